@@ -1,0 +1,65 @@
+# The arithmetic and its two back ends, without VTK. This folder also configures alone.
+cmake_minimum_required(VERSION 3.22)
+project(VolumeKernelsCore LANGUAGES CXX)
+
+include(cmake/Settings.cmake)
+include(cmake/Cuda.cmake)
+find_package(hwy 1.0 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(VolumeKernelsCore STATIC
+  measure/Comparison.cxx
+  measure/FillValues.cxx
+  runtime/Backend.cxx
+  runtime/Memory.cxx
+  runtime/Pipeline.cxx
+  runtime/Source.cxx
+  runtime/Stage.cxx
+  runtime/Target.cxx
+  runtime/Tiling.cxx
+  runtime/View.cxx
+  zfp/BitStream.cxx
+  zfp/Codec.cxx
+  zfp/CompressedArray.cxx)
+add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
+set(cpu_kernels measure/ComparisonCpu.cxx zfp/CodecCpu.cxx)
+set(gpu_kernels measure/ComparisonGpu.cu zfp/CodecGpu.cu)
+
+add_library(VolumeKernelsSettings INTERFACE)
+target_include_directories(VolumeKernelsSettings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_features(VolumeKernelsSettings INTERFACE cxx_std_17)
+target_compile_definitions(VolumeKernelsSettings
+  INTERFACE VKERN_WITH_CUDA=$<BOOL:${VOLUMEKERNELS_HAS_CUDA}>)
+target_link_libraries(VolumeKernelsCore PUBLIC VolumeKernelsSettings PRIVATE hwy::hwy Threads::Threads)
+
+# The CPU kernels are compiled once per instruction set; runtime/Target.h chooses among them.
+set(cpu_targets SCALAR)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND cpu_targets AVX2 AVX3)
+endif()
+foreach(cpu IN LISTS cpu_targets)
+  add_library(VolumeKernels${cpu} OBJECT ${cpu_kernels})
+  target_link_libraries(VolumeKernels${cpu} PRIVATE VolumeKernelsSettings hwy::hwy)
+  target_compile_definitions(VolumeKernels${cpu}
+    PRIVATE HWY_COMPILE_ONLY_STATIC "HWY_BASELINE_TARGETS=(HWY_${cpu}|HWY_SCALAR)")
+  # Fused multiply-adds would round differently from one target to the next.
+  target_compile_options(VolumeKernels${cpu} PRIVATE -ffp-contract=off)
+  target_sources(VolumeKernelsCore PRIVATE $<TARGET_OBJECTS:VolumeKernels${cpu}>)
+endforeach()
+
+if(VOLUMEKERNELS_HAS_CUDA)
+  target_sources(VolumeKernelsCore PRIVATE runtime/Gpu.cxx ${gpu_kernels})
+  target_compile_options(VolumeKernelsCore
+    PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --fmad=false --threads=0>)
+  # The static runtime loads on machines that have no driver.
+  target_link_libraries(VolumeKernelsCore PRIVATE CUDA::cudart_static)
+else()
+  target_sources(VolumeKernelsCore PRIVATE runtime/NoGpu.cxx)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(CTest)
+  if(BUILD_TESTING)
+    add_subdirectory(../Testing Testing)
+  endif()
+endif()

@@ -1,0 +1,28 @@
+# Enables CUDA where nvcc is found, and sets VOLUMEKERNELS_HAS_CUDA.
+include_guard(GLOBAL)
+
+option(VOLUMEKERNELS_USE_CUDA "Build the GPU back end if nvcc is found" ON)
+set(VOLUMEKERNELS_HAS_CUDA OFF)
+if(VOLUMEKERNELS_USE_CUDA)
+  find_package(CUDAToolkit QUIET)
+endif()
+if(NOT VOLUMEKERNELS_USE_CUDA OR NOT CUDAToolkit_NVCC_EXECUTABLE)
+  message(NOTICE "VolumeKernels: nvcc was not found or is switched off. Building for the CPU only.")
+  return()
+endif()
+
+# Machine code for each GPU generation, and PTX for those that this nvcc does not know.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
+  set(architectures 75 80-real)
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 11.8)
+    list(APPEND architectures 90-real)
+  endif()
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+    list(APPEND architectures 100-real 120-real)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "The GPUs to compile for")
+endif()
+set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}" CACHE FILEPATH "The CUDA compiler")
+enable_language(CUDA)
+set(VOLUMEKERNELS_HAS_CUDA ON)
+message(STATUS "VolumeKernels: CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")

@@ -1,0 +1,58 @@
+#include "measure/Tally.h"
+
+VKERN_TARGET_BEGIN
+
+namespace
+{
+
+template <class Scalar>
+Tally<double> tallyRows(const ComparisonJob& job)
+{
+  constexpr int kLanes = kWidth<double>;
+  const Index3 size = job.decoded.size;
+  Tally<Doubles> tally = emptyTally<Doubles>();
+  for (Index z = 0; z < size[2]; ++z)
+  {
+    for (Index y = 0; y < size[1]; ++y)
+    {
+      Index x = 0;
+      for (; x + kLanes <= size[0]; x += kLanes)
+      {
+        addToTally<Scalar>(tally, job, { x, y, z }, kLanes);
+      }
+      if (x < size[0])
+      {
+        addToTally<Scalar>(tally, job, { x, y, z }, static_cast<int>(size[0] - x));
+      }
+    }
+  }
+
+  Tally<double> total = emptyTally<double>();
+  for (int lane = 0; lane < kLanes; ++lane)
+  {
+    total = combine(total,
+      { tally.lowestOriginal[lane], tally.highestOriginal[lane], tally.lowestDecoded[lane],
+        tally.highestDecoded[lane], tally.maxError[lane], tally.smallSquares[lane],
+        tally.squares[lane], tally.largeSquares[lane] });
+  }
+  return total;
+}
+
+} // namespace
+
+VKERN_TARGET_END
+
+namespace vkern
+{
+
+namespace target = VKERN_TARGET_NAMESPACE;
+
+template <>
+void tallyOn<target::kTarget>(
+  const ComparisonJob& job, Tally<double>* tallies, int /*parts*/, gpu::Stream /*queue*/)
+{
+  *tallies = visitFloating(
+    job.decoded.type, [&](auto zero) { return target::tallyRows<decltype(zero)>(job); });
+}
+
+} // namespace vkern

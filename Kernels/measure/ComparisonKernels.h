@@ -1,0 +1,41 @@
+// What ComparisonCpu.cxx and ComparisonGpu.cu give to Comparison.cxx.
+#pragma once
+
+#include "runtime/Target.h"
+
+namespace vkern
+{
+
+/// Errors this far from one are squared after scaling by kErrorScale or its inverse.
+inline constexpr double kLargeError = 0x1p+460;
+inline constexpr double kErrorScale = 0x1p+600;
+
+/// The running figures of a comparison, for each lane of V.
+template <class V>
+struct Tally
+{
+  V lowestOriginal;
+  V highestOriginal;
+  V lowestDecoded;
+  V highestDecoded;
+  V maxError;
+  V smallSquares;
+  V squares;
+  V largeSquares;
+};
+
+struct ComparisonJob
+{
+  View original;
+  View decoded;
+
+  /// If not zero, what is compared is the squared magnitude of this many values from each of
+  /// `decoded`'s on, with itself.
+  int tupleLength = 0;
+};
+
+/// Writes `parts` tallies that together cover the job. The CPU takes one part.
+template <Target>
+void tallyOn(const ComparisonJob& job, Tally<double>* tallies, int parts, gpu::Stream queue);
+
+} // namespace vkern

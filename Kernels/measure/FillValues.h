@@ -1,0 +1,27 @@
+// Finds the numbers that stand for "no value here".
+#pragma once
+
+#include "measure/Comparison.h"
+#include "runtime/Source.h"
+
+#include <optional>
+
+namespace vkern
+{
+
+struct FillRule
+{
+  /// Compared in the array's own type.
+  std::vector<double> listed;
+
+  /// Also take an evident sentinel: a repeated extreme of magnitude 1e20 or more, 1e10 times beyond
+  /// every other value, those not all zero.
+  bool findSentinels = true;
+};
+
+/// A fill value that the floating array holds, if there is any. `comparison` gives the range of
+/// each component, and the array is read only where that leaves room for one.
+std::optional<double> findFillValue(
+  const Source& source, const Comparison& comparison, const FillRule& rule, const Progress& progress);
+
+} // namespace vkern

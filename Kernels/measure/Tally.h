@@ -1,0 +1,90 @@
+// The arithmetic of a comparison. Both back ends run this.
+#pragma once
+
+#include "measure/ComparisonKernels.h"
+#include "runtime/Lanes.h"
+
+#include <limits>
+
+VKERN_TARGET_BEGIN
+
+using Doubles = Lanes<double, kWidth<double>>;
+
+template <class V>
+VKERN_INLINE Tally<V> emptyTally()
+{
+  const V infinity = splat<V>(std::numeric_limits<double>::infinity());
+  return { infinity, -infinity, infinity, -infinity, V{}, V{}, V{}, V{} };
+}
+
+template <class V>
+VKERN_INLINE Tally<V> combine(const Tally<V>& a, const Tally<V>& b)
+{
+  return { smaller(a.lowestOriginal, b.lowestOriginal), larger(a.highestOriginal, b.highestOriginal),
+    smaller(a.lowestDecoded, b.lowestDecoded), larger(a.highestDecoded, b.highestDecoded),
+    larger(a.maxError, b.maxError), a.smallSquares + b.smallSquares, a.squares + b.squares,
+    a.largeSquares + b.largeSquares };
+}
+
+/// `count` values, `stride` apart. Further lanes repeat the last of them.
+template <class Scalar>
+VKERN_INLINE Doubles loadDoubles(const Scalar* first, Index stride, int count)
+{
+  Lanes<Scalar, kWidth<double>> values{};
+  if (kWidth<double> > 1 && stride == 1 && count == kWidth<double>)
+  {
+    memcpy(&values, first, sizeof(values));
+    return convert<Doubles>(values);
+  }
+  VKERN_UNROLL
+  for (int lane = 0; lane < kWidth<double>; ++lane)
+  {
+    setLane(values, lane, first[smaller(lane, count - 1) * stride]);
+  }
+  return convert<Doubles>(values);
+}
+
+/// Adds the `count` values from `position` on along x.
+template <class Scalar>
+VKERN_INLINE void addToTally(
+  Tally<Doubles>& tally, const ComparisonJob& job, const Index3& position, int count)
+{
+  const Scalar* firstDecoded = job.decoded.at<Scalar>(position);
+  Doubles decoded = loadDoubles(firstDecoded, job.decoded.stride[0], count);
+  Doubles original;
+  if (job.tupleLength > 0)
+  {
+    decoded *= decoded;
+    for (int component = 1; component < job.tupleLength; ++component)
+    {
+      const Doubles value = loadDoubles(firstDecoded + component, job.decoded.stride[0], count);
+      decoded += value * value;
+    }
+    original = decoded;
+  }
+  else
+  {
+    original = loadDoubles(job.original.at<Scalar>(position), job.original.stride[0], count);
+  }
+
+  Doubles error = magnitude(original - decoded);
+  for (int lane = count; lane < kWidth<double>; ++lane)
+  {
+    setLane(error, lane, 0.0);
+  }
+  Doubles small{};
+  Doubles ordinary = error;
+  Doubles large{};
+  if constexpr (std::is_same_v<Scalar, double>)
+  {
+    small = error < 1 / kLargeError ? error : Doubles{};
+    large = error > kLargeError ? error : Doubles{};
+    ordinary = small + large > 0 ? Doubles{} : error;
+    small *= kErrorScale;
+    large *= 1 / kErrorScale;
+  }
+  tally = combine(tally,
+    { original, original, decoded, decoded, error, small * small, ordinary * ordinary, large * large });
+}
+
+VKERN_TARGET_END

@@ -1,0 +1,32 @@
+// Which back end runs a job.
+#pragma once
+
+#include "runtime/Box.h"
+
+#include <functional>
+
+namespace vkern
+{
+
+enum class Backend : std::uint8_t
+{
+  Auto,
+  Gpu,
+  Cpu
+};
+
+const char* nameOf(Backend backend);
+
+/// What Auto needs to know of a job whose data lies in host memory.
+struct Workload
+{
+  Index bytes = 0;
+  double bytesPerCoreSecond = 0;
+};
+
+/// Calls `job` with Gpu or Cpu, and returns which of them finished it. Auto takes the one that it
+/// expects to be faster, and calls `job` again for the CPU if the GPU fails. Gpu without a usable
+/// GPU throws a DeviceError that says why.
+Backend runOn(Backend requested, const Workload& workload, const std::function<void(Backend)>& job);
+
+} // namespace vkern

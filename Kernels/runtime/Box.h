@@ -1,0 +1,56 @@
+// Positions, sizes and boxes on a lattice. Axis 0 is x, and varies fastest.
+#pragma once
+
+#include "runtime/Portable.h"
+
+#include <array>
+#include <cstdint>
+
+namespace vkern
+{
+
+using Index = std::int64_t;
+using Index3 = std::array<Index, 3>;
+
+VKERN_HOST_DEVICE constexpr Index ceilDiv(Index value, Index divisor)
+{
+  return (value + divisor - 1) / divisor;
+}
+
+VKERN_HOST_DEVICE constexpr Index product(const Index3& size)
+{
+  return size[0] * size[1] * size[2];
+}
+
+/// The place of `position` in a lattice of `size`, x fastest.
+VKERN_HOST_DEVICE constexpr Index flatten(const Index3& position, const Index3& size)
+{
+  return position[0] + size[0] * (position[1] + size[1] * position[2]);
+}
+
+/// The inverse of flatten(). Axes from `Axes` on must have length one, which saves their division.
+template <int Axes = 3>
+VKERN_HOST_DEVICE constexpr Index3 unflatten(Index place, const Index3& size)
+{
+  Index3 position{};
+  for (int axis = 0; axis < Axes - 1; ++axis)
+  {
+    position[axis] = place % size[axis];
+    place /= size[axis];
+  }
+  position[Axes - 1] = place;
+  return position;
+}
+
+struct Box
+{
+  Index3 origin{};
+  Index3 size{};
+
+  Box movedBy(const Index3& offset) const
+  {
+    return { { origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2] }, size };
+  }
+};
+
+} // namespace vkern

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace vkern
+{
+
+/// The request is wrong, and would fail the same way on any back end.
+class InputError : public std::runtime_error
+{
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The GPU is absent, full or broken. The CPU may still do the work.
+class DeviceError : public std::runtime_error
+{
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The caller's progress function asked to stop.
+class Aborted : public std::runtime_error
+{
+public:
+  Aborted()
+    : std::runtime_error("aborted")
+  {
+  }
+};
+
+} // namespace vkern

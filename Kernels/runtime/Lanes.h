@@ -1,0 +1,169 @@
+// The number type of code that is compiled for every Target. Lanes<T, W> is W values of T under
+// the ordinary operators: one value for a GPU thread, a vector register on the CPU.
+//
+// Such code stands between VKERN_TARGET_BEGIN and VKERN_TARGET_END, after its includes. They give
+// it the target's instruction set, and a namespace that keeps the compilations apart.
+#pragma once
+
+#include "runtime/Target.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#ifdef __CUDACC__
+#define VKERN_TARGET_BEGIN namespace vkern::cuda_target {
+#define VKERN_TARGET_END }
+#define VKERN_TARGET_NAMESPACE cuda_target
+#define VKERN_INLINE __device__ __forceinline__
+#define VKERN_UNROLL _Pragma("unroll")
+#define VKERN_ROLLED _Pragma("unroll 1")
+#else
+#include <hwy/highway.h>
+#define VKERN_TARGET_BEGIN HWY_BEFORE_NAMESPACE(); namespace vkern::HWY_NAMESPACE {
+#define VKERN_TARGET_END } HWY_AFTER_NAMESPACE();
+#define VKERN_TARGET_NAMESPACE HWY_NAMESPACE
+#define VKERN_INLINE inline __attribute__((always_inline))
+#define VKERN_UNROLL _Pragma("GCC unroll 64")
+#define VKERN_ROLLED
+#endif
+
+VKERN_TARGET_BEGIN
+
+#ifdef __CUDACC__
+
+inline constexpr Target kTarget = Target::Gpu;
+
+template <class T>
+inline constexpr int kWidth = 1;
+
+template <class T, int Width>
+using Lanes = T;
+
+template <class V>
+VKERN_INLINE V laneOf(const V& lanes, int /*lane*/)
+{
+  return lanes;
+}
+
+template <class V, class T>
+VKERN_INLINE void setLane(V& lanes, int /*lane*/, T value)
+{
+  lanes = value;
+}
+
+VKERN_INLINE bool anyLane(bool condition)
+{
+  return condition;
+}
+
+template <class To, class From>
+VKERN_INLINE To convert(From from)
+{
+  return static_cast<To>(from);
+}
+
+/// The larger of two values, and `kept` where `other` is NaN.
+template <class V>
+VKERN_INLINE V larger(V kept, V other)
+{
+  return ::max(kept, other);
+}
+
+template <class V>
+VKERN_INLINE V smaller(V kept, V other)
+{
+  return ::min(kept, other);
+}
+
+template <class V>
+VKERN_INLINE V magnitude(V value)
+{
+  return ::abs(value);
+}
+
+#else
+
+inline constexpr Target kTarget = HWY_TARGET == HWY_AVX3 ? Target::Avx512
+  : HWY_TARGET == HWY_AVX2                               ? Target::Avx2
+                                                         : Target::Baseline;
+
+/// How many values of T fill a register.
+template <class T>
+inline constexpr int kWidth =
+  (kTarget == Target::Avx512 ? 64 : kTarget == Target::Avx2 ? 32 : 16) / sizeof(T);
+
+template <class T, int Width>
+struct VectorOf
+{
+  using Type __attribute__((vector_size(Width * sizeof(T)))) = T;
+};
+
+template <class T, int Width>
+using Lanes = typename VectorOf<T, Width>::Type;
+
+template <class V>
+VKERN_INLINE auto laneOf(const V& lanes, int lane)
+{
+  return lanes[lane];
+}
+
+template <class V, class T>
+VKERN_INLINE void setLane(V& lanes, int lane, T value)
+{
+  // Assigning lanes[lane] would rewrite the whole vector.
+  const std::decay_t<decltype(lanes[0])> element = value;
+  std::memcpy(reinterpret_cast<char*>(&lanes) + lane * sizeof(element), &element, sizeof(element));
+}
+
+template <class Mask>
+VKERN_INLINE bool anyLane(Mask condition)
+{
+  const Mask none{};
+  return std::memcmp(&condition, &none, sizeof(Mask)) != 0;
+}
+
+template <class To, class From>
+VKERN_INLINE To convert(From from)
+{
+  return __builtin_convertvector(from, To);
+}
+
+template <class V>
+VKERN_INLINE V larger(V kept, V other)
+{
+  return other > kept ? other : kept;
+}
+
+template <class V>
+VKERN_INLINE V smaller(V kept, V other)
+{
+  return other < kept ? other : kept;
+}
+
+template <class V>
+VKERN_INLINE V magnitude(V value)
+{
+  using Bits = decltype(value < value);
+  return __builtin_bit_cast(V, __builtin_bit_cast(Bits, value) & ~__builtin_bit_cast(Bits, -V{}));
+}
+
+#endif
+
+template <class To, class From>
+VKERN_INLINE To bitCast(const From& from)
+{
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+/// `value` in every lane.
+template <class V, class T>
+VKERN_INLINE V splat(T value)
+{
+  return value - V{};
+}
+
+VKERN_TARGET_END

@@ -1,0 +1,34 @@
+// Owned memory on the host and the device.
+#pragma once
+
+#include "runtime/Box.h"
+
+#include <functional>
+#include <memory>
+
+namespace vkern
+{
+
+enum class MemoryKind : std::uint8_t
+{
+  Host,
+  Pinned,
+  Device
+};
+
+using Buffer = std::unique_ptr<void, std::function<void(void*)>>;
+
+/// Uninitialised memory, aligned to 64 bytes or more, for short-lived use. It returns to a pool
+/// that keeps at most kPoolBytes of each kind. No queued GPU work may still use it by then.
+Buffer borrow(MemoryKind kind, Index bytes);
+
+inline constexpr Index kPoolBytes = Index{ 384 } << 20;
+
+/// Zeroed host memory for results. A page costs nothing until it is written to, and large buffers
+/// lie on huge pages, where the first write is several times cheaper.
+Buffer allocateZeroed(Index bytes);
+
+/// Asks for huge pages under host memory that was allocated elsewhere and is not yet touched.
+void adviseHugePages(void* memory, Index bytes);
+
+} // namespace vkern

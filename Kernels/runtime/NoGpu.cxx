@@ -1,0 +1,18 @@
+// Stands for Gpu.cxx in a build without CUDA.
+#include "runtime/Gpu.h"
+
+namespace vkern::gpu
+{
+
+const std::string& whyUnavailable()
+{
+  static const std::string reason = "VolumeKernels was built without CUDA, as nvcc was not found";
+  return reason;
+}
+
+bool isStarted()
+{
+  return false;
+}
+
+} // namespace vkern::gpu

@@ -1,0 +1,24 @@
+// Runs an algorithm tile by tile on all cores, overlapping the GPU's uploads, kernels and downloads.
+#pragma once
+
+#include "runtime/Stage.h"
+#include "runtime/Tiling.h"
+
+namespace vkern
+{
+
+/// Is told the finished share of a job, on the calling thread. Returning false throws Aborted.
+using Progress = std::function<bool(double)>;
+
+/// The cores that this process may run on, or VOLUMEKERNELS_THREADS where that is set.
+int threadCount();
+
+/// Tiles of the size that suits `backend`, with corners on multiples of `grain`.
+Tiling tilesFor(Backend backend, const Shape& shape, Index grain);
+
+/// Calls `work` once for each tile, from several threads, on Gpu or Cpu. The first exception stops
+/// the rest, and is rethrown here.
+void forEachTile(Backend backend, Index tiles, const Progress& progress,
+  const std::function<void(Index tile, Stage& stage)>& work);
+
+} // namespace vkern

@@ -1,0 +1,65 @@
+// Arrays as algorithms read them: tile by tile, on either back end, however they are stored.
+#pragma once
+
+#include "runtime/Pipeline.h"
+
+namespace vkern
+{
+
+/// Any number of threads may read a source at once.
+class Source
+{
+public:
+  explicit Source(const Shape& shape)
+    : shape_(shape)
+  {
+  }
+  virtual ~Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+
+  /// A tile is a box of any Tiling of the shape with this grain.
+  static constexpr Index kGrain = 4;
+
+  const Shape& shape() const { return shape_; }
+
+  /// The memory that the array takes in its stored form.
+  virtual Index storedBytes() const = 0;
+
+  /// How fast one core gives values, in bytes of them.
+  virtual double bytesPerCoreSecond() const = 0;
+
+  /// The values of `tile`, where the stage's kernels can read them.
+  virtual Components read(const Box& tile, Stage& stage) const = 0;
+
+  /// Has the values of `tile` in `destination` by the time the stage finishes.
+  virtual void readInto(const Box& tile, Stage& stage, const Components& destination) const = 0;
+
+  /// Writes the values of `part`, a tile of any size, to `destination`. Returns what ran it.
+  Backend expand(const Box& part, const Components& destination, Backend backend,
+    const Progress& progress = {}) const;
+
+private:
+  Shape shape_;
+};
+
+/// Plain memory as a source. The memory must outlive it, and readInto() needs it on the host.
+class PlainSource : public Source
+{
+public:
+  explicit PlainSource(Components array)
+    : Source(shapeOf(array))
+    , array_(std::move(array))
+  {
+  }
+
+  Index storedBytes() const override { return shape().bytes(); }
+  double bytesPerCoreSecond() const override;
+  void readInto(const Box& tile, Stage& stage, const Components& destination) const override;
+  Components read(const Box& tile, Stage& stage) const override;
+
+private:
+  Components array_;
+};
+
+} // namespace vkern

@@ -1,0 +1,137 @@
+#include "runtime/View.h"
+
+#include "runtime/Error.h"
+
+#include <cstring>
+
+namespace vkern
+{
+namespace
+{
+
+/// An interleaved array as one component with longer rows.
+View asOneComponent(const Components& array)
+{
+  View view = array.front();
+  view.size[0] *= static_cast<Index>(array.size());
+  view.stride[0] = 1;
+  return view;
+}
+
+template <class T>
+void copyRow(const T* from, Index fromStride, T* to, Index toStride, Index count)
+{
+  if (fromStride == 1 && toStride == 1)
+  {
+    std::memcpy(to, from, count * sizeof(T));
+    return;
+  }
+  for (Index x = 0; x < count; ++x)
+  {
+    to[x * toStride] = from[x * fromStride];
+  }
+}
+
+void copyView(View from, View to)
+{
+  joinAxes(from, to);
+  visit(from.type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
+      for (Index z = 0; z < from.size[2]; ++z)
+      {
+        for (Index y = 0; y < from.size[1]; ++y)
+        {
+          copyRow(from.at<T>({ 0, y, z }), from.stride[0], to.at<T>({ 0, y, z }), to.stride[0],
+            from.size[0]);
+        }
+      }
+    });
+}
+
+} // namespace
+
+View View::crop(const Box& box) const
+{
+  View part = *this;
+  part.data = static_cast<std::byte*>(data) + offsetOf(box.origin) * sizeOf(type);
+  part.size = box.size;
+  return part;
+}
+
+Components interleaved(void* data, const Shape& shape, Space space)
+{
+  const Index count = shape.components;
+  const Index3 stride{ count, count * shape.size[0], count * shape.size[0] * shape.size[1] };
+  Components array;
+  for (Index component = 0; component < count; ++component)
+  {
+    void* first = static_cast<std::byte*>(data) + component * sizeOf(shape.type);
+    array.push_back({ first, shape.type, shape.size, stride, space });
+  }
+  return array;
+}
+
+bool isInterleaved(const Components& array)
+{
+  const View& first = array.front();
+  const auto* expected = static_cast<const std::byte*>(first.data);
+  for (const View& view : array)
+  {
+    if (view.data != expected || view.stride != first.stride)
+    {
+      return false;
+    }
+    expected += sizeOf(first.type);
+  }
+  return first.stride[0] == static_cast<Index>(array.size());
+}
+
+Shape shapeOf(const Components& array)
+{
+  return { array.front().type, array.front().size, static_cast<int>(array.size()) };
+}
+
+Components crop(const Components& array, const Box& box)
+{
+  Components part;
+  for (const View& view : array)
+  {
+    part.push_back(view.crop(box));
+  }
+  return part;
+}
+
+void joinAxes(View& first, View& second)
+{
+  const auto continuesRow = [](const View& view)
+  { return view.size[1] == 1 || view.stride[1] == view.stride[0] * view.size[0]; };
+  for (int step = 0; step < 2 && continuesRow(first) && continuesRow(second); ++step)
+  {
+    for (View* view : { &first, &second })
+    {
+      view->size = { view->size[0] * view->size[1], view->size[2], 1 };
+      view->stride[1] = view->stride[2];
+    }
+  }
+}
+
+void copy(const Components& from, const Components& to)
+{
+  if (from.front().space != Space::Host || to.front().space != Space::Host)
+  {
+    throw InputError("only arrays in host memory can be copied");
+  }
+  if (isInterleaved(from) && isInterleaved(to))
+  {
+    copyView(asOneComponent(from), asOneComponent(to));
+    return;
+  }
+  for (std::size_t component = 0; component < from.size(); ++component)
+  {
+    copyView(from[component], to[component]);
+  }
+}
+
+} // namespace vkern

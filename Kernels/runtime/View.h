@@ -1,0 +1,72 @@
+// Strided windows onto memory that someone else owns.
+#pragma once
+
+#include "runtime/Box.h"
+#include "runtime/ScalarType.h"
+
+#include <vector>
+
+namespace vkern
+{
+
+enum class Space : std::uint8_t
+{
+  Host,
+  Device
+};
+
+/// One component of an array. Strides count values, and may be negative.
+struct View
+{
+  void* data = nullptr;
+  ScalarType type = ScalarType::Float32;
+  Index3 size{};
+  Index3 stride{};
+  Space space = Space::Host;
+
+  VKERN_HOST_DEVICE Index offsetOf(const Index3& position) const
+  {
+    return position[0] * stride[0] + position[1] * stride[1] + position[2] * stride[2];
+  }
+
+  template <class T>
+  VKERN_HOST_DEVICE T* at(const Index3& position) const
+  {
+    return static_cast<T*>(data) + offsetOf(position);
+  }
+
+  View crop(const Box& box) const;
+};
+
+/// What an array holds, wherever and however it is stored.
+struct Shape
+{
+  ScalarType type = ScalarType::Float32;
+  Index3 size{};
+  int components = 1;
+
+  Index tupleBytes() const { return components * sizeOf(type); }
+  Index bytes() const { return product(size) * tupleBytes(); }
+  Shape withSize(const Index3& other) const { return { type, other, components }; }
+};
+
+/// An array: one view per component, all of one type, size and space.
+using Components = std::vector<View>;
+
+/// Views of gapless memory that holds tuple after tuple.
+Components interleaved(void* data, const Shape& shape, Space space = Space::Host);
+
+/// Whether the components of each tuple, and the tuples along x, follow each other without gaps.
+bool isInterleaved(const Components& array);
+
+Shape shapeOf(const Components& array);
+
+Components crop(const Components& array, const Box& box);
+
+/// The same values with adjacent axes joined wherever both views allow it, so that rows are long.
+void joinAxes(View& first, View& second);
+
+/// Copies between host arrays of one shape, on the calling thread.
+void copy(const Components& from, const Components& to);
+
+} // namespace vkern

@@ -1,0 +1,221 @@
+// ZFP's embedded code for the bit planes of one block, without a loop over bits.
+//
+// The coefficients up to the last that has had a one bit are "active". A plane is coded as:
+//
+//   the active coefficients' bits, verbatim
+//   0 if the other bits are all zero (left out if all coefficients are active); or else
+//   1, then those bits up to their last one, with 1 written as 11 and the last 1 as 10.
+//      That last pair is left out when it belongs to the block's last coefficient.
+//
+// The first planes, in which only coefficient 0 (the mean) has bits, are the "lead". They are coded
+// all at once. That is cheaper, and it puts neighbouring blocks in step for the planes that follow.
+#pragma once
+
+#include "zfp/Doubling.h"
+#include "zfp/LinePlanes.h"
+#include "zfp/Slot.h"
+
+VKERN_TARGET_BEGIN
+
+/// One bit of each of N coefficients, with coefficient 0 lowest.
+template <int N>
+using Plane = std::conditional_t<(N > 32), std::uint64_t, std::uint32_t>;
+
+/// The longest lead whose code always fits 32 bits.
+inline constexpr int kLongestLead = 15;
+
+/// What the encoder and the decoder both track.
+class PlaneCoderState
+{
+public:
+  VKERN_INLINE bool isDone() const { return bits_.position() >= budget_ || planesLeft_ <= 0; }
+
+protected:
+  VKERN_INLINE void open(Word* slot, int budget)
+  {
+    bits_.open(slot);
+    budget_ = budget;
+    active_ = 0;
+    planesLeft_ = 0;
+  }
+
+  SlotCursor bits_;
+  int budget_;
+  int active_;
+  int planesLeft_;
+};
+
+template <int N>
+class PlaneEncoder : public PlaneCoderState
+{
+public:
+  using Table = std::conditional_t<N == 4, LineEncodingTable, DoublingTable>;
+
+  VKERN_INLINE void start(Word* slot, int budget, std::uint32_t header, int headerBits)
+  {
+    open(slot, budget);
+    *slot = header;
+    bits_.skip(headerBits);
+  }
+
+  /// Begins `planes` planes, and returns how many of them were the lead. Takes the top 32 bits of
+  /// the mean, and of the other coefficients or-ed together.
+  VKERN_INLINE int encodeLead(int planes, std::uint32_t mean, std::uint32_t others)
+  {
+    const int lead = smaller(smaller(32 - bitWidth(others), kLongestLead), planes);
+    const std::uint32_t meanBits = reverseBits(mean) & lowMask<std::uint32_t>(lead);
+    const int empty = countTrailingZeros(meanBits | 1U << lead);
+    active_ = meanBits != 0;
+    // An empty plane is 0. Then comes one 1, and for each later plane the mean's bit and a 0.
+    const std::uint32_t code = spreadBits(meanBits >> empty) << 1 | active_;
+    bits_.put(code << empty, 2 * lead - empty + active_);
+    planesLeft_ = planes - lead;
+    return lead;
+  }
+
+  VKERN_INLINE void encode(Plane<N> plane)
+  {
+    --planesLeft_;
+    if (active_ == N)
+    {
+      bits_.put(plane, N);
+      return;
+    }
+    const Plane<N> rest = plane >> active_;
+    const Plane<N> anyInRest = rest != 0;
+    bits_.put(plane ^ (rest ^ anyInRest) << active_, active_ + 1);
+    if (kTarget != Target::Gpu || anyInRest) // a CPU would mispredict the test
+    {
+      encodeRun(rest);
+    }
+  }
+
+  VKERN_INLINE void finish() { bits_.padWithZeros(budget_); }
+
+private:
+  VKERN_INLINE void encodeRun(Plane<N> rest)
+  {
+    if constexpr (N > kDoublingBits)
+    {
+      for (; rest >> kDoublingBits; rest >>= kDoublingBits, active_ += kDoublingBits)
+      {
+        const Word part = rest & lowMask<Word>(kDoublingBits);
+        bits_.put(doubleOnes<kDoublingBits>(part), kDoublingBits + countOnes(part));
+      }
+    }
+    const Word code = doubleOnes<std::min(N, kDoublingBits)>(static_cast<Word>(rest));
+    active_ += bitWidth(static_cast<Word>(rest));
+    const int width = bitWidth(code);
+    const bool dropsLastPair = active_ == N;
+    const Word lastPair = Word{ dropsLastPair ? 3U : 2U } << larger(width - 2, 0);
+    bits_.put(code & ~lastPair, dropsLastPair ? width - 2 : width);
+  }
+};
+
+template <>
+VKERN_INLINE void PlaneEncoder<4>::encode(Plane<4> plane)
+{
+  const LineStep step = table<Table>().steps[active_][plane];
+  bits_.put<std::uint32_t>(step.bits, step.length);
+  active_ = step.active;
+  --planesLeft_;
+}
+
+/// Reads a slot in which only zeros follow the budget.
+template <int N>
+class PlaneDecoder : public PlaneCoderState
+{
+public:
+  using Table = std::conditional_t<N == 4, LineDecodingTable, UndoublingTable>;
+
+  /// Returns the header.
+  VKERN_INLINE std::uint32_t start(Word* slot, int budget, int headerBits)
+  {
+    open(slot, budget);
+    bits_.skip(headerBits);
+    return *slot & lowMask<Word>(headerBits);
+  }
+
+  /// Begins `planes` planes, and returns how many of them were the lead. Sets the top 32 bits of
+  /// the mean as far as those give them.
+  VKERN_INLINE int decodeLead(int planes, std::uint32_t& mean)
+  {
+    const int longest = smaller(planes, kLongestLead);
+    const auto code = bits_.peek<std::uint32_t>();
+    const int empty = countTrailingZeros(code | 1U << longest);
+    // Pairs of the mean's bit and a 0, of which the first must be 1, 0.
+    const std::uint32_t pairs = code >> empty >> 1;
+    const std::uint32_t breaks = (pairs ^ 1) & (~kEvenBits<std::uint32_t> | 1);
+    const int filled = countTrailingZeros(breaks | 1U << 2 * (longest - empty)) / 2;
+    mean = reverseBits((packEvenBits(pairs) & lowMask<std::uint32_t>(filled)) << empty);
+    active_ = filled > 0;
+    bits_.skip(empty + active_ + 2 * filled);
+    planesLeft_ = planes - empty - filled;
+    return empty + filled;
+  }
+
+  VKERN_INLINE Plane<N> decode()
+  {
+    --planesLeft_;
+    const auto code = bits_.peek<Plane<N>>();
+    if (active_ == N)
+    {
+      bits_.skip(N);
+      return code & kAllBits;
+    }
+    bits_.skip(active_ + 1);
+    const Plane<N> verbatim = code & lowMask<Plane<N>>(active_);
+    return (code >> active_ & 1) ? verbatim | decodeRun() : verbatim;
+  }
+
+private:
+  static constexpr Plane<N> kAllBits = ~Plane<N>{ 0 } >> (kBitsIn<Plane<N>> - N);
+
+  // One bit short of a word, since the bit after a one must be in sight too.
+  static constexpr int kWindowBits = std::min(2 * N - 1, kBitsIn<Word> - 1);
+
+  VKERN_INLINE Plane<N> decodeRun()
+  {
+    const int originOfRun = bits_.position() - active_;
+    Plane<N> ones = 0;
+    Word ends = 0;
+    do
+    {
+      const Word code = bits_.peek<Word>();
+      const Word window = lowMask<Word>(kWindowBits);
+      Word firsts = firstsOfPairs(code) & window;
+      ends = firsts & ~(code >> 1);
+      const Word used = (ends ^ (ends - 1)) & window;
+      firsts &= used;
+      ones |= static_cast<Plane<N>>(undoubleOnes<kWindowBits>(firsts)) << active_;
+      const int length = countOnes(used | firsts << 1);
+      bits_.skip(length);
+      active_ += length - countOnes(firsts);
+    } while (kWindowBits < 2 * N - 1 && !ends && active_ < N - 1);
+    if (ends && active_ < N)
+    {
+      return ones;
+    }
+
+    // The run got to the last coefficient, whose one is implied. If it got there on the zeros past
+    // the budget, the format puts that one where the budget ended.
+    ones &= kAllBits >> 1;
+    const int end = originOfRun + N - 1 + countOnes(ones);
+    bits_.skip(end - bits_.position());
+    active_ = N;
+    return ones | Plane<N>{ 1 } << (N - 1 - larger(end - budget_, 0));
+  }
+};
+
+template <>
+VKERN_INLINE Plane<4> PlaneDecoder<4>::decode()
+{
+  const std::uint32_t top = 1U << smaller(budget_ - bits_.position(), kLongestLineCode);
+  const LineStep step = table<Table>().steps[active_][top | (bits_.peek<std::uint32_t>() & (top - 1))];
+  bits_.skip(step.length);
+  active_ = step.active;
+  --planesLeft_;
+  return step.bits;
+}
+
+VKERN_TARGET_END

@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_path(ZFP_INCLUDE_DIR zfp.h REQUIRED)
+
+add_library(VolumeKernelsTestSupport STATIC Support/Field.cxx Support/LibZfp.cxx)
+target_include_directories(VolumeKernelsTestSupport PUBLIC . PRIVATE "${ZFP_INCLUDE_DIR}")
+target_link_libraries(VolumeKernelsTestSupport PUBLIC VolumeKernels::Core PRIVATE ${CMAKE_DL_LIBS})
+
+add_executable(VolumeKernelsBenchmark Benchmark/Main.cxx Benchmark/ZfpRows.cxx)
+target_link_libraries(VolumeKernelsBenchmark PRIVATE VolumeKernelsTestSupport)
+
+add_executable(VolumeKernelsTests
+  Kernels/CodecTest.cxx
+  Kernels/CompressedArrayTest.cxx
+  Kernels/Main.cxx
+  Kernels/RuntimeTest.cxx)
+target_link_libraries(VolumeKernelsTests PRIVATE VolumeKernelsTestSupport GTest::gtest hwy::hwy)
+set_target_properties(VolumeKernelsBenchmark VolumeKernelsTests
+  PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+
+include(GoogleTest)
+gtest_discover_tests(VolumeKernelsTests NO_PRETTY_VALUES PROPERTIES LABELS kernels)
+foreach(simd IN ITEMS avx2 baseline)
+  add_test(NAME Kernels.${simd} COMMAND VolumeKernelsTests --simd=${simd} --gtest_filter=*/CPU)
+  set_tests_properties(Kernels.${simd}
+    PROPERTIES LABELS kernels SKIP_REGULAR_EXPRESSION "this CPU cannot run")
+endforeach()
+
+if(TARGET VolumeKernels)
+  add_subdirectory(Pipeline)
+endif()

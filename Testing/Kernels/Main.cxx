@@ -1,0 +1,22 @@
+// Beside GoogleTest's own options, --simd=avx2 and --simd=baseline hold the CPU to that target.
+#include "runtime/Target.h"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+int main(int argc, char** argv)
+{
+  testing::InitGoogleTest(&argc, argv);
+  const std::string option = argc > 1 ? argv[1] : "";
+  if (!option.empty())
+  {
+    const bool avx2 = option == "--simd=avx2";
+    hwy::DisableTargets(avx2 ? HWY_AVX3 : HWY_AVX3 | HWY_AVX2);
+    if (vkern::cpuTarget() != (avx2 ? vkern::Target::Avx2 : vkern::Target::Baseline))
+    {
+      std::cout << "[  SKIPPED ] this CPU cannot run " << option << '\n';
+      return 0;
+    }
+  }
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,49 @@
+// Inputs for the tests and the benchmark.
+#pragma once
+
+#include "runtime/Memory.h"
+#include "runtime/View.h"
+
+#include <filesystem>
+
+namespace vkern::testing
+{
+
+/// An interleaved array in host memory, at first all zeros.
+struct Field
+{
+  explicit Field(const Shape& fieldShape)
+    : shape(fieldShape)
+    , memory(allocateZeroed(shape.bytes()))
+  {
+  }
+
+  Components components() const { return interleaved(memory.get(), shape); }
+  View view() const { return components().front(); }
+  Index count() const { return product(shape.size) * shape.components; }
+  double value(Index index) const;
+  void set(Index index, double value) const;
+  bool hasSameBits(const Field& other) const;
+
+  Shape shape;
+  Buffer memory;
+};
+
+enum class Pattern : std::uint8_t
+{
+  Smooth,
+  Turbulent, // octaves of noise whose spectrum falls as Kolmogorov's
+  Noise,
+  MostlyZero,
+  Spiky, // magnitudes over twenty decades, side by side
+  Steps  // constant but for a few jumps
+};
+inline constexpr int kPatternCount = 6;
+
+/// Values of about unit size, which for integer types are scaled to the range that ZFP takes.
+Field generate(const Shape& shape, Pattern pattern, std::uint64_t seed);
+
+/// A little-endian raw volume with a detached NRRD header. 16-bit values are widened to 32.
+Field readNrrd(const std::filesystem::path& header);
+
+} // namespace vkern::testing
