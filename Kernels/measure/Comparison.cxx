@@ -1,6 +1,7 @@
 #include "measure/Comparison.h"
 
 #include "measure/ComparisonKernels.h"
+#include "runtime/Pipeline.h"
 
 #include <cmath>
 
@@ -35,11 +36,6 @@ void ComponentComparison::include(const ComponentComparison& other)
   squaredError += other.squaredError;
 }
 
-bool ComponentComparison::isOriginalFinite() const
-{
-  return std::isfinite(original.lowest) && std::isfinite(original.highest) && !std::isnan(squaredError);
-}
-
 void Comparison::include(const Comparison& other)
 {
   components.resize(other.components.size());
@@ -48,6 +44,26 @@ void Comparison::include(const Comparison& other)
     components[component].include(other.components[component]);
   }
   squaredMagnitude.include(other.squaredMagnitude);
+}
+
+bool Comparison::isOriginalFinite() const
+{
+  return std::all_of(components.begin(), components.end(),
+    [](const ComponentComparison& component)
+    {
+      return std::isfinite(component.original.lowest) && std::isfinite(component.original.highest) &&
+        !std::isnan(component.squaredError);
+    });
+}
+
+Comparison combined(const std::vector<Comparison>& parts)
+{
+  Comparison whole;
+  for (const Comparison& part : parts)
+  {
+    whole.include(part);
+  }
+  return whole;
 }
 
 void compare(const Components& original, const Components& decoded, Stage& stage, Comparison& result)
@@ -89,6 +105,19 @@ void compare(const Components& original, const Components& decoded, Stage& stage
       [&](auto target) { tallyOn<decltype(target)::value>(job, tallies, parts, stage.stream()); });
     tallies += parts;
   }
+}
+
+Comparison measure(const Components& array)
+{
+  const Tiling tiles = tilesFor(Backend::Cpu, shapeOf(array), 1);
+  std::vector<Comparison> parts(tiles.count());
+  forEachTile(Backend::Cpu, tiles.count(), {},
+    [&](Index tile, Stage& stage)
+    {
+      const Components values = crop(array, tiles[tile]);
+      compare(values, values, stage, parts[tile]);
+    });
+  return combined(parts);
 }
 
 } // namespace vkern

@@ -30,7 +30,6 @@ struct ComponentComparison
   long double squaredError = 0; // the sum; a double's square needs the wider exponent
 
   void include(const ComponentComparison& other);
-  bool isOriginalFinite() const;
 };
 
 struct Comparison
@@ -41,10 +40,17 @@ struct Comparison
   Interval squaredMagnitude;
 
   void include(const Comparison& other);
+  bool isOriginalFinite() const;
 };
+
+/// In order, so that sums repeat exactly.
+Comparison combined(const std::vector<Comparison>& parts);
 
 /// Fills in `result` by the time the stage finishes. Both arrays are floating and readable on the
 /// stage, and `decoded` is interleaved.
 void compare(const Components& original, const Components& decoded, Stage& stage, Comparison& result);
+
+/// The ranges of an interleaved floating array in host memory: its comparison with itself.
+Comparison measure(const Components& array);
 
 } // namespace vkern

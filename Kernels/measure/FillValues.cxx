@@ -97,12 +97,11 @@ std::optional<double> verdict(const Census& census)
   return std::nullopt;
 }
 
-Census take(const Census& blank, const Source& source, int component, const Progress& progress)
+void addPiece(Census& total, const Census& blank, const Source& source, int component)
 {
-  Census total = blank;
   std::mutex mutex;
   const Tiling tiles = tilesFor(Backend::Cpu, source.shape(), Source::kGrain);
-  forEachTile(Backend::Cpu, tiles.count(), progress,
+  forEachTile(Backend::Cpu, tiles.count(), {},
     [&](Index tile, Stage& stage)
     {
       Census part = blank;
@@ -113,22 +112,26 @@ Census take(const Census& blank, const Source& source, int component, const Prog
       std::transform(part.counts.begin(), part.counts.end(), total.counts.begin(),
         total.counts.begin(), std::plus<>());
     });
-  return total;
 }
 
 } // namespace
 
-std::optional<double> findFillValue(
-  const Source& source, const Comparison& comparison, const FillRule& rule, const Progress& progress)
+std::optional<double> findFillValue(const std::vector<std::shared_ptr<const Source>>& pieces,
+  const Comparison& comparison, const FillRule& rule)
 {
-  for (int component = 0; component < source.shape().components; ++component)
+  for (int component = 0; component < pieces.front()->shape().components; ++component)
   {
-    const Census blank = suspectsIn(source, comparison.components[component].original, rule);
+    const Census blank = suspectsIn(*pieces.front(), comparison.components[component].original, rule);
     if (blank.suspects.empty())
     {
       continue;
     }
-    if (const std::optional<double> found = verdict(take(blank, source, component, progress)))
+    Census total = blank;
+    for (const auto& piece : pieces)
+    {
+      addPiece(total, blank, *piece, component);
+    }
+    if (const std::optional<double> found = verdict(total))
     {
       return found;
     }

@@ -19,9 +19,9 @@ struct FillRule
   bool findSentinels = true;
 };
 
-/// A fill value that the floating array holds, if there is any. `comparison` gives the range of
-/// each component, and the array is read only where that leaves room for one.
-std::optional<double> findFillValue(
-  const Source& source, const Comparison& comparison, const FillRule& rule, const Progress& progress);
+/// A fill value that the pieces of a floating array hold, if there is any. `comparison` gives the
+/// range of each component, and the array is read only where that leaves room for one.
+std::optional<double> findFillValue(const std::vector<std::shared_ptr<const Source>>& pieces,
+  const Comparison& comparison, const FillRule& rule);
 
 } // namespace vkern

@@ -121,17 +121,13 @@ Buffer allocateZeroed(Index bytes)
   {
     throw std::bad_alloc();
   }
-  adviseHugePages(buffer.get(), bytes);
-  return buffer;
-}
-
-void adviseHugePages(void* memory, Index bytes)
-{
+  void* start = buffer.get();
   auto space = static_cast<std::size_t>(bytes);
-  if (std::align(kHugePageBytes, kHugePageBytes, memory, space))
+  if (std::align(kHugePageBytes, kHugePageBytes, start, space))
   {
-    madvise(memory, space / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+    madvise(start, space / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
   }
+  return buffer;
 }
 
 } // namespace vkern

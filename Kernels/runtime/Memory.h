@@ -25,10 +25,7 @@ Buffer borrow(MemoryKind kind, Index bytes);
 inline constexpr Index kPoolBytes = Index{ 384 } << 20;
 
 /// Zeroed host memory for results. A page costs nothing until it is written to, and large buffers
-/// lie on huge pages, where the first write is several times cheaper.
+/// lie on huge pages, where the first write is several times cheaper. Once released, it is free()'s.
 Buffer allocateZeroed(Index bytes);
-
-/// Asks for huge pages under host memory that was allocated elsewhere and is not yet touched.
-void adviseHugePages(void* memory, Index bytes);
 
 } // namespace vkern

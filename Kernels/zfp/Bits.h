@@ -1,4 +1,4 @@
-// Bit tricks on one value, each by the target's best means.
+// Bit tricks, each by the target's best means.
 #pragma once
 
 #include "runtime/Lanes.h"
@@ -30,14 +30,13 @@ VKERN_INLINE int countOnes(T bits)
 }
 
 /// The number of bits up to and including the highest one.
-template <class T>
-VKERN_INLINE int bitWidth(T bits)
+VKERN_INLINE int bitWidth(std::uint32_t bits)
 {
-  return kBitsIn<T> - (sizeof(T) == 4 ? __clz(bits) : __clzll(bits));
+  return 32 - __clz(bits);
 }
 
-/// For `bits` other than zero.
-VKERN_INLINE int countTrailingZeros(std::uint32_t bits)
+/// For `bits` with a one below bit 31.
+VKERN_INLINE std::uint32_t countTrailingZeros(std::uint32_t bits)
 {
   return __clz(__brev(bits));
 }
@@ -72,24 +71,30 @@ VKERN_INLINE int countOnes(T bits)
   return __builtin_popcountll(bits);
 }
 
-template <class T>
-VKERN_INLINE int bitWidth(T bits)
+VKERN_INLINE int bitWidth(std::uint32_t bits)
 {
-  const int leadingZeros = bits ? __builtin_clzll(bits) : 64;
-  return 64 - leadingZeros;
+  return 63 - __builtin_clzll(2ULL * bits + 1);
 }
 
-VKERN_INLINE int countTrailingZeros(std::uint32_t bits)
+/// In lanes of 32 bits: the lowest one bit is exact as a float, whose exponent then tells its place.
+template <class U>
+VKERN_INLINE U countTrailingZeros(U bits)
 {
-  return __builtin_ctz(bits);
+  constexpr int kCount = sizeof(U) / 4;
+  const auto lowest = convert<Lanes<float, kCount>>(bitCast<Lanes<std::int32_t, kCount>>(bits & -bits));
+  return (bitCast<U>(lowest) >> 23) - 127;
 }
 
-VKERN_INLINE std::uint32_t reverseBits(std::uint32_t bits)
+template <class U>
+VKERN_INLINE U reverseBits(U bits)
 {
-  bits = __builtin_bswap32(bits);
-  bits = (bits >> 4 & 0x0f0f0f0f) | (bits & 0x0f0f0f0f) << 4;
-  bits = (bits >> 2 & 0x33333333) | (bits & 0x33333333) << 2;
-  return (bits >> 1 & 0x55555555) | (bits & 0x55555555) << 1;
+  VKERN_UNROLL
+  for (int distance = 1; distance < 32; distance *= 2)
+  {
+    const std::uint32_t low = ~0U / ((1U << distance) + 1); // 0x5555.., 0x3333.., 0x0f0f..
+    bits = (bits >> distance & low) | (bits & low) << distance;
+  }
+  return bits;
 }
 
 VKERN_INLINE std::uint32_t byteOf(Word bits, int index)
@@ -108,24 +113,5 @@ VKERN_INLINE Word funnelRight(Word low, Word high, unsigned shift)
 }
 
 #endif
-
-/// Moves bit i to bit 2 i, for 16 bits.
-VKERN_INLINE std::uint32_t spreadBits(std::uint32_t bits)
-{
-  bits = (bits | bits << 8) & 0x00ff00ff;
-  bits = (bits | bits << 4) & 0x0f0f0f0f;
-  bits = (bits | bits << 2) & 0x33333333;
-  return (bits | bits << 1) & 0x55555555;
-}
-
-/// Moves bit 2 i to bit i, and drops the odd bits.
-VKERN_INLINE std::uint32_t packEvenBits(std::uint32_t bits)
-{
-  bits &= 0x55555555;
-  bits = (bits | bits >> 1) & 0x33333333;
-  bits = (bits | bits >> 2) & 0x0f0f0f0f;
-  bits = (bits | bits >> 4) & 0x00ff00ff;
-  return (bits | bits >> 8) & 0xffff;
-}
 
 VKERN_TARGET_END

@@ -30,6 +30,7 @@ public:
 
   VKERN_INLINE BlockAccess(const View& view, const Index3& block, bool alignedRows)
     : corner_(static_cast<Scalar*>(view.data))
+    , valuesLeftInRow_(view.size[0] - block[0] * zfp::kBlockSide)
     , alignedRows_(alignedRows)
   {
     VKERN_UNROLL
@@ -63,6 +64,9 @@ public:
     }
   }
 
+  /// How many blocks from this one on along x have whole rows that follow each other in memory.
+  VKERN_INLINE Index runLength() const { return stride_[0] == 1 ? valuesLeftInRow_ / zfp::kBlockSide : 0; }
+
   /// The reverse of load(). Padding is not written.
   VKERN_INLINE void store(const Row<Scalar>* rows, int pitch) const
   {
@@ -87,15 +91,6 @@ public:
     }
   }
 
-private:
-  /// The offset of the value that stands in place `i` along `axis`: a is padded to a a a a, a b to
-  /// a b b a, and a b c to a b c a.
-  VKERN_INLINE Index padded(int axis, int i) const
-  {
-    const int size = size_[axis];
-    return (i == 0 || i < size ? i : i == 2 ? size - 1 : 0) * stride_[axis];
-  }
-
   VKERN_INLINE const Scalar* paddedRow(int row) const
   {
     return corner_ + padded(2, row / 4) + padded(1, row % 4);
@@ -105,6 +100,15 @@ private:
   VKERN_INLINE Scalar* rowAt(int row) const
   {
     return corner_ + row / 4 * stride_[2] + row % 4 * stride_[1];
+  }
+
+private:
+  /// The offset of the value that stands in place `i` along `axis`: a is padded to a a a a, a b to
+  /// a b b a, and a b c to a b c a.
+  VKERN_INLINE Index padded(int axis, int i) const
+  {
+    const int size = size_[axis];
+    return (i == 0 || i < size ? i : i == 2 ? size - 1 : 0) * stride_[axis];
   }
 
   VKERN_INLINE void loadAt(Row<Scalar>* rows, int pitch, const std::array<Index, 4>& offsets) const
@@ -140,6 +144,7 @@ private:
   }
 
   Scalar* corner_;
+  Index valuesLeftInRow_;
   Index stride_[3] = {};
   int size_[3] = { 1, 1, 1 };
   bool alignedRows_;

@@ -1,6 +1,7 @@
 // Codes one block per lane between its values and its slot. Both back ends run this.
 #pragma once
 
+#include "zfp/Lead.h"
 #include "zfp/PlaneGroup.h"
 #include "zfp/Transform.h"
 
@@ -43,19 +44,19 @@ struct BlockCodec
     {
       others |= coefficients[i];
     }
+    const Narrow biased = convert<Narrow>(exponent);
+    const Narrow header = 2 * biased + smaller(biased, splat<Narrow>(1U));
+    const Narrow planes = planesOf(header);
+    const Lead<Narrow> lead = encodeLead(planes, top32(coefficients[0]), top32(others));
     PlaneEncoder<N> coders[kLanes];
-    UInts lead{};
     for (int lane = 0; lane < kLanes; ++lane)
     {
-      const auto biased = static_cast<std::uint32_t>(laneOf(exponent, lane));
-      const std::uint32_t header = 2 * biased + (biased != 0);
-      coders[lane].start(slots[lane], budget, header, Traits::kHeaderBits);
-      setLane(lead, lane,
-        coders[lane].encodeLead(planesOf(header), laneOf(coefficients[0], lane) >> kBelowTop32,
-          laneOf(others, lane) >> kBelowTop32));
+      *slots[lane] = laneOf(header, lane);
+      SlotCursor(slots[lane], Traits::kHeaderBits).put(laneOf(lead.bits, lane), 0);
     }
+    start(coders, slots, budget, planes, lead);
 
-    UInts shift = lead;
+    UInts shift = convert<UInts>(lead.planes);
     while (encodeGroup(coefficients, shift, coders))
     {
       shift = UInts{} + kPlanesPerGroup;
@@ -69,18 +70,17 @@ struct BlockCodec
   /// Each slot holds `budget` bits, and zeros after them. Any bits are safe to decode.
   static VKERN_INLINE void decode(Slots slots, int budget, Values (&values)[N])
   {
-    PlaneDecoder<N> coders[kLanes];
-    Ints exponent{};
-    UInts lead{};
-    UInts meanInLead{};
+    Narrow header{};
+    Narrow code{};
     for (int lane = 0; lane < kLanes; ++lane)
     {
-      const std::uint32_t header = coders[lane].start(slots[lane], budget, Traits::kHeaderBits);
-      std::uint32_t mean = 0;
-      setLane(exponent, lane, header / 2);
-      setLane(lead, lane, coders[lane].decodeLead(planesOf(header), mean));
-      setLane(meanInLead, lane, mean);
+      setLane(header, lane, *slots[lane] & lowMask<Word>(Traits::kHeaderBits));
+      setLane(code, lane, SlotCursor(slots[lane], Traits::kHeaderBits).template peek<std::uint32_t>());
     }
+    const Narrow planes = planesOf(header);
+    const Lead<Narrow> lead = decodeLead(planes, code);
+    PlaneDecoder<N> coders[kLanes];
+    start(coders, slots, budget, planes, lead);
 
     UInts coefficients[N] = {};
     int planesShiftedIn = kPlanesPerGroup;
@@ -91,25 +91,40 @@ struct BlockCodec
     VKERN_UNROLL
     for (UInts& coefficient : coefficients)
     {
-      coefficient = coefficient << (Traits::kPlanes - planesShiftedIn) >> lead;
+      coefficient = coefficient << (Traits::kPlanes - planesShiftedIn) >> convert<UInts>(lead.planes);
     }
-    coefficients[0] |= meanInLead << kBelowTop32;
-    Transformer::inverse(coefficients, exponent, values);
+    coefficients[0] |= convert<UInts>(lead.bits) << kBelowTop32;
+    Transformer::inverse(coefficients, convert<Ints>(header >> 1), values);
   }
 
 private:
   static constexpr int kBelowTop32 = Traits::kPlanes - 32;
 
+  using Narrow = Lanes<std::uint32_t, kLanes>;
+
+  static VKERN_INLINE Narrow top32(UInts value) { return convert<Narrow>(value >> kBelowTop32); }
+
   /// How many planes a block with this header has.
-  static VKERN_INLINE int planesOf(std::uint32_t header)
+  static VKERN_INLINE Narrow planesOf(Narrow header)
   {
+    const Narrow all = splat<Narrow>(std::uint32_t{ Traits::kPlanes });
     if constexpr (Traits::kFloating)
     {
-      const int exponent = static_cast<int>(header / 2) - Traits::kExponentBias;
-      const int aboveLowest = exponent - zfp::kLowestExponent + 2 * (Dims + 1);
-      return header % 2 ? smaller(aboveLowest, +Traits::kPlanes) : 0;
+      constexpr std::uint32_t kAboveLowest = -Traits::kExponentBias - zfp::kLowestExponent + 2 * (Dims + 1);
+      return smaller((header >> 1) + kAboveLowest, all) & -(header & 1);
     }
-    return Traits::kPlanes;
+    return all;
+  }
+
+  template <class Coder>
+  static VKERN_INLINE void start(
+    Coder (&coders)[kLanes], Slots slots, int budget, Narrow planes, const Lead<Narrow>& lead)
+  {
+    for (int lane = 0; lane < kLanes; ++lane)
+    {
+      coders[lane].start(slots[lane], Traits::kHeaderBits + laneOf(lead.length, lane), budget,
+        laneOf(planes, lane) - laneOf(lead.planes, lane), laneOf(lead.active, lane));
+    }
   }
 
   /// Shifts out the planes that are coded, codes the next eight, and tells whether more are wanted.
@@ -142,8 +157,12 @@ private:
     bool wantsMore = false;
     for (int lane = 0; lane < kLanes; ++lane)
     {
-      Coder coder = coders[lane]; // a copy can stay in registers
+      Coder& coder = coders[lane];
+#ifdef ROLL
+      _Pragma("unroll 1")
+#else
       VKERN_UNROLL
+#endif
       for (int plane = kPlanesPerGroup - 1; plane >= 0; --plane)
       {
         if (!coder.isDone())
@@ -151,7 +170,6 @@ private:
           codePlane(coder, plane, lane);
         }
       }
-      coders[lane] = coder;
       wantsMore |= !coder.isDone();
     }
     return wantsMore;

@@ -70,7 +70,6 @@ public:
     : view_(view)
     , blocks_(zfp::blocksOf(view.size))
     , left_(product(blocks_))
-    , alignedRows_(hasAlignedRows<Scalar>(view))
   {
   }
 
@@ -79,10 +78,12 @@ public:
 
   VKERN_INLINE void load(Block& values)
   {
-    for (int lane = 0, count = nextCount(); lane < count; ++lane)
-    {
-      next().load(&rows_[0][lane], kLanes);
-    }
+    forEachRun([&](const Access& block, int lane) { block.load(&rows_[0][lane], kLanes); },
+      [&](const Access& first, int row, int lane, auto count)
+      {
+        std::memcpy(&rows_[row][lane], first.paddedRow(row), count * sizeof(Row<Scalar>));
+        prefetchAfter<0>(first.paddedRow(row) + 4 * count);
+      });
     forEachVector(values,
       [](const Scalar* rows, Scalar* lanes)
       {
@@ -103,24 +104,57 @@ public:
         simd::StoreInterleaved4(simd::Load(Tag(), lanes), simd::Load(Tag(), lanes + kLanes),
           simd::Load(Tag(), lanes + 2 * kLanes), simd::Load(Tag(), lanes + 3 * kLanes), Tag(), rows);
       });
-    for (int lane = 0, count = nextCount(); lane < count; ++lane)
-    {
-      next().store(&rows_[0][lane], kLanes);
-    }
+    forEachRun([&](const Access& block, int lane) { block.store(&rows_[0][lane], kLanes); },
+      [&](const Access& first, int row, int lane, auto count)
+      {
+        if (first.isInside(row))
+        {
+          std::memcpy(first.rowAt(row), &rows_[row][lane], count * sizeof(Row<Scalar>));
+          prefetchAfter<1>(first.rowAt(row) + 4 * count);
+        }
+      });
   }
 
 private:
   using Tag = simd::CappedTag<Scalar, kLanes>;
 
-  VKERN_INLINE Access next()
+  /// The hardware's prefetcher does not keep up with sixteen rows that are read in bursts.
+  template <int ForWriting>
+  static VKERN_INLINE void prefetchAfter(const Scalar* next)
   {
-    const Access access(view_, position_, alignedRows_);
-    --left_;
-    for (int axis = 0; axis < Dims && ++position_[axis] == blocks_[axis]; ++axis)
+    VKERN_UNROLL
+    for (std::size_t byte = 0; byte < kLanes * sizeof(Row<Scalar>); byte += 64)
     {
-      position_[axis] = 0;
+      __builtin_prefetch(reinterpret_cast<const char*>(next) + byte, ForWriting);
     }
-    return access;
+  }
+
+  /// Goes over the next blocks: row by row over each run of whole ones, and singly over the others.
+  template <class MoveBlock, class MoveRow>
+  VKERN_INLINE void forEachRun(MoveBlock moveBlock, MoveRow moveRow)
+  {
+    const int count = nextCount();
+    for (int lane = 0; lane < count;)
+    {
+      const Access first(view_, position_, false);
+      const auto run = static_cast<int>(std::min<Index>(first.runLength(), count - lane));
+      if (run == 0)
+      {
+        moveBlock(first, lane);
+      }
+      for (int row = 0; row < Access::kRows && run > 0; ++row)
+      {
+        run == kLanes ? moveRow(first, row, 0, std::integral_constant<int, kLanes>{}) : moveRow(first, row, lane, run);
+      }
+      lane += std::max(run, 1);
+      position_[0] += std::max(run, 1);
+      for (int axis = 0; axis < Dims - 1 && position_[axis] == blocks_[axis]; ++axis)
+      {
+        position_[axis] = 0;
+        ++position_[axis + 1];
+      }
+    }
+    left_ -= count;
   }
 
   template <class Move>
@@ -140,7 +174,6 @@ private:
   Index3 blocks_;
   Index3 position_{};
   Index left_;
-  bool alignedRows_;
 };
 
 template <class Scalar, int Dims>
@@ -177,6 +210,7 @@ void decodeBlocks(const Word* stream, Index bit, int blockBits, const View& view
   {
     for (int lane = 0; lane < count; ++lane, bit += blockBits)
     {
+      __builtin_prefetch(stream + (bit + Walk::kLanes * blockBits) / kBitsIn<Word>);
       fillSlot(slots[lane], stream, bit, blockBits);
     }
     typename Walk::Block values;

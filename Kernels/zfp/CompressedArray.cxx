@@ -20,12 +20,6 @@ int dimsOf(const Index3& size)
   return std::max(1, static_cast<int>(std::count_if(size.begin(), size.end(), isLong)));
 }
 
-bool isFinite(const Comparison& comparison)
-{
-  return std::all_of(comparison.components.begin(), comparison.components.end(),
-    [](const ComponentComparison& component) { return component.isOriginalFinite(); });
-}
-
 Compression compressOn(Backend backend, const Source& source, double rate, const Progress& progress)
 {
   const Shape& shape = source.shape();
@@ -49,14 +43,8 @@ Compression compressOn(Backend backend, const Source& source, double rate, const
       }
     });
 
-  Compression result;
-  for (const Comparison& comparison : comparisons) // in order, so that sums repeat exactly
-  {
-    result.comparison.include(comparison);
-  }
-  result.array = isFinite(result.comparison) ? array : nullptr;
-  result.backend = backend;
-  return result;
+  const Comparison comparison = combined(comparisons);
+  return { comparison.isOriginalFinite() ? array : nullptr, comparison, backend };
 }
 
 } // namespace

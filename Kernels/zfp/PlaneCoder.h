@@ -6,9 +6,6 @@
 //   0 if the other bits are all zero (left out if all coefficients are active); or else
 //   1, then those bits up to their last one, with 1 written as 11 and the last 1 as 10.
 //      That last pair is left out when it belongs to the block's last coefficient.
-//
-// The first planes, in which only coefficient 0 (the mean) has bits, are the "lead". They are coded
-// all at once. That is cheaper, and it puts neighbouring blocks in step for the planes that follow.
 #pragma once
 
 #include "zfp/Doubling.h"
@@ -21,24 +18,22 @@ VKERN_TARGET_BEGIN
 template <int N>
 using Plane = std::conditional_t<(N > 32), std::uint64_t, std::uint32_t>;
 
-/// The longest lead whose code always fits 32 bits.
-inline constexpr int kLongestLead = 15;
-
 /// What the encoder and the decoder both track.
 class PlaneCoderState
 {
 public:
   VKERN_INLINE bool isDone() const { return bits_.position() >= budget_ || planesLeft_ <= 0; }
 
-protected:
-  VKERN_INLINE void open(Word* slot, int budget)
+  /// Takes over at bit `position` of a slot, with `planes` planes to go.
+  VKERN_INLINE void start(Word* slot, int position, int budget, int planes, int active)
   {
-    bits_.open(slot);
+    bits_ = SlotCursor(slot, position);
     budget_ = budget;
-    active_ = 0;
-    planesLeft_ = 0;
+    planesLeft_ = planes;
+    active_ = active;
   }
 
+protected:
   SlotCursor bits_;
   int budget_;
   int active_;
@@ -50,28 +45,6 @@ class PlaneEncoder : public PlaneCoderState
 {
 public:
   using Table = std::conditional_t<N == 4, LineEncodingTable, DoublingTable>;
-
-  VKERN_INLINE void start(Word* slot, int budget, std::uint32_t header, int headerBits)
-  {
-    open(slot, budget);
-    *slot = header;
-    bits_.skip(headerBits);
-  }
-
-  /// Begins `planes` planes, and returns how many of them were the lead. Takes the top 32 bits of
-  /// the mean, and of the other coefficients or-ed together.
-  VKERN_INLINE int encodeLead(int planes, std::uint32_t mean, std::uint32_t others)
-  {
-    const int lead = smaller(smaller(32 - bitWidth(others), kLongestLead), planes);
-    const std::uint32_t meanBits = reverseBits(mean) & lowMask<std::uint32_t>(lead);
-    const int empty = countTrailingZeros(meanBits | 1U << lead);
-    active_ = meanBits != 0;
-    // An empty plane is 0. Then comes one 1, and for each later plane the mean's bit and a 0.
-    const std::uint32_t code = spreadBits(meanBits >> empty) << 1 | active_;
-    bits_.put(code << empty, 2 * lead - empty + active_);
-    planesLeft_ = planes - lead;
-    return lead;
-  }
 
   VKERN_INLINE void encode(Plane<N> plane)
   {
@@ -103,12 +76,13 @@ private:
         bits_.put(doubleOnes<kDoublingBits>(part), kDoublingBits + countOnes(part));
       }
     }
-    const Word code = doubleOnes<std::min(N, kDoublingBits)>(static_cast<Word>(rest));
-    active_ += bitWidth(static_cast<Word>(rest));
-    const int width = bitWidth(code);
+    const auto part = static_cast<std::uint32_t>(rest);
+    const Word code = doubleOnes<std::min(N, kDoublingBits)>(part);
+    const int width = bitWidth(part) + countOnes(part);
+    active_ += bitWidth(part);
     const bool dropsLastPair = active_ == N;
-    const Word lastPair = Word{ dropsLastPair ? 3U : 2U } << larger(width - 2, 0);
-    bits_.put(code & ~lastPair, dropsLastPair ? width - 2 : width);
+    const Word lastPair = funnelLeft(0, 2 + dropsLastPair, width - 2);
+    bits_.put(code & ~lastPair, width - 2 * dropsLastPair);
   }
 };
 
@@ -127,32 +101,6 @@ class PlaneDecoder : public PlaneCoderState
 {
 public:
   using Table = std::conditional_t<N == 4, LineDecodingTable, UndoublingTable>;
-
-  /// Returns the header.
-  VKERN_INLINE std::uint32_t start(Word* slot, int budget, int headerBits)
-  {
-    open(slot, budget);
-    bits_.skip(headerBits);
-    return *slot & lowMask<Word>(headerBits);
-  }
-
-  /// Begins `planes` planes, and returns how many of them were the lead. Sets the top 32 bits of
-  /// the mean as far as those give them.
-  VKERN_INLINE int decodeLead(int planes, std::uint32_t& mean)
-  {
-    const int longest = smaller(planes, kLongestLead);
-    const auto code = bits_.peek<std::uint32_t>();
-    const int empty = countTrailingZeros(code | 1U << longest);
-    // Pairs of the mean's bit and a 0, of which the first must be 1, 0.
-    const std::uint32_t pairs = code >> empty >> 1;
-    const std::uint32_t breaks = (pairs ^ 1) & (~kEvenBits<std::uint32_t> | 1);
-    const int filled = countTrailingZeros(breaks | 1U << 2 * (longest - empty)) / 2;
-    mean = reverseBits((packEvenBits(pairs) & lowMask<std::uint32_t>(filled)) << empty);
-    active_ = filled > 0;
-    bits_.skip(empty + active_ + 2 * filled);
-    planesLeft_ = planes - empty - filled;
-    return empty + filled;
-  }
 
   VKERN_INLINE Plane<N> decode()
   {

@@ -28,10 +28,11 @@ VKERN_HOST_DEVICE constexpr int slotWords(int budget, int valuesPerBlock)
 class SlotCursor
 {
 public:
-  VKERN_INLINE void open(Word* slot)
+  SlotCursor() = default;
+  VKERN_INLINE SlotCursor(Word* slot, int position)
+    : slot_(slot)
+    , position_(position)
   {
-    slot_ = slot;
-    position_ = 0;
   }
 
   VKERN_INLINE int position() const { return static_cast<int>(position_); }
@@ -51,7 +52,7 @@ public:
     return static_cast<Bits>(low);
   }
 
-  /// Appends `count` bits; `bits` has no others set. The slot's first word must start as zero.
+  /// Appends `count` bits; `bits` has no others set. The current word must be zero from here up.
   template <class Bits>
   VKERN_INLINE void put(Bits bits, int count)
   {
@@ -98,11 +99,13 @@ VKERN_INLINE void fillSlot(Word* slot, const Word* stream, std::uint64_t first, 
   const Word* word = stream + first / kBitsIn<Word>;
   const int shift = static_cast<int>(first % kBitsIn<Word>);
   VKERN_ROLLED
-  for (; count > 0; count -= kBitsIn<Word>, ++word, slot += kSlotPitch)
+  for (; count >= kBitsIn<Word>; count -= kBitsIn<Word>, ++word, slot += kSlotPitch)
   {
-    const bool straddles = shift > 0 && shift + count > kBitsIn<Word>;
-    const Word bits = funnelRight(word[0], straddles ? word[1] : 0, shift);
-    *slot = count < kBitsIn<Word> ? bits & lowMask<Word>(count) : bits;
+    *slot = shift > 0 ? funnelRight(word[0], word[1], shift) : word[0];
+  }
+  if (count > 0)
+  {
+    *slot = funnelRight(word[0], shift + count > kBitsIn<Word> ? word[1] : 0, shift) & lowMask<Word>(count);
   }
 }
 

@@ -105,9 +105,7 @@ VKERN_INLINE void storeUnaligned(Word* slots, int count, const StreamLayout& lay
     Word word = 0;
     for (int filled = 0; filled < wanted; ++block, offset = 0)
     {
-      SlotCursor cursor;
-      cursor.open(slots + block);
-      cursor.skip(offset);
+      const SlotCursor cursor(slots + block, offset);
       const int left = layout.blockBits - offset;
       word |= (cursor.peek<Word>() & (left < kBitsIn<Word> ? lowMask<Word>(left) : ~0U)) << filled;
       filled += left;

@@ -1,0 +1,17 @@
+// VTK's floating arrays as the kernels' sources.
+#pragma once
+
+#include "runtime/Source.h"
+
+class vtkDataArray;
+
+namespace vkern
+{
+
+bool isFloating(vtkDataArray* array);
+
+/// The values of a floating array that lies on a lattice of `size`, without a copy and without
+/// expanding it. The array must outlive the result.
+std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size);
+
+} // namespace vkern

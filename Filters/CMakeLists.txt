@@ -1,0 +1,15 @@
+vtk_module_add_module(VolumeKernels::Filters
+  FORCE_STATIC
+  CLASSES
+    vtkVolumeKernelsFilter
+    vtkZFPCompress
+    vtkZFPDecompress
+  SOURCES
+    ArraySource.cxx
+    CompressionReport.cxx
+    Job.cxx
+    LazyValues.cxx
+    Volume.cxx
+    vtkOnDemandArray.cxx
+    vtkRangeAnswering.cxx)
+vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)

@@ -1,0 +1,68 @@
+#include "CompressionReport.h"
+
+#include <vtkDoubleArray.h>
+#include <vtkStringArray.h>
+#include <vtkTable.h>
+#include <vtkTypeInt64Array.h>
+
+#include <cmath>
+
+namespace vkern
+{
+namespace
+{
+
+template <class Column, class Cell>
+void addColumn(vtkTable* table, const char* name, const std::vector<ReportRow>& rows, Cell cell)
+{
+  vtkNew<Column> column;
+  column->SetName(name);
+  for (const ReportRow& row : rows)
+  {
+    column->InsertNextValue(std::invoke(cell, row));
+  }
+  table->AddColumn(column);
+}
+
+double quotient(Index dividend, Index divisor)
+{
+  return static_cast<double>(dividend) / static_cast<double>(divisor);
+}
+
+long double rmsError(const ReportRow& row)
+{
+  return std::sqrt(row.comparison.squaredError / row.values);
+}
+
+double psnr(const ReportRow& row)
+{
+  const Interval& range = row.comparison.original;
+  const long double span = static_cast<long double>(range.highest) - range.lowest;
+  return row.comparison.maxError == 0 ? HUGE_VAL : static_cast<double>(20 * std::log10(span / rmsError(row)));
+}
+
+} // namespace
+
+void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
+{
+  using Row = const ReportRow&;
+  addColumn<vtkStringArray>(table, "Array", rows, &ReportRow::array);
+  addColumn<vtkTypeInt64Array>(table, "RawBytes", rows, &ReportRow::rawBytes);
+  addColumn<vtkTypeInt64Array>(table, "CompressedBytes", rows, &ReportRow::compressedBytes);
+  addColumn<vtkDoubleArray>(
+    table, "Ratio", rows, [](Row row) { return quotient(row.rawBytes, row.compressedBytes); });
+  addColumn<vtkDoubleArray>(
+    table, "BitsPerValue", rows, [](Row row) { return quotient(8 * row.compressedBytes, row.values); });
+  addColumn<vtkDoubleArray>(table, "MaxError", rows, [](Row row) { return row.comparison.maxError; });
+  addColumn<vtkDoubleArray>(
+    table, "RMSError", rows, [](Row row) { return static_cast<double>(rmsError(row)); });
+  addColumn<vtkDoubleArray>(table, "PSNR", rows, psnr);
+  addColumn<vtkDoubleArray>(table, "Seconds", rows, &ReportRow::seconds);
+  addColumn<vtkStringArray>(table, "Backend", rows, &ReportRow::backend);
+  addColumn<vtkDoubleArray>(table, "Rate", rows, &ReportRow::rate);
+  addColumn<vtkStringArray>(
+    table, "Association", rows, [](Row row) { return row.isOnCells ? "CELLS" : "POINTS"; });
+  addColumn<vtkStringArray>(table, "Note", rows, &ReportRow::note);
+}
+
+} // namespace vkern

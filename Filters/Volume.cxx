@@ -1,0 +1,203 @@
+#include "Volume.h"
+
+#include "runtime/Error.h"
+
+#include <vtkCompositeDataIterator.h>
+#include <vtkDataObjectTree.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+#include <vtkLookupTable.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkStructuredGrid.h>
+#include <vtkUnsignedCharArray.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace vkern
+{
+namespace
+{
+
+/// Null for anything but a grid.
+const int* extentOf(vtkDataObject* data)
+{
+  if (auto* image = vtkImageData::SafeDownCast(data))
+  {
+    return image->GetExtent();
+  }
+  if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(data))
+  {
+    return rectilinear->GetExtent();
+  }
+  auto* curvilinear = vtkStructuredGrid::SafeDownCast(data);
+  return curvilinear ? curvilinear->GetExtent() : nullptr;
+}
+
+Index3 sizeOf(vtkDataSet* grid, bool ofCells)
+{
+  const int* extent = extentOf(grid);
+  Index3 size{};
+  for (Index axis = 0; axis < 3; ++axis)
+  {
+    const Index points = Index{ extent[2 * axis + 1] } - extent[2 * axis] + 1;
+    size[axis] = points > 1 && ofCells ? points - 1 : std::max<Index>(points, 0);
+  }
+  return size;
+}
+
+bool hasBlanks(vtkDataSetAttributes* attributes, bool ofCells)
+{
+  vtkUnsignedCharArray* ghosts = attributes->GetGhostArray();
+  const int hidden = ofCells ? +vtkDataSetAttributes::HIDDENCELL : +vtkDataSetAttributes::HIDDENPOINT;
+  return ghosts &&
+    std::any_of(ghosts->Begin(), ghosts->End(), [&](unsigned char flags) { return flags & hidden; });
+}
+
+[[noreturn]] void refuse(vtkDataObject* data)
+{
+  throw InputError(std::string("The input is a ") + data->GetClassName() +
+    ", but must be an image, rectilinear or curvilinear grid. Apply Resample To Image first.");
+}
+
+std::string listOf(const std::set<std::string>& names)
+{
+  std::string list;
+  for (const std::string& name : names)
+  {
+    list += (list.empty() ? "'" : ", '") + name + "'";
+  }
+  return list.empty() ? "none" : list;
+}
+
+void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string>& names,
+  bool onCells, std::vector<VolumeArray>& selected)
+{
+  const std::string kind = onCells ? "cell" : "point";
+  const std::set<std::string> wanted(names.begin(), names.end());
+  std::set<std::string> present;
+  std::map<std::tuple<std::string, int, int>, std::size_t> places;
+  for (vtkDataSet* grid : grids)
+  {
+    vtkDataSetAttributes* attributes =
+      grid->GetAttributes(onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+    const Index3 size = sizeOf(grid, onCells);
+    const bool blanked = hasBlanks(attributes, onCells);
+    for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+    {
+      vtkDataArray* array = attributes->GetArray(index);
+      if (!array || !array->GetName())
+      {
+        continue;
+      }
+      const std::string name = array->GetName();
+      present.insert(name);
+      if (name == vtkDataSetAttributes::GhostArrayName() ||
+        wanted.count(name) + wanted.count(kAllArrays) == 0)
+      {
+        continue;
+      }
+      if (array->GetNumberOfTuples() != product(size))
+      {
+        throw InputError("The " + kind + " array '" + name + "' has " +
+          std::to_string(array->GetNumberOfTuples()) + " tuples, but its grid has " +
+          std::to_string(product(size)) + " " + kind + "s. Mend it, or leave it unselected.");
+      }
+      const auto [place, isNew] = places.try_emplace(
+        { name, array->GetDataType(), array->GetNumberOfComponents() }, selected.size());
+      if (isNew)
+      {
+        selected.push_back({ name, onCells, {} });
+      }
+      selected[place->second].pieces.push_back({ array, attributes, size, blanked });
+    }
+  }
+
+  const auto absent = std::find_if(wanted.begin(), wanted.end(),
+    [&](const std::string& name) { return name != kAllArrays && present.count(name) == 0; });
+  if (!grids.empty() && absent != wanted.end())
+  {
+    throw InputError((onCells ? "CellArrays" : "PointArrays") + (" names '" + *absent) +
+      "', but the input has no such numeric " + kind + " array. It has: " + listOf(present) + ".");
+  }
+}
+
+} // namespace
+
+void ArrayPiece::replaceWith(vtkDataArray* replacement) const
+{
+  replacement->SetName(array->GetName());
+  replacement->CopyComponentNames(array);
+  replacement->SetLookupTable(array->GetLookupTable());
+  if (array->HasInformation())
+  {
+    replacement->CopyInformation(array->GetInformation());
+    replacement->Modified(); // drops the ranges that came along
+  }
+  attributes->AddArray(replacement);
+}
+
+Index VolumeArray::valueCount() const
+{
+  Index count = 0;
+  for (const ArrayPiece& piece : pieces)
+  {
+    count += piece.array->GetNumberOfValues();
+  }
+  return count;
+}
+
+std::vector<vtkDataSet*> copyVolume(vtkDataObject* input, vtkDataObject* output)
+{
+  std::vector<vtkDataSet*> grids;
+  vtkDataObject* other = nullptr;
+  const auto copyLeaf = [&](vtkDataObject* from, vtkDataObject* to)
+  {
+    to->ShallowCopy(from);
+    if (!extentOf(to))
+    {
+      other = from;
+    }
+    else if (auto* grid = vtkDataSet::SafeDownCast(to); product(sizeOf(grid, false)) > 0)
+    {
+      grids.push_back(grid);
+    }
+  };
+
+  if (auto* composite = vtkCompositeDataSet::SafeDownCast(input))
+  {
+    auto* copy = vtkCompositeDataSet::SafeDownCast(output);
+    // Only ShallowCopy keeps the field data of inner nodes, but AMR cannot replace a block it has.
+    vtkDataObjectTree::SafeDownCast(copy) ? copy->ShallowCopy(composite) : copy->CopyStructure(composite);
+    copy->GetFieldData()->ShallowCopy(composite->GetFieldData());
+    const auto leaf = vtk::TakeSmartPointer(composite->NewIterator());
+    for (leaf->InitTraversal(); !leaf->IsDoneWithTraversal(); leaf->GoToNextItem())
+    {
+      const auto block = vtk::TakeSmartPointer(leaf->GetCurrentDataObject()->NewInstance());
+      copyLeaf(leaf->GetCurrentDataObject(), block);
+      copy->SetDataSet(leaf, block);
+    }
+  }
+  else
+  {
+    copyLeaf(input, output);
+  }
+  if (grids.empty() && other)
+  {
+    refuse(other);
+  }
+  return grids;
+}
+
+std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
+  const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames)
+{
+  std::vector<VolumeArray> selected;
+  select(grids, pointNames, false, selected);
+  select(grids, cellNames, true, selected);
+  return selected;
+}
+
+} // namespace vkern

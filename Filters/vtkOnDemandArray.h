@@ -1,0 +1,32 @@
+// A vtkDataArray over values that are stored in another form, and expanded only when someone asks.
+#pragma once
+
+#include "measure/Comparison.h"
+#include "runtime/Source.h"
+
+#include <vtkSmartPointer.h>
+
+#include <optional>
+
+class vtkDataArray;
+
+namespace vkern
+{
+
+struct StoredForm
+{
+  /// Floating, without NaN or infinity.
+  std::shared_ptr<const Source> source;
+
+  /// Its `decoded` ranges are those of the source.
+  Comparison measured;
+};
+
+/// The array expands its values on `backend`.
+vtkSmartPointer<vtkDataArray> newOnDemandArray(StoredForm stored, Backend backend);
+
+/// Nothing unless `array` came from newOnDemandArray(). The source is null once the array's values
+/// may differ from it: after a write, or after a pointer to them was handed out.
+std::optional<StoredForm> storedFormOf(vtkDataArray* array);
+
+} // namespace vkern

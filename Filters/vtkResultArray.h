@@ -1,0 +1,71 @@
+#pragma once
+
+#include "vtkRangeAnswering.h"
+
+#include <vtkDoubleArray.h>
+#include <vtkFloatArray.h>
+#include <vtkMath.h>
+#include <vtkObjectFactory.h>
+
+#include <type_traits>
+
+template <class T>
+using vtkPlainArray = std::conditional_t<sizeof(T) == 4, vtkFloatArray, vtkDoubleArray>;
+
+/// A vtkFloatArray or vtkDoubleArray that is made from an on-demand array.
+template <class T>
+class vtkResultArray : public vtkRangeAnswering<vtkPlainArray<T>>
+{
+public:
+  static vtkResultArray* New() { VTK_STANDARD_NEW_BODY(vtkResultArray); }
+
+  /// It holds until Modified(), like the ranges that VTK caches.
+  void SetMeasured(vkern::Comparison measured)
+  {
+    this->Measured = std::move(measured);
+    this->MeasuredState = this->GetState();
+  }
+
+  bool Answer(const vkern::RangeQuery& query, double* ranges) override
+  {
+    return (this->MeasuredState == this->GetState() &&
+             vkern::answerFromMeasured(this->Measured, this->GetNumberOfTuples(), query, ranges)) ||
+      vtkRangeAnswering<vtkPlainArray<T>>::Answer(query, ranges);
+  }
+
+  using vtkAOSDataArrayTemplate<T>::InterpolateTuple;
+
+  /// VTK interpolates an edge of any array that it does not know by another formula, which rounds
+  /// differently. This keeps the usual one, so that a contour's values are a plain array's.
+  void InterpolateTuple(vtkIdType tuple, vtkIdType firstTuple, vtkAbstractArray* first,
+    vtkIdType secondTuple, vtkAbstractArray* second, double weight) override
+  {
+    if (!this->IsUnknownLikeThis(first) || !this->IsUnknownLikeThis(second))
+    {
+      vtkAOSDataArrayTemplate<T>::InterpolateTuple(tuple, firstTuple, first, secondTuple, second, weight);
+      return;
+    }
+    for (int component = 0; component < this->NumberOfComponents; ++component)
+    {
+      const double from = static_cast<vtkDataArray*>(first)->GetComponent(firstTuple, component);
+      const double to = static_cast<vtkDataArray*>(second)->GetComponent(secondTuple, component);
+      T value{};
+      vtkMath::RoundDoubleToIntegralIfNecessary(from * (1 - weight) + to * weight, &value);
+      this->InsertTypedComponent(tuple, component, value);
+    }
+  }
+
+private:
+  using State = std::pair<vtkMTimeType, vtkIdType>;
+
+  State GetState() { return { this->GetMTime(), this->GetNumberOfValues() }; }
+
+  bool IsUnknownLikeThis(vtkAbstractArray* other) const
+  {
+    return other->GetArrayType() == vtkAbstractArray::DataArray && other->GetDataType() == this->GetDataType() &&
+      other->GetNumberOfComponents() == this->NumberOfComponents;
+  }
+
+  vkern::Comparison Measured;
+  State MeasuredState;
+};

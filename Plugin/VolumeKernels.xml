@@ -1,0 +1,133 @@
+<ServerManagerConfiguration>
+  <!-- Properties that several filters inherit. -->
+  <ProxyGroup name="volume_kernels_bases">
+    <SourceProxy name="ArraysFilter" class="vtkVolumeKernelsFilter">
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkImageData"/>
+          <DataType value="vtkRectilinearGrid"/>
+          <DataType value="vtkStructuredGrid"/>
+        </DataTypeDomain>
+        <InputArrayDomain name="point_arrays" attribute_type="point" optional="1"/>
+        <InputArrayDomain name="cell_arrays" attribute_type="cell" optional="1"/>
+        <Documentation>
+          An image, rectilinear or curvilinear grid, or a composite dataset with such grids.
+        </Documentation>
+      </InputProperty>
+
+      <!-- NoDefault keeps the default from becoming the names that the first time step has. -->
+      <StringVectorProperty name="PointArrays" command="AddPointArray"
+        clean_command="ClearPointArrays" repeat_command="1" number_of_elements_per_command="1"
+        number_of_elements="1" default_values="(all)">
+        <ArrayListDomain name="array_list" input_domain_name="point_arrays" none_string="(all)">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Hints>
+          <NoDefault/>
+          <WidgetHeight number_of_rows="5"/>
+        </Hints>
+        <Documentation>
+          The point arrays to work on. (all) stands for every numeric one.
+        </Documentation>
+      </StringVectorProperty>
+
+      <StringVectorProperty name="CellArrays" command="AddCellArray"
+        clean_command="ClearCellArrays" repeat_command="1" number_of_elements_per_command="1"
+        number_of_elements="1" default_values="(all)">
+        <ArrayListDomain name="array_list" input_domain_name="cell_arrays" none_string="(all)">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Hints>
+          <NoDefault/>
+          <WidgetHeight number_of_rows="5"/>
+        </Hints>
+        <Documentation>
+          The cell arrays to work on. (all) stands for every numeric one.
+        </Documentation>
+      </StringVectorProperty>
+
+      <IntVectorProperty name="Backend" command="SetBackend" number_of_elements="1"
+        default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="GPU"/>
+          <Entry value="2" text="CPU"/>
+        </EnumerationDomain>
+        <Documentation>
+          Where to run. Auto takes whichever is faster for this data, and the CPU if the GPU fails.
+          The results are the same.
+        </Documentation>
+      </IntVectorProperty>
+    </SourceProxy>
+  </ProxyGroup>
+
+  <ProxyGroup name="filters">
+    <SourceProxy name="ZFPCompress" class="vtkZFPCompress" label="ZFP Compress"
+      base_proxygroup="volume_kernels_bases" base_proxyname="ArraysFilter">
+      <Documentation short_help="Compress a volume's arrays with ZFP."
+        long_help="Compress a volume's arrays with ZFP, and report size and error.">
+        The first output is the input with compressed arrays, which every filter and view can use.
+        The second is a table with the size and the measured error of each array. Integer arrays,
+        and arrays with missing values or infinities, pass through as they are.
+      </Documentation>
+      <OutputPort name="Volume" index="0"/>
+      <OutputPort name="Report" index="1"/>
+
+      <IntVectorProperty name="Mode" command="SetMode" number_of_elements="1" default_values="1">
+        <EnumerationDomain name="enum">
+          <Entry value="1" text="Fixed Rate"/>
+        </EnumerationDomain>
+        <Documentation>
+          Fixed Rate gives every value the same number of bits, and promises no error bound.
+        </Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="Rate" command="SetRate" number_of_elements="1" default_values="8">
+        <Documentation>
+          Bits per value: above 0 and at most 64. It may be fractional.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <DoubleVectorProperty name="FillValues" command="AddFillValue" clean_command="ClearFillValues"
+        repeat_command="1" number_of_elements_per_command="1" number_of_elements="0"
+        panel_visibility="advanced">
+        <Documentation>
+          Numbers that stand for a missing value, such as -9999. NaN always does.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <IntVectorProperty name="AutoFill" command="SetAutoFill" number_of_elements="1"
+        default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Also take an evident sentinel as missing: a repeated extreme of magnitude 1e20 or more,
+          1e10 times beyond every other value.
+        </Documentation>
+      </IntVectorProperty>
+
+      <Hints>
+        <ShowInMenu category="Volume Kernels"/>
+        <View type="SpreadSheetView" port="1"/>
+      </Hints>
+    </SourceProxy>
+
+    <SourceProxy name="ZFPDecompress" class="vtkZFPDecompress" label="ZFP Decompress"
+      base_proxygroup="volume_kernels_bases" base_proxyname="ArraysFilter">
+      <Documentation short_help="Turn compressed arrays into plain ones."
+        long_help="Turn compressed arrays into plain ones.">
+        Arrays that are not compressed pass through.
+      </Documentation>
+      <Hints>
+        <ShowInMenu category="Volume Kernels"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

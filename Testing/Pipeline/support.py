@@ -1,0 +1,145 @@
+"""What the pvpython tests share. Arrays have the shape (z, y, x, component)."""
+
+import os
+import sys
+import unittest
+
+import numpy as np
+from paraview import simple
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkPoints, vtkStringOutputWindow
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkRectilinearGrid, vtkStructuredGrid
+
+BACKEND = os.environ.get("VOLUMEKERNELS_TEST_BACKEND", "CPU")
+SKIPPED = 77
+
+
+def take_messages():
+    """VTK's errors and warnings since the last call."""
+    window = vtkOutputWindow.GetInstance()
+    text = window.GetOutput() if window.IsA("vtkStringOutputWindow") else ""
+    vtkOutputWindow.SetInstance(vtkStringOutputWindow())
+    return text
+
+
+def field(shape, dtype=np.float32, seed=0):
+    """Waves with some noise. `shape` may leave the component count out."""
+    shape = (*shape, 1)[:4]
+    z, y, x, component = np.ogrid[tuple(slice(length) for length in shape)]
+    waves = np.sin(0.3 * x + component) * np.cos(0.2 * y + seed) + np.sin(0.25 * z)
+    return (waves + 0.05 * np.random.default_rng(seed).standard_normal(shape)).astype(dtype)
+
+
+def vtk_array(name, values):
+    array = numpy_to_vtk(values.reshape(-1, values.shape[-1]), deep=True)
+    array.SetName(name)
+    return array
+
+
+def grid(shape, kind=vtkImageData, points=None, cells=None, first=(0, 0, 0)):
+    """A grid with `shape` points, whose extent starts at `first` (x, y, z), and named arrays."""
+    data = kind()
+    lengths = shape[2::-1]
+    data.SetExtent(*[end for start, n in zip(first, lengths, strict=True) for end in (start, start + n - 1)])
+    axes = [np.cumsum(1 + 0.1 * np.arange(length)) for length in lengths]
+    if kind is vtkRectilinearGrid:
+        data.SetXCoordinates(numpy_to_vtk(axes[0], deep=True))
+        data.SetYCoordinates(numpy_to_vtk(axes[1], deep=True))
+        data.SetZCoordinates(numpy_to_vtk(axes[2], deep=True))
+    if kind is vtkStructuredGrid:
+        z, y, x = np.meshgrid(*axes[::-1], indexing="ij")
+        positions = vtkPoints()
+        positions.SetData(vtk_array("", np.stack([x + 0.2 * y, y, z + np.sin(x)], axis=-1)))
+        data.SetPoints(positions)
+    for attributes, arrays in ((data.GetPointData(), points), (data.GetCellData(), cells)):
+        for name, values in (arrays or {}).items():
+            attributes.AddArray(vtk_array(name, values))
+    return data
+
+
+def shape_of(data, of_cells):
+    extent = data.GetExtent()
+    return [max(extent[axis + 1] - extent[axis] + 1 - of_cells, 1) for axis in (4, 2, 0)]
+
+
+def image(values, name="v"):
+    return grid(values.shape, points={name: values})
+
+
+def source(data):
+    producer = simple.PVTrivialProducer()
+    producer.GetClientSideObject().SetOutput(data)
+    if hasattr(data, "GetExtent"):
+        producer.WholeExtent = data.GetExtent()
+    return producer
+
+
+def compress(data, **properties):
+    producer = data if hasattr(data, "UpdatePipeline") else source(data)
+    return simple.ZFPCompress(Input=producer, **{"Mode": "Fixed Rate", "Backend": BACKEND, **properties})
+
+
+def decompress(proxy, **properties):
+    return simple.ZFPDecompress(Input=proxy, **{"Backend": BACKEND, **properties})
+
+
+def output(proxy, port=0, time=None):
+    proxy.UpdatePipeline(time)
+    return proxy.GetClientSideObject().GetOutputDataObject(port)
+
+
+def point_array(proxy, name="v"):
+    return output(proxy).GetPointData().GetArray(name)
+
+
+def report(proxy):
+    """The rows of ZFPCompress's table, as dictionaries."""
+    table = output(proxy, 1)
+    columns = [table.GetColumn(index) for index in range(table.GetNumberOfColumns())]
+    return [
+        {column.GetName(): column.GetValue(row) for column in columns} for row in range(table.GetNumberOfRows())
+    ]
+
+
+def is_compressed(array):
+    return array.GetClassName().startswith("vtkOnDemand")
+
+
+class TestCase(unittest.TestCase):
+    """Fails on any VTK message that the test did not take: pvpython itself exits 0 after them."""
+
+    def tearDown(self):
+        for proxy in sorted(simple.GetSources().values(), key=lambda proxy: -proxy.GetGlobalID()):
+            simple.Delete(proxy)
+        self.assertEqual(take_messages(), "")
+
+    def assert_same_bits(self, array, expected):
+        values = array if isinstance(array, np.ndarray) else vtk_to_numpy(array)
+        self.assertEqual((values.dtype, values.size), (expected.dtype, expected.size))
+        self.assertTrue(values.tobytes() == expected.tobytes(), "the values differ")
+
+
+def why_no_gpu():
+    """Empty if there is a GPU. One that is there but fails is no reason to skip."""
+    output(compress(image(field((4, 4, 4))), Backend="GPU"))
+    message = take_messages()
+    reasons = ("no NVIDIA driver", "no CUDA-capable device", "built without CUDA")
+    return next((reason for reason in reasons if reason in message), "")
+
+
+def skip(reason):
+    print(f"skipped: {reason}")
+    sys.exit(SKIPPED)
+
+
+def capture_messages():
+    vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_OFF)
+    take_messages()
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__  # ParaView sends them to VTK's window
+
+
+def main():
+    capture_messages()
+    if BACKEND == "GPU" and (reason := why_no_gpu()):
+        skip(reason)
+    unittest.main(argv=sys.argv)

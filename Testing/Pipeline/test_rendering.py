@@ -1,0 +1,38 @@
+"""Views draw a compressed array as they draw its plain copy."""
+
+import numpy as np
+import support
+from paraview import simple
+from support import compress, decompress
+
+
+def picture(data, representation):
+    view = simple.CreateView("RenderView", ViewSize=[200, 200], OrientationAxesVisibility=0)
+    display = simple.Show(data, view)
+    simple.ColorBy(display, ("POINTS", "RTData"))
+    display.SetRepresentationType(representation)
+    view.CameraPosition = [40, 30, 50]
+    simple.Render(view)
+    pixels = support.vtk_to_numpy(view.SMProxy.CaptureWindow(1).GetPointData().GetScalars()).copy()
+    simple.Delete(view)
+    return pixels
+
+
+class Rendering(support.TestCase):
+    def test_pictures_are_equal(self):
+        for representation in ("Volume", "Surface", "Slice"):
+            with self.subTest(representation):
+                expected = picture(decompress(compress(simple.Wavelet(), Rate=3)), representation)
+                self.assertGreater(len(np.unique(expected, axis=0)), 50)
+                self.assert_same_bits(picture(compress(simple.Wavelet(), Rate=3), representation), expected)
+
+    def test_an_outline_does_not_expand(self):
+        compressed = compress(simple.Wavelet(WholeExtent=[0, 63] * 3))
+        view = simple.CreateView("RenderView")
+        simple.Show(compressed, view)
+        simple.Render(view)
+        simple.Delete(view)
+        self.assertEqual(support.point_array(compressed, "RTData").GetActualMemorySize(), 256)
+
+
+support.main()
