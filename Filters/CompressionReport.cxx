@@ -38,7 +38,8 @@ double psnr(const ReportRow& row)
 {
   const Interval& range = row.comparison.original;
   const long double span = static_cast<long double>(range.highest) - range.lowest;
-  return row.comparison.maxError == 0 ? HUGE_VAL : static_cast<double>(20 * std::log10(span / rmsError(row)));
+  return row.comparison.maxError == 0 ? HUGE_VAL
+                                      : static_cast<double>(20 * std::log10(span / rmsError(row)));
 }
 
 } // namespace
@@ -51,9 +52,10 @@ void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
   addColumn<vtkTypeInt64Array>(table, "CompressedBytes", rows, &ReportRow::compressedBytes);
   addColumn<vtkDoubleArray>(
     table, "Ratio", rows, [](Row row) { return quotient(row.rawBytes, row.compressedBytes); });
+  addColumn<vtkDoubleArray>(table, "BitsPerValue", rows,
+    [](Row row) { return quotient(8 * row.compressedBytes, row.values); });
   addColumn<vtkDoubleArray>(
-    table, "BitsPerValue", rows, [](Row row) { return quotient(8 * row.compressedBytes, row.values); });
-  addColumn<vtkDoubleArray>(table, "MaxError", rows, [](Row row) { return row.comparison.maxError; });
+    table, "MaxError", rows, [](Row row) { return row.comparison.maxError; });
   addColumn<vtkDoubleArray>(
     table, "RMSError", rows, [](Row row) { return static_cast<double>(rmsError(row)); });
   addColumn<vtkDoubleArray>(table, "PSNR", rows, psnr);

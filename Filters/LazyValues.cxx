@@ -21,7 +21,9 @@ Tiling LazyValues::slabsOf(const Shape& shape)
   {
     layer *= length > 1 ? ceilDiv(length, Source::kGrain) * Source::kGrain : 1;
   }
-  const Index slowest = shape.size[2] > 1 ? shape.size[2] : shape.size[1] > 1 ? shape.size[1] : shape.size[0];
+  const Index slowest = shape.size[2] > 1 ? shape.size[2]
+    : shape.size[1] > 1                   ? shape.size[1]
+                                          : shape.size[0];
   layer /= ceilDiv(slowest, Source::kGrain);
   return { shape.size, Source::kGrain, std::max(layer, kSlabBytes / shape.tupleBytes()) };
 }
@@ -46,7 +48,7 @@ std::shared_ptr<const Source> LazyValues::source() const
 
 void LazyValues::reallocate(Index bytes, Index keptBytes)
 {
-  Buffer memory = allocateZeroed(bytes);
+  Buffer memory = allocate(bytes);
   if (keptBytes > 0)
   {
     std::memcpy(memory.get(), writable(), keptBytes);
@@ -87,13 +89,13 @@ void LazyValues::expand(Index firstSlab, Index endSlab) const
   const Shape& shape = source_->shape();
   if (!memory_)
   {
-    memory_ = allocateZeroed(shape.bytes());
+    memory_ = allocate(shape.bytes());
   }
   const Components values = interleaved(memory_.get(), shape);
   const Tiling slabs = slabsOf(shape);
   const auto end = isExpanded_.begin() + endSlab;
   for (auto run = std::find(isExpanded_.begin() + firstSlab, end, false); run != end;
-       run = std::find(run, end, false))
+    run = std::find(run, end, false))
   {
     const auto runEnd = std::find(run, end, true);
     Box box = slabs[run - isExpanded_.begin()];

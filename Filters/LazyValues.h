@@ -29,7 +29,10 @@ public:
   }
 
   /// All values. From here on they are the truth, because the caller may write into them.
-  void* writable() { return isWritable_.load(std::memory_order_acquire) ? memory_.get() : makeWritable(); }
+  void* writable()
+  {
+    return isWritable_.load(std::memory_order_acquire) ? memory_.get() : makeWritable();
+  }
 
   /// Turns into plain memory of `bytes`, which starts with `keptBytes` of the values. Not while
   /// other threads use them.

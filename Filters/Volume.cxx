@@ -51,9 +51,11 @@ Index3 sizeOf(vtkDataSet* grid, bool ofCells)
 bool hasBlanks(vtkDataSetAttributes* attributes, bool ofCells)
 {
   vtkUnsignedCharArray* ghosts = attributes->GetGhostArray();
-  const int hidden = ofCells ? +vtkDataSetAttributes::HIDDENCELL : +vtkDataSetAttributes::HIDDENPOINT;
+  const int hidden =
+    ofCells ? +vtkDataSetAttributes::HIDDENCELL : +vtkDataSetAttributes::HIDDENPOINT;
   return ghosts &&
-    std::any_of(ghosts->Begin(), ghosts->End(), [&](unsigned char flags) { return flags & hidden; });
+    std::any_of(
+      ghosts->Begin(), ghosts->End(), [&](unsigned char flags) { return flags & hidden; });
 }
 
 [[noreturn]] void refuse(vtkDataObject* data)
@@ -170,7 +172,8 @@ std::vector<vtkDataSet*> copyVolume(vtkDataObject* input, vtkDataObject* output)
   {
     auto* copy = vtkCompositeDataSet::SafeDownCast(output);
     // Only ShallowCopy keeps the field data of inner nodes, but AMR cannot replace a block it has.
-    vtkDataObjectTree::SafeDownCast(copy) ? copy->ShallowCopy(composite) : copy->CopyStructure(composite);
+    vtkDataObjectTree::SafeDownCast(copy) ? copy->ShallowCopy(composite)
+                                          : copy->CopyStructure(composite);
     copy->GetFieldData()->ShallowCopy(composite->GetFieldData());
     const auto leaf = vtk::TakeSmartPointer(composite->NewIterator());
     for (leaf->InitTraversal(); !leaf->IsDoneWithTraversal(); leaf->GoToNextItem())

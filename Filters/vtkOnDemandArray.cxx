@@ -28,7 +28,8 @@ public:
     (sizeof(T) == 4 ? "vtkOnDemandFloatArray" : "vtkOnDemandDoubleArray"));
   static vtkOnDemandArray* New() { VTK_STANDARD_NEW_BODY(vtkOnDemandArray); }
 
-  void SetSource(std::shared_ptr<const vkern::Source> source, vkern::Comparison measured, vkern::Backend backend)
+  void SetSource(
+    std::shared_ptr<const vkern::Source> source, vkern::Comparison measured, vkern::Backend backend)
   {
     this->Shape = source->shape();
     this->SetNumberOfComponents(this->Shape.components);
@@ -48,8 +49,14 @@ public:
 
   const vkern::Comparison& GetMeasured() const { return this->Measured; }
 
-  T GetValue(vtkIdType index) const { return static_cast<const T*>(this->Values.readable(index))[index]; }
-  void SetValue(vtkIdType index, T value) { static_cast<T*>(this->Values.writable())[index] = value; }
+  T GetValue(vtkIdType index) const
+  {
+    return static_cast<const T*>(this->Values.readable(index))[index];
+  }
+  void SetValue(vtkIdType index, T value)
+  {
+    static_cast<T*>(this->Values.writable())[index] = value;
+  }
 
   T GetTypedComponent(vtkIdType tuple, int component) const
   {
@@ -75,7 +82,10 @@ public:
       static_cast<T*>(this->Values.writable()) + tuple * this->NumberOfComponents);
   }
 
-  void* GetVoidPointer(vtkIdType index) override { return static_cast<T*>(this->Values.writable()) + index; }
+  void* GetVoidPointer(vtkIdType index) override
+  {
+    return static_cast<T*>(this->Values.writable()) + index;
+  }
 
   void* WriteVoidPointer(vtkIdType index, vtkIdType count) override
   {
@@ -91,7 +101,8 @@ public:
   {
     if (const auto source = this->GetSource())
     {
-      source->expand({ {}, this->Shape.size }, vkern::interleaved(destination, this->Shape), vkern::Backend::Cpu);
+      source->expand({ {}, this->Shape.size }, vkern::interleaved(destination, this->Shape),
+        vkern::Backend::Cpu);
     }
     else if (this->GetNumberOfValues() > 0)
     {
@@ -106,7 +117,10 @@ public:
     return iterator;
   }
 
-  unsigned long GetActualMemorySize() const override { return vkern::ceilDiv(this->Values.bytesInUse(), 1024); }
+  unsigned long GetActualMemorySize() const override
+  {
+    return vkern::ceilDiv(this->Values.bytesInUse(), 1024);
+  }
 
 protected:
   vtkObjectBase* NewInstanceInternal() const override { return vtkResultArray<T>::New(); }
@@ -125,7 +139,10 @@ protected:
   }
 
 private:
-  Index BytesOf(vtkIdType tuples) const { return tuples * this->NumberOfComponents * Index{ sizeof(T) }; }
+  Index BytesOf(vtkIdType tuples) const
+  {
+    return tuples * this->NumberOfComponents * Index{ sizeof(T) };
+  }
 
   bool Answer(const RangeQuery& query, double* ranges) override
   {
@@ -158,7 +175,8 @@ private:
       const vkern::Shape shape = this->Shape.withSize(slabs[slab].size);
       const vkern::Buffer values = vkern::borrow(vkern::MemoryKind::Host, shape.bytes());
       source.expand(slabs[slab], vkern::interleaved(values.get(), shape), vkern::Backend::Cpu);
-      this->AnswerFrom(values.get(), vkern::product(shape.size) * shape.components, query, part.data());
+      this->AnswerFrom(
+        values.get(), vkern::product(shape.size) * shape.components, query, part.data());
       for (std::size_t end = 0; end < part.size(); end += 2)
       {
         // A slab whose tuples are all skipped gives no range, and the first one sets that answer.

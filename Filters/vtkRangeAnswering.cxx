@@ -5,7 +5,8 @@
 namespace vkern
 {
 
-bool answerFromMeasured(const Comparison& measured, vtkIdType tuples, const RangeQuery& query, double* ranges)
+bool answerFromMeasured(
+  const Comparison& measured, vtkIdType tuples, const RangeQuery& query, double* ranges)
 {
   const auto isSkipped = [&](unsigned char flags) { return flags & query.ghostsToSkip; };
   if (measured.components.empty() || !measured.isOriginalFinite() ||

@@ -18,7 +18,8 @@ struct RangeQuery
 };
 
 /// Answers for `tuples` tuples, unless `measured` is empty or does not settle the query.
-bool answerFromMeasured(const Comparison& measured, vtkIdType tuples, const RangeQuery& query, double* ranges);
+bool answerFromMeasured(
+  const Comparison& measured, vtkIdType tuples, const RangeQuery& query, double* ranges);
 
 } // namespace vkern
 
@@ -45,12 +46,14 @@ protected:
   using Array::ComputeScalarRange;
   using Array::ComputeVectorRange;
 
-  bool ComputeScalarRange(double* ranges, const unsigned char* ghosts, unsigned char toSkip) override
+  bool ComputeScalarRange(
+    double* ranges, const unsigned char* ghosts, unsigned char toSkip) override
   {
     return this->Answer({ false, false, ghosts, toSkip }, ranges);
   }
 
-  bool ComputeFiniteScalarRange(double* ranges, const unsigned char* ghosts, unsigned char toSkip) override
+  bool ComputeFiniteScalarRange(
+    double* ranges, const unsigned char* ghosts, unsigned char toSkip) override
   {
     return this->Answer({ false, true, ghosts, toSkip }, ranges);
   }
@@ -60,7 +63,8 @@ protected:
     return this->Answer({ true, false, ghosts, toSkip }, range);
   }
 
-  bool ComputeFiniteVectorRange(double* range, const unsigned char* ghosts, unsigned char toSkip) override
+  bool ComputeFiniteVectorRange(
+    double* range, const unsigned char* ghosts, unsigned char toSkip) override
   {
     return this->Answer({ true, true, ghosts, toSkip }, range);
   }

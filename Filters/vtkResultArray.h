@@ -42,7 +42,8 @@ public:
   {
     if (!this->IsUnknownLikeThis(first) || !this->IsUnknownLikeThis(second))
     {
-      vtkAOSDataArrayTemplate<T>::InterpolateTuple(tuple, firstTuple, first, secondTuple, second, weight);
+      vtkAOSDataArrayTemplate<T>::InterpolateTuple(
+        tuple, firstTuple, first, secondTuple, second, weight);
       return;
     }
     for (int component = 0; component < this->NumberOfComponents; ++component)
@@ -62,7 +63,8 @@ private:
 
   bool IsUnknownLikeThis(vtkAbstractArray* other) const
   {
-    return other->GetArrayType() == vtkAbstractArray::DataArray && other->GetDataType() == this->GetDataType() &&
+    return other->GetArrayType() == vtkAbstractArray::DataArray &&
+      other->GetDataType() == this->GetDataType() &&
       other->GetNumberOfComponents() == this->NumberOfComponents;
   }
 

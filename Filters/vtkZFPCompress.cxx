@@ -68,7 +68,8 @@ ReportRow compressArray(const VolumeArray& array, double rate, const FillRule& r
   row.isOnCells = array.isOnCells;
   row.values = array.valueCount();
   vtkDataArray* first = array.pieces.front().array;
-  row.rawBytes = first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8) : row.values * first->GetDataTypeSize();
+  row.rawBytes = first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
+                                                 : row.values * first->GetDataTypeSize();
 
   std::vector<zfp::Compression> results;
   if (const std::string reason = compressPieces(array, rate, rule, job, results); !reason.empty())
@@ -84,7 +85,8 @@ ReportRow compressArray(const VolumeArray& array, double rate, const FillRule& r
     const auto& [compressed, comparison, backend] = results[piece];
     row.compressedBytes += compressed->storedBytes();
     row.rate = std::max(row.rate, compressed->parameters().rate());
-    row.backend = row.backend.empty() || row.backend == nameOf(backend) ? nameOf(backend) : "GPU and CPU";
+    row.backend =
+      row.backend.empty() || row.backend == nameOf(backend) ? nameOf(backend) : "GPU and CPU";
     for (const ComponentComparison& component : comparison.components)
     {
       row.comparison.include(component);

@@ -10,11 +10,12 @@ namespace vkern
 namespace
 {
 
-void expand(const ArrayPiece& piece, const StoredForm& stored, Backend backend, const Progress& progress)
+void expand(
+  const ArrayPiece& piece, const StoredForm& stored, Backend backend, const Progress& progress)
 {
   const std::shared_ptr<const Source> source = sourceOf(piece.array, piece.size);
   const Shape& shape = source->shape();
-  Buffer memory = allocateZeroed(shape.bytes());
+  Buffer memory = allocate(shape.bytes());
   const Components values = interleaved(memory.get(), shape);
   source->expand({ {}, shape.size }, values, backend, progress);
   Comparison measured = stored.source ? stored.measured : measure(values);
@@ -23,8 +24,8 @@ void expand(const ArrayPiece& piece, const StoredForm& stored, Backend backend, 
     {
       vtkNew<vtkResultArray<decltype(zero)>> array;
       array->SetNumberOfComponents(shape.components);
-      array->SetVoidArray(
-        memory.release(), piece.array->GetNumberOfValues(), 0, vtkAbstractArray::VTK_DATA_ARRAY_FREE);
+      array->SetVoidArray(memory.release(), piece.array->GetNumberOfValues(), 0,
+        vtkAbstractArray::VTK_DATA_ARRAY_FREE);
       piece.replaceWith(array);
       array->SetMeasured(std::move(measured));
     });

@@ -22,7 +22,7 @@ add_library(VolumeKernelsCore STATIC
   zfp/Codec.cxx
   zfp/CompressedArray.cxx)
 add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
-set(cpu_kernels measure/ComparisonCpu.cxx zfp/CodecCpu.cxx)
+set(cpu_kernels measure/ComparisonCpu.cxx runtime/CopyCpu.cxx zfp/CodecCpu.cxx)
 set(gpu_kernels measure/ComparisonGpu.cu zfp/CodecGpu.cu)
 
 add_library(VolumeKernelsSettings INTERFACE)

@@ -51,8 +51,8 @@ bool Comparison::isOriginalFinite() const
   return std::all_of(components.begin(), components.end(),
     [](const ComponentComparison& component)
     {
-      return std::isfinite(component.original.lowest) && std::isfinite(component.original.highest) &&
-        !std::isnan(component.squaredError);
+      return std::isfinite(component.original.lowest) &&
+        std::isfinite(component.original.highest) && !std::isnan(component.squaredError);
     });
 }
 
@@ -66,7 +66,8 @@ Comparison combined(const std::vector<Comparison>& parts)
   return whole;
 }
 
-void compare(const Components& original, const Components& decoded, Stage& stage, Comparison& result)
+void compare(
+  const Components& original, const Components& decoded, Stage& stage, Comparison& result)
 {
   const Shape shape = shapeOf(decoded);
   std::vector<ComparisonJob> jobs;

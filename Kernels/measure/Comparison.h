@@ -48,7 +48,8 @@ Comparison combined(const std::vector<Comparison>& parts);
 
 /// Fills in `result` by the time the stage finishes. Both arrays are floating and readable on the
 /// stage, and `decoded` is interleaved.
-void compare(const Components& original, const Components& decoded, Stage& stage, Comparison& result);
+void compare(
+  const Components& original, const Components& decoded, Stage& stage, Comparison& result);
 
 /// The ranges of an interleaved floating array in host memory: its comparison with itself.
 Comparison measure(const Components& array);

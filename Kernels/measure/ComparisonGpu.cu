@@ -10,7 +10,8 @@ namespace
 constexpr int kThreads = 512;
 
 template <class Scalar, int Axes>
-__global__ void __launch_bounds__(kThreads) tallyKernel(const ComparisonJob job, Tally<double>* tallies)
+__global__ void __launch_bounds__(kThreads)
+  tallyKernel(const ComparisonJob job, Tally<double>* tallies)
 {
   Tally<double> tally = emptyTally<double>();
   const Index count = product(job.decoded.size);
@@ -40,14 +41,16 @@ namespace vkern
 namespace target = VKERN_TARGET_NAMESPACE;
 
 template <>
-void tallyOn<Target::Gpu>(const ComparisonJob& job, Tally<double>* tallies, int parts, gpu::Stream queue)
+void tallyOn<Target::Gpu>(
+  const ComparisonJob& job, Tally<double>* tallies, int parts, gpu::Stream queue)
 {
   const bool isOneRow = job.decoded.size[0] == product(job.decoded.size);
   visitFloating(job.decoded.type,
     [&](auto zero)
     {
       using Scalar = decltype(zero);
-      const auto kernel = isOneRow ? target::tallyKernel<Scalar, 1> : target::tallyKernel<Scalar, 3>;
+      const auto kernel =
+        isOneRow ? target::tallyKernel<Scalar, 1> : target::tallyKernel<Scalar, 3>;
       kernel<<<parts, target::kThreads, 0, queue>>>(job, tallies);
     });
   gpu::checkLaunch("launching the comparison kernel");

@@ -121,7 +121,8 @@ std::optional<double> findFillValue(const std::vector<std::shared_ptr<const Sour
 {
   for (int component = 0; component < pieces.front()->shape().components; ++component)
   {
-    const Census blank = suspectsIn(*pieces.front(), comparison.components[component].original, rule);
+    const Census blank =
+      suspectsIn(*pieces.front(), comparison.components[component].original, rule);
     if (blank.suspects.empty())
     {
       continue;

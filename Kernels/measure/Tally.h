@@ -20,10 +20,10 @@ VKERN_INLINE Tally<V> emptyTally()
 template <class V>
 VKERN_INLINE Tally<V> combine(const Tally<V>& a, const Tally<V>& b)
 {
-  return { smaller(a.lowestOriginal, b.lowestOriginal), larger(a.highestOriginal, b.highestOriginal),
-    smaller(a.lowestDecoded, b.lowestDecoded), larger(a.highestDecoded, b.highestDecoded),
-    larger(a.maxError, b.maxError), a.smallSquares + b.smallSquares, a.squares + b.squares,
-    a.largeSquares + b.largeSquares };
+  return { smaller(a.lowestOriginal, b.lowestOriginal),
+    larger(a.highestOriginal, b.highestOriginal), smaller(a.lowestDecoded, b.lowestDecoded),
+    larger(a.highestDecoded, b.highestDecoded), larger(a.maxError, b.maxError),
+    a.smallSquares + b.smallSquares, a.squares + b.squares, a.largeSquares + b.largeSquares };
 }
 
 /// `count` values, `stride` apart. Further lanes repeat the last of them.
@@ -84,7 +84,8 @@ VKERN_INLINE void addToTally(
     large *= 1 / kErrorScale;
   }
   tally = combine(tally,
-    { original, original, decoded, decoded, error, small * small, ordinary * ordinary, large * large });
+    { original, original, decoded, decoded, error, small * small, ordinary * ordinary,
+      large * large });
 }
 
 VKERN_TARGET_END

@@ -13,9 +13,9 @@ namespace
 {
 
 // Measured on an H100 with PCIe 5 and 16 Xeon cores.
-constexpr double kStartSeconds = 0.5;
+constexpr double kStartSeconds = 0.4;
 constexpr double kJobSeconds = 1e-3;
-constexpr double kStagedBytesPerCoreSecond = 4e9;
+constexpr double kStagedBytesPerCoreSecond = 1.5e9;
 constexpr double kLinkBytesPerSecond = 25e9;
 
 double secondsSavedByGpu(const Workload& workload)

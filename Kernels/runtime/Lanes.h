@@ -12,20 +12,30 @@
 #include <cstring>
 
 #ifdef __CUDACC__
-#define VKERN_TARGET_BEGIN namespace vkern::cuda_target {
+#define VKERN_TARGET_BEGIN                                                                         \
+  namespace vkern::cuda_target                                                                     \
+  {
 #define VKERN_TARGET_END }
 #define VKERN_TARGET_NAMESPACE cuda_target
 #define VKERN_INLINE __device__ __forceinline__
 #define VKERN_UNROLL _Pragma("unroll")
 #define VKERN_ROLLED _Pragma("unroll 1")
+#define VKERN_PRAGMA(text) _Pragma(#text)
+#define VKERN_UNROLL_ON_GPU_IF(condition) VKERN_PRAGMA(unroll((condition) ? 64 : 1))
 #else
 #include <hwy/highway.h>
-#define VKERN_TARGET_BEGIN HWY_BEFORE_NAMESPACE(); namespace vkern::HWY_NAMESPACE {
-#define VKERN_TARGET_END } HWY_AFTER_NAMESPACE();
+#define VKERN_TARGET_BEGIN                                                                         \
+  HWY_BEFORE_NAMESPACE();                                                                          \
+  namespace vkern::HWY_NAMESPACE                                                                   \
+  {
+#define VKERN_TARGET_END                                                                           \
+  }                                                                                                \
+  HWY_AFTER_NAMESPACE();
 #define VKERN_TARGET_NAMESPACE HWY_NAMESPACE
 #define VKERN_INLINE inline __attribute__((always_inline))
 #define VKERN_UNROLL _Pragma("GCC unroll 64")
 #define VKERN_ROLLED
+#define VKERN_UNROLL_ON_GPU_IF(condition) VKERN_UNROLL
 #endif
 
 VKERN_TARGET_BEGIN
@@ -90,8 +100,10 @@ inline constexpr Target kTarget = HWY_TARGET == HWY_AVX3 ? Target::Avx512
 
 /// How many values of T fill a register.
 template <class T>
-inline constexpr int kWidth =
-  (kTarget == Target::Avx512 ? 64 : kTarget == Target::Avx2 ? 32 : 16) / sizeof(T);
+inline constexpr int kWidth = (kTarget == Target::Avx512    ? 64
+                                  : kTarget == Target::Avx2 ? 32
+                                                            : 16) /
+  sizeof(T);
 
 template <class T, int Width>
 struct VectorOf

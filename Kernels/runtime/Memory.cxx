@@ -16,6 +16,7 @@ namespace vkern
 namespace
 {
 
+constexpr Index kCacheLine = 64;
 constexpr Index kHugePageBytes = Index{ 2 } << 20;
 constexpr Index kSmallestPooled = Index{ 64 } << 10;
 
@@ -41,7 +42,8 @@ public:
     }
     size = std::max(size, bytes);
     void* memory = takeIdle(size);
-    return { memory ? memory : allocate_(size), [this, size](void* used) { giveBack(used, size); } };
+    return { memory ? memory : allocate_(size),
+      [this, size](void* used) { giveBack(used, size); } };
   }
 
 private:
@@ -78,16 +80,14 @@ private:
   Index idleBytes_ = 0;
 };
 
-constexpr std::align_val_t kCacheLine{ 64 };
-
 void* allocateHost(std::size_t bytes)
 {
-  return ::operator new(bytes, kCacheLine);
+  return allocate(static_cast<Index>(bytes)).release();
 }
 
 void freeHost(void* memory) noexcept
 {
-  ::operator delete(memory, kCacheLine);
+  std::free(memory);
 }
 
 // The pools are never destroyed, because CUDA may shut down before static destructors run.
@@ -114,20 +114,20 @@ Buffer borrow(MemoryKind kind, Index bytes)
   return poolOf(kind).borrow(bytes);
 }
 
-Buffer allocateZeroed(Index bytes)
+Buffer allocate(Index bytes)
 {
-  Buffer buffer(std::calloc(std::max<Index>(bytes, 1), 1), [](void* memory) { std::free(memory); });
-  if (!buffer)
+  const bool isLarge = bytes >= 2 * kHugePageBytes;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, isLarge ? kHugePageBytes : kCacheLine, std::max<Index>(bytes, 1)) !=
+    0)
   {
     throw std::bad_alloc();
   }
-  void* start = buffer.get();
-  auto space = static_cast<std::size_t>(bytes);
-  if (std::align(kHugePageBytes, kHugePageBytes, start, space))
+  if (isLarge)
   {
-    madvise(start, space / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+    madvise(memory, bytes, MADV_HUGEPAGE);
   }
-  return buffer;
+  return { memory, freeHost };
 }
 
 } // namespace vkern

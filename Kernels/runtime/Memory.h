@@ -24,8 +24,8 @@ Buffer borrow(MemoryKind kind, Index bytes);
 
 inline constexpr Index kPoolBytes = Index{ 384 } << 20;
 
-/// Zeroed host memory for results. A page costs nothing until it is written to, and large buffers
-/// lie on huge pages, where the first write is several times cheaper. Once released, it is free()'s.
-Buffer allocateZeroed(Index bytes);
+/// Uninitialised host memory for results. A page costs nothing until it is written to, and large
+/// buffers lie on huge pages, where that is several times cheaper. Once released, it is free()'s.
+Buffer allocate(Index bytes);
 
 } // namespace vkern

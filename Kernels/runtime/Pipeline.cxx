@@ -17,30 +17,53 @@ namespace
 
 // A CPU tile and its decoded copy stay in a core's L2 cache.
 constexpr Index kCpuTileBytes = Index{ 256 } << 10;
-#define TUNE(name, value) (std::getenv(name) ? std::atol(std::getenv(name)) : (value))
-#define kGpuTileBytes TUNE("TUNE_TILE", 4 << 20)
-#define kMostStagingThreads TUNE("TUNE_THREADS", 16)
+// On an H100, 1 MiB tiles reach 18 GB/s into fresh memory and 4 MiB tiles 16. Work that launches
+// several kernels a tile is bound by the driver instead, and reaches 24 and 25.
+constexpr Index kSmallGpuTileBytes = Index{ 1 } << 20;
+constexpr Index kLargeGpuTileBytes = Index{ 4 } << 20;
+constexpr Index kMostStagingThreads = 16;
 constexpr std::chrono::milliseconds kProgressInterval{ 50 };
 
-/// Hands out tiles in order, until they run out or someone stops it.
+/// Hands out runs of tiles that get shorter towards the end. Long runs keep the threads on separate
+/// pages of the result: threads that first touch one huge page together each clear a copy of it.
 class TileQueue
 {
 public:
-  explicit TileQueue(Index count)
+  TileQueue(Index count, Index workers)
     : count_(count)
+    , workers_(workers)
   {
   }
 
-  bool take(Index& tile) { return (tile = next_++) < count_; }
-  void stop() { next_ = count_; }
-  double shareTaken() const
+  /// Calls `visit` with tiles until they run out, or someone stops the queue.
+  template <class Visit>
+  void drain(Visit visit)
   {
-    return std::min(1.0, static_cast<double>(next_) / static_cast<double>(count_));
+    while (!isStopped_)
+    {
+      const Index length = std::max<Index>((count_ - next_) / (2 * workers_), 1);
+      const Index first = next_.fetch_add(length);
+      if (first >= count_)
+      {
+        return;
+      }
+      for (Index tile = first; tile < std::min(first + length, count_) && !isStopped_;
+        ++tile, ++done_)
+      {
+        visit(tile);
+      }
+    }
   }
+
+  void stop() { isStopped_ = true; }
+  double shareDone() const { return static_cast<double>(done_) / static_cast<double>(count_); }
 
 private:
   Index count_;
+  Index workers_;
   std::atomic<Index> next_{ 0 };
+  std::atomic<Index> done_{ 0 };
+  std::atomic<bool> isStopped_{ false };
 };
 
 using Work = std::function<void(Index, Stage&)>;
@@ -48,11 +71,12 @@ using Work = std::function<void(Index, Stage&)>;
 void drainOnCpu(TileQueue& queue, const Work& work)
 {
   Stage stage(Backend::Cpu);
-  for (Index tile = 0; queue.take(tile);)
-  {
-    work(tile, stage);
-    stage.finish();
-  }
+  queue.drain(
+    [&](Index tile)
+    {
+      work(tile, stage);
+      stage.finish();
+    });
 }
 
 /// Fills one stage while the other one's tile is on the GPU.
@@ -66,12 +90,14 @@ void drainOnGpu(TileQueue& queue, const Work& work)
   Stage second(Backend::Gpu);
   Stage* filling = &first;
   Stage* inFlight = &second;
-  for (Index tile = 0; queue.take(tile); std::swap(filling, inFlight))
-  {
-    work(tile, *filling);
-    filling->submit();
-    inFlight->finish();
-  }
+  queue.drain(
+    [&](Index tile)
+    {
+      work(tile, *filling);
+      filling->submit();
+      inFlight->finish();
+      std::swap(filling, inFlight);
+    });
   inFlight->finish();
 }
 
@@ -96,25 +122,30 @@ int threadCount()
   sched_getaffinity(0, sizeof(allowed), &allowed);
   const char* setting = std::getenv("VOLUMEKERNELS_THREADS");
   const long chosen = setting ? std::strtol(setting, nullptr, 10) : 0;
-  return static_cast<int>(std::clamp<long>(chosen > 0 ? chosen : CPU_COUNT(&allowed), 1, CPU_SETSIZE));
+  return static_cast<int>(
+    std::clamp<long>(chosen > 0 ? chosen : CPU_COUNT(&allowed), 1, CPU_SETSIZE));
 }
 
-Tiling tilesFor(Backend backend, const Shape& shape, Index grain)
+Tiling tilesFor(Backend backend, const Shape& shape, Index grain, TileWork work)
 {
-  const Index bytes = backend == Backend::Gpu ? kGpuTileBytes : kCpuTileBytes;
-  return { shape.size, grain, bytes / shape.tupleBytes() };
+  const Index largest = work == TileWork::Light ? kSmallGpuTileBytes : kLargeGpuTileBytes;
+  const Index onGpu =
+    std::clamp(shape.bytes() / (2 * kMostStagingThreads), kSmallGpuTileBytes, largest);
+  return { shape.size, grain,
+    (backend == Backend::Gpu ? onGpu : kCpuTileBytes) / shape.tupleBytes() };
 }
 
 void forEachTile(Backend backend, Index tiles, const Progress& progress, const Work& work)
 {
-  TileQueue queue(tiles);
+  const Index most = backend == Backend::Gpu ? std::min<Index>(tiles, kMostStagingThreads) : tiles;
+  const Index threads = std::clamp<Index>(most, 1, threadCount());
+  TileQueue queue(tiles, threads);
   if (backend == Backend::Cpu && tiles <= 1)
   {
     drain(backend, queue, work);
     return;
   }
-  const Index most = backend == Backend::Gpu ? std::min<Index>(tiles, kMostStagingThreads) : tiles;
-  std::vector<std::future<void>> workers(std::min<Index>(threadCount(), most));
+  std::vector<std::future<void>> workers(threads);
   for (std::future<void>& worker : workers)
   {
     worker = std::async(std::launch::async, [&] { drain(backend, queue, work); });
@@ -123,7 +154,7 @@ void forEachTile(Backend backend, Index tiles, const Progress& progress, const W
   {
     while (worker.wait_for(kProgressInterval) == std::future_status::timeout)
     {
-      if (progress && !progress(queue.shareTaken()))
+      if (progress && !progress(queue.shareDone()))
       {
         queue.stop();
         throw Aborted();

@@ -1,4 +1,5 @@
-// Runs an algorithm tile by tile on all cores, overlapping the GPU's uploads, kernels and downloads.
+// Runs an algorithm tile by tile on all cores, overlapping the GPU's uploads, kernels and
+// downloads.
 #pragma once
 
 #include "runtime/Stage.h"
@@ -13,8 +14,15 @@ using Progress = std::function<bool(double)>;
 /// The cores that this process may run on, or VOLUMEKERNELS_THREADS where that is set.
 int threadCount();
 
+/// Whether a tile takes one kernel per component, or several.
+enum class TileWork : std::uint8_t
+{
+  Light,
+  Heavy
+};
+
 /// Tiles of the size that suits `backend`, with corners on multiples of `grain`.
-Tiling tilesFor(Backend backend, const Shape& shape, Index grain);
+Tiling tilesFor(Backend backend, const Shape& shape, Index grain, TileWork work = TileWork::Light);
 
 /// Calls `work` once for each tile, from several threads, on Gpu or Cpu. The first exception stops
 /// the rest, and is rethrown here.

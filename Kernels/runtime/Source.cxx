@@ -11,15 +11,14 @@ Backend Source::expand(
     [&](Backend chosen)
     {
       const Tiling tiles = tilesFor(chosen, partShape, kGrain);
-      forEachTile(chosen, tiles.count(), progress,
-        [&](Index tile, Stage& stage)
+      forEachTile(chosen, tiles.count(), progress, [&](Index tile, Stage& stage)
         { readInto(tiles[tile].movedBy(part.origin), stage, crop(destination, tiles[tile])); });
     });
 }
 
 double PlainSource::bytesPerCoreSecond() const
 {
-  return 8e9;
+  return 2e9;
 }
 
 Components PlainSource::read(const Box& tile, Stage& stage) const

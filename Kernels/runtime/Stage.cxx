@@ -2,8 +2,6 @@
 
 #include "runtime/Error.h"
 
-#include <cstring>
-
 namespace vkern
 {
 
@@ -43,7 +41,9 @@ const void* Stage::input(const void* host, Index bytes)
   {
     return host;
   }
-  return upload(std::memcpy(hold(MemoryKind::Pinned, bytes), host, bytes), bytes);
+  void* pinned = hold(MemoryKind::Pinned, bytes);
+  copyBytes(pinned, host, bytes);
+  return upload(pinned, bytes);
 }
 
 Components Stage::input(const Components& array)

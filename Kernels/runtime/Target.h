@@ -23,18 +23,10 @@ Target cpuTarget();
 template <Target Value>
 using TargetTag = std::integral_constant<Target, Value>;
 
-/// Calls `kernel` with the TargetTag of the best target for data in `space`.
+/// Calls `kernel` with the TargetTag of cpuTarget().
 template <class Kernel>
-void dispatch(Space space, Kernel&& kernel)
+void dispatchOnCpu(Kernel&& kernel)
 {
-  if (space == Space::Device)
-  {
-    if constexpr (gpu::kBuilt)
-    {
-      return kernel(TargetTag<Target::Gpu>{});
-    }
-    throw DeviceError(gpu::whyUnavailable());
-  }
 #ifdef __x86_64__
   if (cpuTarget() == Target::Avx512)
   {
@@ -46,6 +38,21 @@ void dispatch(Space space, Kernel&& kernel)
   }
 #endif
   return kernel(TargetTag<Target::Baseline>{});
+}
+
+/// Calls `kernel` with the TargetTag of the best target for data in `space`.
+template <class Kernel>
+void dispatch(Space space, Kernel&& kernel)
+{
+  if (space == Space::Host)
+  {
+    return dispatchOnCpu(kernel);
+  }
+  if constexpr (gpu::kBuilt)
+  {
+    return kernel(TargetTag<Target::Gpu>{});
+  }
+  throw DeviceError(gpu::whyUnavailable());
 }
 
 } // namespace vkern

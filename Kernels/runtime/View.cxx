@@ -1,6 +1,6 @@
 #include "runtime/View.h"
 
-#include "runtime/Error.h"
+#include "runtime/CopyKernels.h"
 
 #include <cstring>
 
@@ -23,7 +23,7 @@ void copyRow(const T* from, Index fromStride, T* to, Index toStride, Index count
 {
   if (fromStride == 1 && toStride == 1)
   {
-    std::memcpy(to, from, count * sizeof(T));
+    copyBytes(to, from, count * Index{ sizeof(T) });
     return;
   }
   for (Index x = 0; x < count; ++x)
@@ -115,6 +115,17 @@ void joinAxes(View& first, View& second)
       view->stride[1] = view->stride[2];
     }
   }
+}
+
+void copyBytes(void* to, const void* from, Index bytes)
+{
+  constexpr Index kFewestStreamed = 4096;
+  if (bytes < kFewestStreamed)
+  {
+    std::memcpy(to, from, bytes);
+    return;
+  }
+  dispatchOnCpu([&](auto target) { streamBytesOn<decltype(target)::value>(to, from, bytes); });
 }
 
 void copy(const Components& from, const Components& to)

@@ -66,6 +66,9 @@ Components crop(const Components& array, const Box& box);
 /// The same values with adjacent axes joined wherever both views allow it, so that rows are long.
 void joinAxes(View& first, View& second);
 
+/// For host memory that this core will not read again soon.
+void copyBytes(void* to, const void* from, Index bytes);
+
 /// Copies between host arrays of one shape, on the calling thread.
 void copy(const Components& from, const Components& to);
 

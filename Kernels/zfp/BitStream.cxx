@@ -1,46 +1,46 @@
 #include "zfp/BitStream.h"
 
-#include <algorithm>
+#include "runtime/View.h"
 
 namespace vkern::zfp
 {
 
 BitStream::BitStream(Index bits)
   : wordCount_(ceilDiv(bits, kStreamWordBits))
-  , memory_(allocateZeroed(bytes()))
+  , memory_(allocate(bytes()))
 {
 }
 
 void BitStream::write(Index first, const StreamWord* piece, Index count)
 {
-  if (count == 0)
-  {
-    return;
-  }
-  StreamWord* to = static_cast<StreamWord*>(memory_.get()) + first / kStreamWordBits;
+  const Index firstWord = first / kStreamWordBits;
   const Index shift = first % kStreamWordBits;
-  const Index last = (shift + count - 1) / kStreamWordBits;
-  const auto carryFrom = [&](Index word) { return piece[word] >> 1 >> (kStreamWordBits - 1 - shift); };
-
-  // Only the first and the last word can be shared with another piece.
-  __atomic_fetch_or(to, piece[0] << shift, __ATOMIC_RELAXED);
-  if (last == 0)
+  const Index wholeEnd = (shift + count) / kStreamWordBits;
+  StreamWord* to = static_cast<StreamWord*>(memory_.get()) + firstWord;
+  const auto shifted = [&](Index word)
   {
-    return;
-  }
+    const StreamWord own = word * kStreamWordBits < count ? piece[word] << shift : 0;
+    return word > 0 && shift > 0 ? own | piece[word - 1] >> (kStreamWordBits - shift) : own;
+  };
+
   if (shift == 0)
   {
-    std::copy(piece + 1, piece + last, to + 1);
+    copyBytes(to, piece, wholeEnd * Index{ sizeof(StreamWord) });
   }
-  else
+  for (Index word = 1; shift > 0 && word < wholeEnd; ++word)
   {
-    for (Index word = 1; word < last; ++word)
-    {
-      to[word] = piece[word] << shift | carryFrom(word - 1);
-    }
+    to[word] = piece[word] << shift | piece[word - 1] >> (kStreamWordBits - shift);
   }
-  const StreamWord tail = last * kStreamWordBits < count ? piece[last] << shift : 0;
-  __atomic_fetch_or(to + last, tail | carryFrom(last - 1), __ATOMIC_RELAXED);
+
+  const std::scoped_lock lock(mutex_);
+  if (shift > 0)
+  {
+    to[0] = sharedWords_[firstWord] |= shifted(0);
+  }
+  if ((shift + count) % kStreamWordBits > 0)
+  {
+    to[wholeEnd] = sharedWords_[firstWord + wholeEnd] |= shifted(wholeEnd);
+  }
 }
 
 } // namespace vkern::zfp

@@ -3,6 +3,9 @@
 #include "runtime/Memory.h"
 #include "zfp/Format.h"
 
+#include <map>
+#include <mutex>
+
 namespace vkern::zfp
 {
 
@@ -22,6 +25,10 @@ public:
 private:
   Index wordCount_;
   Buffer memory_;
+
+  // The words in which pieces meet, as far as they are known. The stream is never cleared.
+  std::mutex mutex_;
+  std::map<Index, StreamWord> sharedWords_;
 };
 
 } // namespace vkern::zfp

@@ -76,12 +76,14 @@ VKERN_INLINE int bitWidth(std::uint32_t bits)
   return 63 - __builtin_clzll(2ULL * bits + 1);
 }
 
-/// In lanes of 32 bits: the lowest one bit is exact as a float, whose exponent then tells its place.
+/// In lanes of 32 bits: the lowest one bit is exact as a float, whose exponent then tells its
+/// place.
 template <class U>
 VKERN_INLINE U countTrailingZeros(U bits)
 {
   constexpr int kCount = sizeof(U) / 4;
-  const auto lowest = convert<Lanes<float, kCount>>(bitCast<Lanes<std::int32_t, kCount>>(bits & -bits));
+  const auto lowest =
+    convert<Lanes<float, kCount>>(bitCast<Lanes<std::int32_t, kCount>>(bits & -bits));
   return (bitCast<U>(lowest) >> 23) - 127;
 }
 

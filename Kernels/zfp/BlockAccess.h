@@ -65,7 +65,10 @@ public:
   }
 
   /// How many blocks from this one on along x have whole rows that follow each other in memory.
-  VKERN_INLINE Index runLength() const { return stride_[0] == 1 ? valuesLeftInRow_ / zfp::kBlockSide : 0; }
+  VKERN_INLINE Index runLength() const
+  {
+    return stride_[0] == 1 ? valuesLeftInRow_ / zfp::kBlockSide : 0;
+  }
 
   /// The reverse of load(). Padding is not written.
   VKERN_INLINE void store(const Row<Scalar>* rows, int pitch) const

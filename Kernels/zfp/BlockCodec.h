@@ -75,7 +75,8 @@ struct BlockCodec
     for (int lane = 0; lane < kLanes; ++lane)
     {
       setLane(header, lane, *slots[lane] & lowMask<Word>(Traits::kHeaderBits));
-      setLane(code, lane, SlotCursor(slots[lane], Traits::kHeaderBits).template peek<std::uint32_t>());
+      setLane(
+        code, lane, SlotCursor(slots[lane], Traits::kHeaderBits).template peek<std::uint32_t>());
     }
     const Narrow planes = planesOf(header);
     const Lead<Narrow> lead = decodeLead(planes, code);
@@ -91,7 +92,8 @@ struct BlockCodec
     VKERN_UNROLL
     for (UInts& coefficient : coefficients)
     {
-      coefficient = coefficient << (Traits::kPlanes - planesShiftedIn) >> convert<UInts>(lead.planes);
+      coefficient =
+        coefficient << (Traits::kPlanes - planesShiftedIn) >> convert<UInts>(lead.planes);
     }
     coefficients[0] |= convert<UInts>(lead.bits) << kBelowTop32;
     Transformer::inverse(coefficients, convert<Ints>(header >> 1), values);
@@ -110,7 +112,8 @@ private:
     const Narrow all = splat<Narrow>(std::uint32_t{ Traits::kPlanes });
     if constexpr (Traits::kFloating)
     {
-      constexpr std::uint32_t kAboveLowest = -Traits::kExponentBias - zfp::kLowestExponent + 2 * (Dims + 1);
+      constexpr std::uint32_t kAboveLowest =
+        -Traits::kExponentBias - zfp::kLowestExponent + 2 * (Dims + 1);
       return smaller((header >> 1) + kAboveLowest, all) & -(header & 1);
     }
     return all;
@@ -158,11 +161,8 @@ private:
     for (int lane = 0; lane < kLanes; ++lane)
     {
       Coder& coder = coders[lane];
-#ifdef ROLL
-      _Pragma("unroll 1")
-#else
-      VKERN_UNROLL
-#endif
+      // Unrolled, a 3D kernel outgrows the GPU's instruction cache.
+      VKERN_UNROLL_ON_GPU_IF(Dims < 3)
       for (int plane = kPlanesPerGroup - 1; plane >= 0; --plane)
       {
         if (!coder.isDone())

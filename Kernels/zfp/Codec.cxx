@@ -44,8 +44,9 @@ Parameters Parameters::fixedRate(double rate, ScalarType type, int dims)
   if (!(rate > 0 && rate <= kHighestRate && bits > 0))
   {
     std::ostringstream message;
-    message << "a rate of " << rate << " is outside ZFP's range: at least one bit a block, and at most "
-            << kHighestRate << " bits a value";
+    message << "a rate of " << rate
+            << " is outside ZFP's range: at least one bit a block, and at most " << kHighestRate
+            << " bits a value";
     throw InputError(message.str());
   }
   return { dims, static_cast<int>(bits) };
@@ -65,8 +66,7 @@ void decode(const StreamWord* stream, Index firstBit, const Parameters& paramete
 {
   if (hasBlocks(values, parameters))
   {
-    dispatch(values.space,
-      [&](auto target)
+    dispatch(values.space, [&](auto target)
       { decodeOn<decltype(target)::value>(stream, firstBit, parameters, values, queue); });
   }
 }

@@ -26,7 +26,8 @@ struct Parameters
 };
 
 // In both calls `values` has length one on the axes from `dims` on, and `stream` lies in the same
-// space as it. On the host they run on the calling thread; on the device they are queued on `queue`.
+// space as it. On the host they run on the calling thread; on the device they are queued on
+// `queue`.
 
 /// Writes streamWords() words. Blocks that hold a NaN or an infinity come out as noise.
 void encode(

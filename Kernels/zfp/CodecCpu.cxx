@@ -102,7 +102,8 @@ public:
       [](Scalar* rows, const Scalar* lanes)
       {
         simd::StoreInterleaved4(simd::Load(Tag(), lanes), simd::Load(Tag(), lanes + kLanes),
-          simd::Load(Tag(), lanes + 2 * kLanes), simd::Load(Tag(), lanes + 3 * kLanes), Tag(), rows);
+          simd::Load(Tag(), lanes + 2 * kLanes), simd::Load(Tag(), lanes + 3 * kLanes), Tag(),
+          rows);
       });
     forEachRun([&](const Access& block, int lane) { block.store(&rows_[0][lane], kLanes); },
       [&](const Access& first, int row, int lane, auto count)
@@ -144,7 +145,8 @@ private:
       }
       for (int row = 0; row < Access::kRows && run > 0; ++row)
       {
-        run == kLanes ? moveRow(first, row, 0, std::integral_constant<int, kLanes>{}) : moveRow(first, row, lane, run);
+        run == kLanes ? moveRow(first, row, 0, std::integral_constant<int, kLanes>{})
+                      : moveRow(first, row, lane, run);
       }
       lane += std::max(run, 1);
       position_[0] += std::max(run, 1);
@@ -232,8 +234,7 @@ template <>
 void encodeOn<target::kTarget>(
   const View& values, const Parameters& parameters, StreamWord* stream, gpu::Stream /*queue*/)
 {
-  visitBlockKind(values.type, parameters.dims,
-    [&](auto zero, auto dims)
+  visitBlockKind(values.type, parameters.dims, [&](auto zero, auto dims)
     { target::encodeBlocks<decltype(zero), dims>(values, parameters.blockBits, stream); });
 }
 
@@ -243,7 +244,9 @@ void decodeOn<target::kTarget>(const StreamWord* stream, Index firstBit,
 {
   visitBlockKind(values.type, parameters.dims,
     [&](auto zero, auto dims)
-    { target::decodeBlocks<decltype(zero), dims>(stream, firstBit, parameters.blockBits, values); });
+    {
+      target::decodeBlocks<decltype(zero), dims>(stream, firstBit, parameters.blockBits, values);
+    });
 }
 
 } // namespace vkern::zfp

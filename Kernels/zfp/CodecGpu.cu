@@ -9,21 +9,18 @@ VKERN_TARGET_BEGIN
 namespace
 {
 
-#ifndef WARPS
-#define WARPS 4
-#endif
-#ifndef MINB
-#define MINB 5
-#endif
-constexpr int kMostWarps = WARPS;
+constexpr int kMostWarps = 4;
 constexpr int kMostSharedBytes = 48 * 1024 - sizeof(LineDecodingTable); // what every GPU gives
 
 /// Small blocks take several rounds per thread, which spreads the cost of starting one.
 template <int Dims>
 constexpr int kRounds = 64 / zfp::valuesPerBlock(Dims);
 
+/// Caps the registers. On an H100, 3D floats run 1 to 2% slower with 4 and 4 to 10% slower with 6.
 template <class Scalar, int Dims>
-constexpr int kResidentThreadBlocks = Dims < 3 ? 4 : sizeof(Scalar) == 4 ? MINB : 3;
+constexpr int kResidentThreadBlocks = Dims < 3 ? 4
+  : sizeof(Scalar) == 4                        ? 5
+                                               : 3;
 
 /// What both kernels know of the array.
 struct Field
@@ -66,7 +63,8 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResidentThreadBlocks<S
   Word* slots = prepareSharedMemory<typename PlaneEncoder<Codec::N>::Table>(field);
   Index first = firstBlockOfWarp<Dims>();
   VKERN_ROLLED
-  for (int round = 0; round < kRounds<Dims> && first < field.blockCount; ++round, first += kWarpSize)
+  for (int round = 0; round < kRounds<Dims> && first < field.blockCount;
+    ++round, first += kWarpSize)
   {
     const int count = min(field.blockCount - first, Index{ kWarpSize });
     if (threadIdx.x < count)
@@ -105,7 +103,8 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResidentThreadBlocks<S
   }
   Index index = firstBlockOfWarp<Dims>() + threadIdx.x;
   VKERN_ROLLED
-  for (int round = 0; round < kRounds<Dims> && index < field.blockCount; ++round, index += kWarpSize)
+  for (int round = 0; round < kRounds<Dims> && index < field.blockCount;
+    ++round, index += kWarpSize)
   {
     loadSlot(stream, firstBit + index * field.layout.blockBits, field.layout, slot);
     Scalar values[Codec::N];
@@ -129,7 +128,8 @@ void launch(Kernel kernel, const View& view, const StreamLayout& layout, gpu::St
     slotWords(layout.blockBits, zfp::valuesPerBlock(Dims)) };
   const int warpBytes = field.slotWords * kSlotPitch * static_cast<int>(sizeof(Word));
   const int warps = std::min(kMostWarps, kMostSharedBytes / warpBytes);
-  const auto grid = static_cast<unsigned>(ceilDiv(field.blockCount, warps * kWarpSize * kRounds<Dims>));
+  const auto grid =
+    static_cast<unsigned>(ceilDiv(field.blockCount, warps * kWarpSize * kRounds<Dims>));
   kernel<<<grid, dim3(kWarpSize, warps), warps * warpBytes, queue>>>(field, arguments...);
   gpu::checkLaunch("launching the ZFP kernel");
 }

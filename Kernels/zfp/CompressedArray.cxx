@@ -11,8 +11,8 @@ namespace
 static_assert(Source::kGrain % kBlockSide == 0);
 
 // For Auto, by the number of dimensions. Measured on a Xeon core with AVX-512, float32 at rate 8.
-constexpr double kCompressedBytesPerCoreSecond[] = { 0.1e9, 0.25e9, 0.45e9 };
-constexpr double kDecodedBytesPerCoreSecond[] = { 0.2e9, 0.5e9, 1e9 };
+constexpr double kCompressedBytesPerCoreSecond[] = { 0.2e9, 0.35e9, 0.65e9 };
+constexpr double kDecodedBytesPerCoreSecond[] = { 0.4e9, 0.55e9, 1e9 };
 
 int dimsOf(const Index3& size)
 {
@@ -24,7 +24,7 @@ Compression compressOn(Backend backend, const Source& source, double rate, const
 {
   const Shape& shape = source.shape();
   const auto array = std::make_shared<CompressedArray>(shape, rate);
-  const Tiling tiles = tilesFor(backend, shape, Source::kGrain);
+  const Tiling tiles = tilesFor(backend, shape, Source::kGrain, TileWork::Heavy);
   const bool measures = isFloating(shape.type);
   std::vector<Comparison> comparisons(measures ? tiles.count() : 0);
   forEachTile(backend, tiles.count(), progress,

@@ -6,6 +6,8 @@
 #include "zfp/BitStream.h"
 #include "zfp/Codec.h"
 
+#include <deque>
+
 namespace vkern::zfp
 {
 
@@ -23,7 +25,8 @@ struct Compression
 };
 
 /// Codes `source` at `rate` bits a value. Beside the result it needs only the pipeline's tiles.
-Compression compress(const Source& source, double rate, Backend backend, const Progress& progress = {});
+Compression compress(
+  const Source& source, double rate, Backend backend, const Progress& progress = {});
 
 /// One stream per component, each libzfp's for the shape without its axes of length one.
 class CompressedArray : public Source
@@ -48,7 +51,7 @@ private:
   Index firstBitOf(const Box& tile) const;
 
   Parameters parameters_;
-  std::vector<BitStream> streams_;
+  std::deque<BitStream> streams_;
 };
 
 } // namespace vkern::zfp

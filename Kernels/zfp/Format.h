@@ -33,7 +33,8 @@ VKERN_HOST_DEVICE constexpr int valuesPerBlock(int dims)
 
 VKERN_HOST_DEVICE constexpr Index3 blocksOf(const Index3& size)
 {
-  return { ceilDiv(size[0], kBlockSide), ceilDiv(size[1], kBlockSide), ceilDiv(size[2], kBlockSide) };
+  return { ceilDiv(size[0], kBlockSide), ceilDiv(size[1], kBlockSide),
+    ceilDiv(size[2], kBlockSide) };
 }
 
 template <class Scalar>
@@ -54,7 +55,9 @@ template <int Dims>
 VKERN_HOST_DEVICE constexpr int coefficientAt(int rank)
 {
   constexpr std::uint8_t kSquare[] = { 0, 1, 4, 5, 2, 8, 6, 9, 3, 12, 10, 7, 13, 11, 14, 15 };
-  constexpr std::uint8_t kCube[] = { 0, 1, 4, 16, 20, 17, 5, 2, 8, 32, 21, 6, 18, 24, 9, 33, 36, 3, 12, 48, 22, 25, 37, 40, 34, 10, 7, 19, 28, 13, 49, 52, 41, 38, 26, 23, 29, 53, 11, 35, 44, 14, 50, 56, 42, 27, 39, 45, 30, 54, 57, 60, 51, 15, 43, 46, 58, 61, 55, 31, 62, 59, 47, 63 };
+  constexpr std::uint8_t kCube[] = { 0, 1, 4, 16, 20, 17, 5, 2, 8, 32, 21, 6, 18, 24, 9, 33, 36, 3,
+    12, 48, 22, 25, 37, 40, 34, 10, 7, 19, 28, 13, 49, 52, 41, 38, 26, 23, 29, 53, 11, 35, 44, 14,
+    50, 56, 42, 27, 39, 45, 30, 54, 57, 60, 51, 15, 43, 46, 58, 61, 55, 31, 62, 59, 47, 63 };
   return Dims == 3 ? kCube[rank] : Dims == 2 ? kSquare[rank] : rank;
 }
 

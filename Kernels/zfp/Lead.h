@@ -48,11 +48,13 @@ template <class U>
 VKERN_INLINE Lead<U> encodeLead(U planes, U mean, U others)
 {
   const U one = splat<U>(1U);
-  const U lead = countTrailingZeros(reverseBits(others) | one << smaller(planes, splat<U>(kLongestLead)));
+  const U lead =
+    countTrailingZeros(reverseBits(others) | one << smaller(planes, splat<U>(kLongestLead)));
   const U meanBits = reverseBits(mean) & ((one << lead) - 1);
   const U empty = countTrailingZeros(meanBits | one << lead);
   const U active = smaller(meanBits, one);
-  return { lead, active, 2 * lead - empty + active, (spreadBits(meanBits >> empty) << 1 | active) << empty };
+  return { lead, active, 2 * lead - empty + active,
+    (spreadBits(meanBits >> empty) << 1 | active) << empty };
 }
 
 /// Takes the block's number of planes, and the next 32 bits of its code.

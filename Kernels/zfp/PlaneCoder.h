@@ -159,7 +159,8 @@ template <>
 VKERN_INLINE Plane<4> PlaneDecoder<4>::decode()
 {
   const std::uint32_t top = 1U << smaller(budget_ - bits_.position(), kLongestLineCode);
-  const LineStep step = table<Table>().steps[active_][top | (bits_.peek<std::uint32_t>() & (top - 1))];
+  const LineStep step =
+    table<Table>().steps[active_][top | (bits_.peek<std::uint32_t>() & (top - 1))];
   bits_.skip(step.length);
   active_ = step.active;
   --planesLeft_;

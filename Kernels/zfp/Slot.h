@@ -8,10 +8,7 @@ VKERN_TARGET_BEGIN
 
 /// Words between a slot's consecutive words. A warp's slots are interleaved, which keeps each
 /// thread in a shared-memory bank of its own however far apart the threads' positions are.
-#ifndef PITCH
-#define PITCH 32
-#endif
-inline constexpr int kSlotPitch = kTarget == Target::Gpu ? PITCH : 1;
+inline constexpr int kSlotPitch = kTarget == Target::Gpu ? 32 : 1;
 
 VKERN_HOST_DEVICE constexpr int wordsFor(int bits)
 {
@@ -105,7 +102,8 @@ VKERN_INLINE void fillSlot(Word* slot, const Word* stream, std::uint64_t first, 
   }
   if (count > 0)
   {
-    *slot = funnelRight(word[0], shift + count > kBitsIn<Word> ? word[1] : 0, shift) & lowMask<Word>(count);
+    *slot = funnelRight(word[0], shift + count > kBitsIn<Word> ? word[1] : 0, shift) &
+      lowMask<Word>(count);
   }
 }
 

@@ -73,7 +73,8 @@ VKERN_INLINE void loadWords(const Word* inStream, Word* inSlot)
 }
 
 template <int Count>
-VKERN_INLINE void storeAligned(const Word* slots, int count, const StreamLayout& layout, Word* stream)
+VKERN_INLINE void storeAligned(
+  const Word* slots, int count, const StreamLayout& layout, Word* stream)
 {
   constexpr int kStep = Count * kBitsIn<Word>;
   if (layout.blockBits == kStep)

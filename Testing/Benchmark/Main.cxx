@@ -37,12 +37,14 @@ struct Input
   std::vector<double> rates{ 8 };
 };
 
-Input generated(Pattern pattern, ScalarType type, const Index3& size, std::vector<double> rates = { 8 })
+Input generated(
+  Pattern pattern, ScalarType type, const Index3& size, std::vector<double> rates = { 8 })
 {
   constexpr const char* kPatterns[] = { "smooth", "turbulent", "noise", "mostly zero" };
   constexpr const char* kTypes[] = { "int32", "int64", "float32", "float64" };
   std::ostringstream name;
-  name << kPatterns[static_cast<int>(pattern)] << ' ' << kTypes[static_cast<int>(type)] << ' ' << size[0];
+  name << kPatterns[static_cast<int>(pattern)] << ' ' << kTypes[static_cast<int>(type)] << ' '
+       << size[0];
   for (int axis = 1; axis < 3 && size[axis] > 1; ++axis)
   {
     name << 'x' << size[axis];
@@ -73,8 +75,9 @@ std::vector<Input> variedInputs(Index side, const Options& options)
   return inputs;
 }
 
-void printTable(const std::string& table, const std::string& title, const std::vector<Input>& inputs,
-  const Options& options, const std::function<void(const ZfpRows&)>& print)
+void printTable(const std::string& table, const std::string& title,
+  const std::vector<Input>& inputs, const Options& options,
+  const std::function<void(const ZfpRows&)>& print)
 {
   bool hasHeading = false;
   for (const Input& input : inputs)
@@ -86,7 +89,8 @@ void printTable(const std::string& table, const std::string& title, const std::v
       name << input.name << ", rate " << rate;
       const auto matches = [&](const std::string& filter)
       { return (table + ' ' + name.str()).find(filter) != std::string::npos; };
-      if (!options.filters.empty() && std::none_of(options.filters.begin(), options.filters.end(), matches))
+      if (!options.filters.empty() &&
+        std::none_of(options.filters.begin(), options.filters.end(), matches))
       {
         continue;
       }
@@ -105,16 +109,21 @@ void run(const Options& options)
   {
     const double copySpeed = measureCopySpeed();
     printTable("device",
-      "Data on the GPU, beside cuZFP. A copy moves " + std::to_string(static_cast<int>(copySpeed)) + " GB/s",
-      variedInputs(768, options), options, [&](const ZfpRows& rows) { rows.printOnDevice(copySpeed); });
+      "Data on the GPU, beside cuZFP. A copy moves " + std::to_string(static_cast<int>(copySpeed)) +
+        " GB/s",
+      variedInputs(768, options), options,
+      [&](const ZfpRows& rows) { rows.printOnDevice(copySpeed); });
   }
   else
   {
     std::cout << "No GPU rows: " << gpu::whyUnavailable() << '\n';
   }
-  printTable("host", "Data in host memory on " + std::to_string(threadCount()) + " cores, beside cuZFP",
-    { generated(Pattern::Turbulent, ScalarType::Float32, { 512, 512, 512 }) }, options, &ZfpRows::printFromHost);
-  printTable("core", "One CPU core, beside libzfp", variedInputs(192, options), options, &ZfpRows::printOnOneCore);
+  printTable("host",
+    "Data in host memory on " + std::to_string(threadCount()) + " cores, beside cuZFP",
+    { generated(Pattern::Turbulent, ScalarType::Float32, { 512, 512, 512 }) }, options,
+    &ZfpRows::printFromHost);
+  printTable("core", "One CPU core, beside libzfp", variedInputs(192, options), options,
+    &ZfpRows::printOnOneCore);
 }
 
 Options parse(int argc, char** argv)

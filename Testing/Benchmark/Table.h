@@ -23,7 +23,8 @@ double gigabytesPerSecond(Index bytes, int repeats, Call call)
   {
     const auto start = std::chrono::steady_clock::now();
     call();
-    seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    seconds.push_back(
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   std::sort(seconds.begin(), seconds.end());
   return static_cast<double>(bytes) / seconds[seconds.size() / 2] / 1e9;
@@ -43,7 +44,8 @@ inline void printHeading(const std::string& title)
 }
 
 /// A peer or a roof of zero was not measured.
-inline void printRow(const std::string& input, const Speeds& ours, const Speeds& peer, double roof = 0)
+inline void printRow(
+  const std::string& input, const Speeds& ours, const Speeds& peer, double roof = 0)
 {
   std::printf("| %s |", input.c_str());
   for (const auto direction : { &Speeds::encode, &Speeds::decode })

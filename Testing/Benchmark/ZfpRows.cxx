@@ -33,11 +33,14 @@ struct ZfpRows::Coder
   std::function<void(const StreamWord*, const View&)> decode;
 };
 
-ZfpRows::ZfpRows(const std::vector<LibZfp>& peers, const Field& field, double rate, std::string name)
+ZfpRows::ZfpRows(
+  const std::vector<LibZfp>& peers, const Field& field, double rate, std::string name)
   : peers_(peers)
   , field_(field)
   , name_(std::move(name))
-  , dims_(field.shape.size[2] > 1 ? 3 : field.shape.size[1] > 1 ? 2 : 1)
+  , dims_(field.shape.size[2] > 1 ? 3
+        : field.shape.size[1] > 1 ? 2
+                                  : 1)
   , rate_(rate)
   , expectedValues_(field.shape)
 {
@@ -47,7 +50,7 @@ ZfpRows::ZfpRows(const std::vector<LibZfp>& peers, const Field& field, double ra
   const int axis = dims_ - 1;
   Index3 slab = size;
   for (slab[axis] = zfp::kBlockSide;
-       parameters.streamBits(slab) % zfp::kStreamWordBits != 0 || product(slab) < 1000000;)
+    parameters.streamBits(slab) % zfp::kStreamWordBits != 0 || product(slab) < 1000000;)
   {
     slab[axis] *= 2;
   }
@@ -69,7 +72,8 @@ void ZfpRows::printOnDevice(double copySpeed) const
 {
   const auto streamBytes = static_cast<double>(expectedStream_.size() * sizeof(StreamWord));
   const double roof = copySpeed / (1 + streamBytes / static_cast<double>(field_.shape.bytes()));
-  printRow(name_, timeOurs(Space::Device, 15), timePeers(LibZfp::Execution::Cuda, Space::Device, 5), roof);
+  printRow(
+    name_, timeOurs(Space::Device, 15), timePeers(LibZfp::Execution::Cuda, Space::Device, 5), roof);
 }
 
 void ZfpRows::printOnOneCore() const
@@ -98,7 +102,8 @@ void ZfpRows::printFromHost() const
     };
     const Speeds ours{ gigabytesPerSecond(field_.shape.bytes(), 5, compress),
       gigabytesPerSecond(field_.shape.bytes(), 5, expand) };
-    require(std::equal(expectedStream_.begin(), expectedStream_.end(), result.array->stream(0).words()) &&
+    require(
+      std::equal(expectedStream_.begin(), expectedStream_.end(), result.array->stream(0).words()) &&
         decoded.hasSameBits(expectedValues_),
       name_);
     printRow(name_ + ", " + nameOf(backend), ours, peer);
@@ -109,7 +114,7 @@ Speeds ZfpRows::time(const Coder& coder, Space space, int repeats, bool isChecke
 {
   const Index bytes = field_.shape.bytes();
   const auto streamBytes = static_cast<Index>(expectedStream_.size() * sizeof(StreamWord));
-  const Buffer stream = allocateZeroed(streamBytes + 8); // cuZFP reads one word ahead
+  const Buffer stream = allocate(streamBytes + 8); // cuZFP reads one word ahead
   const Mirror values(space, field_.memory.get(), bytes);
   const Mirror words(space, stream.get(), streamBytes + 8);
   const auto speedOf = [&](auto call)
@@ -130,7 +135,8 @@ Speeds ZfpRows::time(const Coder& coder, Space space, int repeats, bool isChecke
     const Field decoded(field_.shape);
     values.fetchTo(decoded.memory.get());
     words.fetch();
-    require(std::memcmp(stream.get(), expectedStream_.data(), streamBytes) == 0, "the stream of " + name_);
+    require(std::memcmp(stream.get(), expectedStream_.data(), streamBytes) == 0,
+      "the stream of " + name_);
     require(decoded.hasSameBits(expectedValues_), "the values of " + name_);
   }
   return speeds;
@@ -158,8 +164,9 @@ Speeds ZfpRows::timePeers(LibZfp::Execution execution, Space space, int repeats)
 Speeds ZfpRows::timeOurs(Space space, int repeats) const
 {
   const auto parameters = zfp::Parameters::fixedRate(rate_, field_.shape.type, dims_);
-  const Coder coder{ [&](const View& values, StreamWord* stream) { zfp::encode(values, parameters, stream); },
-    [&](const StreamWord* stream, const View& values) { zfp::decode(stream, 0, parameters, values); } };
+  const Coder coder{ [&](const View& values, StreamWord* stream)
+    { zfp::encode(values, parameters, stream); }, [&](const StreamWord* stream, const View& values)
+    { zfp::decode(stream, 0, parameters, values); } };
   return time(coder, space, repeats, true);
 }
 

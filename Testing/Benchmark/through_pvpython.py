@@ -22,13 +22,19 @@ Values = NDArray[Any]
 def turbulence(shape: tuple[int, ...], dtype: type) -> Values:
     """A periodic field with Kolmogorov's spectrum and unit variance, repeated to fill `shape`."""
     period = [min(length, 256) for length in shape[:3]]
-    waves = np.meshgrid(*map(np.fft.fftfreq, period[:2]), np.fft.rfftfreq(period[2]), indexing="ij", sparse=True)
-    squared = sum(wave**2 for wave in waves)
+    waves = np.meshgrid(
+        *map(np.fft.fftfreq, period[:2]), np.fft.rfftfreq(period[2]), indexing="ij", sparse=True
+    )
+    squared = waves[0] ** 2 + waves[1] ** 2 + waves[2] ** 2
     squared[0, 0, 0] = np.inf
     noise = np.random.default_rng(1).standard_normal((2, *squared.shape))
     cell = np.fft.irfftn((noise[0] + 1j * noise[1]) * squared ** (-11 / 12), period)
-    cell = np.stack([np.roll(cell / cell.std(), 9 * i, 0) for i in range(shape[3])], axis=-1).astype(dtype)
-    return np.pad(cell, [(0, want - have) for want, have in zip(shape, cell.shape, strict=True)], mode="wrap")
+    cell = np.stack(
+        [np.roll(cell / cell.std(), 9 * i, 0) for i in range(shape[3])], axis=-1
+    ).astype(dtype)
+    return np.pad(
+        cell, [(0, want - have) for want, have in zip(shape, cell.shape, strict=True)], mode="wrap"
+    )
 
 
 def median_seconds(call: Callable[[], object], repeats: int) -> float:
@@ -62,24 +68,37 @@ def time_peer(peer: libzfp.LibZfp, values: Values) -> tuple[float, float]:
 def check(values: Values, decoded: Values, reference: libzfp.LibZfp) -> None:
     """Blocks are independent, so the first and the last layers can be checked alone."""
     for layers in (slice(8), slice(max(len(values) // 4 * 4 - 8, 0), None)):
-        if not np.array_equal(reference.round_trip(values[layers], RATE)[0], decoded.reshape(values.shape)[layers]):
+        if not np.array_equal(
+            reference.round_trip(values[layers], RATE)[0], decoded.reshape(values.shape)[layers]
+        ):
             sys.exit("wrong result")
 
 
 def print_rows(values: Values, backends: list[str], libraries: list[str]) -> None:
     is_comparable = values.shape[3] == 1 and "GPU" in backends
-    peers = [time_peer(libzfp.LibZfp(path, libzfp.CUDA), values) for path in libraries if is_comparable]
+    peers = [
+        time_peer(libzfp.LibZfp(path, libzfp.CUDA), values) for path in libraries if is_comparable
+    ]
     source = support.source(support.image(values))
     for backend in backends:
         compressed = support.compress(source, Rate=RATE, Backend=backend)
         plain = support.decompress(compressed, Backend=backend)
-        cells = [f"{values.dtype} {'x'.join(map(str, values.shape[2::-1]))}, {values.shape[3]} a point", backend]
+        cells = [
+            f"{values.dtype} {'x'.join(map(str, values.shape[2::-1]))}, {values.shape[3]} a point",
+            backend,
+        ]
         for direction, proxy in enumerate((compressed, plain)):
             seconds = time_filter(proxy)
             peer = min((times[direction] for times in peers), default=0)
             cells += [f"{1e3 * seconds:.1f}", f"{values.nbytes / seconds / 1e9:.1f}"]
-            cells += [f"{values.nbytes / peer / 1e9:.1f}", f"{peer / seconds:.1f}x"] if peer else ["", ""]
-        check(values, support.vtk_to_numpy(support.point_array(plain)), libzfp.LibZfp(*libraries[:1]))
+            cells += (
+                [f"{values.nbytes / peer / 1e9:.1f}", f"{peer / seconds:.1f}x"]
+                if peer
+                else ["", ""]
+            )
+        check(
+            values, support.vtk_to_numpy(support.point_array(plain)), libzfp.LibZfp(*libraries[:1])
+        )
         if backend == "Auto":
             cells[1] += f" ({support.report(compressed)[0]['Backend']})"
         print("|", " | ".join(cells), "|", flush=True)
@@ -90,12 +109,19 @@ def print_rows(values: Values, backends: list[str], libraries: list[str]) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--zfp", action="append", default=[], help="a libzfp with CUDA; repeat it for several")
+    parser.add_argument(
+        "--zfp", action="append", default=[], help="a libzfp with CUDA; repeat it for several"
+    )
     libraries = parser.parse_args().zfp
     support.capture_messages()
-    print("| Input | Backend | Compress ms | GB/s | cuZFP | Ratio | Decompress ms | GB/s | cuZFP | Ratio |")
+    print(
+        "| Input | Backend | Compress ms | GB/s | cuZFP | Ratio |",
+        "Decompress ms | GB/s | cuZFP | Ratio |",
+    )
     print("|---|---|" + "--:|" * 8)
-    print_rows(turbulence((64, 64, 64, 1), np.float32), ["Auto"], [])  # before anything starts the GPU
+    print_rows(
+        turbulence((64, 64, 64, 1), np.float32), ["Auto"], []
+    )  # before anything starts the GPU
     backends = ["CPU"] if support.why_no_gpu() else ["GPU", "CPU", "Auto"]
     for shape, dtype in (
         ((512, 512, 512, 1), np.float32),

@@ -26,19 +26,22 @@ protected:
   static Space space() { return GetParam() == Backend::Gpu ? Space::Device : Space::Host; }
 
   /// From `lowest` to `highest`, both included, and the same in every run.
-  int draw(int lowest, int highest) { return lowest + static_cast<int>(random() % (highest - lowest + 1)); }
+  int draw(int lowest, int highest)
+  {
+    return lowest + static_cast<int>(random() % (highest - lowest + 1));
+  }
 
   std::mt19937_64 random{ 2027 };
 };
 
-inline constexpr ScalarType kAllTypes[] = { ScalarType::Int32, ScalarType::Int64, ScalarType::Float32,
-  ScalarType::Float64 };
+inline constexpr ScalarType kAllTypes[] = { ScalarType::Int32, ScalarType::Int64,
+  ScalarType::Float32, ScalarType::Float64 };
 
 inline std::string describe(const Shape& shape, double rate)
 {
-  return (::testing::Message() << "type " << static_cast<int>(shape.type) << ", size " << shape.size[0]
-                               << 'x' << shape.size[1] << 'x' << shape.size[2] << ", "
-                               << shape.components << " components, rate " << rate)
+  return (::testing::Message() << "type " << static_cast<int>(shape.type) << ", size "
+                               << shape.size[0] << 'x' << shape.size[1] << 'x' << shape.size[2]
+                               << ", " << shape.components << " components, rate " << rate)
     .GetString();
 }
 

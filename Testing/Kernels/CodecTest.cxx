@@ -42,7 +42,8 @@ protected:
     return stream;
   }
 
-  static void decode(Stream stream, const zfp::Parameters& parameters, const Field& field, const View& view)
+  static void decode(
+    Stream stream, const zfp::Parameters& parameters, const Field& field, const View& view)
   {
     const Mirror values(space(), field.memory.get(), field.shape.bytes());
     const Mirror words(space(), stream.data(), bytesOf(stream));
@@ -59,12 +60,15 @@ protected:
   }
 
   /// Decodes over noise, so that a value left out or written beside the view shows.
-  void expectLibzfpsValues(const Stream& stream, const Field& field, const View& view, int dims, double rate)
+  void expectLibzfpsValues(
+    const Stream& stream, const Field& field, const View& view, int dims, double rate)
   {
     const Field ours = generate(field.shape, Pattern::Noise, 1);
     const Field theirs = generate(field.shape, Pattern::Noise, 1);
-    decode(stream, zfp::Parameters::fixedRate(rate, view.type, dims), ours, moved(view, field, ours));
-    reference.decode(stream.data(), static_cast<Index>(stream.size()), dims, rate, moved(view, field, theirs));
+    decode(
+      stream, zfp::Parameters::fixedRate(rate, view.type, dims), ours, moved(view, field, ours));
+    reference.decode(
+      stream.data(), static_cast<Index>(stream.size()), dims, rate, moved(view, field, theirs));
     ASSERT_TRUE(ours.hasSameBits(theirs)) << describe(shapeOf({ view }), rate);
   }
 
@@ -87,7 +91,9 @@ protected:
   double randomRate()
   {
     const int kind = draw(0, 3);
-    return kind == 0 ? 1 << draw(0, 7) : kind == 1 ? draw(1, 40) : draw(25, kind == 2 ? 400 : 7000) / 100.0;
+    return kind == 0 ? 1 << draw(0, 7)
+      : kind == 1    ? draw(1, 40)
+                     : draw(25, kind == 2 ? 400 : 7000) / 100.0;
   }
 
   Field randomField(const Shape& shape)
@@ -206,11 +212,14 @@ TEST_P(Codec, MatchesLibzfpAcrossTheExponentRange)
 {
   for (const ScalarType type : { ScalarType::Float32, ScalarType::Float64 })
   {
-    const auto [lowest, highest] = type == ScalarType::Float32 ? std::pair(-90, 125) : std::pair(-950, 1021);
-    const Field field = generate({ type, { Index{ 4 } * (highest - lowest), 4, 1 } }, Pattern::Noise, 4);
+    const auto [lowest, highest] =
+      type == ScalarType::Float32 ? std::pair(-90, 125) : std::pair(-950, 1021);
+    const Field field =
+      generate({ type, { Index{ 4 } * (highest - lowest), 4, 1 } }, Pattern::Noise, 4);
     for (Index i = 0; i < field.count(); ++i)
     {
-      field.set(i, std::ldexp(field.value(i), lowest + static_cast<int>(i % field.shape.size[0] / 4)));
+      field.set(
+        i, std::ldexp(field.value(i), lowest + static_cast<int>(i % field.shape.size[0] / 4)));
     }
     expectLibzfps(field, field.view(), 2, 13);
     expectLibzfps(field, field.view(), 2, 70);

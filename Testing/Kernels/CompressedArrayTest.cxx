@@ -64,7 +64,8 @@ TEST_P(CompressedArray, MatchesLibzfpForEverySizeUpToNine)
   for (Index place = 0; place < product({ 9, 9, 9 }) && !HasFailure(); ++place)
   {
     const auto [x, y, z] = unflatten(place, { 9, 9, 9 });
-    expectLibzfps({ kAllTypes[draw(0, 3)], { x + 1, y + 1, z + 1 }, draw(1, 3) }, draw(10, 200) / 10.0);
+    expectLibzfps(
+      { kAllTypes[draw(0, 3)], { x + 1, y + 1, z + 1 }, draw(1, 3) }, draw(10, 200) / 10.0);
   }
 }
 
@@ -108,15 +109,18 @@ TEST_P(CompressedArray, TakesSeparateComponentsWhereTheyLie)
 
 TEST_P(CompressedArray, IsItselfASource)
 {
-  const auto fine = compress(generate({ ScalarType::Float32, { 131, 90, 120 } }, Pattern::Turbulent, 5), 11.1);
+  const auto fine =
+    compress(generate({ ScalarType::Float32, { 131, 90, 120 } }, Pattern::Turbulent, 5), 11.1);
   const auto coarse = zfp::compress(*fine.array, 3, GetParam());
-  EXPECT_TRUE(wordsOf(coarse.array->stream(0)) == reference.encode(expand(*fine.array).view(), 3, 3));
+  EXPECT_TRUE(
+    wordsOf(coarse.array->stream(0)) == reference.encode(expand(*fine.array).view(), 3, 3));
 }
 
 TEST_P(CompressedArray, MeasuresEveryValue)
 {
-  const std::pair<ScalarType, double> cases[] = { { ScalarType::Float32, 1 }, { ScalarType::Float32, 1e37 },
-    { ScalarType::Float64, 1 }, { ScalarType::Float64, 1e-250 }, { ScalarType::Float64, 1e250 } };
+  const std::pair<ScalarType, double> cases[] = { { ScalarType::Float32, 1 },
+    { ScalarType::Float32, 1e37 }, { ScalarType::Float64, 1 }, { ScalarType::Float64, 1e-250 },
+    { ScalarType::Float64, 1e250 } };
   for (const auto& [type, scale] : cases)
   {
     const Field field = generate({ type, { 83, 75, 70 }, 3 }, Pattern::Turbulent, random());
@@ -142,7 +146,8 @@ TEST_P(CompressedArray, MeasuresEveryValue)
       }
       magnitude.include({ squares, squares });
     }
-    const auto ends = [](const Interval& interval) { return std::pair(interval.lowest, interval.highest); };
+    const auto ends = [](const Interval& interval)
+    { return std::pair(interval.lowest, interval.highest); };
     EXPECT_EQ(ends(result.comparison.squaredMagnitude), ends(magnitude));
     for (int component = 0; component < 3; ++component)
     {
@@ -150,7 +155,8 @@ TEST_P(CompressedArray, MeasuresEveryValue)
       EXPECT_EQ(ends(measured.original), ends(expected[component].original));
       EXPECT_EQ(ends(measured.decoded), ends(expected[component].decoded));
       EXPECT_EQ(measured.maxError, expected[component].maxError);
-      EXPECT_NEAR(static_cast<double>(measured.squaredError / expected[component].squaredError), 1, 1e-12);
+      EXPECT_NEAR(
+        static_cast<double>(measured.squaredError / expected[component].squaredError), 1, 1e-12);
     }
   }
 }

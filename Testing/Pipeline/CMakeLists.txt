@@ -19,3 +19,10 @@ foreach(script IN ITEMS compress errors inputs memory missing_values on_demand r
   add_pipeline_test(${script})
 endforeach()
 add_pipeline_test(rendering ${on_screen})
+
+add_test(NAME Examples.demo COMMAND ${on_screen} "${PVPYTHON}" --dr "${PROJECT_SOURCE_DIR}/Examples/demo.py")
+set_tests_properties(Examples.demo PROPERTIES
+  LABELS pipeline
+  ENVIRONMENT "PV_PLUGIN_PATH=${CMAKE_BINARY_DIR}/lib"
+  PASS_REGULAR_EXPRESSION "RTData +8388608 .*Saved demo.png"
+  FAIL_REGULAR_EXPRESSION "ERR\\||WARN\\||Traceback")

@@ -25,8 +25,12 @@ class LibZfp:
         sizes = [ctypes.c_size_t(length) for length in reversed(values.shape) if length > 1]
         sizes = sizes or [ctypes.c_size_t(1)]
         kind = TYPES[values.dtype]
-        field = self.call(f"zfp_field_{len(sizes)}d", ctypes.c_void_p(values.ctypes.data), kind, *sizes)
-        bits = self.call("stream_open", ctypes.c_void_p(stream.ctypes.data), ctypes.c_size_t(stream.nbytes))
+        field = self.call(
+            f"zfp_field_{len(sizes)}d", ctypes.c_void_p(values.ctypes.data), kind, *sizes
+        )
+        bits = self.call(
+            "stream_open", ctypes.c_void_p(stream.ctypes.data), ctypes.c_size_t(stream.nbytes)
+        )
         zfp = self.call("zfp_stream_open", bits)
         self.call("zfp_stream_set_rate", zfp, ctypes.c_double(rate), kind, len(sizes), 0)
         self.call("zfp_stream_set_execution", zfp, self.execution)
@@ -50,8 +54,10 @@ class LibZfp:
         return values
 
     def round_trip(self, values, rate):
-        """For an array of shape (z, y, x, component): what it decodes to, and its streams' bytes."""
+        """What an array of shape (z, y, x, component) decodes to, and its streams' bytes."""
         parts = [values[..., component] for component in range(values.shape[-1])]
         streams = [self.compress(part, rate) for part in parts]
-        decoded = [self.decompress(stream, part, rate) for stream, part in zip(streams, parts, strict=True)]
+        decoded = [
+            self.decompress(stream, part, rate) for stream, part in zip(streams, parts, strict=True)
+        ]
         return np.stack(decoded, axis=-1), sum(stream.nbytes for stream in streams)

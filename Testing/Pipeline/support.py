@@ -40,7 +40,9 @@ def grid(shape, kind=vtkImageData, points=None, cells=None, first=(0, 0, 0)):
     """A grid with `shape` points, whose extent starts at `first` (x, y, z), and named arrays."""
     data = kind()
     lengths = shape[2::-1]
-    data.SetExtent(*[end for start, n in zip(first, lengths, strict=True) for end in (start, start + n - 1)])
+    data.SetExtent(
+        *[end for start, n in zip(first, lengths, strict=True) for end in (start, start + n - 1)]
+    )
     axes = [np.cumsum(1 + 0.1 * np.arange(length)) for length in lengths]
     if kind is vtkRectilinearGrid:
         data.SetXCoordinates(numpy_to_vtk(axes[0], deep=True))
@@ -76,7 +78,9 @@ def source(data):
 
 def compress(data, **properties):
     producer = data if hasattr(data, "UpdatePipeline") else source(data)
-    return simple.ZFPCompress(Input=producer, **{"Mode": "Fixed Rate", "Backend": BACKEND, **properties})
+    return simple.ZFPCompress(
+        Input=producer, **{"Mode": "Fixed Rate", "Backend": BACKEND, **properties}
+    )
 
 
 def decompress(proxy, **properties):
@@ -97,7 +101,8 @@ def report(proxy):
     table = output(proxy, 1)
     columns = [table.GetColumn(index) for index in range(table.GetNumberOfColumns())]
     return [
-        {column.GetName(): column.GetValue(row) for column in columns} for row in range(table.GetNumberOfRows())
+        {column.GetName(): column.GetValue(row) for column in columns}
+        for row in range(table.GetNumberOfRows())
     ]
 
 

@@ -11,7 +11,9 @@ class Errors(support.TestCase):
     def assert_refused(self, proxy, *phrases):
         for port in range(proxy.GetNumberOfOutputPorts()):
             data = output(proxy, port)
-            self.assertEqual([data.GetNumberOfElements(kind) for kind in (data.POINT, data.ROW)], [0, 0])
+            self.assertEqual(
+                [data.GetNumberOfElements(kind) for kind in (data.POINT, data.ROW)], [0, 0]
+            )
         message = support.take_messages()
         for phrase in phrases:
             self.assertIn(phrase, message)
@@ -26,8 +28,12 @@ class Errors(support.TestCase):
 
     def test_missing_array(self):
         data = image(field((8, 8, 8)))
-        self.assert_refused(compress(data, PointArrays=["v", "w"]), "PointArrays names 'w'", "It has: 'v'")
-        self.assert_refused(compress(data, CellArrays=["v"]), "CellArrays names 'v'", "It has: none")
+        self.assert_refused(
+            compress(data, PointArrays=["v", "w"]), "PointArrays names 'w'", "It has: 'v'"
+        )
+        self.assert_refused(
+            compress(data, CellArrays=["v"]), "CellArrays names 'v'", "It has: none"
+        )
         self.assert_refused(decompress(compress(data), PointArrays=["w"]), "PointArrays names 'w'")
 
     def test_array_of_the_wrong_length(self):
@@ -47,7 +53,9 @@ class Errors(support.TestCase):
         if not reason:
             self.skipTest("there is a GPU")
         data = image(field((8, 8, 8)))
-        self.assert_refused(compress(data, Backend="GPU"), "Backend 'GPU' cannot run", reason, "'Auto' or 'CPU'")
+        self.assert_refused(
+            compress(data, Backend="GPU"), "Backend 'GPU' cannot run", reason, "'Auto' or 'CPU'"
+        )
         self.assert_refused(decompress(compress(data), Backend="GPU"), "Backend 'GPU' cannot run")
         self.assertEqual(support.report(compress(data, Backend="Auto"))[0]["Backend"], "CPU")
 

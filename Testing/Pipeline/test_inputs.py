@@ -6,7 +6,17 @@ import numpy as np
 import support
 from libzfp import LibZfp
 from paraview import simple
-from support import compress, decompress, field, grid, image, is_compressed, output, report, vtk_array
+from support import (
+    compress,
+    decompress,
+    field,
+    grid,
+    image,
+    is_compressed,
+    output,
+    report,
+    vtk_array,
+)
 from vtkmodules import vtkCommonCore as core
 from vtkmodules import vtkCommonDataModel as model
 
@@ -39,7 +49,9 @@ class Inputs(support.TestCase):
                         )
                         self.assert_same_bits(result.GetPointData().GetArray("v"), decoded(points))
                         self.assert_same_bits(result.GetCellData().GetArray("v"), decoded(cells))
-                    self.assertEqual([row["Association"] for row in report(compressed)], ["POINTS", "CELLS"])
+                    self.assertEqual(
+                        [row["Association"] for row in report(compressed)], ["POINTS", "CELLS"]
+                    )
                     self.assert_same_bits(data.GetPointData().GetArray("v"), points)
 
     def test_separate_components(self):
@@ -64,7 +76,9 @@ class Inputs(support.TestCase):
         data.GetPointData().SetActiveScalars("s")
         data.GetPointData().SetActiveVectors(name)
         data.GetPointData().GetVectors().SetComponentName(1, "north")
-        data.GetPointData().GetVectors().GetInformation().Set(core.vtkDataArray.UNITS_LABEL(), "m/s")
+        data.GetPointData().GetVectors().GetInformation().Set(
+            core.vtkDataArray.UNITS_LABEL(), "m/s"
+        )
         data.GetFieldData().AddArray(vtk_array("note", np.ones((2, 1))))
         for result in (output(compress(data)), output(decompress(compress(data)))):
             vectors = result.GetPointData().GetVectors()
@@ -72,10 +86,16 @@ class Inputs(support.TestCase):
             self.assertEqual(result.GetPointData().GetScalars().GetName(), "s")
             self.assertEqual((vectors.GetName(), vectors.GetComponentName(1)), (name, "north"))
             self.assertEqual(vectors.GetInformation().Get(core.vtkDataArray.UNITS_LABEL()), "m/s")
-            self.assertIs(result.GetFieldData().GetArray("note"), data.GetFieldData().GetArray("note"))
+            self.assertIs(
+                result.GetFieldData().GetArray("note"), data.GetFieldData().GetArray("note")
+            )
 
     def test_selection(self):
-        data = grid((5, 5, 5), points={name: field((5, 5, 5)) for name in "ab"}, cells={"c": field((4, 4, 4))})
+        data = grid(
+            (5, 5, 5),
+            points={name: field((5, 5, 5)) for name in "ab"},
+            cells={"c": field((4, 4, 4))},
+        )
         for properties, expected in (
             ({}, "abc"),
             ({"PointArrays": ["b"]}, "bc"),
@@ -86,12 +106,17 @@ class Inputs(support.TestCase):
             self.assertEqual("".join(row["Array"] for row in report(compressed)), expected)
             self.assertEqual(is_compressed(support.point_array(compressed, "a")), "a" in expected)
         partly = decompress(compress(data), PointArrays=["a"])
-        self.assertEqual([is_compressed(support.point_array(partly, name)) for name in "ab"], [False, True])
+        self.assertEqual(
+            [is_compressed(support.point_array(partly, name)) for name in "ab"], [False, True]
+        )
 
     def test_integers_strings_and_ghosts_pass_through(self):
         shape = (4, 5, 6, 1)
         kinds = (np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64)
-        data = grid(shape, points={kind.__name__: np.full(shape, np.iinfo(kind).max, kind) for kind in kinds})
+        data = grid(
+            shape,
+            points={kind.__name__: np.full(shape, np.iinfo(kind).max, kind) for kind in kinds},
+        )
         data.GetPointData().AddArray(vtk_array("vtkGhostType", np.ones(shape, np.uint8)))
         words = core.vtkStringArray()
         words.SetName("words")
@@ -112,18 +137,24 @@ class Inputs(support.TestCase):
         inner.SetBlock(1, grid(second.shape, model.vtkRectilinearGrid, {"v": second}))
         inner.GetFieldData().AddArray(vtk_array("note", np.ones((2, 1))))
         blocks = model.vtkMultiBlockDataSet()
-        for index, block in enumerate((image(first), inner, model.vtkImageData(), output(simple.Sphere()))):
+        for index, block in enumerate(
+            (image(first), inner, model.vtkImageData(), output(simple.Sphere()))
+        ):
             blocks.SetBlock(index, block)
         blocks.GetMetaData(1).Set(blocks.NAME(), "inner")
         compressed = compress(blocks)
         for result in (output(decompress(compressed)), output(compressed)):
             self.assert_same_bits(result.GetBlock(0).GetPointData().GetArray("v"), decoded(first))
-            self.assert_same_bits(result.GetBlock(1).GetBlock(1).GetPointData().GetArray("v"), decoded(second))
+            self.assert_same_bits(
+                result.GetBlock(1).GetBlock(1).GetPointData().GetArray("v"), decoded(second)
+            )
             self.assertEqual(result.GetMetaData(1).Get(blocks.NAME()), "inner")
             self.assertTrue(result.GetBlock(1).GetFieldData().HasArray("note"))
             self.assertEqual(result.GetBlock(3).GetNumberOfPoints(), 50)
         self.assert_same_bits(inner.GetBlock(1).GetPointData().GetArray("v"), second)
-        self.assertEqual([row["RawBytes"] for row in report(compressed)], [first.nbytes + second.nbytes])
+        self.assertEqual(
+            [row["RawBytes"] for row in report(compressed)], [first.nbytes + second.nbytes]
+        )
 
     def test_partitioned_collections_and_amr(self):
         collection = model.vtkPartitionedDataSetCollection()
@@ -135,21 +166,29 @@ class Inputs(support.TestCase):
             self.assertGreater(len(list(leaves(after))), 2)
             for original, block in zip(leaves(before), leaves(after), strict=True):
                 on_cells = original.GetPointData().GetNumberOfArrays() == 0
-                plain, array = (data.GetAttributes(int(on_cells)).GetArray(0) for data in (original, block))
+                plain, array = (
+                    data.GetAttributes(int(on_cells)).GetArray(0) for data in (original, block)
+                )
                 shape = support.shape_of(original, on_cells)
                 self.assertEqual((is_compressed(plain), is_compressed(array)), (False, True))
-                self.assert_same_bits(array, decoded(support.vtk_to_numpy(plain).reshape(*shape, -1)))
+                self.assert_same_bits(
+                    array, decoded(support.vtk_to_numpy(plain).reshape(*shape, -1))
+                )
 
     def test_empty_input(self):
         for data in (model.vtkImageData(), model.vtkMultiBlockDataSet()):
             compressed = compress(data, PointArrays=["v"])
-            self.assertEqual((output(decompress(compressed)).GetNumberOfElements(0), report(compressed)), (0, []))
+            self.assertEqual(
+                (output(decompress(compressed)).GetNumberOfElements(0), report(compressed)), (0, [])
+            )
 
     def test_time_steps_whose_arrays_change(self):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         files = [f"{folder}/step{time}.vti" for time in (0, 1)]
         for time, file in enumerate(files):
-            simple.SaveData(file, proxy=support.source(image(np.full((8, 8, 8, 1), time + 1.0), f"step {time}")))
+            simple.SaveData(
+                file, proxy=support.source(image(np.full((8, 8, 8, 1), time + 1.0), f"step {time}"))
+            )
         series = simple.XMLImageDataReader(FileName=files, PointArrayStatus=["step 0", "step 1"])
         compressed = compress(series)
         for time in (0, 1):

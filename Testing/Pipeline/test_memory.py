@@ -24,7 +24,9 @@ class Memory(support.TestCase):
         data.GetPointData().AddArray(array)
         compressed = support.compress(data, Rate=4)
         before = memory("VmRSS")
-        self.assertLess(memory("VmHWM") - before, values.nbytes // 8, "an earlier peak would hide ours")
+        self.assertLess(
+            memory("VmHWM") - before, values.nbytes // 8, "an earlier peak would hide ours"
+        )
 
         compressed.UpdatePipeline()
         self.assertEqual(compressed.GetDataInformation().GetMemorySize() * 1024, values.nbytes // 8)

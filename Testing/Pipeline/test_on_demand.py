@@ -8,18 +8,28 @@ from support import compress, decompress, field, image, output, point_array, vtk
 
 def ranges(array):
     components = range(-1, array.GetNumberOfComponents())
-    return [(array.GetRange(component), array.GetFiniteRange(component)) for component in components]
+    return [
+        (array.GetRange(component), array.GetFiniteRange(component)) for component in components
+    ]
 
 
 class OnDemand(support.TestCase):
     def test_ranges_and_information_do_not_expand(self):
-        for values in (field((40, 40, 40)), field((40, 40, 40, 3)), 1e200 * field((40, 40, 40, 2), np.float64)):
+        for values in (
+            field((40, 40, 40)),
+            field((40, 40, 40, 3)),
+            1e200 * field((40, 40, 40, 2), np.float64),
+        ):
             compressed = compress(image(values), Rate=4)
             plain = decompress(compressed)
-            by_vtk = ranges(support.vtk_array("v", vtk_to_numpy(point_array(plain)).reshape(values.shape)))
+            by_vtk = ranges(
+                support.vtk_array("v", vtk_to_numpy(point_array(plain)).reshape(values.shape))
+            )
             np.testing.assert_array_equal(ranges(point_array(compressed)), by_vtk)
             np.testing.assert_array_equal(ranges(point_array(plain)), by_vtk)
-            self.assertEqual(compressed.PointData["v"].GetRange(0), plain.PointData["v"].GetRange(0))
+            self.assertEqual(
+                compressed.PointData["v"].GetRange(0), plain.PointData["v"].GetRange(0)
+            )
             self.assertEqual(point_array(compressed).GetActualMemorySize(), -(-values.size // 2048))
 
     def test_ranges_leave_out_what_a_ghost_array_hides(self):
@@ -29,19 +39,28 @@ class OnDemand(support.TestCase):
         for hidden in (decoded > 9, decoded > 0.5, np.arange(decoded.size) < 1000000):
             data = output(compressed).NewInstance()
             data.ShallowCopy(output(compressed))
-            data.GetPointData().AddArray(support.vtk_array("vtkGhostType", 2 * hidden.astype(np.uint8)[:, None]))
+            data.GetPointData().AddArray(
+                support.vtk_array("vtkGhostType", 2 * hidden.astype(np.uint8)[:, None])
+            )
             found = [0, 0]
             data.GetPointData().GetRange("v", found, 0)
             self.assertEqual(found, [decoded[~hidden].min(), decoded[~hidden].max()])
         self.assertLess(1024 * point_array(compressed).GetActualMemorySize(), 0.3 * values.nbytes)
 
     def test_one_value_expands_one_slab(self):
-        for shape in ((201, 150, 151, 2), (1, 3001, 2999, 1), (9000001, 1, 1, 1), (3001, 2999, 1, 1)):
+        for shape in (
+            (201, 150, 151, 2),
+            (1, 3001, 2999, 1),
+            (9000001, 1, 1, 1),
+            (3001, 2999, 1, 1),
+        ):
             values = field(shape)
             compressed = compress(image(values), Rate=4)
             expected = vtk_to_numpy(point_array(decompress(compressed))).reshape(-1, shape[-1])
             array = point_array(compressed)
-            self.assertEqual(array.GetTuple(len(expected) // 2), tuple(expected[len(expected) // 2]))
+            self.assertEqual(
+                array.GetTuple(len(expected) // 2), tuple(expected[len(expected) // 2])
+            )
             self.assertLess(1024 * array.GetActualMemorySize(), 0.3 * values.nbytes)
             for index in (len(expected) - 1, 12345):
                 self.assertEqual(array.GetTuple(index), tuple(expected[index]))

@@ -25,14 +25,31 @@ class RealData(support.TestCase):
             for row in rows:
                 on_cells = int(row["Association"] == "CELLS")
                 shape = support.shape_of(data, on_cells)
-                values = vtk_to_numpy(data.GetAttributes(on_cells).GetArray(row["Array"])).reshape(*shape, -1)
-                is_kept = values.dtype.kind != "f" or has_missing_values is True or row["Array"] in has_missing_values
-                expected, size = (values, values.nbytes) if is_kept else LibZfp().round_trip(values, rate)
-                self.assert_same_bits(result.GetAttributes(on_cells).GetArray(row["Array"]), expected)
-                self.assertEqual((row["CompressedBytes"], row["Backend"]), (size, "none" if is_kept else support.BACKEND))
+                values = vtk_to_numpy(data.GetAttributes(on_cells).GetArray(row["Array"])).reshape(
+                    *shape, -1
+                )
+                is_kept = (
+                    values.dtype.kind != "f"
+                    or has_missing_values is True
+                    or row["Array"] in has_missing_values
+                )
+                expected, size = (
+                    (values, values.nbytes) if is_kept else LibZfp().round_trip(values, rate)
+                )
+                self.assert_same_bits(
+                    result.GetAttributes(on_cells).GetArray(row["Array"]), expected
+                )
+                self.assertEqual(
+                    (row["CompressedBytes"], row["Backend"]),
+                    (size, "none" if is_kept else support.BACKEND),
+                )
 
     def test_volumes(self):
-        files = [file for file in Path(FOLDER).iterdir() if file.suffix in (".nhdr", ".mhd", ".vtr", ".vtk")]
+        files = [
+            file
+            for file in Path(FOLDER).iterdir()
+            if file.suffix in (".nhdr", ".mhd", ".vtr", ".vtk")
+        ]
         self.assertGreaterEqual(len(files), 8)
         for file in files:
             with self.subTest(file.name):
@@ -41,16 +58,25 @@ class RealData(support.TestCase):
     def test_netcdf(self):
         if not importlib.util.find_spec("vtkmodules.vtkIONetCDF"):
             self.skipTest("this ParaView has no NetCDF reader")
-        for name, dimensions in (("contour.nc", "(level, lat, lon)"), ("space_weather.nc", "(height, rLat, rLon)")):
+        for name, dimensions in (
+            ("contour.nc", "(level, lat, lon)"),
+            ("space_weather.nc", "(height, rLat, rLon)"),
+        ):
             with self.subTest(name):
-                reader = simple.NetCDFReader(FileName=[str(Path(FOLDER) / name)], SphericalCoordinates=0)
+                reader = simple.NetCDFReader(
+                    FileName=[str(Path(FOLDER) / name)], SphericalCoordinates=0
+                )
                 reader.Dimensions = dimensions
                 self.check(reader, ["Z"], FillValues=[-9999])
 
     def test_compress_contour_decompress(self):
-        compressed = compress(simple.OpenDataFile(str(Path(FOLDER) / "vorticity.nhdr")))
+        compressed = compress(simple.OpenDataFile(str(Path(FOLDER) / "carotid.vtk")))
         surfaces = [
-            vtk_to_numpy(output(simple.Contour(Input=data, ContourBy="ImageFile", Isosurfaces=[2e-5])).GetPoints().GetData())
+            vtk_to_numpy(
+                output(simple.Contour(Input=data, ContourBy="scalars", Isosurfaces=[150]))
+                .GetPoints()
+                .GetData()
+            )
             for data in (decompress(compressed), compressed)
         ]
         self.assertGreater(len(surfaces[0]), 10000)

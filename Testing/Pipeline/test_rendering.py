@@ -24,7 +24,9 @@ class Rendering(support.TestCase):
             with self.subTest(representation):
                 expected = picture(decompress(compress(simple.Wavelet(), Rate=3)), representation)
                 self.assertGreater(len(np.unique(expected, axis=0)), 50)
-                self.assert_same_bits(picture(compress(simple.Wavelet(), Rate=3), representation), expected)
+                self.assert_same_bits(
+                    picture(compress(simple.Wavelet(), Rate=3), representation), expected
+                )
 
     def test_an_outline_does_not_expand(self):
         compressed = compress(simple.Wavelet(WholeExtent=[0, 63] * 3))

@@ -25,11 +25,17 @@ def plane(make, kind):
 
 
 FILTERS = {
-    "Contour": lambda data: simple.Contour(Input=data, ContourBy=["POINTS", "s"], Isosurfaces=[0.1, 0.8]),
+    "Contour": lambda data: simple.Contour(
+        Input=data, ContourBy=["POINTS", "s"], Isosurfaces=[0.1, 0.8]
+    ),
     "Slice": plane(simple.Slice, "SliceType"),
     "Clip": plane(simple.Clip, "ClipType"),
-    "Clip by scalar": lambda data: simple.Clip(Input=data, ClipType="Scalar", Scalars=["POINTS", "s"], Value=0.2),
-    "Threshold": lambda data: simple.Threshold(Input=data, Scalars=["POINTS", "s"], LowerThreshold=0, UpperThreshold=1),
+    "Clip by scalar": lambda data: simple.Clip(
+        Input=data, ClipType="Scalar", Scalars=["POINTS", "s"], Value=0.2
+    ),
+    "Threshold": lambda data: simple.Threshold(
+        Input=data, Scalars=["POINTS", "s"], LowerThreshold=0, UpperThreshold=1
+    ),
     "Threshold on cells": lambda data: simple.Threshold(
         Input=data, Scalars=["CELLS", "c"], LowerThreshold=0, UpperThreshold=1
     ),
@@ -45,7 +51,9 @@ FILTERS = {
     "Integrate": lambda data: simple.IntegrateVariables(Input=data),
     "Warp": lambda data: simple.WarpByVector(Input=data, Vectors=["POINTS", "u"]),
     "Append": lambda data: simple.AppendDatasets(Input=[data, data]),
-    "Line": lambda data: simple.PlotOverLine(Input=data, Point1=[1, 1, 1], Point2=[9, 10, 11], Resolution=30),
+    "Line": lambda data: simple.PlotOverLine(
+        Input=data, Point1=[1, 1, 1], Point2=[9, 10, 11], Resolution=30
+    ),
 }
 
 
@@ -95,11 +103,22 @@ class StockFilters(support.TestCase):
         self.assert_same_results(FILTERS["Gradient"], pair(vtkImageData, shape=(100, 90, 80)))
 
     def test_writers(self):
-        options = [{"DataMode": mode} for mode in ("Ascii", "Binary", "Appended")] + [{"CompressorType": "LZ4"}]
-        cases = [(kind, suffix, option, SHAPE) for kind, suffix in KINDS.items() for option in options]
-        cases += [(vtkImageData, suffix, {}, shape) for suffix in ("vtk", "csv") for shape in (SHAPE, (1, 1, 1))]
+        options = [{"DataMode": mode} for mode in ("Ascii", "Binary", "Appended")] + [
+            {"CompressorType": "LZ4"}
+        ]
+        cases = [
+            (kind, suffix, option, SHAPE) for kind, suffix in KINDS.items() for option in options
+        ]
+        cases += [
+            (vtkImageData, suffix, {}, shape)
+            for suffix in ("vtk", "csv")
+            for shape in (SHAPE, (1, 1, 1))
+        ]
         for kind, suffix, option, shape in cases:
-            with self.subTest(suffix=suffix, option=option), tempfile.TemporaryDirectory() as folder:
+            with (
+                self.subTest(suffix=suffix, option=option),
+                tempfile.TemporaryDirectory() as folder,
+            ):
                 files = [Path(folder) / f"{name}.{suffix}" for name in ("compressed", "plain")]
                 for file, data in zip(files, pair(kind, shape=shape), strict=True):
                     simple.SaveData(str(file), proxy=data, **option)

@@ -60,8 +60,8 @@ public:
     {
       const Octaves coarser(coarseSize_, seed + 1);
       growth_ = coarser.growth_ * std::cbrt(2.0);
-      forEachPosition(coarseSize_,
-        [&](const Index3& at, Index place) { coarse_[place] = static_cast<float>(coarser(at, place)); });
+      forEachPosition(coarseSize_, [&](const Index3& at, Index place)
+        { coarse_[place] = static_cast<float>(coarser(at, place)); });
     }
   }
 
@@ -71,7 +71,8 @@ public:
     for (int corner = 0; corner < 8; ++corner)
     {
       sum += coarse_[flatten(
-        { (at[0] + corner % 2) / 2, (at[1] + corner / 2 % 2) / 2, (at[2] + corner / 4) / 2 }, coarseSize_)];
+        { (at[0] + corner % 2) / 2, (at[1] + corner / 2 % 2) / 2, (at[2] + corner / 4) / 2 },
+        coarseSize_)];
     }
     return sum / 8 + noise(seed_, place) / growth_;
   }
@@ -121,8 +122,8 @@ void readValues(std::istream& file, const Field& field)
 
 double Field::value(Index index) const
 {
-  return visit(shape.type,
-    [&](auto zero) { return static_cast<double>(static_cast<decltype(zero)*>(memory.get())[index]); });
+  return visit(shape.type, [&](auto zero)
+    { return static_cast<double>(static_cast<decltype(zero)*>(memory.get())[index]); });
 }
 
 void Field::set(Index index, double value) const
@@ -140,7 +141,8 @@ bool Field::hasSameBits(const Field& other) const
 Field generate(const Shape& shape, Pattern pattern, std::uint64_t seed)
 {
   Field field(shape);
-  const int integerBits = 8 * static_cast<int>(sizeOf(shape.type)) - (pattern == Pattern::Turbulent ? 5 : 2);
+  const int integerBits =
+    8 * static_cast<int>(sizeOf(shape.type)) - (pattern == Pattern::Turbulent ? 5 : 2);
   const double scale = isFloating(shape.type) ? 1 : std::ldexp(1, integerBits);
   for (int component = 0; component < shape.components; ++component, seed += 100)
   {
@@ -177,7 +179,8 @@ Field readNrrd(const std::filesystem::path& header)
   if (kind == kinds.end() || entries["encoding"] != "raw" || entries["endian"] != "little" ||
     !(std::istringstream(entries["sizes"]) >> size[0] >> size[1] >> size[2]))
   {
-    throw std::runtime_error(header.string() + " is no raw little-endian 3D volume of short, float or double");
+    throw std::runtime_error(
+      header.string() + " is no raw little-endian 3D volume of short, float or double");
   }
   Field field({ kind->second.first, size });
   std::ifstream data(header.parent_path() / entries["data file"], std::ios::binary);

@@ -9,12 +9,12 @@
 namespace vkern::testing
 {
 
-/// An interleaved array in host memory, at first all zeros.
+/// An interleaved array in host memory, at first uninitialised.
 struct Field
 {
   explicit Field(const Shape& fieldShape)
     : shape(fieldShape)
-    , memory(allocateZeroed(shape.bytes()))
+    , memory(allocate(shape.bytes()))
   {
   }
 

@@ -14,13 +14,14 @@ namespace vkern::testing
 class LibZfp::Call
 {
 public:
-  Call(const LibZfp& zfp, const View& values, int dims, double rate, const void* memory, Index words,
-    Execution execution)
+  Call(const LibZfp& zfp, const View& values, int dims, double rate, const void* memory,
+    Index words, Execution execution)
     : library_(zfp.library_)
     , bits_(ZFP(stream_open)(const_cast<void*>(memory), words * sizeof(zfp::StreamWord)))
     , stream_(ZFP(zfp_stream_open)(bits_))
   {
-    constexpr zfp_type kTypes[] = { zfp_type_int32, zfp_type_int64, zfp_type_float, zfp_type_double };
+    constexpr zfp_type kTypes[] = { zfp_type_int32, zfp_type_int64, zfp_type_float,
+      zfp_type_double };
     field_.type = kTypes[static_cast<int>(values.type)];
     field_.data = values.data;
     field_.nx = values.size[0];
@@ -99,7 +100,8 @@ std::vector<zfp::StreamWord> LibZfp::encode(const View& values, int dims, double
   const auto mostBlockBits = static_cast<Index>(rate * zfp::valuesPerBlock(dims)) + 13;
   const Index room = product(zfp::blocksOf(values.size)) * mostBlockBits / zfp::kStreamWordBits + 1;
   std::vector<zfp::StreamWord> stream(room);
-  const Index bytes = Call(*this, values, dims, rate, stream.data(), room, Execution::Serial).compress();
+  const Index bytes =
+    Call(*this, values, dims, rate, stream.data(), room, Execution::Serial).compress();
   stream.resize(ceilDiv(bytes, sizeof(zfp::StreamWord)));
   return stream;
 }

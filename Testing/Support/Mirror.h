@@ -27,7 +27,7 @@ public:
     }
     if (!memory_)
     {
-      memory_ = allocateZeroed(bytes);
+      memory_ = allocate(bytes);
     }
     transfer(memory_.get(), host_);
   }

@@ -1,0 +1,111 @@
+"""Compresses a volume, prints the report, and draws it before and after."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from paraview import servermanager, simple
+
+COLUMNS = (
+    "Array",
+    "RawBytes",
+    "CompressedBytes",
+    "Ratio",
+    "MaxError",
+    "PSNR",
+    "Seconds",
+    "Backend",
+    "Note",
+)
+
+
+def open_volume(file: Path | None) -> Any:
+    if file is None:
+        return simple.Wavelet(WholeExtent=[-64, 63] * 3, XMag=25, YMag=20, ZMag=15)
+    if not file.is_file():
+        sys.exit(f"There is no file {file}")
+    if file.suffix.lower() == ".nc":  # several readers claim these
+        return simple.NetCDFReader(FileName=[str(file)], SphericalCoordinates=0)
+    return simple.OpenDataFile(str(file))
+
+
+def read_report(compressed: Any) -> list[dict[str, Any]]:
+    table = servermanager.Fetch(compressed, idx=1)
+    columns = [table.GetColumn(index) for index in range(table.GetNumberOfColumns())]
+    return [
+        {column.GetName(): column.GetValue(row) for column in columns}
+        for row in range(table.GetNumberOfRows())
+    ]
+
+
+def print_table(rows: list[dict[str, Any]]) -> None:
+    lines = [list(COLUMNS)]
+    for row in rows:
+        lines.append(
+            [
+                f"{row[name]:.4g}" if isinstance(row[name], float) else str(row[name])
+                for name in COLUMNS
+            ]
+        )
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def draw(data: Any, row: dict[str, Any], caption: str) -> Any:
+    """A view of three isosurfaces of the row's array, inside the volume's outline."""
+    view = simple.CreateView("RenderView", OrientationAxesVisibility=0)
+    simple.Show(simple.Text(Text=caption), view, FontSize=18)
+    simple.Show(simple.Outline(Input=data), view)
+    if row["Association"] == "CELLS":
+        data = simple.CellDatatoPointData(Input=data)
+    data.UpdatePipeline()
+    array = data.PointData[row["Array"]]
+    name = '"' + row["Array"] + '"'
+    formula = name if array.GetNumberOfComponents() == 1 else f"mag({name})"
+    scalars = simple.Calculator(Input=data, Function=formula, ResultArrayName="value")
+    low, high = array.GetRange(-1)
+    levels = [low + share * (high - low) for share in (0.3, 0.55, 0.8)]
+    surfaces = simple.Contour(
+        Input=scalars, ContourBy="value", Isosurfaces=levels, ComputeScalars=1
+    )
+    simple.Show(surfaces, view, ColorArrayName=["POINTS", "value"])
+    view.CameraPosition, view.CameraViewUp = [2, -3, 2], [0, 0, 1]
+    view.ResetCamera()
+    return view
+
+
+def save_picture(volume: Any, compressed: Any, row: dict[str, Any], picture: Path) -> None:
+    views = [
+        draw(volume, row, "Original"),
+        draw(compressed, row, f"{row['Ratio']:.1f} times smaller"),
+    ]
+    layout = simple.CreateLayout()
+    layout.SplitHorizontal(0, 0.5)
+    for cell, view in enumerate(views, start=1):
+        layout.AssignView(cell, view)
+    layout.SetSize(1200, 560)
+    simple.SaveScreenshot(str(picture), layout)
+    for view in views:
+        simple.Delete(view)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, help="a volume (default: a generated one)")
+    parser.add_argument("--picture", type=Path, default=Path("demo.png"))
+    arguments = parser.parse_args()
+
+    volume = open_volume(arguments.file)
+    compressed = simple.ZFPCompress(Input=volume, Mode="Fixed Rate", Rate=8)
+    rows = read_report(compressed)
+    if not rows:
+        sys.exit("Nothing was compressed.")
+    print_table(rows)
+    save_picture(volume, compressed, rows[0], arguments.picture)
+    print(f"Saved {arguments.picture}")
+
+
+if __name__ == "__main__":
+    main()
