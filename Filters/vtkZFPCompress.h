@@ -14,7 +14,7 @@ public:
   static vtkZFPCompress* New();
   vtkTypeMacro(vtkZFPCompress, vtkVolumeKernelsFilter);
 
-  enum Modes
+  enum Modes : unsigned char
   {
     FixedRate = 1
   };

@@ -131,8 +131,14 @@ VKERN_INLINE void setLane(V& lanes, int lane, T value)
 template <class Mask>
 VKERN_INLINE bool anyLane(Mask condition)
 {
-  const Mask none{};
-  return std::memcmp(&condition, &none, sizeof(Mask)) != 0;
+  std::uint64_t words[sizeof(Mask) / 8];
+  std::memcpy(words, &condition, sizeof(Mask));
+  std::uint64_t any = 0;
+  for (const std::uint64_t word : words)
+  {
+    any |= word;
+  }
+  return any != 0;
 }
 
 template <class To, class From>

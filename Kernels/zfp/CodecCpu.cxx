@@ -166,7 +166,8 @@ private:
     {
       for (std::size_t lane = 0; lane < kLanes; lane += simd::Lanes(Tag()))
       {
-        move(rows_[row][lane].values, reinterpret_cast<Scalar*>(&values[4 * row]) + lane);
+        move(reinterpret_cast<Scalar*>(&rows_[row]) + 4 * lane,
+          reinterpret_cast<Scalar*>(&values[4 * row]) + lane);
       }
     }
   }

@@ -20,9 +20,10 @@ VKERN_HOST_DEVICE constexpr LineStep readLinePlane(int active, unsigned code, in
 {
   int length = std::min(active, available);
   unsigned plane = code & ((1U << length) - 1);
-  while (active < 4 && length < available && (code >> length++ & 1))
+  const auto readsOne = [&] { return code >> length++ & 1; };
+  while (active < 4 && length < available && readsOne())
   {
-    while (active < 3 && length < available && !(code >> length++ & 1))
+    while (active < 3 && length < available && !readsOne())
     {
       ++active;
     }

@@ -102,12 +102,12 @@ VKERN_INLINE void storeUnaligned(Word* slots, int count, const StreamLayout& lay
   {
     int block = layout.byBlockBits.divide(bit);
     int offset = bit - block * layout.blockBits;
-    const int wanted = min(bits - bit, kBitsIn<Word>);
+    const unsigned wanted = bits - bit < kBitsIn<Word> ? bits - bit : kBitsIn<Word>;
     Word word = 0;
-    for (int filled = 0; filled < wanted; ++block, offset = 0)
+    for (unsigned filled = 0; filled < wanted; ++block, offset = 0)
     {
       const SlotCursor cursor(slots + block, offset);
-      const int left = layout.blockBits - offset;
+      const unsigned left = layout.blockBits - offset;
       word |= (cursor.peek<Word>() & (left < kBitsIn<Word> ? lowMask<Word>(left) : ~0U)) << filled;
       filled += left;
     }

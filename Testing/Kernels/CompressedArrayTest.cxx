@@ -16,7 +16,7 @@ namespace
 
 std::vector<zfp::StreamWord> wordsOf(const zfp::BitStream& stream)
 {
-  return { stream.words(), stream.words() + stream.bytes() / sizeof(zfp::StreamWord) };
+  return { stream.words(), stream.words() + 8 * stream.bytes() / zfp::kStreamWordBits };
 }
 
 class CompressedArray : public BackendTest

@@ -73,7 +73,9 @@ TEST_P(Pipeline, ReportsProgressOnTheCallersThreadAndAborts)
 TEST_P(Pipeline, ReusesItsMemory)
 {
   const MemoryKind kind = GetParam() == Backend::Gpu ? MemoryKind::Device : MemoryKind::Host;
-  const void* first = borrow(kind, 3000000).get();
+  Buffer returned = borrow(kind, 3000000);
+  const void* first = returned.get();
+  returned.reset();
   const Buffer second = borrow(kind, 2900000);
   EXPECT_EQ(second.get(), first);
   EXPECT_NE(borrow(kind, 2900000).get(), first);
