@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from paraview import servermanager, simple
 
 COLUMNS = (
@@ -26,8 +27,15 @@ def open_volume(file: Path | None) -> Any:
     if not file.is_file():
         sys.exit(f"There is no file {file}")
     if file.suffix.lower() == ".nc":  # several readers claim these
-        return simple.NetCDFReader(FileName=[str(file)], SphericalCoordinates=0)
-    return simple.OpenDataFile(str(file))
+        reader = simple.NetCDFReader(
+            FileName=[str(file)], SphericalCoordinates=0, OutputType="Image"
+        )
+        reader.Dimensions = max(reader.Dimensions.Available, key=lambda axes: axes.count(","))
+        return reader
+    try:
+        return simple.OpenDataFile(str(file))
+    except RuntimeError:
+        sys.exit(f"ParaView has no reader for {file}")
 
 
 def read_report(compressed: Any) -> list[dict[str, Any]]:
@@ -54,23 +62,19 @@ def print_table(rows: list[dict[str, Any]]) -> None:
 
 
 def draw(data: Any, row: dict[str, Any], caption: str) -> Any:
-    """A view of three isosurfaces of the row's array, inside the volume's outline."""
+    """A view of three slices through the row's array, inside the volume's outline."""
     view = simple.CreateView("RenderView", OrientationAxesVisibility=0)
     simple.Show(simple.Text(Text=caption), view, FontSize=18)
-    simple.Show(simple.Outline(Input=data), view)
-    if row["Association"] == "CELLS":
-        data = simple.CellDatatoPointData(Input=data)
     data.UpdatePipeline()
-    array = data.PointData[row["Array"]]
-    name = '"' + row["Array"] + '"'
-    formula = name if array.GetNumberOfComponents() == 1 else f"mag({name})"
-    scalars = simple.Calculator(Input=data, Function=formula, ResultArrayName="value")
-    low, high = array.GetRange(-1)
-    levels = [low + share * (high - low) for share in (0.3, 0.55, 0.8)]
-    surfaces = simple.Contour(
-        Input=scalars, ContourBy="value", Isosurfaces=levels, ComputeScalars=1
-    )
-    simple.Show(surfaces, view, ColorArrayName=["POINTS", "value"])
+    sides = np.diff(data.GetDataInformation().GetBounds())[::2]
+    scale = [1 / side if side else 1 for side in sides]  # axes may be in different units
+    simple.Show(simple.Outline(Input=data), view, Scale=scale)
+    slices = [simple.Slice(Input=data) for _ in range(3)] if sides.all() else []
+    for cut, normal in zip(slices, np.eye(3).tolist(), strict=False):
+        cut.SliceType.Normal = normal
+    for part in slices or [data]:
+        display = simple.Show(part, view, Representation="Surface", Scale=scale)
+        simple.ColorBy(display, (row["Association"], row["Array"]))
     view.CameraPosition, view.CameraViewUp = [2, -3, 2], [0, 0, 1]
     view.ResetCamera()
     return view
@@ -79,7 +83,7 @@ def draw(data: Any, row: dict[str, Any], caption: str) -> Any:
 def save_picture(volume: Any, compressed: Any, row: dict[str, Any], picture: Path) -> None:
     views = [
         draw(volume, row, "Original"),
-        draw(compressed, row, f"{row['Ratio']:.1f} times smaller"),
+        draw(compressed, row, row["Note"] or f"{row['Ratio']:.1f} times smaller"),
     ]
     layout = simple.CreateLayout()
     layout.SplitHorizontal(0, 0.5)

@@ -1,6 +1,7 @@
 vtk_module_add_module(VolumeKernels::Filters
   FORCE_STATIC
   CLASSES
+    vtkSIPlainInputProperty
     vtkVolumeKernelsFilter
     vtkZFPCompress
     vtkZFPDecompress

@@ -128,7 +128,7 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
 
 } // namespace
 
-void ArrayPiece::replaceWith(vtkDataArray* replacement) const
+void replaceArray(vtkDataSetAttributes* attributes, vtkDataArray* array, vtkDataArray* replacement)
 {
   replacement->SetName(array->GetName());
   replacement->CopyComponentNames(array);

@@ -3,12 +3,12 @@
 
 #include "runtime/Box.h"
 
+#include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
 
 #include <string>
 #include <vector>
 
-class vtkDataArray;
 class vtkDataObject;
 class vtkDataSet;
 class vtkDataSetAttributes;
@@ -19,6 +19,9 @@ namespace vkern
 /// In a list of array names, this stands for every numeric array.
 inline constexpr const char* kAllArrays = "(all)";
 
+/// Puts `replacement` in the place of `array`, with its name, labels and attribute roles.
+void replaceArray(vtkDataSetAttributes* attributes, vtkDataArray* array, vtkDataArray* replacement);
+
 /// An array on one grid.
 struct ArrayPiece
 {
@@ -27,8 +30,10 @@ struct ArrayPiece
   Index3 size;
   bool hasBlanks;
 
-  /// Puts `replacement` in the array's place, with its name, labels and attribute roles.
-  void replaceWith(vtkDataArray* replacement) const;
+  void replaceWith(vtkDataArray* replacement) const
+  {
+    replaceArray(attributes, array, replacement);
+  }
 };
 
 /// The arrays of one name, type and component count on all grids of a dataset.

@@ -49,6 +49,13 @@ public:
 
   const vkern::Comparison& GetMeasured() const { return this->Measured; }
 
+  vtkSmartPointer<vtkDataArray> NewPlainView()
+  {
+    const auto view = vtkSmartPointer<vtkResultArray<T>>::New();
+    view->ShareValuesOf(this);
+    return view;
+  }
+
   T GetValue(vtkIdType index) const
   {
     return static_cast<const T*>(this->Values.readable(index))[index];
@@ -196,6 +203,18 @@ private:
   vkern::Comparison Measured;
 };
 
+/// An empty Result unless `array` is an on-demand one.
+template <class Result, class Function>
+Result visitOnDemand(vtkDataArray* array, Function function)
+{
+  if (auto* floats = vtkOnDemandArray<float>::SafeDownCast(array))
+  {
+    return function(floats);
+  }
+  auto* doubles = vtkOnDemandArray<double>::SafeDownCast(array);
+  return doubles ? function(doubles) : Result{};
+}
+
 } // namespace
 
 namespace vkern
@@ -214,15 +233,14 @@ vtkSmartPointer<vtkDataArray> newOnDemandArray(StoredForm stored, Backend backen
 
 std::optional<StoredForm> storedFormOf(vtkDataArray* array)
 {
-  if (const auto* floats = vtkOnDemandArray<float>::SafeDownCast(array))
-  {
-    return StoredForm{ floats->GetSource(), floats->GetMeasured() };
-  }
-  if (const auto* doubles = vtkOnDemandArray<double>::SafeDownCast(array))
-  {
-    return StoredForm{ doubles->GetSource(), doubles->GetMeasured() };
-  }
-  return std::nullopt;
+  return visitOnDemand<std::optional<StoredForm>>(array,
+    [](auto* onDemand) { return StoredForm{ onDemand->GetSource(), onDemand->GetMeasured() }; });
+}
+
+vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array)
+{
+  return visitOnDemand<vtkSmartPointer<vtkDataArray>>(
+    array, [](auto* onDemand) { return onDemand->NewPlainView(); });
 }
 
 } // namespace vkern

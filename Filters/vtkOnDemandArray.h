@@ -29,4 +29,7 @@ vtkSmartPointer<vtkDataArray> newOnDemandArray(StoredForm stored, Backend backen
 /// may differ from it: after a write, or after a pointer to them was handed out.
 std::optional<StoredForm> storedFormOf(vtkDataArray* array);
 
+/// A plain array that shares the expanded values of `array`. Null unless that is an on-demand one.
+vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array);
+
 } // namespace vkern

@@ -6,6 +6,7 @@
 #include <vtkFloatArray.h>
 #include <vtkMath.h>
 #include <vtkObjectFactory.h>
+#include <vtkSmartPointer.h>
 
 #include <type_traits>
 
@@ -18,6 +19,13 @@ class vtkResultArray : public vtkRangeAnswering<vtkPlainArray<T>>
 {
 public:
   static vtkResultArray* New() { VTK_STANDARD_NEW_BODY(vtkResultArray); }
+
+  void ShareValuesOf(vtkDataArray* owner)
+  {
+    this->Owner = owner;
+    this->SetNumberOfComponents(owner->GetNumberOfComponents());
+    this->SetVoidArray(owner->GetVoidPointer(0), owner->GetNumberOfValues(), 1);
+  }
 
   /// It holds until Modified(), like the ranges that VTK caches.
   void SetMeasured(vkern::Comparison measured)
@@ -68,6 +76,7 @@ private:
       other->GetNumberOfComponents() == this->NumberOfComponents;
   }
 
+  vtkSmartPointer<vtkDataArray> Owner;
   vkern::Comparison Measured;
   State MeasuredState;
 };

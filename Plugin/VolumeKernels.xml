@@ -113,9 +113,18 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Compression">
+        <Property name="Mode"/>
+        <Property name="Rate"/>
+        <Property name="Backend"/>
+      </PropertyGroup>
+      <PropertyGroup label="Fill Values">
+        <Property name="FillValues"/>
+        <Property name="AutoFill"/>
+      </PropertyGroup>
+
       <Hints>
         <ShowInMenu category="Volume Kernels"/>
-        <View type="SpreadSheetView" port="1"/>
       </Hints>
     </SourceProxy>
 

@@ -28,13 +28,27 @@ class Rendering(support.TestCase):
                     picture(compress(simple.Wavelet(), Rate=3), representation), expected
                 )
 
+    def test_volumes_of_other_grids(self):
+        for kind in (support.vtkRectilinearGrid, support.vtkStructuredGrid):
+            with self.subTest(kind.__name__):
+                data = support.grid(
+                    (12, 12, 12), kind, {"RTData": 150 + 50 * support.field((12, 12, 12))}
+                )
+                expected = picture(decompress(compress(data)), "Volume")
+                self.assertGreater(len(np.unique(expected, axis=0)), 50)
+                self.assert_same_bits(picture(compress(data), "Volume"), expected)
+
     def test_an_outline_does_not_expand(self):
-        compressed = compress(simple.Wavelet(WholeExtent=[0, 63] * 3))
+        compressed = compress(
+            support.grid(
+                (32, 32, 32), support.vtkStructuredGrid, {"RTData": support.field((32, 32, 32))}
+            )
+        )
         view = simple.CreateView("RenderView")
-        simple.Show(compressed, view)
+        simple.Show(compressed, view, Representation="Outline")
         simple.Render(view)
         simple.Delete(view)
-        self.assertEqual(support.point_array(compressed, "RTData").GetActualMemorySize(), 256)
+        self.assertEqual(support.point_array(compressed, "RTData").GetActualMemorySize(), 32)
 
 
 support.main()

@@ -50,6 +50,10 @@ FILTERS = {
     "Resample": lambda data: simple.ResampleToImage(Input=data, SamplingDimensions=[9, 9, 9]),
     "Integrate": lambda data: simple.IntegrateVariables(Input=data),
     "Warp": lambda data: simple.WarpByVector(Input=data, Vectors=["POINTS", "u"]),
+    "Deflect": lambda data: simple.DeflectNormals(
+        Input=simple.Calculator(Input=data, Function="kHat", ResultNormals=1),
+        Vectors=["POINTS", "u"],
+    ),
     "Append": lambda data: simple.AppendDatasets(Input=[data, data]),
     "Line": lambda data: simple.PlotOverLine(
         Input=data, Point1=[1, 1, 1], Point2=[9, 10, 11], Resolution=30
@@ -96,6 +100,15 @@ class StockFilters(support.TestCase):
                 with self.subTest(filter=name, kind=kind.__name__, dtype=dtype.__name__):
                     self.assert_same_results(build, pair(kind, dtype))
                     self.tearDown()
+
+    def test_temporal_statistics(self):
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        files = [f"{folder}/step{time}.vti" for time in range(3)]
+        for time, file in enumerate(files):
+            simple.SaveData(file, proxy=support.source(support.image(field(SHAPE, seed=time))))
+        inputs = [compress(simple.XMLImageDataReader(FileName=files)) for _ in range(2)]
+        inputs = [simple.PassArrays(Input=inputs[0], PointDataArrays=["v"]), decompress(inputs[1])]
+        self.assert_same_results(lambda data: simple.TemporalStatistics(Input=data), inputs)
 
     def test_reading_from_many_threads(self):
         vtkSMPTools.SetBackend("STDThread")
