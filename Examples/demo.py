@@ -13,6 +13,7 @@ COLUMNS = (
     "RawBytes",
     "CompressedBytes",
     "Ratio",
+    "Bound",
     "MaxError",
     "PSNR",
     "Seconds",
@@ -102,7 +103,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     volume = open_volume(arguments.file)
-    compressed = simple.ZFPCompress(Input=volume, Mode="Fixed Rate", Rate=8)
+    compressed = simple.ZFPCompress(Input=volume)
     rows = read_report(compressed)
     if not rows:
         sys.exit("Nothing was compressed.")

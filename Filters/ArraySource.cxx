@@ -1,5 +1,6 @@
 #include "ArraySource.h"
 
+#include "ArrayTypes.h"
 #include "vtkOnDemandArray.h"
 
 #include <vtkSOADataArrayTemplate.h>
@@ -38,22 +39,19 @@ Components viewsOf(vtkDataArray* array, const Shape& shape)
 
 } // namespace
 
-bool isFloating(vtkDataArray* array)
-{
-  return array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE;
-}
-
 std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size)
 {
-  const Shape shape{ array->GetDataType() == VTK_FLOAT ? ScalarType::Float32 : ScalarType::Float64,
-    size, array->GetNumberOfComponents() };
   const std::optional<StoredForm> stored = storedFormOf(array);
   if (stored && stored->source && stored->source->shape().size == size)
   {
     return stored->source;
   }
-  return std::make_shared<PlainSource>(
-    visitFloating(shape.type, [&](auto zero) { return viewsOf<decltype(zero)>(array, shape); }));
+  return std::make_shared<PlainSource>(visitArrayType<Components>(array->GetDataType(),
+    [&](auto type)
+    {
+      using T = typename decltype(type)::Value;
+      return viewsOf<T>(array, { scalarTypeOf<T>(), size, array->GetNumberOfComponents() });
+    }));
 }
 
 } // namespace vkern

@@ -1,4 +1,4 @@
-// VTK's floating arrays as the kernels' sources.
+// VTK's arrays as the kernels' sources.
 #pragma once
 
 #include "runtime/Source.h"
@@ -8,10 +8,8 @@ class vtkDataArray;
 namespace vkern
 {
 
-bool isFloating(vtkDataArray* array);
-
-/// The values of a floating array that lies on a lattice of `size`, without a copy and without
-/// expanding it. The array must outlive the result.
+/// The values of an array, of any numbers but bits, that lies on a lattice of `size`, without a
+/// copy and without expanding it. The array must outlive the result.
 std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size);
 
 } // namespace vkern

@@ -10,6 +10,7 @@ vtk_module_add_module(VolumeKernels::Filters
     CompressionReport.cxx
     Job.cxx
     LazyValues.cxx
+    PlainCopy.cxx
     Volume.cxx
     vtkOnDemandArray.cxx
     vtkRangeAnswering.cxx)

@@ -6,6 +6,7 @@
 #include <vtkTypeInt64Array.h>
 
 #include <cmath>
+#include <sstream>
 
 namespace vkern
 {
@@ -42,7 +43,48 @@ double psnr(const ReportRow& row)
                                       : static_cast<double>(20 * std::log10(span / rmsError(row)));
 }
 
+std::string listFills(const ReportRow& row)
+{
+  std::string list;
+  for (const double fill : row.fills)
+  {
+    list += (list.empty() ? "" : ", ") + toText(fill);
+  }
+  return list;
+}
+
 } // namespace
+
+void addPiece(ReportRow& row, const zfp::CompressedPiece& piece)
+{
+  row.compressedBytes += piece.array->storedBytes();
+  row.backend = row.backend.empty() || row.backend == nameOf(piece.backend) ? nameOf(piece.backend)
+                                                                            : "GPU and CPU";
+  for (int component = 0; component < piece.array->shape().components; ++component)
+  {
+    const auto& [parameters, guard] = piece.array->coding(component);
+    row.comparison.include(piece.comparison.components[component]);
+    if (parameters.blockBits > 0)
+    {
+      row.rate = std::fmax(row.rate, parameters.rate());
+    }
+    if (!guard || std::isfinite(guard->bound))
+    {
+      row.bound = std::fmax(row.bound, guard ? guard->bound : 0);
+    }
+    if (guard)
+    {
+      row.fills.insert(guard->fills.begin(), guard->fills.end());
+    }
+  }
+}
+
+std::string toText(double value)
+{
+  std::ostringstream text;
+  text << value;
+  return text.str();
+}
 
 void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
 {
@@ -62,6 +104,8 @@ void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
   addColumn<vtkDoubleArray>(table, "Seconds", rows, &ReportRow::seconds);
   addColumn<vtkStringArray>(table, "Backend", rows, &ReportRow::backend);
   addColumn<vtkDoubleArray>(table, "Rate", rows, &ReportRow::rate);
+  addColumn<vtkDoubleArray>(table, "Bound", rows, &ReportRow::bound);
+  addColumn<vtkStringArray>(table, "FillValues", rows, listFills);
   addColumn<vtkStringArray>(
     table, "Association", rows, [](Row row) { return row.isOnCells ? "CELLS" : "POINTS"; });
   addColumn<vtkStringArray>(table, "Note", rows, &ReportRow::note);

@@ -1,8 +1,9 @@
 // The table on ZFPCompress's second port.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "zfp/Compress.h"
 
+#include <set>
 #include <string>
 
 class vtkTable;
@@ -17,12 +18,19 @@ struct ReportRow
   Index values = 0;
   Index rawBytes = 0;
   Index compressedBytes = 0;
-  double rate = 0;
+  double rate = std::numeric_limits<double>::quiet_NaN();
+  double bound = std::numeric_limits<double>::quiet_NaN();
+  std::set<double> fills;
   ComponentComparison comparison; // of all components together
   double seconds = 0;
   std::string backend;
   std::string note;
 };
+
+/// Adds what a piece of the row's array came to.
+void addPiece(ReportRow& row, const zfp::CompressedPiece& piece);
+
+std::string toText(double value);
 
 void fillReport(const std::vector<ReportRow>& rows, vtkTable* table);
 

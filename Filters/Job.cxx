@@ -2,13 +2,13 @@
 
 #include "runtime/Error.h"
 
-#include <vtkDataArray.h>
-
 namespace vkern
 {
 
-Job::Job(std::vector<VolumeArray> arrays, Backend backend, Progress progress)
-  : arrays_(std::move(arrays))
+Job::Job(std::vector<vtkDataSet*> grids, std::vector<VolumeArray> arrays, Backend backend,
+  Progress progress)
+  : grids_(std::move(grids))
+  , arrays_(std::move(arrays))
   , backend_(backend)
   , progress_(std::move(progress))
 {
@@ -18,22 +18,14 @@ Job::Job(std::vector<VolumeArray> arrays, Backend backend, Progress progress)
   }
   for (const VolumeArray& array : arrays_)
   {
-    valuesInAll_ += static_cast<double>(array.valueCount());
+    valuesInAll_ += array.valueCount();
   }
 }
 
-Progress Job::progressOn(const ArrayPiece& piece)
+Progress Job::progressOn(const VolumeArray& array)
 {
-  const auto values = static_cast<double>(piece.array->GetNumberOfValues());
-  const double before = valuesBegun_;
-  valuesBegun_ += values;
-  Progress progress = [this, before, values](double share)
-  { return progress_((before + share * values) / valuesInAll_); };
-  if (!progress(0))
-  {
-    throw Aborted();
-  }
-  return progress;
+  valuesBegun_ += array.valueCount();
+  return partOf(progress_, valuesBegun_ - array.valueCount(), array.valueCount(), valuesInAll_);
 }
 
 } // namespace vkern

@@ -11,21 +11,26 @@ class Job
 {
 public:
   /// Throws DeviceError at once if the GPU is asked for and there is none.
-  Job(std::vector<VolumeArray> arrays, Backend backend, Progress progress);
+  Job(std::vector<vtkDataSet*> grids, std::vector<VolumeArray> arrays, Backend backend,
+    Progress progress);
 
-  /// The selected arrays. They lie in the output, and so may be replaced.
+  /// The grids and the selected arrays. They lie in the output, and so may be changed.
+  const std::vector<vtkDataSet*>& grids() const { return grids_; }
   const std::vector<VolumeArray>& arrays() const { return arrays_; }
   Backend backend() const { return backend_; }
 
-  /// For the work on `piece`: reports its progress as part of the whole job's. Pieces go in order.
-  Progress progressOn(const ArrayPiece& piece);
+  const Progress& progress() const { return progress_; }
+
+  /// For the work on `array`: reports its progress as part of the whole job's. Arrays go in order.
+  Progress progressOn(const VolumeArray& array);
 
 private:
+  std::vector<vtkDataSet*> grids_;
   std::vector<VolumeArray> arrays_;
   Backend backend_;
   Progress progress_;
-  double valuesInAll_ = 0;
-  double valuesBegun_ = 0;
+  Index valuesInAll_ = 0;
+  Index valuesBegun_ = 0;
 };
 
 } // namespace vkern

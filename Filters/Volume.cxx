@@ -21,41 +21,19 @@ namespace vkern
 namespace
 {
 
-/// Null for anything but a grid.
-const int* extentOf(vtkDataObject* data)
-{
-  if (auto* image = vtkImageData::SafeDownCast(data))
-  {
-    return image->GetExtent();
-  }
-  if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(data))
-  {
-    return rectilinear->GetExtent();
-  }
-  auto* curvilinear = vtkStructuredGrid::SafeDownCast(data);
-  return curvilinear ? curvilinear->GetExtent() : nullptr;
-}
-
-Index3 sizeOf(vtkDataSet* grid, bool ofCells)
-{
-  const int* extent = extentOf(grid);
-  Index3 size{};
-  for (Index axis = 0; axis < 3; ++axis)
-  {
-    const Index points = Index{ extent[2 * axis + 1] } - extent[2 * axis] + 1;
-    size[axis] = points > 1 && ofCells ? points - 1 : std::max<Index>(points, 0);
-  }
-  return size;
-}
-
-bool hasBlanks(vtkDataSetAttributes* attributes, bool ofCells)
+Blanks blanksOf(vtkDataSetAttributes* attributes, const Index3& size, bool ofCells)
 {
   vtkUnsignedCharArray* ghosts = attributes->GetGhostArray();
-  const int hidden =
+  const std::uint8_t hidden =
     ofCells ? +vtkDataSetAttributes::HIDDENCELL : +vtkDataSetAttributes::HIDDENPOINT;
-  return ghosts &&
-    std::any_of(
-      ghosts->Begin(), ghosts->End(), [&](unsigned char flags) { return flags & hidden; });
+  if (!ghosts ||
+    std::none_of(
+      ghosts->Begin(), ghosts->End(), [&](unsigned char flags) { return flags & hidden; }))
+  {
+    return {};
+  }
+  requireLength(ghosts, size, ofCells);
+  return { ghosts->Begin(), hidden };
 }
 
 [[noreturn]] void refuse(vtkDataObject* data)
@@ -83,10 +61,9 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
   std::map<std::tuple<std::string, int, int>, std::size_t> places;
   for (vtkDataSet* grid : grids)
   {
-    vtkDataSetAttributes* attributes =
-      grid->GetAttributes(onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+    vtkDataSetAttributes* attributes = attributesOf(grid, onCells);
     const Index3 size = sizeOf(grid, onCells);
-    const bool blanked = hasBlanks(attributes, onCells);
+    const Blanks blanks = blanksOf(attributes, size, onCells);
     for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
     {
       vtkDataArray* array = attributes->GetArray(index);
@@ -101,19 +78,14 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
       {
         continue;
       }
-      if (array->GetNumberOfTuples() != product(size))
-      {
-        throw InputError("The " + kind + " array '" + name + "' has " +
-          std::to_string(array->GetNumberOfTuples()) + " tuples, but its grid has " +
-          std::to_string(product(size)) + " " + kind + "s. Mend it, or leave it unselected.");
-      }
+      requireLength(array, size, onCells);
       const auto [place, isNew] = places.try_emplace(
         { name, array->GetDataType(), array->GetNumberOfComponents() }, selected.size());
       if (isNew)
       {
         selected.push_back({ name, onCells, {} });
       }
-      selected[place->second].pieces.push_back({ array, attributes, size, blanked });
+      selected[place->second].pieces.push_back({ array, attributes, size, blanks });
     }
   }
 
@@ -128,16 +100,75 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
 
 } // namespace
 
-void replaceArray(vtkDataSetAttributes* attributes, vtkDataArray* array, vtkDataArray* replacement)
+const int* extentOf(vtkDataObject* data)
 {
-  replacement->SetName(array->GetName());
-  replacement->CopyComponentNames(array);
-  replacement->SetLookupTable(array->GetLookupTable());
-  if (array->HasInformation())
+  if (auto* image = vtkImageData::SafeDownCast(data))
   {
-    replacement->CopyInformation(array->GetInformation());
-    replacement->Modified(); // drops the ranges that came along
+    return image->GetExtent();
   }
+  if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(data))
+  {
+    return rectilinear->GetExtent();
+  }
+  auto* curvilinear = vtkStructuredGrid::SafeDownCast(data);
+  return curvilinear ? curvilinear->GetExtent() : nullptr;
+}
+
+Box boxOf(const int extent[6])
+{
+  Box box;
+  for (Index axis = 0; axis < 3; ++axis)
+  {
+    box.origin[axis] = extent[2 * axis];
+    box.size[axis] = std::max<Index>(extent[2 * axis + 1] - box.origin[axis] + 1, 0);
+  }
+  return box;
+}
+
+Index3 sizeOf(vtkDataSet* grid, bool ofCells)
+{
+  Index3 size = boxOf(extentOf(grid)).size;
+  for (Index& length : size)
+  {
+    length -= ofCells && length > 1;
+  }
+  return size;
+}
+
+vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells)
+{
+  return grid->GetAttributes(ofCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+}
+
+void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells)
+{
+  const std::string kind = isOnCells ? "cell" : "point";
+  if (array->GetNumberOfTuples() != product(size))
+  {
+    throw InputError("The " + kind + " array '" + (array->GetName() ? array->GetName() : "") +
+      "' has " + std::to_string(array->GetNumberOfTuples()) + " tuples, but its grid has " +
+      std::to_string(product(size)) + " " + kind + "s. Mend it, or remove it with Pass Arrays.");
+  }
+}
+
+void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to)
+{
+  to->SetName(from->GetName());
+  to->CopyComponentNames(from);
+  if (auto* numeric = vtkDataArray::SafeDownCast(to))
+  {
+    numeric->SetLookupTable(vtkDataArray::SafeDownCast(from)->GetLookupTable());
+  }
+  if (from->HasInformation())
+  {
+    to->CopyInformation(from->GetInformation());
+    to->Modified(); // drops the ranges that came along
+  }
+}
+
+void ArrayPiece::replaceWith(vtkDataArray* replacement) const
+{
+  copyLabels(array, replacement);
   attributes->AddArray(replacement);
 }
 

@@ -1,7 +1,7 @@
 // The grids of a dataset, and the arrays on them that a filter is to work on.
 #pragma once
 
-#include "runtime/Box.h"
+#include "runtime/Source.h"
 
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
@@ -19,8 +19,17 @@ namespace vkern
 /// In a list of array names, this stands for every numeric array.
 inline constexpr const char* kAllArrays = "(all)";
 
-/// Puts `replacement` in the place of `array`, with its name, labels and attribute roles.
-void replaceArray(vtkDataSetAttributes* attributes, vtkDataArray* array, vtkDataArray* replacement);
+/// Null for anything but a grid.
+const int* extentOf(vtkDataObject* data);
+Box boxOf(const int extent[6]);
+Index3 sizeOf(vtkDataSet* grid, bool ofCells);
+vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells);
+
+/// Throws InputError unless the array has a tuple for each place of the lattice.
+void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells);
+
+/// The name, component names, lookup table and information keys.
+void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to);
 
 /// An array on one grid.
 struct ArrayPiece
@@ -28,12 +37,10 @@ struct ArrayPiece
   vtkSmartPointer<vtkDataArray> array;
   vtkDataSetAttributes* attributes;
   Index3 size;
-  bool hasBlanks;
+  Blanks blanks;
 
-  void replaceWith(vtkDataArray* replacement) const
-  {
-    replaceArray(attributes, array, replacement);
-  }
+  /// Puts `replacement` in the array's place, with its labels and attribute roles.
+  void replaceWith(vtkDataArray* replacement) const;
 };
 
 /// The arrays of one name, type and component count on all grids of a dataset.

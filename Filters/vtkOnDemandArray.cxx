@@ -1,10 +1,13 @@
 #include "vtkOnDemandArray.h"
 
+#include "ArrayTypes.h"
 #include "LazyValues.h"
+#include "Volume.h"
 #include "vtkResultArray.h"
 
 #include <vtkArrayIteratorTemplate.h>
 #include <vtkGenericDataArray.h>
+#include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 
 #include <cstring>
@@ -15,17 +18,36 @@ namespace
 using vkern::Index;
 using vkern::RangeQuery;
 
+/// What on-demand arrays of all types offer.
+class OnDemand
+{
+public:
+  virtual ~OnDemand() = default;
+  virtual vkern::StoredForm GetStoredForm() const = 0;
+  virtual vtkSmartPointer<vtkDataArray> NewPlainView() = 0;
+};
+
 // GetArrayType() and HasStandardMemoryLayout() are left alone: VTK would take this for a plain
 // array, and read members that it does not have.
-template <class T>
-class vtkOnDemandArray : public vtkRangeAnswering<vtkGenericDataArray<vtkOnDemandArray<T>, T>>
+template <class Type>
+class vtkOnDemandArray
+  : public vtkRangeAnswering<vtkGenericDataArray<vtkOnDemandArray<Type>, typename Type::Value>>
+  , public OnDemand
 {
-  using Generic = vtkGenericDataArray<vtkOnDemandArray<T>, T>;
+  using T = typename Type::Value;
+  using Generic = vtkGenericDataArray<vtkOnDemandArray<Type>, T>;
   friend Generic;
 
+  static const char* GetNameOfType()
+  {
+    static const std::string name =
+      std::string("vtkOnDemandArray<") + vtkImageScalarTypeNameMacro(Type::kVtkType) + ">";
+    return name.c_str();
+  }
+
 public:
-  vtkAbstractTypeMacroWithNewInstanceType(vtkOnDemandArray, Generic, vtkDataArray,
-    (sizeof(T) == 4 ? "vtkOnDemandFloatArray" : "vtkOnDemandDoubleArray"));
+  vtkAbstractTypeMacroWithNewInstanceType(vtkOnDemandArray, Generic, vtkDataArray, GetNameOfType());
+  int GetDataType() const override { return Type::kVtkType; }
   static vtkOnDemandArray* New() { VTK_STANDARD_NEW_BODY(vtkOnDemandArray); }
 
   void SetSource(
@@ -47,12 +69,16 @@ public:
     return hasItsShape ? this->Values.source() : nullptr;
   }
 
-  const vkern::Comparison& GetMeasured() const { return this->Measured; }
+  vkern::StoredForm GetStoredForm() const override { return { this->GetSource(), this->Measured }; }
 
-  vtkSmartPointer<vtkDataArray> NewPlainView()
+  vtkSmartPointer<vtkDataArray> NewPlainView() override
   {
-    const auto view = vtkSmartPointer<vtkResultArray<T>>::New();
+    const auto view = vtkSmartPointer<vtkResultArray<Type>>::New();
+    const bool isMeasured = this->GetSource() != nullptr;
     view->ShareValuesOf(this);
+    vkern::copyLabels(this, view);
+    view->GetInformation()->Copy(this->GetInformation(), 1); // the cached ranges hold too
+    view->SetMeasured(isMeasured ? this->Measured : vkern::Comparison{});
     return view;
   }
 
@@ -130,7 +156,7 @@ public:
   }
 
 protected:
-  vtkObjectBase* NewInstanceInternal() const override { return vtkResultArray<T>::New(); }
+  vtkObjectBase* NewInstanceInternal() const override { return vtkResultArray<Type>::New(); }
 
   bool AllocateTuples(vtkIdType tuples)
   {
@@ -167,7 +193,7 @@ private:
 
   bool AnswerFrom(void* values, vtkIdType count, const RangeQuery& query, double* ranges) const
   {
-    vtkNew<vtkResultArray<T>> window;
+    vtkNew<vtkResultArray<Type>> window;
     window->SetNumberOfComponents(this->NumberOfComponents);
     window->SetVoidArray(values, count, 1);
     return window->Answer(query, ranges);
@@ -203,29 +229,17 @@ private:
   vkern::Comparison Measured;
 };
 
-/// An empty Result unless `array` is an on-demand one.
-template <class Result, class Function>
-Result visitOnDemand(vtkDataArray* array, Function function)
-{
-  if (auto* floats = vtkOnDemandArray<float>::SafeDownCast(array))
-  {
-    return function(floats);
-  }
-  auto* doubles = vtkOnDemandArray<double>::SafeDownCast(array);
-  return doubles ? function(doubles) : Result{};
-}
-
 } // namespace
 
 namespace vkern
 {
 
-vtkSmartPointer<vtkDataArray> newOnDemandArray(StoredForm stored, Backend backend)
+vtkSmartPointer<vtkDataArray> newOnDemandArray(int vtkType, StoredForm stored, Backend backend)
 {
-  return visitFloating(stored.source->shape().type,
-    [&](auto zero) -> vtkSmartPointer<vtkDataArray>
+  return visitArrayType<vtkSmartPointer<vtkDataArray>>(vtkType,
+    [&](auto type)
     {
-      auto array = vtkSmartPointer<vtkOnDemandArray<decltype(zero)>>::New();
+      auto array = vtkSmartPointer<vtkOnDemandArray<decltype(type)>>::New();
       array->SetSource(std::move(stored.source), std::move(stored.measured), backend);
       return array;
     });
@@ -233,14 +247,14 @@ vtkSmartPointer<vtkDataArray> newOnDemandArray(StoredForm stored, Backend backen
 
 std::optional<StoredForm> storedFormOf(vtkDataArray* array)
 {
-  return visitOnDemand<std::optional<StoredForm>>(array,
-    [](auto* onDemand) { return StoredForm{ onDemand->GetSource(), onDemand->GetMeasured() }; });
+  const auto* onDemand = dynamic_cast<const OnDemand*>(array);
+  return onDemand ? std::optional(onDemand->GetStoredForm()) : std::nullopt;
 }
 
 vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array)
 {
-  return visitOnDemand<vtkSmartPointer<vtkDataArray>>(
-    array, [](auto* onDemand) { return onDemand->NewPlainView(); });
+  auto* onDemand = dynamic_cast<OnDemand*>(array);
+  return onDemand ? onDemand->NewPlainView() : nullptr;
 }
 
 } // namespace vkern

@@ -15,21 +15,21 @@ namespace vkern
 
 struct StoredForm
 {
-  /// Floating, without NaN or infinity.
   std::shared_ptr<const Source> source;
 
   /// Its `decoded` ranges are those of the source.
   Comparison measured;
 };
 
-/// The array expands its values on `backend`.
-vtkSmartPointer<vtkDataArray> newOnDemandArray(StoredForm stored, Backend backend);
+/// The array is of `vtkType`, which matches the source, and expands its values on `backend`.
+vtkSmartPointer<vtkDataArray> newOnDemandArray(int vtkType, StoredForm stored, Backend backend);
 
 /// Nothing unless `array` came from newOnDemandArray(). The source is null once the array's values
 /// may differ from it: after a write, or after a pointer to them was handed out.
 std::optional<StoredForm> storedFormOf(vtkDataArray* array);
 
-/// A plain array that shares the expanded values of `array`. Null unless that is an on-demand one.
+/// A plain array that shares the labels and the expanded values of `array`. Null unless that is an
+/// on-demand one.
 vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array);
 
 } // namespace vkern

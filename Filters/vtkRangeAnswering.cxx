@@ -9,21 +9,29 @@ bool answerFromMeasured(
   const Comparison& measured, vtkIdType tuples, const RangeQuery& query, double* ranges)
 {
   const auto isSkipped = [&](unsigned char flags) { return flags & query.ghostsToSkip; };
-  if (measured.components.empty() || !measured.isOriginalFinite() ||
+  if (measured.components.empty() ||
     (query.ghosts && std::any_of(query.ghosts, query.ghosts + tuples, isSkipped)))
   {
     return false;
   }
+  // VTK has rules of its own for ranges without values.
   if (query.isOfMagnitude)
   {
-    ranges[0] = std::sqrt(measured.squaredMagnitude.lowest);
-    ranges[1] = std::sqrt(measured.squaredMagnitude.highest);
-    return std::isfinite(ranges[1]); // VTK has rules of its own for squares that overflow
+    const Interval& squares =
+      query.isFinite ? measured.finiteSquaredMagnitude : measured.squaredMagnitude;
+    ranges[0] = std::sqrt(squares.lowest);
+    ranges[1] = std::sqrt(squares.highest);
+    return std::isfinite(ranges[0]);
   }
   for (const ComponentComparison& component : measured.components)
   {
-    *ranges++ = component.decoded.lowest;
-    *ranges++ = component.decoded.highest;
+    const Interval& range = query.isFinite ? component.finiteDecoded : component.decoded;
+    if (!(range.lowest <= range.highest))
+    {
+      return false;
+    }
+    *ranges++ = range.lowest;
+    *ranges++ = range.highest;
   }
   return true;
 }

@@ -2,21 +2,20 @@
 
 #include "vtkRangeAnswering.h"
 
-#include <vtkDoubleArray.h>
-#include <vtkFloatArray.h>
+#include <vtkAOSDataArrayTemplate.h>
 #include <vtkMath.h>
 #include <vtkObjectFactory.h>
 #include <vtkSmartPointer.h>
 
-#include <type_traits>
+#include <utility>
 
-template <class T>
-using vtkPlainArray = std::conditional_t<sizeof(T) == 4, vtkFloatArray, vtkDoubleArray>;
-
-/// A vtkFloatArray or vtkDoubleArray that is made from an on-demand array.
-template <class T>
-class vtkResultArray : public vtkRangeAnswering<vtkPlainArray<T>>
+/// A plain array of a vkern::ArrayType, such as a vtkFloatArray, that is made from an on-demand
+/// one.
+template <class Type>
+class vtkResultArray : public vtkRangeAnswering<typename Type::Plain>
 {
+  using T = typename Type::Value;
+
 public:
   static vtkResultArray* New() { VTK_STANDARD_NEW_BODY(vtkResultArray); }
 
@@ -38,7 +37,7 @@ public:
   {
     return (this->MeasuredState == this->GetState() &&
              vkern::answerFromMeasured(this->Measured, this->GetNumberOfTuples(), query, ranges)) ||
-      vtkRangeAnswering<vtkPlainArray<T>>::Answer(query, ranges);
+      vtkRangeAnswering<typename Type::Plain>::Answer(query, ranges);
   }
 
   using vtkAOSDataArrayTemplate<T>::InterpolateTuple;

@@ -9,19 +9,36 @@
 #include <vtkCompositeDataSet.h>
 #include <vtkDataSet.h>
 #include <vtkObjectFactory.h>
+#include <vtkPVXMLElement.h>
 #include <vtkPointData.h>
 #include <vtkWeakPointer.h>
 
 namespace
 {
 
-void makePlain(vtkDataSetAttributes* attributes)
+struct Scope
+{
+  bool OnlyByteScalars;
+  bool ExceptVolumes;
+};
+
+bool isVolume(vtkDataSet* data)
+{
+  const vkern::Index3 size = vkern::extentOf(data) ? vkern::sizeOf(data, false) : vkern::Index3{};
+  return *std::min_element(size.begin(), size.end()) > 1;
+}
+
+void makePlain(vtkDataSetAttributes* attributes, Scope scope)
 {
   for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
   {
-    if (const auto plain = vkern::plainViewOf(attributes->GetArray(index)))
+    vtkDataArray* array = attributes->GetArray(index);
+    const bool isByteScalars =
+      array && array == attributes->GetScalars() && array->GetDataType() == VTK_UNSIGNED_CHAR;
+    if (const auto plain =
+          isByteScalars || !scope.OnlyByteScalars ? vkern::plainViewOf(array) : nullptr)
     {
-      vkern::replaceArray(attributes, attributes->GetArray(index), plain);
+      attributes->AddArray(plain);
     }
   }
 }
@@ -31,8 +48,9 @@ void makePlain(vtkDataSetAttributes* attributes)
 class vtkPlainInputObserver : public vtkCommand
 {
 public:
-  explicit vtkPlainInputObserver(vtkAlgorithm* consumer)
+  vtkPlainInputObserver(vtkAlgorithm* consumer, Scope scope)
     : Consumer(consumer)
+    , Affected(scope)
   {
   }
 
@@ -55,13 +73,17 @@ public:
     for (vtkDataSet* data :
       vtkCompositeDataSet::GetDataSets(this->Consumer->GetInputDataObject(0, 0)))
     {
-      makePlain(data->GetPointData());
-      makePlain(data->GetCellData());
+      if (!(this->Affected.ExceptVolumes && isVolume(data)))
+      {
+        makePlain(data->GetPointData(), this->Affected);
+        makePlain(data->GetCellData(), this->Affected);
+      }
     }
   }
 
 private:
   vtkWeakPointer<vtkAlgorithm> Consumer;
+  Scope Affected;
 };
 
 } // namespace
@@ -73,7 +95,9 @@ bool vtkSIPlainInputProperty::ReadXMLAttributes(vtkSIProxy* proxy, vtkPVXMLEleme
   const bool isRead = this->Superclass::ReadXMLAttributes(proxy, element);
   if (auto* consumer = vtkAlgorithm::SafeDownCast(this->GetVTKObject()))
   {
-    const auto observer = vtk::TakeSmartPointer(new vtkPlainInputObserver(consumer));
+    const Scope scope{ element->GetAttribute("only") != nullptr,
+      element->GetAttribute("except") != nullptr };
+    const auto observer = vtk::TakeSmartPointer(new vtkPlainInputObserver(consumer, scope));
     consumer->AddObserver(vtkCommand::StartEvent, observer);
     consumer->AddObserver(vtkCommand::EndEvent, observer);
   }

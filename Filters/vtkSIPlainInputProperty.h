@@ -4,6 +4,8 @@
  *
  * A few stock algorithms read only VTK's own array classes. Given any other they fail or, worse,
  * give wrong values without a word. The plugin's XML adds this valueless property to their proxies.
+ * The attributes `only="byte_scalars"` and `except="volumes"` narrow it to active scalars of
+ * unsigned char, and to datasets other than 3D grids.
  */
 #pragma once
 

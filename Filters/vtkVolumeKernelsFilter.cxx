@@ -91,7 +91,7 @@ int vtkVolumeKernelsFilter::RequestData(
   {
     vtkErrorMacro(<< problem);
   }
-  return problem.empty();
+  return 1; // after a failure, views would keep the old data even once the cause is mended
 }
 
 void vtkVolumeKernelsFilter::Run(vtkDataObject* input, vtkInformationVector* outputs)
@@ -101,7 +101,7 @@ void vtkVolumeKernelsFilter::Run(vtkDataObject* input, vtkInformationVector* out
     throw vkern::InputError("Backend must be 'Auto', 'GPU' or 'CPU'.");
   }
   const std::vector<vtkDataSet*> grids = vkern::copyVolume(input, vtkDataObject::GetData(outputs));
-  vkern::Job job(vkern::selectArrays(grids, this->PointArrays, this->CellArrays),
+  vkern::Job job(grids, vkern::selectArrays(grids, this->PointArrays, this->CellArrays),
     static_cast<vkern::Backend>(this->Backend),
     [this](double share)
     {

@@ -3,100 +3,134 @@
 #include "ArraySource.h"
 #include "CompressionReport.h"
 #include "Job.h"
-#include "measure/FillValues.h"
 #include "runtime/Error.h"
 #include "vtkOnDemandArray.h"
-#include "zfp/CompressedArray.h"
 
-#include <vtkDataArray.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
 
 #include <chrono>
 #include <cmath>
-#include <sstream>
 
 namespace vkern
 {
 namespace
 {
 
-constexpr double kHighestRate = 64; // no type has more bits
+constexpr double kLargestExactInteger = 0x1p53;
 
-std::string toText(double value)
+/// Empty for an array that can be compressed.
+std::string whyKeptPlain(const VolumeArray& array)
 {
-  std::ostringstream text;
-  text << value;
-  return text.str();
-}
-
-/// Compresses every piece of `array` into `results`, or tells why the array must stay as it is.
-/// The pieces share that fate, because one that is all fill cannot tell the fill from data.
-std::string compressPieces(const VolumeArray& array, double rate, const FillRule& rule, Job& job,
-  std::vector<zfp::Compression>& results)
-{
-  if (!isFloating(array.pieces.front().array))
-  {
-    return "it holds integers";
-  }
-  std::vector<std::shared_ptr<const Source>> sources;
-  Comparison whole;
   for (const ArrayPiece& piece : array.pieces)
   {
-    if (piece.hasBlanks)
+    const bool isInteger =
+      piece.array->GetDataType() != VTK_FLOAT && piece.array->GetDataType() != VTK_DOUBLE;
+    if (piece.array->GetDataType() == VTK_BIT)
     {
-      return "it has blanked entries";
+      return "it holds bits";
     }
-    sources.push_back(sourceOf(piece.array, piece.size));
-    results.push_back(zfp::compress(*sources.back(), rate, job.backend(), job.progressOn(piece)));
-    if (!results.back().array)
+    if (isInteger &&
+      (array.name.rfind("vtk", 0) == 0 || piece.array->GetDataType() == VTK_ID_TYPE ||
+        piece.array == piece.attributes->GetGlobalIds() ||
+        piece.array == piece.attributes->GetPedigreeIds()))
     {
-      return "it holds NaN or infinity";
+      return "VTK reads its ids and masks only from plain arrays";
     }
-    whole.include(results.back().comparison);
   }
-  const std::optional<double> fill = findFillValue(sources, whole, rule);
-  return fill ? "it holds the fill value " + toText(*fill) : "";
+  return "";
 }
 
-ReportRow compressArray(const VolumeArray& array, double rate, const FillRule& rule, Job& job)
+/// VTK reads arrays that it does not know as doubles, and rounds negative interpolated integers
+/// one too low. Empty if neither can harm these values.
+std::string whyValuesAreKeptPlain(const std::vector<zfp::CompressedPiece>& results)
+{
+  Interval range;
+  for (const zfp::CompressedPiece& result : results)
+  {
+    for (const ComponentComparison& component : result.comparison.components)
+    {
+      range.include(component.decoded);
+    }
+  }
+  if (isFloating(results.front().array->shape().type))
+  {
+    return "";
+  }
+  if (range.lowest < 0)
+  {
+    return "stock probes would interpolate its negative integers wrongly";
+  }
+  return range.highest >= kLargestExactInteger
+    ? "stock filters would round its integers, which reach 2^53"
+    : "";
+}
+
+ReportRow compressArray(const VolumeArray& array, const zfp::Request& request, Job& job)
 {
   const auto start = std::chrono::steady_clock::now();
+  const Progress progress = job.progressOn(array);
+  vtkDataArray* first = array.pieces.front().array;
   ReportRow row;
   row.array = array.name;
   row.isOnCells = array.isOnCells;
   row.values = array.valueCount();
-  vtkDataArray* first = array.pieces.front().array;
   row.rawBytes = first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
                                                  : row.values * first->GetDataTypeSize();
 
-  std::vector<zfp::Compression> results;
-  if (const std::string reason = compressPieces(array, rate, rule, job, results); !reason.empty())
+  std::string reason = whyKeptPlain(array);
+  std::vector<zfp::CompressedPiece> results;
+  if (reason.empty())
+  {
+    std::vector<zfp::Piece> pieces;
+    pieces.reserve(array.pieces.size());
+    for (const ArrayPiece& piece : array.pieces)
+    {
+      pieces.push_back({ sourceOf(piece.array, piece.size), piece.blanks });
+    }
+    results = zfp::compress(pieces, request, job.backend(), progress);
+    reason = whyValuesAreKeptPlain(results);
+    if (!isFloating(pieces.front().source->shape().type) && !request.lossyIntegers &&
+      request.mode != zfp::Mode::Lossless)
+    {
+      row.note = "Lossless: it holds integers, and LossyIntegers is off";
+    }
+  }
+  if (!reason.empty())
   {
     results.clear();
     row.compressedBytes = row.rawBytes;
-    row.rate = std::nan("");
+    row.bound = 0;
     row.backend = "none";
     row.note = "Not compressed: " + reason;
   }
+  // Expanding happens inside other filters, where a GPU's failure could not be reported.
+  const Backend expandsOn = job.backend() == Backend::Cpu ? Backend::Cpu : Backend::Auto;
   for (std::size_t piece = 0; piece < results.size(); ++piece)
   {
-    const auto& [compressed, comparison, backend] = results[piece];
-    row.compressedBytes += compressed->storedBytes();
-    row.rate = std::max(row.rate, compressed->parameters().rate());
-    row.backend =
-      row.backend.empty() || row.backend == nameOf(backend) ? nameOf(backend) : "GPU and CPU";
-    for (const ComponentComparison& component : comparison.components)
-    {
-      row.comparison.include(component);
-    }
-    // Expanding happens inside other filters, where a GPU's failure could not be reported.
-    const Backend expandsOn = job.backend() == Backend::Cpu ? Backend::Cpu : Backend::Auto;
-    array.pieces[piece].replaceWith(newOnDemandArray({ compressed, comparison }, expandsOn));
+    addPiece(row, results[piece]);
+    array.pieces[piece].replaceWith(newOnDemandArray(
+      first->GetDataType(), { results[piece].array, results[piece].comparison }, expandsOn));
   }
   row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return row;
+}
+
+double checked(const std::string& property, double value, bool isValid, const std::string& rule)
+{
+  if (!isValid)
+  {
+    throw InputError(property + " is " + toText(value) + ", but must be " + rule + ".");
+  }
+  return value;
+}
+
+double positive(const std::string& property, double value)
+{
+  return checked(property, value, value > 0 && std::isfinite(value),
+    "a finite number above 0. Mode 'Lossless' has no error");
 }
 
 } // namespace
@@ -127,22 +161,37 @@ int vtkZFPCompress::FillOutputPortInformation(int port, vtkInformation* informat
   return 1;
 }
 
+double vtkZFPCompress::GetParameterOfMode() const
+{
+  using Kind = vkern::zfp::Mode;
+  switch (static_cast<Kind>(std::min<unsigned>(this->Mode, UINT8_MAX)))
+  {
+    case Kind::ErrorBound:
+      return vkern::positive("ErrorBound", this->ErrorBound);
+    case Kind::FixedRate:
+      return vkern::checked("Rate", this->Rate, this->Rate > 0 && this->Rate <= 64,
+        "above 0 and at most 64 bits per value");
+    case Kind::FixedAccuracy:
+      return vkern::positive("Tolerance", this->Tolerance);
+    case Kind::FixedPrecision:
+      return vkern::checked("Precision", this->Precision,
+        this->Precision >= 1 && this->Precision <= 64, "from 1 to 64 bit planes");
+    case Kind::Lossless:
+      return 0;
+  }
+  throw vkern::InputError(
+    "Mode must be 'Error Bound', 'Fixed Rate', 'Fixed Accuracy', 'Fixed Precision' or 'Lossless'.");
+}
+
 void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
 {
-  if (this->Mode != FixedRate)
-  {
-    throw vkern::InputError("Mode must be 'Fixed Rate'.");
-  }
-  if (!(this->Rate > 0 && this->Rate <= vkern::kHighestRate))
-  {
-    throw vkern::InputError("Rate is " + vkern::toText(this->Rate) +
-      ", but must be above 0 and at most 64 bits per value.");
-  }
-  const vkern::FillRule rule{ this->FillValues, this->AutoFill };
+  const vkern::zfp::Request request{ static_cast<vkern::zfp::Mode>(this->Mode),
+    this->GetParameterOfMode(), this->Relative, this->LossyIntegers, this->FillValues,
+    this->AutoFill };
   std::vector<vkern::ReportRow> rows;
   for (const vkern::VolumeArray& array : job.arrays())
   {
-    rows.push_back(vkern::compressArray(array, this->Rate, rule, job));
+    rows.push_back(vkern::compressArray(array, request, job));
   }
   vkern::fillReport(rows, vtkTable::GetData(outputs, 1));
 }

@@ -14,16 +14,41 @@ public:
   static vtkZFPCompress* New();
   vtkTypeMacro(vtkZFPCompress, vtkVolumeKernelsFilter);
 
-  enum Modes : unsigned char
-  {
-    FixedRate = 1
-  };
-
+  ///@{
+  /// 0 for Error Bound, 1 for Fixed Rate, 2 for Fixed Accuracy, 3 for Fixed Precision, 4 for
+  /// Lossless.
   vtkSetMacro(Mode, int);
   vtkGetMacro(Mode, int);
+  ///@}
 
   ///@{
-  /// Bits per value: above 0 and at most 64.
+  /// The largest error in Error Bound, and whether it is a share of each component's range.
+  vtkSetMacro(ErrorBound, double);
+  vtkGetMacro(ErrorBound, double);
+  vtkSetMacro(Relative, bool);
+  vtkGetMacro(Relative, bool);
+  ///@}
+
+  ///@{
+  /// The largest error in Fixed Accuracy.
+  vtkSetMacro(Tolerance, double);
+  vtkGetMacro(Tolerance, double);
+  ///@}
+
+  ///@{
+  /// Bit planes per block in Fixed Precision: from 1 to 64.
+  vtkSetMacro(Precision, int);
+  vtkGetMacro(Precision, int);
+  ///@}
+
+  ///@{
+  /// Whether the mode applies to integer arrays, which are otherwise lossless.
+  vtkSetMacro(LossyIntegers, bool);
+  vtkGetMacro(LossyIntegers, bool);
+  ///@}
+
+  ///@{
+  /// Bits per value in Fixed Rate: above 0 and at most 64.
   vtkSetMacro(Rate, double);
   vtkGetMacro(Rate, double);
   ///@}
@@ -51,7 +76,15 @@ protected:
   void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
 
 private:
-  int Mode = FixedRate;
+  /// Throws where it is out of range.
+  double GetParameterOfMode() const;
+
+  int Mode = 0;
+  double ErrorBound = 1e-4;
+  bool Relative = true;
+  double Tolerance = 1e-3;
+  int Precision = 16;
+  bool LossyIntegers = false;
   double Rate = 8;
   std::vector<double> FillValues;
   bool AutoFill = true;

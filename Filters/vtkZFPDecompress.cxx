@@ -1,52 +1,114 @@
 #include "vtkZFPDecompress.h"
 
-#include "ArraySource.h"
 #include "Job.h"
+#include "PlainCopy.h"
+#include "runtime/Error.h"
 #include "vtkOnDemandArray.h"
-#include "vtkResultArray.h"
 
-namespace vkern
-{
+#include <vtkDataSet.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkStructuredExtent.h>
+
+#include <sstream>
+
 namespace
 {
 
-void expand(
-  const ArrayPiece& piece, const StoredForm& stored, Backend backend, const Progress& progress)
+std::string toText(const int extent[6])
 {
-  const std::shared_ptr<const Source> source = sourceOf(piece.array, piece.size);
-  const Shape& shape = source->shape();
-  Buffer memory = allocate(shape.bytes());
-  const Components values = interleaved(memory.get(), shape);
-  source->expand({ {}, shape.size }, values, backend, progress);
-  Comparison measured = stored.source ? stored.measured : measure(values);
-  visitFloating(shape.type,
-    [&](auto zero)
-    {
-      vtkNew<vtkResultArray<decltype(zero)>> array;
-      array->SetNumberOfComponents(shape.components);
-      array->SetVoidArray(memory.release(), piece.array->GetNumberOfValues(), 0,
-        vtkAbstractArray::VTK_DATA_ARRAY_FREE);
-      piece.replaceWith(array);
-      array->SetMeasured(std::move(measured));
-    });
+  std::ostringstream text;
+  for (int end = 0; end < 6; ++end)
+  {
+    text << (end == 0 ? "[" : ", ") << extent[end];
+  }
+  return text.str() + "]";
+}
+
+bool overlap(const int first[6], const int second[6])
+{
+  return vkern::product(vkern::boxOf(first).within(vkern::boxOf(second)).size) > 0;
 }
 
 } // namespace
-} // namespace vkern
 
 vtkStandardNewMacro(vtkZFPDecompress);
 
-void vtkZFPDecompress::Execute(vkern::Job& job, vtkInformationVector* /*outputs*/)
+std::optional<std::array<int, 6>> vtkZFPDecompress::GetCut() const
 {
+  std::array<int, 6> cut{};
+  bool cutsAnyAxis = false;
+  for (int first = 0; first < 6; first += 2)
+  {
+    const bool isWhole = this->VOI[first] == 0 && this->VOI[first + 1] == -1;
+    cut[first] = isWhole ? VTK_INT_MIN : this->VOI[first];
+    cut[first + 1] = isWhole ? VTK_INT_MAX : this->VOI[first + 1];
+    cutsAnyAxis |= !isWhole;
+  }
+  return cutsAnyAxis ? std::optional(cut) : std::nullopt;
+}
+
+int vtkZFPDecompress::RequestInformation(
+  vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  auto* key = vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT();
+  const int* whole = inputs[0]->GetInformationObject(0)->Get(key);
+  if (auto cut = this->GetCut(); cut && whole && overlap(whole, cut->data()))
+  {
+    vtkStructuredExtent::Clamp(cut->data(), whole);
+    outputs->GetInformationObject(0)->Set(key, cut->data(), 6);
+  }
+  return 1;
+}
+
+void vtkZFPDecompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
+{
+  if (const auto cut = this->GetCut())
+  {
+    this->Crop(cut->data(), job, vtkDataObject::GetData(outputs));
+    return;
+  }
   for (const vkern::VolumeArray& array : job.arrays())
   {
+    const vkern::Progress progress = job.progressOn(array);
+    vkern::Index done = 0;
     for (const vkern::ArrayPiece& piece : array.pieces)
     {
-      const vkern::Progress progress = job.progressOn(piece);
-      if (const auto stored = vkern::storedFormOf(piece.array))
+      const vkern::Index count = piece.array->GetNumberOfValues();
+      if (vkern::storedFormOf(piece.array))
       {
-        vkern::expand(piece, *stored, job.backend(), progress);
+        piece.attributes->AddArray(vkern::plainCopyOf(piece.array, piece.size, { {}, piece.size },
+          job.backend(), vkern::partOf(progress, done, count, array.valueCount())));
       }
+      done += count;
     }
+  }
+}
+
+void vtkZFPDecompress::Crop(const int cut[6], vkern::Job& job, vtkDataObject* output)
+{
+  if (output->IsA("vtkUniformGridAMR"))
+  {
+    throw vkern::InputError(
+      "VOI cannot cut an AMR dataset, whose levels count differently. Leave it unset.");
+  }
+  // A rank's own part may lie outside the VOI, so the whole extent decides where there is one.
+  const int* whole =
+    this->GetInputInformation()->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  const bool isKnown = whole && vtkDataSet::SafeDownCast(output) && overlap(whole, whole);
+  if (!overlap(cut, cut) || (isKnown && !overlap(whole, cut)))
+  {
+    throw vkern::InputError("VOI " + toText(this->VOI) + " holds no point" +
+      (isKnown ? " of the input, whose extent is " + toText(whole) : "") +
+      ". Give the first and last index on each axis.");
+  }
+  const auto count = static_cast<vkern::Index>(job.grids().size());
+  for (vkern::Index grid = 0; grid < count; ++grid)
+  {
+    vkern::cropGrid(
+      job.grids()[grid], cut, job.backend(), vkern::partOf(job.progress(), grid, 1, count));
   }
 }

@@ -6,11 +6,20 @@
 
 #include "vtkVolumeKernelsFilter.h"
 
+#include <array>
+#include <optional>
+
 class VOLUMEKERNELSFILTERS_EXPORT vtkZFPDecompress : public vtkVolumeKernelsFilter
 {
 public:
   static vtkZFPDecompress* New();
   vtkTypeMacro(vtkZFPDecompress, vtkVolumeKernelsFilter);
+
+  ///@{
+  /// The extent to cut the volume down to. The default on each axis, (0, -1), keeps all of it.
+  vtkSetVector6Macro(VOI, int);
+  vtkGetVector6Macro(VOI, int);
+  ///@}
 
   vtkZFPDecompress(const vtkZFPDecompress&) = delete;
   void operator=(const vtkZFPDecompress&) = delete;
@@ -19,5 +28,14 @@ protected:
   vtkZFPDecompress() = default;
   ~vtkZFPDecompress() override = default;
 
+  int RequestInformation(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+
+private:
+  /// Nothing if VOI cuts no axis.
+  std::optional<std::array<int, 6>> GetCut() const;
+  void Crop(const int cut[6], vkern::Job& job, vtkDataObject* output);
+
+  int VOI[6] = { 0, -1, 0, -1, 0, -1 };
 };

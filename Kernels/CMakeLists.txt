@@ -9,7 +9,8 @@ find_package(Threads REQUIRED)
 
 add_library(VolumeKernelsCore STATIC
   measure/Comparison.cxx
-  measure/FillValues.cxx
+  measure/Survey.cxx
+  runtime/Arena.cxx
   runtime/Backend.cxx
   runtime/Memory.cxx
   runtime/Pipeline.cxx
@@ -18,12 +19,23 @@ add_library(VolumeKernelsCore STATIC
   runtime/Target.cxx
   runtime/Tiling.cxx
   runtime/View.cxx
-  zfp/BitStream.cxx
+  zfp/BitCopy.cxx
   zfp/Codec.cxx
-  zfp/CompressedArray.cxx)
+  zfp/Compress.cxx
+  zfp/CompressedArray.cxx
+  zfp/Conversion.cxx
+  zfp/LengthIndex.cxx
+  zfp/Parameters.cxx
+  zfp/RecordStore.cxx
+  zfp/Tolerance.cxx)
 add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
-set(cpu_kernels measure/ComparisonCpu.cxx runtime/CopyCpu.cxx zfp/CodecCpu.cxx)
-set(gpu_kernels measure/ComparisonGpu.cu zfp/CodecGpu.cu)
+set(cpu_kernels
+  measure/ComparisonCpu.cxx
+  measure/SurveyCpu.cxx
+  runtime/CopyCpu.cxx
+  zfp/DecodeCpu.cxx
+  zfp/EncodeCpu.cxx)
+set(gpu_kernels measure/ComparisonGpu.cu zfp/DecodeGpu.cu zfp/EncodeGpu.cu zfp/PackingGpu.cu)
 
 add_library(VolumeKernelsSettings INTERFACE)
 target_include_directories(VolumeKernelsSettings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -75,26 +75,86 @@
       <Documentation short_help="Compress a volume's arrays with ZFP."
         long_help="Compress a volume's arrays with ZFP, and report size and error.">
         The first output is the input with compressed arrays, which every filter and view can use.
-        The second is a table with the size and the measured error of each array. Integer arrays,
-        and arrays with missing values or infinities, pass through as they are.
+        The second is a table with the size and the measured error of each array. Missing values
+        and infinities come back exactly.
       </Documentation>
       <OutputPort name="Volume" index="0"/>
       <OutputPort name="Report" index="1"/>
 
-      <IntVectorProperty name="Mode" command="SetMode" number_of_elements="1" default_values="1">
+      <IntVectorProperty name="Mode" command="SetMode" number_of_elements="1"
+        default_values="0">
         <EnumerationDomain name="enum">
+          <Entry value="0" text="Error Bound"/>
           <Entry value="1" text="Fixed Rate"/>
+          <Entry value="2" text="Fixed Accuracy"/>
+          <Entry value="3" text="Fixed Precision"/>
+          <Entry value="4" text="Lossless"/>
         </EnumerationDomain>
         <Documentation>
-          Fixed Rate gives every value the same number of bits, and promises no error bound.
+          Error Bound checks every value against a bound, and is the smallest for it. Fixed Rate,
+          Fixed Accuracy and Fixed Precision are ZFP's own modes. Lossless returns every bit.
         </Documentation>
       </IntVectorProperty>
 
-      <DoubleVectorProperty name="Rate" command="SetRate" number_of_elements="1" default_values="8">
+      <DoubleVectorProperty name="ErrorBound" command="SetErrorBound" number_of_elements="1"
+        default_values="1e-4">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Mode" value="0"/>
+        </Hints>
+        <Documentation>
+          No value comes back further off than this.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <IntVectorProperty name="Relative" command="SetRelative" number_of_elements="1"
+        default_values="1">
+        <BooleanDomain name="bool"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Mode" value="0"/>
+        </Hints>
+        <Documentation>
+          The bound is a share of each component's range, without its lowest and highest value.
+        </Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="Rate" command="SetRate" number_of_elements="1"
+        default_values="8">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Mode" value="1"/>
+        </Hints>
         <Documentation>
           Bits per value: above 0 and at most 64. It may be fractional.
         </Documentation>
       </DoubleVectorProperty>
+
+      <DoubleVectorProperty name="Tolerance" command="SetTolerance" number_of_elements="1"
+        default_values="1e-3">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Mode" value="2"/>
+        </Hints>
+        <Documentation>
+          No value comes back further off than this, in the array's own units.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <IntVectorProperty name="Precision" command="SetPrecision" number_of_elements="1"
+        default_values="16">
+        <IntRangeDomain name="range" min="1" max="64"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Mode" value="3"/>
+        </Hints>
+        <Documentation>
+          Bit planes per block, from 1 to 64. The error is relative to the largest value in a block.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="LossyIntegers" command="SetLossyIntegers" number_of_elements="1"
+        default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Apply the mode to integer arrays too. Otherwise they are lossless, as labels must be.
+        </Documentation>
+      </IntVectorProperty>
 
       <DoubleVectorProperty name="FillValues" command="AddFillValue" clean_command="ClearFillValues"
         repeat_command="1" number_of_elements_per_command="1" number_of_elements="0"
@@ -115,7 +175,12 @@
 
       <PropertyGroup label="Compression">
         <Property name="Mode"/>
+        <Property name="ErrorBound"/>
+        <Property name="Relative"/>
         <Property name="Rate"/>
+        <Property name="Tolerance"/>
+        <Property name="Precision"/>
+        <Property name="LossyIntegers"/>
         <Property name="Backend"/>
       </PropertyGroup>
       <PropertyGroup label="Fill Values">
@@ -134,6 +199,15 @@
         long_help="Turn compressed arrays into plain ones.">
         Arrays that are not compressed pass through.
       </Documentation>
+
+      <IntVectorProperty name="VOI" command="SetVOI" number_of_elements="6"
+        default_values="0 -1 0 -1 0 -1">
+        <Documentation>
+          The first and last index on each axis to cut the volume down to. Only the blocks that they
+          touch are decoded. 0 and -1 keep the whole axis.
+        </Documentation>
+      </IntVectorProperty>
+
       <Hints>
         <ShowInMenu category="Volume Kernels"/>
       </Hints>

@@ -12,7 +12,9 @@ target_link_libraries(VolumeKernelsBenchmark PRIVATE VolumeKernelsTestSupport)
 add_executable(VolumeKernelsTests
   Kernels/CodecTest.cxx
   Kernels/CompressedArrayTest.cxx
+  Kernels/HugeTest.cxx
   Kernels/Main.cxx
+  Kernels/PromiseTest.cxx
   Kernels/RuntimeTest.cxx)
 target_link_libraries(VolumeKernelsTests PRIVATE VolumeKernelsTestSupport GTest::gtest hwy::hwy)
 set_target_properties(VolumeKernelsBenchmark VolumeKernelsTests

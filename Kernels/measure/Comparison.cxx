@@ -20,7 +20,8 @@ ComponentComparison sum(const Tally<double>* tallies, int count)
   for (const Tally<double>* tally = tallies; tally < tallies + count; ++tally)
   {
     total.include({ { tally->lowestOriginal, tally->highestOriginal },
-      { tally->lowestDecoded, tally->highestDecoded }, tally->maxError,
+      { tally->lowestDecoded, tally->highestDecoded },
+      { tally->lowestFinite, tally->highestFinite }, tally->maxError,
       tally->smallSquares / kSquaredScale + tally->squares + tally->largeSquares * kSquaredScale });
   }
   return total;
@@ -32,28 +33,20 @@ void ComponentComparison::include(const ComponentComparison& other)
 {
   original.include(other.original);
   decoded.include(other.decoded);
+  finiteDecoded.include(other.finiteDecoded);
   maxError = std::max(maxError, other.maxError);
   squaredError += other.squaredError;
 }
 
 void Comparison::include(const Comparison& other)
 {
-  components.resize(other.components.size());
-  for (std::size_t component = 0; component < components.size(); ++component)
+  components.resize(std::max(components.size(), other.components.size()));
+  for (std::size_t component = 0; component < other.components.size(); ++component)
   {
     components[component].include(other.components[component]);
   }
   squaredMagnitude.include(other.squaredMagnitude);
-}
-
-bool Comparison::isOriginalFinite() const
-{
-  return std::all_of(components.begin(), components.end(),
-    [](const ComponentComparison& component)
-    {
-      return std::isfinite(component.original.lowest) &&
-        std::isfinite(component.original.highest) && !std::isnan(component.squaredError);
-    });
+  finiteSquaredMagnitude.include(other.finiteSquaredMagnitude);
 }
 
 Comparison combined(const std::vector<Comparison>& parts)
@@ -66,15 +59,21 @@ Comparison combined(const std::vector<Comparison>& parts)
   return whole;
 }
 
-void compare(
-  const Components& original, const Components& decoded, Stage& stage, Comparison& result)
+void compare(const Components& original, const Components& decoded, const Fills& fills,
+  Stage& stage, Comparison& result)
 {
   const Shape shape = shapeOf(decoded);
   std::vector<ComparisonJob> jobs;
   jobs.reserve(shape.components + 1);
   for (int component = 0; component < shape.components; ++component)
   {
-    jobs.push_back({ original[component], decoded[component] });
+    ComparisonJob& job =
+      jobs.emplace_back(ComparisonJob{ original[component], decoded[component] });
+    if (!fills.empty())
+    {
+      job.fillCount = static_cast<int>(std::min(fills[component].size(), std::size(job.fills)));
+      std::copy_n(fills[component].begin(), job.fillCount, job.fills);
+    }
   }
   if (shape.components > 1)
   {
@@ -94,7 +93,9 @@ void compare(
     }
     if (count > 1)
     {
-      result.squaredMagnitude = sum(tallies, parts).decoded;
+      const ComponentComparison squares = sum(tallies, parts);
+      result.squaredMagnitude = squares.decoded;
+      result.finiteSquaredMagnitude = squares.finiteDecoded;
     }
   };
   auto* tallies = static_cast<Tally<double>*>(
@@ -108,15 +109,16 @@ void compare(
   }
 }
 
-Comparison measure(const Components& array)
+Comparison compare(const Source& original, const Source& decoded)
 {
-  const Tiling tiles = tilesFor(Backend::Cpu, shapeOf(array), 1);
+  const Tiling tiles =
+    tilesFor(Backend::Cpu, original.shape(), std::max(original.grain(), decoded.grain()));
   std::vector<Comparison> parts(tiles.count());
   forEachTile(Backend::Cpu, tiles.count(), {},
     [&](Index tile, Stage& stage)
     {
-      const Components values = crop(array, tiles[tile]);
-      compare(values, values, stage, parts[tile]);
+      compare(original.read(tiles[tile], stage), decoded.read(tiles[tile], stage), {}, stage,
+        parts[tile]);
     });
   return combined(parts);
 }

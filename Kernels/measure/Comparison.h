@@ -1,7 +1,7 @@
 // Measures decoded values against their originals.
 #pragma once
 
-#include "runtime/Stage.h"
+#include "measure/Survey.h"
 
 #include <algorithm>
 #include <limits>
@@ -24,8 +24,9 @@ struct Interval
 
 struct ComponentComparison
 {
-  Interval original;
+  Interval original; // without infinities and fill values
   Interval decoded;
+  Interval finiteDecoded;
   double maxError = 0;
   long double squaredError = 0; // the sum; a double's square needs the wider exponent
 
@@ -38,20 +39,21 @@ struct Comparison
 
   /// Of the decoded tuples, where there are several components.
   Interval squaredMagnitude;
+  Interval finiteSquaredMagnitude;
 
   void include(const Comparison& other);
-  bool isOriginalFinite() const;
 };
 
 /// In order, so that sums repeat exactly.
 Comparison combined(const std::vector<Comparison>& parts);
 
-/// Fills in `result` by the time the stage finishes. Both arrays are floating and readable on the
-/// stage, and `decoded` is interleaved.
-void compare(
-  const Components& original, const Components& decoded, Stage& stage, Comparison& result);
+/// Fills in `result` by the time the stage finishes. Both arrays are readable on the stage, and
+/// `decoded` is interleaved. Where the original is not finite there is no error. `fills` may be
+/// empty.
+void compare(const Components& original, const Components& decoded, const Fills& fills,
+  Stage& stage, Comparison& result);
 
-/// The ranges of an interleaved floating array in host memory: its comparison with itself.
-Comparison measure(const Components& array);
+/// Of whole arrays, on all cores. For the ranges of one array, compare it with itself.
+Comparison compare(const Source& original, const Source& decoded);
 
 } // namespace vkern

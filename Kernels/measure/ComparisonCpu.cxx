@@ -32,8 +32,9 @@ Tally<double> tallyRows(const ComparisonJob& job)
   {
     total = combine(total,
       { tally.lowestOriginal[lane], tally.highestOriginal[lane], tally.lowestDecoded[lane],
-        tally.highestDecoded[lane], tally.maxError[lane], tally.smallSquares[lane],
-        tally.squares[lane], tally.largeSquares[lane] });
+        tally.highestDecoded[lane], tally.lowestFinite[lane], tally.highestFinite[lane],
+        tally.maxError[lane], tally.smallSquares[lane], tally.squares[lane],
+        tally.largeSquares[lane] });
   }
   return total;
 }
@@ -51,8 +52,8 @@ template <>
 void tallyOn<target::kTarget>(
   const ComparisonJob& job, Tally<double>* tallies, int /*parts*/, gpu::Stream /*queue*/)
 {
-  *tallies = visitFloating(
-    job.decoded.type, [&](auto zero) { return target::tallyRows<decltype(zero)>(job); });
+  *tallies =
+    visit(job.decoded.type, [&](auto zero) { return target::tallyRows<decltype(zero)>(job); });
 }
 
 } // namespace vkern

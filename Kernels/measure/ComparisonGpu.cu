@@ -11,7 +11,7 @@ constexpr int kThreads = 512;
 
 template <class Scalar, int Axes>
 __global__ void __launch_bounds__(kThreads)
-  tallyKernel(const ComparisonJob job, Tally<double>* tallies)
+  tallyKernel(const __grid_constant__ ComparisonJob job, Tally<double>* tallies)
 {
   Tally<double> tally = emptyTally<double>();
   const Index count = product(job.decoded.size);
@@ -45,7 +45,7 @@ void tallyOn<Target::Gpu>(
   const ComparisonJob& job, Tally<double>* tallies, int parts, gpu::Stream queue)
 {
   const bool isOneRow = job.decoded.size[0] == product(job.decoded.size);
-  visitFloating(job.decoded.type,
+  visit(job.decoded.type,
     [&](auto zero)
     {
       using Scalar = decltype(zero);

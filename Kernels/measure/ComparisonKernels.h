@@ -18,6 +18,8 @@ struct Tally
   V highestOriginal;
   V lowestDecoded;
   V highestDecoded;
+  V lowestFinite;
+  V highestFinite;
   V maxError;
   V smallSquares;
   V squares;
@@ -32,6 +34,9 @@ struct ComparisonJob
   /// If not zero, what is compared is the squared magnitude of this many values from each of
   /// `decoded`'s on, with itself.
   int tupleLength = 0;
+
+  int fillCount = 0;
+  double fills[32] = {};
 };
 
 /// Writes `parts` tallies that together cover the job. The CPU takes one part.

@@ -14,7 +14,7 @@ template <class V>
 VKERN_INLINE Tally<V> emptyTally()
 {
   const V infinity = splat<V>(std::numeric_limits<double>::infinity());
-  return { infinity, -infinity, infinity, -infinity, V{}, V{}, V{}, V{} };
+  return { infinity, -infinity, infinity, -infinity, infinity, -infinity, V{}, V{}, V{}, V{} };
 }
 
 template <class V>
@@ -22,7 +22,8 @@ VKERN_INLINE Tally<V> combine(const Tally<V>& a, const Tally<V>& b)
 {
   return { smaller(a.lowestOriginal, b.lowestOriginal),
     larger(a.highestOriginal, b.highestOriginal), smaller(a.lowestDecoded, b.lowestDecoded),
-    larger(a.highestDecoded, b.highestDecoded), larger(a.maxError, b.maxError),
+    larger(a.highestDecoded, b.highestDecoded), smaller(a.lowestFinite, b.lowestFinite),
+    larger(a.highestFinite, b.highestFinite), larger(a.maxError, b.maxError),
     a.smallSquares + b.smallSquares, a.squares + b.squares, a.largeSquares + b.largeSquares };
 }
 
@@ -67,7 +68,15 @@ VKERN_INLINE void addToTally(
     original = loadDoubles(job.original.at<Scalar>(position), job.original.stride[0], count);
   }
 
-  Doubles error = magnitude(original - decoded);
+  const Doubles infinity = splat<Doubles>(std::numeric_limits<double>::infinity());
+  const Doubles nan = splat<Doubles>(std::numeric_limits<double>::quiet_NaN()); // in no range
+  const Doubles finite = magnitude(decoded) < infinity ? decoded : nan;
+  Doubles error = magnitude(original) < infinity ? magnitude(original - decoded) : Doubles{};
+  original = magnitude(original) < infinity ? original : nan;
+  for (int fill = 0; fill < job.fillCount; ++fill)
+  {
+    original = original == job.fills[fill] ? nan : original;
+  }
   for (int lane = count; lane < kWidth<double>; ++lane)
   {
     setLane(error, lane, 0.0);
@@ -84,8 +93,8 @@ VKERN_INLINE void addToTally(
     large *= 1 / kErrorScale;
   }
   tally = combine(tally,
-    { original, original, decoded, decoded, error, small * small, ordinary * ordinary,
-      large * large });
+    { original, original, decoded, decoded, finite, finite, error, small * small,
+      ordinary * ordinary, large * large });
 }
 
 VKERN_TARGET_END

@@ -3,6 +3,7 @@
 
 #include "runtime/Portable.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -15,6 +16,11 @@ using Index3 = std::array<Index, 3>;
 VKERN_HOST_DEVICE constexpr Index ceilDiv(Index value, Index divisor)
 {
   return (value + divisor - 1) / divisor;
+}
+
+VKERN_HOST_DEVICE constexpr Index roundUp(Index value, Index multiple)
+{
+  return ceilDiv(value, multiple) * multiple;
 }
 
 VKERN_HOST_DEVICE constexpr Index product(const Index3& size)
@@ -46,6 +52,23 @@ struct Box
 {
   Index3 origin{};
   Index3 size{};
+
+  Box seenFrom(const Index3& corner) const
+  {
+    return movedBy({ -corner[0], -corner[1], -corner[2] });
+  }
+
+  Box within(const Box& other) const
+  {
+    Box common;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      common.origin[axis] = std::max(origin[axis], other.origin[axis]);
+      const Index end = std::min(origin[axis] + size[axis], other.origin[axis] + other.size[axis]);
+      common.size[axis] = std::max<Index>(end - common.origin[axis], 0);
+    }
+    return common;
+  }
 
   Box movedBy(const Index3& offset) const
   {

@@ -21,7 +21,7 @@
 #define VKERN_UNROLL _Pragma("unroll")
 #define VKERN_ROLLED _Pragma("unroll 1")
 #define VKERN_PRAGMA(text) _Pragma(#text)
-#define VKERN_UNROLL_ON_GPU_IF(condition) VKERN_PRAGMA(unroll((condition) ? 64 : 1))
+#define VKERN_UNROLL_ON_GPU(count) VKERN_PRAGMA(unroll count)
 #else
 #include <hwy/highway.h>
 #define VKERN_TARGET_BEGIN                                                                         \
@@ -35,7 +35,7 @@
 #define VKERN_INLINE inline __attribute__((always_inline))
 #define VKERN_UNROLL _Pragma("GCC unroll 64")
 #define VKERN_ROLLED
-#define VKERN_UNROLL_ON_GPU_IF(condition) VKERN_UNROLL
+#define VKERN_UNROLL_ON_GPU(count)
 #endif
 
 VKERN_TARGET_BEGIN

@@ -4,12 +4,12 @@
 #include "runtime/Gpu.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdlib>
-#include <map>
+#include <deque>
 #include <mutex>
 #include <new>
-#include <vector>
 
 namespace vkern
 {
@@ -17,66 +17,80 @@ namespace
 {
 
 constexpr Index kCacheLine = 64;
-constexpr Index kHugePageBytes = Index{ 2 } << 20;
+constexpr Index kMebibyte = 1 << 20;
 constexpr Index kSmallestPooled = Index{ 64 } << 10;
 
-/// Keeps returned memory by size, in powers of two.
+/// Keeps returned memory by size, in four steps per power of two.
 class Pool
 {
 public:
   using Allocate = void* (*)(std::size_t);
   using Free = void (*)(void*) noexcept;
 
-  Pool(Allocate allocate, Free free)
+  Pool(Allocate allocate, Free free, Index mostIdleBytes)
     : allocate_(allocate)
     , free_(free)
+    , mostIdleBytes_(mostIdleBytes)
   {
   }
 
   Buffer borrow(Index bytes)
   {
-    Index size = kSmallestPooled;
-    while (size < bytes && size < kPoolBytes)
+    Index step = kSmallestPooled;
+    while (8 * step < bytes)
     {
-      size *= 2;
+      step *= 2;
     }
-    size = std::max(size, bytes);
+    const Index size = roundUp(std::max<Index>(bytes, 1), step);
     void* memory = takeIdle(size);
     return { memory ? memory : allocate_(size),
       [this, size](void* used) { giveBack(used, size); } };
   }
 
 private:
+  struct Idle
+  {
+    void* memory;
+    Index size;
+  };
+
   void* takeIdle(Index size)
   {
     const std::scoped_lock lock(mutex_);
-    std::vector<void*>& idle = idle_[size];
-    if (idle.empty())
+    const auto found = std::find_if(
+      idle_.rbegin(), idle_.rend(), [&](const Idle& idle) { return idle.size == size; });
+    if (found == idle_.rend())
     {
       return nullptr;
     }
-    void* memory = idle.back();
-    idle.pop_back();
+    void* memory = found->memory;
+    idle_.erase(std::next(found).base());
     idleBytes_ -= size;
     return memory;
   }
 
+  /// What has been idle longest makes room, or the sizes of an earlier job would fill the pool.
   void giveBack(void* memory, Index size)
   {
-    const std::scoped_lock lock(mutex_);
-    if (idleBytes_ + size > kPoolBytes)
+    if (size > mostIdleBytes_)
     {
       free_(memory);
       return;
     }
-    idle_[size].push_back(memory);
-    idleBytes_ += size;
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back({ memory, size });
+    for (idleBytes_ += size; idleBytes_ > mostIdleBytes_; idle_.pop_front())
+    {
+      free_(idle_.front().memory);
+      idleBytes_ -= idle_.front().size;
+    }
   }
 
   Allocate allocate_;
   Free free_;
+  Index mostIdleBytes_;
   std::mutex mutex_;
-  std::map<Index, std::vector<void*>> idle_;
+  std::deque<Idle> idle_;
   Index idleBytes_ = 0;
 };
 
@@ -95,13 +109,13 @@ Pool& poolOf(MemoryKind kind)
 {
   if (kind == MemoryKind::Host)
   {
-    static auto* const host = new Pool(allocateHost, freeHost);
+    static auto* const host = new Pool(allocateHost, freeHost, 384 * kMebibyte);
     return *host;
   }
   if constexpr (gpu::kBuilt)
   {
-    static auto* const pinned = new Pool(gpu::allocatePinned, gpu::freePinned);
-    static auto* const device = new Pool(gpu::allocateDevice, gpu::freeDevice);
+    static auto* const pinned = new Pool(gpu::allocatePinned, gpu::freePinned, 384 * kMebibyte);
+    static auto* const device = new Pool(gpu::allocateDevice, gpu::freeDevice, 1024 * kMebibyte);
     return kind == MemoryKind::Pinned ? *pinned : *device;
   }
   throw DeviceError(gpu::whyUnavailable());
@@ -128,6 +142,17 @@ Buffer allocate(Index bytes)
     madvise(memory, bytes, MADV_HUGEPAGE);
   }
   return { memory, freeHost };
+}
+
+void releasePages(void* first, Index bytes)
+{
+  const auto page = static_cast<std::size_t>(getpagesize());
+  auto space = static_cast<std::size_t>(bytes);
+  if (std::align(page, page, first, space))
+  {
+    madvise(first, space / page * page, MADV_NOHUGEPAGE); // or the kernel would fill them again
+    madvise(first, space / page * page, MADV_DONTNEED);
+  }
 }
 
 } // namespace vkern

@@ -16,16 +16,19 @@ enum class MemoryKind : std::uint8_t
   Device
 };
 
+inline constexpr Index kHugePageBytes = 2 << 20;
+
 using Buffer = std::unique_ptr<void, std::function<void(void*)>>;
 
 /// Uninitialised memory, aligned to 64 bytes or more, for short-lived use. It returns to a pool
-/// that keeps at most kPoolBytes of each kind. No queued GPU work may still use it by then.
+/// that keeps a bounded amount. No queued GPU work may still use it by then.
 Buffer borrow(MemoryKind kind, Index bytes);
-
-inline constexpr Index kPoolBytes = Index{ 384 } << 20;
 
 /// Uninitialised host memory for results. A page costs nothing until it is written to, and large
 /// buffers lie on huge pages, where that is several times cheaper. Once released, it is free()'s.
 Buffer allocate(Index bytes);
+
+/// Gives back the whole pages in a part of an allocate()d buffer that will stay unused.
+void releasePages(void* first, Index bytes);
 
 } // namespace vkern

@@ -17,10 +17,8 @@ namespace
 
 // A CPU tile and its decoded copy stay in a core's L2 cache.
 constexpr Index kCpuTileBytes = Index{ 256 } << 10;
-// On an H100, 1 MiB tiles reach 18 GB/s into fresh memory and 4 MiB tiles 16. Work that launches
-// several kernels a tile is bound by the driver instead, and reaches 24 and 25.
-constexpr Index kSmallGpuTileBytes = Index{ 1 } << 20;
-constexpr Index kLargeGpuTileBytes = Index{ 4 } << 20;
+// On an H100, these reach 18 GB/s into fresh memory, and tiles of 4 MiB 16.
+constexpr Index kGpuTileBytes = Index{ 1 } << 20;
 constexpr Index kMostStagingThreads = 16;
 constexpr std::chrono::milliseconds kProgressInterval{ 50 };
 
@@ -126,13 +124,28 @@ int threadCount()
     std::clamp<long>(chosen > 0 ? chosen : CPU_COUNT(&allowed), 1, CPU_SETSIZE));
 }
 
-Tiling tilesFor(Backend backend, const Shape& shape, Index grain, TileWork work)
+Progress partOf(const Progress& whole, Index before, Index count, Index all)
 {
-  const Index largest = work == TileWork::Light ? kSmallGpuTileBytes : kLargeGpuTileBytes;
-  const Index onGpu =
-    std::clamp(shape.bytes() / (2 * kMostStagingThreads), kSmallGpuTileBytes, largest);
-  return { shape.size, grain,
-    (backend == Backend::Gpu ? onGpu : kCpuTileBytes) / shape.tupleBytes() };
+  if (!whole || all == 0)
+  {
+    return {};
+  }
+  Progress part = [=](double share)
+  {
+    return whole((static_cast<double>(before) + share * static_cast<double>(count)) /
+      static_cast<double>(all));
+  };
+  if (!part(0))
+  {
+    throw Aborted();
+  }
+  return part;
+}
+
+Tiling tilesFor(Backend backend, const Shape& shape, Index grain)
+{
+  const Index bytes = backend == Backend::Gpu ? kGpuTileBytes : kCpuTileBytes;
+  return { shape.size, grain, bytes / shape.tupleBytes() };
 }
 
 void forEachTile(Backend backend, Index tiles, const Progress& progress, const Work& work)

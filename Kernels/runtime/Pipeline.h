@@ -11,18 +11,15 @@ namespace vkern
 /// Is told the finished share of a job, on the calling thread. Returning false throws Aborted.
 using Progress = std::function<bool(double)>;
 
+/// The progress of `count` units of a job of `all`, of which `before` are done. Reports their
+/// start.
+Progress partOf(const Progress& whole, Index before, Index count, Index all);
+
 /// The cores that this process may run on, or VOLUMEKERNELS_THREADS where that is set.
 int threadCount();
 
-/// Whether a tile takes one kernel per component, or several.
-enum class TileWork : std::uint8_t
-{
-  Light,
-  Heavy
-};
-
 /// Tiles of the size that suits `backend`, with corners on multiples of `grain`.
-Tiling tilesFor(Backend backend, const Shape& shape, Index grain, TileWork work = TileWork::Light);
+Tiling tilesFor(Backend backend, const Shape& shape, Index grain);
 
 /// Calls `work` once for each tile, from several threads, on Gpu or Cpu. The first exception stops
 /// the rest, and is rethrown here.

@@ -12,43 +12,54 @@ enum class ScalarType : std::uint8_t
   Int32,
   Int64,
   Float32,
-  Float64
+  Float64,
+  Int8,
+  Int16,
+  UInt8,
+  UInt16,
+  UInt32,
+  UInt64
 };
-
-/// Calls `function` with a zero of the C++ type that `type` names.
-template <class Function>
-decltype(auto) visit(ScalarType type, Function&& function)
-{
-  switch (type)
-  {
-    case ScalarType::Int32:
-      return function(std::int32_t{});
-    case ScalarType::Int64:
-      return function(std::int64_t{});
-    case ScalarType::Float32:
-      return function(float{});
-    case ScalarType::Float64:
-      break;
-  }
-  return function(double{});
-}
-
-/// As visit(), for a type that is known to be floating.
-template <class Function>
-decltype(auto) visitFloating(ScalarType type, Function&& function)
-{
-  return type == ScalarType::Float32 ? function(float{}) : function(double{});
-}
 
 template <class T>
 constexpr ScalarType scalarTypeOf()
 {
-  static_assert(std::is_signed_v<T> && (sizeof(T) == 4 || sizeof(T) == 8));
-  if constexpr (std::is_floating_point_v<T>)
+  using Type = ScalarType;
+  constexpr int kPlace = sizeof(T) == 8 ? 3 : sizeof(T) / 2;
+  constexpr Type kSigned[] = { Type::Int8, Type::Int16, Type::Int32, Type::Int64 };
+  constexpr Type kUnsigned[] = { Type::UInt8, Type::UInt16, Type::UInt32, Type::UInt64 };
+  if (std::is_floating_point_v<T>)
   {
-    return sizeof(T) == 4 ? ScalarType::Float32 : ScalarType::Float64;
+    return sizeof(T) == 4 ? Type::Float32 : Type::Float64;
   }
-  return sizeof(T) == 4 ? ScalarType::Int32 : ScalarType::Int64;
+  return std::is_signed_v<T> ? kSigned[kPlace] : kUnsigned[kPlace];
+}
+
+/// Calls `function` with a zero of the C++ type that `type` names, which must be among those given.
+template <class First, class... Others, class Function>
+decltype(auto) visitAmong(ScalarType type, Function&& function)
+{
+  if constexpr (sizeof...(Others) > 0)
+  {
+    if (type != scalarTypeOf<First>())
+    {
+      return visitAmong<Others...>(type, function);
+    }
+  }
+  return function(First{});
+}
+
+template <class Function>
+decltype(auto) visitFloating(ScalarType type, Function&& function)
+{
+  return visitAmong<float, double>(type, function);
+}
+
+template <class Function>
+decltype(auto) visit(ScalarType type, Function&& function)
+{
+  return visitAmong<float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
+    std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(type, function);
 }
 
 inline std::int64_t sizeOf(ScalarType type)

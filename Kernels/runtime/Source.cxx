@@ -6,14 +6,30 @@ namespace vkern
 Backend Source::expand(
   const Box& part, const Components& destination, Backend backend, const Progress& progress) const
 {
-  const Shape partShape = shape_.withSize(part.size);
-  return runOn(backend, { partShape.bytes(), bytesPerCoreSecond() },
+  const Box hull = product(part.size) > 0 ? hullOf(part) : part;
+  const Shape hullShape = shape_.withSize(hull.size);
+  return runOn(backend, { hullShape.bytes(), bytesPerCoreSecond() },
     [&](Backend chosen)
     {
-      const Tiling tiles = tilesFor(chosen, partShape, kGrain);
-      forEachTile(chosen, tiles.count(), progress, [&](Index tile, Stage& stage)
-        { readInto(tiles[tile].movedBy(part.origin), stage, crop(destination, tiles[tile])); });
+      const Tiling tiles = tilesFor(chosen, hullShape, kGrain);
+      forEachTile(chosen, tiles.count(), progress,
+        [&](Index tile, Stage& stage)
+        {
+          const Box box = tiles[tile].movedBy(hull.origin).within(part);
+          readInto(box, stage, crop(destination, box.seenFrom(part.origin)));
+        });
     });
+}
+
+Box Source::hullOf(const Box& box) const
+{
+  Box hull;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    hull.origin[axis] = box.origin[axis] / kGrain * kGrain;
+    hull.size[axis] = roundUp(box.origin[axis] + box.size[axis], kGrain) - hull.origin[axis];
+  }
+  return hull.within({ {}, shape_.size });
 }
 
 double PlainSource::bytesPerCoreSecond() const
@@ -21,14 +37,14 @@ double PlainSource::bytesPerCoreSecond() const
   return 2e9;
 }
 
-Components PlainSource::read(const Box& tile, Stage& stage) const
+Components PlainSource::read(const Box& box, Stage& stage) const
 {
-  return stage.input(crop(array_, tile));
+  return stage.input(crop(array_, box));
 }
 
-void PlainSource::readInto(const Box& tile, Stage& /*stage*/, const Components& destination) const
+void PlainSource::readInto(const Box& box, Stage& /*stage*/, const Components& destination) const
 {
-  copy(crop(array_, tile), destination);
+  copy(crop(array_, box), destination);
 }
 
 } // namespace vkern

@@ -6,6 +6,13 @@
 namespace vkern
 {
 
+/// Marks the entries of an array that count as missing, whatever they hold.
+struct Blanks
+{
+  const std::uint8_t* flags = nullptr; // one per tuple, x fastest
+  std::uint8_t bits = 0;
+};
+
 /// Any number of threads may read a source at once.
 class Source
 {
@@ -18,8 +25,11 @@ public:
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
 
-  /// A tile is a box of any Tiling of the shape with this grain.
+  /// Any box can be read, but stored forms work in cubes of this side.
   static constexpr Index kGrain = 4;
+
+  /// The grain of the tiles that this source reads fastest.
+  virtual Index grain() const { return kGrain; }
 
   const Shape& shape() const { return shape_; }
 
@@ -29,15 +39,19 @@ public:
   /// How fast one core gives values, in bytes of them.
   virtual double bytesPerCoreSecond() const = 0;
 
-  /// The values of `tile`, where the stage's kernels can read them.
-  virtual Components read(const Box& tile, Stage& stage) const = 0;
+  /// The values of `box`, where the stage's kernels can read them.
+  virtual Components read(const Box& box, Stage& stage) const = 0;
 
-  /// Has the values of `tile` in `destination` by the time the stage finishes.
-  virtual void readInto(const Box& tile, Stage& stage, const Components& destination) const = 0;
+  /// Has the values of `box` in `destination` by the time the stage finishes.
+  virtual void readInto(const Box& box, Stage& stage, const Components& destination) const = 0;
 
-  /// Writes the values of `part`, a tile of any size, to `destination`. Returns what ran it.
+  /// Writes the values of `part` to `destination`, tile by tile. Returns what ran it.
   Backend expand(const Box& part, const Components& destination, Backend backend,
     const Progress& progress = {}) const;
+
+protected:
+  /// The smallest box of whole cubes around `box`.
+  Box hullOf(const Box& box) const;
 
 private:
   Shape shape_;
@@ -53,10 +67,11 @@ public:
   {
   }
 
+  Index grain() const override { return 1; }
   Index storedBytes() const override { return shape().bytes(); }
   double bytesPerCoreSecond() const override;
-  void readInto(const Box& tile, Stage& stage, const Components& destination) const override;
-  Components read(const Box& tile, Stage& stage) const override;
+  void readInto(const Box& box, Stage& stage, const Components& destination) const override;
+  Components read(const Box& box, Stage& stage) const override;
 
 private:
   Components array_;

@@ -35,27 +35,26 @@ Components Stage::scratch(const Shape& shape)
   return interleaved(scratch(shape.bytes()), shape, space());
 }
 
-const void* Stage::input(const void* host, Index bytes)
-{
-  if (space() == Space::Host)
-  {
-    return host;
-  }
-  void* pinned = hold(MemoryKind::Pinned, bytes);
-  copyBytes(pinned, host, bytes);
-  return upload(pinned, bytes);
-}
-
 Components Stage::input(const Components& array)
 {
-  if (isInPlace(array))
-  {
-    return array;
-  }
-  const Shape shape = shapeOf(array);
-  void* pinned = hold(MemoryKind::Pinned, shape.bytes());
-  copy(array, interleaved(pinned, shape));
-  return interleaved(upload(pinned, shape.bytes()), shape, Space::Device);
+  return isInPlace(array)
+    ? array
+    : input(shapeOf(array), [&](const Components& pinned) { copy(array, pinned); });
+}
+
+void* Stage::input(Index bytes, const std::function<void(void*)>& fill)
+{
+  void* readable = scratch(bytes);
+  void* onHost = besideOnHost(readable, bytes);
+  fill(onHost);
+  transfer(readable, onHost, bytes);
+  return readable;
+}
+
+Components Stage::input(const Shape& shape, const std::function<void(const Components&)>& fill)
+{
+  return interleaved(
+    input(shape.bytes(), [&](void* host) { fill(interleaved(host, shape)); }), shape, space());
 }
 
 Components Stage::output(const Components& array)
@@ -73,8 +72,7 @@ Components Stage::output(const Components& array)
 void* Stage::output(Index bytes, std::function<void(void*)> consume)
 {
   void* written = scratch(bytes);
-  void* onHost = space() == Space::Host ? written : hold(MemoryKind::Pinned, bytes);
-  outputs_.push_back({ written, onHost, bytes, std::move(consume) });
+  outputs_.push_back({ written, besideOnHost(written, bytes), bytes, std::move(consume) });
   return written;
 }
 
@@ -86,15 +84,17 @@ void Stage::submit()
   }
 }
 
+void* Stage::fetch(void* written, Index bytes)
+{
+  void* onHost = besideOnHost(written, bytes);
+  transfer(onHost, written, bytes);
+  wait();
+  return onHost;
+}
+
 void Stage::finish()
 {
-  if constexpr (gpu::kBuilt)
-  {
-    if (stream_)
-    {
-      gpu::synchronize(stream_);
-    }
-  }
+  wait();
   for (const Output& output : outputs_)
   {
     output.consume(output.onHost);
@@ -108,11 +108,20 @@ void* Stage::hold(MemoryKind kind, Index bytes)
   return buffers_.emplace_back(borrow(kind, bytes)).get();
 }
 
-void* Stage::upload(const void* pinned, Index bytes)
+void* Stage::besideOnHost(void* scratch, Index bytes)
 {
-  void* device = scratch(bytes);
-  transfer(device, pinned, bytes);
-  return device;
+  return space() == Space::Host ? scratch : hold(MemoryKind::Pinned, bytes);
+}
+
+void Stage::wait()
+{
+  if constexpr (gpu::kBuilt)
+  {
+    if (stream_)
+    {
+      gpu::synchronize(stream_);
+    }
+  }
 }
 
 void Stage::transfer(void* to, const void* from, Index bytes)

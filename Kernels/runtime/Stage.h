@@ -30,14 +30,20 @@ public:
   Components scratch(const Shape& shape);
 
   /// The given values, where kernels can read them.
-  const void* input(const void* host, Index bytes);
   Components input(const Components& array);
+
+  /// What `fill` writes on the host, where kernels can read it.
+  void* input(Index bytes, const std::function<void(void*)>& fill);
+  Components input(const Shape& shape, const std::function<void(const Components&)>& fill);
 
   /// Memory for kernels to write, whose values are in `array` after finish().
   Components output(const Components& array);
 
   /// Memory for kernels to write, which finish() hands to `consume` on the host.
   void* output(Index bytes, std::function<void(void*)> consume);
+
+  /// For a `consume` function: scratch memory, on the host.
+  void* fetch(void* written, Index bytes);
 
   /// Queues the outputs' downloads behind the tile's kernels.
   void submit();
@@ -55,7 +61,8 @@ private:
   };
 
   void* hold(MemoryKind kind, Index bytes);
-  void* upload(const void* pinned, Index bytes);
+  void* besideOnHost(void* scratch, Index bytes);
+  void wait();
   void transfer(void* to, const void* from, Index bytes);
   bool isInPlace(const Components& array) const;
 

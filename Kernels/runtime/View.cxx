@@ -32,22 +32,10 @@ void copyRow(const T* from, Index fromStride, T* to, Index toStride, Index count
   }
 }
 
-void copyView(View from, View to)
+void copyView(const View& from, const View& to)
 {
-  joinAxes(from, to);
-  visit(from.type,
-    [&](auto zero)
-    {
-      using T = decltype(zero);
-      for (Index z = 0; z < from.size[2]; ++z)
-      {
-        for (Index y = 0; y < from.size[1]; ++y)
-        {
-          copyRow(from.at<T>({ 0, y, z }), from.stride[0], to.at<T>({ 0, y, z }), to.stride[0],
-            from.size[0]);
-        }
-      }
-    });
+  visit(from.type, [&](auto zero)
+    { forEachRow<decltype(zero), decltype(zero)>(from, to, copyRow<decltype(zero)>); });
 }
 
 } // namespace

@@ -66,6 +66,22 @@ Components crop(const Components& array, const Box& box);
 /// The same values with adjacent axes joined wherever both views allow it, so that rows are long.
 void joinAxes(View& first, View& second);
 
+/// Calls `function` for each row of two host views of one size: with the first value and the stride
+/// of each, and the row's length.
+template <class First, class Second, class Function>
+void forEachRow(View first, View second, Function function)
+{
+  joinAxes(first, second);
+  for (Index z = 0; z < first.size[2]; ++z)
+  {
+    for (Index y = 0; y < first.size[1]; ++y)
+    {
+      function(first.at<First>({ 0, y, z }), first.stride[0], second.at<Second>({ 0, y, z }),
+        second.stride[0], first.size[0]);
+    }
+  }
+}
+
 /// For host memory that this core will not read again soon.
 void copyBytes(void* to, const void* from, Index bytes);
 

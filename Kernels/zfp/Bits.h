@@ -35,7 +35,14 @@ VKERN_INLINE int bitWidth(std::uint32_t bits)
   return 32 - __clz(bits);
 }
 
-/// For `bits` with a one below bit 31.
+/// The place of the lowest one bit, for `bits` other than zero.
+template <class T>
+VKERN_INLINE int lowestOne(T bits)
+{
+  return (sizeof(T) == 4 ? __ffs(bits) : __ffsll(bits)) - 1;
+}
+
+/// The same for lanes of 32 bits.
 VKERN_INLINE std::uint32_t countTrailingZeros(std::uint32_t bits)
 {
   return __clz(__brev(bits));
@@ -76,6 +83,12 @@ VKERN_INLINE int bitWidth(std::uint32_t bits)
   return 63 - __builtin_clzll(2ULL * bits + 1);
 }
 
+template <class T>
+VKERN_INLINE int lowestOne(T bits)
+{
+  return __builtin_ctzll(bits);
+}
+
 /// In lanes of 32 bits: the lowest one bit is exact as a float, whose exponent then tells its
 /// place.
 template <class U>
@@ -84,7 +97,7 @@ VKERN_INLINE U countTrailingZeros(U bits)
   constexpr int kCount = sizeof(U) / 4;
   const auto lowest =
     convert<Lanes<float, kCount>>(bitCast<Lanes<std::int32_t, kCount>>(bits & -bits));
-  return (bitCast<U>(lowest) >> 23) - 127;
+  return (bitCast<U>(lowest) >> 23 & 0xff) - 127;
 }
 
 template <class U>

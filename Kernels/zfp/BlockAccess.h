@@ -70,6 +70,31 @@ public:
     return stride_[0] == 1 ? valuesLeftInRow_ / zfp::kBlockSide : 0;
   }
 
+  /// Places are numbered x + 4 y + 16 z.
+  VKERN_INLINE Scalar valueAt(int place) const
+  {
+    return rowAt(place >> 2)[(place & 3) * stride_[0]];
+  }
+
+  /// A bit for each place that is not padding.
+  template <class Bits>
+  VKERN_INLINE Bits placesInside() const
+  {
+    Bits places = 1;
+    VKERN_UNROLL
+    for (int axis = 0; axis < Dims; ++axis)
+    {
+      const int step = 1 << 2 * axis;
+      const Bits first = places;
+      VKERN_UNROLL
+      for (int i = 1; i < 4; ++i)
+      {
+        places |= i < size_[axis] ? first << i * step : 0;
+      }
+    }
+    return places;
+  }
+
   /// The reverse of load(). Padding is not written.
   VKERN_INLINE void store(const Row<Scalar>* rows, int pitch) const
   {

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "zfp/Lead.h"
+#include "zfp/LossyTransform.h"
 #include "zfp/PlaneGroup.h"
-#include "zfp/Transform.h"
+#include "zfp/ReversibleTransform.h"
 
 VKERN_TARGET_BEGIN
 
@@ -16,27 +17,19 @@ struct Slots
   VKERN_INLINE Word* operator[](int lane) const { return first + lane * distance; }
 };
 
-template <class Scalar, int Dims>
+template <class Kind>
 struct BlockCodec
 {
-  using Transformer = Transform<Scalar, Dims>;
-  using Traits = typename Transformer::Traits;
-  using Values = typename Transformer::Values;
-  using Ints = typename Transformer::Ints;
-  using UInts = typename Transformer::UInts;
-  static constexpr int N = Transformer::N;
-  static constexpr int kLanes = Transformer::kLanes;
+  VKERN_USING_BLOCK_LANES(Kind);
+  using Transformer =
+    std::conditional_t<Kind::kIsReversible, ReversibleTransform<Kind>, LossyTransform<Kind>>;
 
-  /// Fills the first `budget` bits of each slot, and leaves rubbish after them.
-  static VKERN_INLINE void encode(const Values (&values)[N], int budget, Slots slots)
+  /// Returns each block's length. At a fixed rate it fills that many bits, with rubbish after them.
+  static VKERN_INLINE Narrow encode(
+    const Values (&values)[N], const zfp::Parameters& parameters, Slots slots)
   {
-    Ints exponent{};
-    if constexpr (Traits::kFloating)
-    {
-      exponent = Transformer::biasedExponent(values);
-    }
     UInts coefficients[N];
-    Transformer::forward(values, exponent, coefficients);
+    const Header<Narrow> header = Transformer::forward(values, parameters, coefficients);
 
     UInts others{};
     VKERN_UNROLL
@@ -44,44 +37,44 @@ struct BlockCodec
     {
       others |= coefficients[i];
     }
-    const Narrow biased = convert<Narrow>(exponent);
-    const Narrow header = 2 * biased + smaller(biased, splat<Narrow>(1U));
-    const Narrow planes = planesOf(header);
-    const Lead<Narrow> lead = encodeLead(planes, top32(coefficients[0]), top32(others));
-    PlaneEncoder<N> coders[kLanes];
+    const Lead<Narrow> lead = encodeLead(header.planes, top32(coefficients[0]), top32(others));
     for (int lane = 0; lane < kLanes; ++lane)
     {
-      *slots[lane] = laneOf(header, lane);
-      SlotCursor(slots[lane], Traits::kHeaderBits).put(laneOf(lead.bits, lane), 0);
+      *slots[lane] = laneOf(header.bits, lane);
+      SlotCursor(slots[lane], laneOf(header.length, lane)).put(laneOf(lead.bits, lane), 0);
     }
-    start(coders, slots, budget, planes, lead);
+    const bool isFixedRate = !Kind::kIsReversible && parameters.blockBits > 0;
+    PlaneEncoder<N> coders[kLanes];
+    start(
+      coders, slots, splat<Narrow>(isFixedRate ? parameters.blockBits : kNoBudget), header, lead);
 
     UInts shift = convert<UInts>(lead.planes);
     while (encodeGroup(coefficients, shift, coders))
     {
       shift = UInts{} + kPlanesPerGroup;
     }
-    for (PlaneEncoder<N>& coder : coders)
-    {
-      coder.finish();
-    }
-  }
-
-  /// Each slot holds `budget` bits, and zeros after them. Any bits are safe to decode.
-  static VKERN_INLINE void decode(Slots slots, int budget, Values (&values)[N])
-  {
-    Narrow header{};
-    Narrow code{};
+    Narrow lengths{};
     for (int lane = 0; lane < kLanes; ++lane)
     {
-      setLane(header, lane, *slots[lane] & lowMask<Word>(Traits::kHeaderBits));
-      setLane(
-        code, lane, SlotCursor(slots[lane], Traits::kHeaderBits).template peek<std::uint32_t>());
+      setLane(lengths, lane, isFixedRate ? parameters.blockBits : coders[lane].position());
+      if (isFixedRate)
+      {
+        coders[lane].padToBudget();
+      }
     }
-    const Narrow planes = planesOf(header);
-    const Lead<Narrow> lead = decodeLead(planes, code);
+    return lengths;
+  }
+
+  /// Each slot holds a block from bit `first` to `end`, and zeros after it. Any bits are safe to
+  /// decode.
+  static VKERN_INLINE void decode(
+    Slots slots, Narrow first, Narrow end, const zfp::Parameters& parameters, Values (&values)[N])
+  {
+    Header<Narrow> header = Transformer::readHeader(peekAt(slots, first), parameters);
+    header.length += first;
+    const Lead<Narrow> lead = decodeLead(header.planes, peekAt(slots, header.length));
     PlaneDecoder<N> coders[kLanes];
-    start(coders, slots, budget, planes, lead);
+    start(coders, slots, end, header, lead);
 
     UInts coefficients[N] = {};
     int planesShiftedIn = kPlanesPerGroup;
@@ -90,43 +83,43 @@ struct BlockCodec
       planesShiftedIn += kPlanesPerGroup;
     }
     VKERN_UNROLL
-    for (UInts& coefficient : coefficients)
+    for (int i = 0; i < N; ++i)
     {
-      coefficient =
-        coefficient << (Traits::kPlanes - planesShiftedIn) >> convert<UInts>(lead.planes);
+      coefficients[i] =
+        coefficients[i] << (Traits::kPlanes - planesShiftedIn) >> convert<UInts>(lead.planes);
     }
     coefficients[0] |= convert<UInts>(lead.bits) << kBelowTop32;
-    Transformer::inverse(coefficients, convert<Ints>(header >> 1), values);
+    Transformer::inverse(coefficients, header, values);
   }
 
 private:
   static constexpr int kBelowTop32 = Traits::kPlanes - 32;
 
-  using Narrow = Lanes<std::uint32_t, kLanes>;
+  static constexpr std::uint32_t kNoBudget = 1 << 16;
 
   static VKERN_INLINE Narrow top32(UInts value) { return convert<Narrow>(value >> kBelowTop32); }
 
-  /// How many planes a block with this header has.
-  static VKERN_INLINE Narrow planesOf(Narrow header)
+  static VKERN_INLINE Narrow peekAt(Slots slots, Narrow positions)
   {
-    const Narrow all = splat<Narrow>(std::uint32_t{ Traits::kPlanes });
-    if constexpr (Traits::kFloating)
+    Narrow code{};
+    for (int lane = 0; lane < kLanes; ++lane)
     {
-      constexpr std::uint32_t kAboveLowest =
-        -Traits::kExponentBias - zfp::kLowestExponent + 2 * (Dims + 1);
-      return smaller((header >> 1) + kAboveLowest, all) & -(header & 1);
+      setLane(code, lane,
+        SlotCursor(slots[lane], laneOf(positions, lane)).template peek<std::uint32_t>());
     }
-    return all;
+    return code;
   }
 
   template <class Coder>
-  static VKERN_INLINE void start(
-    Coder (&coders)[kLanes], Slots slots, int budget, Narrow planes, const Lead<Narrow>& lead)
+  static VKERN_INLINE void start(Coder (&coders)[kLanes], Slots slots, Narrow budget,
+    const Header<Narrow>& header, const Lead<Narrow>& lead)
   {
+    const Narrow position = header.length + lead.length;
+    const Narrow planesLeft = header.planes - lead.planes;
     for (int lane = 0; lane < kLanes; ++lane)
     {
-      coders[lane].start(slots[lane], Traits::kHeaderBits + laneOf(lead.length, lane), budget,
-        laneOf(planes, lane) - laneOf(lead.planes, lane), laneOf(lead.active, lane));
+      coders[lane].start(slots[lane], laneOf(position, lane), laneOf(budget, lane),
+        laneOf(planesLeft, lane), laneOf(lead.active, lane));
     }
   }
 
@@ -135,39 +128,50 @@ private:
     UInts (&coefficients)[N], UInts shift, PlaneEncoder<N> (&coders)[kLanes])
   {
     VKERN_UNROLL
-    for (UInts& coefficient : coefficients)
+    for (int i = 0; i < N; ++i)
     {
-      coefficient <<= shift;
+      coefficients[i] <<= shift;
     }
     PlaneGroup<UInts, N> group;
     group.takeTopBytes(coefficients);
-    return codeGroup(coders,
+    return codeGroup(coders, group,
       [&](PlaneEncoder<N>& coder, int plane, int lane) { coder.encode(group.get(plane, lane)); });
   }
 
   static VKERN_INLINE bool decodeGroup(PlaneDecoder<N> (&coders)[kLanes], UInts (&coefficients)[N])
   {
     PlaneGroup<UInts, N> group;
-    const bool wantsMore = codeGroup(coders,
+    const bool wantsMore = codeGroup(coders, group,
       [&](PlaneDecoder<N>& coder, int plane, int lane) { group.set(plane, lane, coder.decode()); });
     group.shiftInto(coefficients);
     return wantsMore;
   }
 
+  /// Unrolled over eight planes, a 3D kernel outgrows the GPU's instruction cache; and registers
+  /// cannot be indexed. So there the loop codes the top planes in each turn, and rotates the group.
   template <class Coder, class CodePlane>
-  static VKERN_INLINE bool codeGroup(Coder (&coders)[kLanes], CodePlane codePlane)
+  static VKERN_INLINE bool codeGroup(
+    Coder (&coders)[kLanes], PlaneGroup<UInts, N>& group, CodePlane codePlane)
   {
+    constexpr int kPlanesPerTurn = kTarget == Target::Gpu && Kind::kDims == 3 ? 2 : kPlanesPerGroup;
     bool wantsMore = false;
     for (int lane = 0; lane < kLanes; ++lane)
     {
       Coder& coder = coders[lane];
-      // Unrolled, a 3D kernel outgrows the GPU's instruction cache.
-      VKERN_UNROLL_ON_GPU_IF(Dims < 3)
-      for (int plane = kPlanesPerGroup - 1; plane >= 0; --plane)
+      VKERN_ROLLED
+      for (int turn = 0; turn < kPlanesPerGroup / kPlanesPerTurn; ++turn)
       {
-        if (!coder.isDone())
+        VKERN_UNROLL
+        for (int plane = kPlanesPerGroup - 1; plane >= kPlanesPerGroup - kPlanesPerTurn; --plane)
         {
-          codePlane(coder, plane, lane);
+          if (!coder.isDone())
+          {
+            codePlane(coder, plane, lane);
+          }
+        }
+        if constexpr (kPlanesPerTurn < kPlanesPerGroup)
+        {
+          group.rotateUp(kPlanesPerTurn);
         }
       }
       wantsMore |= !coder.isDone();

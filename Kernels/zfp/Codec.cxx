@@ -2,73 +2,87 @@
 
 #include "zfp/CodecKernels.h"
 
-#include <algorithm>
-#include <cmath>
-#include <sstream>
-
 namespace vkern::zfp
 {
 namespace
 {
 
-int fewestBlockBits(ScalarType type)
+/// Runs `kernel` on the target for `values`, if the call is valid and there is anything to code.
+template <class Kernel>
+void run(const View& values, const Coding& coding, Kernel kernel)
 {
-  return visit(type, [](auto zero) { return Traits<decltype(zero)>::kHeaderBits; });
+  coding.parameters.validate(values.type, values.size);
+  if (coding.guard &&
+    (!isFloating(values.type) || coding.parameters.isReversible ||
+      coding.guard->fills.size() > kMostFillValues))
+  {
+    throw InputError("the guard does not fit this type and mode, or has too many fill values");
+  }
+  if (product(values.size) > 0)
+  {
+    dispatch(values.space, kernel);
+  }
 }
 
-/// Throws unless the call is valid, and tells whether there is anything to code.
-bool hasBlocks(const View& values, const Parameters& parameters)
+Index startsBytes(Index blocks)
 {
-  if (parameters.dims < 1 || parameters.dims > 3 ||
-    parameters.blockBits < std::max(fewestBlockBits(values.type), 1) ||
-    parameters.rate() > kHighestRate)
-  {
-    throw InputError("the ZFP parameters are invalid; make them with Parameters::fixedRate");
-  }
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    if (values.size[axis] < 0 || (axis >= parameters.dims && values.size[axis] > 1))
-    {
-      throw InputError("the view's size does not fit the dimensions of the ZFP parameters");
-    }
-  }
-  return product(values.size) > 0;
+  return (ceilDiv(blocks, kGroupBlocks) + 1) * Index{ sizeof(std::uint64_t) };
 }
 
 } // namespace
 
-Parameters Parameters::fixedRate(double rate, ScalarType type, int dims)
+Index Records::directoryBytes(Index blocks)
 {
-  const double rounded = std::floor(rate * valuesPerBlock(dims) + 0.5);
-  const double bits = std::max<double>(rounded, fewestBlockBits(type));
-  if (!(rate > 0 && rate <= kHighestRate && bits > 0))
-  {
-    std::ostringstream message;
-    message << "a rate of " << rate
-            << " is outside ZFP's range: at least one bit a block, and at most " << kHighestRate
-            << " bits a value";
-    throw InputError(message.str());
-  }
-  return { dims, static_cast<int>(bits) };
+  return startsBytes(blocks) + roundUp(blocks * Index{ sizeof(std::uint16_t) }, 8);
 }
 
-void encode(const View& values, const Parameters& parameters, StreamWord* stream, gpu::Stream queue)
+Records Records::in(void* directory, Index blocks, void* data)
 {
-  if (hasBlocks(values, parameters))
+  auto* starts = static_cast<std::uint64_t*>(directory);
+  return { data, starts,
+    reinterpret_cast<std::uint16_t*>(starts + ceilDiv(blocks, kGroupBlocks) + 1) };
+}
+
+Capacity::Capacity(const View& values, const Parameters& parameters)
+  : blocks(product(blocksOf(values.size)))
+  , streamBytes(roundUp(blocks * parameters.mostBlockBits(values.type),
+                  parameters.blockBits > 0 ? kStreamWordBits : kStreamAlignmentBits) /
+      8)
+  , patchBytes(blocks * valuesPerBlock(parameters.dims) * (2 + sizeOf(values.type)))
+{
+  if constexpr (gpu::kBuilt)
   {
-    dispatch(values.space,
-      [&](auto target) { encodeOn<decltype(target)::value>(values, parameters, stream, queue); });
+    if (values.space == Space::Device && parameters.blockBits == 0)
+    {
+      workspaceBytes = packingBytes(ceilDiv(blocks, kGroupBlocks),
+        Index{ parameters.mostBlockBits(values.type) } * kGroupBlocks / 8);
+    }
   }
 }
 
-void decode(const StreamWord* stream, Index firstBit, const Parameters& parameters,
-  const View& values, gpu::Stream queue)
+void encode(const View& values, const Coding& coding, const Records& stream, void* workspace,
+  gpu::Stream queue)
 {
-  if (hasBlocks(values, parameters))
+  run(values, coding, [&](auto target)
+    { encodeOn<decltype(target)::value>(values, coding, stream, workspace, queue); });
+}
+
+void verify(const Verification& views, const Coding& coding, const Records& stream,
+  const Records& patches, gpu::Stream queue)
+{
+  if (!coding.guard)
   {
-    dispatch(values.space, [&](auto target)
-      { decodeOn<decltype(target)::value>(stream, firstBit, parameters, values, queue); });
+    throw InputError("there is no guard to verify");
   }
+  run(views.values, coding,
+    [&](auto target) { verifyOn<decltype(target)::value>(views, coding, stream, patches, queue); });
+}
+
+void decode(const Records& stream, const Records& patches, const Coding& coding, const View& values,
+  gpu::Stream queue)
+{
+  run(values, coding, [&](auto target)
+    { decodeOn<decltype(target)::value>(stream, patches, coding, values, queue); });
 }
 
 } // namespace vkern::zfp

@@ -1,40 +1,80 @@
 // The ZFP codec for one array component, on the back end where its view lies.
+//
+// `values` has length one on the axes from `dims` on, and all memory lies in its space. On the host
+// these calls run on the calling thread; on the device they are queued on `queue`.
 #pragma once
 
 #include "runtime/Gpu.h"
 #include "runtime/View.h"
-#include "zfp/Format.h"
+#include "zfp/Guard.h"
+#include "zfp/Parameters.h"
+
+#include <optional>
 
 namespace vkern::zfp
 {
 
-/// Past this every block of every type is whole, and further bits would only be padding.
-inline constexpr int kHighestRate = 128;
-
-struct Parameters
+struct Coding
 {
-  int dims = 3;
-  int blockBits = 0;
+  Parameters parameters;
 
-  /// Rounds `rate`, in bits per value, as libzfp does: to whole bits per block, and up to the size
-  /// of the block's header. Throws InputError for a rate that gives no stream.
-  static Parameters fixedRate(double rate, ScalarType type, int dims);
-
-  double rate() const { return static_cast<double>(blockBits) / valuesPerBlock(dims); }
-  Index streamBits(const Index3& size) const { return product(blocksOf(size)) * blockBits; }
-  Index streamWords(const Index3& size) const { return ceilDiv(streamBits(size), kStreamWordBits); }
+  /// For floating types in the lossy modes. Without one, NaN and infinity turn a block into noise.
+  std::optional<Guard> guard = std::nullopt;
 };
 
-// In both calls `values` has length one on the axes from `dims` on, and `stream` lies in the same
-// space as it. On the host they run on the calling thread; on the device they are queued on
-// `queue`.
+/// Blocks are found through groups of this many.
+inline constexpr int kGroupBlocks = 32;
 
-/// Writes streamWords() words. Blocks that hold a NaN or an infinity come out as noise.
-void encode(
-  const View& values, const Parameters& parameters, StreamWord* stream, gpu::Stream queue = {});
+/// The memory of a stream whose blocks vary in length begins and ends on a multiple of this.
+inline constexpr int kStreamAlignmentBits = 128;
 
-/// Reads the blocks that start at bit `firstBit` of `stream`.
-void decode(const StreamWord* stream, Index firstBit, const Parameters& parameters,
-  const View& values, gpu::Stream queue = {});
+/// One record per block. Those of a stream count in bits, and patches in bytes.
+struct Records
+{
+  void* data = nullptr;
+
+  /// Where each group starts, and last the length of the whole. Null at a fixed rate.
+  std::uint64_t* starts = nullptr;
+  std::uint16_t* lengths = nullptr;
+
+  /// `starts` and `lengths` lie together, in a directory of this size.
+  static Index directoryBytes(Index blocks);
+  static Records in(void* directory, Index blocks, void* data);
+};
+
+/// The memory that coding an array can take at worst. Whole volumes are coded tile by tile.
+struct Capacity
+{
+  Capacity(const View& values, const Parameters& parameters);
+
+  Index blocks;
+  Index streamBytes;
+  Index workspaceBytes = 0;
+  Index patchBytes;
+};
+
+/// Writes libzfp's stream for the values, after the masked ones are filled.
+void encode(const View& values, const Coding& coding, const Records& stream,
+  void* workspace = nullptr, gpu::Stream queue = {});
+
+struct Verification
+{
+  /// The values that were encoded.
+  View values;
+
+  /// The same, but where `values` is masked it has what must come back.
+  View exact;
+
+  /// If it has data, it gets what decode() will give.
+  View decoded;
+};
+
+/// Decodes `stream`, and writes the patches that make the guard hold. Groups come in any order.
+void verify(const Verification& views, const Coding& coding, const Records& stream,
+  const Records& patches, gpu::Stream queue = {});
+
+/// `patches` may have no data.
+void decode(const Records& stream, const Records& patches, const Coding& coding, const View& values,
+  gpu::Stream queue = {});
 
 } // namespace vkern::zfp

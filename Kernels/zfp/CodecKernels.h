@@ -1,4 +1,4 @@
-// What CodecCpu.cxx and CodecGpu.cu give to Codec.cxx.
+// What each target gives to Codec.cxx.
 #pragma once
 
 #include "runtime/Target.h"
@@ -8,29 +8,63 @@ namespace vkern::zfp
 {
 
 template <Target>
-void encodeOn(
-  const View& values, const Parameters& parameters, StreamWord* stream, gpu::Stream queue);
+void encodeOn(const View& values, const Coding& coding, const Records& stream, void* workspace,
+  gpu::Stream queue);
 
 template <Target>
-void decodeOn(const StreamWord* stream, Index firstBit, const Parameters& parameters,
+void verifyOn(const Verification& views, const Coding& coding, const Records& stream,
+  const Records& patches, gpu::Stream queue);
+
+template <Target>
+void decodeOn(const Records& stream, const Records& patches, const Coding& coding,
   const View& values, gpu::Stream queue);
 
-/// Calls `function` with a zero of `type`, and with `dims` as an integral constant.
-template <class Function>
-void visitBlockKind(ScalarType type, int dims, Function&& function)
+/// The GPU's workspace for packing the stream of `groups` groups that take `groupBytes` at most.
+Index packingBytes(Index groups, Index groupBytes);
+
+/// What a kernel is compiled for.
+template <class ScalarOfBlock, int Dims, bool IsReversible>
+struct BlockKind
 {
-  visit(type,
+  using Scalar = ScalarOfBlock;
+  static constexpr int kDims = Dims;
+  static constexpr int kValues = valuesPerBlock(Dims);
+  static constexpr bool kIsReversible = IsReversible;
+  static constexpr bool kTakesGuard = std::is_floating_point_v<Scalar> && !IsReversible;
+
+  static TypedGuard<Scalar> guardOf(const Coding& coding)
+  {
+    if constexpr (kTakesGuard)
+    {
+      return coding.guard ? TypedGuard<Scalar>(*coding.guard) : TypedGuard<Scalar>();
+    }
+    return {};
+  }
+};
+
+/// Calls `function` with the BlockKind of an array.
+template <class Function>
+void visitBlockKind(ScalarType type, const Parameters& parameters, Function&& function)
+{
+  const auto withDims = [&](auto zero, auto isReversible)
+  {
+    using Scalar = decltype(zero);
+    constexpr bool kIsReversible = decltype(isReversible)::value;
+    switch (parameters.dims)
+    {
+      case 1:
+        return function(BlockKind<Scalar, 1, kIsReversible>{});
+      case 2:
+        return function(BlockKind<Scalar, 2, kIsReversible>{});
+      default:
+        return function(BlockKind<Scalar, 3, kIsReversible>{});
+    }
+  };
+  visitCodable(type,
     [&](auto zero)
     {
-      switch (dims)
-      {
-        case 1:
-          return function(zero, std::integral_constant<int, 1>{});
-        case 2:
-          return function(zero, std::integral_constant<int, 2>{});
-        default:
-          return function(zero, std::integral_constant<int, 3>{});
-      }
+      parameters.isReversible ? withDims(zero, std::true_type{})
+                              : withDims(zero, std::false_type{});
     });
 }
 

@@ -1,18 +1,46 @@
 #include "zfp/CompressedArray.h"
 
+#include "zfp/Conversion.h"
+
 #include <algorithm>
-#include <atomic>
 
 namespace vkern::zfp
 {
 namespace
 {
 
-static_assert(Source::kGrain % kBlockSide == 0);
+static_assert(Source::kGrain == kBlockSide);
 
 // For Auto, by the number of dimensions. Measured on a Xeon core with AVX-512, float32 at rate 8.
-constexpr double kCompressedBytesPerCoreSecond[] = { 0.2e9, 0.35e9, 0.65e9 };
 constexpr double kDecodedBytesPerCoreSecond[] = { 0.4e9, 0.55e9, 1e9 };
+
+// A piece and its decoded copy stay in a core's L2 cache. The GPU takes several at once, because
+// each tile costs the driver about ten calls.
+constexpr Index kPieceBytes = 256 << 10;
+constexpr Index kSmallestGpuTileBytes = 1 << 20;
+constexpr Index kLargestGpuTileBytes = 4 << 20;
+constexpr Index kLargeArrayBytes = 64 << 20;
+
+/// The blocks of a box of whole ones, in stream order.
+std::vector<Run> runsOf(const Box& box, const Index3& size)
+{
+  const Index3 first = blocksOf(box.origin);
+  const Index3 count = blocksOf(box.size);
+  std::vector<Run> runs;
+  for (Index row = 0; row < count[1] * count[2]; ++row)
+  {
+    const Index start =
+      flatten({ first[0], first[1] + row % count[1], first[2] + row / count[1] }, blocksOf(size));
+    if (runs.empty() || runs.back().first + runs.back().count != start)
+    {
+      runs.push_back({ start, 0 });
+    }
+    runs.back().count += count[0];
+  }
+  return runs;
+}
+
+} // namespace
 
 int dimsOf(const Index3& size)
 {
@@ -20,123 +48,14 @@ int dimsOf(const Index3& size)
   return std::max(1, static_cast<int>(std::count_if(size.begin(), size.end(), isLong)));
 }
 
-Compression compressOn(Backend backend, const Source& source, double rate, const Progress& progress)
-{
-  const Shape& shape = source.shape();
-  const auto array = std::make_shared<CompressedArray>(shape, rate);
-  const Tiling tiles = tilesFor(backend, shape, Source::kGrain, TileWork::Heavy);
-  const bool measures = isFloating(shape.type);
-  std::vector<Comparison> comparisons(measures ? tiles.count() : 0);
-  forEachTile(backend, tiles.count(), progress,
-    [&](Index tile, Stage& stage)
-    {
-      const Components values = source.read(tiles[tile], stage);
-      if (measures)
-      {
-        const Components decoded = stage.scratch(shapeOf(values));
-        array->write(tiles[tile], values, stage, &decoded);
-        compare(values, decoded, stage, comparisons[tile]);
-      }
-      else
-      {
-        array->write(tiles[tile], values, stage, nullptr);
-      }
-    });
-
-  const Comparison comparison = combined(comparisons);
-  return { comparison.isOriginalFinite() ? array : nullptr, comparison, backend };
-}
-
-} // namespace
-
-Compression compress(const Source& source, double rate, Backend backend, const Progress& progress)
-{
-  const Shape& shape = source.shape();
-  Compression result;
-  runOn(backend, { shape.bytes(), kCompressedBytesPerCoreSecond[dimsOf(shape.size) - 1] },
-    [&](Backend chosen) { result = compressOn(chosen, source, rate, progress); });
-  return result;
-}
-
-CompressedArray::CompressedArray(const Shape& shape, double rate)
-  : Source(shape)
-  , parameters_(Parameters::fixedRate(rate, shape.type, dimsOf(shape.size)))
-{
-  for (int component = 0; component < shape.components; ++component)
-  {
-    streams_.emplace_back(parameters_.streamBits(shape.size));
-  }
-}
-
-Index CompressedArray::storedBytes() const
-{
-  return shape().components * streams_.front().bytes();
-}
-
-double CompressedArray::bytesPerCoreSecond() const
-{
-  return kDecodedBytesPerCoreSecond[parameters_.dims - 1];
-}
-
-Components CompressedArray::read(const Box& tile, Stage& stage) const
-{
-  Components values = stage.scratch(shape().withSize(tile.size));
-  decodeTile(tile, stage, values);
-  return values;
-}
-
-void CompressedArray::readInto(const Box& tile, Stage& stage, const Components& destination) const
-{
-  decodeTile(tile, stage, stage.output(destination));
-}
-
-void CompressedArray::write(
-  const Box& tile, const Components& values, Stage& stage, const Components* decoded)
-{
-  const Index words = parameters_.streamWords(tile.size);
-  const auto keep = [this, tile, words](void* host)
-  {
-    const auto* piece = static_cast<const StreamWord*>(host);
-    for (BitStream& stream : streams_)
-    {
-      stream.write(firstBitOf(tile), piece, parameters_.streamBits(tile.size));
-      piece += words;
-    }
-  };
-  auto* piece = static_cast<StreamWord*>(
-    stage.output(shape().components * words * Index{ sizeof(StreamWord) }, keep));
-  for (int component = 0; component < shape().components; ++component, piece += words)
-  {
-    encode(withoutUnitAxes(values[component]), parameters_, piece, stage.stream());
-    if (decoded)
-    {
-      decode(piece, 0, parameters_, withoutUnitAxes((*decoded)[component]), stage.stream());
-    }
-  }
-}
-
-void CompressedArray::decodeTile(const Box& tile, Stage& stage, const Components& destination) const
-{
-  const Index firstWord = firstBitOf(tile) / kStreamWordBits;
-  const Index shift = firstBitOf(tile) % kStreamWordBits;
-  const Index words = ceilDiv(shift + parameters_.streamBits(tile.size), kStreamWordBits);
-  for (int component = 0; component < shape().components; ++component)
-  {
-    const void* piece =
-      stage.input(streams_[component].words() + firstWord, words * Index{ sizeof(StreamWord) });
-    decode(static_cast<const StreamWord*>(piece), shift, parameters_,
-      withoutUnitAxes(destination[component]), stage.stream());
-  }
-}
-
-View CompressedArray::withoutUnitAxes(const View& view) const
+View withoutUnitAxes(const View& view, const Index3& size)
 {
   View squeezed = view;
   squeezed.size = { 1, 1, 1 };
   squeezed.stride = {};
   for (int axis = 0, kept = 0; axis < 3; ++axis)
   {
-    if (shape().size[axis] > 1)
+    if (size[axis] > 1)
     {
       squeezed.size[kept] = view.size[axis];
       squeezed.stride[kept++] = view.stride[axis];
@@ -145,9 +64,139 @@ View CompressedArray::withoutUnitAxes(const View& view) const
   return squeezed;
 }
 
-Index CompressedArray::firstBitOf(const Box& tile) const
+CompressedArray::CompressedArray(
+  const Shape& shape, ScalarType codedType, std::vector<Coding> codings)
+  : Source(shape)
+  , codedType_(codedType)
+  , arena_(shape.bytes() >= kLargeArrayBytes)
 {
-  return flatten(blocksOf(tile.origin), blocksOf(shape().size)) * parameters_.blockBits;
+  std::vector<Index> firstBlocks{ 0 };
+  for (const Tile& piece : tilesFor(Backend::Cpu))
+  {
+    firstBlocks.push_back(firstBlocks.back() + product(blocksOf(piece.box.size)));
+  }
+  for (Coding& coding : codings)
+  {
+    const int blockBits = coding.parameters.blockBits;
+    parts_.push_back({ std::move(coding), { firstBlocks, 1, blockBits }, { firstBlocks, 8, 0 } });
+  }
+}
+
+std::vector<CompressedArray::Tile> CompressedArray::tilesFor(Backend backend) const
+{
+  const Shape coded = codedShape(shape().size);
+  const Index bytes = std::clamp(coded.bytes() / 32, kSmallestGpuTileBytes, kLargestGpuTileBytes);
+  const Tiling large(coded.size, kBlockSide, bytes / coded.tupleBytes());
+  std::vector<Tile> tiles;
+  for (Index tile = 0, first = 0; tile < large.count(); ++tile)
+  {
+    const Tiling pieces(large[tile].size, kBlockSide, kPieceBytes / coded.tupleBytes());
+    if (backend == Backend::Gpu)
+    {
+      tiles.push_back({ large[tile], { first, pieces.count() } });
+    }
+    for (Index piece = 0; backend != Backend::Gpu && piece < pieces.count(); ++piece)
+    {
+      tiles.push_back({ pieces[piece].movedBy(large[tile].origin), { first + piece, 1 } });
+    }
+    first += pieces.count();
+  }
+  return tiles;
+}
+
+Components CompressedArray::write(
+  const Tile& tile, const Components& values, const Components& exact, Stage& stage)
+{
+  Components decoded = stage.scratch(shapeOf(values));
+  for (std::size_t component = 0; component < parts_.size(); ++component)
+  {
+    auto& [coding, stream, patches] = parts_[component];
+    const Verification views{ squeezed((coding.guard ? values : exact)[component]),
+      squeezed(exact[component]), squeezed(decoded[component]) };
+    const Capacity capacity(views.values, coding.parameters);
+    const Records records = stream.write(tile.pieces, capacity.streamBytes, stage, arena_);
+    encode(views.values, coding, records, stage.scratch(capacity.workspaceBytes), stage.stream());
+    if (coding.guard)
+    {
+      verify(views, coding, records, patches.write(tile.pieces, capacity.patchBytes, stage, arena_),
+        stage.stream());
+    }
+    else if (isFloating(codedType_))
+    {
+      decode(records, {}, coding, views.decoded, stage.stream());
+    }
+  }
+  return isFloating(codedType_) ? decoded : Components{};
+}
+
+std::vector<StreamWord> CompressedArray::stream(int component) const
+{
+  const RecordStore& store = parts_[component].stream;
+  Stage stage(Backend::Cpu);
+  const auto* words = static_cast<const StreamWord*>(
+    store.read({ { 0, product(blocksOf(shape().size)) } }, stage).data);
+  return { words, words + ceilDiv(store.bits(), kStreamWordBits) };
+}
+
+Index CompressedArray::storedBytes() const
+{
+  Index bytes = 0;
+  for (const Part& part : parts_)
+  {
+    bytes += part.stream.bytes() + part.patches.bytes();
+  }
+  return bytes;
+}
+
+double CompressedArray::bytesPerCoreSecond() const
+{
+  return kDecodedBytesPerCoreSecond[dimsOf(shape().size) - 1] *
+    static_cast<double>(sizeOf(shape().type)) / static_cast<double>(sizeOf(codedType_));
+}
+
+Components CompressedArray::read(const Box& box, Stage& stage) const
+{
+  if (codedType_ != shape().type)
+  {
+    return stage.input(shape().withSize(box.size),
+      [&](const Components& values)
+      {
+        Stage host(Backend::Cpu);
+        readInto(box, host, values);
+        host.finish();
+      });
+  }
+  const Box hull = hullOf(box);
+  const Components values = stage.scratch(codedShape(hull.size));
+  decodeBlocks(hull, stage, values);
+  return crop(values, box.seenFrom(hull.origin));
+}
+
+void CompressedArray::readInto(const Box& box, Stage& stage, const Components& destination) const
+{
+  const Box hull = hullOf(box);
+  if (codedType_ == shape().type && hull.size == box.size)
+  {
+    decodeBlocks(box, stage, stage.output(destination));
+    return;
+  }
+  const Shape coded = codedShape(hull.size);
+  const auto deliver = [coded, part = box.seenFrom(hull.origin), destination](void* host)
+  { convert(crop(interleaved(host, coded), part), destination); };
+  decodeBlocks(
+    hull, stage, interleaved(stage.output(coded.bytes(), deliver), coded, stage.space()));
+}
+
+void CompressedArray::decodeBlocks(
+  const Box& box, Stage& stage, const Components& destination) const
+{
+  const std::vector<Run> runs = runsOf(box, shape().size);
+  for (std::size_t component = 0; component < parts_.size(); ++component)
+  {
+    const Part& part = parts_[component];
+    decode(part.stream.read(runs, stage), part.patches.read(runs, stage), part.coding,
+      squeezed(destination[component]), stage.stream());
+  }
 }
 
 } // namespace vkern::zfp

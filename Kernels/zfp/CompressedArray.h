@@ -1,57 +1,69 @@
-// A whole array as ZFP streams in host memory, made and read with all cores or the GPU.
+// A whole array as ZFP streams in host memory.
 #pragma once
 
-#include "measure/Comparison.h"
 #include "runtime/Source.h"
-#include "zfp/BitStream.h"
-#include "zfp/Codec.h"
-
-#include <deque>
+#include "zfp/RecordStore.h"
 
 namespace vkern::zfp
 {
 
-class CompressedArray;
+/// How many axes are longer than one, and at least one.
+int dimsOf(const Index3& size);
 
-struct Compression
-{
-  /// Null if the source holds a NaN or an infinity, which ZFP cannot code.
-  std::shared_ptr<const CompressedArray> array;
+/// `view` of a part of an array of `size`, without the axes on which that has length one.
+View withoutUnitAxes(const View& view, const Index3& size);
 
-  /// Measured on every value. Empty for integers.
-  Comparison comparison;
-
-  Backend backend = Backend::Cpu;
-};
-
-/// Codes `source` at `rate` bits a value. Beside the result it needs only the pipeline's tiles.
-Compression compress(
-  const Source& source, double rate, Backend backend, const Progress& progress = {});
-
-/// One stream per component, each libzfp's for the shape without its axes of length one.
+/// One stream per component, each for the shape without its axes of length one, and its patches.
+/// Reading a box decodes only the blocks that it touches.
 class CompressedArray : public Source
 {
 public:
-  CompressedArray(const Shape& shape, double rate);
+  /// With one coding per component. Every tile must be written, and then finish() called.
+  CompressedArray(const Shape& shape, ScalarType codedType, std::vector<Coding> codings);
 
-  const Parameters& parameters() const { return parameters_; }
-  const BitStream& stream(int component) const { return streams_[component]; }
+  struct Tile
+  {
+    Box box;
+    Run pieces;
+  };
+
+  /// The pieces are the same on every back end, and so are the stored bytes.
+  std::vector<Tile> tilesFor(Backend backend) const;
+
+  /// Takes the tile in the coded type, as Verification does, and gives what it will decode to
+  /// if that type is floating. Different tiles may be written at the same time.
+  Components write(
+    const Tile& tile, const Components& values, const Components& exact, Stage& stage);
+  void finish() { arena_.trim(); }
+
+  const Coding& coding(int component) const { return parts_[component].coding; }
+
+  /// The component's stream as libzfp reads it, and the bytes of the patches that it needs.
+  std::vector<StreamWord> stream(int component) const;
+  Index patchBytes(int component) const { return parts_[component].patches.bits() / 8; }
 
   Index storedBytes() const override;
   double bytesPerCoreSecond() const override;
-  Components read(const Box& tile, Stage& stage) const override;
-  void readInto(const Box& tile, Stage& stage, const Components& destination) const override;
-
-  /// Codes `values` as `tile`. If `decoded` is given, it gets what the tile will read as.
-  void write(const Box& tile, const Components& values, Stage& stage, const Components* decoded);
+  Components read(const Box& box, Stage& stage) const override;
+  void readInto(const Box& box, Stage& stage, const Components& destination) const override;
 
 private:
-  void decodeTile(const Box& tile, Stage& stage, const Components& destination) const;
-  View withoutUnitAxes(const View& view) const;
-  Index firstBitOf(const Box& tile) const;
+  struct Part
+  {
+    Coding coding;
+    RecordStore stream;
+    RecordStore patches;
+  };
 
-  Parameters parameters_;
-  std::deque<BitStream> streams_;
+  Shape codedShape(const Index3& size) const { return { codedType_, size, shape().components }; }
+  View squeezed(const View& view) const { return withoutUnitAxes(view, shape().size); }
+
+  /// For a box of whole blocks.
+  void decodeBlocks(const Box& box, Stage& stage, const Components& destination) const;
+
+  ScalarType codedType_;
+  Arena arena_;
+  std::vector<Part> parts_;
 };
 
 } // namespace vkern::zfp

@@ -2,11 +2,11 @@
 //
 // An array is cut into blocks of four values a side, stored x fastest. A block is:
 //
-//   1 bit            whether any value is not zero      } floating types only
-//   8 or 11 bits     the block's common exponent        }
-//   bit planes       of the transformed values, most significant first (see PlaneCoder.h)
+//   a header      see LossyTransform.h and ReversibleTransform.h
+//   bit planes    of the transformed values, most significant first (see PlaneCoder.h)
 //
-// In fixed-rate mode it is cut off, or padded with zeros, at a fixed number of bits.
+// In fixed-rate mode it is cut off, or padded with zeros, at a fixed number of bits. In the other
+// modes the header and the parameters give the number of planes.
 #pragma once
 
 #include "runtime/Box.h"

@@ -24,6 +24,8 @@ class PlaneCoderState
 public:
   VKERN_INLINE bool isDone() const { return bits_.position() >= budget_ || planesLeft_ <= 0; }
 
+  VKERN_INLINE int position() const { return bits_.position(); }
+
   /// Takes over at bit `position` of a slot, with `planes` planes to go.
   VKERN_INLINE void start(Word* slot, int position, int budget, int planes, int active)
   {
@@ -63,7 +65,7 @@ public:
     }
   }
 
-  VKERN_INLINE void finish() { bits_.padWithZeros(budget_); }
+  VKERN_INLINE void padToBudget() { bits_.padWithZeros(budget_); }
 
 private:
   VKERN_INLINE void encodeRun(Plane<N> rest)

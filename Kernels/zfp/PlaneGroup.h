@@ -141,6 +141,16 @@ public:
     }
   }
 
+  VKERN_INLINE void rotateUp(int planes)
+  {
+    const PlaneGroup before = *this;
+    VKERN_UNROLL
+    for (int row = 0; row < 8 * kHalves; ++row)
+    {
+      rows_[row / 8][(row + planes) % 8] = before.rows_[row / 8][row % 8];
+    }
+  }
+
 private:
   static constexpr int kHalves = (N + 31) / 32;
   FourBytes<U> rows_[kHalves][8] = {};

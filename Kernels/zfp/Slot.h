@@ -6,9 +6,9 @@
 
 VKERN_TARGET_BEGIN
 
-/// Words between a slot's consecutive words. A warp's slots are interleaved, which keeps each
-/// thread in a shared-memory bank of its own however far apart the threads' positions are.
-inline constexpr int kSlotPitch = kTarget == Target::Gpu ? 32 : 1;
+/// Words between a slot's consecutive words. A warp's slots are interleaved with an odd pitch, so
+/// that shared-memory banks differ both from slot to slot and along one.
+inline constexpr int kSlotPitch = kTarget == Target::Gpu ? 33 : 1;
 
 VKERN_HOST_DEVICE constexpr int wordsFor(int bits)
 {
@@ -91,19 +91,34 @@ private:
 
 /// Copies `count` bits of `stream` from bit `first` on into a slot, with zeros up to a whole word.
 /// Reads no word that holds none of them.
-VKERN_INLINE void fillSlot(Word* slot, const Word* stream, std::uint64_t first, int count)
+VKERN_INLINE void fillSlot(
+  Word* slot, const Word* __restrict__ stream, std::uint64_t first, int count)
 {
   const Word* word = stream + first / kBitsIn<Word>;
   const int shift = static_cast<int>(first % kBitsIn<Word>);
-  VKERN_ROLLED
-  for (; count >= kBitsIn<Word>; count -= kBitsIn<Word>, ++word, slot += kSlotPitch)
+  const int lastWord = static_cast<unsigned>(shift + count - 1) / kBitsIn<Word>;
+  Word low = word[0];
+  VKERN_UNROLL_ON_GPU(4)
+  for (int i = 0; i < lastWord; ++i)
   {
-    *slot = shift > 0 ? funnelRight(word[0], word[1], shift) : word[0];
+    const Word high = word[i + 1];
+    slot[i * kSlotPitch] = funnelRight(low, high, shift);
+    low = high;
   }
-  if (count > 0)
+  slot[lastWord * kSlotPitch] = low >> shift;
+  slot[static_cast<unsigned>(count) / kBitsIn<Word> * kSlotPitch] &=
+    lowMask<Word>(count & (kBitsIn<Word> - 1));
+}
+
+/// Zeroes the spare words after a block of `count` bits, as the decoder needs them.
+template <int Values>
+VKERN_INLINE void clearSpareWords(Word* slot, int count)
+{
+  constexpr int kSpareWords = slotWords(0, Values);
+  VKERN_UNROLL
+  for (int spare = 0; spare < kSpareWords; ++spare)
   {
-    *slot = funnelRight(word[0], shift + count > kBitsIn<Word> ? word[1] : 0, shift) &
-      lowMask<Word>(count);
+    slot[(wordsFor(count) + spare) * kSlotPitch] = 0;
   }
 }
 

@@ -1,24 +1,56 @@
-// From a block's values to its coefficients in coding order, and back. Every lane is one block.
+// The steps between a block's values and its coefficients that all modes share. Every lane is one
+// block.
 #pragma once
 
 #include "runtime/Lanes.h"
-#include "zfp/Format.h"
+#include "zfp/Parameters.h"
 
 VKERN_TARGET_BEGIN
 
-template <class Scalar, int Dims>
-struct Transform
+/// The lane types of a BlockKind.
+template <class Kind>
+struct BlockLanes
 {
+  using Scalar = typename Kind::Scalar;
   using Traits = zfp::Traits<Scalar>;
-  static constexpr int N = zfp::valuesPerBlock(Dims);
+  static constexpr int N = Kind::kValues;
   static constexpr int kLanes = kWidth<Scalar>;
 
   using Values = Lanes<Scalar, kLanes>;
   using Ints = Lanes<typename Traits::Int, kLanes>;
   using UInts = Lanes<typename Traits::UInt, kLanes>; // unsigned, so that sums may wrap
+  using Narrow = Lanes<std::uint32_t, kLanes>;
+};
 
-  /// The common exponent as the header stores it: zero if all values are zero.
-  static VKERN_INLINE Ints biasedExponent(const Values (&values)[N])
+#define VKERN_USING_BLOCK_LANES(Kind)                                                              \
+  using Scalar = typename BlockLanes<Kind>::Scalar;                                                \
+  using Traits = typename BlockLanes<Kind>::Traits;                                                \
+  using Values = typename BlockLanes<Kind>::Values;                                                \
+  using Ints = typename BlockLanes<Kind>::Ints;                                                    \
+  using UInts = typename BlockLanes<Kind>::UInts;                                                  \
+  using Narrow = typename BlockLanes<Kind>::Narrow;                                                \
+  static constexpr int N = BlockLanes<Kind>::N;                                                    \
+  static constexpr int kLanes = BlockLanes<Kind>::kLanes
+
+/// What precedes a block's bit planes.
+template <class Narrow>
+struct Header
+{
+  Narrow bits;
+  Narrow length;
+  Narrow planes; // how many follow
+};
+
+template <class Kind>
+struct Transform
+{
+  VKERN_USING_BLOCK_LANES(Kind);
+
+  /// The biased exponent at which values and their integers are equal. Two bits are headroom.
+  static constexpr int kUnitExponent = Traits::kExponentBias + Traits::kPlanes - 2;
+
+  /// NaN is left out.
+  static VKERN_INLINE Values largestMagnitude(const Values (&values)[N])
   {
     Values largest[4] = {}; // four chains, for the latency
     VKERN_UNROLL
@@ -26,152 +58,86 @@ struct Transform
     {
       largest[i % 4] = larger(largest[i % 4], magnitude(values[i]));
     }
-    const Values finite = splat<Values>(std::numeric_limits<Scalar>::max());
-    const auto bits = bitCast<UInts>(
-      smaller(larger(larger(largest[0], largest[1]), larger(largest[2], largest[3])), finite));
+    return larger(larger(largest[0], largest[1]), larger(largest[2], largest[3]));
+  }
+
+  /// The common exponent as the header stores it: zero if all values are zero.
+  static VKERN_INLINE Ints biasedExponent(Values largest)
+  {
+    const auto bits =
+      bitCast<UInts>(smaller(largest, splat<Values>(std::numeric_limits<Scalar>::max())));
     return bitCast<Ints>(bits == 0 ? bits : (bits >> Traits::kMantissaBits) + 1);
   }
 
-  static VKERN_INLINE void forward(const Values (&values)[N], Ints exponent, UInts (&coded)[N])
+  static VKERN_INLINE Values powerOfTwo(Ints power)
   {
-    UInts block[N];
-    quantize(values, exponent, block);
+    return bitCast<Values>((power + Traits::kExponentBias) << Traits::kMantissaBits);
+  }
+
+  static VKERN_INLINE UInts quantize(Values value, Ints exponent)
+  {
+    return bitCast<UInts>(convert<Ints>(scale(value, kUnitExponent - exponent)));
+  }
+
+  static VKERN_INLINE Values dequantize(UInts integer, Ints exponent)
+  {
+    return scale(convert<Values>(bitCast<Ints>(integer)), exponent - kUnitExponent);
+  }
+
+  static VKERN_INLINE Values keepFinite(Values value)
+  {
+    const Values highest = splat<Values>(std::numeric_limits<Scalar>::max());
+    return larger(smaller(value, highest), -highest);
+  }
+
+  /// What centres the error of cutting a coefficient off after `planes`: a sixth of the last one.
+  static VKERN_INLINE UInts roundingBias(UInts planes)
+  {
+    const UInts sixth = (UInts{} + (kNegabinary >> 3)) >> (larger(planes, UInts{} + 1) - 1);
+    return (planes & 1) != 0 ? sixth : -sixth;
+  }
+
+  /// Lifts along every axis, and puts the coefficients plus `bias` in coding order and in base -2.
+  template <auto Lift>
+  static VKERN_INLINE void decorrelate(UInts (&block)[N], UInts bias, UInts (&coded)[N])
+  {
     VKERN_UNROLL
-    for (int axis = 0; axis < Dims; ++axis)
+    for (int axis = 0; axis < Kind::kDims; ++axis)
     {
-      liftAlong<forwardLift>(axis, block);
+      liftAlong<Lift>(axis, block);
     }
     VKERN_UNROLL
     for (int rank = 0; rank < N; ++rank)
     {
-      coded[rank] = (block[zfp::coefficientAt<Dims>(rank)] + kNegabinary) ^ kNegabinary;
+      coded[rank] =
+        (block[zfp::coefficientAt<Kind::kDims>(rank)] + (bias + kNegabinary)) ^ kNegabinary;
     }
   }
 
-  static VKERN_INLINE void inverse(const UInts (&coded)[N], Ints exponent, Values (&values)[N])
+  /// The reverse of decorrelate(), given the inverse lift.
+  template <auto Lift>
+  static VKERN_INLINE void correlate(const UInts (&coded)[N], UInts (&block)[N])
   {
-    UInts block[N];
     VKERN_UNROLL
     for (int rank = 0; rank < N; ++rank)
     {
-      block[zfp::coefficientAt<Dims>(rank)] = (coded[rank] ^ kNegabinary) - kNegabinary;
+      block[zfp::coefficientAt<Kind::kDims>(rank)] = (coded[rank] ^ kNegabinary) - kNegabinary;
     }
     VKERN_UNROLL
-    for (int axis = Dims - 1; axis >= 0; --axis)
+    for (int axis = Kind::kDims - 1; axis >= 0; --axis)
     {
-      liftAlong<inverseLift>(axis, block);
+      liftAlong<Lift>(axis, block);
     }
-    dequantize(block, exponent, values);
   }
 
 private:
   /// The bits that have a negative weight in base -2.
   static constexpr auto kNegabinary = static_cast<typename Traits::UInt>(0xaaaaaaaaaaaaaaaa);
 
-  /// The biased exponent at which values and their integers are equal. Two bits are headroom.
-  static constexpr int kUnitExponent = Traits::kExponentBias + Traits::kPlanes - 2;
-
-  /// A power of two as two factors, because for very small blocks it lies outside Scalar's range.
-  struct Scale
+  /// In two steps, because for very small blocks the power of two lies outside Scalar's range.
+  static VKERN_INLINE Values scale(Values value, Ints power)
   {
-    VKERN_INLINE explicit Scale(Ints power)
-      : first(powerOfTwo(power >> 1))
-      , second(powerOfTwo(power - (power >> 1)))
-    {
-    }
-
-    static VKERN_INLINE Values powerOfTwo(Ints power)
-    {
-      return bitCast<Values>((power + Traits::kExponentBias) << Traits::kMantissaBits);
-    }
-
-    VKERN_INLINE Values operator()(Values value) const { return value * first * second; }
-
-    Values first;
-    Values second;
-  };
-
-  static VKERN_INLINE void quantize(const Values (&values)[N], Ints exponent, UInts (&block)[N])
-  {
-    VKERN_UNROLL
-    for (int i = 0; i < N; ++i)
-    {
-      if constexpr (Traits::kFloating)
-      {
-        block[i] = bitCast<UInts>(convert<Ints>(Scale(kUnitExponent - exponent)(values[i])));
-      }
-      else
-      {
-        block[i] = bitCast<UInts>(values[i]);
-      }
-    }
-  }
-
-  static VKERN_INLINE void dequantize(const UInts (&block)[N], Ints exponent, Values (&values)[N])
-  {
-    VKERN_UNROLL
-    for (int i = 0; i < N; ++i)
-    {
-      values[i] = convert<Values>(bitCast<Ints>(block[i]));
-      if constexpr (Traits::kFloating)
-      {
-        values[i] = Scale(exponent - kUnitExponent)(values[i]);
-      }
-    }
-    if constexpr (Traits::kFloating)
-    {
-      keepFinite(exponent, values);
-    }
-  }
-
-  /// The coding error can push values near the type's maximum over it.
-  static VKERN_INLINE void keepFinite(Ints exponent, Values (&values)[N])
-  {
-    if (anyLane(exponent >= 2 * Traits::kExponentBias))
-    {
-      const Values highest = splat<Values>(std::numeric_limits<Scalar>::max());
-      VKERN_UNROLL
-      for (int i = 0; i < N; ++i)
-      {
-        values[i] = larger(smaller(values[i], highest), -highest);
-      }
-    }
-  }
-
-  static VKERN_INLINE UInts halve(UInts value) { return bitCast<UInts>(bitCast<Ints>(value) >> 1); }
-
-  /// Turns (a, b) into their mean and b's distance from it.
-  static VKERN_INLINE void split(UInts& a, UInts& b)
-  {
-    a = halve(a + b);
-    b -= a;
-  }
-
-  static VKERN_INLINE void join(UInts& a, UInts& b)
-  {
-    const UInts mean = a;
-    a = mean - b;
-    b = mean + b;
-  }
-
-  static VKERN_INLINE void forwardLift(UInts& x, UInts& y, UInts& z, UInts& w)
-  {
-    split(x, w);
-    split(z, y);
-    split(x, z);
-    split(w, y);
-    w += halve(y);
-    y -= halve(w);
-  }
-
-  static VKERN_INLINE void inverseLift(UInts& x, UInts& y, UInts& z, UInts& w)
-  {
-    y += halve(w);
-    w -= halve(y);
-    join(w, y);
-    join(x, z);
-    join(z, y);
-    join(x, w);
+    return value * powerOfTwo(power >> 1) * powerOfTwo(power - (power >> 1));
   }
 
   template <auto Lift>

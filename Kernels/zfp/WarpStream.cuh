@@ -29,12 +29,12 @@ private:
   unsigned inverse_;
 };
 
-/// How blocks lie in a stream.
+/// How blocks of one length lie in a stream.
 struct StreamLayout
 {
-  StreamLayout(const void* stream, Index firstBit, int bits)
+  StreamLayout(const void* stream, int bits)
     : blockBits(bits)
-    , wordsPerAccess(widestAccess((8 * reinterpret_cast<std::uintptr_t>(stream) + firstBit) | bits))
+    , wordsPerAccess(widestAccess(8 * reinterpret_cast<std::uintptr_t>(stream) | bits))
     , byBlockBits(bits)
   {
   }
@@ -134,6 +134,15 @@ VKERN_INLINE void storeSlots(Word* slots, int count, const StreamLayout& layout,
   __syncwarp();
 }
 
+/// A stream of `bits` ends on a 64-bit word.
+VKERN_INLINE void endOnStreamWord(Word* stream, Index bits)
+{
+  if (const Index words = ceilDiv(bits, kBitsIn<Word>); words % 2 == 1)
+  {
+    stream[words] = 0;
+  }
+}
+
 template <int Count>
 VKERN_INLINE void loadAligned(const Word* block, int blockBits, Word* slot)
 {
@@ -159,8 +168,7 @@ VKERN_INLINE void loadAligned(const Word* block, int blockBits, Word* slot)
 }
 
 /// Reads the calling thread's block, which starts at `bit`.
-VKERN_INLINE void loadSlot(
-  const Word* stream, std::uint64_t bit, const StreamLayout& layout, Word* slot)
+VKERN_INLINE void loadSlot(const Word* stream, unsigned bit, const StreamLayout& layout, Word* slot)
 {
   if (layout.wordsPerAccess == 4)
   {

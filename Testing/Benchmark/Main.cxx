@@ -17,28 +17,55 @@ namespace
 
 using testing::Field;
 using testing::Pattern;
+using zfp::Mode;
 
 constexpr const char* kUsage = R"(usage: VolumeKernelsBenchmark [OPTION]... [VOLUME.nhdr]...
   --zfp LIBRARY   a libzfp to compare with, which may have CUDA; repeat it for several
+  --cuszp LIBRARY a cuSZp to compare Error Bound with
   --only TEXT     just the rows whose table (device, host, core) and name hold TEXT; repeatable
 )";
 
 struct Options
 {
-  std::vector<testing::LibZfp> peers;
+  Peers peers;
   std::vector<std::string> filters;
   std::vector<std::filesystem::path> files;
 };
+
+using Requests = std::vector<zfp::Request>;
+
+zfp::Request rate(double bits)
+{
+  return { Mode::FixedRate, bits };
+}
+
+zfp::Request absoluteBound()
+{
+  return { Mode::ErrorBound, 1e-3, false };
+}
+
+std::string nameOf(const zfp::Request& request)
+{
+  constexpr const char* kModes[] = { "bound ", "rate ", "accuracy ", "precision " };
+  if (request.mode == Mode::Lossless)
+  {
+    return "lossless";
+  }
+  std::ostringstream name;
+  name << kModes[static_cast<int>(request.mode)] << request.parameter
+       << (request.mode == Mode::ErrorBound && request.isRelative ? " of the range" : "");
+  return name.str();
+}
 
 struct Input
 {
   std::string name;
   std::function<Field()> make;
-  std::vector<double> rates{ 8 };
+  Requests requests;
 };
 
-Input generated(
-  Pattern pattern, ScalarType type, const Index3& size, std::vector<double> rates = { 8 })
+Input generated(Pattern pattern, ScalarType type, const Index3& size,
+  Requests requests = { rate(8), absoluteBound() })
 {
   constexpr const char* kPatterns[] = { "smooth", "turbulent", "noise", "mostly zero" };
   constexpr const char* kTypes[] = { "int32", "int64", "float32", "float64" };
@@ -49,7 +76,7 @@ Input generated(
   {
     name << 'x' << size[axis];
   }
-  return { name.str(), [=] { return generate({ type, size }, pattern, 1); }, std::move(rates) };
+  return { name.str(), [=] { return generate({ type, size }, pattern, 1); }, std::move(requests) };
 }
 
 /// Every kind of input at about `side` cubed values, then the small ones and the files.
@@ -57,20 +84,25 @@ std::vector<Input> variedInputs(Index side, const Options& options)
 {
   const Index3 cube{ side, side, side };
   std::vector<Input> inputs{
-    generated(Pattern::Turbulent, ScalarType::Float32, cube, { 8, 1, 2, 4, 16, 1.3 }),
+    generated(Pattern::Turbulent, ScalarType::Float32, cube,
+      { rate(8), rate(1), rate(2), rate(4), rate(16), rate(1.3), { Mode::FixedAccuracy, 1e-3 },
+        { Mode::FixedPrecision, 16 }, absoluteBound(), { Mode::Lossless } }),
     generated(Pattern::Turbulent, ScalarType::Float64, cube),
-    generated(Pattern::Turbulent, ScalarType::Int32, cube),
+    generated(Pattern::Turbulent, ScalarType::Int32, cube, { rate(8), { Mode::Lossless } }),
     generated(Pattern::Turbulent, ScalarType::Float32, { 32 * side, side * side / 32, 1 }),
     generated(Pattern::Turbulent, ScalarType::Float32, { side * side * side, 1, 1 }),
-    generated(Pattern::Turbulent, ScalarType::Float32, { side - 1, side - 3, side - 5 }),
+    generated(
+      Pattern::Turbulent, ScalarType::Float32, { side - 1, side - 3, side - 5 }, { rate(8) }),
     generated(Pattern::Smooth, ScalarType::Float32, cube),
-    generated(Pattern::Noise, ScalarType::Float32, cube),
+    generated(Pattern::Noise, ScalarType::Float32, cube, { rate(8) }),
     generated(Pattern::MostlyZero, ScalarType::Float32, cube),
-    generated(Pattern::Turbulent, ScalarType::Float32, { side / 6, side / 6, side / 6 }),
+    generated(
+      Pattern::Turbulent, ScalarType::Float32, { side / 6, side / 6, side / 6 }, { rate(8) }),
   };
   for (const std::filesystem::path& file : options.files)
   {
-    inputs.push_back({ file.stem().string(), [file] { return testing::readNrrd(file); } });
+    inputs.push_back(
+      { file.stem().string(), [file] { return testing::readNrrd(file); }, { rate(8) } });
   }
   return inputs;
 }
@@ -83,12 +115,11 @@ void printTable(const std::string& table, const std::string& title,
   for (const Input& input : inputs)
   {
     std::optional<Field> field;
-    for (const double rate : input.rates)
+    for (const zfp::Request& request : input.requests)
     {
-      std::ostringstream name;
-      name << input.name << ", rate " << rate;
+      const std::string name = input.name + ", " + nameOf(request);
       const auto matches = [&](const std::string& filter)
-      { return (table + ' ' + name.str()).find(filter) != std::string::npos; };
+      { return (table + ' ' + name).find(filter) != std::string::npos; };
       if (!options.filters.empty() &&
         std::none_of(options.filters.begin(), options.filters.end(), matches))
       {
@@ -98,7 +129,7 @@ void printTable(const std::string& table, const std::string& title,
       {
         printHeading(title);
       }
-      print(ZfpRows(options.peers, field ? *field : field.emplace(input.make()), rate, name.str()));
+      print(ZfpRows(options.peers, field ? *field : field.emplace(input.make()), request, name));
     }
   }
 }
@@ -109,8 +140,8 @@ void run(const Options& options)
   {
     const double copySpeed = measureCopySpeed();
     printTable("device",
-      "Data on the GPU, beside cuZFP. A copy moves " + std::to_string(static_cast<int>(copySpeed)) +
-        " GB/s",
+      "Data on the GPU, beside cuZFP or cuSZp. A copy moves " +
+        std::to_string(static_cast<int>(copySpeed)) + " GB/s",
       variedInputs(768, options), options,
       [&](const ZfpRows& rows) { rows.printOnDevice(copySpeed); });
   }
@@ -119,9 +150,10 @@ void run(const Options& options)
     std::cout << "No GPU rows: " << gpu::whyUnavailable() << '\n';
   }
   printTable("host",
-    "Data in host memory on " + std::to_string(threadCount()) + " cores, beside cuZFP",
-    { generated(Pattern::Turbulent, ScalarType::Float32, { 512, 512, 512 }) }, options,
-    &ZfpRows::printFromHost);
+    "Data in host memory on " + std::to_string(threadCount()) + " cores, beside cuZFP at rate 8",
+    { generated(Pattern::Turbulent, ScalarType::Float32, { 512, 512, 512 },
+      { rate(8), {}, { Mode::Lossless } }) },
+    options, &ZfpRows::printFromHost);
   printTable("core", "One CPU core, beside libzfp", variedInputs(192, options), options,
     &ZfpRows::printOnOneCore);
 }
@@ -129,13 +161,17 @@ void run(const Options& options)
 Options parse(int argc, char** argv)
 {
   const option known[] = { { "zfp", required_argument, nullptr, 'z' },
-    { "only", required_argument, nullptr, 'o' }, {} };
+    { "cuszp", required_argument, nullptr, 's' }, { "only", required_argument, nullptr, 'o' }, {} };
   Options options;
   for (int found = 0; (found = getopt_long(argc, argv, "", known, nullptr)) != -1;)
   {
     if (found == 'z')
     {
-      options.peers.emplace_back(optarg);
+      options.peers.zfp.emplace_back(optarg);
+    }
+    else if (found == 's')
+    {
+      options.peers.cuSZp.emplace(optarg);
     }
     else if (found == 'o')
     {
@@ -147,9 +183,9 @@ Options parse(int argc, char** argv)
     }
   }
   options.files.assign(argv + optind, argv + argc);
-  if (options.peers.empty())
+  if (options.peers.zfp.empty())
   {
-    options.peers.emplace_back();
+    options.peers.zfp.emplace_back();
   }
   return options;
 }

@@ -30,32 +30,40 @@ double gigabytesPerSecond(Index bytes, int repeats, Call call)
   return static_cast<double>(bytes) / seconds[seconds.size() / 2] / 1e9;
 }
 
-struct Speeds
+/// What is zero was not measured.
+struct Result
 {
   double encode = 0;
   double decode = 0;
+  double ratio = 0; // of compression
 };
 
 inline void printHeading(const std::string& title)
 {
-  std::printf("\n### %s\n\n", title.c_str());
-  std::puts("| Input | Encode GB/s | Peer | Ratio | Decode GB/s | Peer | Ratio | Of the roof |");
-  std::puts("|---|--:|--:|--:|--:|--:|--:|--:|");
+  std::printf("\n## %s\n\n", title.c_str());
+  std::puts("| Input | Encode GB/s | Peer | Faster | Decode GB/s | Peer | Faster | Ratio | Peer | "
+            "Of the roof |");
+  std::puts("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
 }
 
-/// A peer or a roof of zero was not measured.
+inline void printCell(double value, const char* unit = "")
+{
+  const int digits = value < 10 && !*unit ? 2 : value < 100 ? 1 : 0;
+  value > 0 ? std::printf(" %.*f%s |", digits, value, unit) : std::printf(" |");
+}
+
 inline void printRow(
-  const std::string& input, const Speeds& ours, const Speeds& peer, double roof = 0)
+  const std::string& input, const Result& ours, const Result& peer, double roof = 0)
 {
   std::printf("| %s |", input.c_str());
-  for (const auto direction : { &Speeds::encode, &Speeds::decode })
+  for (const auto direction : { &Result::encode, &Result::decode })
   {
-    const int digits = ours.*direction < 10 ? 2 : ours.*direction < 100 ? 1 : 0;
-    std::printf(" %.*f |", digits, ours.*direction);
-    peer.*direction > 0
-      ? std::printf(" %.*f | %.1fx |", digits, peer.*direction, ours.*direction / peer.*direction)
-      : std::printf(" | |");
+    printCell(ours.*direction);
+    printCell(peer.*direction);
+    printCell(peer.*direction > 0 ? ours.*direction / peer.*direction : 0, "x");
   }
+  printCell(ours.ratio);
+  printCell(peer.ratio);
   roof > 0 ? std::printf(" %.0f%%, %.0f%% |\n", 100 * ours.encode / roof, 100 * ours.decode / roof)
            : std::printf(" |\n");
   std::fflush(stdout);

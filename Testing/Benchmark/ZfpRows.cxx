@@ -1,7 +1,9 @@
 #include "Benchmark/ZfpRows.h"
 
-#include "Support/Mirror.h"
-#include "zfp/CompressedArray.h"
+#include "Support/Coded.h"
+
+#include <atomic>
+#include <cmath>
 
 namespace vkern::benchmark
 {
@@ -9,6 +11,8 @@ namespace vkern::benchmark
 using testing::Field;
 using testing::LibZfp;
 using testing::Mirror;
+using testing::Setting;
+using zfp::Mode;
 using zfp::StreamWord;
 
 namespace
@@ -25,166 +29,220 @@ void waitForDevice()
   }
 }
 
+template <class Call>
+double speedOf(Index bytes, int repeats, Call call)
+{
+  return gigabytesPerSecond(bytes, repeats,
+    [&]
+    {
+      call();
+      waitForDevice();
+    });
+}
+
+/// Blocks are independent, so slabs of them can be checked side by side.
+Tiling slabsOf(const Field& field)
+{
+  return { field.shape.size, zfp::kBlockSide, 1 << 20 };
+}
+
 } // namespace
 
-struct ZfpRows::Coder
-{
-  std::function<void(const View&, StreamWord*)> encode;
-  std::function<void(const StreamWord*, const View&)> decode;
-};
-
 ZfpRows::ZfpRows(
-  const std::vector<LibZfp>& peers, const Field& field, double rate, std::string name)
+  const Peers& peers, const Field& field, const zfp::Request& request, std::string name)
   : peers_(peers)
   , field_(field)
+  , request_(request)
   , name_(std::move(name))
-  , dims_(field.shape.size[2] > 1 ? 3
-        : field.shape.size[1] > 1 ? 2
-                                  : 1)
-  , rate_(rate)
+  , compressed_(request.mode == Mode::FixedRate ? zfp::CompressedPiece{} : compress(Backend::Auto))
+  , setting_{ request.mode, request.parameter, zfp::dimsOf(field.shape.size) }
   , expectedValues_(field.shape)
 {
-  // Slabs whose streams are whole words, which serial libzfp can code side by side.
-  const auto parameters = zfp::Parameters::fixedRate(rate, field.shape.type, dims_);
-  const Index3 size = field.shape.size;
-  const int axis = dims_ - 1;
-  Index3 slab = size;
-  for (slab[axis] = zfp::kBlockSide;
-    parameters.streamBits(slab) % zfp::kStreamWordBits != 0 || product(slab) < 1000000;)
+  if (request.mode == Mode::ErrorBound)
   {
-    slab[axis] *= 2;
+    setting_.parameter = compressed_.array->coding(0).guard.value_or(zfp::Guard{}).bound;
+    return;
   }
-  expectedStream_.resize(parameters.streamWords(size));
-  forEachTile(Backend::Cpu, ceilDiv(size[axis], slab[axis]), {},
-    [&](Index index, Stage& /*stage*/)
+  const Tiling slabs = slabsOf(field);
+  forEachTile(Backend::Cpu, slabs.count(), {},
+    [&](Index slab, Stage& /*stage*/)
     {
-      Box box{ {}, slab };
-      box.origin[axis] = index * slab[axis];
-      box.size[axis] = std::min(slab[axis], size[axis] - box.origin[axis]);
-      StreamWord* stream = &expectedStream_[index * parameters.streamWords(slab)];
-      const Index words = parameters.streamWords(box.size);
-      peers.front().encode(field.view().crop(box), dims_, rate, stream, words);
-      peers.front().decode(stream, words, dims_, rate, expectedValues_.view().crop(box));
+      const auto stream = peers.zfp.front().encode(field.view().crop(slabs[slab]), setting_);
+      peers.zfp.front().decode(stream, setting_, expectedValues_.view().crop(slabs[slab]));
+      if (slab == 0)
+      {
+        expectedStart_.assign(stream.begin(), stream.end() - 1);
+      }
     });
 }
 
 void ZfpRows::printOnDevice(double copySpeed) const
 {
-  const auto streamBytes = static_cast<double>(expectedStream_.size() * sizeof(StreamWord));
-  const double roof = copySpeed / (1 + streamBytes / static_cast<double>(field_.shape.bytes()));
-  printRow(
-    name_, timeOurs(Space::Device, 15), timePeers(LibZfp::Execution::Cuda, Space::Device, 5), roof);
+  const Result ours = timeOurs(Space::Device, 15);
+  const Result peer = request_.mode == Mode::ErrorBound
+    ? timeCuSZp()
+    : timeZfp(setting_, LibZfp::Execution::Cuda, Space::Device, 5);
+  printRow(name_, ours, peer, copySpeed / (1 + 1 / ours.ratio));
 }
 
 void ZfpRows::printOnOneCore() const
 {
-  printRow(name_, timeOurs(Space::Host, 5), timePeers(LibZfp::Execution::Serial, Space::Host, 1));
+  printRow(
+    name_, timeOurs(Space::Host, 5), timeZfp(setting_, LibZfp::Execution::Serial, Space::Host, 1));
 }
 
 void ZfpRows::printFromHost() const
 {
   const bool hasGpu = gpu::whyUnavailable().empty();
-  const Speeds peer = hasGpu ? timePeers(LibZfp::Execution::Cuda, Space::Host, 3) : Speeds{};
-  const PlainSource source(field_.components());
+  const Result peer = hasGpu
+    ? timeZfp({ Mode::FixedRate, 8, setting_.dims }, LibZfp::Execution::Cuda, Space::Host, 3)
+    : Result{};
   for (const Backend backend : { Backend::Gpu, Backend::Cpu })
   {
     if (backend == Backend::Gpu && !hasGpu)
     {
       continue;
     }
-    zfp::Compression result;
+    zfp::CompressedPiece result;
     Field decoded(field_.shape);
-    const auto compress = [&] { result = zfp::compress(source, rate_, backend); };
     const auto expand = [&]
     {
       decoded = Field(field_.shape);
       result.array->expand({ {}, field_.shape.size }, decoded.components(), backend);
     };
-    const Speeds ours{ gigabytesPerSecond(field_.shape.bytes(), 5, compress),
-      gigabytesPerSecond(field_.shape.bytes(), 5, expand) };
-    require(
-      std::equal(expectedStream_.begin(), expectedStream_.end(), result.array->stream(0).words()) &&
-        decoded.hasSameBits(expectedValues_),
-      name_);
+    const Result ours{ speedOf(field_.shape.bytes(), 7, [&] { result = compress(backend); }),
+      speedOf(field_.shape.bytes(), 7, expand), ratioOf(result.array->storedBytes()) };
+    check(result.array->stream(0), decoded);
     printRow(name_ + ", " + nameOf(backend), ours, peer);
   }
 }
 
-Speeds ZfpRows::time(const Coder& coder, Space space, int repeats, bool isChecked) const
+zfp::CompressedPiece ZfpRows::compress(Backend backend) const
 {
-  const Index bytes = field_.shape.bytes();
-  const auto streamBytes = static_cast<Index>(expectedStream_.size() * sizeof(StreamWord));
-  const Buffer stream = allocate(streamBytes + 8); // cuZFP reads one word ahead
-  const Mirror values(space, field_.memory.get(), bytes);
-  const Mirror words(space, stream.get(), streamBytes + 8);
-  const auto speedOf = [&](auto call)
-  {
-    return gigabytesPerSecond(bytes, repeats,
-      [&]
-      {
-        call();
-        waitForDevice();
-      });
-  };
-  // Decoding overwrites the values, so a value left out shows as an original among decoded ones.
-  const View view = values.of(field_.view());
-  const Speeds speeds{ speedOf([&] { coder.encode(view, words.as<StreamWord>()); }),
-    speedOf([&] { coder.decode(words.as<StreamWord>(), view); }) };
-  if (isChecked)
-  {
-    const Field decoded(field_.shape);
-    values.fetchTo(decoded.memory.get());
-    words.fetch();
-    require(std::memcmp(stream.get(), expectedStream_.data(), streamBytes) == 0,
-      "the stream of " + name_);
-    require(decoded.hasSameBits(expectedValues_), "the values of " + name_);
-  }
-  return speeds;
+  return zfp::compress(
+    { { std::make_shared<PlainSource>(field_.components()) } }, request_, backend)
+    .front();
 }
 
-Speeds ZfpRows::timePeers(LibZfp::Execution execution, Space space, int repeats) const
+void ZfpRows::check(const std::vector<StreamWord>& stream, const Field& decoded) const
 {
-  const auto words = static_cast<Index>(expectedStream_.size());
-  Speeds best;
-  for (const LibZfp& peer : peers_)
+  if (request_.mode != Mode::ErrorBound)
   {
-    if (peer.supports(execution))
+    require(stream.size() > expectedStart_.size() &&
+        std::equal(expectedStart_.begin(), expectedStart_.end(), stream.begin()),
+      "the stream of " + name_);
+    require(decoded.hasSameBits(expectedValues_), "the values of " + name_);
+    return;
+  }
+  constexpr Index kStretch = 1 << 20;
+  std::atomic<bool> holds{ true };
+  forEachTile(Backend::Cpu, ceilDiv(field_.count(), kStretch), {},
+    [&](Index stretch, Stage& /*stage*/)
     {
-      const Coder coder{ [&](const View& values, StreamWord* stream)
-        { peer.encode(values, dims_, rate_, stream, words, execution); },
-        [&](const StreamWord* stream, const View& values)
-        { peer.decode(stream, words, dims_, rate_, values, execution); } };
-      const Speeds speeds = time(coder, space, repeats, false);
-      best = { std::max(best.encode, speeds.encode), std::max(best.decode, speeds.decode) };
+      for (Index i = stretch * kStretch; i < std::min((stretch + 1) * kStretch, field_.count());
+        ++i)
+      {
+        if (!(std::abs(decoded.value(i) - field_.value(i)) <= setting_.parameter))
+        {
+          holds = false;
+        }
+      }
+    });
+  require(holds, "the bound of " + name_);
+}
+
+Result ZfpRows::timeOurs(Space space, int repeats) const
+{
+  const Index bytes = field_.shape.bytes();
+  const Mirror values(space, field_.memory.get(), bytes);
+  const View view = values.of(field_.view());
+  const testing::Coded coded(view,
+    request_.mode == Mode::ErrorBound ? compressed_.array->coding(0)
+                                      : zfp::Coding{ setting_.parametersFor(view.type) });
+  Result result{ speedOf(bytes, repeats, [&] { coded.encode(view); }) };
+
+  const Buffer target = testing::allocateIn(space, bytes);
+  result.decode = speedOf(
+    bytes, repeats, [&] { coded.decode(interleaved(target.get(), field_.shape, space).front()); });
+  const Field decoded(field_.shape);
+  testing::transfer(space, decoded.memory.get(), target.get(), bytes);
+  const std::vector<StreamWord> stream = coded.stream();
+  check(stream, decoded);
+  result.ratio = ratioOf(
+    compressed_.array ? compressed_.array->storedBytes() : 8 * static_cast<Index>(stream.size()));
+  return result;
+}
+
+Result ZfpRows::timeZfp(
+  const Setting& setting, LibZfp::Execution execution, Space space, int repeats) const
+{
+  const Index bytes = field_.shape.bytes();
+  const Index words = LibZfp::mostWords(field_.view(), setting);
+  Result best;
+  for (const LibZfp& peer : peers_.zfp)
+  {
+    if (!peer.supports(execution))
+    {
+      continue;
+    }
+    const Mirror values(space, field_.memory.get(), bytes);
+    const View view = values.of(field_.view());
+    const Buffer memory = testing::allocateIn(space, 8 * words);
+    auto* stream = static_cast<StreamWord*>(memory.get());
+    Index coded = 0;
+    const double encode = speedOf(
+      bytes, repeats, [&] { coded = peer.encode(view, setting, stream, words, execution); });
+    if (coded == 0)
+    {
+      continue;
+    }
+    best = { std::max(best.encode, encode), best.decode, ratioOf(coded) };
+    // On the GPU the other modes need an index, which libzfp makes only on the CPU.
+    if (execution == LibZfp::Execution::Serial || setting.mode == Mode::FixedRate)
+    {
+      best.decode = std::max(best.decode,
+        speedOf(bytes, repeats, [&] { peer.decode(stream, words, setting, view, execution); }));
     }
   }
   return best;
 }
 
-Speeds ZfpRows::timeOurs(Space space, int repeats) const
+Result ZfpRows::timeCuSZp() const
 {
-  const auto parameters = zfp::Parameters::fixedRate(rate_, field_.shape.type, dims_);
-  const Coder coder{ [&](const View& values, StreamWord* stream)
-    { zfp::encode(values, parameters, stream); }, [&](const StreamWord* stream, const View& values)
-    { zfp::decode(stream, 0, parameters, values); } };
-  return time(coder, space, repeats, true);
+  Result best;
+  if (!peers_.cuSZp || field_.shape.type != ScalarType::Float32 || setting_.dims != 3)
+  {
+    return best;
+  }
+  const Index bytes = field_.shape.bytes();
+  const auto bound = static_cast<float>(setting_.parameter);
+  const Mirror values(Space::Device, field_.memory.get(), bytes);
+  const Buffer stream = testing::allocateIn(Space::Device, 2 * bytes);
+  const Buffer decoded = testing::allocateIn(Space::Device, 2 * bytes); // it writes whole tiles
+  for (const CuSZp::Variant variant : CuSZp::kVariants)
+  {
+    std::size_t coded = 0;
+    const auto compress = [&]
+    { coded = peers_.cuSZp->compress(values.of(field_.view()), stream.get(), bound, variant); };
+    const auto decompress = [&]
+    {
+      peers_.cuSZp->decompress(
+        stream.get(), coded, bound, variant, interleaved(decoded.get(), field_.shape).front());
+    };
+    best.encode = std::max(best.encode, speedOf(bytes, 5, compress));
+    best.decode = std::max(best.decode, speedOf(bytes, 5, decompress));
+    best.ratio = std::max(best.ratio, ratioOf(static_cast<Index>(coded)));
+  }
+  return best;
 }
 
 double measureCopySpeed()
 {
-  if constexpr (gpu::kBuilt)
-  {
-    constexpr Index kBytes = Index{ 1 } << 30;
-    const Buffer from = borrow(MemoryKind::Device, kBytes);
-    const Buffer to = borrow(MemoryKind::Device, kBytes);
-    return gigabytesPerSecond(2 * kBytes, 15,
-      [&]
-      {
-        gpu::copy(to.get(), from.get(), kBytes, nullptr);
-        waitForDevice();
-      });
-  }
-  return 0;
+  constexpr Index kBytes = Index{ 1 } << 30;
+  const Buffer from = testing::allocateIn(Space::Device, kBytes);
+  const Buffer to = testing::allocateIn(Space::Device, kBytes);
+  return gigabytesPerSecond(
+    2 * kBytes, 15, [&] { testing::transfer(Space::Device, to.get(), from.get(), kBytes); });
 }
 
 } // namespace vkern::benchmark

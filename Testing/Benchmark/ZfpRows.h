@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Benchmark/CuSZp.h"
 #include "Benchmark/Table.h"
 #include "Support/Field.h"
 #include "Support/LibZfp.h"
@@ -7,13 +8,19 @@
 namespace vkern::benchmark
 {
 
-/// Times the fixed-rate codec on one input beside the fastest of the peers. Every result is checked
-/// against serial libzfp's before its time is printed.
+struct Peers
+{
+  std::vector<testing::LibZfp> zfp;
+  std::optional<CuSZp> cuSZp;
+};
+
+/// Times one mode on one input beside the fastest of the peers. Every result is checked before its
+/// time is printed: against serial libzfp's, or in Error Bound against the bound.
 class ZfpRows
 {
 public:
-  ZfpRows(const std::vector<testing::LibZfp>& peers, const testing::Field& field, double rate,
-    std::string name);
+  ZfpRows(
+    const Peers& peers, const testing::Field& field, const zfp::Request& request, std::string name);
 
   /// The codec alone, on data in GPU memory. `copySpeed` is the GB/s that a device copy moves.
   void printOnDevice(double copySpeed) const;
@@ -25,17 +32,24 @@ public:
   void printFromHost() const;
 
 private:
-  struct Coder;
-  Speeds time(const Coder& coder, Space space, int repeats, bool isChecked) const;
-  Speeds timePeers(testing::LibZfp::Execution execution, Space space, int repeats) const;
-  Speeds timeOurs(Space space, int repeats) const;
+  zfp::CompressedPiece compress(Backend backend) const;
+  void check(const std::vector<zfp::StreamWord>& stream, const testing::Field& decoded) const;
+  Result timeOurs(Space space, int repeats) const;
+  Result timeZfp(const testing::Setting& setting, testing::LibZfp::Execution execution, Space space,
+    int repeats) const;
+  Result timeCuSZp() const;
+  double ratioOf(Index bytes) const
+  {
+    return static_cast<double>(field_.shape.bytes()) / static_cast<double>(bytes);
+  }
 
-  const std::vector<testing::LibZfp>& peers_;
+  const Peers& peers_;
   const testing::Field& field_;
+  zfp::Request request_;
   std::string name_;
-  int dims_;
-  double rate_;
-  std::vector<zfp::StreamWord> expectedStream_;
+  zfp::CompressedPiece compressed_; // gives Error Bound its tolerance and extremes
+  testing::Setting setting_;
+  std::vector<zfp::StreamWord> expectedStart_;
   testing::Field expectedValues_;
 };
 

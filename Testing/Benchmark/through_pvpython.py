@@ -1,6 +1,7 @@
 """Times the filters as a pvpython user meets them, beside cuZFP. See docs/speed.md."""
 
 import argparse
+import itertools
 import statistics
 import sys
 import time
@@ -16,6 +17,7 @@ import libzfp
 import support
 
 RATE = 8
+MODES = {"rate 8": "Fixed Rate", "default": "Error Bound"}
 Values = NDArray[Any]
 
 
@@ -53,7 +55,7 @@ def time_filter(proxy: Any) -> float:
         proxy.UpdatePipeline()
         proxy.GetDataInformation()
 
-    return median_seconds(update, 7)
+    return median_seconds(update, 15)
 
 
 def time_peer(peer: libzfp.LibZfp, values: Values) -> tuple[float, float]:
@@ -65,12 +67,15 @@ def time_peer(peer: libzfp.LibZfp, values: Values) -> tuple[float, float]:
     )
 
 
-def check(values: Values, decoded: Values, reference: libzfp.LibZfp) -> None:
+def check(values: Values, decoded: Values, row: dict[str, Any], reference: libzfp.LibZfp) -> None:
     """Blocks are independent, so the first and the last layers can be checked alone."""
     for layers in (slice(8), slice(max(len(values) // 4 * 4 - 8, 0), None)):
-        if not np.array_equal(
-            reference.round_trip(values[layers], RATE)[0], decoded.reshape(values.shape)[layers]
-        ):
+        found = decoded.reshape(values.shape)[layers]
+        if np.isnan(row["Rate"]):
+            is_right = np.abs(found.astype(float) - values[layers]).max() <= row["Bound"]
+        else:
+            is_right = np.array_equal(reference.round_trip(values[layers], RATE)[0], found)
+        if not is_right:
             sys.exit("wrong result")
 
 
@@ -80,13 +85,13 @@ def print_rows(values: Values, backends: list[str], libraries: list[str]) -> Non
         time_peer(libzfp.LibZfp(path, libzfp.CUDA), values) for path in libraries if is_comparable
     ]
     source = support.source(support.image(values))
-    for backend in backends:
-        compressed = support.compress(source, Rate=RATE, Backend=backend)
+    name = f"{values.dtype} {'x'.join(map(str, values.shape[2::-1]))}" + " vectors" * (
+        values.shape[3] > 1
+    )
+    for (label, mode), backend in itertools.product(MODES.items(), backends):
+        compressed = support.compress(source, Mode=mode, Rate=RATE, Backend=backend)
         plain = support.decompress(compressed, Backend=backend)
-        cells = [
-            f"{values.dtype} {'x'.join(map(str, values.shape[2::-1]))}, {values.shape[3]} a point",
-            backend,
-        ]
+        cells = []
         for direction, proxy in enumerate((compressed, plain)):
             seconds = time_filter(proxy)
             peer = min((times[direction] for times in peers), default=0)
@@ -96,12 +101,15 @@ def print_rows(values: Values, backends: list[str], libraries: list[str]) -> Non
                 if peer
                 else ["", ""]
             )
+        (row,) = support.report(compressed)
         check(
-            values, support.vtk_to_numpy(support.point_array(plain)), libzfp.LibZfp(*libraries[:1])
+            values,
+            support.vtk_to_numpy(support.point_array(plain)),
+            row,
+            libzfp.LibZfp(*libraries[:1]),
         )
-        if backend == "Auto":
-            cells[1] += f" ({support.report(compressed)[0]['Backend']})"
-        print("|", " | ".join(cells), "|", flush=True)
+        ran = f"Auto ({row['Backend']})" if backend == "Auto" else backend
+        print("|", " | ".join([f"{name}, {label}", ran, *cells]), "|", flush=True)
         support.simple.Delete(plain)
         support.simple.Delete(compressed)
     support.simple.Delete(source)
@@ -115,14 +123,14 @@ def main() -> None:
     libraries = parser.parse_args().zfp
     support.capture_messages()
     print(
-        "| Input | Backend | Compress ms | GB/s | cuZFP | Ratio |",
-        "Decompress ms | GB/s | cuZFP | Ratio |",
+        "| Input | Backend | Compress ms | GB/s | cuZFP | Faster |",
+        "Decompress ms | GB/s | cuZFP | Faster |",
     )
     print("|---|---|" + "--:|" * 8)
     print_rows(
         turbulence((64, 64, 64, 1), np.float32), ["Auto"], []
     )  # before anything starts the GPU
-    backends = ["CPU"] if support.why_no_gpu() else ["GPU", "CPU", "Auto"]
+    backends = ["CPU"] if support.why_no_gpu() else ["GPU", "CPU"]
     for shape, dtype in (
         ((512, 512, 512, 1), np.float32),
         ((200, 200, 200, 1), np.float32),

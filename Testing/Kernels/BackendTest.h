@@ -1,8 +1,7 @@
 #pragma once
 
-#include "runtime/Backend.h"
-#include "runtime/Gpu.h"
-#include "runtime/View.h"
+#include "Support/Field.h"
+#include "zfp/Compress.h"
 
 #include <gtest/gtest.h>
 
@@ -37,12 +36,28 @@ protected:
 inline constexpr ScalarType kAllTypes[] = { ScalarType::Int32, ScalarType::Int64,
   ScalarType::Float32, ScalarType::Float64 };
 
-inline std::string describe(const Shape& shape, double rate)
+inline std::string describe(const Shape& shape, zfp::Mode mode, double parameter)
 {
   return (::testing::Message() << "type " << static_cast<int>(shape.type) << ", size "
                                << shape.size[0] << 'x' << shape.size[1] << 'x' << shape.size[2]
-                               << ", " << shape.components << " components, rate " << rate)
+                               << ", " << shape.components << " components, mode "
+                               << static_cast<int>(mode) << " at " << parameter)
     .GetString();
+}
+
+inline Field expand(const Source& source, Backend backend)
+{
+  Field field(source.shape());
+  EXPECT_EQ(source.expand({ {}, field.shape.size }, field.components(), backend), backend);
+  return field;
+}
+
+inline zfp::CompressedPiece compress(
+  const Field& field, const zfp::Request& request, Backend backend, Blanks blanks = {})
+{
+  return zfp::compress(
+    { { std::make_shared<PlainSource>(field.components()), blanks } }, request, backend)
+    .front();
 }
 
 } // namespace vkern::testing

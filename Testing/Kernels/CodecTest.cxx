@@ -2,9 +2,8 @@
 #include "zfp/Codec.h"
 
 #include "Kernels/BackendTest.h"
-#include "Support/Field.h"
+#include "Support/Coded.h"
 #include "Support/LibZfp.h"
-#include "Support/Mirror.h"
 #include "runtime/Error.h"
 
 #include <cmath>
@@ -16,10 +15,7 @@ namespace
 
 using Stream = std::vector<zfp::StreamWord>;
 
-Index bytesOf(const Stream& stream)
-{
-  return static_cast<Index>(stream.size() * sizeof(zfp::StreamWord));
-}
+using zfp::Mode;
 
 /// `view`, which lies in `from`, at the same place in `to`.
 View moved(View view, const Field& from, const Field& to)
@@ -29,55 +25,62 @@ View moved(View view, const Field& from, const Field& to)
   return view;
 }
 
+Setting atRate(double rate, int dims)
+{
+  return { Mode::FixedRate, rate, dims };
+}
+
 class Codec : public BackendTest
 {
 protected:
-  static Stream encode(const Field& field, const View& view, const zfp::Parameters& parameters)
-  {
-    Stream stream(parameters.streamWords(view.size), 0xdeadbeefdeadbeef);
-    const Mirror values(space(), field.memory.get(), field.shape.bytes());
-    const Mirror words(space(), stream.data(), bytesOf(stream));
-    zfp::encode(values.of(view), parameters, words.as<zfp::StreamWord>());
-    words.fetch();
-    return stream;
-  }
-
-  static void decode(
-    Stream stream, const zfp::Parameters& parameters, const Field& field, const View& view)
+  static Coded encode(const Field& field, const View& view, const Setting& setting)
   {
     const Mirror values(space(), field.memory.get(), field.shape.bytes());
-    const Mirror words(space(), stream.data(), bytesOf(stream));
-    zfp::decode(words.as<zfp::StreamWord>(), 0, parameters, values.of(view));
-    values.fetch();
-  }
-
-  static Field roundTrip(const Field& field, int dims, double rate)
-  {
-    const auto parameters = zfp::Parameters::fixedRate(rate, field.shape.type, dims);
-    Field decoded(field.shape);
-    decode(encode(field, field.view(), parameters), parameters, decoded, decoded.view());
-    return decoded;
+    Coded coded(values.of(view), { setting.parametersFor(view.type) });
+    coded.encode(values.of(view));
+    coded.stream(); // waits
+    return coded;
   }
 
   /// Decodes over noise, so that a value left out or written beside the view shows.
-  void expectLibzfpsValues(
-    const Stream& stream, const Field& field, const View& view, int dims, double rate)
+  static Field decode(const Coded& coded, const Field& like, const View& view)
   {
-    const Field ours = generate(field.shape, Pattern::Noise, 1);
-    const Field theirs = generate(field.shape, Pattern::Noise, 1);
-    decode(
-      stream, zfp::Parameters::fixedRate(rate, view.type, dims), ours, moved(view, field, ours));
-    reference.decode(
-      stream.data(), static_cast<Index>(stream.size()), dims, rate, moved(view, field, theirs));
-    ASSERT_TRUE(ours.hasSameBits(theirs)) << describe(shapeOf({ view }), rate);
+    Field field = generate(like.shape, Pattern::Noise, 1);
+    const Mirror values(space(), field.memory.get(), field.shape.bytes());
+    coded.decode(values.of(moved(view, like, field)));
+    values.fetchTo(field.memory.get());
+    return field;
   }
 
-  void expectLibzfps(const Field& field, const View& view, int dims, double rate)
+  static Field roundTrip(const Field& field, const Setting& setting)
   {
-    const Stream expected = reference.encode(view, dims, rate);
-    ASSERT_EQ(encode(field, view, zfp::Parameters::fixedRate(rate, view.type, dims)), expected)
-      << describe(shapeOf({ view }), rate);
-    expectLibzfpsValues(expected, field, view, dims, rate);
+    return decode(encode(field, field.view(), setting), field, field.view());
+  }
+
+  void expectLibzfpsValues(
+    const Coded& coded, const Field& field, const View& view, const Setting& setting)
+  {
+    const Field theirs = generate(field.shape, Pattern::Noise, 1);
+    reference.decode(coded.stream(), setting, moved(view, field, theirs));
+    ASSERT_TRUE(decode(coded, field, view).hasSameBits(theirs))
+      << describe(shapeOf({ view }), setting.mode, setting.parameter);
+  }
+
+  void expectLibzfps(const Field& field, const View& view, const Setting& setting)
+  {
+    const Coded coded = encode(field, view, setting);
+    ASSERT_EQ(coded.stream(), reference.encode(view, setting))
+      << describe(shapeOf({ view }), setting.mode, setting.parameter);
+    expectLibzfpsValues(coded, field, view, setting);
+  }
+
+  Setting randomSetting(int dims)
+  {
+    const Setting settings[] = { atRate(randomRate(), dims), atRate(randomRate(), dims),
+      { Mode::FixedAccuracy, std::ldexp(draw(10, 19), draw(-45, 3)), dims },
+      { Mode::FixedPrecision, static_cast<double>(draw(1, draw(1, 64))), dims },
+      { Mode::Lossless, 0, dims } };
+    return settings[draw(0, 4)];
   }
 
   Shape randomShape(int dims)
@@ -106,11 +109,11 @@ protected:
 
 TEST_P(Codec, MatchesLibzfpOnRandomInput)
 {
-  for (int trial = 0; trial < 1200 && !HasFailure(); ++trial)
+  for (int trial = 0; trial < 2000 && !HasFailure(); ++trial)
   {
     const int dims = draw(1, 3);
     const Field field = randomField(randomShape(dims));
-    expectLibzfps(field, field.view(), dims, randomRate());
+    expectLibzfps(field, field.view(), randomSetting(dims));
   }
 }
 
@@ -136,7 +139,7 @@ TEST_P(Codec, MatchesLibzfpOnStridedViews)
     const int other = draw(0, dims - 1);
     std::swap(view.size[0], view.size[other]);
     std::swap(view.stride[0], view.stride[other]);
-    expectLibzfps(field, view, dims, randomRate());
+    expectLibzfps(field, view, randomSetting(dims));
   }
 }
 
@@ -152,8 +155,8 @@ TEST_P(Codec, MatchesLibzfpWhereverTheBudgetEnds)
       for (int bits = 1; bits <= 280 && !HasFailure(); ++bits)
       {
         const double rate = static_cast<double>(bits) / zfp::valuesPerBlock(dims);
-        expectLibzfps(noise, noise.view(), dims, rate);
-        expectLibzfps(turbulence, turbulence.view(), dims, rate);
+        expectLibzfps(noise, noise.view(), atRate(rate, dims));
+        expectLibzfps(turbulence, turbulence.view(), atRate(rate, dims));
       }
     }
   }
@@ -167,7 +170,9 @@ TEST_P(Codec, DecodesAnyBitsAsLibzfpDoes)
     Shape shape = randomShape(dims);
     shape.type = kAllTypes[draw(0, 1)]; // libzfp overflows on the extreme exponents of floats
     const double rate = randomRate();
-    Stream stream(zfp::Parameters::fixedRate(rate, shape.type, dims).streamWords(shape.size));
+    const Field field = generate(shape, Pattern::Smooth, 1);
+    const Coded coded = encode(field, field.view(), atRate(rate, dims));
+    Stream stream = coded.stream();
     const int density = draw(0, 3);
     for (zfp::StreamWord& word : stream)
     {
@@ -177,8 +182,8 @@ TEST_P(Codec, DecodesAnyBitsAsLibzfpDoes)
         word &= random();
       }
     }
-    const Field field(shape);
-    expectLibzfpsValues(stream, field, field.view(), dims, rate);
+    coded.setStream(stream);
+    expectLibzfpsValues(coded, field, field.view(), atRate(rate, dims));
   }
 }
 
@@ -197,14 +202,36 @@ TEST_P(Codec, KeepsTinyAndHugeValues)
       {
         field.set(i, std::clamp(2 * field.value(i), -1.0, 1.0) * magnitude);
       }
-      const Field decoded = roundTrip(field, 3, 8 * static_cast<double>(sizeOf(type)));
-      const Field rough = roundTrip(field, 3, 2);
+      const Field decoded = roundTrip(field, atRate(8 * static_cast<double>(sizeOf(type)), 3));
+      const Field rough = roundTrip(field, atRate(2, 3));
+      expectLibzfps(field, field.view(), { Mode::Lossless, 0, 3 });
       for (Index i = 0; i < field.count(); ++i)
       {
         ASSERT_NEAR(decoded.value(i), field.value(i), 0.002 * magnitude) << magnitude;
         ASSERT_TRUE(std::isfinite(rough.value(i))) << magnitude;
       }
     }
+  }
+}
+
+TEST_P(Codec, IsLosslessAsLibzfpOnSpecialValuesAndAnyBits)
+{
+  const double specials[] = { 0.0, -0.0, 1, -0.25, 3e38, 1e-40, HUGE_VAL, -HUGE_VAL, std::nan(""),
+    0x1p-98, 0x1p-97, 0x1p-962 };
+  for (int trial = 0; trial < 600 && !HasFailure(); ++trial)
+  {
+    const int dims = draw(1, 3);
+    const Field field(randomShape(dims));
+    std::generate_n(
+      static_cast<std::uint32_t*>(field.memory.get()), field.shape.bytes() / 4, std::ref(random));
+    const double usual = specials[draw(0, 11)];
+    const double rare = specials[draw(0, 11)];
+    for (Index i = 0; trial % 4 > 0 && isFloating(field.shape.type) && i < field.count(); ++i)
+    {
+      field.set(i, draw(0, 50) == 0 ? rare : usual * (trial % 4 == 1 ? draw(1, 4) / 4.0 : 1));
+    }
+    expectLibzfps(field, field.view(), { Mode::Lossless, 0, dims });
+    ASSERT_TRUE(roundTrip(field, { Mode::Lossless, 0, dims }).hasSameBits(field));
   }
 }
 
@@ -221,8 +248,9 @@ TEST_P(Codec, MatchesLibzfpAcrossTheExponentRange)
       field.set(
         i, std::ldexp(field.value(i), lowest + static_cast<int>(i % field.shape.size[0] / 4)));
     }
-    expectLibzfps(field, field.view(), 2, 13);
-    expectLibzfps(field, field.view(), 2, 70);
+    expectLibzfps(field, field.view(), atRate(13, 2));
+    expectLibzfps(field, field.view(), atRate(70, 2));
+    expectLibzfps(field, field.view(), { Mode::FixedAccuracy, 0.5, 2 });
   }
 }
 
@@ -236,9 +264,12 @@ TEST_P(Codec, MatchesLibzfpOnRealData)
   for (const char* name : { "vorticity.nhdr", "density_128x128.nhdr", "headsq_quarter.nhdr" })
   {
     const Field field = readNrrd(std::filesystem::path(folder) / name);
-    for (const double rate : { 0.5, 1.3, 8.0, 33.0 })
+    const int dims = zfp::dimsOf(field.shape.size);
+    for (const Setting& setting : { atRate(0.5, dims), atRate(1.3, dims), atRate(8, dims),
+           atRate(33, dims), { Mode::FixedAccuracy, 1e-6, dims },
+           { Mode::FixedPrecision, 14, dims }, { Mode::Lossless, 0, dims } })
     {
-      expectLibzfps(field, field.view(), field.shape.size[2] > 1 ? 3 : 2, rate);
+      expectLibzfps(field, field.view(), setting);
     }
   }
 }
@@ -262,8 +293,8 @@ TEST(Parameters, RefusesWhatGivesNoStream)
 
   const Field cube({ ScalarType::Float32, { 4, 4, 4 } });
   zfp::StreamWord stream[8];
-  EXPECT_THROW(zfp::encode(cube.view(), { 2, 128 }, stream), InputError);
-  EXPECT_THROW(zfp::encode(cube.view(), { 3, 5 }, stream), InputError);
+  EXPECT_THROW(zfp::encode(cube.view(), { { 2, 128 } }, { stream }), InputError);
+  EXPECT_THROW(zfp::encode(cube.view(), { { 3, 5 } }, { stream }), InputError);
 }
 
 } // namespace

@@ -14,46 +14,48 @@ namespace vkern::testing
 namespace
 {
 
-std::vector<zfp::StreamWord> wordsOf(const zfp::BitStream& stream)
-{
-  return { stream.words(), stream.words() + 8 * stream.bytes() / zfp::kStreamWordBits };
-}
+using zfp::Mode;
 
 class CompressedArray : public BackendTest
 {
 protected:
-  static zfp::Compression compress(const Field& field, double rate)
+  static zfp::CompressedPiece compress(const Field& field, double rate)
   {
-    return zfp::compress(PlainSource(field.components()), rate, GetParam());
+    return testing::compress(field, { Mode::FixedRate, rate }, GetParam());
   }
 
-  static Field expand(const Source& source)
-  {
-    Field field(source.shape());
-    EXPECT_EQ(source.expand({ {}, field.shape.size }, field.components(), GetParam()), GetParam());
-    return field;
-  }
+  static Field expand(const Source& source) { return testing::expand(source, GetParam()); }
 
-  void expectLibzfps(const Shape& shape, double rate)
+  void expectLibzfps(const Shape& shape, const zfp::Request& request)
   {
-    SCOPED_TRACE(describe(shape, rate));
+    SCOPED_TRACE(describe(shape, request.mode, request.parameter));
     const Field field = generate(shape, Pattern::Turbulent, random());
-    const zfp::Compression result = compress(field, rate);
+    const zfp::CompressedPiece result = testing::compress(field, request, GetParam());
     ASSERT_EQ(result.backend, GetParam());
 
     Index3 squeezed{ 1, 1, 1 };
     const auto* end = std::remove_copy(shape.size.begin(), shape.size.end(), squeezed.begin(), 1);
-    const int dims = std::max(1, static_cast<int>(end - squeezed.begin()));
+    const Setting setting{ isFloating(shape.type) ? request.mode : Mode::Lossless,
+      request.parameter, std::max(1, static_cast<int>(end - squeezed.begin())) };
     const Field expected(shape);
     const Components from = interleaved(field.memory.get(), shape.withSize(squeezed));
     const Components to = interleaved(expected.memory.get(), shape.withSize(squeezed));
     for (int component = 0; component < shape.components; ++component)
     {
-      const auto stream = reference.encode(from[component], dims, rate);
-      ASSERT_TRUE(wordsOf(result.array->stream(component)) == stream);
-      reference.decode(stream.data(), static_cast<Index>(stream.size()), dims, rate, to[component]);
+      const auto stream = reference.encode(from[component], setting);
+      ASSERT_TRUE(result.array->stream(component) == stream);
+      ASSERT_EQ(result.array->patchBytes(component), 0);
+      reference.decode(stream, setting, to[component]);
     }
     ASSERT_TRUE(expand(*result.array).hasSameBits(expected));
+  }
+
+  zfp::Request randomRequest()
+  {
+    const zfp::Request requests[] = { { Mode::FixedRate, draw(10, 200) / 10.0 },
+      { Mode::FixedAccuracy, std::pow(10, -draw(0, 4)) },
+      { Mode::FixedPrecision, 1.0 * draw(1, 30) }, { Mode::Lossless } };
+    return requests[draw(0, 3)];
   }
 
   LibZfp reference;
@@ -64,21 +66,22 @@ TEST_P(CompressedArray, MatchesLibzfpForEverySizeUpToNine)
   for (Index place = 0; place < product({ 9, 9, 9 }) && !HasFailure(); ++place)
   {
     const auto [x, y, z] = unflatten(place, { 9, 9, 9 });
-    expectLibzfps(
-      { kAllTypes[draw(0, 3)], { x + 1, y + 1, z + 1 }, draw(1, 3) }, draw(10, 200) / 10.0);
+    expectLibzfps({ kAllTypes[draw(0, 3)], { x + 1, y + 1, z + 1 }, draw(1, 3) }, randomRequest());
+    expectLibzfps({ kAllTypes[draw(2, 3)], { x + 1, y + 1, z + 1 } }, randomRequest());
   }
 }
 
 TEST_P(CompressedArray, MatchesLibzfpAcrossTiles)
 {
-  // Cut into layers, rows and parts of rows, on either back end.
+  // Cut into layers, rows and parts of rows.
   for (const Index3& size : { Index3{ 129, 130, 131 }, Index3{ 601, 602, 7 }, Index3{ 70001, 5, 6 },
          Index3{ 1, 1501, 1502 }, Index3{ 1, 2500001, 1 }, Index3{ 2, 3, 300001 } })
   {
-    expectLibzfps({ ScalarType::Float32, size }, 1.3);
-    expectLibzfps({ kAllTypes[draw(0, 3)], size }, 8);
+    expectLibzfps({ ScalarType::Float32, size }, { Mode::FixedRate, 1.3 });
+    expectLibzfps({ ScalarType::Float32, size }, { Mode::FixedAccuracy, 0.01 });
+    expectLibzfps({ kAllTypes[draw(0, 3)], size }, randomRequest());
   }
-  expectLibzfps({ ScalarType::Float64, { 67, 65, 66 }, 3 }, 5.7);
+  expectLibzfps({ ScalarType::Float64, { 67, 65, 66 }, 3 }, { Mode::FixedPrecision, 17 });
 }
 
 TEST_P(CompressedArray, GivesTheSameBytesForAnyThreadCount)
@@ -86,7 +89,7 @@ TEST_P(CompressedArray, GivesTheSameBytesForAnyThreadCount)
   for (const char* threads : { "1", "3", "40" })
   {
     setenv("VOLUMEKERNELS_THREADS", threads, 1);
-    expectLibzfps({ ScalarType::Float32, { 150, 141, 170 } }, 0.7);
+    expectLibzfps({ ScalarType::Float32, { 150, 141, 170 } }, { Mode::FixedAccuracy, 0.1 });
   }
   unsetenv("VOLUMEKERNELS_THREADS");
 }
@@ -101,19 +104,55 @@ TEST_P(CompressedArray, TakesSeparateComponentsWhereTheyLie)
   for (const Components& array : { Components{ first.view(), second.view() },
          Components{ firstThere.of(first.view()), secondThere.of(second.view()) } })
   {
-    const zfp::Compression result = zfp::compress(PlainSource(array), 6, GetParam());
-    EXPECT_TRUE(wordsOf(result.array->stream(0)) == reference.encode(first.view(), 3, 6));
-    EXPECT_TRUE(wordsOf(result.array->stream(1)) == reference.encode(second.view(), 3, 6));
+    const auto result = zfp::compress(
+      { { std::make_shared<PlainSource>(array) } }, { Mode::FixedRate, 6 }, GetParam());
+    EXPECT_TRUE(
+      result[0].array->stream(0) == reference.encode(first.view(), { Mode::FixedRate, 6, 3 }));
+    EXPECT_TRUE(
+      result[0].array->stream(1) == reference.encode(second.view(), { Mode::FixedRate, 6, 3 }));
   }
 }
 
 TEST_P(CompressedArray, IsItselfASource)
 {
-  const auto fine =
-    compress(generate({ ScalarType::Float32, { 131, 90, 120 } }, Pattern::Turbulent, 5), 11.1);
-  const auto coarse = zfp::compress(*fine.array, 3, GetParam());
-  EXPECT_TRUE(
-    wordsOf(coarse.array->stream(0)) == reference.encode(expand(*fine.array).view(), 3, 3));
+  for (const ScalarType type : { ScalarType::Float32, ScalarType::Int16 })
+  {
+    const auto fine = testing::compress(
+      generate({ type, { 131, 90, 120 } }, Pattern::Turbulent, 5), {}, GetParam());
+    const zfp::Request coarse{ Mode::ErrorBound, 0.01, true, true };
+    const auto direct = zfp::compress({ { fine.array } }, coarse, GetParam()).front();
+    EXPECT_TRUE(expand(*direct.array)
+        .hasSameBits(expand(*testing::compress(expand(*fine.array), coarse, GetParam()).array)));
+  }
+}
+
+TEST_P(CompressedArray, ReadsAnyBox)
+{
+  for (int trial = 0; trial < 12; ++trial)
+  {
+    const Index3 sizes[] = { { 150, 70, 90 }, { 900, 1, 700 }, { 1, 1, 400000 } };
+    const ScalarType type = trial % 4 == 3 ? ScalarType::UInt8 : ScalarType::Float32;
+    const Field field =
+      generate({ type, sizes[trial % 3], 1 + trial % 2 }, Pattern::Turbulent, trial);
+    const auto array =
+      testing::compress(field, trial < 6 ? zfp::Request{} : randomRequest(), GetParam()).array;
+    const Field whole = expand(*array);
+    for (int attempt = 0; attempt < 8; ++attempt)
+    {
+      Box box;
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        box.origin[axis] = draw(0, static_cast<int>(field.shape.size[axis]) - 1);
+        box.size[axis] =
+          draw(0, 3) ? draw(1, static_cast<int>(field.shape.size[axis] - box.origin[axis])) : 1;
+      }
+      const Field part(field.shape.withSize(box.size));
+      const Field expected(part.shape);
+      array->expand(box, part.components(), GetParam());
+      copy(crop(whole.components(), box), expected.components());
+      ASSERT_TRUE(part.hasSameBits(expected)) << trial;
+    }
+  }
 }
 
 TEST_P(CompressedArray, MeasuresEveryValue)
@@ -128,7 +167,7 @@ TEST_P(CompressedArray, MeasuresEveryValue)
     {
       field.set(i, scale * field.value(i));
     }
-    const zfp::Compression result = compress(field, 5);
+    const zfp::CompressedPiece result = compress(field, 5);
     const Field decoded = expand(*result.array);
     std::vector<ComponentComparison> expected(3);
     Interval magnitude;
@@ -140,8 +179,8 @@ TEST_P(CompressedArray, MeasuresEveryValue)
         const double before = field.value(i + component);
         const double after = decoded.value(i + component);
         const double error = std::abs(after - before);
-        expected[component].include(
-          { { before, before }, { after, after }, error, static_cast<long double>(error) * error });
+        expected[component].include({ { before, before }, { after, after }, { after, after }, error,
+          static_cast<long double>(error) * error });
         squares += after * after;
       }
       magnitude.include({ squares, squares });
@@ -161,22 +200,10 @@ TEST_P(CompressedArray, MeasuresEveryValue)
   }
 }
 
-TEST_P(CompressedArray, DeclinesNanAndInfinity)
-{
-  for (const ScalarType type : { ScalarType::Float32, ScalarType::Float64 })
-  {
-    for (const double special : { std::nan(""), HUGE_VAL, -HUGE_VAL })
-    {
-      const Field field = generate({ type, { 61, 62, 63 }, 2 }, Pattern::Smooth, 6);
-      field.set(draw(0, 1) ? field.count() - 1 : draw(0, 400000), special);
-      EXPECT_EQ(compress(field, 8).array, nullptr) << special;
-    }
-  }
-}
-
 TEST_P(CompressedArray, TakesAnEmptyArray)
 {
-  const zfp::Compression result = compress(Field({ ScalarType::Float32, { 0, 5, 5 } }), 8);
+  const zfp::CompressedPiece result =
+    testing::compress(Field({ ScalarType::Float32, { 0, 5, 5 } }), {}, GetParam());
   EXPECT_EQ(result.array->storedBytes(), 0);
   EXPECT_EQ(expand(*result.array).count(), 0);
 }

@@ -81,6 +81,19 @@ TEST_P(Pipeline, ReusesItsMemory)
   EXPECT_NE(borrow(kind, 2900000).get(), first);
 }
 
+TEST_P(Pipeline, ReusesMemoryOfANewSizeWhenThePoolIsFull)
+{
+  const MemoryKind kind = GetParam() == Backend::Gpu ? MemoryKind::Device : MemoryKind::Host;
+  std::vector<Buffer> earlierJob(140);
+  std::generate(earlierJob.begin(), earlierJob.end(), [&] { return borrow(kind, 8 << 20); });
+  Buffer returned = borrow(kind, 12 << 20);
+  const void* first = returned.get();
+  earlierJob.clear();
+  returned.reset();
+  const Buffer other = allocate(12 << 20); // would take its place if it had been freed
+  EXPECT_EQ(borrow(kind, 12 << 20).get(), first);
+}
+
 TEST_P(Pipeline, AutoFinishesOnTheCpuWhenTheGpuFails)
 {
   std::vector<Backend> tried;

@@ -15,14 +15,19 @@ function(add_pipeline_test script)
   endforeach()
 endfunction()
 
-foreach(script IN ITEMS compress errors inputs memory missing_values on_demand real_data stock_filters)
+foreach(script IN ITEMS compress errors inputs memory missing_values modes on_demand real_data
+    stock_filters subsets)
   add_pipeline_test(${script})
 endforeach()
 add_pipeline_test(rendering ${on_screen})
+add_pipeline_test(server ${on_screen})
 
-add_test(NAME Examples.demo COMMAND ${on_screen} "${PVPYTHON}" --dr "${PROJECT_SOURCE_DIR}/Examples/demo.py")
-set_tests_properties(Examples.demo PROPERTIES
-  LABELS pipeline
-  ENVIRONMENT "PV_PLUGIN_PATH=${CMAKE_BINARY_DIR}/lib"
-  PASS_REGULAR_EXPRESSION "RTData +8388608 .*Saved demo.png"
-  FAIL_REGULAR_EXPRESSION "ERR\\||WARN\\||Traceback")
+foreach(example IN ITEMS demo rate_distortion)
+  add_test(NAME Examples.${example}
+    COMMAND ${on_screen} "${PVPYTHON}" --dr "${PROJECT_SOURCE_DIR}/Examples/${example}.py")
+  set_tests_properties(Examples.${example} PROPERTIES
+    LABELS pipeline
+    ENVIRONMENT "PV_PLUGIN_PATH=${CMAKE_BINARY_DIR}/lib"
+    PASS_REGULAR_EXPRESSION "Saved .*png"
+    FAIL_REGULAR_EXPRESSION "ERR\\||WARN\\||Traceback")
+endforeach()

@@ -10,6 +10,8 @@ SERIAL, CUDA = 0, 2
 
 
 class LibZfp:
+    """A setting is a rate, or a pair such as ("accuracy", 0.1) or ("precision", 12)."""
+
     def __init__(self, path="libzfp.so.1", execution=SERIAL):
         # ParaView loads cfitsio, whose stream_open would take the place of libzfp's.
         self.library = ctypes.CDLL(path, mode=os.RTLD_DEEPBIND)
@@ -20,7 +22,7 @@ class LibZfp:
         function.restype = ctypes.c_void_p
         return ctypes.c_void_p(function(*arguments))
 
-    def code(self, action, values, stream, rate):
+    def code(self, action, values, stream, setting):
         """`values` is contiguous, with x as its last axis. Returns the stream's length in bytes."""
         sizes = [ctypes.c_size_t(length) for length in reversed(values.shape) if length > 1]
         sizes = sizes or [ctypes.c_size_t(1)]
@@ -32,7 +34,14 @@ class LibZfp:
             "stream_open", ctypes.c_void_p(stream.ctypes.data), ctypes.c_size_t(stream.nbytes)
         )
         zfp = self.call("zfp_stream_open", bits)
-        self.call("zfp_stream_set_rate", zfp, ctypes.c_double(rate), kind, len(sizes), 0)
+        mode, parameter = setting if isinstance(setting, tuple) else ("rate", setting)
+        parameter = parameter if mode == "precision" else ctypes.c_double(parameter)
+        self.call(
+            f"zfp_stream_set_{mode}",
+            zfp,
+            parameter,
+            *([kind, len(sizes), 0] if mode == "rate" else []),
+        )
         self.call("zfp_stream_set_execution", zfp, self.execution)
         length = self.call(action, zfp, field).value
         self.call("zfp_stream_close", zfp)
@@ -41,23 +50,24 @@ class LibZfp:
         assert length, f"{action} failed"
         return length
 
-    def compress(self, values, rate):
+    def compress(self, values, setting):
         """The stream, up to a whole 64-bit word."""
         padded = np.prod([-(-length // 4) * 4 for length in values.shape if length > 1] or [4])
-        stream = np.zeros(int(padded * (rate + 3) / 64) + 2, np.uint64)
-        length = self.code("zfp_compress", np.ascontiguousarray(values), stream, rate)
+        stream = np.zeros(int(padded * 72 / 64) + 2, np.uint64)
+        length = self.code("zfp_compress", np.ascontiguousarray(values), stream, setting)
         return stream[: -(-length // 8)]
 
-    def decompress(self, stream, like, rate):
+    def decompress(self, stream, like, setting):
         values = np.empty(like.shape, like.dtype)
-        self.code("zfp_decompress", values, stream, rate)
+        self.code("zfp_decompress", values, stream, setting)
         return values
 
-    def round_trip(self, values, rate):
+    def round_trip(self, values, setting):
         """What an array of shape (z, y, x, component) decodes to, and its streams' bytes."""
         parts = [values[..., component] for component in range(values.shape[-1])]
-        streams = [self.compress(part, rate) for part in parts]
+        streams = [self.compress(part, setting) for part in parts]
         decoded = [
-            self.decompress(stream, part, rate) for stream, part in zip(streams, parts, strict=True)
+            self.decompress(stream, part, setting)
+            for stream, part in zip(streams, parts, strict=True)
         ]
         return np.stack(decoded, axis=-1), sum(stream.nbytes for stream in streams)

@@ -77,10 +77,13 @@ def source(data):
 
 
 def compress(data, **properties):
+    """At a fixed rate unless a mode is given."""
+    return compress_by_default(data, **{"Mode": "Fixed Rate", **properties})
+
+
+def compress_by_default(data, **properties):
     producer = data if hasattr(data, "UpdatePipeline") else source(data)
-    return simple.ZFPCompress(
-        Input=producer, **{"Mode": "Fixed Rate", "Backend": BACKEND, **properties}
-    )
+    return simple.ZFPCompress(Input=producer, **{"Backend": BACKEND, **properties})
 
 
 def decompress(proxy, **properties):
@@ -106,6 +109,11 @@ def report(proxy):
     ]
 
 
+def inner_range(values):
+    distinct = np.unique(values[np.isfinite(values)]).astype(float)
+    return distinct[-2] - distinct[1] if len(distinct) > 3 else 0
+
+
 def is_compressed(array):
     return array.GetClassName().startswith("vtkOnDemand")
 
@@ -122,6 +130,23 @@ class TestCase(unittest.TestCase):
         values = array if isinstance(array, np.ndarray) else vtk_to_numpy(array)
         self.assertEqual((values.dtype, values.size), (expected.dtype, expected.size))
         self.assertTrue(values.tobytes() == expected.tobytes(), "the values differ")
+
+    def assert_promise(self, array, values, share=1e-4, fills=()):
+        """That of Error Bound, for `values` with their components on the last axis."""
+        decoded = vtk_to_numpy(array).reshape(values.shape)
+        for before, after in zip(
+            np.moveaxis(values, -1, 0), np.moveaxis(decoded, -1, 0), strict=True
+        ):
+            missing = ~np.isfinite(before) | np.isin(before, np.array(fills, before.dtype))
+            self.assert_same_bits(after[missing], before[missing])
+            before, after = before[~missing], after[~missing]
+            if before.size:
+                exact = np.isin(before, [0, before.min(), before.max()])
+                self.assert_same_bits(after[exact], before[exact])
+                self.assertEqual((after.min(), after.max()), (before.min(), before.max()))
+                self.assertLessEqual(
+                    np.abs(after.astype(float) - before).max(), share * inner_range(before)
+                )
 
 
 def why_no_gpu():

@@ -26,6 +26,29 @@ class Errors(support.TestCase):
             compressed.Rate = 8
             self.assertTrue(support.is_compressed(point_array(compressed)))
 
+    def test_wrong_parameters_of_other_modes(self):
+        data = image(field((8, 8, 8)))
+        for mode, name, values in (
+            ("Error Bound", "ErrorBound", (0, -1, np.inf, np.nan)),
+            ("Fixed Accuracy", "Tolerance", (0, -1, np.nan)),
+            ("Fixed Precision", "Precision", (0, 65)),
+        ):
+            for value in values:
+                self.assert_refused(
+                    compress(data, Mode=mode, **{name: value}), f"{name} is {value}"
+                )
+        self.assert_refused(
+            compress(data, FillValues=list(range(30))), "FillValues lists more than 22"
+        )
+
+    def test_wrong_voi(self):
+        compressed = compress(image(field((8, 8, 8))))
+        for voi in ([8, 9, 0, 7, 0, 7], [3, 2, 0, 7, 0, 7]):
+            self.assert_refused(
+                decompress(compressed, VOI=voi), f"VOI {voi} holds no point", "[0, 7, 0, 7, 0, 7]"
+            )
+        self.assert_refused(decompress(simple.AMRGaussianPulseSource(), VOI=[0, 1] * 3), "AMR")
+
     def test_missing_array(self):
         data = image(field((8, 8, 8)))
         self.assert_refused(

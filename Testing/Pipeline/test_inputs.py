@@ -110,25 +110,36 @@ class Inputs(support.TestCase):
             [is_compressed(support.point_array(partly, name)) for name in "ab"], [False, True]
         )
 
-    def test_integers_strings_and_ghosts_pass_through(self):
+    def test_what_vtk_needs_plain_passes_through(self):
         shape = (4, 5, 6, 1)
-        kinds = (np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64)
+        names = ("ids", "vtkValidPointMask", "huge", "vtkGhostType")
+        arrays = (
+            np.arange(120),
+            np.ones(120, np.int8),
+            2**62 + np.arange(120),
+            np.ones(120, np.uint8),
+        )
         data = grid(
             shape,
-            points={kind.__name__: np.full(shape, np.iinfo(kind).max, kind) for kind in kinds},
+            points={
+                name: values.reshape(shape) for name, values in zip(names, arrays, strict=True)
+            },
         )
-        data.GetPointData().AddArray(vtk_array("vtkGhostType", np.ones(shape, np.uint8)))
-        words = core.vtkStringArray()
-        words.SetName("words")
-        words.SetNumberOfValues(120)
-        data.GetPointData().AddArray(words)
+        data.GetPointData().SetActiveGlobalIds("ids")
+        for other in (core.vtkStringArray(), core.vtkBitArray(), core.vtkIdTypeArray()):
+            other.SetName(other.GetClassName())
+            other.SetNumberOfValues(120)
+            data.GetPointData().AddArray(other)
         compressed = compress(data)
-        for index in range(len(kinds) + 2):
+        for index in range(7):
             kept = output(decompress(compressed)).GetPointData().GetAbstractArray(index)
             self.assertIs(kept, data.GetPointData().GetAbstractArray(index))
         self.assertEqual(
-            [(row["Array"], row["Ratio"], row["Note"]) for row in report(compressed)],
-            [(kind.__name__, 1, "Not compressed: it holds integers") for kind in kinds],
+            [(row["Array"], row["Ratio"], row["Note"][:15]) for row in report(compressed)],
+            [
+                (name, 1, "Not compressed:")
+                for name in (*names[:3], "vtkBitArray", "vtkIdTypeArray")
+            ],
         )
 
     def test_nested_blocks(self):

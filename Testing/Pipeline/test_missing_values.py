@@ -1,9 +1,11 @@
-"""Arrays that ZFP would harm pass through as they are."""
+"""Missing values and infinities come back exactly, and do not disturb their neighbours."""
 
 import numpy as np
 import support
-from support import compress, field, image, point_array, report
+from support import compress, field, image, point_array, report, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes, vtkMultiBlockDataSet
+
+MODES = ("Error Bound", "Fixed Rate", "Fixed Accuracy", "Fixed Precision", "Lossless")
 
 
 def holding(*specials, dtype=np.float32, scale=1):
@@ -13,48 +15,64 @@ def holding(*specials, dtype=np.float32, scale=1):
 
 
 class MissingValues(support.TestCase):
-    def assert_passes_through(self, values, reason, **properties):
-        compressed = compress(image(values), **properties)
-        self.assert_same_bits(point_array(compressed), values)
-        (row,) = report(compressed)
-        self.assertEqual(
-            (row["Ratio"], row["MaxError"], row["Note"]), (1, 0, f"Not compressed: {reason}")
-        )
+    def assert_restored(self, values, named="", **properties):
+        """All values beyond 10 are missing."""
+        missing = ~(np.abs(values) < 10)
+        for mode in MODES:
+            compressed = compress(image(values), Mode=mode, Rate=16, Precision=19, **properties)
+            self.assertTrue(support.is_compressed(point_array(compressed)))
+            decoded = vtk_to_numpy(point_array(compressed)).reshape(values.shape)
+            self.assert_same_bits(decoded[missing], values[missing])
+            error = np.abs(decoded[~missing].astype(float) - values[~missing]).max()
+            self.assertLess(error, 2e-3)
+            (row,) = report(compressed)
+            self.assertEqual(
+                (row["MaxError"], row["FillValues"]), (error, "" if mode == "Lossless" else named)
+            )
+            self.assertGreater(row["PSNR"], 60)
+            self.assertTrue(row["PSNR"] < 140 or mode == "Lossless")
 
-    def assert_compressed(self, values, **properties):
-        self.assertTrue(support.is_compressed(point_array(compress(image(values), **properties))))
+    def assert_no_fill(self, values, **properties):
+        for mode in MODES[:2]:
+            self.assertEqual(
+                report(compress(image(values), Mode=mode, **properties))[0]["FillValues"], ""
+            )
 
     def test_nan_and_infinity(self):
         for dtype in (np.float32, np.float64):
-            for special in (np.nan, np.inf, -np.inf):
-                self.assert_passes_through(
-                    holding(special, dtype=dtype), "it holds NaN or infinity"
-                )
-        self.assert_passes_through(np.full((3, 3, 3, 1), np.nan), "it holds NaN or infinity")
+            self.assert_restored(holding(np.nan, np.inf, -np.inf, -np.nan, dtype=dtype))
+
+    def test_ranges_are_those_of_a_plain_array(self):
+        for values in (holding(np.nan, np.inf, -1e34, -1e34), np.full((5, 5, 5, 1), np.nan)):
+            array = point_array(support.compress_by_default(image(values)))
+            found = array.GetRange(values.shape[3] - 1), array.GetFiniteRange(values.shape[3] - 1)
+            plain = support.vtk_array("v", vtk_to_numpy(array).reshape(values.shape))
+            self.assertEqual(
+                found,
+                (plain.GetRange(values.shape[3] - 1), plain.GetFiniteRange(values.shape[3] - 1)),
+            )
 
     def test_listed_values_are_compared_in_the_arrays_type(self):
-        self.assert_passes_through(
-            holding(-999.9), "it holds the fill value -999.9", FillValues=[7, -999.9]
-        )
-        self.assert_passes_through(
-            holding(0.125), "it holds the fill value 0.125", FillValues=[0.125]
-        )
-        self.assert_compressed(holding(-999.9), FillValues=[-500, 1e300])
+        self.assert_restored(holding(-999.9), "-999.9, 77", FillValues=[77, -999.9, 1e300])
+
+    def test_an_undeclared_fill_value_does_no_harm_by_default(self):
+        values = holding(*[-9999] * 50)
+        compressed = support.compress_by_default(image(values))
+        self.assert_promise(point_array(compressed), values)
+        self.assertLess(report(compressed)[0]["MaxError"], 5e-4)
 
     def test_evident_sentinels(self):
-        self.assert_passes_through(holding(-1e34, -1e34), "it holds the fill value -1e+34")
-        self.assert_passes_through(holding(1e20, 1e20), "it holds the fill value 1e+20")
-        self.assert_passes_through(
-            holding(1e30, 1e30, -1e30, -1e30), "it holds the fill value -1e+30"
-        )
-        self.assert_compressed(holding(-1e34, -1e34), AutoFill=0)
+        self.assert_restored(holding(-1e34, -1e34), "-1e+34")
+        self.assert_restored(holding(1e20, 1e20), "1e+20")
+        self.assert_restored(holding(1e30, 1e30, -1e30, -1e30, np.nan), "-1e+30, 1e+30")
+        self.assert_no_fill(holding(-1e34, -1e34), AutoFill=0)
 
     def test_large_data_is_no_sentinel(self):
-        self.assert_compressed(holding(1e30))
-        self.assert_compressed(holding(1e19, 1e19))
-        self.assert_compressed(holding(1e30, 1e30, scale=1e21))
-        self.assert_compressed(holding(1e30, 1e30, -1e25))
-        self.assert_compressed(holding(1e30, 1e30, scale=0))
+        self.assert_no_fill(holding(1e30))
+        self.assert_no_fill(holding(1e19, 1e19))
+        self.assert_no_fill(holding(1e30, 1e30, scale=1e21))
+        self.assert_no_fill(holding(1e30, 1e30, -1e25))
+        self.assert_no_fill(holding(1e30, 1e30, scale=0))
 
     def test_a_block_that_is_all_fill(self):
         blocks = vtkMultiBlockDataSet()
@@ -65,15 +83,20 @@ class MissingValues(support.TestCase):
         self.assert_same_bits(result.GetBlock(0).GetPointData().GetArray("v"), land)
 
     def test_blanked_entries(self):
-        data = support.grid(
-            (5, 5, 5), points={"v": field((5, 5, 5))}, cells={"c": field((4, 4, 4))}
-        )
-        data.AllocatePointGhostArray().SetValue(3, vtkDataSetAttributes.DUPLICATEPOINT)
-        data.AllocateCellGhostArray().SetValue(3, vtkDataSetAttributes.HIDDENCELL)
-        self.assertEqual(
-            [row["Note"] for row in report(compress(data))],
-            ["", "Not compressed: it has blanked entries"],
-        )
+        values = field((8, 8, 8))
+        hidden = np.arange(512).reshape(values.shape) % 7 == 0
+        values[hidden] = 1e6 * np.arange(hidden.sum())
+        flags = (hidden * vtkDataSetAttributes.HIDDENCELL).astype(np.uint8)
+        data = support.grid((9, 9, 9), cells={"v": values, "vtkGhostType": flags})
+        for mode in MODES:
+            array = (
+                support.output(compress(data, Mode=mode, Rate=16, Precision=19))
+                .GetCellData()
+                .GetArray("v")
+            )
+            decoded = vtk_to_numpy(array).reshape(values.shape)
+            self.assert_same_bits(decoded[hidden], values[hidden])
+            self.assertLess(np.abs(decoded - values).max(), 2e-3)
 
 
 support.main()

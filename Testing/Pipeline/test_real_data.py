@@ -11,38 +11,38 @@ from paraview import simple
 from support import compress, decompress, output, vtk_to_numpy
 
 FOLDER = os.environ.get("VOLUMEKERNELS_DATA")
-WITH_MISSING_VALUES = {"ocean_temp_month01.vtr", "resampled_anat_moved.mhd"}
+FILLS = {"TEMP": [-1e34]}
+
+
+def arrays(data, compressed):
+    """Each row of the report, with the array's values and what it decodes to."""
+    result = output(decompress(compressed))
+    for row in support.report(compressed):
+        on_cells = int(row["Association"] == "CELLS")
+        before, after = (
+            grid.GetAttributes(on_cells).GetArray(row["Array"]) for grid in (data, result)
+        )
+        yield row, vtk_to_numpy(before).reshape(*support.shape_of(data, on_cells), -1), after
 
 
 class RealData(support.TestCase):
-    def check(self, reader, has_missing_values=(), **properties):
+    def check(self, reader):
         data = output(reader)
+        rows = list(arrays(data, support.compress_by_default(reader)))
+        self.assertTrue(rows)
+        for row, values, decoded in rows:
+            self.assertEqual(row["Backend"], support.BACKEND)
+            self.assert_promise(
+                decoded, values, 1e-4 * (values.dtype.kind == "f"), FILLS.get(row["Array"], [])
+            )
+        for _, values, decoded in arrays(data, compress(reader, Mode="Lossless")):
+            self.assert_same_bits(decoded, values)
         for rate in (1.3, 8):
-            compressed = compress(reader, Rate=rate, **properties)
-            result = output(decompress(compressed))
-            rows = support.report(compressed)
-            self.assertTrue(rows)
-            for row in rows:
-                on_cells = int(row["Association"] == "CELLS")
-                shape = support.shape_of(data, on_cells)
-                values = vtk_to_numpy(data.GetAttributes(on_cells).GetArray(row["Array"])).reshape(
-                    *shape, -1
-                )
-                is_kept = (
-                    values.dtype.kind != "f"
-                    or has_missing_values is True
-                    or row["Array"] in has_missing_values
-                )
-                expected, size = (
-                    (values, values.nbytes) if is_kept else LibZfp().round_trip(values, rate)
-                )
-                self.assert_same_bits(
-                    result.GetAttributes(on_cells).GetArray(row["Array"]), expected
-                )
-                self.assertEqual(
-                    (row["CompressedBytes"], row["Backend"]),
-                    (size, "none" if is_kept else support.BACKEND),
-                )
+            for row, values, decoded in arrays(data, compress(reader, Rate=rate)):
+                if values.dtype.kind == "f" and np.abs(values).max() < 1e20:
+                    expected, size = LibZfp().round_trip(values, rate)
+                    self.assert_same_bits(decoded, expected)
+                    self.assertEqual(row["CompressedBytes"], size)
 
     def test_volumes(self):
         files = [
@@ -53,7 +53,7 @@ class RealData(support.TestCase):
         self.assertGreaterEqual(len(files), 8)
         for file in files:
             with self.subTest(file.name):
-                self.check(simple.OpenDataFile(str(file)), file.name in WITH_MISSING_VALUES or ())
+                self.check(simple.OpenDataFile(str(file)))
 
     def test_netcdf(self):
         if not importlib.util.find_spec("vtkmodules.vtkIONetCDF"):
@@ -67,7 +67,17 @@ class RealData(support.TestCase):
                     FileName=[str(Path(FOLDER) / name)], SphericalCoordinates=0
                 )
                 reader.Dimensions = dimensions
-                self.check(reader, ["Z"], FillValues=[-9999])
+                self.check(reader)
+
+    def test_error_bound_is_smaller_than_libzfp(self):
+        reader = simple.OpenDataFile(str(Path(FOLDER) / "carotid.vtk"))
+        for row, values, _ in arrays(
+            output(reader), support.compress_by_default(reader, ErrorBound=1e-3)
+        ):
+            self.assertGreater(
+                LibZfp().round_trip(values, ("accuracy", row["Bound"]))[1],
+                1.4 * row["CompressedBytes"],
+            )
 
     def test_compress_contour_decompress(self):
         compressed = compress(simple.OpenDataFile(str(Path(FOLDER) / "carotid.vtk")))

@@ -38,6 +38,19 @@ class Rendering(support.TestCase):
                 self.assertGreater(len(np.unique(expected, axis=0)), 50)
                 self.assert_same_bits(picture(compress(data), "Volume"), expected)
 
+    def test_a_view_follows_the_filter_through_an_error(self):
+        compressed = compress(simple.Wavelet())
+        view = simple.CreateView("RenderView")
+        display = simple.Show(compressed, view, Representation="Surface")
+        shown = []
+        for rate in (8, 0, 0.5):
+            compressed.Rate = rate
+            simple.Render(view)
+            shown.append(display.GetRepresentedDataInformation().GetNumberOfPoints())
+            self.assertEqual("Rate is 0" in support.take_messages(), rate == 0)
+        simple.Delete(view)
+        self.assertEqual(shown, [2402, 0, 2402])
+
     def test_an_outline_does_not_expand(self):
         compressed = compress(
             support.grid(

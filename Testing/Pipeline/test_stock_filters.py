@@ -1,5 +1,6 @@
 """Stock filters and writers give on a compressed array what they give on its plain copy."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from support import compress, decompress, field, output, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkSMPTools
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkRectilinearGrid, vtkStructuredGrid
 
+CACHED_RANGES = rb"(?s)<InformationKey.*?</InformationKey>|NAME L2_NORM[^\n]*\n[^\n]*\n"
 SHAPE = (14, 15, 17)
 KINDS = {vtkImageData: "vti", vtkRectilinearGrid: "vtr", vtkStructuredGrid: "vts"}
 
@@ -64,8 +66,14 @@ FILTERS = {
 def pair(kind, dtype=np.float32, shape=SHAPE):
     """An array that nobody has expanded yet, and a plain copy of another like it."""
     cells = [max(length - 1, 1) for length in shape]
-    points = {"s": field(shape, dtype), "u": field((*shape, 3), dtype, seed=1)}
-    data = support.grid(shape, kind, points, {"c": field(cells, dtype, seed=2)})
+    is_float = np.dtype(dtype).kind == "f"
+    s, u, c = (
+        (field(size, np.float64, seed) if is_float else np.abs(2 * field(size, seed=seed))).astype(
+            dtype
+        )
+        for seed, size in enumerate((shape, (*shape, 3), cells))
+    )
+    data = support.grid(shape, kind, {"s": s, "u": u}, {"c": c})
     data.GetPointData().SetActiveScalars("s")
     data.GetPointData().SetActiveVectors("u")
     return compress(data, Rate=6), decompress(compress(data, Rate=6))
@@ -94,9 +102,13 @@ class StockFilters(support.TestCase):
                 self.assert_same_bits(ours[name], values)
 
     def test_filters(self):
-        cases = [(kind, np.float32) for kind in KINDS] + [(vtkImageData, np.float64)]
+        cases = [(kind, np.float32) for kind in KINDS] + [
+            (vtkImageData, dtype) for dtype in (np.float64, np.uint8, np.int16, np.int64)
+        ]
         for kind, dtype in cases:
             for name, build in FILTERS.items():
+                if name == "Deflect" and np.dtype(dtype).kind != "f":
+                    continue  # it takes no integers at all
                 with self.subTest(filter=name, kind=kind.__name__, dtype=dtype.__name__):
                     self.assert_same_results(build, pair(kind, dtype))
                     self.tearDown()
@@ -115,6 +127,20 @@ class StockFilters(support.TestCase):
         self.addCleanup(vtkSMPTools.SetBackend, "Sequential")
         self.assert_same_results(FILTERS["Gradient"], pair(vtkImageData, shape=(100, 90, 80)))
 
+    def test_writers_on_integers(self):
+        for dtype in (np.uint8, np.int32, np.int64):
+            for suffix, option in (("vti", {"DataMode": "Ascii"}), ("vti", {}), ("vtk", {})):
+                self.assert_same_files(pair(vtkImageData, dtype), suffix, option)
+
+    def assert_same_files(self, inputs, suffix, option):
+        with self.subTest(suffix=suffix, option=option), tempfile.TemporaryDirectory() as folder:
+            files = [Path(folder) / f"{name}.{suffix}" for name in ("compressed", "plain")]
+            for file, data in zip(files, inputs, strict=True):
+                simple.SaveData(str(file), proxy=data, **option)
+            # VTK writes the keys of its cached ranges in no fixed order.
+            ours, expected = (re.sub(CACHED_RANGES, b"", file.read_bytes()) for file in files)
+            self.assertTrue(ours == expected)
+
     def test_writers(self):
         options = [{"DataMode": mode} for mode in ("Ascii", "Binary", "Appended")] + [
             {"CompressorType": "LZ4"}
@@ -128,14 +154,7 @@ class StockFilters(support.TestCase):
             for shape in (SHAPE, (1, 1, 1))
         ]
         for kind, suffix, option, shape in cases:
-            with (
-                self.subTest(suffix=suffix, option=option),
-                tempfile.TemporaryDirectory() as folder,
-            ):
-                files = [Path(folder) / f"{name}.{suffix}" for name in ("compressed", "plain")]
-                for file, data in zip(files, pair(kind, shape=shape), strict=True):
-                    simple.SaveData(str(file), proxy=data, **option)
-                self.assertTrue(files[0].read_bytes() == files[1].read_bytes())
+            self.assert_same_files(pair(kind, shape=shape), suffix, option)
 
 
 support.main()

@@ -144,6 +144,10 @@ Field generate(const Shape& shape, Pattern pattern, std::uint64_t seed)
   const int integerBits =
     8 * static_cast<int>(sizeOf(shape.type)) - (pattern == Pattern::Turbulent ? 5 : 2);
   const double scale = isFloating(shape.type) ? 1 : std::ldexp(1, integerBits);
+  const bool isUnsigned =
+    visit(shape.type, [](auto zero) { return std::is_unsigned_v<decltype(zero)>; });
+  const double offset =
+    isUnsigned ? std::ldexp(1, 8 * static_cast<int>(sizeOf(shape.type)) - 1) : 0;
   for (int component = 0; component < shape.components; ++component, seed += 100)
   {
     const Octaves octaves(pattern == Pattern::Turbulent ? shape.size : Index3{ 1, 1, 1 }, seed);
@@ -152,7 +156,7 @@ Field generate(const Shape& shape, Pattern pattern, std::uint64_t seed)
       {
         const double value =
           pattern == Pattern::Turbulent ? octaves(at, place) : valueAt(pattern, seed, at, place);
-        field.set(place * shape.components + component, scale * value);
+        field.set(place * shape.components + component, offset + scale * value);
       });
   }
   return field;

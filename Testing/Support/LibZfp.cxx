@@ -14,15 +14,15 @@ namespace vkern::testing
 class LibZfp::Call
 {
 public:
-  Call(const LibZfp& zfp, const View& values, int dims, double rate, const void* memory,
+  Call(const LibZfp& zfp, const View& values, const Setting& setting, const void* memory,
     Index words, Execution execution)
     : library_(zfp.library_)
     , bits_(ZFP(stream_open)(const_cast<void*>(memory), words * sizeof(zfp::StreamWord)))
     , stream_(ZFP(zfp_stream_open)(bits_))
   {
-    constexpr zfp_type kTypes[] = { zfp_type_int32, zfp_type_int64, zfp_type_float,
-      zfp_type_double };
-    field_.type = kTypes[static_cast<int>(values.type)];
+    const auto [mode, parameter, dims] = setting;
+    constexpr std::array kTypes{ zfp_type_int32, zfp_type_int64, zfp_type_float, zfp_type_double };
+    field_.type = kTypes.at(static_cast<int>(values.type));
     field_.data = values.data;
     field_.nx = values.size[0];
     field_.ny = dims > 1 ? values.size[1] : 0;
@@ -30,7 +30,20 @@ public:
     field_.sx = values.stride[0];
     field_.sy = dims > 1 ? values.stride[1] : 0;
     field_.sz = dims > 2 ? values.stride[2] : 0;
-    ZFP(zfp_stream_set_rate)(stream_, rate, field_.type, dims, zfp_false);
+    switch (mode)
+    {
+      case zfp::Mode::FixedRate:
+        ZFP(zfp_stream_set_rate)(stream_, parameter, field_.type, dims, zfp_false);
+        break;
+      case zfp::Mode::FixedPrecision:
+        ZFP(zfp_stream_set_precision)(stream_, static_cast<unsigned>(parameter));
+        break;
+      case zfp::Mode::Lossless:
+        ZFP(zfp_stream_set_reversible)(stream_);
+        break;
+      default:
+        ZFP(zfp_stream_set_accuracy)(stream_, parameter);
+    }
     ZFP(zfp_stream_set_execution)(stream_, static_cast<zfp_exec_policy>(execution));
   }
 
@@ -43,19 +56,10 @@ public:
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
-  Index compress() { return checked(ZFP(zfp_compress)(stream_, &field_)); }
-  void decompress() { checked(ZFP(zfp_decompress)(stream_, &field_)); }
+  Index compress() { return static_cast<Index>(ZFP(zfp_compress)(stream_, &field_)); }
+  Index decompress() { return static_cast<Index>(ZFP(zfp_decompress)(stream_, &field_)); }
 
 private:
-  static Index checked(std::size_t bytes)
-  {
-    if (bytes == 0)
-    {
-      throw std::runtime_error("libzfp refused the array");
-    }
-    return static_cast<Index>(bytes);
-  }
-
   void* library_;
   bitstream* bits_;
   zfp_stream* stream_;
@@ -83,27 +87,43 @@ bool LibZfp::supports(Execution execution) const
   return taken;
 }
 
-void LibZfp::encode(const View& values, int dims, double rate, zfp::StreamWord* stream, Index words,
-  Execution execution) const
+Index LibZfp::encode(const View& values, const Setting& setting, zfp::StreamWord* stream,
+  Index words, Execution execution) const
 {
-  Call(*this, values, dims, rate, stream, words, execution).compress();
+  return Call(*this, values, setting, stream, words, execution).compress();
 }
 
-void LibZfp::decode(const zfp::StreamWord* stream, Index words, int dims, double rate,
+Index LibZfp::decode(const zfp::StreamWord* stream, Index words, const Setting& setting,
   const View& values, Execution execution) const
 {
-  Call(*this, values, dims, rate, stream, words, execution).decompress();
+  return Call(*this, values, setting, stream, words, execution).decompress();
 }
 
-std::vector<zfp::StreamWord> LibZfp::encode(const View& values, int dims, double rate) const
+std::vector<zfp::StreamWord> LibZfp::encode(const View& values, const Setting& setting) const
 {
-  const auto mostBlockBits = static_cast<Index>(rate * zfp::valuesPerBlock(dims)) + 13;
-  const Index room = product(zfp::blocksOf(values.size)) * mostBlockBits / zfp::kStreamWordBits + 1;
-  std::vector<zfp::StreamWord> stream(room);
-  const Index bytes =
-    Call(*this, values, dims, rate, stream.data(), room, Execution::Serial).compress();
-  stream.resize(ceilDiv(bytes, sizeof(zfp::StreamWord)));
+  std::vector<zfp::StreamWord> stream(mostWords(values, setting));
+  stream.resize(
+    ceilDiv(encode(values, setting, stream.data(), static_cast<Index>(stream.size())), 8));
   return stream;
+}
+
+void LibZfp::decode(
+  const std::vector<zfp::StreamWord>& stream, const Setting& setting, const View& values) const
+{
+  decode(stream.data(), static_cast<Index>(stream.size()), setting, values);
+}
+
+Index LibZfp::mostWords(const View& values, const Setting& setting)
+{
+  const double rate =
+    setting.mode == zfp::Mode::FixedRate ? setting.parameter : 8 * sizeOf(values.type) + 1;
+  const auto blockBits = static_cast<Index>(rate * zfp::valuesPerBlock(setting.dims)) + 20;
+  return product(zfp::blocksOf(values.size)) * blockBits / zfp::kStreamWordBits + 2;
+}
+
+zfp::Parameters Setting::parametersFor(ScalarType type) const
+{
+  return zfp::parametersOf(mode, parameter, type, dims);
 }
 
 } // namespace vkern::testing

@@ -1,12 +1,23 @@
 #pragma once
 
 #include "runtime/View.h"
-#include "zfp/Format.h"
+#include "zfp/Compress.h"
 
 #include <string>
 
 namespace vkern::testing
 {
+
+/// One of ZFP's own modes, as a user would ask for it.
+struct Setting
+{
+  zfp::Mode mode;
+  double parameter;
+  int dims;
+
+  /// What this project makes of it.
+  zfp::Parameters parametersFor(ScalarType type) const;
+};
 
 /// A build of libzfp, loaded at run time: the tests' reference and the benchmark's peer.
 class LibZfp
@@ -22,14 +33,19 @@ public:
 
   bool supports(Execution execution) const;
 
-  /// `values` is a `dims`-dimensional array, and `stream` has room for `words`.
-  void encode(const View& values, int dims, double rate, zfp::StreamWord* stream, Index words,
+  /// `stream` has room for `words`. These give the bytes coded: zero where libzfp refuses the work.
+  Index encode(const View& values, const Setting& setting, zfp::StreamWord* stream, Index words,
     Execution execution = Execution::Serial) const;
-  void decode(const zfp::StreamWord* stream, Index words, int dims, double rate, const View& values,
-    Execution execution = Execution::Serial) const;
+  Index decode(const zfp::StreamWord* stream, Index words, const Setting& setting,
+    const View& values, Execution execution = Execution::Serial) const;
 
   /// The whole serial stream, up to a 64-bit word whatever word size libzfp was built with.
-  std::vector<zfp::StreamWord> encode(const View& values, int dims, double rate) const;
+  std::vector<zfp::StreamWord> encode(const View& values, const Setting& setting) const;
+  void decode(
+    const std::vector<zfp::StreamWord>& stream, const Setting& setting, const View& values) const;
+
+  /// Room for any stream of `values`.
+  static Index mostWords(const View& values, const Setting& setting);
 
 private:
   class Call;

@@ -1,3 +1,4 @@
+// Memory in either space, for tests that call kernels directly.
 #pragma once
 
 #include "runtime/Gpu.h"
@@ -9,7 +10,39 @@
 namespace vkern::testing
 {
 
-/// A copy of host memory in either space, of exactly its size, so that sanitizers see overruns.
+/// Waits for the default stream, and copies between the host and `space`.
+inline void transfer(Space space, void* to, const void* from, Index bytes)
+{
+  if (space == Space::Host)
+  {
+    std::memcpy(to, from, bytes);
+  }
+  else if constexpr (gpu::kBuilt)
+  {
+    gpu::copy(to, from, bytes, nullptr);
+    gpu::synchronize(nullptr);
+  }
+}
+
+/// Of exactly that size, so that sanitizers see overruns. It starts with rubbish.
+inline Buffer allocateIn(Space space, Index bytes)
+{
+  Buffer memory;
+  if constexpr (gpu::kBuilt)
+  {
+    memory =
+      space == Space::Device ? Buffer(gpu::allocateDevice(bytes), gpu::freeDevice) : Buffer();
+  }
+  memory = space == Space::Host ? allocate(bytes) : std::move(memory);
+  const std::vector<char> rubbish(std::min<Index>(bytes, 1 << 20), 0x5b);
+  if (!rubbish.empty())
+  {
+    transfer(space, memory.get(), rubbish.data(), static_cast<Index>(rubbish.size()));
+  }
+  return memory;
+}
+
+/// A copy of host memory.
 class Mirror
 {
 public:
@@ -17,53 +50,23 @@ public:
     : space_(space)
     , host_(host)
     , bytes_(bytes)
+    , memory_(allocateIn(space, bytes))
   {
-    if constexpr (gpu::kBuilt)
-    {
-      if (space == Space::Device)
-      {
-        memory_ = Buffer(gpu::allocateDevice(bytes), gpu::freeDevice);
-      }
-    }
-    if (!memory_)
-    {
-      memory_ = allocate(bytes);
-    }
-    transfer(memory_.get(), host_);
-  }
-
-  template <class T>
-  T* as() const
-  {
-    return static_cast<T*>(memory_.get());
+    transfer(space, memory_.get(), host, bytes);
   }
 
   /// The counterpart of a view of the host memory.
   View of(View view) const
   {
-    view.data = as<char>() + (static_cast<char*>(view.data) - static_cast<char*>(host_));
+    view.data = static_cast<char*>(memory_.get()) +
+      (static_cast<char*>(view.data) - static_cast<char*>(host_));
     view.space = space_;
     return view;
   }
 
-  /// Waits for the default stream, and copies the mirror back.
-  void fetch() const { fetchTo(host_); }
-  void fetchTo(void* host) const { transfer(host, memory_.get()); }
+  void fetchTo(void* host) const { transfer(space_, host, memory_.get(), bytes_); }
 
 private:
-  void transfer(void* to, const void* from) const
-  {
-    if (space_ == Space::Host)
-    {
-      std::memcpy(to, from, bytes_);
-    }
-    else if constexpr (gpu::kBuilt)
-    {
-      gpu::copy(to, from, bytes_, nullptr);
-      gpu::synchronize(nullptr);
-    }
-  }
-
   Space space_;
   void* host_;
   Index bytes_;

@@ -1,70 +1,20 @@
-// The CPU's loop around BlockCodec: a vector of consecutive blocks at a time.
+#pragma once
+
 #include "zfp/BlockAccess.h"
-#include "zfp/BlockCodec.h"
-#include "zfp/CodecKernels.h"
+#include "zfp/Transform.h"
 
 VKERN_TARGET_BEGIN
 
-namespace
-{
-
 namespace simd = hwy::HWY_NAMESPACE;
 
-/// Appends slots to a stream, bit to bit.
-class StreamWriter
-{
-public:
-  explicit StreamWriter(Word* stream)
-    : next_(stream)
-  {
-  }
-
-  VKERN_INLINE void append(const Word* slot, int count)
-  {
-    for (; count >= kBitsIn<Word>; count -= kBitsIn<Word>)
-    {
-      appendWord(*slot++, kBitsIn<Word>);
-    }
-    if (count > 0)
-    {
-      appendWord(*slot & lowMask<Word>(count), count);
-    }
-  }
-
-  void flush()
-  {
-    if (used_ > 0)
-    {
-      *next_ = pending_;
-    }
-  }
-
-private:
-  VKERN_INLINE void appendWord(Word bits, int count)
-  {
-    pending_ |= bits << used_;
-    if (used_ + count >= kBitsIn<Word>)
-    {
-      *next_++ = pending_;
-      pending_ = funnelLeft(bits, 0, used_);
-    }
-    used_ = (used_ + count) & (kBitsIn<Word> - 1);
-  }
-
-  Word* next_;
-  Word pending_ = 0;
-  int used_ = 0;
-};
-
 /// Walks through a view's blocks in stream order, and moves them in and out of lanes.
-template <class Scalar, int Dims>
+template <class Kind>
 class BlockWalk
 {
 public:
-  using Codec = BlockCodec<Scalar, Dims>;
-  using Access = BlockAccess<Scalar, Dims>;
-  using Block = typename Codec::Values[Codec::N];
-  static constexpr int kLanes = Codec::kLanes;
+  VKERN_USING_BLOCK_LANES(Kind);
+  using Access = BlockAccess<Scalar, Kind::kDims>;
+  using Block = Values[N];
 
   explicit BlockWalk(const View& view)
     : view_(view)
@@ -150,7 +100,7 @@ private:
       }
       lane += std::max(run, 1);
       position_[0] += std::max(run, 1);
-      for (int axis = 0; axis < Dims - 1 && position_[axis] == blocks_[axis]; ++axis)
+      for (int axis = 0; axis < Kind::kDims - 1 && position_[axis] == blocks_[axis]; ++axis)
       {
         position_[axis] = 0;
         ++position_[axis + 1];
@@ -179,75 +129,4 @@ private:
   Index left_;
 };
 
-template <class Scalar, int Dims>
-void encodeBlocks(const View& view, int blockBits, Word* stream)
-{
-  using Walk = BlockWalk<Scalar, Dims>;
-  const int words = slotWords(blockBits, Walk::Codec::N);
-  std::vector<Word> memory(words * Walk::kLanes);
-  const Slots slots{ memory.data(), words };
-  StreamWriter writer(stream);
-  Walk walk(view);
-  while (const int count = walk.nextCount())
-  {
-    typename Walk::Block values;
-    walk.load(values);
-    Walk::Codec::encode(values, blockBits, slots);
-    for (int lane = 0; lane < count; ++lane)
-    {
-      writer.append(slots[lane], blockBits);
-    }
-  }
-  writer.flush();
-}
-
-template <class Scalar, int Dims>
-void decodeBlocks(const Word* stream, Index bit, int blockBits, const View& view)
-{
-  using Walk = BlockWalk<Scalar, Dims>;
-  const int words = slotWords(blockBits, Walk::Codec::N);
-  std::vector<Word> memory(words * Walk::kLanes);
-  const Slots slots{ memory.data(), words };
-  Walk walk(view);
-  while (const int count = walk.nextCount())
-  {
-    for (int lane = 0; lane < count; ++lane, bit += blockBits)
-    {
-      __builtin_prefetch(stream + (bit + Walk::kLanes * blockBits) / kBitsIn<Word>);
-      fillSlot(slots[lane], stream, bit, blockBits);
-    }
-    typename Walk::Block values;
-    Walk::Codec::decode(slots, blockBits, values);
-    walk.store(values);
-  }
-}
-
-} // namespace
-
 VKERN_TARGET_END
-
-namespace vkern::zfp
-{
-
-namespace target = VKERN_TARGET_NAMESPACE;
-
-template <>
-void encodeOn<target::kTarget>(
-  const View& values, const Parameters& parameters, StreamWord* stream, gpu::Stream /*queue*/)
-{
-  visitBlockKind(values.type, parameters.dims, [&](auto zero, auto dims)
-    { target::encodeBlocks<decltype(zero), dims>(values, parameters.blockBits, stream); });
-}
-
-template <>
-void decodeOn<target::kTarget>(const StreamWord* stream, Index firstBit,
-  const Parameters& parameters, const View& values, gpu::Stream /*queue*/)
-{
-  visitBlockKind(values.type, parameters.dims,
-    [&](auto zero, auto dims)
-    {
-      target::decodeBlocks<decltype(zero), dims>(stream, firstBit, parameters.blockBits, values);
-    });
-}
-
-} // namespace vkern::zfp

@@ -1,0 +1,120 @@
+#include "PlainCopy.h"
+
+#include "ArraySource.h"
+#include "ArrayTypes.h"
+#include "Volume.h"
+#include "runtime/Error.h"
+#include "vtkOnDemandArray.h"
+#include "vtkResultArray.h"
+
+#include <vtkDataSet.h>
+#include <vtkDataSetAttributes.h>
+
+namespace vkern
+{
+namespace
+{
+
+template <class Type>
+vtkSmartPointer<vtkAbstractArray> expand(vtkDataArray* array, const Index3& size, const Box& box,
+  Backend backend, const Progress& progress)
+{
+  const std::optional<StoredForm> stored = storedFormOf(array);
+  const std::shared_ptr<const Source> source = sourceOf(array, size);
+  const Shape shape = source->shape().withSize(box.size);
+  Buffer memory = allocate(shape.bytes());
+  const Components values = interleaved(memory.get(), shape);
+  source->expand(box, values, backend, progress);
+
+  const PlainSource copied(values);
+  const bool isMeasured = stored && stored->source && box.size == size;
+  Comparison measured = isMeasured ? stored->measured : compare(copied, copied);
+  const auto plain = vtkSmartPointer<vtkResultArray<Type>>::New();
+  plain->SetNumberOfComponents(shape.components);
+  plain->SetVoidArray(memory.release(), product(box.size) * shape.components, 0,
+    vtkAbstractArray::VTK_DATA_ARRAY_FREE);
+  copyLabels(array, plain);
+  plain->SetMeasured(std::move(measured));
+  return plain;
+}
+
+/// For bits, strings and variants.
+vtkSmartPointer<vtkAbstractArray> copyRows(
+  vtkAbstractArray* array, const Index3& size, const Box& box)
+{
+  const auto plain = vtk::TakeSmartPointer(array->NewInstance());
+  plain->SetNumberOfComponents(array->GetNumberOfComponents());
+  plain->SetNumberOfTuples(product(box.size));
+  for (Index tuple = 0; tuple < product(box.size); ++tuple)
+  {
+    plain->SetTuple(
+      tuple, flatten(Box{ unflatten(tuple, box.size) }.movedBy(box.origin).origin, size), array);
+  }
+  copyLabels(array, plain);
+  return plain;
+}
+
+/// A slice through cell data has the cells that begin at it, or the last ones.
+Box cellsOf(const Box& points, const Index3& cellCounts)
+{
+  Box cells;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    cells.origin[axis] = std::min(points.origin[axis], cellCounts[axis] - 1);
+    cells.size[axis] = std::max<Index>(points.size[axis] - 1, 1);
+  }
+  return cells;
+}
+
+} // namespace
+
+vtkSmartPointer<vtkAbstractArray> plainCopyOf(vtkAbstractArray* array, const Index3& size,
+  const Box& box, Backend backend, const Progress& progress)
+{
+  const auto plain = visitArrayType<vtkSmartPointer<vtkAbstractArray>>(array->GetDataType(),
+    [&](auto type)
+    {
+      return expand<decltype(type)>(
+        vtkDataArray::SafeDownCast(array), size, box, backend, progress);
+    });
+  return plain ? plain : copyRows(array, size, box);
+}
+
+void cropGrid(vtkDataSet* grid, const int extent[6], Backend backend, const Progress& progress)
+{
+  const Box whole = boxOf(extentOf(grid));
+  const Box points = boxOf(extent).within(whole).seenFrom(whole.origin);
+  if (product(points.size) == 0)
+  {
+    grid->Initialize();
+    return;
+  }
+  vtkNew<vtkDataSetAttributes> cropped[2];
+  for (const bool onCells : { false, true })
+  {
+    vtkDataSetAttributes* attributes = attributesOf(grid, onCells);
+    const Index3 size = sizeOf(grid, onCells);
+    for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+    {
+      vtkAbstractArray* array = attributes->GetAbstractArray(index);
+      requireLength(array, size, onCells);
+      const int place = cropped[onCells]->AddArray(
+        plainCopyOf(array, size, onCells ? cellsOf(points, size) : points, backend, progress));
+      for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+      {
+        if (attributes->GetAbstractAttribute(role) == array)
+        {
+          cropped[onCells]->SetActiveAttribute(place, role);
+        }
+      }
+    }
+    attributes->Initialize(); // or Crop() would copy them too
+  }
+  grid->Crop(extent);
+  for (const bool onCells : { false, true })
+  {
+    attributesOf(grid, onCells)->ShallowCopy(cropped[onCells]);
+  }
+}
+
+} // namespace vkern

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "zfp/Format.h"
+
+namespace vkern::zfp
+{
+
+/// Writes `count` bits of `from`, from bit `first` on, after the `length` bits that `to` holds,
+/// with zeros up to a whole word. Both have a spare word after their last.
+void appendBits(StreamWord* to, Index length, const StreamWord* from, Index first, Index count);
+
+/// The memory for that many bits and the spare word.
+inline Index bytesWithSpare(Index bits)
+{
+  return (ceilDiv(bits, kStreamWordBits) + 1) * Index{ sizeof(StreamWord) };
+}
+
+} // namespace vkern::zfp

@@ -1,0 +1,166 @@
+// The CPU's loops around the block decoder: a vector of consecutive blocks at a time.
+#include "zfp/BlockCodec.h"
+#include "zfp/BlockWalk.h"
+#include "zfp/CodecKernels.h"
+#include "zfp/Patch.h"
+#include "zfp/RecordWalk.h"
+
+VKERN_TARGET_BEGIN
+
+namespace
+{
+
+/// Decodes a stream's blocks, and keeps their values where patches can reach them.
+template <class Kind>
+class BlockReader
+{
+public:
+  VKERN_USING_BLOCK_LANES(Kind);
+
+  struct Cells
+  {
+    Values* values;
+    int lane;
+
+    VKERN_INLINE Scalar get(int place) const
+    {
+      return reinterpret_cast<Scalar*>(values + place)[lane];
+    }
+    VKERN_INLINE void set(int place, Scalar value) const { setLane(values[place], lane, value); }
+  };
+
+  BlockReader(const zfp::Records& stream, const zfp::Coding& coding)
+    : guard(Kind::guardOf(coding))
+    , parameters_(coding.parameters)
+    , stream_(static_cast<const Word*>(stream.data))
+    , directory_(stream, parameters_.blockBits)
+    , slotWords_(slotWords(parameters_.mostBlockBits(scalarTypeOf<Scalar>()), N))
+    , memory_(slotWords_ * kLanes)
+  {
+  }
+
+  /// Not inlined, because both loops below use it.
+  __attribute__((noinline)) void readNext(int count)
+  {
+    const Slots slots{ memory_.data(), slotWords_ };
+    Narrow lengths{};
+    for (int lane = 0; lane < count; ++lane)
+    {
+      const auto [start, length] = directory_.next();
+      __builtin_prefetch(stream_ + (start + kLanes * length) / kBitsIn<Word>);
+      fillSlot(slots[lane], stream_, start, length);
+      clearSpareWords<N>(slots[lane], length);
+      setLane(lengths, lane, length);
+    }
+    BlockCodec<Kind>::decode(slots, Narrow{}, lengths, parameters_, values);
+    if constexpr (Kind::kTakesGuard)
+    {
+      Masking<Kind>::settleAll(values, guard);
+    }
+  }
+
+  VKERN_INLINE Values get(int place) const { return values[place]; }
+
+  Values values[N];
+  const zfp::TypedGuard<Scalar> guard;
+
+private:
+  zfp::Parameters parameters_;
+  const Word* stream_;
+  zfp::RecordReader directory_;
+  int slotWords_;
+  std::vector<Word> memory_;
+};
+
+template <class Kind>
+void decodeBlocks(const zfp::Records& stream, const zfp::Records& patches,
+  const zfp::Coding& coding, const View& view)
+{
+  BlockReader<Kind> reader(stream, coding);
+  zfp::RecordReader directory(patches, 0);
+  BlockWalk<Kind> walk(view);
+  while (const int count = walk.nextCount())
+  {
+    reader.readNext(count);
+    if constexpr (Kind::kTakesGuard)
+    {
+      for (int lane = 0; patches.data && lane < count; ++lane)
+      {
+        const auto [start, length] = directory.next();
+        Patch<Kind>::apply(static_cast<const std::uint8_t*>(patches.data) + start, length,
+          reader.guard, typename BlockReader<Kind>::Cells{ reader.values, lane });
+      }
+    }
+    walk.store(reader.values);
+  }
+}
+
+template <class Kind>
+void verifyBlocks(const zfp::Verification& views, const zfp::Coding& coding,
+  const zfp::Records& stream, const zfp::Records& patches)
+{
+  BlockReader<Kind> reader(stream, coding);
+  zfp::RecordWriter directory(patches);
+  BlockWalk<Kind> walk(views.values);
+  BlockWalk<Kind> decoded(views.decoded);
+  const Index3 blocks = zfp::blocksOf(views.values.size);
+  for (Index first = 0; first < product(blocks); first += BlockWalk<Kind>::kLanes)
+  {
+    const int count = walk.nextCount();
+    reader.readNext(count);
+    typename BlockWalk<Kind>::Block values;
+    walk.load(values);
+    const Places<Kind> wrong = Masking<Kind>::findWrong(values, reader, reader.guard);
+    for (int lane = 0; lane < count; ++lane)
+    {
+      if (wrong.inLane(lane) == 0)
+      {
+        directory.add(0);
+        continue;
+      }
+      const Index3 block = unflatten<Kind::kDims>(first + lane, blocks);
+      directory.add(Patch<Kind>::write(wrong.inLane(lane), { views.values, block, false },
+        { views.exact, block, false }, reader.guard,
+        typename BlockReader<Kind>::Cells{ reader.values, lane },
+        static_cast<std::uint8_t*>(patches.data) + directory.end()));
+    }
+    if (views.decoded.data)
+    {
+      decoded.store(reader.values);
+    }
+  }
+  directory.finish();
+}
+
+} // namespace
+
+VKERN_TARGET_END
+
+namespace vkern::zfp
+{
+
+namespace target = VKERN_TARGET_NAMESPACE;
+
+template <>
+void decodeOn<target::kTarget>(const Records& stream, const Records& patches, const Coding& coding,
+  const View& values, gpu::Stream /*queue*/)
+{
+  visitBlockKind(values.type, coding.parameters,
+    [&](auto kind) { target::decodeBlocks<decltype(kind)>(stream, patches, coding, values); });
+}
+
+template <>
+void verifyOn<target::kTarget>(const Verification& views, const Coding& coding,
+  const Records& stream, const Records& patches, gpu::Stream /*queue*/)
+{
+  visitBlockKind(views.values.type, coding.parameters,
+    [&](auto kind)
+    {
+      if constexpr (decltype(kind)::kTakesGuard)
+      {
+        target::verifyBlocks<decltype(kind)>(views, coding, stream, patches);
+      }
+    });
+}
+
+} // namespace vkern::zfp

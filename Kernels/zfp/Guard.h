@@ -1,0 +1,86 @@
+// What must hold for a floating array beyond what ZFP promises. Masked values are replaced by
+// smooth ones for the transform. Then each block is decoded, and a patch restores its masked values
+// and corrects those outside the bound.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+namespace vkern::zfp
+{
+
+inline constexpr int kMostFillValues = 24;
+
+struct Guard
+{
+  static constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+  /// Masked are NaN, `fills`, what is not strictly between these two, and perhaps zero.
+  double lowest = -kInfinity;
+  double highest = kInfinity;
+  std::vector<double> fills;
+  bool masksZero = false;
+
+  /// Other values come back within `bound`, between these two, and perhaps as whole numbers.
+  double bound = kInfinity;
+  double floor = -kInfinity;
+  double ceiling = kInfinity;
+  bool isWhole = false;
+};
+
+/// A Guard as kernels take it.
+template <class Scalar>
+struct TypedGuard
+{
+  static constexpr int kFirstFill = 8;
+
+  /// For no guard, and for integers.
+  TypedGuard() = default;
+
+  explicit TypedGuard(const Guard& guard)
+    : isActive(true)
+    , isWhole(guard.isWhole)
+    , lowest(guard.lowest)
+    , highest(guard.highest)
+    , floor(guard.floor)
+    , ceiling(guard.ceiling)
+    , knownCount(kFirstFill + static_cast<int>(guard.fills.size()))
+  {
+    using Limits = std::numeric_limits<Scalar>;
+    const Scalar nan = Limits::quiet_NaN();
+    const Scalar common[kFirstFill] = { 0, -Scalar{ 0 }, lowest, highest, nan, -nan,
+      Limits::infinity(), -Limits::infinity() };
+    std::copy(guard.fills.begin(), guard.fills.end(), std::copy_n(common, kFirstFill, known));
+    zero = guard.masksZero ? 0 : nan;
+    clamps = std::isfinite(floor);
+
+    // A rounded difference is at most `limit` only if the true one is within the bound.
+    const Scalar nearest =
+      std::min<double>(isWhole ? std::floor(guard.bound) + 0.5 : guard.bound, Limits::max());
+    const Scalar within =
+      nearest > guard.bound && !isWhole ? std::nextafter(nearest, Scalar{ 0 }) : nearest;
+    limit = std::isinf(guard.bound) ? Limits::infinity() : std::nextafter(within, Scalar{ 0 });
+    step = isWhole ? 2 * nearest : Scalar{ 1.99 } * limit;
+    stepsPerUnit = 1 / step;
+  }
+
+  bool isActive = false;
+  bool isWhole = false;
+  bool clamps = false;
+  Scalar lowest{};
+  Scalar highest{};
+  Scalar zero{}; // NaN, which equals nothing, unless zero is masked
+  Scalar floor{};
+  Scalar ceiling{};
+  Scalar limit{};
+  Scalar step{}; // of corrections
+  Scalar stepsPerUnit{};
+
+  /// The values that patches name by number: the common ones, then the fill values.
+  int knownCount = 0;
+  Scalar known[kFirstFill + kMostFillValues] = {};
+};
+
+} // namespace vkern::zfp

@@ -1,0 +1,161 @@
+#include "zfp/RecordStore.h"
+
+#include "zfp/BitCopy.h"
+
+#include <cstring>
+#include <numeric>
+
+namespace vkern::zfp
+{
+
+RecordStore::RecordStore(std::vector<Index> firstBlocks, int unitBits, int fixedLength)
+  : firstBlocks_(std::move(firstBlocks))
+  , unitBits_(unitBits)
+  , fixedLength_(fixedLength)
+  , pieces_(firstBlocks_.size() - 1)
+{
+}
+
+Records RecordStore::write(Run pieces, Index mostBytes, Stage& stage, Arena& arena)
+{
+  if (fixedLength_ > 0)
+  {
+    return { stage.output(bytesWithSpare(8 * mostBytes),
+      [this, pieces, &arena](void* host) { keep(pieces, { host }, arena); }) };
+  }
+  // Only the directory tells how much of the data is worth downloading.
+  const Index blocks = blocksIn(pieces);
+  void* data = stage.scratch(bytesWithSpare(8 * mostBytes));
+  const auto fetchAndKeep = [this, pieces, blocks, data, &stage, &arena](void* directory)
+  {
+    Records records = Records::in(directory, blocks, nullptr);
+    const auto length = static_cast<Index>(records.starts[ceilDiv(blocks, kGroupBlocks)]);
+    if (length > 0)
+    {
+      records.data = stage.fetch(data, bytesWithSpare(length * unitBits_));
+      keep(pieces, records, arena);
+    }
+  };
+  return Records::in(stage.output(Records::directoryBytes(blocks), fetchAndKeep), blocks, data);
+}
+
+void RecordStore::keep(Run pieces, const Records& onHost, Arena& arena)
+{
+  RecordReader reader(onHost, fixedLength_);
+  const std::uint16_t* lengths = onHost.lengths;
+  Index start = 0;
+  for (Index number = pieces.first; number < pieces.first + pieces.count; ++number)
+  {
+    const Index blocks = blocksIn({ number, 1 });
+    Piece& piece = pieces_[number];
+    piece.bits = unitBits_ *
+      (lengths ? std::accumulate(lengths, lengths + blocks, Index{ 0 }) : blocks * fixedLength_);
+    if (piece.bits > 0)
+    {
+      const Index bytes = bytesWithSpare(piece.bits);
+      piece.words = static_cast<StreamWord*>(arena.take(bytes));
+      std::fill_n(piece.words + bytes / 8 - 2, 2, 0);
+      piece.index = lengths ? LengthIndex(lengths, blocks) : LengthIndex();
+    }
+    if (unitBits_ == 1)
+    {
+      const auto* stream = static_cast<const StreamWord*>(onHost.data);
+      const Index streamed =
+        start % kStreamWordBits == 0 ? piece.bits - piece.bits % kStreamWordBits : 0;
+      copyBytes(piece.words, stream + start / kStreamWordBits, streamed / 8);
+      appendBits(piece.words, streamed, stream, start + streamed, piece.bits - streamed);
+    }
+    // Groups of patches come in any order.
+    auto* next = reinterpret_cast<char*>(piece.words);
+    for (Index block = 0; unitBits_ == 8 && block < blocks; ++block)
+    {
+      const Extent patch = reader.next();
+      next = std::copy_n(static_cast<const char*>(onHost.data) + patch.start, patch.length, next);
+    }
+    start += piece.bits;
+    lengths = lengths ? lengths + blocks : nullptr;
+  }
+}
+
+std::vector<RecordStore::Span> RecordStore::spansOf(const std::vector<Run>& runs) const
+{
+  std::vector<Span> spans;
+  for (auto [first, count] : runs)
+  {
+    Index piece =
+      std::upper_bound(firstBlocks_.begin(), firstBlocks_.end(), first) - firstBlocks_.begin() - 1;
+    for (; count > 0; ++piece)
+    {
+      const Index taken = std::min(count, firstBlocks_[piece + 1] - first);
+      spans.push_back({ &pieces_[piece], { first - firstBlocks_[piece], taken } });
+      first += taken;
+      count -= taken;
+    }
+  }
+  return spans;
+}
+
+Records RecordStore::read(const std::vector<Run>& runs, Stage& stage) const
+{
+  const std::vector<Span> spans = spansOf(runs);
+  if (std::all_of(
+        spans.begin(), spans.end(), [](const Span& span) { return span.piece->bits == 0; }))
+  {
+    return {};
+  }
+  Index blocks = 0;
+  std::vector<Run> extents; // in units
+  for (const Span& span : spans)
+  {
+    blocks += span.run.count;
+    extents.push_back({ span.run.first * fixedLength_, span.run.count * fixedLength_ });
+  }
+  Index length = blocks * fixedLength_;
+  const auto fillDirectory = [&](void* directory)
+  {
+    RecordWriter writer(Records::in(directory, blocks, nullptr));
+    for (std::size_t i = 0; i < spans.size(); ++i)
+    {
+      const auto [piece, run] = spans[i];
+      for (Index block = 0; piece->bits == 0 && block < run.count; ++block)
+      {
+        writer.add(0);
+      }
+      extents[i].first = piece->bits > 0 ? piece->index.read(run.first, run.count, writer) : 0;
+      extents[i].count = static_cast<Index>(writer.end()) - length;
+      length += extents[i].count;
+    }
+    writer.finish();
+  };
+  Records records;
+  if (fixedLength_ == 0)
+  {
+    records =
+      Records::in(stage.input(Records::directoryBytes(blocks), fillDirectory), blocks, nullptr);
+  }
+  records.data = stage.input(bytesWithSpare(length * unitBits_),
+    [&](void* data)
+    {
+      Index bits = 0;
+      for (std::size_t i = 0; i < spans.size(); bits += extents[i++].count * unitBits_)
+      {
+        appendBits(static_cast<StreamWord*>(data), bits, spans[i].piece->words,
+          extents[i].first * unitBits_, extents[i].count * unitBits_);
+      }
+    });
+  return records;
+}
+
+Index RecordStore::bits() const
+{
+  return std::accumulate(pieces_.begin(), pieces_.end(), Index{ 0 },
+    [](Index sum, const Piece& piece) { return sum + piece.bits; });
+}
+
+Index RecordStore::bytes() const
+{
+  return std::accumulate(pieces_.begin(), pieces_.end(), roundUp(bits(), kStreamWordBits) / 8,
+    [](Index sum, const Piece& piece) { return sum + piece.index.bytes(); });
+}
+
+} // namespace vkern::zfp

@@ -1,0 +1,160 @@
+#include "zfp/Tolerance.h"
+
+#include "zfp/CompressedArray.h"
+
+#include <numeric>
+
+namespace vkern::zfp
+{
+namespace
+{
+
+constexpr Index kValuesPerSample = 1024;
+constexpr Index kFewestSamples = 24;
+constexpr Index kMostSamples = 48;
+constexpr Index kMostTries = 512;
+
+/// A box without any costs the same at every tolerance.
+bool hasUnmaskedValue(const View& values, const Guard& guard)
+{
+  bool found = false;
+  visitFloating(values.type,
+    [&](auto zero)
+    {
+      using Scalar = decltype(zero);
+      forEachRow<Scalar, Scalar>(values, values,
+        [&](const Scalar* row, Index stride, const Scalar* /*same*/, Index /*same*/, Index count)
+        {
+          for (Index x = 0; x < count && !found; ++x)
+          {
+            found = row[x * stride] > guard.lowest && row[x * stride] < guard.highest &&
+              row[x * stride] != 0;
+          }
+        });
+    });
+  return found;
+}
+
+/// Tells what some small boxes of one component take in a coding.
+class Trial
+{
+public:
+  explicit Trial(std::vector<View> samples)
+    : samples_(std::move(samples))
+  {
+  }
+
+  Index rawBits() const
+  {
+    Index bits = 0;
+    for (const View& sample : samples_)
+    {
+      bits += 8 * product(sample.size) * sizeOf(sample.type);
+    }
+    return bits;
+  }
+
+  Index bitsIn(const Coding& coding)
+  {
+    Index bits = 0;
+    for (const View& sample : samples_)
+    {
+      const Capacity capacity(sample, coding.parameters);
+      const Index groups = ceilDiv(capacity.blocks, kGroupBlocks);
+      const Records stream = roomFor(capacity.blocks, capacity.streamBytes);
+      encode(sample, coding, stream);
+      bits += static_cast<Index>(stream.starts[groups]);
+      if (coding.guard)
+      {
+        const Records patches = roomFor(capacity.blocks, capacity.patchBytes);
+        verify({ sample, sample, {} }, coding, stream, patches);
+        bits += 8 * static_cast<Index>(patches.starts[groups]);
+      }
+      stage_.finish();
+    }
+    return bits;
+  }
+
+private:
+  Records roomFor(Index blocks, Index bytes)
+  {
+    return Records::in(
+      stage_.scratch(Records::directoryBytes(blocks)), blocks, stage_.scratch(bytes));
+  }
+
+  std::vector<View> samples_;
+  Stage stage_{ Backend::Cpu };
+};
+
+void choose(Trial trial, const Guard& guard, Coding& coding)
+{
+  const int dims = coding.parameters.dims;
+  const double bound = guard.isWhole ? std::floor(guard.bound) + 0.5 : guard.bound;
+  // On real volumes the best tolerance is near this.
+  coding.parameters = Parameters::fixedAccuracy(std::ldexp(bound, dims + 2), dims);
+  coding.parameters.rounds = true;
+  Index fewest = trial.bitsIn(coding);
+  const auto improves = [&](const Coding& other)
+  {
+    const Index bits = trial.bitsIn(other);
+    const bool isSmaller = bits < fewest;
+    if (isSmaller)
+    {
+      coding = other;
+      fewest = bits;
+    }
+    return isSmaller;
+  };
+  const auto descends = [&](int step)
+  {
+    int steps = 0;
+    for (Coding next = coding;
+      (next.parameters.lowestExponent += step) >= kLowestExponent && improves(next);)
+    {
+      ++steps;
+    }
+    return steps > 0;
+  };
+  // The error alternates with the parity of the last plane, so a single step can mislead.
+  if (!descends(-1) && !descends(-2))
+  {
+    descends(1);
+  }
+  if (2 * fewest > trial.rawBits()) // the bound is near the data's own precision
+  {
+    improves({ Parameters::lossless(dims) });
+  }
+}
+
+} // namespace
+
+void chooseTolerances(const Source& source, std::vector<Coding>& codings)
+{
+  const Tiling boxes(source.shape().size, Source::kGrain, kValuesPerSample);
+  const auto wanted =
+    static_cast<std::size_t>(std::clamp(boxes.count() / 16, kFewestSamples, kMostSamples));
+  // A step near the golden section spreads any number of samples evenly, and visits no box twice.
+  auto step = static_cast<Index>(0.6180339887498949 * static_cast<double>(boxes.count()));
+  while (boxes.count() > 0 && std::gcd(step, boxes.count()) != 1)
+  {
+    ++step;
+  }
+  for (std::size_t component = 0; component < codings.size(); ++component)
+  {
+    const Guard guard = codings[component].guard.value_or(Guard{});
+    Stage stage(Backend::Cpu);
+    std::vector<View> samples;
+    for (Index tried = 0; tried < std::min(boxes.count(), kMostTries) && samples.size() < wanted;
+      ++tried)
+    {
+      const View values = source.read(boxes[(tried + 1) * step % boxes.count()], stage)[component];
+      if (hasUnmaskedValue(values, guard))
+      {
+        samples.push_back(withoutUnitAxes(values, source.shape().size));
+      }
+    }
+    choose(Trial(std::move(samples)), guard, codings[component]);
+  }
+}
+
+} // namespace vkern::zfp
