@@ -120,6 +120,7 @@ struct BlockGrid
   {
     constexpr int kMostSharedBytes = 48 * 1024 - sizeof(LineDecodingTable); // what every GPU gives
     const int warpBytes = wordsPerSlot * kSlotPitch * static_cast<int>(sizeof(Word));
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): slotWords() gives at least three
     const int warps = std::clamp(kMostSharedBytes / warpBytes, 1, kMostWarps);
     const auto grid = static_cast<unsigned>(ceilDiv(blockCount, warps * kWarpSize * kRounds));
     kernel<<<grid, dim3(kWarpSize, warps), warps * warpBytes, queue>>>(*this, arguments...);
