@@ -1,6 +1,7 @@
 vtk_module_add_module(VolumeKernels::Filters
   FORCE_STATIC
   CLASSES
+    vtkManyArraysFilter
     vtkSIPlainInputProperty
     vtkVolumeKernelsFilter
     vtkZFPCompress
@@ -9,8 +10,11 @@ vtk_module_add_module(VolumeKernels::Filters
     ArraySource.cxx
     CompressionReport.cxx
     Job.cxx
+    Lattice.cxx
     LazyValues.cxx
+    Placement.cxx
     PlainCopy.cxx
+    Surfaces.cxx
     Volume.cxx
     vtkOnDemandArray.cxx
     vtkRangeAnswering.cxx)

@@ -1,7 +1,5 @@
 #include "Job.h"
 
-#include "runtime/Error.h"
-
 namespace vkern
 {
 
@@ -12,10 +10,6 @@ Job::Job(std::vector<vtkDataSet*> grids, std::vector<VolumeArray> arrays, Backen
   , backend_(backend)
   , progress_(std::move(progress))
 {
-  if (backend == Backend::Gpu && !gpu::whyUnavailable().empty())
-  {
-    throw DeviceError(gpu::whyUnavailable());
-  }
   for (const VolumeArray& array : arrays_)
   {
     valuesInAll_ += array.valueCount();

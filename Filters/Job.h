@@ -10,7 +10,6 @@ namespace vkern
 class Job
 {
 public:
-  /// Throws DeviceError at once if the GPU is asked for and there is none.
   Job(std::vector<vtkDataSet*> grids, std::vector<VolumeArray> arrays, Backend backend,
     Progress progress);
 

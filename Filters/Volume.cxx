@@ -2,10 +2,12 @@
 
 #include "runtime/Error.h"
 
+#include <vtkAlgorithm.h>
 #include <vtkCompositeDataIterator.h>
 #include <vtkDataObjectTree.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
+#include <vtkInformation.h>
 #include <vtkLookupTable.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkStructuredGrid.h>
@@ -53,7 +55,7 @@ std::string listOf(const std::set<std::string>& names)
 }
 
 void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string>& names,
-  bool onCells, std::vector<VolumeArray>& selected)
+  bool onCells, const std::string& property, std::vector<VolumeArray>& selected)
 {
   const std::string kind = onCells ? "cell" : "point";
   const std::set<std::string> wanted(names.begin(), names.end());
@@ -93,8 +95,8 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
     [&](const std::string& name) { return name != kAllArrays && present.count(name) == 0; });
   if (!grids.empty() && absent != wanted.end())
   {
-    throw InputError((onCells ? "CellArrays" : "PointArrays") + (" names '" + *absent) +
-      "', but the input has no such numeric " + kind + " array. It has: " + listOf(present) + ".");
+    throw InputError(property + " names '" + *absent + "', but the input has no such numeric " +
+      kind + " array. It has: " + listOf(present) + ".");
   }
 }
 
@@ -229,9 +231,42 @@ std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
   const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames)
 {
   std::vector<VolumeArray> selected;
-  select(grids, pointNames, false, selected);
-  select(grids, cellNames, true, selected);
+  select(grids, pointNames, false, "PointArrays", selected);
+  select(grids, cellNames, true, "CellArrays", selected);
   return selected;
+}
+
+VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,
+  const std::string& property)
+{
+  vtkInformation* choice = filter->GetInputArrayInformation(index);
+  const char* chosen = choice->Get(vtkDataObject::FIELD_NAME());
+  const std::string name = chosen ? chosen : "";
+  const int association = choice->Get(vtkDataObject::FIELD_ASSOCIATION());
+  if (name.empty() || name == kAllArrays || name == vtkDataSetAttributes::GhostArrayName() ||
+    association > vtkDataObject::FIELD_ASSOCIATION_CELLS)
+  {
+    throw InputError(
+      property + " must name one numeric point or cell array, as in ['POINTS', 'Density'].");
+  }
+  std::vector<VolumeArray> found;
+  select(grids, { name }, association == vtkDataObject::FIELD_ASSOCIATION_CELLS, property, found);
+  if (found.size() != 1 || found.front().pieces.size() != grids.size())
+  {
+    throw InputError(property + " names '" + name +
+      "', which some blocks lack, or have with another type or component count. Choose the blocks "
+      "with Extract Block first.");
+  }
+  if (found.front().pieces.front().array->GetDataType() == VTK_BIT)
+  {
+    for (ArrayPiece& piece : found.front().pieces)
+    {
+      const auto bytes = vtkSmartPointer<vtkUnsignedCharArray>::New();
+      bytes->DeepCopy(piece.array);
+      piece.array = bytes;
+    }
+  }
+  return found.front();
 }
 
 } // namespace vkern

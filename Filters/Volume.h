@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+class vtkAlgorithm;
 class vtkDataObject;
 class vtkDataSet;
 class vtkDataSetAttributes;
@@ -62,5 +63,11 @@ std::vector<vtkDataSet*> copyVolume(vtkDataObject* input, vtkDataObject* output)
 /// has as a numeric array, unless all grids are empty.
 std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
   const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames);
+
+/// The array that the `index`th of a filter's SetInputArrayToProcess() calls names. Throws
+/// InputError, naming `property`, unless every grid has it, with one type and component count.
+/// Bits come as bytes.
+VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,
+  const std::string& property);
 
 } // namespace vkern

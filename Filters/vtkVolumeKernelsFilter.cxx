@@ -1,45 +1,32 @@
 #include "vtkVolumeKernelsFilter.h"
 
-#include "Job.h"
 #include "runtime/Error.h"
+#include "runtime/Pipeline.h"
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-vtkVolumeKernelsFilter::vtkVolumeKernelsFilter()
-  : PointArrays{ vkern::kAllArrays }
-  , CellArrays{ vkern::kAllArrays }
+void vtkVolumeKernelsFilter::AddFillValue(double value)
 {
-}
-
-void vtkVolumeKernelsFilter::AddPointArray(const char* name)
-{
-  this->PointArrays.emplace_back(name ? name : "");
+  this->FillValues.push_back(value);
   this->Modified();
 }
 
-void vtkVolumeKernelsFilter::ClearPointArrays()
+void vtkVolumeKernelsFilter::ClearFillValues()
 {
-  this->PointArrays.clear();
-  this->Modified();
-}
-
-void vtkVolumeKernelsFilter::AddCellArray(const char* name)
-{
-  this->CellArrays.emplace_back(name ? name : "");
-  this->Modified();
-}
-
-void vtkVolumeKernelsFilter::ClearCellArrays()
-{
-  this->CellArrays.clear();
+  this->FillValues.clear();
   this->Modified();
 }
 
 int vtkVolumeKernelsFilter::RequestDataObject(
   vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
+  if (std::string(this->GetOutputPortInformation(0)->Get(vtkDataObject::DATA_TYPE_NAME())) !=
+    "vtkDataObject")
+  {
+    return 1;
+  }
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   return input &&
     SetOutputDataObject(input->GetDataObjectType(), outputs->GetInformationObject(0), true);
@@ -49,10 +36,13 @@ int vtkVolumeKernelsFilter::RequestUpdateExtent(
   vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* /*outputs*/)
 {
   using Pipeline = vtkStreamingDemandDrivenPipeline;
-  vtkInformation* input = inputs[0]->GetInformationObject(0);
-  if (input->Has(Pipeline::WHOLE_EXTENT()))
+  for (int port = 0; port < this->GetNumberOfInputPorts(); ++port)
   {
-    input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+    vtkInformation* input = inputs[port]->GetInformationObject(0);
+    if (input && input->Has(Pipeline::WHOLE_EXTENT()))
+    {
+      input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+    }
   }
   return 1;
 }
@@ -63,7 +53,7 @@ int vtkVolumeKernelsFilter::RequestData(
   std::string problem;
   try
   {
-    this->Run(vtkDataObject::GetData(inputs[0]), outputs);
+    this->Run(inputs, outputs);
     return 1;
   }
   catch (const vkern::Aborted&)
@@ -94,19 +84,25 @@ int vtkVolumeKernelsFilter::RequestData(
   return 1; // after a failure, views would keep the old data even once the cause is mended
 }
 
-void vtkVolumeKernelsFilter::Run(vtkDataObject* input, vtkInformationVector* outputs)
+vkern::Backend vtkVolumeKernelsFilter::GetUsableBackend() const
 {
   if (this->Backend < 0 || this->Backend > static_cast<int>(vkern::Backend::Cpu))
   {
     throw vkern::InputError("Backend must be 'Auto', 'GPU' or 'CPU'.");
   }
-  const std::vector<vtkDataSet*> grids = vkern::copyVolume(input, vtkDataObject::GetData(outputs));
-  vkern::Job job(grids, vkern::selectArrays(grids, this->PointArrays, this->CellArrays),
-    static_cast<vkern::Backend>(this->Backend),
-    [this](double share)
-    {
-      this->UpdateProgress(share);
-      return !this->GetAbortExecute();
-    });
-  this->Execute(job, outputs);
+  const auto backend = static_cast<vkern::Backend>(this->Backend);
+  if (backend == vkern::Backend::Gpu && !vkern::gpu::whyUnavailable().empty())
+  {
+    throw vkern::DeviceError(vkern::gpu::whyUnavailable());
+  }
+  return backend;
+}
+
+vkern::Progress vtkVolumeKernelsFilter::GetProgressReporter()
+{
+  return [this](double share)
+  {
+    this->UpdateProgress(share);
+    return !this->GetAbortExecute();
+  };
 }

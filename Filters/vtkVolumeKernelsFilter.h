@@ -1,9 +1,9 @@
 /**
  * @class vtkVolumeKernelsFilter
- * @brief What every filter of this plugin shares: array selection, back end, progress and errors.
+ * @brief What every filter of this plugin shares: back end, missing values, progress and errors.
  *
- * Port 0 has the input's type. The whole extent is always requested, so that results do not depend
- * on the part that a later filter asks for.
+ * Port 0 has the input's type, unless FillOutputPortInformation() names one. The whole extent is
+ * always requested, so that results do not depend on the part that a later filter asks for.
  */
 #pragma once
 
@@ -11,12 +11,13 @@
 
 #include <vtkDataObjectAlgorithm.h>
 
-#include <string>
+#include <cstdint>
+#include <functional>
 #include <vector>
 
 namespace vkern
 {
-class Job;
+enum class Backend : std::uint8_t;
 }
 
 class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeKernelsFilter : public vtkDataObjectAlgorithm
@@ -31,23 +32,34 @@ public:
   ///@}
 
   ///@{
-  /// The arrays to work on. Both lists start with "(all)", which stands for every numeric array.
-  void AddPointArray(const char* name);
-  void ClearPointArrays();
-  void AddCellArray(const char* name);
-  void ClearCellArrays();
+  /// Numbers that stand for a missing value.
+  void AddFillValue(double value);
+  void ClearFillValues();
+  ///@}
+
+  ///@{
+  /// Whether an evident sentinel, such as -1e34, stands for a missing value too.
+  vtkSetMacro(AutoFill, bool);
+  vtkGetMacro(AutoFill, bool);
   ///@}
 
   vtkVolumeKernelsFilter(const vtkVolumeKernelsFilter&) = delete;
   void operator=(const vtkVolumeKernelsFilter&) = delete;
 
 protected:
-  vtkVolumeKernelsFilter();
+  vtkVolumeKernelsFilter() = default;
   ~vtkVolumeKernelsFilter() override = default;
 
-  /// Changes the job's arrays, and fills the ports after the first. An exception becomes an error
-  /// message and empty outputs.
-  virtual void Execute(vkern::Job& job, vtkInformationVector* outputs) = 0;
+  /// Fills the outputs. An exception becomes an error message and empty outputs.
+  virtual void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) = 0;
+
+#ifndef __VTK_WRAP__
+  /// Throws DeviceError at once if the GPU is asked for and there is none.
+  vkern::Backend GetUsableBackend() const;
+
+  /// A vkern::Progress that reports to VTK, and stops the work when the user aborts it.
+  std::function<bool(double)> GetProgressReporter();
+#endif
 
   int RequestDataObject(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
@@ -56,10 +68,9 @@ protected:
   int RequestData(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
-private:
-  void Run(vtkDataObject* input, vtkInformationVector* outputs);
+  std::vector<double> FillValues;
+  bool AutoFill = true;
 
+private:
   int Backend = 0;
-  std::vector<std::string> PointArrays;
-  std::vector<std::string> CellArrays;
 };

@@ -33,8 +33,7 @@ std::string whyKeptPlain(const VolumeArray& array)
       return "it holds bits";
     }
     if (isInteger &&
-      (array.name.rfind("vtk", 0) == 0 || piece.array->GetDataType() == VTK_ID_TYPE ||
-        piece.array == piece.attributes->GetGlobalIds() ||
+      (array.name.rfind("vtk", 0) == 0 || piece.array == piece.attributes->GetGlobalIds() ||
         piece.array == piece.attributes->GetPedigreeIds()))
     {
       return "VTK reads its ids and masks only from plain arrays";
@@ -45,19 +44,15 @@ std::string whyKeptPlain(const VolumeArray& array)
 
 /// VTK reads arrays that it does not know as doubles, and rounds negative interpolated integers
 /// one too low. Empty if neither can harm these values.
-std::string whyValuesAreKeptPlain(const std::vector<zfp::CompressedPiece>& results)
+std::string whyKeptExpanded(int vtkType, const Interval& range)
 {
-  Interval range;
-  for (const zfp::CompressedPiece& result : results)
-  {
-    for (const ComponentComparison& component : result.comparison.components)
-    {
-      range.include(component.decoded);
-    }
-  }
-  if (isFloating(results.front().array->shape().type))
+  if (vtkType == VTK_FLOAT || vtkType == VTK_DOUBLE)
   {
     return "";
+  }
+  if (vtkType == VTK_ID_TYPE)
+  {
+    return "VTK reads ids only from plain arrays";
   }
   if (range.lowest < 0)
   {
@@ -80,39 +75,45 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Request& request, J
   row.rawBytes = first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
                                                  : row.values * first->GetDataTypeSize();
 
-  std::string reason = whyKeptPlain(array);
-  std::vector<zfp::CompressedPiece> results;
-  if (reason.empty())
+  if (const std::string reason = whyKeptPlain(array); !reason.empty())
   {
-    std::vector<zfp::Piece> pieces;
-    pieces.reserve(array.pieces.size());
-    for (const ArrayPiece& piece : array.pieces)
-    {
-      pieces.push_back({ sourceOf(piece.array, piece.size), piece.blanks });
-    }
-    results = zfp::compress(pieces, request, job.backend(), progress);
-    reason = whyValuesAreKeptPlain(results);
-    if (!isFloating(pieces.front().source->shape().type) && !request.lossyIntegers &&
-      request.mode != zfp::Mode::Lossless)
-    {
-      row.note = "Lossless: it holds integers, and LossyIntegers is off";
-    }
-  }
-  if (!reason.empty())
-  {
-    results.clear();
     row.compressedBytes = row.rawBytes;
     row.bound = 0;
     row.backend = "none";
     row.note = "Not compressed: " + reason;
+    return row;
   }
+
+  std::vector<zfp::Piece> pieces;
+  pieces.reserve(array.pieces.size());
+  for (const ArrayPiece& piece : array.pieces)
+  {
+    pieces.push_back({ sourceOf(piece.array, piece.size), piece.blanks });
+  }
+  const std::vector<zfp::CompressedPiece> results =
+    zfp::compress(pieces, request, job.backend(), progress);
+  for (const zfp::CompressedPiece& result : results)
+  {
+    addPiece(row, result);
+  }
+  if (!isFloating(pieces.front().source->shape().type) && !request.lossyIntegers &&
+    request.mode != zfp::Mode::Lossless)
+  {
+    row.note = "Lossless: it holds integers, and LossyIntegers is off";
+  }
+  const std::string reason = whyKeptExpanded(first->GetDataType(), row.comparison.decoded);
+  if (!reason.empty())
+  {
+    row.note += (row.note.empty() ? "Kept expanded too: " : ". Kept expanded too: ") + reason;
+  }
+
   // Expanding happens inside other filters, where a GPU's failure could not be reported.
   const Backend expandsOn = job.backend() == Backend::Cpu ? Backend::Cpu : Backend::Auto;
   for (std::size_t piece = 0; piece < results.size(); ++piece)
   {
-    addPiece(row, results[piece]);
-    array.pieces[piece].replaceWith(newOnDemandArray(
-      first->GetDataType(), { results[piece].array, results[piece].comparison }, expandsOn));
+    const vtkSmartPointer<vtkDataArray> compressed = newOnDemandArray(
+      first->GetDataType(), { results[piece].array, results[piece].comparison }, expandsOn);
+    array.pieces[piece].replaceWith(reason.empty() ? compressed : plainViewOf(compressed));
   }
   row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return row;
@@ -141,18 +142,6 @@ vtkStandardNewMacro(vtkZFPCompress);
 vtkZFPCompress::vtkZFPCompress()
 {
   this->SetNumberOfOutputPorts(2);
-}
-
-void vtkZFPCompress::AddFillValue(double value)
-{
-  this->FillValues.push_back(value);
-  this->Modified();
-}
-
-void vtkZFPCompress::ClearFillValues()
-{
-  this->FillValues.clear();
-  this->Modified();
 }
 
 int vtkZFPCompress::FillOutputPortInformation(int port, vtkInformation* information)

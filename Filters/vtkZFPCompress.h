@@ -6,13 +6,13 @@
  */
 #pragma once
 
-#include "vtkVolumeKernelsFilter.h"
+#include "vtkManyArraysFilter.h"
 
-class VOLUMEKERNELSFILTERS_EXPORT vtkZFPCompress : public vtkVolumeKernelsFilter
+class VOLUMEKERNELSFILTERS_EXPORT vtkZFPCompress : public vtkManyArraysFilter
 {
 public:
   static vtkZFPCompress* New();
-  vtkTypeMacro(vtkZFPCompress, vtkVolumeKernelsFilter);
+  vtkTypeMacro(vtkZFPCompress, vtkManyArraysFilter);
 
   ///@{
   /// 0 for Error Bound, 1 for Fixed Rate, 2 for Fixed Accuracy, 3 for Fixed Precision, 4 for
@@ -53,18 +53,6 @@ public:
   vtkGetMacro(Rate, double);
   ///@}
 
-  ///@{
-  /// Numbers that stand for a missing value.
-  void AddFillValue(double value);
-  void ClearFillValues();
-  ///@}
-
-  ///@{
-  /// Whether an evident sentinel, such as -1e34, stands for a missing value too.
-  vtkSetMacro(AutoFill, bool);
-  vtkGetMacro(AutoFill, bool);
-  ///@}
-
   vtkZFPCompress(const vtkZFPCompress&) = delete;
   void operator=(const vtkZFPCompress&) = delete;
 
@@ -86,6 +74,4 @@ private:
   int Precision = 16;
   bool LossyIntegers = false;
   double Rate = 8;
-  std::vector<double> FillValues;
-  bool AutoFill = true;
 };

@@ -4,16 +4,16 @@
  */
 #pragma once
 
-#include "vtkVolumeKernelsFilter.h"
+#include "vtkManyArraysFilter.h"
 
 #include <array>
 #include <optional>
 
-class VOLUMEKERNELSFILTERS_EXPORT vtkZFPDecompress : public vtkVolumeKernelsFilter
+class VOLUMEKERNELSFILTERS_EXPORT vtkZFPDecompress : public vtkManyArraysFilter
 {
 public:
   static vtkZFPDecompress* New();
-  vtkTypeMacro(vtkZFPDecompress, vtkVolumeKernelsFilter);
+  vtkTypeMacro(vtkZFPDecompress, vtkManyArraysFilter);
 
   ///@{
   /// The extent to cut the volume down to. The default on each axis, (0, -1), keeps all of it.

@@ -2,6 +2,9 @@ paraview_add_plugin(VolumeKernels
   REQUIRED_ON_CLIENT
   REQUIRED_ON_SERVER
   VERSION "${PROJECT_VERSION}"
-  SERVER_MANAGER_XML VolumeKernels.xml PlainInput.xml
+  SERVER_MANAGER_XML
+    Bases.xml
+    Compression.xml
+    PlainInput.xml
   MODULES VolumeKernels::Filters
   MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module")

@@ -53,6 +53,9 @@ struct Box
   Index3 origin{};
   Index3 size{};
 
+  Index end(int axis) const { return origin[axis] + size[axis]; }
+  bool isEmpty() const { return product(size) == 0; }
+
   Box seenFrom(const Index3& corner) const
   {
     return movedBy({ -corner[0], -corner[1], -corner[2] });
@@ -64,10 +67,22 @@ struct Box
     for (int axis = 0; axis < 3; ++axis)
     {
       common.origin[axis] = std::max(origin[axis], other.origin[axis]);
-      const Index end = std::min(origin[axis] + size[axis], other.origin[axis] + other.size[axis]);
-      common.size[axis] = std::max<Index>(end - common.origin[axis], 0);
+      common.size[axis] =
+        std::max<Index>(std::min(end(axis), other.end(axis)) - common.origin[axis], 0);
     }
     return common;
+  }
+
+  /// The smallest box that holds both.
+  Box around(const Box& other) const
+  {
+    Box hull;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      hull.origin[axis] = std::min(origin[axis], other.origin[axis]);
+      hull.size[axis] = std::max(end(axis), other.end(axis)) - hull.origin[axis];
+    }
+    return hull;
   }
 
   Box movedBy(const Index3& offset) const

@@ -1,0 +1,317 @@
+#include "Lattice.h"
+
+#include "Placement.h"
+#include "Surfaces.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkOverlappingAMR.h>
+#include <vtkUniformGrid.h>
+
+#include <cmath>
+#include <numeric>
+
+namespace vkern
+{
+namespace
+{
+
+using Flags = vtkDataSetAttributes;
+
+/// Calls `visit` with the first flag and the position of each row of `part`, a box within `all`.
+template <class Visit>
+void forEachFlagRow(vtkUnsignedCharArray* flags, const Box& all, const Box& part, Visit visit)
+{
+  for (Index row = 0; part.size[0] > 0 && row < part.size[1] * part.size[2]; ++row)
+  {
+    const Box line = Box{ { 0, row % part.size[1], row / part.size[1] } }.movedBy(part.origin);
+    visit(flags->GetPointer(flatten(line.seenFrom(all.origin).origin, all.size)), line.origin);
+  }
+}
+
+Box allOf(vtkDataSet* grid, bool ofCells)
+{
+  return { boxOf(extentOf(grid)).origin, sizeOf(grid, ofCells) };
+}
+
+/// The box around the entries that the grid's own ghost array does not call duplicates.
+Box withoutDuplicates(vtkDataSet* grid, bool ofCells)
+{
+  const Box all = allOf(grid, ofCells);
+  vtkUnsignedCharArray* ghosts = attributesOf(grid, ofCells)->GetGhostArray();
+  if (!ghosts)
+  {
+    return all;
+  }
+  requireLength(ghosts, all.size, ofCells);
+  static_assert(+Flags::DUPLICATEPOINT == +Flags::DUPLICATECELL);
+  const auto isReal = [](std::uint8_t flags) { return !(flags & Flags::DUPLICATEPOINT); };
+  Box real{ all.origin };
+  forEachFlagRow(ghosts, all, all,
+    [&](const std::uint8_t* row, Index3 position)
+    {
+      const std::uint8_t* end = row + all.size[0];
+      const std::uint8_t* first = std::find_if(row, end, isReal);
+      end = std::find_if(std::reverse_iterator(end), std::reverse_iterator(first), isReal).base();
+      position[0] += first - row;
+      if (const Box run{ position, { end - first, 1, 1 } }; !run.isEmpty())
+      {
+        real = real.isEmpty() ? run : real.around(run);
+      }
+    });
+  return real;
+}
+
+/// The corners of the real cells, which neighbouring pieces share.
+Box realCornersOf(vtkDataSet* grid)
+{
+  Box corners = withoutDuplicates(grid, true);
+  for (int axis = 0; axis < 3 && !corners.isEmpty(); ++axis)
+  {
+    corners.size[axis] += sizeOf(grid, false)[axis] > 1;
+  }
+  return corners;
+}
+
+/// Appends what is left of `box` without `hole`.
+void subtract(Box box, const Box& hole, std::vector<Box>& rest)
+{
+  const Box common = box.within(hole);
+  if (common.isEmpty())
+  {
+    rest.push_back(box);
+    return;
+  }
+  for (int axis = 2; axis >= 0; --axis)
+  {
+    Box below = box;
+    Box above = box;
+    below.size[axis] = common.origin[axis] - box.origin[axis];
+    above.origin[axis] = common.end(axis);
+    above.size[axis] = box.end(axis) - common.end(axis);
+    for (const Box& side : { below, above })
+    {
+      if (!side.isEmpty())
+      {
+        rest.push_back(side);
+      }
+    }
+    box.origin[axis] = common.origin[axis];
+    box.size[axis] = common.size[axis];
+  }
+}
+
+/// Moves the pieces by their offsets, and gives each what no earlier one has. Returns the box that
+/// they then tile, if there is one.
+std::optional<Box> shareOut(std::vector<LatticePiece>& pieces, const std::vector<Index3>& offsets)
+{
+  std::vector<Box> real;
+  Box whole;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    LatticePiece& piece = pieces[index];
+    piece.all = piece.all.movedBy(offsets[index]);
+    piece.real = real.emplace_back(piece.real.movedBy(offsets[index]));
+    if (!piece.real.isEmpty())
+    {
+      piece.owned = { piece.real };
+      whole = whole.isEmpty() ? piece.real : whole.around(piece.real);
+    }
+  }
+  for (const auto& [earlier, later] : overlapsAmong(real))
+  {
+    std::vector<Box> rest;
+    for (const Box& box : pieces[later].owned)
+    {
+      subtract(box, real[earlier], rest);
+    }
+    pieces[later].owned = std::move(rest);
+  }
+  double uncovered = 1; // the box around distant pieces may have more places than an Index counts
+  for (const Index length : whole.size)
+  {
+    uncovered *= static_cast<double>(length);
+  }
+  for (const LatticePiece& piece : pieces)
+  {
+    for (const Box& box : piece.owned)
+    {
+      uncovered -= static_cast<double>(product(box.size));
+    }
+  }
+  return uncovered == 0 && !whole.isEmpty() ? std::optional(whole) : std::nullopt;
+}
+
+/// The piece's flags, as a copy that may be changed.
+vtkUnsignedCharArray* ownGhostsOf(LatticePiece& piece, bool ofCells)
+{
+  if (!piece.ghosts || piece.ghosts == attributesOf(piece.grid, ofCells)->GetGhostArray())
+  {
+    const auto copy = vtkSmartPointer<vtkUnsignedCharArray>::New();
+    copy->SetNumberOfTuples(product(piece.all.size));
+    piece.ghosts ? copy->DeepCopy(piece.ghosts) : copy->FillValue(0);
+    piece.ghosts = copy;
+  }
+  return piece.ghosts;
+}
+
+/// The points, or the centres of cells, of `coarse` within the real cells of `fine`.
+Box coveredBy(const LatticePiece& coarse, vtkImageData* fine, const Box& fineCorners, bool ofCells)
+{
+  const auto indexOf = [&](Index end)
+  {
+    std::array<double, 3> place{};
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      place[axis] =
+        static_cast<double>(fineCorners.origin[axis] + end * (fineCorners.size[axis] - 1));
+    }
+    fine->TransformContinuousIndexToPhysicalPoint(std::array(place).data(), place.data());
+    vtkImageData::SafeDownCast(coarse.grid)
+      ->TransformPhysicalPointToContinuousIndex(std::array(place).data(), place.data());
+    return place;
+  };
+  const std::array<double, 3> low = indexOf(0);
+  const std::array<double, 3> high = indexOf(1);
+  Box covered = coarse.all;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    if (sizeOf(coarse.grid, false)[axis] > 1)
+    {
+      const double centre = ofCells ? 0.5 : 0;
+      covered.origin[axis] = std::llround(std::ceil(low[axis] - centre - kPlacingTolerance));
+      covered.size[axis] = std::llround(std::floor(high[axis] - centre + kPlacingTolerance)) + 1 -
+        covered.origin[axis];
+    }
+  }
+  return covered.within(coarse.all);
+}
+
+/// Not every source of AMR data flags its covered cells, and none flags points.
+void markCovered(Lattice& lattice, const std::vector<Box>& corners)
+{
+  const auto imageOf = [&](std::size_t index)
+  { return vtkImageData::SafeDownCast(lattice.pieces[index].grid); };
+  const auto spacingOf = [&](std::size_t index)
+  { return vtkMath::Norm(imageOf(index)->GetSpacing()); };
+
+  // Bounds in units of the coarsest spacing, rounded outwards, find the pairs to look at.
+  double unit = 0;
+  for (std::size_t index = 0; index < corners.size(); ++index)
+  {
+    unit = std::max(unit, spacingOf(index));
+  }
+  std::vector<Box> bounds(corners.size());
+  for (std::size_t index = 0; index < corners.size(); ++index)
+  {
+    const double* ends = imageOf(index)->GetBounds();
+    for (Index axis = 0; axis < 3 && !corners[index].isEmpty(); ++axis)
+    {
+      bounds[index].origin[axis] = std::llround(ends[2 * axis] / unit) - 1;
+      bounds[index].size[axis] =
+        std::llround(ends[2 * axis + 1] / unit) + 2 - bounds[index].origin[axis];
+    }
+  }
+  for (auto [coarse, fine] : overlapsAmong(bounds))
+  {
+    if (spacingOf(fine) >= (1 - kPlacingTolerance) * spacingOf(coarse))
+    {
+      continue; // levels come in order, so this is the same one
+    }
+    LatticePiece& piece = lattice.pieces[coarse];
+    const Box covered = coveredBy(piece, imageOf(fine), corners[fine], lattice.isOfCells);
+    if (!covered.isEmpty())
+    {
+      lattice.isRefined = true;
+      forEachFlagRow(ownGhostsOf(piece, lattice.isOfCells), piece.all, covered,
+        [&](std::uint8_t* row, const Index3&)
+        { std::fill_n(row, covered.size[0], +Flags::DUPLICATEPOINT); });
+    }
+  }
+}
+
+/// Of the points that blocks on different lattices share, the first that is not flagged counts.
+void markShared(
+  Lattice& lattice, const std::vector<vtkDataSet*>& grids, const std::vector<Box>& corners)
+{
+  for (const std::vector<SurfacePoint>& copies : sharedSurfacePoints(grids, corners))
+  {
+    std::optional<std::size_t> owner;
+    for (const SurfacePoint& copy : copies)
+    {
+      LatticePiece& piece = lattice.pieces[copy.grid];
+      const Box point{ copy.position, { 1, 1, 1 } };
+      const Index place = flatten(point.seenFrom(piece.all.origin).origin, piece.all.size);
+      const bool isFlagged = point.within(piece.real).isEmpty() ||
+        (piece.ghosts && (piece.ghosts->GetValue(place) & lattice.foreignBits()));
+      if (!isFlagged && owner.value_or(copy.grid) != copy.grid)
+      {
+        ownGhostsOf(piece, false)->SetValue(place, Flags::DUPLICATEPOINT);
+      }
+      owner = isFlagged || owner ? owner : copy.grid;
+    }
+  }
+}
+
+vtkUnsignedCharArray* ghostsIfMarked(const LatticePiece& piece, const Lattice& lattice)
+{
+  vtkUnsignedCharArray* ghosts = attributesOf(piece.grid, lattice.isOfCells)->GetGhostArray();
+  std::uint8_t marks = 0;
+  forEachFlagRow(ghosts, piece.all, ghosts ? piece.real : Box{},
+    [&](const std::uint8_t* row, const Index3&)
+    {
+      marks = std::accumulate(row, row + piece.real.size[0], marks, std::bit_or<std::uint8_t>());
+    });
+  return marks & (lattice.foreignBits() | lattice.hiddenBits()) ? ghosts : nullptr;
+}
+
+} // namespace
+
+std::uint8_t Lattice::foreignBits() const
+{
+  return isOfCells ? Flags::DUPLICATECELL | Flags::REFINEDCELL : +Flags::DUPLICATEPOINT;
+}
+
+std::uint8_t Lattice::hiddenBits() const
+{
+  return isOfCells ? +Flags::HIDDENCELL : +Flags::HIDDENPOINT;
+}
+
+Lattice latticeOf(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, bool ofCells)
+{
+  Lattice lattice{ ofCells };
+  std::vector<Box> corners;
+  for (vtkDataSet* grid : grids)
+  {
+    corners.push_back(realCornersOf(grid));
+
+    const Box real = withoutDuplicates(grid, ofCells);
+    LatticePiece piece{ grid, allOf(grid, ofCells), ofCells ? real : real.within(corners.back()) };
+    piece.ghosts = ghostsIfMarked(piece, lattice);
+    lattice.pieces.push_back(piece);
+  }
+
+  if (const std::optional<std::vector<Index3>> offsets = offsetsOnOneLattice(grids, corners))
+  {
+    Lattice tiled = lattice;
+    tiled.whole = shareOut(tiled.pieces, *offsets);
+    if (tiled.whole)
+    {
+      return tiled;
+    }
+  }
+  for (LatticePiece& piece : lattice.pieces)
+  {
+    piece.owned.assign(piece.real.isEmpty() ? 0 : 1, piece.real);
+  }
+  if (vtkOverlappingAMR::SafeDownCast(volume))
+  {
+    markCovered(lattice, corners);
+  }
+  if (!ofCells)
+  {
+    markShared(lattice, grids, corners);
+  }
+  return lattice;
+}
+
+} // namespace vkern

@@ -1,0 +1,51 @@
+// How the grids of a dataset form one volume, and which of them speaks for each point or cell.
+#pragma once
+
+#include "Volume.h"
+
+#include <vtkUnsignedCharArray.h>
+
+#include <optional>
+
+namespace vkern
+{
+
+/// The points or the cells of one grid. Boxes are in the lattice's indices if the grids tile one,
+/// and otherwise in those of the grid's extent.
+struct LatticePiece
+{
+  vtkDataSet* grid;
+  Box all;
+  Box real; // without the layers of ghosts
+
+  /// Disjoint parts of `real` that no earlier piece has.
+  std::vector<Box> owned{};
+
+  /// The grid's ghost array, with further entries marked where boxes cannot tell that another piece
+  /// has them. Null if nothing in `real` is marked.
+  vtkSmartPointer<vtkUnsignedCharArray> ghosts{};
+};
+
+struct Lattice
+{
+  bool isOfCells;
+
+  /// In the order of the grids.
+  std::vector<LatticePiece> pieces{};
+
+  /// Nothing unless the owned boxes tile one box of one lattice.
+  std::optional<Box> whole{};
+
+  /// Whether finer AMR levels cover some entries.
+  bool isRefined = false;
+
+  /// The bits of `ghosts` that mark an entry as another piece's, and as blanked.
+  std::uint8_t foreignBits() const;
+  std::uint8_t hiddenBits() const;
+};
+
+/// `grids` are those of `volume`, and not none. They are placed by their coordinates, so each one's
+/// extent may start at zero.
+Lattice latticeOf(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, bool ofCells);
+
+} // namespace vkern

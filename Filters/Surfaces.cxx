@@ -1,0 +1,153 @@
+#include "Surfaces.h"
+
+#include "Volume.h"
+
+#include <vtkMath.h>
+#include <vtkPolyData.h>
+#include <vtkStaticPointLocator.h>
+
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace vkern
+{
+namespace
+{
+
+/// Along an axis on which the grid is flat, the box has no surface.
+template <class Visit>
+void forEachOnSurface(const Box& box, const Index3& gridSize, Visit visit)
+{
+  for (Index row = 0; row < box.size[1] * box.size[2]; ++row)
+  {
+    const Index3 start{ 0, row % box.size[1], row / box.size[1] };
+    const auto isOnFace = [&](int axis)
+    { return gridSize[axis] > 1 && (start[axis] == 0 || start[axis] == box.size[axis] - 1); };
+    const bool isWholeRow = isOnFace(1) || isOnFace(2);
+    if (!isWholeRow && gridSize[0] == 1)
+    {
+      continue;
+    }
+    for (Index x = 0; x < box.size[0]; x += isWholeRow ? 1 : std::max<Index>(box.size[0] - 1, 1))
+    {
+      visit(Box{ { x, start[1], start[2] } }.movedBy(box.origin).origin);
+    }
+  }
+}
+
+} // namespace
+
+std::array<double, 3> pointOf(vtkDataSet* grid, const Index3& position)
+{
+  const Box all = boxOf(extentOf(grid));
+  std::array<double, 3> point{};
+  grid->GetPoint(flatten(Box{ position }.seenFrom(all.origin).origin, all.size), point.data());
+  return point;
+}
+
+double toleranceAt(vtkDataSet* grid, const Index3& position)
+{
+  const Box all = boxOf(extentOf(grid));
+  const std::array<double, 3> point = pointOf(grid, position);
+  double nearest = 0;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    Index3 neighbour = position;
+    neighbour[axis] += position[axis] > all.origin[axis] ? -1 : all.size[axis] > 1;
+    const double distance =
+      std::sqrt(vtkMath::Distance2BetweenPoints(point.data(), pointOf(grid, neighbour).data()));
+    nearest = distance > 0 && (nearest == 0 || distance < nearest) ? distance : nearest;
+  }
+  return kPlacingTolerance * nearest;
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> overlapsAmong(const std::vector<Box>& boxes)
+{
+  // Sweeps along the axis on which the boxes start at the most places.
+  int axis = 0;
+  for (std::size_t most = 0, tried = 0; tried < 3; ++tried)
+  {
+    std::set<Index> starts;
+    for (const Box& box : boxes)
+    {
+      starts.insert(box.origin[tried]);
+    }
+    axis = starts.size() > most ? static_cast<int>(tried) : axis;
+    most = std::max(most, starts.size());
+  }
+  std::vector<std::size_t> order(boxes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+    [&](std::size_t a, std::size_t b) { return boxes[a].origin[axis] < boxes[b].origin[axis]; });
+
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  for (auto first = order.begin(); first != order.end(); ++first)
+  {
+    for (auto second = first + 1;
+      second != order.end() && boxes[*second].origin[axis] < boxes[*first].end(axis); ++second)
+    {
+      if (!boxes[*first].within(boxes[*second]).isEmpty())
+      {
+        pairs.emplace_back(std::minmax(*first, *second));
+      }
+    }
+  }
+  std::sort(pairs.begin(), pairs.end());
+  return pairs;
+}
+
+std::vector<std::vector<SurfacePoint>> sharedSurfacePoints(
+  const std::vector<vtkDataSet*>& grids, const std::vector<Box>& boxes)
+{
+  std::vector<SurfacePoint> surface;
+  vtkNew<vtkPoints> points;
+  points->SetDataTypeToDouble();
+  double tolerance = HUGE_VAL;
+  for (std::size_t grid = 0; grid < grids.size(); ++grid)
+  {
+    forEachOnSurface(boxes[grid], sizeOf(grids[grid], false),
+      [&](const Index3& position)
+      {
+        const std::array<double, 3> point = pointOf(grids[grid], position);
+        if (std::isfinite(vtkMath::Norm(point.data())))
+        {
+          surface.push_back({ grid, position });
+          points->InsertNextPoint(point.data());
+          tolerance = std::min(tolerance, toleranceAt(grids[grid], position));
+        }
+      });
+  }
+  if (surface.empty())
+  {
+    return {};
+  }
+  vtkNew<vtkPolyData> cloud;
+  cloud->SetPoints(points);
+  vtkNew<vtkStaticPointLocator> locator;
+  locator->SetDataSet(cloud);
+  locator->SetTraversalOrderToPointOrder();
+  locator->BuildLocator();
+  std::vector<vtkIdType> firstCopy(surface.size());
+  locator->MergePoints(tolerance, firstCopy.data());
+
+  std::map<vtkIdType, std::vector<SurfacePoint>> copiesOf;
+  for (std::size_t point = 0; point < surface.size(); ++point)
+  {
+    if (firstCopy[point] != static_cast<vtkIdType>(point))
+    {
+      copiesOf.try_emplace(firstCopy[point], 1, surface[firstCopy[point]])
+        .first->second.push_back(surface[point]);
+    }
+  }
+  std::vector<std::vector<SurfacePoint>> sets;
+  sets.reserve(copiesOf.size());
+  for (auto& [first, copies] : copiesOf)
+  {
+    sets.push_back(std::move(copies));
+  }
+  return sets;
+}
+
+} // namespace vkern

@@ -1,0 +1,45 @@
+#include "vtkManyArraysFilter.h"
+
+#include "Job.h"
+
+#include <vtkDataObject.h>
+
+vtkManyArraysFilter::vtkManyArraysFilter()
+  : PointArrays{ vkern::kAllArrays }
+  , CellArrays{ vkern::kAllArrays }
+{
+}
+
+void vtkManyArraysFilter::AddPointArray(const char* name)
+{
+  this->PointArrays.emplace_back(name ? name : "");
+  this->Modified();
+}
+
+void vtkManyArraysFilter::ClearPointArrays()
+{
+  this->PointArrays.clear();
+  this->Modified();
+}
+
+void vtkManyArraysFilter::AddCellArray(const char* name)
+{
+  this->CellArrays.emplace_back(name ? name : "");
+  this->Modified();
+}
+
+void vtkManyArraysFilter::ClearCellArrays()
+{
+  this->CellArrays.clear();
+  this->Modified();
+}
+
+void vtkManyArraysFilter::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  const std::vector<vtkDataSet*> grids =
+    vkern::copyVolume(vtkDataObject::GetData(inputs[0]), vtkDataObject::GetData(outputs));
+  std::vector<vkern::VolumeArray> arrays =
+    vkern::selectArrays(grids, this->PointArrays, this->CellArrays);
+  vkern::Job job(grids, std::move(arrays), this->GetUsableBackend(), this->GetProgressReporter());
+  this->Execute(job, outputs);
+}

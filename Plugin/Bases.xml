@@ -1,0 +1,107 @@
+<!-- Properties that several filters inherit. -->
+<ServerManagerConfiguration>
+  <ProxyGroup name="volume_kernels_bases">
+    <SourceProxy name="VolumeFilter" class="vtkVolumeKernelsFilter">
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkImageData"/>
+          <DataType value="vtkRectilinearGrid"/>
+          <DataType value="vtkStructuredGrid"/>
+        </DataTypeDomain>
+        <InputArrayDomain name="point_arrays" attribute_type="point" optional="1"/>
+        <InputArrayDomain name="cell_arrays" attribute_type="cell" optional="1"/>
+        <InputArrayDomain name="any_array" optional="1"/>
+        <Documentation>
+          An image, rectilinear or curvilinear grid, or a composite dataset with such grids.
+        </Documentation>
+      </InputProperty>
+
+      <IntVectorProperty name="Backend" command="SetBackend" number_of_elements="1"
+        default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="GPU"/>
+          <Entry value="2" text="CPU"/>
+        </EnumerationDomain>
+        <Documentation>
+          Where to run. Auto takes whichever is faster for this data, and the CPU if the GPU fails.
+          The results are the same.
+        </Documentation>
+      </IntVectorProperty>
+    </SourceProxy>
+
+    <SourceProxy name="ArraysFilter" class="vtkManyArraysFilter"
+      base_proxygroup="volume_kernels_bases" base_proxyname="VolumeFilter">
+      <!-- NoDefault keeps the default from becoming the names that the first time step has. -->
+      <StringVectorProperty name="PointArrays" command="AddPointArray"
+        clean_command="ClearPointArrays" repeat_command="1" number_of_elements_per_command="1"
+        number_of_elements="1" default_values="(all)">
+        <ArrayListDomain name="array_list" input_domain_name="point_arrays" none_string="(all)">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Hints>
+          <NoDefault/>
+          <WidgetHeight number_of_rows="5"/>
+        </Hints>
+        <Documentation>
+          The point arrays to work on. (all) stands for every numeric one.
+        </Documentation>
+      </StringVectorProperty>
+
+      <StringVectorProperty name="CellArrays" command="AddCellArray"
+        clean_command="ClearCellArrays" repeat_command="1" number_of_elements_per_command="1"
+        number_of_elements="1" default_values="(all)">
+        <ArrayListDomain name="array_list" input_domain_name="cell_arrays" none_string="(all)">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Hints>
+          <NoDefault/>
+          <WidgetHeight number_of_rows="5"/>
+        </Hints>
+        <Documentation>
+          The cell arrays to work on. (all) stands for every numeric one.
+        </Documentation>
+      </StringVectorProperty>
+    </SourceProxy>
+
+    <SourceProxy name="OneArrayFilter" class="vtkVolumeKernelsFilter"
+      base_proxygroup="volume_kernels_bases" base_proxyname="VolumeFilter">
+      <StringVectorProperty name="Array" command="SetInputArrayToProcess" number_of_elements="5"
+        element_types="0 0 0 0 2">
+        <ArrayListDomain name="array_list" input_domain_name="any_array" attribute_type="Scalars">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Documentation>
+          The point or cell array to work on. Its components are taken one by one.
+        </Documentation>
+      </StringVectorProperty>
+
+      <DoubleVectorProperty name="FillValues" command="AddFillValue" clean_command="ClearFillValues"
+        repeat_command="1" number_of_elements_per_command="1" number_of_elements="0"
+        panel_visibility="advanced">
+        <Documentation>
+          Numbers that stand for a missing value, such as -9999. NaN always does.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <IntVectorProperty name="AutoFill" command="SetAutoFill" number_of_elements="1"
+        default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Also take an evident sentinel as missing: a repeated extreme of magnitude 1e20 or more,
+          1e10 times beyond every other value.
+        </Documentation>
+      </IntVectorProperty>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>
