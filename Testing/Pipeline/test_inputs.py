@@ -112,11 +112,10 @@ class Inputs(support.TestCase):
 
     def test_what_vtk_needs_plain_passes_through(self):
         shape = (4, 5, 6, 1)
-        names = ("ids", "vtkValidPointMask", "huge", "vtkGhostType")
+        names = ("ids", "vtkValidPointMask", "vtkGhostType")
         arrays = (
             np.arange(120),
             np.ones(120, np.int8),
-            2**62 + np.arange(120),
             np.ones(120, np.uint8),
         )
         data = grid(
@@ -131,14 +130,14 @@ class Inputs(support.TestCase):
             other.SetNumberOfValues(120)
             data.GetPointData().AddArray(other)
         compressed = compress(data)
-        for index in range(7):
+        for index in range(6):
             kept = output(decompress(compressed)).GetPointData().GetAbstractArray(index)
             self.assertIs(kept, data.GetPointData().GetAbstractArray(index))
         self.assertEqual(
             [(row["Array"], row["Ratio"], row["Note"][:15]) for row in report(compressed)],
             [
                 (name, 1, "Not compressed:")
-                for name in (*names[:3], "vtkBitArray", "vtkIdTypeArray")
+                for name in (*names[:2], "vtkBitArray", "vtkIdTypeArray")
             ],
         )
 

@@ -112,6 +112,28 @@ class Modes(support.TestCase):
         self.assertEqual(point_array(probe).GetRange(), (-1000, -1000))
         self.assertIn("negative integers", report(compressed)[0]["Note"])
 
+    def test_integers_that_vtk_would_misread_stay_expanded(self):
+        ramp = np.arange(4096).reshape(16, 16, 16, 1)
+        for values in (
+            (ramp - 2000).astype(np.int16),
+            ramp + 2**62,
+            -(2**62) - ramp,
+            ramp.astype(np.uint64) + np.uint64(2**63),
+        ):
+            compressed = compress_by_default(image(values))
+            (row,) = report(compressed)
+            self.assertGreater(row["Ratio"], 2)
+            self.assertIn("Kept expanded too", row["Note"])
+            self.assertEqual(point_array(compressed).GetValue(5), values.flat[5])
+            self.assert_same_bits(point_array(compressed), values)
+
+    def test_lossy_integers_with_negative_values(self):
+        values = (field((20, 21, 22)) * 1e4).astype(np.int16)
+        values[3, 4, 5], values[9, 9, 9] = -32768, 32767
+        bounded = compress_by_default(image(values), LossyIntegers=1, ErrorBound=0.02)
+        self.assert_promise(point_array(bounded), values, 0.02)
+        self.assertLess(report(bounded)[0]["BitsPerValue"], 5)
+
     def test_lossy_integers_do_not_wrap_around(self):
         for kind in INTEGER_CLASSES:
             with self.subTest(kind.__name__):
