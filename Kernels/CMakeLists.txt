@@ -10,8 +10,13 @@ find_package(Threads REQUIRED)
 add_library(VolumeKernelsCore STATIC
   measure/Comparison.cxx
   measure/Survey.cxx
+  reduce/Projection.cxx
+  reduce/Reduction.cxx
+  reduce/Sweep.cxx
+  reduce/Volume.cxx
   runtime/Arena.cxx
   runtime/Backend.cxx
+  runtime/JoinedSource.cxx
   runtime/Memory.cxx
   runtime/Pipeline.cxx
   runtime/Source.cxx
@@ -19,6 +24,7 @@ add_library(VolumeKernelsCore STATIC
   runtime/Target.cxx
   runtime/Tiling.cxx
   runtime/View.cxx
+  scan/Scan.cxx
   zfp/BitCopy.cxx
   zfp/Codec.cxx
   zfp/Compress.cxx
@@ -32,10 +38,15 @@ add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
 set(cpu_kernels
   measure/ComparisonCpu.cxx
   measure/SurveyCpu.cxx
+  reduce/ProjectionCpu.cxx
+  reduce/ReductionCpu.cxx
   runtime/CopyCpu.cxx
+  scan/ScanCpu.cxx
   zfp/DecodeCpu.cxx
   zfp/EncodeCpu.cxx)
 set(gpu_kernels measure/ComparisonGpu.cu zfp/DecodeGpu.cu zfp/EncodeGpu.cu zfp/PackingGpu.cu)
+
+list(APPEND gpu_kernels reduce/ProjectionGpu.cu reduce/ReductionGpu.cu scan/ScanGpu.cu)
 
 add_library(VolumeKernelsSettings INTERFACE)
 target_include_directories(VolumeKernelsSettings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -12,6 +12,16 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+/// An exact result does not fit 64 bits.
+class OverflowError : public InputError
+{
+public:
+  OverflowError()
+    : InputError("an integer result overflows 64 bits")
+  {
+  }
+};
+
 /// The GPU is absent, full or broken. The CPU may still do the work.
 class DeviceError : public std::runtime_error
 {

@@ -88,6 +88,13 @@ void bindThread()
   check(cudaSetDevice(device().ordinal), "choosing a GPU");
 }
 
+bool isThreadBound()
+{
+  int current = 0;
+  check(cudaGetDevice(&current), "choosing a GPU");
+  return current == device().ordinal;
+}
+
 void* allocateDevice(std::size_t bytes)
 {
   void* memory = nullptr;
@@ -136,6 +143,11 @@ void releaseStream(Stream stream) noexcept
 void copy(void* to, const void* from, std::size_t bytes, Stream stream)
 {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copying to or from the GPU");
+}
+
+void clear(void* memory, std::size_t bytes, Stream stream)
+{
+  check(cudaMemsetAsync(memory, 0, bytes, stream), "clearing GPU memory");
 }
 
 void synchronize(Stream stream)

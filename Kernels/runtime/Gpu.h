@@ -25,6 +25,7 @@ bool isStarted();
 /// Makes the GPU that was current at start-up the calling thread's. Only for this library's own
 /// threads: the caller's choice of GPU is not ours to change.
 void bindThread();
+bool isThreadBound();
 
 void* allocateDevice(std::size_t bytes);
 void freeDevice(void* memory) noexcept;
@@ -37,6 +38,7 @@ void releaseStream(Stream stream) noexcept;
 
 /// Queues a copy between any two of host and device.
 void copy(void* to, const void* from, std::size_t bytes, Stream stream);
+void clear(void* memory, std::size_t bytes, Stream stream);
 void synchronize(Stream stream);
 
 /// Throws if the calling thread's last kernel launch failed.

@@ -111,6 +111,12 @@ struct VectorOf
   using Type __attribute__((vector_size(Width * sizeof(T)))) = T;
 };
 
+template <class T>
+struct VectorOf<T, 1>
+{
+  using Type = T;
+};
+
 template <class T, int Width>
 using Lanes = typename VectorOf<T, Width>::Type;
 
@@ -141,10 +147,22 @@ VKERN_INLINE bool anyLane(Mask condition)
   return any != 0;
 }
 
+VKERN_INLINE bool anyLane(bool condition)
+{
+  return condition;
+}
+
 template <class To, class From>
 VKERN_INLINE To convert(From from)
 {
-  return __builtin_convertvector(from, To);
+  if constexpr (std::is_arithmetic_v<From>)
+  {
+    return static_cast<To>(from);
+  }
+  else
+  {
+    return __builtin_convertvector(from, To);
+  }
 }
 
 template <class V>
@@ -164,6 +182,11 @@ VKERN_INLINE V magnitude(V value)
 {
   using Bits = decltype(value < value);
   return __builtin_bit_cast(V, __builtin_bit_cast(Bits, value) & ~__builtin_bit_cast(Bits, -V{}));
+}
+
+VKERN_INLINE double magnitude(double value)
+{
+  return std::abs(value);
 }
 
 #endif

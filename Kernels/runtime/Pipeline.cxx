@@ -112,6 +112,15 @@ void drain(Backend backend, TileQueue& queue, const Work& work)
   }
 }
 
+bool canRunHere(Backend backend)
+{
+  if constexpr (gpu::kBuilt)
+  {
+    return backend == Backend::Cpu || gpu::isThreadBound();
+  }
+  return true;
+}
+
 } // namespace
 
 int threadCount()
@@ -142,10 +151,14 @@ Progress partOf(const Progress& whole, Index before, Index count, Index all)
   return part;
 }
 
+Index tileBytesFor(Backend backend)
+{
+  return backend == Backend::Gpu ? kGpuTileBytes : kCpuTileBytes;
+}
+
 Tiling tilesFor(Backend backend, const Shape& shape, Index grain)
 {
-  const Index bytes = backend == Backend::Gpu ? kGpuTileBytes : kCpuTileBytes;
-  return { shape.size, grain, bytes / shape.tupleBytes() };
+  return { shape.size, grain, tileBytesFor(backend) / shape.tupleBytes() };
 }
 
 void forEachTile(Backend backend, Index tiles, const Progress& progress, const Work& work)
@@ -153,7 +166,7 @@ void forEachTile(Backend backend, Index tiles, const Progress& progress, const W
   const Index most = backend == Backend::Gpu ? std::min<Index>(tiles, kMostStagingThreads) : tiles;
   const Index threads = std::clamp<Index>(most, 1, threadCount());
   TileQueue queue(tiles, threads);
-  if (backend == Backend::Cpu && tiles <= 1)
+  if (tiles <= 1 && canRunHere(backend))
   {
     drain(backend, queue, work);
     return;

@@ -18,6 +18,9 @@ Progress partOf(const Progress& whole, Index before, Index count, Index all);
 /// The cores that this process may run on, or VOLUMEKERNELS_THREADS where that is set.
 int threadCount();
 
+/// The size of a tile from host memory that suits `backend`.
+Index tileBytesFor(Backend backend);
+
 /// Tiles of the size that suits `backend`, with corners on multiples of `grain`.
 Tiling tilesFor(Backend backend, const Shape& shape, Index grain);
 

@@ -34,7 +34,7 @@ Box Source::hullOf(const Box& box) const
 
 double PlainSource::bytesPerCoreSecond() const
 {
-  return 2e9;
+  return kCopiedBytesPerCoreSecond;
 }
 
 Components PlainSource::read(const Box& box, Stage& stage) const

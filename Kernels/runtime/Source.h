@@ -31,6 +31,9 @@ public:
   /// The grain of the tiles that this source reads fastest.
   virtual Index grain() const { return kGrain; }
 
+  /// Where the stored form lies.
+  virtual Space space() const { return Space::Host; }
+
   const Shape& shape() const { return shape_; }
 
   /// The memory that the array takes in its stored form.
@@ -50,6 +53,8 @@ public:
     const Progress& progress = {}) const;
 
 protected:
+  static constexpr double kCopiedBytesPerCoreSecond = 2e9;
+
   /// The smallest box of whole cubes around `box`.
   Box hullOf(const Box& box) const;
 
@@ -68,6 +73,7 @@ public:
   }
 
   Index grain() const override { return 1; }
+  Space space() const override { return array_.front().space; }
   Index storedBytes() const override { return shape().bytes(); }
   double bytesPerCoreSecond() const override;
   void readInto(const Box& box, Stage& stage, const Components& destination) const override;

@@ -2,6 +2,8 @@
 
 #include "runtime/Error.h"
 
+#include <cstring>
+
 namespace vkern
 {
 
@@ -74,6 +76,18 @@ void* Stage::output(Index bytes, std::function<void(void*)> consume)
   void* written = scratch(bytes);
   outputs_.push_back({ written, besideOnHost(written, bytes), bytes, std::move(consume) });
   return written;
+}
+
+void Stage::clear(void* memory, Index bytes)
+{
+  if (!stream_)
+  {
+    std::memset(memory, 0, bytes);
+  }
+  else if constexpr (gpu::kBuilt)
+  {
+    gpu::clear(memory, bytes, stream_);
+  }
 }
 
 void Stage::submit()

@@ -42,6 +42,9 @@ public:
   /// Memory for kernels to write, which finish() hands to `consume` on the host.
   void* output(Index bytes, std::function<void(void*)> consume);
 
+  /// Zeroes memory of this stage, ahead of the kernels that follow.
+  void clear(void* memory, Index bytes);
+
   /// For a `consume` function: scratch memory, on the host.
   void* fetch(void* written, Index bytes);
 

@@ -23,6 +23,18 @@ Tiling::Tiling(const Index3& size, Index grain, Index targetCount)
   }
 }
 
+Tiling Tiling::inMemoryOrder(const Index3& size, Index grain, Index targetCount)
+{
+  // Only the slowest axis is cut if a tile holds a whole layer of grains.
+  Index layer = 1;
+  for (const Index length : size)
+  {
+    layer *= length > 1 ? roundUp(length, grain) : 1;
+  }
+  layer /= ceilDiv(size[2] > 1 ? size[2] : size[1] > 1 ? size[1] : size[0], grain);
+  return { size, grain, grain > 1 ? std::max(layer, targetCount) : targetCount };
+}
+
 Box Tiling::operator[](Index tile) const
 {
   const Index3 position = unflatten(tile, tiles_);

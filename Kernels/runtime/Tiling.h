@@ -13,6 +13,9 @@ class Tiling
 public:
   Tiling(const Index3& size, Index grain, Index targetCount);
 
+  /// Tiles that follow each other in memory, and so may be larger than `targetCount`.
+  static Tiling inMemoryOrder(const Index3& size, Index grain, Index targetCount);
+
   Index count() const { return product(tiles_); }
   Box operator[](Index tile) const;
 

@@ -48,6 +48,24 @@ View View::crop(const Box& box) const
   return part;
 }
 
+View View::withAxes(const std::array<int, 3>& axes) const
+{
+  View turned = *this;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    turned.size[axis] = size[axes[axis]];
+    turned.stride[axis] = stride[axes[axis]];
+  }
+  return turned;
+}
+
+View View::reversed() const
+{
+  View turned = crop({ { size[0] - 1, size[1] - 1, size[2] - 1 }, size });
+  turned.stride = { -stride[0], -stride[1], -stride[2] };
+  return turned;
+}
+
 Components interleaved(void* data, const Shape& shape, Space space)
 {
   const Index count = shape.components;

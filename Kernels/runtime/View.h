@@ -36,6 +36,12 @@ struct View
   }
 
   View crop(const Box& box) const;
+
+  /// The same values, with the given axes as its first, second and third.
+  View withAxes(const std::array<int, 3>& axes) const;
+
+  /// The same values, from the last to the first on every axis.
+  View reversed() const;
 };
 
 /// What an array holds, wherever and however it is stored.

@@ -1,0 +1,84 @@
+// One tile of a projection or a scan, as its kernels take it.
+#pragma once
+
+#include "reduce/Operand.h"
+
+namespace vkern::reduce
+{
+
+enum class Operation : std::uint8_t
+{
+  Sum,
+  Mean,
+  Integral,
+  Min,
+  Max,
+  ArgMin,
+  ArgMax,
+  Any,
+  All,
+  Product,
+  SumProduct
+};
+
+/// No operator has a larger state, and the states of a tile are padded to this many lines.
+inline constexpr Index kMostStateBytes = 24;
+inline constexpr Index kStateGrain = 8;
+
+/// The lines run along the first axis of every view, and are numbered along the other two.
+struct Lines
+{
+  Operation operation;
+  Operand operand{};
+  Operand factors{}; // of Sum Product
+  Weights lengths{};
+  Weights passed{};
+  Bounds range{};       // of Any and All. For Min and Max in a scan, that of the array's type
+  Index firstPlace = 0; // of the tile, on the whole lines
+  Index firstIndex = 0; // what ArgMin and ArgMax call the first place of the whole lines
+  bool isExclusive = false;
+  bool keepsGaps = true; // a scan leaves missing values missing
+
+  /// Where the lines are longer than the tile, this holds each one's state after it, and also
+  /// before it if the tile `resumes` them. Each back end has a layout of its own.
+  void* states = nullptr;
+  bool resumes = false;
+
+  /// Without data, only the states are computed. Those of a projection have a first axis of one.
+  View result{};
+  View isEmpty{}; // bytes, for a projection that wants them
+
+  Alarms* alarms = nullptr;
+
+  VKERN_HOST_DEVICE Index length() const { return operand.values.size[0]; }
+  VKERN_HOST_DEVICE Index count() const { return operand.values.size[1] * operand.values.size[2]; }
+
+  VKERN_HOST_DEVICE Index3 startOf(Index line) const
+  {
+    const Index3& size = operand.values.size;
+    return size[2] == 1 ? Index3{ 0, line, 0 } : Index3{ 0, line % size[1], line / size[1] };
+  }
+
+  /// Whether the values of a line lie closer together than those of neighbouring lines.
+  bool liesAlongMemory() const
+  {
+    const View& view = operand.values;
+    return count() == 1 || std::abs(view.stride[0]) < std::abs(view.stride[1]);
+  }
+};
+
+/// The states that the chunks of some lines reached, each on its own.
+struct Chunks
+{
+  void* first;
+  Index count;
+  Index bytesApart;
+
+  template <class State>
+  VKERN_HOST_DEVICE State* at(Index chunk) const
+  {
+    return reinterpret_cast<State*>(static_cast<char*>(first) + chunk * bytesApart);
+  }
+};
+
+} // namespace vkern::reduce

@@ -1,0 +1,78 @@
+// What the kernels of reductions, projections and scans take.
+#pragma once
+
+#include "runtime/View.h"
+
+#include <cstdint>
+
+namespace vkern::reduce
+{
+
+/// A value of an array's own type, ready for comparing with whichever number holds that type.
+struct Constant
+{
+  double real = 0;
+  std::uint64_t whole = 0;
+
+  template <class Number>
+  VKERN_HOST_DEVICE Number as() const
+  {
+    return std::is_floating_point_v<Number> ? static_cast<Number>(real)
+                                            : static_cast<Number>(whole);
+  }
+};
+
+/// Both ends are included.
+struct Bounds
+{
+  Constant lowest;
+  Constant highest;
+};
+
+inline constexpr int kMostFills = 24;
+
+/// One component of a tile, and what tells its missing values.
+struct Operand
+{
+  View values;
+  View flags{}; // bytes, or no data
+  std::uint8_t missingBits = 0;
+  bool takesNan = false; // as a value, in what a scan along another axis gave
+  int fillCount = 0;
+  Constant fills[kMostFills] = {};
+
+  VKERN_HOST_DEVICE bool hasMarks() const { return fillCount > 0 || flags.data; }
+};
+
+/// A length for each place on one axis of a tile.
+struct Weights
+{
+  const double* table = nullptr; // without it, only the ends differ
+  double first = 1;
+  double inner = 1;
+  double last = 1;
+  Index lastPlace = 0;
+
+  VKERN_HOST_DEVICE double at(Index place) const
+  {
+    if (table)
+    {
+      return table[place];
+    }
+    return place == 0 ? first : place == lastPlace ? last : inner;
+  }
+};
+
+/// No sentinel has a smaller magnitude.
+inline constexpr double kSmallestSuspect = 1e20;
+
+/// What a kernel may notice on its way. They are the bits of one word.
+enum Alarm : std::uint8_t
+{
+  kOverflow = 1,
+  kSentinelSized = 2,
+  kUnstable = 4 // products grew so far that only the sequential order gives the defined result
+};
+using Alarms = unsigned;
+
+} // namespace vkern::reduce

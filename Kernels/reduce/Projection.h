@@ -1,0 +1,28 @@
+// Collapses one axis of an array.
+#pragma once
+
+#include "reduce/Lines.h"
+#include "reduce/Reduction.h"
+
+namespace vkern::reduce
+{
+
+struct ProjectionRequest
+{
+  int axis;
+  Operation operation;  // any but Product and SumProduct
+  Range range{};        // for Any and All
+  Index firstIndex = 0; // what ArgMin and ArgMax call the first place on the axis
+  Missing missing{};
+};
+
+/// The type of what `operation` makes of values of `type`, in a projection or a scan.
+ScalarType resultTypeOf(Operation operation, ScalarType type);
+
+/// `result` has the volume's shape with the axis collapsed, and the result's type. A line without
+/// values gives NaN, or for an integer result a one in `isEmpty`, which has that shape in bytes and
+/// is not used otherwise. Throws OverflowError if an integer sum overflows. Returns what ran it.
+Backend project(const Volume& volume, const ProjectionRequest& request, const Components& result,
+  const Components& isEmpty, Backend backend, const Progress& progress = {});
+
+} // namespace vkern::reduce

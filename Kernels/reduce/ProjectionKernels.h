@@ -1,0 +1,19 @@
+// What ProjectionCpu.cxx and ProjectionGpu.cu give to Projection.cxx.
+#pragma once
+
+#include "reduce/Lines.h"
+#include "runtime/Stage.h"
+#include "runtime/Target.h"
+
+namespace vkern::reduce
+{
+
+/// Folds each line into its result, or else into its state.
+template <Target>
+void projectOn(const Lines& lines, Stage& stage);
+
+/// Folds the chunks' states of each line into its result. It reads no values.
+template <Target>
+void projectChunksOn(const Lines& lines, const Chunks& chunks, Stage& stage);
+
+} // namespace vkern::reduce

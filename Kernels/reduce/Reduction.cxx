@@ -1,0 +1,226 @@
+#include "reduce/Reduction.h"
+
+#include "reduce/ReductionKernels.h"
+
+#include <cmath>
+#include <deque>
+
+namespace vkern::reduce
+{
+namespace
+{
+
+// Within these magnitudes, no squared distance that matters overflows or underflows.
+constexpr int kLargestPlainExponent = 400;
+
+class Reducer
+{
+public:
+  Reducer(const std::vector<Volume>& volumes, const Bounds& range, const Fills& fills,
+    const std::vector<double>& scales)
+    : volumes_(volumes)
+    , range_(range)
+    , fills_(fills)
+    , scales_(scales)
+  {
+  }
+
+  std::vector<Summary> run(Backend backend, const Progress& progress) const
+  {
+    std::vector<Tile> tiles;
+    std::deque<OperandReader> readers;
+    Index firstPlace = 0;
+    for (const Volume& volume : volumes_)
+    {
+      for (const Piece& piece : volume.pieces)
+      {
+        const Source& source = *piece.values;
+        const Tiling tiling = source.space() == Space::Device
+          ? Tiling(source.shape().size, 1, kMostTileValues)
+          : tilesFor(backend, source.shape(), source.grain());
+        readers.emplace_back(piece, fills_);
+        for (Index tile = 0; tile < tiling.count(); ++tile)
+        {
+          if (const Box box = tiling[tile].within(piece.box); !box.isEmpty())
+          {
+            tiles.push_back(
+              { &readers.back(), box, &volume, box.movedBy(piece.origin).origin, firstPlace });
+          }
+        }
+      }
+      firstPlace += product(volume.size);
+    }
+
+    const std::size_t components = fills_.size();
+    std::vector<Summary> parts(tiles.size() * components);
+    forEachTile(backend, static_cast<Index>(tiles.size()), progress,
+      [&](Index tile, Stage& stage) { summarize(tiles[tile], stage, &parts[tile * components]); });
+
+    // Pairwise, so that rounding errors grow with the logarithm of the size.
+    for (std::size_t gap = components; gap < parts.size(); gap *= 2)
+    {
+      for (std::size_t pair = 0; pair + gap < parts.size(); pair += 2 * gap)
+      {
+        for (std::size_t part = pair; part < pair + components; ++part)
+        {
+          parts[part].include(parts[part + gap]);
+        }
+      }
+    }
+    parts.resize(components);
+    return parts;
+  }
+
+private:
+  struct Tile
+  {
+    const OperandReader* reader;
+    Box box; // in its piece
+    const Volume* volume;
+    Index3 origin;    // in its volume
+    Index firstPlace; // of its volume
+
+    Index placeInAll(Index place) const
+    {
+      return firstPlace +
+        flatten(Box{ unflatten(place, box.size) }.movedBy(origin).origin, volume->size);
+    }
+  };
+
+  void summarize(const Tile& tile, Stage& stage, Summary* summaries) const
+  {
+    // Kernels like long rows, so axes of length one go last. That changes no place.
+    std::array<int, 3> axes{ 0, 1, 2 };
+    std::stable_partition(
+      axes.begin(), axes.end(), [&](int axis) { return tile.box.size[axis] > 1; });
+    ReductionJob job{ {}, {}, range_ };
+    for (int turn = 0; turn < 3; ++turn)
+    {
+      const int axis = axes[turn];
+      job.weights[turn] = tile.volume->spacing[axis].weights(
+        Spacing::Measure::Length, tile.origin[axis], tile.box.size[axis], false, stage);
+    }
+
+    const std::vector<Operand> operands = tile.reader->read(tile.box, stage);
+    const auto count = static_cast<Index>(operands.size());
+    auto* written = static_cast<Summary*>(stage.output(count * Index{ sizeof(Summary) },
+      [=](void* host)
+      {
+        for (Index component = 0; component < count; ++component)
+        {
+          Summary& summary = summaries[component] = static_cast<const Summary*>(host)[component];
+          summary.lowest.place = tile.placeInAll(summary.lowest.place);
+          summary.highest.place = tile.placeInAll(summary.highest.place);
+        }
+      }));
+    for (Index component = 0; component < count; ++component)
+    {
+      job.operand = operands[component];
+      job.operand.values = job.operand.values.withAxes(axes);
+      job.operand.flags = job.operand.flags.withAxes(axes);
+      job.scale = scales_[component];
+      dispatch(stage.space(), [&](auto target)
+        { summarizeOn<decltype(target)::value>(job, written + component, stage); });
+    }
+  }
+
+  const std::vector<Volume>& volumes_;
+  Bounds range_;
+  const Fills& fills_;
+  const std::vector<double>& scales_;
+};
+
+Workload workloadOf(const std::vector<Volume>& volumes)
+{
+  Workload workload;
+  for (const Volume& volume : volumes)
+  {
+    workload.bytes += volume.shape().bytes();
+    workload.bytesPerCoreSecond =
+      std::max(workload.bytesPerCoreSecond, volume.pieces.front().values->bytesPerCoreSecond());
+  }
+  return workload;
+}
+
+double largestMagnitudeOf(const Summary& summary, ScalarType type)
+{
+  return summary.count == 0
+    ? 0
+    : static_cast<double>(std::max(-summary.lowest.valueIn(type), summary.highest.valueIn(type)));
+}
+
+} // namespace
+
+long double Extreme::valueIn(ScalarType type) const
+{
+  return visit(type,
+    [&](auto zero) -> long double
+    {
+      if constexpr (std::is_floating_point_v<decltype(zero)>)
+      {
+        const std::int64_t bits = std::abs(key);
+        double size = 0;
+        std::memcpy(&size, &bits, sizeof(size));
+        return key < 0 ? -size : size;
+      }
+      else if constexpr (std::is_signed_v<decltype(zero)>)
+      {
+        return key;
+      }
+      else
+      {
+        return static_cast<std::uint64_t>(key ^ INT64_MIN);
+      }
+    });
+}
+
+Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, const Range& range,
+  Backend backend, const Progress& progress)
+{
+  const Shape shape = volumes.front().shape();
+  Reduction result{ {}, {}, listedFills(missing, shape), backend };
+  std::vector<double> scales(shape.components, 1);
+  const Reducer reducer(
+    volumes, boundsIn(shape.type, range.lowest, range.highest), result.fills, scales);
+  const auto run = [&]
+  {
+    result.backend = runOn(backend, workloadOf(volumes),
+      [&](Backend chosen) { result.summaries = reducer.run(chosen, progress); });
+  };
+  run();
+
+  const auto isSuspect = [&](const Summary& summary)
+  { return largestMagnitudeOf(summary, shape.type) >= kSmallestSuspect; };
+  if (missing.findsSentinels &&
+    std::any_of(result.summaries.begin(), result.summaries.end(), isSuspect) &&
+    addSentinelsOf(volumes, result.fills))
+  {
+    run();
+  }
+
+  bool needsScaling = false;
+  for (int component = 0; component < shape.components; ++component)
+  {
+    const double largest = largestMagnitudeOf(result.summaries[component], shape.type);
+    if (largest > 0 && std::isfinite(largest) &&
+      std::abs(std::ilogb(largest)) > kLargestPlainExponent)
+    {
+      scales[component] = std::ldexp(1, std::clamp(-std::ilogb(largest), -1000, 1000));
+      needsScaling = true;
+    }
+  }
+  if (needsScaling)
+  {
+    run();
+  }
+  for (int component = 0; component < shape.components; ++component)
+  {
+    const Summary& summary = result.summaries[component];
+    const double squares = summary.squares < 0 ? 0 : summary.squares;
+    result.deviations.push_back(
+      std::sqrt(squares / static_cast<double>(summary.count)) / scales[component]);
+  }
+  return result;
+}
+
+} // namespace vkern::reduce

@@ -1,0 +1,121 @@
+#include "reduce/Strip.h"
+#include "reduce/Summarizer.h"
+
+VKERN_TARGET_BEGIN
+
+namespace
+{
+
+/// Few strips hold a new extreme, and only those need to be searched for its place.
+template <class Number>
+class Records
+{
+public:
+  using Values = Lanes<Number, kStripWidth>;
+
+  VKERN_INLINE void add(Values values)
+  {
+    lowest_ = smaller(lowest_, values);
+    turnedHighest_ = smaller(turnedHighest_, Order<Number>(true)(values));
+  }
+
+  /// Whether a value since the last call is beyond all before it.
+  VKERN_INLINE bool takeNews()
+  {
+    const bool hasNews = anyLane((lowest_ < knownLowest_) | (turnedHighest_ < knownTurnedHighest_));
+    for (int lane = 0; hasNews && lane < kStripWidth; ++lane)
+    {
+      knownLowest_ = smaller<Number>(knownLowest_, lowest_[lane]);
+      knownTurnedHighest_ = smaller<Number>(knownTurnedHighest_, turnedHighest_[lane]);
+    }
+    return hasNews;
+  }
+
+private:
+  Values lowest_ = Values{} + kHighest<Number>;
+  Values turnedHighest_ = lowest_;
+  Number knownLowest_ = kHighest<Number>;
+  Number knownTurnedHighest_ = kHighest<Number>;
+};
+
+template <class Number>
+reduce::Summary summarize(const reduce::ReductionJob& job)
+{
+  const Window window = Window::over(job.operand.values);
+  const Index all = product(window.size);
+  Strip<Number> strip;
+  alignas(64) double weights[kStripLength] = {};
+  Summarizer<Number, kStripWidth> lanes;
+  Records<Number> records;
+  for (Index first = 0; first < all; first += kStripLength)
+  {
+    const int count = static_cast<int>(std::min<Index>(kStripLength, all - first));
+    strip.load(job.operand, window, first, count, 2 * kStripLength * job.operand.values.stride[0]);
+    forEachRunIn(window.size, first, count,
+      [&](const Index3& position, int index, int length)
+      {
+        fillWeights(job.weights[0], position[0], length,
+          job.weights[1].at(position[1]) * job.weights[2].at(position[2]), weights + index);
+      });
+
+    Summarizer<Number, kStripWidth> state = lanes; // a copy stays in the registers
+    Records<Number> seen = records;
+    onFullness(strip,
+      [&](auto isFull) __attribute__((always_inline))
+      {
+        for (int index = 0; index < strip.end(); index += kStripWidth)
+        {
+          auto sample = strip.template sample<kStripWidth, isFull>(index);
+          sample.weight = Strip<Number>::template lanesAt<kStripWidth>(weights + index);
+          state.addSums(sample, job);
+          if constexpr (isFull)
+          {
+            seen.add(sample.value);
+          }
+        }
+      });
+    if (seen.takeNews() || !strip.isFull())
+    {
+      for (int index = 0; index < strip.end(); index += kStripWidth)
+      {
+        auto sample = strip.template sample<kStripWidth>(index);
+        sample.place = laneNumbers() + (first + index);
+        state.addExtremes(sample);
+      }
+    }
+    lanes = state;
+    records = seen;
+  }
+
+  // The extremes of the lanes together are right, though those of one lane may not be.
+  reduce::Summary summary;
+  Summarizer<Number, 1> extremes;
+  for (int lane = 0; lane < kStripWidth; ++lane)
+  {
+    const auto single = stateOfLane<Summarizer<Number, 1>>(lanes, lane);
+    summary.include(single.summary());
+    extremes.lowest.add(single.lowest);
+    extremes.turnedHighest.add(single.turnedHighest);
+  }
+  summary.lowest = extremes.summary().lowest;
+  summary.highest = extremes.summary().highest;
+  return summary;
+}
+
+} // namespace
+
+VKERN_TARGET_END
+
+namespace vkern::reduce
+{
+
+namespace target = VKERN_TARGET_NAMESPACE;
+
+template <>
+void summarizeOn<target::kTarget>(const ReductionJob& job, Summary* summary, Stage& /*stage*/)
+{
+  *summary = visit(job.operand.values.type,
+    [&](auto zero) { return target::summarize<target::WideOf<decltype(zero)>>(job); });
+}
+
+} // namespace vkern::reduce

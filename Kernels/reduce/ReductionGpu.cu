@@ -1,0 +1,121 @@
+#include "reduce/Pack.cuh"
+#include "reduce/Summarizer.h"
+
+#include <cub/block/block_reduce.cuh>
+
+VKERN_TARGET_BEGIN
+
+namespace
+{
+
+using reduce::Summary;
+
+constexpr int kThreads = 256;
+
+// A multiple of an H100's 132 multiprocessors, and fixed, so that sums are the same on any GPU.
+constexpr int kMostBlocks = 1584;
+constexpr int kBatchesPerSegment = 8;
+
+/// Rows are cut into segments. A team of neighbouring threads takes one segment after another.
+struct Segments
+{
+  int team;
+  int length;
+  unsigned perRow;
+  unsigned count;
+};
+
+/// For all threads of the block. The first one writes.
+__device__ __noinline__ void writeMerged(const Summary& own, Summary* merged)
+{
+  using Reduce = cub::BlockReduce<Summary, kThreads>;
+  __shared__ typename Reduce::TempStorage storage;
+  const Summary all = Reduce(storage).Reduce(own,
+    [](Summary first, const Summary& second)
+    {
+      first.include(second);
+      return first;
+    });
+  if (threadIdx.x == 0)
+  {
+    *merged = all;
+  }
+}
+
+template <class T>
+__global__ void __launch_bounds__(kThreads, 3) summarizeKernel(
+  const __grid_constant__ reduce::ReductionJob job, Segments segments, Summary* ofBlocks)
+{
+  using Number = NarrowOf<T>;
+  constexpr int kLength = Pack<T>::kLength;
+  const auto rowLength = static_cast<int>(job.operand.values.size[0]);
+  const auto rowsPerLayer = static_cast<unsigned>(job.operand.values.size[1]);
+  const int member = threadIdx.x % segments.team;
+  Summarizer<Number, 1> state;
+  for (unsigned segment = (blockIdx.x * kThreads + threadIdx.x) / segments.team;
+    segment < segments.count; segment += gridDim.x * kThreads / segments.team)
+  {
+    const unsigned row = segment / segments.perRow;
+    const int begin = (segment - row * segments.perRow) * segments.length;
+    const Index3 start{ begin + member * kLength, row % rowsPerLayer, row / rowsPerLayer };
+    const double area = job.weights[1].at(start[1]) * job.weights[2].at(start[2]);
+    walkPacks<T, Number, 0>(job.operand, start, segments.team * kLength,
+      min(begin + segments.length, rowLength),
+      [&](int place, auto sampleAt)
+      {
+        double weights[kLength];
+        weighPack(job.weights[0], place, area, weights);
+        VKERN_UNROLL
+        for (int index = 0; index < kLength; ++index)
+        {
+          Sample<Number, 1> sample = sampleAt(index);
+          sample.place = row * rowLength + place + index;
+          sample.weight = weights[index];
+          state.add(sample, job);
+        }
+      });
+  }
+  writeMerged(state.template summary<WideOf<T>>(), ofBlocks + blockIdx.x);
+}
+
+__global__ void __launch_bounds__(kThreads)
+  mergeKernel(const Summary* parts, int count, Summary* merged)
+{
+  Summary own;
+  for (int part = threadIdx.x; part < count; part += kThreads)
+  {
+    own.include(parts[part]);
+  }
+  writeMerged(own, merged);
+}
+
+template <class T>
+void summarize(const reduce::ReductionJob& job, Summary* summary, Stage& stage)
+{
+  const Index3& size = job.operand.values.size;
+  Segments segments{ teamForRow<T>(size[0]), 32 * kBatchesPerSegment * kBytesInFlight / sizeof(T) };
+  segments.perRow = ceilDiv(size[0], segments.length);
+  segments.count = segments.perRow * size[1] * size[2];
+  const int blocks =
+    std::min<Index>(ceilDiv(segments.count, kThreads / segments.team), kMostBlocks);
+  auto* ofBlocks = static_cast<Summary*>(stage.scratch(blocks * Index{ sizeof(Summary) }));
+  summarizeKernel<T><<<blocks, kThreads, 0, stage.stream()>>>(job, segments, ofBlocks);
+  mergeKernel<<<1, kThreads, 0, stage.stream()>>>(ofBlocks, blocks, summary);
+  gpu::checkLaunch("launching the reduction kernel");
+}
+
+} // namespace
+
+VKERN_TARGET_END
+
+namespace vkern::reduce
+{
+
+template <>
+void summarizeOn<Target::Gpu>(const ReductionJob& job, Summary* summary, Stage& stage)
+{
+  visit(job.operand.values.type,
+    [&](auto zero) { VKERN_TARGET_NAMESPACE::summarize<decltype(zero)>(job, summary, stage); });
+}
+
+} // namespace vkern::reduce

@@ -1,0 +1,97 @@
+// The input of reductions, projections and scans: an array in pieces, with its missing values and
+// the spacing of its lattice.
+#pragma once
+
+#include "measure/Survey.h"
+#include "reduce/Operand.h"
+
+namespace vkern::reduce
+{
+
+/// The lengths that the entries along one axis stand for: a cell for its width, and a point for
+/// half of each cell beside it, which makes sums trapezoidal.
+struct Spacing
+{
+  bool isOfCells = true;
+  Index cellCount = 1;
+  double width = 1;             // of every cell, unless there are
+  std::vector<double> widths{}; // one for each
+
+  /// The part of an entry's length that a walk along the axis has passed on reaching the entry.
+  double passedAt(Index place, bool isReversed) const;
+  double lengthAt(Index place) const;
+
+  enum class Measure : std::uint8_t
+  {
+    Length,
+    Passed
+  };
+
+  /// For `count` places from `first` on, in the order of the walk, where the stage can read them.
+  Weights weights(Measure measure, Index first, Index count, bool isReversed, Stage& stage) const;
+};
+
+struct Piece
+{
+  std::shared_ptr<const Source> values;
+  Box box;         // the part of `values` that counts
+  Index3 origin{}; // where their first one lies in the volume
+  Blanks blanks{};
+};
+
+/// Its pieces have one type and component count, and tile it.
+struct Volume
+{
+  Index3 size;
+  std::vector<Piece> pieces;
+  std::array<Spacing, 3> spacing{};
+
+  Shape shape() const { return pieces.front().values->shape().withSize(size); }
+};
+
+/// A volume of one piece, with cells of width one.
+Volume volumeOf(std::shared_ptr<const Source> values, Blanks blanks = {});
+
+/// The numbers that stand for a missing value, beside NaN.
+struct Missing
+{
+  std::vector<double> fills{};
+  bool findsSentinels = true;
+};
+
+/// Those of the listed numbers that the type holds, for each component. Throws InputError if they
+/// are too many.
+Fills listedFills(const Missing& missing, const Shape& shape);
+
+/// Adds the volumes' evident sentinels to `fills`, and tells whether there were any.
+bool addSentinelsOf(const std::vector<Volume>& volumes, Fills& fills);
+
+/// The values of `type` from `lowest` to `highest`.
+Bounds boundsIn(ScalarType type, double lowest, double highest);
+
+/// Reads tiles of values together with their flags.
+class OperandReader
+{
+public:
+  OperandReader(const Piece& piece, const Fills& fills);
+
+  /// Of all its pieces as one array.
+  OperandReader(const Volume& volume, const Fills& fills);
+
+  const Source& values() const { return *values_; }
+
+  /// One for each component.
+  std::vector<Operand> read(const Box& box, Stage& stage) const;
+
+  /// The type, size and fill values of what read() would give.
+  Operand withoutValues(const Box& box, int component) const;
+
+private:
+  void addFills(const Fills& fills, std::uint8_t missingBits);
+
+  std::shared_ptr<const Source> values_;
+  std::shared_ptr<const Source> flags_;
+  std::vector<Operand> withoutViews_;
+};
+
+} // namespace vkern::reduce

@@ -1,0 +1,41 @@
+// Running sums, products, extremes, integrals and recurrences.
+#pragma once
+
+#include "measure/Comparison.h"
+#include "reduce/Projection.h"
+
+#include <optional>
+
+namespace vkern::reduce
+{
+
+enum class ScanAxis : std::uint8_t
+{
+  X,
+  Y,
+  Z,
+  All, // each axis that is longer than one, in turn
+  Flat // the order of memory
+};
+
+struct ScanRequest
+{
+  ScanAxis axis;
+
+  /// Sum, Product, Min, Max, Integral (not Flat) or SumProduct (not All).
+  Operation operation;
+  bool isExclusive = false;
+  bool isReversed = false;
+  Missing missing{};
+
+  /// For SumProduct: of the volume's size, with its component count or one.
+  std::optional<Volume> factors{};
+};
+
+/// `result` has the volume's shape, and resultTypeOf() its type. If `ranges` is given, the result
+/// is interleaved, and is measured while it is in the cache. Throws OverflowError if an integer
+/// result overflows. Returns what ran it.
+Backend scan(const Volume& volume, const ScanRequest& request, const Components& result,
+  Comparison* ranges, Backend backend, const Progress& progress = {});
+
+} // namespace vkern::reduce

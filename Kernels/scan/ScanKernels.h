@@ -1,0 +1,23 @@
+// What ScanCpu.cxx and ScanGpu.cu give to Scan.cxx.
+#pragma once
+
+#include "reduce/Lines.h"
+#include "runtime/Stage.h"
+#include "runtime/Target.h"
+
+namespace vkern::reduce
+{
+
+/// The result may be the operand's own memory.
+template <Target>
+void scanOn(const Lines& lines, Stage& stage);
+
+/// Turns each chunk's states into those that the lines have before it. It reads no values.
+template <Target>
+void scanChunksOn(const Lines& lines, const Chunks& chunks, Stage& stage);
+
+/// Makes the result missing wherever the operand is.
+template <Target>
+void restoreGapsOn(const Lines& lines, Stage& stage);
+
+} // namespace vkern::reduce

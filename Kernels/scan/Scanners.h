@@ -1,0 +1,265 @@
+// The operations of a scan. Both back ends run this. Each state has a result(), and tells whether
+// that raises the operation's alarm.
+#pragma once
+
+#include "reduce/Operators.h"
+#include "scan/ScanKernels.h"
+
+VKERN_TARGET_BEGIN
+
+using reduce::Lines;
+using reduce::Operation;
+
+/// What an operation takes beside the values.
+enum class Extra : std::uint8_t
+{
+  None,
+  Lengths,
+  Factors // in the samples' weights
+};
+
+template <class Number, int Width>
+struct RunningSum
+{
+  static constexpr Extra kExtra = Extra::None;
+  static constexpr reduce::Alarm kAlarm = reduce::kOverflow;
+
+  VKERN_INLINE void add(const Sample<Number, Width>& sample, const Lines& /*lines*/)
+  {
+    total.add(sample);
+  }
+  VKERN_INLINE void add(const RunningSum& later) { total.add(later.total); }
+  VKERN_INLINE auto result(const Lines& /*lines*/) const { return total.value(); }
+  VKERN_INLINE Truths<Width> isAlarming() const { return total.overflows(); }
+
+  Total<Number, Width> total;
+};
+
+/// Of equal values it keeps the earlier, which tells the two zeros apart.
+template <class Number, int Width>
+struct RunningExtreme
+{
+  using Value = Lanes<Number, Width>;
+  static constexpr Extra kExtra = Extra::None;
+  static constexpr reduce::Alarm kAlarm = reduce::kOverflow;
+
+  VKERN_INLINE void add(const Sample<Number, Width>& sample, const Lines& lines)
+  {
+    const Value value = Order<Number>(lines.operation == Operation::Max)(sample.value);
+    add(RunningExtreme{ sample.isPresent ? value : splat<Value>(kHighest<Number>) });
+  }
+
+  VKERN_INLINE void add(const RunningExtreme& later)
+  {
+    least = later.least < least ? later.least : least;
+  }
+
+  VKERN_INLINE Value result(const Lines& lines) const
+  {
+    // Before the first value there is the end of the array's own type, not that of a Number.
+    const Value value = Order<Number>(lines.operation == Operation::Max)(least);
+    return smaller(larger(value, splat<Value>(lines.range.lowest.as<Number>())),
+      splat<Value>(lines.range.highest.as<Number>()));
+  }
+
+  VKERN_INLINE Truths<Width> isAlarming() const { return Truths<Width>{}; }
+
+  Value least = Value{} + kHighest<Number>;
+};
+
+/// Up to the last value's place, which for points lies short of all that the value stands for.
+template <class Number, int Width>
+struct RunningIntegral
+{
+  using Real = Reals<Width>;
+  static constexpr Extra kExtra = Extra::Lengths;
+  static constexpr reduce::Alarm kAlarm = reduce::kOverflow;
+
+  VKERN_INLINE void add(const Sample<double, Width>& sample, const Lines& lines)
+  {
+    // Between the axes of one scan a gap is a zero, so that their order does not matter.
+    const Real value = sample.isPresent ? sample.value : Real{};
+    add(RunningIntegral{ timesOrZero<Width>(sample.weight, value),
+      timesOrZero<Width>(sample.passed, value),
+      sample.isPresent ? splat<Real>(1.0) : splat<Real>(lines.keepsGaps ? 0.0 : 1.0) });
+  }
+
+  VKERN_INLINE void add(const RunningIntegral& later)
+  {
+    reached = later.count > 0 ? whole + later.reached : reached;
+    whole += later.whole;
+    count += later.count;
+  }
+
+  VKERN_INLINE Real result(const Lines& /*lines*/) const { return reached; }
+  VKERN_INLINE Truths<Width> isAlarming() const { return Truths<Width>{}; }
+
+  Real whole{};
+  Real reached{};
+  Real count{};
+};
+
+/// A product in double. Grouping its factors freely is safe while no run of them grows far: then
+/// no part overflows, and no part that has underflowed matters again.
+template <int Width>
+struct Growth
+{
+  using Real = Reals<Width>;
+  static constexpr double kLargestSafe = 0x1p200;
+
+  VKERN_INLINE static Growth by(Real factor)
+  {
+    return { factor, larger(splat<Real>(1.0), magnitude(factor)) };
+  }
+
+  VKERN_INLINE void add(const Growth& later)
+  {
+    steepest = larger(later.steepest, steepest * magnitude(later.product));
+    product *= later.product;
+  }
+
+  VKERN_INLINE Truths<Width> isUnsafe() const { return steepest > kLargestSafe; }
+
+  Real product = Real{} + 1;
+  Real steepest = Real{} + 1; // the largest magnitude of any run that ends here
+};
+
+template <class Number, int Width>
+struct RunningProduct
+{
+  using Real = Reals<Width>;
+  static constexpr Extra kExtra = Extra::None;
+  static constexpr reduce::Alarm kAlarm = reduce::kUnstable;
+
+  VKERN_INLINE void add(const Sample<double, Width>& sample, const Lines& /*lines*/)
+  {
+    growth.add(Growth<Width>::by(sample.isPresent ? sample.value : splat<Real>(1.0)));
+  }
+
+  VKERN_INLINE void add(const RunningProduct& later) { growth.add(later.growth); }
+  VKERN_INLINE Real result(const Lines& /*lines*/) const { return growth.product; }
+  VKERN_INLINE Truths<Width> isAlarming() const { return growth.isUnsafe(); }
+
+  Growth<Width> growth;
+};
+
+/// The product wraps around, and has overflowed if it is far from the same product in double.
+template <class Number, int Width>
+struct RunningWholeProduct
+{
+  using Real = Reals<Width>;
+  using Word = Lanes<std::uint64_t, Width>;
+  using Value = Lanes<Number, Width>;
+  static constexpr Extra kExtra = Extra::None;
+  static constexpr reduce::Alarm kAlarm = reduce::kOverflow;
+  static constexpr double kFarBeyond = 0x1p100;
+
+  VKERN_INLINE void add(const Sample<Number, Width>& sample, const Lines& /*lines*/)
+  {
+    const Value factor = sample.isPresent ? sample.value : Value{} + 1;
+    add(RunningWholeProduct{ convert<Word>(factor), convert<Real>(factor) });
+  }
+
+  VKERN_INLINE void add(const RunningWholeProduct& later)
+  {
+    wrapped *= later.wrapped;
+    rounded *= later.rounded;
+    rounded = magnitude(rounded) > kFarBeyond ? splat<Real>(kFarBeyond) : rounded;
+  }
+
+  VKERN_INLINE Value result(const Lines& /*lines*/) const { return convert<Value>(wrapped); }
+  VKERN_INLINE Truths<Width> isAlarming() const
+  {
+    return magnitude(convert<Real>(convert<Value>(wrapped)) - rounded) > 0x1p62;
+  }
+
+  Word wrapped = Word{} + 1;
+  Real rounded = Real{} + 1;
+};
+
+/// y[i] = x[i] + w[i] * y[i - 1]. A run of it maps y to value + growth * y.
+template <class Number, int Width>
+struct Recurrence
+{
+  using Real = Reals<Width>;
+  static constexpr Extra kExtra = Extra::Factors;
+  static constexpr reduce::Alarm kAlarm = reduce::kUnstable;
+
+  VKERN_INLINE void add(const Sample<double, Width>& sample, const Lines& /*lines*/)
+  {
+    add(Recurrence{ Growth<Width>::by(sample.isPresent ? sample.weight : splat<Real>(1.0)),
+      sample.isPresent ? sample.value : Real{} });
+  }
+
+  VKERN_INLINE void add(const Recurrence& later)
+  {
+    value = later.value + timesOrZero<Width>(later.growth.product, value);
+    growth.add(later.growth);
+  }
+
+  VKERN_INLINE Real result(const Lines& /*lines*/) const { return value; }
+  VKERN_INLINE Truths<Width> isAlarming() const
+  {
+    return growth.isUnsafe() | (magnitude(value) > 0x1p800);
+  }
+
+  Growth<Width> growth;
+  Real value{};
+};
+
+/// What stands in a result where the input is missing: NaN, or the integer that was there.
+template <class Number, int Width>
+VKERN_INLINE Lanes<Number, Width> gapFor(const Sample<Number, Width>& sample)
+{
+  if constexpr (std::is_floating_point_v<Number>)
+  {
+    return splat<Reals<Width>>(kNan);
+  }
+  else
+  {
+    return sample.value;
+  }
+}
+
+/// Adds the sample to the state, and gives the scan's result at its place.
+template <class State, class Number, int Width>
+VKERN_INLINE Lanes<Number, Width> advance(
+  State& state, const Sample<Number, Width>& sample, const Lines& lines, Truths<Width>& isAlarming)
+{
+  State reported = state;
+  state.add(sample, lines);
+  if (!lines.isExclusive)
+  {
+    reported = state;
+  }
+  const Truths<Width> isReported = lines.keepsGaps ? sample.isPresent : Reals<Width>{} == 0;
+  isAlarming |= isReported & reported.isAlarming();
+  return isReported ? reported.result(lines) : gapFor(sample);
+}
+
+/// Calls `function` with the kind of the lines' operator.
+template <class Function>
+void visitScanner(const Lines& lines, Function function)
+{
+  visit(lines.operand.values.type,
+    [&](auto zero)
+    {
+      using Number = WideOf<decltype(zero)>;
+      switch (lines.operation)
+      {
+        case Operation::Sum:
+          return function(OperatorKind<RunningSum, Number>{});
+        case Operation::Integral:
+          return function(OperatorKind<RunningIntegral, double>{});
+        case Operation::SumProduct:
+          return function(OperatorKind<Recurrence, double>{});
+        case Operation::Product:
+          return function(std::conditional_t<std::is_floating_point_v<Number>,
+            OperatorKind<RunningProduct, Number>, OperatorKind<RunningWholeProduct, Number>>{});
+        default:
+          return function(OperatorKind<RunningExtreme, Number>{});
+      }
+    });
+}
+
+VKERN_TARGET_END
