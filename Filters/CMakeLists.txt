@@ -1,20 +1,28 @@
 vtk_module_add_module(VolumeKernels::Filters
   FORCE_STATIC
   CLASSES
+    vtkAnalysisFilter
     vtkManyArraysFilter
     vtkSIPlainInputProperty
     vtkVolumeKernelsFilter
+    vtkVolumeProjection
+    vtkVolumeReduce
+    vtkVolumeScan
     vtkZFPCompress
     vtkZFPDecompress
   SOURCES
+    Analysis.cxx
     ArraySource.cxx
     CompressionReport.cxx
     Job.cxx
     Lattice.cxx
     LazyValues.cxx
     Placement.cxx
+    PlainArray.cxx
     PlainCopy.cxx
+    ReductionTable.cxx
     Surfaces.cxx
+    Table.cxx
     Volume.cxx
     vtkOnDemandArray.cxx
     vtkRangeAnswering.cxx)

@@ -1,29 +1,17 @@
 #include "CompressionReport.h"
 
+#include "Table.h"
+
 #include <vtkDoubleArray.h>
 #include <vtkStringArray.h>
-#include <vtkTable.h>
 #include <vtkTypeInt64Array.h>
 
 #include <cmath>
-#include <sstream>
 
 namespace vkern
 {
 namespace
 {
-
-template <class Column, class Cell>
-void addColumn(vtkTable* table, const char* name, const std::vector<ReportRow>& rows, Cell cell)
-{
-  vtkNew<Column> column;
-  column->SetName(name);
-  for (const ReportRow& row : rows)
-  {
-    column->InsertNextValue(std::invoke(cell, row));
-  }
-  table->AddColumn(column);
-}
 
 double quotient(Index dividend, Index divisor)
 {
@@ -41,16 +29,6 @@ double psnr(const ReportRow& row)
   const long double span = static_cast<long double>(range.highest) - range.lowest;
   return row.comparison.maxError == 0 ? HUGE_VAL
                                       : static_cast<double>(20 * std::log10(span / rmsError(row)));
-}
-
-std::string listFills(const ReportRow& row)
-{
-  std::string list;
-  for (const double fill : row.fills)
-  {
-    list += (list.empty() ? "" : ", ") + toText(fill);
-  }
-  return list;
 }
 
 } // namespace
@@ -79,13 +57,6 @@ void addPiece(ReportRow& row, const zfp::CompressedPiece& piece)
   }
 }
 
-std::string toText(double value)
-{
-  std::ostringstream text;
-  text << value;
-  return text.str();
-}
-
 void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
 {
   using Row = const ReportRow&;
@@ -105,7 +76,8 @@ void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
   addColumn<vtkStringArray>(table, "Backend", rows, &ReportRow::backend);
   addColumn<vtkDoubleArray>(table, "Rate", rows, &ReportRow::rate);
   addColumn<vtkDoubleArray>(table, "Bound", rows, &ReportRow::bound);
-  addColumn<vtkStringArray>(table, "FillValues", rows, listFills);
+  addColumn<vtkStringArray>(table, "FillValues", rows,
+    [](Row row) { return listOf({ row.fills.begin(), row.fills.end() }); });
   addColumn<vtkStringArray>(
     table, "Association", rows, [](Row row) { return row.isOnCells ? "CELLS" : "POINTS"; });
   addColumn<vtkStringArray>(table, "Note", rows, &ReportRow::note);

@@ -30,8 +30,6 @@ struct ReportRow
 /// Adds what a piece of the row's array came to.
 void addPiece(ReportRow& row, const zfp::CompressedPiece& piece);
 
-std::string toText(double value);
-
 void fillReport(const std::vector<ReportRow>& rows, vtkTable* table);
 
 } // namespace vkern

@@ -266,6 +266,23 @@ vtkUnsignedCharArray* ghostsIfMarked(const LatticePiece& piece, const Lattice& l
 
 } // namespace
 
+Index Lattice::entryCount() const
+{
+  Index count = 0;
+  const auto isForeign = [bits = foreignBits()](std::uint8_t flags) { return flags & bits; };
+  for (const LatticePiece& piece : pieces)
+  {
+    for (const Box& box : piece.owned)
+    {
+      count += product(box.size);
+      forEachFlagRow(piece.ghosts, piece.all, piece.ghosts ? box : Box{},
+        [&](const std::uint8_t* row, const Index3&)
+        { count -= std::count_if(row, row + box.size[0], isForeign); });
+    }
+  }
+  return count;
+}
+
 std::uint8_t Lattice::foreignBits() const
 {
   return isOfCells ? Flags::DUPLICATECELL | Flags::REFINEDCELL : +Flags::DUPLICATEPOINT;

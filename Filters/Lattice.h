@@ -39,6 +39,9 @@ struct Lattice
   /// Whether finer AMR levels cover some entries.
   bool isRefined = false;
 
+  /// Of the points or cells, each counted once.
+  Index entryCount() const;
+
   /// The bits of `ghosts` that mark an entry as another piece's, and as blanked.
   std::uint8_t foreignBits() const;
   std::uint8_t hiddenBits() const;

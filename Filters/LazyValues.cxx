@@ -15,17 +15,7 @@ constexpr Index kSlabBytes = Index{ 4 } << 20;
 
 Tiling LazyValues::slabsOf(const Shape& shape)
 {
-  // A tiling cuts only the slowest axis if its tiles hold a whole layer of grains.
-  Index layer = 1;
-  for (const Index length : shape.size)
-  {
-    layer *= length > 1 ? ceilDiv(length, Source::kGrain) * Source::kGrain : 1;
-  }
-  const Index slowest = shape.size[2] > 1 ? shape.size[2]
-    : shape.size[1] > 1                   ? shape.size[1]
-                                          : shape.size[0];
-  layer /= ceilDiv(slowest, Source::kGrain);
-  return { shape.size, Source::kGrain, std::max(layer, kSlabBytes / shape.tupleBytes()) };
+  return Tiling::inMemoryOrder(shape.size, Source::kGrain, kSlabBytes / shape.tupleBytes());
 }
 
 void LazyValues::setSource(std::shared_ptr<const Source> source, Backend backend)

@@ -1,11 +1,10 @@
 #include "PlainCopy.h"
 
 #include "ArraySource.h"
-#include "ArrayTypes.h"
+#include "PlainArray.h"
 #include "Volume.h"
 #include "runtime/Error.h"
 #include "vtkOnDemandArray.h"
-#include "vtkResultArray.h"
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
@@ -15,7 +14,6 @@ namespace vkern
 namespace
 {
 
-template <class Type>
 vtkSmartPointer<vtkAbstractArray> expand(vtkDataArray* array, const Index3& size, const Box& box,
   Backend backend, const Progress& progress)
 {
@@ -29,12 +27,9 @@ vtkSmartPointer<vtkAbstractArray> expand(vtkDataArray* array, const Index3& size
   const PlainSource copied(values);
   const bool isMeasured = stored && stored->source && box.size == size;
   Comparison measured = isMeasured ? stored->measured : compare(copied, copied);
-  const auto plain = vtkSmartPointer<vtkResultArray<Type>>::New();
-  plain->SetNumberOfComponents(shape.components);
-  plain->SetVoidArray(memory.release(), product(box.size) * shape.components, 0,
-    vtkAbstractArray::VTK_DATA_ARRAY_FREE);
+  const auto plain = newPlainArray(array->GetDataType(), shape, std::move(memory));
   copyLabels(array, plain);
-  plain->SetMeasured(std::move(measured));
+  setMeasured(plain, std::move(measured));
   return plain;
 }
 
@@ -71,13 +66,9 @@ Box cellsOf(const Box& points, const Index3& cellCounts)
 vtkSmartPointer<vtkAbstractArray> plainCopyOf(vtkAbstractArray* array, const Index3& size,
   const Box& box, Backend backend, const Progress& progress)
 {
-  const auto plain = visitArrayType<vtkSmartPointer<vtkAbstractArray>>(array->GetDataType(),
-    [&](auto type)
-    {
-      return expand<decltype(type)>(
-        vtkDataArray::SafeDownCast(array), size, box, backend, progress);
-    });
-  return plain ? plain : copyRows(array, size, box);
+  auto* numbers = vtkDataArray::SafeDownCast(array);
+  return numbers && array->GetDataType() != VTK_BIT ? expand(numbers, size, box, backend, progress)
+                                                    : copyRows(array, size, box);
 }
 
 void cropGrid(vtkDataSet* grid, const int extent[6], Backend backend, const Progress& progress)

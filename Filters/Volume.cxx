@@ -236,21 +236,36 @@ std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
   return selected;
 }
 
+ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index)
+{
+  vtkInformation* choice = filter->GetInputArrayInformation(index);
+  const char* name = choice->Get(vtkDataObject::FIELD_NAME());
+  const int association = choice->Get(vtkDataObject::FIELD_ASSOCIATION());
+  if (name && *name)
+  {
+    return { association <= vtkDataObject::FIELD_ASSOCIATION_CELLS ? name : "",
+      association == vtkDataObject::FIELD_ASSOCIATION_CELLS };
+  }
+  const std::vector<VolumeArray> all =
+    index == 0 ? selectArrays(grids, { kAllArrays }, { kAllArrays }) : std::vector<VolumeArray>{};
+  const auto isActive = [](const VolumeArray& array)
+  { return array.pieces.front().array == array.pieces.front().attributes->GetScalars(); };
+  auto found = std::find_if(all.begin(), all.end(), isActive);
+  found = found == all.end() ? all.begin() : found;
+  return found == all.end() ? ArrayChoice{} : ArrayChoice{ found->name, found->isOnCells };
+}
+
 VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,
   const std::string& property)
 {
-  vtkInformation* choice = filter->GetInputArrayInformation(index);
-  const char* chosen = choice->Get(vtkDataObject::FIELD_NAME());
-  const std::string name = chosen ? chosen : "";
-  const int association = choice->Get(vtkDataObject::FIELD_ASSOCIATION());
-  if (name.empty() || name == kAllArrays || name == vtkDataSetAttributes::GhostArrayName() ||
-    association > vtkDataObject::FIELD_ASSOCIATION_CELLS)
+  const auto [name, isOnCells] = choiceOf(grids, filter, index);
+  if (name.empty() || name == kAllArrays || name == vtkDataSetAttributes::GhostArrayName())
   {
     throw InputError(
       property + " must name one numeric point or cell array, as in ['POINTS', 'Density'].");
   }
   std::vector<VolumeArray> found;
-  select(grids, { name }, association == vtkDataObject::FIELD_ASSOCIATION_CELLS, property, found);
+  select(grids, { name }, isOnCells, property, found);
   if (found.size() != 1 || found.front().pieces.size() != grids.size())
   {
     throw InputError(property + " names '" + name +

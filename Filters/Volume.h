@@ -64,7 +64,17 @@ std::vector<vtkDataSet*> copyVolume(vtkDataObject* input, vtkDataObject* output)
 std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
   const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames);
 
-/// The array that the `index`th of a filter's SetInputArrayToProcess() calls names. Throws
+struct ArrayChoice
+{
+  std::string name; // empty if there is none
+  bool isOnCells = false;
+};
+
+/// What the `index`th of a filter's SetInputArrayToProcess() calls names. ParaView leaves the first
+/// one unset if the input had not run yet, and then it is the active scalars or the first array.
+ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index);
+
+/// The array of that choice. Throws
 /// InputError, naming `property`, unless every grid has it, with one type and component count.
 /// Bits come as bytes.
 VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,

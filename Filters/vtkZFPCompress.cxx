@@ -3,6 +3,7 @@
 #include "ArraySource.h"
 #include "CompressionReport.h"
 #include "Job.h"
+#include "Table.h"
 #include "runtime/Error.h"
 #include "vtkOnDemandArray.h"
 

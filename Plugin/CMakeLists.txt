@@ -4,6 +4,7 @@ paraview_add_plugin(VolumeKernels
   VERSION "${PROJECT_VERSION}"
   SERVER_MANAGER_XML
     Bases.xml
+    Analysis.xml
     Compression.xml
     PlainInput.xml
   MODULES VolumeKernels::Filters

@@ -100,11 +100,19 @@ def point_array(proxy, name="v"):
 
 
 def report(proxy):
-    """The rows of ZFPCompress's table, as dictionaries."""
-    table = output(proxy, 1)
+    return rows_of(proxy, 1)
+
+
+def rows_of(proxy, port=0):
+    """The rows of a table, as dictionaries."""
+
+    def cell(column, row):
+        return column.GetTuple(row) if column.GetNumberOfComponents() > 1 else column.GetValue(row)
+
+    table = output(proxy, port)
     columns = [table.GetColumn(index) for index in range(table.GetNumberOfColumns())]
     return [
-        {column.GetName(): column.GetValue(row) for column in columns}
+        {column.GetName(): cell(column, row) for column in columns}
         for row in range(table.GetNumberOfRows())
     ]
 

@@ -1,0 +1,279 @@
+#include "Analysis.h"
+
+#include "ArraySource.h"
+#include "PlainArray.h"
+#include "Surfaces.h"
+#include "runtime/Error.h"
+
+#include <vtkCompositeDataSet.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+#include <vtkMath.h>
+#include <vtkMatrix3x3.h>
+#include <vtkRectilinearGrid.h>
+
+#include <cmath>
+
+namespace vkern
+{
+namespace
+{
+
+/// All of them if none has it, so that the error can list what they have.
+std::vector<vtkDataSet*> gridsWithArray(
+  vtkAlgorithm* filter, vtkDataObject* data, const std::vector<vtkDataSet*>& grids)
+{
+  const ArrayChoice choice = choiceOf(grids, filter, 0);
+  const auto hasArray = [&](vtkDataSet* block)
+  { return attributesOf(block, choice.isOnCells)->GetArray(choice.name.c_str()); };
+  for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(data))
+  {
+    if (!extentOf(block) && hasArray(block) && block->GetNumberOfPoints() > 0)
+    {
+      throw InputError("The array '" + choice.name + "' is also on a " + block->GetClassName() +
+        ", which is no grid. Choose the grids with Extract Block first.");
+    }
+  }
+  std::vector<vtkDataSet*> having;
+  std::copy_if(grids.begin(), grids.end(), std::back_inserter(having), hasArray);
+  return having.empty() ? grids : having;
+}
+
+std::array<double, 3> directionOf(vtkImageData* image, int axis)
+{
+  const double* matrix = image->GetDirectionMatrix()->GetData();
+  return { matrix[axis], matrix[3 + axis], matrix[6 + axis] };
+}
+
+/// The volume of a cell over the product of its edges, which is less than one where an image's axes
+/// are skewed.
+double squarenessOf(vtkDataSet* grid)
+{
+  auto* image = vtkImageData::SafeDownCast(grid);
+  if (!image)
+  {
+    return 1;
+  }
+  double gram[3][3];
+  for (int row = 0; row < 3; ++row)
+  {
+    for (int column = 0; column < 3; ++column)
+    {
+      auto first = directionOf(image, row);
+      auto second = directionOf(image, column);
+      vtkMath::Normalize(first.data());
+      vtkMath::Normalize(second.data());
+      const bool spans = sizeOf(grid, false)[row] > 1 && sizeOf(grid, false)[column] > 1;
+      gram[row][column] = row == column ? 1 : spans ? vtkMath::Dot(first.data(), second.data()) : 0;
+    }
+  }
+  return std::sqrt(vtkMath::Determinant3x3(gram));
+}
+
+/// Of the entries in `box` that the pieces hold.
+reduce::Spacing spacingOf(const std::vector<const LatticePiece*>& pieces, const Box& box, int axis,
+  bool isOfCells, double flatWidth)
+{
+  vtkDataSet* first = pieces.front()->grid;
+  if (box.size[axis] == 1 && (!isOfCells || sizeOf(first, false)[axis] == 1))
+  {
+    return { true, 1, flatWidth };
+  }
+  reduce::Spacing spacing{ isOfCells, box.size[axis] - !isOfCells };
+  if (auto* image = vtkImageData::SafeDownCast(first))
+  {
+    spacing.width =
+      std::abs(image->GetSpacing()[axis]) * vtkMath::Norm(directionOf(image, axis).data());
+  }
+  else if (vtkRectilinearGrid::SafeDownCast(first))
+  {
+    std::vector<double> coordinates(spacing.cellCount + 1);
+    for (const LatticePiece* piece : pieces)
+    {
+      const Box points = boxOf(extentOf(piece->grid));
+      for (Index3 position = points.origin; position[axis] < points.end(axis); ++position[axis])
+      {
+        const Index place =
+          position[axis] - points.origin[axis] + piece->all.origin[axis] - box.origin[axis];
+        if (place >= 0 && place <= spacing.cellCount)
+        {
+          coordinates[place] = pointOf(piece->grid, position)[axis];
+        }
+      }
+    }
+    for (Index cell = 0; cell < spacing.cellCount; ++cell)
+    {
+      spacing.widths.push_back(std::abs(coordinates[cell + 1] - coordinates[cell]));
+    }
+  }
+  return spacing;
+}
+
+void fillWithMissing(const Components& array)
+{
+  visit(array.front().type,
+    [&](auto zero)
+    {
+      auto missing = std::numeric_limits<decltype(zero)>::quiet_NaN(); // zero for integers
+      copy(Components(array.size(), { &missing, array.front().type, array.front().size }), array);
+    });
+}
+
+} // namespace
+
+LatticeValues::LatticeValues(const Shape& shape, const Index3& origin)
+  : shape(shape)
+  , box{ origin, shape.size }
+  , memory(allocate(shape.bytes()))
+{
+}
+
+Analysis::Analysis(vtkAlgorithm* filter, vtkDataObject* data, const std::vector<vtkDataSet*>& grids)
+  : filter_(filter)
+  , grids_(gridsWithArray(filter, data, grids))
+  , array_(selectArray(grids_, filter, 0, "Array"))
+  , lattice_(latticeOf(data, grids_, array_.isOnCells))
+{
+}
+
+std::vector<reduce::Volume> Analysis::volumes(std::uint8_t skippedBits) const
+{
+  return volumesOf(array_, skippedBits, true);
+}
+
+reduce::Volume Analysis::volume(const std::string& work) const
+{
+  if (!lattice_.whole)
+  {
+    throw InputError("The blocks with the array '" + array_.name +
+      "' do not tile one lattice, so " + work +
+      " has no lines to follow. Choose one with Extract Block, or apply Resample To Image first.");
+  }
+  return volumesOf(array_, lattice_.foreignBits() | lattice_.hiddenBits(), false).front();
+}
+
+reduce::Volume Analysis::secondVolume(const std::string& property)
+{
+  const VolumeArray& second = secondArray_ = selectArray(grids_, filter_, 1, property);
+  const auto kindOf = [](const VolumeArray& array) { return array.isOnCells ? "cell" : "point"; };
+  if (second.isOnCells != array_.isOnCells)
+  {
+    throw InputError(property + " '" + second.name + "' is a " + kindOf(second) + " array, but '" +
+      array_.name + "' is a " + kindOf(array_) +
+      " array. Convert one with Point Data to Cell Data or Cell Data to Point Data.");
+  }
+  const auto componentsOf = [](const VolumeArray& array)
+  { return array.pieces.front().array->GetNumberOfComponents(); };
+  if (componentsOf(second) != 1 && componentsOf(second) != componentsOf(array_))
+  {
+    throw InputError(property + " '" + second.name + "' has " +
+      std::to_string(componentsOf(second)) + " components, but must have one, or as many as '" +
+      array_.name + "'.");
+  }
+  return volumesOf(second, lattice_.foreignBits() | lattice_.hiddenBits(), false).front();
+}
+
+std::vector<reduce::Volume> Analysis::volumesOf(
+  const VolumeArray& array, std::uint8_t skippedBits, bool isForVolume) const
+{
+  std::vector<reduce::Volume> volumes;
+  const auto addVolume = [&](const std::vector<const LatticePiece*>& pieces, const Box& box)
+  {
+    reduce::Volume& volume = volumes.emplace_back(reduce::Volume{ box.size, {} });
+    for (const LatticePiece* piece : pieces)
+    {
+      const ArrayPiece& values = array.pieces[piece - lattice_.pieces.data()];
+      const auto source = sourceOf(values.array, values.size);
+      const Blanks blanks{ piece->ghosts ? piece->ghosts->Begin() : nullptr, skippedBits };
+      for (const Box& owned : piece->owned)
+      {
+        volume.pieces.push_back({ source, owned.seenFrom(piece->all.origin),
+          piece->all.seenFrom(box.origin).origin, blanks });
+      }
+    }
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      volume.spacing[axis] = spacingOf(pieces, box, axis, lattice_.isOfCells, isForVolume ? 1 : 0);
+    }
+    volume.spacing[0].width *= isForVolume ? squarenessOf(pieces.front()->grid) : 1;
+  };
+
+  std::vector<const LatticePiece*> all;
+  for (const LatticePiece& piece : lattice_.pieces)
+  {
+    all.push_back(&piece);
+    if (!lattice_.whole && !piece.real.isEmpty())
+    {
+      addVolume({ &piece }, piece.real);
+    }
+  }
+  if (lattice_.whole)
+  {
+    addVolume(all, *lattice_.whole);
+  }
+  return volumes;
+}
+
+std::string Analysis::whyNoSpacing() const
+{
+  const bool isCurvilinear = std::any_of(
+    grids_.begin(), grids_.end(), [](vtkDataSet* grid) { return grid->IsA("vtkStructuredGrid"); });
+  return isCurvilinear ? "a curvilinear grid has no spacing along its axes. Use Integrate "
+                         "Variables, or apply Resample To Image first"
+                       : "";
+}
+
+std::vector<vtkSmartPointer<vtkDataArray>> Analysis::arraysOf(
+  LatticeValues whole, const std::vector<Box>& boxes, const std::string& name) const
+{
+  std::vector<LatticeValues> parts;
+  if (boxes.size() == 1 && boxes.front().size == whole.box.size)
+  {
+    if (const PlainSource values(whole.components()); whole.measured.components.empty())
+    {
+      whole.measured = compare(values, values);
+    }
+    parts.push_back(std::move(whole));
+  }
+  else
+  {
+    parts.reserve(boxes.size());
+    for (const Box& box : boxes)
+    {
+      parts.emplace_back(whole.shape.withSize(box.size), box.origin);
+    }
+    forEachTile(Backend::Cpu, static_cast<Index>(parts.size()), {},
+      [&](Index index, Stage& stage)
+      {
+        LatticeValues& part = parts[index];
+        const Box common = part.box.within(whole.box);
+        if (common.size != part.box.size)
+        {
+          fillWithMissing(part.components());
+        }
+        if (!common.isEmpty())
+        {
+          copy(crop(whole.components(), common.seenFrom(whole.box.origin)),
+            crop(part.components(), common.seenFrom(part.box.origin)));
+        }
+        compare(part.components(), part.components(), {}, stage, part.measured);
+      });
+  }
+
+  vtkDataArray* input = array_.pieces.front().array;
+  const bool keepsType =
+    sourceOf(input, array_.pieces.front().size)->shape().type == parts.front().shape.type;
+  std::vector<vtkSmartPointer<vtkDataArray>> arrays;
+  for (LatticeValues& part : parts)
+  {
+    const auto& array = arrays.emplace_back(
+      newPlainArray(keepsType ? input->GetDataType() : vtkTypeOf(part.shape.type), part.shape,
+        std::move(part.memory)));
+    array->SetName(name.c_str());
+    array->CopyComponentNames(input);
+    setMeasured(array, std::move(part.measured));
+  }
+  return arrays;
+}
+
+} // namespace vkern

@@ -1,0 +1,67 @@
+// One array of a dataset as reductions, projections and scans take it, and the way back for their
+// results.
+#pragma once
+
+#include "Lattice.h"
+#include "measure/Comparison.h"
+#include "reduce/Volume.h"
+
+namespace vkern
+{
+
+/// An array for a box of the lattice.
+struct LatticeValues
+{
+  LatticeValues(const Shape& shape, const Index3& origin);
+
+  Components components() const { return interleaved(memory.get(), shape); }
+
+  Shape shape;
+  Box box;
+  Buffer memory;
+  Comparison measured; // or empty
+};
+
+class Analysis
+{
+public:
+  /// Of the filter's first input array, on those of `grids` that have it. They are those of `data`.
+  Analysis(vtkAlgorithm* filter, vtkDataObject* data, const std::vector<vtkDataSet*>& grids);
+
+  const VolumeArray& array() const { return array_; }
+  const Lattice& lattice() const { return lattice_; }
+
+  /// Empty unless the grids tile a lattice.
+  Box whole() const { return lattice_.whole.value_or(Box{}); }
+
+  /// One volume if the grids tile a lattice, and otherwise one for each. Entries with any of
+  /// `skippedBits` are missing. The spacings multiply to volumes, or to areas where the grids are
+  /// flat.
+  std::vector<reduce::Volume> volumes(std::uint8_t skippedBits) const;
+
+  /// With spacings that are lengths. Throws InputError, which names the `work`, unless the grids
+  /// tile a lattice.
+  reduce::Volume volume(const std::string& work) const;
+
+  /// Likewise for the filter's second input array, which `property` sets.
+  reduce::Volume secondVolume(const std::string& property);
+
+  /// Empty if the volumes' spacing is the real one.
+  std::string whyNoSpacing() const;
+
+  /// For each box, a named array with the values that `whole` has there, and missing ones beyond.
+  std::vector<vtkSmartPointer<vtkDataArray>> arraysOf(
+    LatticeValues whole, const std::vector<Box>& boxes, const std::string& name) const;
+
+private:
+  std::vector<reduce::Volume> volumesOf(
+    const VolumeArray& array, std::uint8_t skippedBits, bool isForVolume) const;
+
+  vtkAlgorithm* filter_;
+  std::vector<vtkDataSet*> grids_;
+  VolumeArray array_;
+  VolumeArray secondArray_{};
+  Lattice lattice_;
+};
+
+} // namespace vkern

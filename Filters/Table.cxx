@@ -1,0 +1,25 @@
+#include "Table.h"
+
+#include <sstream>
+
+namespace vkern
+{
+
+std::string toText(double value)
+{
+  std::ostringstream text;
+  text << value;
+  return text.str();
+}
+
+std::string listOf(const std::vector<double>& values)
+{
+  std::string list;
+  for (const double value : values)
+  {
+    list += (list.empty() ? "" : ", ") + toText(value);
+  }
+  return list;
+}
+
+} // namespace vkern

@@ -1,0 +1,86 @@
+#include "vtkAnalysisFilter.h"
+
+#include "Analysis.h"
+#include "Table.h"
+#include "reduce/Projection.h"
+#include "runtime/Error.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkMultiProcessController.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+namespace
+{
+
+bool hasSeveralRanks()
+{
+  vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
+  return ranks && ranks->GetNumberOfProcesses() > 1;
+}
+
+} // namespace
+
+int vtkAnalysisFilter::RequestUpdateExtent(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  if (!hasSeveralRanks()) // a later filter may stream pieces
+  {
+    vtkInformation* input = inputs[0]->GetInformationObject(0);
+    input->Set(vtkStreamingDemandDrivenPipeline::UPDATE_PIECE_NUMBER(), 0);
+    input->Set(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES(), 1);
+  }
+  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+}
+
+void vtkAnalysisFilter::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  if (hasSeveralRanks())
+  {
+    throw vkern::InputError(
+      "This filter does not join the pieces of several MPI ranks. Run it on one rank.");
+  }
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  const auto copy = vtkTable::SafeDownCast(output) ? vtk::TakeSmartPointer(input->NewInstance())
+                                                   : vtk::MakeSmartPointer(output);
+  const std::vector<vtkDataSet*> grids = vkern::copyVolume(input, copy);
+  if (grids.empty())
+  {
+    return;
+  }
+  vkern::Analysis analysis(this, copy, grids);
+  try
+  {
+    this->Execute(analysis, output);
+  }
+  catch (const vkern::OverflowError& error)
+  {
+    throw vkern::InputError("For the array '" + analysis.array().name + "', " + error.what() +
+      ". Convert the array to double with Calculator first.");
+  }
+}
+
+vkern::reduce::Range vtkAnalysisFilter::GetValidRange() const
+{
+  if (!(this->Range[0] <= this->Range[1]))
+  {
+    throw vkern::InputError("Range is [" + vkern::listOf({ this->Range[0], this->Range[1] }) +
+      "], but must be two numbers, the lower one first.");
+  }
+  return { this->Range[0], this->Range[1] };
+}
+
+void vtkAnalysisFilter::CheckResult(const vkern::Analysis& analysis) const
+{
+  if (this->ResultName.empty() || this->ResultName == vtkDataSetAttributes::GhostArrayName())
+  {
+    throw vkern::InputError("ResultName must not be empty, or the name of VTK's ghost array.");
+  }
+  const std::string reason = analysis.whyNoSpacing();
+  if (this->Operation == static_cast<int>(vkern::reduce::Operation::Integral) && !reason.empty())
+  {
+    throw vkern::InputError("Operation 'Integral' cannot run, because " + reason + ".");
+  }
+}
