@@ -9,7 +9,13 @@ target_link_libraries(VolumeKernelsTestSupport PUBLIC VolumeKernels::Core PRIVAT
 add_executable(VolumeKernelsBenchmark Benchmark/Main.cxx Benchmark/ZfpRows.cxx)
 target_link_libraries(VolumeKernelsBenchmark PRIVATE VolumeKernelsTestSupport)
 
+target_sources(VolumeKernelsBenchmark PRIVATE Benchmark/AnalysisRows.cxx
+  $<$<BOOL:${VOLUMEKERNELS_HAS_CUDA}>:Benchmark/CubPeers.cu>)
+target_compile_options(VolumeKernelsBenchmark
+  PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+
 add_executable(VolumeKernelsTests
+  Kernels/AnalysisTest.cxx
   Kernels/CodecTest.cxx
   Kernels/CompressedArrayTest.cxx
   Kernels/HugeTest.cxx

@@ -1,4 +1,5 @@
 // Prints the speed of the kernels beside their peers'. See docs/speed.md.
+#include "Benchmark/AnalysisRows.h"
 #include "Benchmark/ZfpRows.h"
 #include "runtime/Gpu.h"
 #include "runtime/Pipeline.h"
@@ -22,7 +23,7 @@ using zfp::Mode;
 constexpr const char* kUsage = R"(usage: VolumeKernelsBenchmark [OPTION]... [VOLUME.nhdr]...
   --zfp LIBRARY   a libzfp to compare with, which may have CUDA; repeat it for several
   --cuszp LIBRARY a cuSZp to compare Error Bound with
-  --only TEXT     just the rows whose table (device, host, core) and name hold TEXT; repeatable
+  --only TEXT     just the rows whose table (device, analysis, host, core) and name hold TEXT; repeatable
 )";
 
 struct Options
@@ -30,6 +31,13 @@ struct Options
   Peers peers;
   std::vector<std::string> filters;
   std::vector<std::filesystem::path> files;
+
+  bool wants(const std::string& row) const
+  {
+    const auto matches = [&](const std::string& filter)
+    { return row.find(filter) != std::string::npos; };
+    return filters.empty() || std::any_of(filters.begin(), filters.end(), matches);
+  }
 };
 
 using Requests = std::vector<zfp::Request>;
@@ -118,10 +126,7 @@ void printTable(const std::string& table, const std::string& title,
     for (const zfp::Request& request : input.requests)
     {
       const std::string name = input.name + ", " + nameOf(request);
-      const auto matches = [&](const std::string& filter)
-      { return (table + ' ' + name).find(filter) != std::string::npos; };
-      if (!options.filters.empty() &&
-        std::none_of(options.filters.begin(), options.filters.end(), matches))
+      if (!options.wants(table + ' ' + name))
       {
         continue;
       }
@@ -144,6 +149,7 @@ void run(const Options& options)
         std::to_string(static_cast<int>(copySpeed)) + " GB/s",
       variedInputs(768, options), options,
       [&](const ZfpRows& rows) { rows.printOnDevice(copySpeed); });
+    printAnalysisRows(copySpeed, [&](const std::string& row) { return options.wants(row); });
   }
   else
   {

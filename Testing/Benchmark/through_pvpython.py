@@ -39,23 +39,23 @@ def turbulence(shape: tuple[int, ...], dtype: type) -> Values:
     )
 
 
-def median_seconds(call: Callable[[], object], repeats: int) -> float:
+def median_seconds(call: Callable[[], object], repeats: int, warm_ups: int = 1) -> float:
     seconds = []
-    for _ in range(repeats + 1):
+    for _ in range(warm_ups + repeats):
         start = time.perf_counter()
         call()
         seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds[1:])
+    return statistics.median(seconds[warm_ups:])
 
 
-def time_filter(proxy: Any) -> float:
+def time_filter(proxy: Any, repeats: int = 15) -> float:
     def update() -> None:
         proxy.SMProxy.MarkDirty(proxy.SMProxy)
         proxy.GetClientSideObject().Modified()
         proxy.UpdatePipeline()
         proxy.GetDataInformation()
 
-    return median_seconds(update, 15)
+    return median_seconds(update, repeats)
 
 
 def time_peer(peer: libzfp.LibZfp, values: Values) -> tuple[float, float]:
