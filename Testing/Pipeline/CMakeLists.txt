@@ -25,7 +25,7 @@ endforeach()
 add_pipeline_test(rendering ${on_screen})
 add_pipeline_test(server ${on_screen})
 
-foreach(example IN ITEMS demo rate_distortion)
+foreach(example IN ITEMS column_density demo emission_absorption maximum_intensity rate_distortion)
   add_test(NAME Examples.${example}
     COMMAND ${on_screen} "${PVPYTHON}" --dr "${PROJECT_SOURCE_DIR}/Examples/${example}.py")
   set_tests_properties(Examples.${example} PROPERTIES
