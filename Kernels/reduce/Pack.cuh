@@ -4,6 +4,8 @@
 
 #include "reduce/Operators.h"
 
+#include <climits>
+
 VKERN_TARGET_BEGIN
 
 inline constexpr int kBytesInFlight = 64; // per thread
@@ -25,29 +27,51 @@ struct Pack
       __ldg(reinterpret_cast<const std::conditional_t<kBytes == 8, uint2, uint4>*>(first)));
   }
 
-  /// `available` values may be read.
-  VKERN_INLINE static Pack load(const T* first, Index stride, int available)
+  /// How many values past the pack loadUnaligned() may touch.
+  static constexpr int kOverreach = sizeof(T) < 4 ? 4 / sizeof(T) : 0;
+
+  VKERN_INLINE static Pack loadUnaligned(const T* first)
   {
-    Pack pack{};
-    if (sizeof(T) < 4 && stride == 1 && available >= kLength + 4)
+    if constexpr (sizeof(T) >= 4)
     {
-      const auto address = reinterpret_cast<std::uintptr_t>(first);
-      const auto* aligned = reinterpret_cast<const std::uint32_t*>(first - address % 4 / sizeof(T));
-      VKERN_UNROLL
-      for (int word = 0; word < kWords; ++word)
-      {
-        pack.words[word] =
-          __funnelshift_r(__ldg(aligned + word), __ldg(aligned + word + 1), 8 * (address % 4));
-      }
-      return pack;
+      return gather(first, 1, kLength);
     }
+    const unsigned lead = reinterpret_cast<std::uintptr_t>(first) % 4;
+    const auto* aligned = reinterpret_cast<const std::uint32_t*>(first - lead / sizeof(T));
+    Pack pack;
+    VKERN_UNROLL
+    for (int word = 0; word < kWords; ++word)
+    {
+      pack.words[word] =
+        __funnelshift_r(__ldg(aligned + word), __ldg(aligned + word + 1), 8 * lead);
+    }
+    return pack;
+  }
+
+  VKERN_INLINE static Pack gather(const T* first, Index stride, int available)
+  {
     T values[kLength];
     VKERN_UNROLL
-    for (int index = 0; index < kLength; ++index)
+    for (int index = 0; index < kLength; ++index, first += stride)
     {
-      values[index] = index < available ? __ldg(first + index * stride) : T{};
+      values[index] = index < available ? __ldg(first) : T{};
     }
     return bitCast<Pack>(values);
+  }
+
+  /// Whether no value is NaN or could be a sentinel.
+  VKERN_INLINE bool isOrdinary() const
+  {
+    bool all = true;
+    if constexpr (std::is_floating_point_v<T>)
+    {
+      VKERN_UNROLL
+      for (int index = 0; index < kLength; ++index)
+      {
+        all &= magnitude((*this)[index]) < static_cast<T>(reduce::kSmallestSuspect);
+      }
+    }
+    return all;
   }
 
   VKERN_INLINE T operator[](int index) const
@@ -66,12 +90,13 @@ struct Pack
   std::uint32_t words[kWords]; // unpacking them early would wait for each load in turn
 };
 
-/// A bit for each value of the pack that is a fill value or flagged. Few arrays have any.
+/// A bit for each value of the pack that is a fill value or flagged.
 template <class Number, int PackAxis, class T>
-__device__ __noinline__ unsigned marksOf(
-  const reduce::Operand& operand, Pack<T> pack, int x, int y, int z, int available)
+VKERN_INLINE unsigned marksOf(
+  const reduce::Operand& operand, const Pack<T>& pack, const Index3& position, int available)
 {
   unsigned marks = 0;
+  VKERN_ROLLED
   for (int fill = 0; fill < operand.fillCount; ++fill)
   {
     VKERN_UNROLL
@@ -81,95 +106,95 @@ __device__ __noinline__ unsigned marksOf(
         static_cast<Number>(pack[index]) == operand.fills[fill].as<Number>() ? 1U << index : 0;
     }
   }
-  if (operand.flags.data)
+  const auto* flags = operand.flags.at<std::uint8_t>(position);
+  VKERN_ROLLED
+  for (int index = 0; operand.flags.data && index < available; ++index)
   {
-    const auto* flags = operand.flags.at<std::uint8_t>({ x, y, z });
-    VKERN_UNROLL
-    for (int index = 0; index < Pack<T>::kLength; ++index)
-    {
-      const bool isFlagged =
-        index < available && (flags[index * operand.flags.stride[PackAxis]] & operand.missingBits);
-      marks |= isFlagged ? 1U << index : 0;
-    }
+    marks |=
+      __ldg(flags + index * operand.flags.stride[PackAxis]) & operand.missingBits ? 1U << index : 0;
   }
   return marks;
 }
 
-template <class Number, class T>
-VKERN_INLINE Sample<Number, 1> sampleOf(T value, bool isMarked)
-{
-  return { static_cast<Number>(value),
-    !isMarked && value == value }; // NOLINT(misc-redundant-expression)
-}
-
 /// Walks along the first axis from `start` to `end`, `step` places at a time. The packs lie along
 /// PackAxis. Calls `visit` with each one's place, and a function that gives its samples by number.
+/// Returns whether a value could be a sentinel.
+///
+/// Whole packs without missing values come first in a batch, and cost no masking. From the first
+/// other one on, the batch is read again pack by pack.
 template <class T, class Number, int PackAxis, class Visit>
-VKERN_INLINE void walkPacks(
+VKERN_INLINE bool walkPacks(
   const reduce::Operand& operand, const Index3& start, int step, int end, Visit visit)
 {
   using Values = Pack<T>;
-  constexpr int kBatch = Values::kBatch;
+  constexpr int kLength = Values::kLength;
   const View& view = operand.values;
   const T* first = view.at<T>(start);
   const Index jump = step * view.stride[0];
-  int left = end - static_cast<int>(start[0]);
-  const auto availableAt = [&](int taken)
-  {
-    return PackAxis == 0 ? left - taken
-                         : static_cast<int>(min(view.size[1] - start[1], Index{ 32 }));
-  };
-
-  const bool isDense = !operand.hasMarks() && view.stride[PackAxis] == 1 &&
-    availableAt(0) >= Values::kLength &&
+  const bool isAligned =
     Values::isAligned(reinterpret_cast<std::uintptr_t>(first) | jump * sizeof(T));
-  const int reach = (kBatch - 1) * step + (PackAxis == 0 ? Values::kLength : 1);
-  Values packs[kBatch];
-  VKERN_ROLLED
-  for (; isDense && left >= reach; left -= kBatch * step, first += kBatch * jump)
-  {
-    VKERN_UNROLL
-    for (int pack = 0; pack < kBatch; ++pack)
-    {
-      packs[pack] = Values::loadAligned(first + pack * jump);
-    }
-    VKERN_UNROLL
-    for (int pack = 0; pack < kBatch; ++pack)
-    {
-      visit(end - left + pack * step,
-        [&](int index) { return sampleOf<Number>(packs[pack][index], false); });
-    }
-  }
+  const int needed = kLength + (isAligned ? 0 : Values::kOverreach);
+  const int abreast =
+    PackAxis == 0 ? needed : static_cast<int>(min(view.size[1] - start[1], Index{ needed }));
+  const int margin = view.stride[PackAxis] != 1 || abreast < needed ? INT_MAX
+    : PackAxis == 0                                                 ? needed
+                                                                    : 1;
 
+  bool sawSuspect = false;
   VKERN_ROLLED
-  for (; left > 0; left -= kBatch * step, first += kBatch * jump)
+  for (int left = end - static_cast<int>(start[0]); left > 0;
+    left -= Values::kBatch * step, first += Values::kBatch * jump)
   {
-    VKERN_UNROLL
-    for (int pack = 0; pack < kBatch; ++pack)
+    const auto isWhole = [&](int pack) { return left - pack * step >= margin; };
+    Values packs[Values::kBatch];
+    const auto loadAll = [&](auto load)
     {
-      packs[pack] = Values::load(first + pack * jump, view.stride[PackAxis],
-        pack * step < left ? availableAt(pack * step) : 0);
-    }
-    // One copy of the operator serves the batch, which moves through the first pack's registers.
-    VKERN_ROLLED
-    for (int taken = 0; taken < min(left, kBatch * step); taken += step)
-    {
-      const int place = end - left + taken;
-      const int available = min(availableAt(taken), Values::kLength);
-      unsigned marks = ~0U << available;
-      if (operand.hasMarks())
-      {
-        marks |= marksOf<Number, PackAxis>(operand, packs[0], place, start[1], start[2], available);
-      }
-      visit(
-        place, [&](int index) { return sampleOf<Number>(packs[0][index], marks >> index & 1); });
       VKERN_UNROLL
-      for (int pack = 1; pack < kBatch; ++pack)
+      for (int pack = 0; pack < Values::kBatch; ++pack)
       {
-        packs[pack - 1] = packs[pack];
+        packs[pack] = isWhole(pack) ? load(first + pack * jump) : Values{};
       }
+    };
+    isAligned ? loadAll([](const T* values) { return Values::loadAligned(values); })
+              : loadAll([](const T* values) { return Values::loadUnaligned(values); });
+
+    int pack = 0;
+    VKERN_UNROLL
+    for (; pack < Values::kBatch; ++pack)
+    {
+      if (!isWhole(pack) || !packs[pack].isOrdinary() || operand.hasMarks())
+      {
+        break;
+      }
+      visit(end - left + pack * step, [&](int index)
+        { return Sample<Number, 1>{ static_cast<Number>(packs[pack][index]), true }; });
+    }
+    VKERN_ROLLED
+    for (; pack < Values::kBatch && pack * step < left; ++pack)
+    {
+      const int place = end - left + pack * step;
+      const int available = min(PackAxis == 0 ? end - place : abreast, kLength);
+      const Values values = Values::gather(first + pack * jump, view.stride[PackAxis], available);
+      const unsigned marks = ~0U << available |
+        (operand.hasMarks()
+            ? marksOf<Number, PackAxis>(operand, values, { place, start[1], start[2] }, available)
+            : 0);
+      visit(place,
+        [&](int index)
+        {
+          const auto value = static_cast<Number>(values[index]);
+          bool isPresent = !(marks >> index & 1);
+          if constexpr (std::is_floating_point_v<T>)
+          {
+            isPresent &= !isnan(value);
+            sawSuspect |=
+              isPresent && magnitude(value) >= static_cast<Number>(reduce::kSmallestSuspect);
+          }
+          return Sample<Number, 1>{ value, isPresent };
+        });
     }
   }
+  return sawSuspect;
 }
 
 /// The weights of a pack that begins at `place`, times `factor`.
@@ -178,19 +203,27 @@ VKERN_INLINE void weighPack(
   const reduce::Weights& weights, int place, double factor, double (&filled)[Length])
 {
   const int last = static_cast<int>(weights.lastPlace);
-  const bool isEven = !weights.table && place > 0 && place <= last - Length;
   VKERN_UNROLL
   for (int index = 0; index < Length; ++index)
   {
     filled[index] = weights.inner * factor;
   }
-  if (!isEven)
+  if (weights.table)
   {
     VKERN_UNROLL
     for (int index = 0; index < Length; ++index)
     {
-      filled[index] = weights.at(place + min(index, last - place)) * factor;
+      filled[index] = __ldg(weights.table + place + min(index, last - place)) * factor;
     }
+  }
+  else if (place == 0 || place > last - Length)
+  {
+    VKERN_UNROLL
+    for (int index = 0; index < Length; ++index)
+    {
+      filled[index] = index == last - place ? weights.last * factor : filled[index];
+    }
+    filled[0] = place == 0 ? weights.first * factor : filled[0];
   }
 }
 

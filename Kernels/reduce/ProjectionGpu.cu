@@ -25,10 +25,9 @@ struct Teams
   Index perRow; // of those that take packs
 };
 
-/// Ends the work on one line. The same code serves all of a kernel's lines.
+/// Ends the work on one line.
 template <class State>
-__device__ __noinline__ void settle(
-  const Lines& lines, const Chunks& chunks, Index line, State state)
+VKERN_INLINE void settle(const Lines& lines, const Chunks& chunks, Index line, State state)
 {
   if (chunks.first)
   {
@@ -60,24 +59,13 @@ VKERN_INLINE void foldTeam(State& state, int teamSize)
   }
 }
 
-template <class T, class Number>
-VKERN_INLINE bool isSuspect(const Sample<Number, 1>& sample)
-{
-  if constexpr (std::is_floating_point_v<T>)
-  {
-    return sample.isPresent &&
-      magnitude(sample.value) >= static_cast<Number>(reduce::kSmallestSuspect);
-  }
-  return false;
-}
-
 VKERN_INLINE int endOfChunk(const Lines& lines, const Teams& teams)
 {
   return static_cast<int>(min((blockIdx.y + 1) * Index{ teams.chunkLength }, lines.length()));
 }
 
 template <class T, class Kind>
-__global__ void __launch_bounds__(kThreads) foldAlongKernel(
+__global__ void __launch_bounds__(kThreads, 4) foldAlongKernel(
   const __grid_constant__ Lines lines, Teams teams, const __grid_constant__ Chunks chunks)
 {
   using State = typename Kind::template State<1>;
@@ -90,7 +78,7 @@ __global__ void __launch_bounds__(kThreads) foldAlongKernel(
   {
     Index3 start = lines.startOf(line);
     start[0] = blockIdx.y * Index{ teams.chunkLength } + member * kLength;
-    walkPacks<T, typename Kind::Number, 0>(lines.operand, start, teams.size * kLength,
+    sawSuspect = walkPacks<T, typename Kind::Number, 0>(lines.operand, start, teams.size * kLength,
       endOfChunk(lines, teams),
       [&](int place, auto sampleAt)
       {
@@ -105,7 +93,6 @@ __global__ void __launch_bounds__(kThreads) foldAlongKernel(
           auto sample = sampleAt(index);
           sample.place = static_cast<int>(lines.firstPlace) + place + index;
           sample.weight = weights[index];
-          sawSuspect |= isSuspect<T>(sample);
           state.add(sample, lines);
         }
       });
@@ -123,7 +110,7 @@ __global__ void __launch_bounds__(kThreads) foldAlongKernel(
 
 /// Neighbouring threads take neighbouring packs, so the members of a team lie in different warps.
 template <class T, class Kind>
-__global__ void __launch_bounds__(kThreads) foldAcrossKernel(
+__global__ void __launch_bounds__(kThreads, 4) foldAcrossKernel(
   const __grid_constant__ Lines lines, Teams teams, const __grid_constant__ Chunks chunks)
 {
   using State = typename Kind::template State<1>;
@@ -142,7 +129,7 @@ __global__ void __launch_bounds__(kThreads) foldAcrossKernel(
   if (Index3 start = startOf(threadIdx.x % teamsPerBlock); start[2] < size[2])
   {
     start[0] = blockIdx.y * Index{ teams.chunkLength } + threadIdx.x / teamsPerBlock;
-    walkPacks<T, typename Kind::Number, 1>(lines.operand, start, teams.size,
+    sawSuspect = walkPacks<T, typename Kind::Number, 1>(lines.operand, start, teams.size,
       endOfChunk(lines, teams),
       [&](int place, auto sampleAt)
       {
@@ -153,7 +140,6 @@ __global__ void __launch_bounds__(kThreads) foldAcrossKernel(
           auto sample = sampleAt(index);
           sample.place = static_cast<int>(lines.firstPlace) + place;
           sample.weight = weight;
-          sawSuspect |= isSuspect<T>(sample);
           states[index].add(sample, lines);
         }
       });

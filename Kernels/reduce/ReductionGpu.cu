@@ -26,7 +26,7 @@ struct Segments
 };
 
 /// For all threads of the block. The first one writes.
-__device__ __noinline__ void writeMerged(const Summary& own, Summary* merged)
+VKERN_INLINE void writeMerged(const Summary& own, Summary* merged)
 {
   using Reduce = cub::BlockReduce<Summary, kThreads>;
   __shared__ typename Reduce::TempStorage storage;
@@ -63,6 +63,7 @@ __global__ void __launch_bounds__(kThreads, 3) summarizeKernel(
       min(begin + segments.length, rowLength),
       [&](int place, auto sampleAt)
       {
+        __builtin_assume(state.present.count >= 0); // so only a first sample may be the anchor
         double weights[kLength];
         weighPack(job.weights[0], place, area, weights);
         VKERN_UNROLL

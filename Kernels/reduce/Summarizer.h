@@ -28,11 +28,11 @@ struct Summarizer
   {
     const Real value = convert<Real>(sample.isPresent ? sample.value : decltype(sample.value){});
     const Real scaled = std::is_same_v<Number, double> ? value * job.scale : value;
-    anchor = present.count == 0 ? scaled : anchor;
+    anchor = present.count <= 0 ? scaled : anchor;
     const Real distance = sample.isPresent ? scaled - anchor : Real{};
     distances += distance;
-    squares += distance * distance;
-    integral += sample.weight * value;
+    squares = multiplyAdd(distance, distance, squares);
+    integral = multiplyAdd(sample.weight, value, integral);
     volume = sample.isPresent ? volume + sample.weight : volume;
     total.add(sample);
     present.add(sample.isPresent);

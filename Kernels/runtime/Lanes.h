@@ -92,6 +92,12 @@ VKERN_INLINE V magnitude(V value)
   return ::abs(value);
 }
 
+/// Rounds differently on the two back ends.
+VKERN_INLINE double multiplyAdd(double first, double second, double added)
+{
+  return ::fma(first, second, added);
+}
+
 #else
 
 inline constexpr Target kTarget = HWY_TARGET == HWY_AVX3 ? Target::Avx512
@@ -187,6 +193,12 @@ VKERN_INLINE V magnitude(V value)
 VKERN_INLINE double magnitude(double value)
 {
   return std::abs(value);
+}
+
+template <class V>
+VKERN_INLINE V multiplyAdd(V first, V second, V added)
+{
+  return first * second + added;
 }
 
 #endif

@@ -78,14 +78,10 @@ private:
     std::uint32_t of[kWords];
   };
 
+  /// The first level has a slot for each tile. Each of the others has as many as the second needs.
   VKERN_HOST_DEVICE static Index firstSlotOf(int level, Index tiles)
   {
-    Index slots = 0;
-    for (int lower = 0; lower < level; ++lower)
-    {
-      slots += (tiles >> kLevelBits * lower) + 1;
-    }
-    return slots;
+    return level == 0 ? 0 : tiles + (level - 1) * ((tiles >> kLevelBits) + 1);
   }
 
   VKERN_INLINE static int digitOf(unsigned tile, int level)

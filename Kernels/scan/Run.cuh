@@ -26,12 +26,12 @@ VKERN_INLINE unsigned loadRun(
     [&](auto zero)
     {
       using T = decltype(zero);
-      const T* first = static_cast<const T*>(operand.values.data) + offset;
+      const T* next = static_cast<const T*>(operand.values.data) + offset;
       T loaded[Length];
       VKERN_UNROLL
-      for (int index = 0; index < Length; ++index)
+      for (int index = 0; index < Length; ++index, next += jump)
       {
-        loaded[index] = index < run.count ? first[index * jump] : T{};
+        loaded[index] = index < run.count ? *next : T{};
       }
       VKERN_UNROLL
       for (int index = 0; index < Length; ++index)
@@ -89,13 +89,13 @@ VKERN_INLINE void storeRun(const View& result, const Run& run, const Number (&va
   onResultType<Number>(result.type,
     [&](auto zero)
     {
-      auto* first = static_cast<decltype(zero)*>(result.data) + offset;
+      auto* next = static_cast<decltype(zero)*>(result.data) + offset;
       VKERN_UNROLL
-      for (int index = 0; index < Length; ++index)
+      for (int index = 0; index < Length; ++index, next += jump)
       {
         if (index < run.count)
         {
-          first[index * jump] = values[index];
+          *next = values[index];
         }
       }
     });

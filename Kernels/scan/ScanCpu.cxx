@@ -61,10 +61,10 @@ private:
     }
   }
 
-  template <int Width>
+  template <int Width, bool IsFull = false>
   VKERN_INLINE Sample<Number, Width> sampleAt(int index) const
   {
-    Sample<Number, Width> sample = values_.template sample<Width>(index);
+    Sample<Number, Width> sample = values_.template sample<Width, IsFull>(index);
     if constexpr (Wide::kExtra == Extra::Factors)
     {
       const Sample<double, Width> factor = factors_.sample<Width>(index);
@@ -94,16 +94,20 @@ private:
       const int count = static_cast<int>(std::min<Index>(kStripLength, lines_.length() - first));
       load(window, first, count, 2 * kStripLength * lines_.operand.values.stride[0]);
       bool isAlarming = false;
-      for (int index = 0; index < count; ++index)
-      {
-        Sample<Number, 1> sample = sampleAt<1>(index);
-        if constexpr (Wide::kExtra == Extra::Lengths)
+      onFullness(values_,
+        [&](auto isFull) __attribute__((always_inline))
         {
-          sample.weight = lines_.lengths.at(first + index);
-          sample.passed = lines_.passed.at(first + index);
-        }
-        values_.set(index, advance(state, sample, lines_, isAlarming));
-      }
+          for (int index = 0; index < count; ++index)
+          {
+            Sample<Number, 1> sample = sampleAt<1, isFull>(index);
+            if constexpr (Wide::kExtra == Extra::Lengths)
+            {
+              sample.weight = lines_.lengths.at(first + index);
+              sample.passed = lines_.passed.at(first + index);
+            }
+            values_.set(index, advance(state, sample, lines_, isAlarming));
+          }
+        });
       store(window, first, count, isAlarming);
     }
     if (states_)

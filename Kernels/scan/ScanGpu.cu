@@ -22,7 +22,7 @@ constexpr Index kShortestLineAlone = 512;
 /// A thread scans one chunk of one line, beside those of its neighbours. Without `hasPrefixes`, it
 /// only finds each chunk's state.
 template <class Kind>
-__global__ void __launch_bounds__(kThreads) scanAcrossKernel(
+__global__ void __launch_bounds__(kThreads, 5) scanAcrossKernel(
   const __grid_constant__ Lines lines, Chunks chunks, Index chunkLength, bool hasPrefixes)
 {
   using Number = typename Kind::Number;

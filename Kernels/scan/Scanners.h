@@ -226,15 +226,13 @@ template <class State, class Number, int Width>
 VKERN_INLINE Lanes<Number, Width> advance(
   State& state, const Sample<Number, Width>& sample, const Lines& lines, Truths<Width>& isAlarming)
 {
-  State reported = state;
+  const Lanes<Number, Width> before = state.result(lines);
+  const Truths<Width> wasAlarming = state.isAlarming();
   state.add(sample, lines);
-  if (!lines.isExclusive)
-  {
-    reported = state;
-  }
   const Truths<Width> isReported = lines.keepsGaps ? sample.isPresent : Reals<Width>{} == 0;
-  isAlarming |= isReported & reported.isAlarming();
-  return isReported ? reported.result(lines) : gapFor(sample);
+  isAlarming |= isReported & (lines.isExclusive ? wasAlarming : state.isAlarming());
+  const Lanes<Number, Width> result = lines.isExclusive ? before : state.result(lines);
+  return isReported ? result : gapFor(sample);
 }
 
 /// Calls `function` with the kind of the lines' operator.
