@@ -13,10 +13,15 @@ struct Constant
 {
   double real = 0;
   std::uint64_t whole = 0;
+  float single = static_cast<float>(real);
 
   template <class Number>
   VKERN_HOST_DEVICE Number as() const
   {
+    if constexpr (std::is_same_v<Number, float>)
+    {
+      return single;
+    }
     return std::is_floating_point_v<Number> ? static_cast<Number>(real)
                                             : static_cast<Number>(whole);
   }
@@ -52,6 +57,14 @@ struct Weights
   double inner = 1;
   double last = 1;
   Index lastPlace = 0;
+
+  /// For the `index`th of `count` places from `place` on, all of them in the tile, without a table.
+  VKERN_HOST_DEVICE double inRun(Index place, int index, int count) const
+  {
+    return index == 0 && place == 0                      ? first
+      : index == count - 1 && place + index == lastPlace ? last
+                                                         : inner;
+  }
 
   VKERN_HOST_DEVICE double at(Index place) const
   {

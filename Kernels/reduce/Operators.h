@@ -190,13 +190,6 @@ VKERN_INLINE Truths<Width> liesWithin(
     (sample.value <= bounds.highest.as<Number>());
 }
 
-/// A product in which zero beats infinity.
-template <int Width>
-VKERN_INLINE Reals<Width> timesOrZero(Reals<Width> factor, Reals<Width> value)
-{
-  return (factor == 0) | (value == 0) ? Reals<Width>{} : factor * value;
-}
-
 /// Names an operator and its numbers, for any width.
 template <template <class, int> class Operator, class Of>
 struct OperatorKind

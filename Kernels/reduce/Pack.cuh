@@ -117,8 +117,8 @@ VKERN_INLINE unsigned marksOf(
 }
 
 /// Walks along the first axis from `start` to `end`, `step` places at a time. The packs lie along
-/// PackAxis. Calls `visit` with each one's place, and a function that gives its samples by number.
-/// Returns whether a value could be a sentinel.
+/// PackAxis. Calls `visit` with each one's place, whether it is whole, and a function that gives
+/// its samples by number. Returns whether a value could be a sentinel.
 ///
 /// Whole packs without missing values come first in a batch, and cost no masking. From the first
 /// other one on, the batch is read again pack by pack.
@@ -140,6 +140,8 @@ VKERN_INLINE bool walkPacks(
     : PackAxis == 0                                                 ? needed
                                                                     : 1;
 
+  const int plainMargin = operand.hasMarks() ? INT_MAX : margin;
+
   bool sawSuspect = false;
   VKERN_ROLLED
   for (int left = end - static_cast<int>(start[0]); left > 0;
@@ -152,7 +154,7 @@ VKERN_INLINE bool walkPacks(
       VKERN_UNROLL
       for (int pack = 0; pack < Values::kBatch; ++pack)
       {
-        packs[pack] = isWhole(pack) ? load(first + pack * jump) : Values{};
+        packs[pack] = isWhole(pack) ? load(first + pack * (PackAxis == 0 ? step : jump)) : Values{};
       }
     };
     isAligned ? loadAll([](const T* values) { return Values::loadAligned(values); })
@@ -162,11 +164,11 @@ VKERN_INLINE bool walkPacks(
     VKERN_UNROLL
     for (; pack < Values::kBatch; ++pack)
     {
-      if (!isWhole(pack) || !packs[pack].isOrdinary() || operand.hasMarks())
+      if (left - pack * step < plainMargin || !packs[pack].isOrdinary())
       {
         break;
       }
-      visit(end - left + pack * step, [&](int index)
+      visit(end - left + pack * step, std::true_type{}, [&](int index)
         { return Sample<Number, 1>{ static_cast<Number>(packs[pack][index]), true }; });
     }
     VKERN_ROLLED
@@ -179,7 +181,7 @@ VKERN_INLINE bool walkPacks(
         (operand.hasMarks()
             ? marksOf<Number, PackAxis>(operand, values, { place, start[1], start[2] }, available)
             : 0);
-      visit(place,
+      visit(place, std::false_type{},
         [&](int index)
         {
           const auto value = static_cast<Number>(values[index]);
@@ -197,33 +199,23 @@ VKERN_INLINE bool walkPacks(
   return sawSuspect;
 }
 
-/// The weights of a pack that begins at `place`, times `factor`.
-template <int Length>
-VKERN_INLINE void weighPack(
-  const reduce::Weights& weights, int place, double factor, double (&filled)[Length])
+/// The weights of a pack that begins at `place`.
+template <bool IsWhole, int Length>
+VKERN_INLINE void weighPack(const reduce::Weights& weights, int place, double (&filled)[Length])
 {
-  const int last = static_cast<int>(weights.lastPlace);
   VKERN_UNROLL
   for (int index = 0; index < Length; ++index)
   {
-    filled[index] = weights.inner * factor;
+    filled[index] = IsWhole ? weights.inRun(place, index, Length)
+                            : weights.at(min(Index{ place } + index, weights.lastPlace));
   }
-  if (weights.table)
+  if (IsWhole && weights.table)
   {
     VKERN_UNROLL
     for (int index = 0; index < Length; ++index)
     {
-      filled[index] = __ldg(weights.table + place + min(index, last - place)) * factor;
+      filled[index] = __ldg(weights.table + place + index);
     }
-  }
-  else if (place == 0 || place > last - Length)
-  {
-    VKERN_UNROLL
-    for (int index = 0; index < Length; ++index)
-    {
-      filled[index] = index == last - place ? weights.last * factor : filled[index];
-    }
-    filled[0] = place == 0 ? weights.first * factor : filled[0];
   }
 }
 

@@ -6,10 +6,6 @@ VKERN_TARGET_BEGIN
 namespace
 {
 
-// Shorter lines are taken side by side, and so are all that are many and lie across memory.
-constexpr Index kShortestLineAlone = 48;
-constexpr Index kFewestLinesAbreast = 8;
-
 template <class Kind>
 class Projector
 {
@@ -26,11 +22,17 @@ public:
 
   void run()
   {
-    const bool goesAlong = lines_.length() >= kShortestLineAlone &&
-      (lines_.liesAlongMemory() || lines_.count() < kFewestLinesAbreast);
-    for (Index line = 0; line < lines_.count(); line += goesAlong ? 1 : kStripLength)
+    if (goesAlong(lines_))
     {
-      goesAlong ? foldAlong(line) : foldAcross(line);
+      for (Index line = 0; line < lines_.count(); ++line)
+      {
+        foldAlong(line);
+      }
+    }
+    else
+    {
+      forEachStripAcross(lines_, [&](Index step, Index first, int count, Index ahead)
+        { foldAcross(step, first, count, ahead); });
     }
     *lines_.alarms |= strip_.sawSentinelSized() ? reduce::kSentinelSized : 0;
   }
@@ -57,8 +59,8 @@ private:
     for (Index first = 0; first < lines_.length(); first += kStripLength)
     {
       const int count = static_cast<int>(std::min<Index>(kStripLength, lines_.length() - first));
-      strip_.load(
-        lines_.operand, window, first, count, 2 * kStripLength * lines_.operand.values.stride[0]);
+      strip_.load(lines_.operand, window, first, count,
+        kStripsAhead * kStripLength * lines_.operand.values.stride[0]);
       if constexpr (Wide::kIsWeighted)
       {
         fillWeights(lines_.lengths, first, count, 1, weights_);
@@ -88,31 +90,24 @@ private:
     }
   }
 
-  /// Each lane has a line of its own, for a strip of lines from `first` on.
-  void foldAcross(Index first)
+  /// Each lane has a line of its own.
+  void foldAcross(Index step, Index first, int count, Index ahead)
   {
-    const Lines lines = lines_; // a copy cannot alias the states
-    const int count = static_cast<int>(std::min<Index>(kStripLength, lines.count() - first));
     const Index registers = ceilDiv(count, kStripWidth);
-    Wide* states = states_ ? states_ + first / kStripWidth : ownStates_;
-    std::fill_n(states, lines.resumes ? 0 : registers, Wide{});
-    for (Index step = 0; step < lines.length(); ++step)
+    Wide* __restrict states = states_ ? states_ + first / kStripWidth : ownStates_;
+    std::fill_n(states, step > 0 || lines_.resumes ? 0 : registers, Wide{});
+    strip_.load(lines_.operand, Window::across(lines_.operand.values, step), first, count, ahead);
+    const auto weight = splat<Reals<kStripWidth>>(Wide::kIsWeighted ? lines_.lengths.at(step) : 0);
+    const auto place = splat<Counts<kStripWidth>>(lines_.firstPlace + step);
+    for (int index = 0; index < registers; ++index)
     {
-      const View& values = lines.operand.values;
-      const Index ahead = step + 1 < lines.length()
-        ? values.stride[0]
-        : kStripLength * values.stride[1] - step * values.stride[0];
-      strip_.load(lines.operand, Window::across(values, step), first, count, ahead);
-      const auto weight = splat<Reals<kStripWidth>>(Wide::kIsWeighted ? lines.lengths.at(step) : 0);
-      for (int index = 0; index < registers; ++index)
-      {
-        auto sample = strip_.template sample<kStripWidth>(index * kStripWidth);
-        sample.place += lines.firstPlace + step;
-        sample.weight = weight;
-        states[index].add(sample, lines);
-      }
+      auto sample = strip_.template sample<kStripWidth>(index * kStripWidth);
+      sample.place = place;
+      sample.weight = weight;
+      states[index].add(sample, lines_);
     }
-    for (Index index = 0; lines.result.data && index < registers; ++index)
+    for (Index index = 0; lines_.result.data && step + 1 == lines_.length() && index < registers;
+      ++index)
     {
       deliver(states[index], first + index * kStripWidth);
     }
@@ -129,7 +124,7 @@ private:
 
   static_assert(sizeof(Single) <= reduce::kMostStateBytes && kStripWidth <= reduce::kStateGrain);
 
-  const Lines& lines_;
+  const Lines lines_; // a copy cannot alias the strip
   Wide* states_;
   Strip<Number> strip_;
   alignas(64) double weights_[kStripLength] = {};

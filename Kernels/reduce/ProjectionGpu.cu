@@ -80,12 +80,12 @@ __global__ void __launch_bounds__(kThreads, 4) foldAlongKernel(
     start[0] = blockIdx.y * Index{ teams.chunkLength } + member * kLength;
     sawSuspect = walkPacks<T, typename Kind::Number, 0>(lines.operand, start, teams.size * kLength,
       endOfChunk(lines, teams),
-      [&](int place, auto sampleAt)
+      [&](int place, auto isWhole, auto sampleAt)
       {
         double weights[kLength] = {};
         if constexpr (State::kIsWeighted)
         {
-          weighPack(lines.lengths, place, 1, weights);
+          weighPack<isWhole>(lines.lengths, place, weights);
         }
         VKERN_UNROLL
         for (int index = 0; index < kLength; ++index)
@@ -131,7 +131,7 @@ __global__ void __launch_bounds__(kThreads, 4) foldAcrossKernel(
     start[0] = blockIdx.y * Index{ teams.chunkLength } + threadIdx.x / teamsPerBlock;
     sawSuspect = walkPacks<T, typename Kind::Number, 1>(lines.operand, start, teams.size,
       endOfChunk(lines, teams),
-      [&](int place, auto sampleAt)
+      [&](int place, auto /*isWhole*/, auto sampleAt)
       {
         const double weight = State::kIsWeighted ? lines.lengths.at(place) : 0;
         VKERN_UNROLL

@@ -50,7 +50,8 @@ reduce::Summary summarize(const reduce::ReductionJob& job)
   for (Index first = 0; first < all; first += kStripLength)
   {
     const int count = static_cast<int>(std::min<Index>(kStripLength, all - first));
-    strip.load(job.operand, window, first, count, 2 * kStripLength * job.operand.values.stride[0]);
+    strip.load(job.operand, window, first, count,
+      kStripsAhead * kStripLength * job.operand.values.stride[0]);
     forEachRunIn(window.size, first, count,
       [&](const Index3& position, int index, int length)
       {
@@ -80,7 +81,7 @@ reduce::Summary summarize(const reduce::ReductionJob& job)
       {
         auto sample = strip.template sample<kStripWidth>(index);
         sample.place = laneNumbers() + (first + index);
-        state.addExtremes(sample);
+        state.addExtremes(sample, sample.value);
       }
     }
     lanes = state;

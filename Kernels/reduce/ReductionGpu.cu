@@ -13,7 +13,7 @@ using reduce::Summary;
 constexpr int kThreads = 256;
 
 // A multiple of an H100's 132 multiprocessors, and fixed, so that sums are the same on any GPU.
-constexpr int kMostBlocks = 1584;
+constexpr int kMostBlocks = 792;
 constexpr int kBatchesPerSegment = 8;
 
 /// Rows are cut into segments. A team of neighbouring threads takes one segment after another.
@@ -42,6 +42,22 @@ VKERN_INLINE void writeMerged(const Summary& own, Summary* merged)
   }
 }
 
+/// The extreme of a whole pack is noted at the pack's start, and found again from there.
+template <class T, class Number>
+VKERN_INLINE int placeOf(const View& values, Number extreme, unsigned noted)
+{
+  const unsigned row = noted / static_cast<unsigned>(values.size[0]);
+  const auto rowsPerLayer = static_cast<unsigned>(values.size[1]);
+  const T* value =
+    values.at<T>({ noted - row * values.size[0], row % rowsPerLayer, row / rowsPerLayer });
+  int index = 0;
+  while (index + 1 < Pack<T>::kLength && value[index] != extreme)
+  {
+    ++index;
+  }
+  return noted + index;
+}
+
 template <class T>
 __global__ void __launch_bounds__(kThreads, 3) summarizeKernel(
   const __grid_constant__ reduce::ReductionJob job, Segments segments, Summary* ofBlocks)
@@ -61,20 +77,39 @@ __global__ void __launch_bounds__(kThreads, 3) summarizeKernel(
     const double area = job.weights[1].at(start[1]) * job.weights[2].at(start[2]);
     walkPacks<T, Number, 0>(job.operand, start, segments.team * kLength,
       min(begin + segments.length, rowLength),
-      [&](int place, auto sampleAt)
+      [&](int place, auto isWhole, auto sampleAt)
       {
         __builtin_assume(state.present.count >= 0); // so only a first sample may be the anchor
         double weights[kLength];
-        weighPack(job.weights[0], place, area, weights);
+        weighPack<isWhole>(job.weights[0], place, weights);
+        Sample<Number, 1> lowest = sampleAt(0);
+        lowest.place = row * rowLength + place;
+        Number highest = lowest.value;
         VKERN_UNROLL
         for (int index = 0; index < kLength; ++index)
         {
           Sample<Number, 1> sample = sampleAt(index);
-          sample.place = row * rowLength + place + index;
-          sample.weight = weights[index];
-          state.add(sample, job);
+          sample.place = lowest.place + index;
+          sample.weight = weights[index] * area;
+          state.addSums(sample, job);
+          if (!isWhole)
+          {
+            state.addExtremes(sample, sample.value);
+          }
+          lowest.value = smaller(lowest.value, sample.value);
+          highest = larger(highest, sample.value);
+        }
+        if (isWhole)
+        {
+          state.addExtremes(lowest, highest);
         }
       });
+  }
+  if (state.present.count > 0)
+  {
+    state.lowest.place = placeOf<T>(job.operand.values, state.lowest.value, state.lowest.place);
+    state.turnedHighest.place = placeOf<T>(job.operand.values,
+      Order<Number>(true)(state.turnedHighest.value), state.turnedHighest.place);
   }
   writeMerged(state.template summary<WideOf<T>>(), ofBlocks + blockIdx.x);
 }

@@ -3,11 +3,13 @@
 // registers.
 #pragma once
 
+#include "reduce/Lines.h"
 #include "reduce/Operators.h"
 
 VKERN_TARGET_BEGIN
 
 inline constexpr int kStripLength = 512;
+inline constexpr int kStripsAhead = 3;
 inline constexpr int kStripWidth = kWidth<double>;
 
 /// Calls `visit` with the position, the index in the strip and the length of each part of a row
@@ -132,10 +134,11 @@ public:
       IsFull ? Reals<Width>{} == 0 : lanesAt<Width>(presence_ + index) != 0 };
   }
 
+  /// By a typed store: for memcpy, GCC would move a running sum through integer registers.
   template <class V>
   VKERN_INLINE void set(int index, V values)
   {
-    memcpy(values_ + index, &values, sizeof(values));
+    *reinterpret_cast<V*>(values_ + index) = values;
   }
 
   template <int Width, class T>
@@ -224,6 +227,40 @@ template <class Number, class Function>
 VKERN_INLINE void onFullness(const Strip<Number>& strip, Function function)
 {
   strip.isFull() ? function(std::true_type{}) : function(std::false_type{});
+}
+
+/// Whether the lanes had better share a line than have one each.
+inline bool goesAlong(const reduce::Lines& lines)
+{
+  constexpr Index kShortestLineAlone = 40;
+  return lines.length() >= kShortestLineAlone &&
+    (lines.liesAlongMemory() || lines.count() < kStripWidth);
+}
+
+/// Calls `visit` with each step, the first and the number of a strip of lines, and how far ahead
+/// in memory to fetch. Lines that have a place for their states are read in the order of memory.
+/// Otherwise each strip is taken to its end first.
+template <class Visit>
+VKERN_INLINE void forEachStripAcross(const reduce::Lines& lines, Visit visit)
+{
+  const Index3& stride = lines.operand.values.stride;
+  const Index width = lines.states ? lines.count() : kStripLength;
+  for (Index begin = 0; begin < lines.count(); begin += width)
+  {
+    const Index end = std::min(begin + width, lines.count());
+    const Index stripsPerStep = ceilDiv(end - begin, kStripLength);
+    for (Index step = 0; step < lines.length(); ++step)
+    {
+      for (Index strip = 0; strip < stripsPerStep; ++strip)
+      {
+        const Index first = begin + strip * kStripLength;
+        const Index later = strip + kStripsAhead;
+        visit(step, first, static_cast<int>(std::min<Index>(kStripLength, end - first)),
+          later / stripsPerStep * stride[0] +
+            (later % stripsPerStep - strip) * kStripLength * stride[1]);
+      }
+    }
+  }
 }
 
 /// 0, 1, 2 and so on.

@@ -11,16 +11,11 @@ struct Summarizer
 {
   using Real = Reals<Width>;
 
-  VKERN_INLINE void add(const Sample<Number, Width>& sample, const reduce::ReductionJob& job)
-  {
-    addExtremes(sample);
-    addSums(sample, job);
-  }
-
-  VKERN_INLINE void addExtremes(Sample<Number, Width> sample)
+  /// `highest` is the sample's value, unless the sample is the lowest of a run.
+  VKERN_INLINE void addExtremes(Sample<Number, Width> sample, Lanes<Number, Width> highest)
   {
     lowest.add(sample);
-    sample.value = Order<Number>(true)(sample.value);
+    sample.value = Order<Number>(true)(highest);
     turnedHighest.add(sample);
   }
 

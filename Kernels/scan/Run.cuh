@@ -12,21 +12,24 @@ struct Run
   Index3 start;
   int step;  // along the first axis
   int count; // of values; it may exceed the length of a batch, or be negative
+
+  VKERN_INLINE Run from(int index) const
+  {
+    return { { start[0] + index * step, start[1], start[2] }, step, count - index };
+  }
 };
 
-/// Returns a bit for each value that is present.
-template <class Number, int Length>
-VKERN_INLINE unsigned loadRun(
-  const reduce::Operand& operand, const Run& run, Number (&values)[Length], bool& sawSuspect)
+/// Calls `take` with the number and the value of each, and zero beyond the run's count.
+template <class Number, int Length, class Take>
+VKERN_INLINE void loadRun(const View& view, const Run& run, Take take)
 {
-  const Index offset = operand.values.offsetOf(run.start);
-  const Index jump = run.step * operand.values.stride[0];
-  bool isOdd = false;
-  onInputType<Number>(operand.values.type,
+  const Index offset = view.offsetOf(run.start);
+  const Index jump = run.step * view.stride[0];
+  onInputType<Number>(view.type,
     [&](auto zero)
     {
       using T = decltype(zero);
-      const T* next = static_cast<const T*>(operand.values.data) + offset;
+      const T* next = static_cast<const T*>(view.data) + offset;
       T loaded[Length];
       VKERN_UNROLL
       for (int index = 0; index < Length; ++index, next += jump)
@@ -36,93 +39,171 @@ VKERN_INLINE unsigned loadRun(
       VKERN_UNROLL
       for (int index = 0; index < Length; ++index)
       {
-        values[index] = loaded[index]; // NOLINT(bugprone-signed-char-misuse)
-        if constexpr (std::is_floating_point_v<T>)
-        {
-          isOdd |= !(magnitude(loaded[index]) < static_cast<T>(reduce::kSmallestSuspect));
-        }
+        take(index, static_cast<Number>(loaded[index])); // NOLINT(bugprone-signed-char-misuse)
       }
     });
-
-  unsigned present = (1U << max(min(run.count, Length), 0)) - 1;
-  VKERN_ROLLED
-  for (int fill = 0; fill < operand.fillCount; ++fill)
-  {
-    VKERN_UNROLL
-    for (int index = 0; index < Length; ++index)
-    {
-      present &= values[index] == operand.fills[fill].as<Number>() ? ~(1U << index) : ~0U;
-    }
-  }
-  if (operand.flags.data)
-  {
-    const auto* flags = operand.flags.at<std::uint8_t>(run.start);
-    VKERN_UNROLL_ON_GPU(4)
-    for (int index = 0; index < min(run.count, Length); ++index)
-    {
-      present &= flags[index * run.step * operand.flags.stride[0]] & operand.missingBits
-        ? ~(1U << index)
-        : ~0U;
-    }
-  }
-  if constexpr (std::is_floating_point_v<Number>)
-  {
-    if (isOdd && !operand.takesNan)
-    {
-      VKERN_UNROLL
-      for (int index = 0; index < Length; ++index)
-      {
-        present &= isnan(values[index]) ? ~(1U << index) : ~0U;
-        sawSuspect |=
-          (present >> index & 1) && magnitude(values[index]) >= reduce::kSmallestSuspect;
-      }
-    }
-  }
-  return present;
 }
 
-template <class Number, int Length>
-VKERN_INLINE void storeRun(const View& result, const Run& run, const Number (&values)[Length])
+/// `valueAt` gives each by its number.
+template <class Number, int Length, class ValueAt>
+VKERN_INLINE void storeRun(const View& result, const Run& run, ValueAt valueAt)
 {
   const Index offset = result.offsetOf(run.start);
   const Index jump = run.step * result.stride[0];
-  onResultType<Number>(result.type,
-    [&](auto zero)
+  const auto storeAs = [&](auto zero)
+  {
+    auto* next = static_cast<decltype(zero)*>(result.data) + offset;
+    VKERN_UNROLL
+    for (int index = 0; index < Length; ++index, next += jump)
     {
-      auto* next = static_cast<decltype(zero)*>(result.data) + offset;
-      VKERN_UNROLL
-      for (int index = 0; index < Length; ++index, next += jump)
+      if (index < run.count)
       {
-        if (index < run.count)
-        {
-          *next = values[index];
-        }
+        *next = valueAt(index);
       }
-    });
-}
-
-template <class State, class Number>
-VKERN_INLINE Sample<Number, 1> sampleAt(
-  const Lines& lines, Index place, Number value, double factor, bool isPresent)
-{
-  if constexpr (State::kExtra == Extra::Lengths)
+    }
+  };
+  if constexpr (std::is_same_v<Number, float>)
   {
-    place = min(place, lines.lengths.lastPlace);
-    return { value, isPresent, 0, lines.lengths.at(place), lines.passed.at(place) };
+    storeAs(float{});
   }
-  return { value, isPresent, 0, factor };
-}
-
-template <class State>
-VKERN_INLINE void raiseAlarms(const Lines& lines, bool sawSuspect, bool isAlarming)
-{
-  const reduce::Alarms alarms =
-    (sawSuspect ? reduce::kSentinelSized : 0) | (isAlarming ? State::kAlarm : 0);
-  if (alarms)
+  else
   {
-    atomicOr(lines.alarms, alarms);
+    onResultType<Number>(result.type, storeAs);
   }
 }
+
+/// Neighbouring values of one line, as a thread holds them while it scans them.
+template <class Stored>
+struct Group
+{
+  static constexpr int kLength = 8;
+
+  /// Whether no value is NaN or could be a sentinel.
+  VKERN_INLINE bool isOrdinary() const
+  {
+    bool all = true;
+    if constexpr (std::is_floating_point_v<Stored>)
+    {
+      VKERN_UNROLL
+      for (int index = 0; index < kLength; ++index)
+      {
+        all &= magnitude(values[index]) < static_cast<Stored>(reduce::kSmallestSuspect);
+      }
+    }
+    return all;
+  }
+
+  /// A bit for each value that is present. They are the first ones of `run`.
+  VKERN_INLINE unsigned presence(
+    const reduce::Operand& operand, const Run& run, bool& sawSuspect) const
+  {
+    const int count = max(min(run.count, kLength), 0);
+    unsigned present = (1U << count) - 1;
+    VKERN_ROLLED
+    for (int fill = 0; fill < operand.fillCount; ++fill)
+    {
+      VKERN_UNROLL
+      for (int index = 0; index < kLength; ++index)
+      {
+        present &= values[index] == operand.fills[fill].as<Stored>() ? ~(1U << index) : ~0U;
+      }
+    }
+    VKERN_ROLLED
+    for (int index = 0; operand.flags.data && index < count; ++index)
+    {
+      const std::uint8_t flags = *operand.flags.at<std::uint8_t>(run.from(index).start);
+      present &= flags & operand.missingBits ? ~(1U << index) : ~0U;
+    }
+    if constexpr (std::is_floating_point_v<Stored>)
+    {
+      VKERN_UNROLL
+      for (int index = 0; index < kLength; ++index)
+      {
+        present &= isnan(values[index]) && !operand.takesNan ? ~(1U << index) : ~0U;
+        sawSuspect |= (present >> index & 1) &&
+          magnitude(values[index]) >= static_cast<Stored>(reduce::kSmallestSuspect);
+      }
+    }
+    return present;
+  }
+
+  alignas(16) Stored values[kLength];
+};
+
+/// Walks a thread's state over groups of values.
+template <class Kind, class Stored>
+struct GroupScanner
+{
+  using Number = typename Kind::Number;
+  using State = typename Kind::template State<1>;
+  static constexpr int kLength = Group<Stored>::kLength;
+  static constexpr bool kHasFactors = State::kExtra == Extra::Factors;
+
+  /// Replaces `values` by their results if WantsResults. They are the first of `run`, and lie from
+  /// `place` on in their line. A new line begins after `room` of them, and then after each
+  /// `period`.
+  template <bool WantsResults>
+  VKERN_INLINE void scan(const Lines& lines, const Run& run, Index place, int room, int period,
+    Group<Stored>& values, const Group<Stored>& factors)
+  {
+    const auto add = [&](int index, bool isPresent, double length, double passed)
+    {
+      const Sample<Number, 1> sample{ values.values[index], isPresent, 0,
+        kHasFactors ? factors.values[index] : length, passed };
+      if constexpr (WantsResults)
+      {
+        values.values[index] = static_cast<Stored>(advance(state, sample, lines, isAlarming));
+      }
+      else
+      {
+        state.add(sample, lines);
+      }
+    };
+    const bool isPlain = min(run.count, room) >= kLength && !lines.operand.hasMarks() &&
+      values.isOrdinary() &&
+      (!kHasFactors || (!lines.factors.hasMarks() && factors.isOrdinary())) &&
+      (State::kExtra != Extra::Lengths || !lines.lengths.table);
+    if (__all_sync(__activemask(), isPlain))
+    {
+      VKERN_UNROLL
+      for (int index = 0; index < kLength; ++index)
+      {
+        add(index, true, lines.lengths.inRun(place, index, kLength),
+          lines.passed.inRun(place, index, kLength));
+      }
+      state = room == kLength ? State{} : state;
+      return;
+    }
+    const unsigned present = values.presence(lines.operand, run, sawSuspect) &
+      (kHasFactors ? factors.presence(lines.factors, run, sawSuspect) : ~0U);
+    VKERN_UNROLL
+    for (int index = 0; index < kLength; ++index)
+    {
+      const Index at = min(place, lines.lengths.lastPlace);
+      constexpr bool kHasLengths = State::kExtra == Extra::Lengths;
+      add(index, present >> index & 1, kHasLengths ? lines.lengths.at(at) : 0,
+        kHasLengths ? lines.passed.at(at) : 0);
+      const bool endsLine = --room == 0;
+      state = endsLine ? State{} : state;
+      place = endsLine ? 0 : place + 1;
+      room = endsLine ? period : room;
+    }
+  }
+
+  VKERN_INLINE void raiseAlarms(const Lines& lines) const
+  {
+    const reduce::Alarms alarms =
+      (sawSuspect ? reduce::kSentinelSized : 0) | (isAlarming ? State::kAlarm : 0);
+    if (alarms)
+    {
+      atomicOr(lines.alarms, alarms);
+    }
+  }
+
+  State state;
+  bool sawSuspect = false;
+  bool isAlarming = false;
+};
 
 /// The scan operator that CUB's primitives take.
 struct Followed

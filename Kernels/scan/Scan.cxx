@@ -8,6 +8,9 @@ namespace vkern::reduce
 namespace
 {
 
+// For Auto. Measured on a Xeon core with AVX-512, with float32.
+constexpr double kAllAxesBytesPerCoreSecond = 0.4e9;
+
 /// The type that holds the results along one axis for the next.
 ScalarType widened(ScalarType type)
 {
@@ -68,7 +71,9 @@ public:
 
   Workload workload() const
   {
-    return { volume_.shape().bytes(), reader_.values().bytesPerCoreSecond() };
+    const double speed = reader_.values().bytesPerCoreSecond();
+    return { volume_.shape().bytes(),
+      laterAxes_.empty() ? speed : std::min(speed, kAllAxesBytesPerCoreSecond) };
   }
 
   Alarms run(Backend backend, bool isSequential, const Progress& progress) const

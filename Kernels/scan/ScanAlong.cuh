@@ -5,18 +5,21 @@
 #include "scan/LookBack.cuh"
 
 #include <cub/block/block_scan.cuh>
+#include <cuda_pipeline.h>
 
 VKERN_TARGET_BEGIN
 
-template <class Kind>
+/// The tile waits in shared memory as Stored: float if all views hold floats, and else the
+/// operator's Number. The more bytes wait there, the better the memory's latency is hidden.
+template <class Kind, class Stored>
 struct ScanAlong
 {
-  using Number = typename Kind::Number;
-  using State = typename Kind::template State<1>;
+  using Scanner = GroupScanner<Kind, Stored>;
+  using State = typename Scanner::State;
 
-  static constexpr bool kHasFactors = State::kExtra == Extra::Factors;
   static constexpr int kThreads = 256;
-  static constexpr int kRun = kHasFactors ? 8 : 16;
+  static constexpr int kBytesPerThread = 128;
+  static constexpr int kRun = kBytesPerThread / sizeof(Stored) / (Scanner::kHasFactors ? 2 : 1);
   static constexpr int kTile = kThreads * kRun;
 
   /// The state since the start of the last line that begins in a run, if one does.
@@ -33,62 +36,51 @@ struct ScanAlong
   };
   using BlockScan = cub::BlockScan<Segment, kThreads, cub::BLOCK_SCAN_WARP_SCANS>;
 
-  /// A warp loads and stores its values side by side, and hands them to their threads through here.
-  template <class Value>
+  /// A warp loads and stores its values side by side, and its threads scan them run by run.
   struct Exchange
   {
-    VKERN_INLINE Value& sideBySide(int index)
-    {
-      const int place = threadIdx.x / 32 * 32 * kRun + index * 32 + threadIdx.x % 32;
-      return values[place + place / kRun];
-    }
-    VKERN_INLINE Value& own(int index) { return values[threadIdx.x * (kRun + 1) + index]; }
+    static constexpr int kPadding = 16 / sizeof(Stored);
 
-    /// Returns a bit for each of the thread's own values that is present.
-    VKERN_INLINE unsigned load(const reduce::Operand& operand, const Run& run, bool& sawSuspect)
+    VKERN_INLINE Stored& sideBySide(int index)
     {
-      constexpr unsigned kAll = (1U << kRun) - 1;
-      Value loaded[kRun];
-      const unsigned present = loadRun(operand, run, loaded, sawSuspect);
-      VKERN_UNROLL
-      for (int index = 0; index < kRun; ++index)
+      const int lane = threadIdx.x % 32;
+      return values[(threadIdx.x - lane + index * (32 / kRun) + lane / kRun) * (kRun + kPadding) +
+        lane % kRun];
+    }
+
+    VKERN_INLINE Group<Stored>& groupAt(int index)
+    {
+      return reinterpret_cast<Group<Stored>&>(values[threadIdx.x * (kRun + kPadding) + index]);
+    }
+
+    VKERN_INLINE void load(const View& view, const Run& run)
+    {
+      if constexpr (std::is_same_v<Stored, float>)
       {
-        sideBySide(index) = loaded[index];
-      }
-      __syncwarp();
-      unsigned ownPresent = kAll;
-      if (!__all_sync(~0U, present == kAll))
-      {
-        const int first = threadIdx.x % 32 * kRun;
-        VKERN_UNROLL_ON_GPU(4)
-        for (int index = 0; index < kRun; ++index)
+        const float* next = view.at<float>(run.start);
+        VKERN_UNROLL
+        for (int index = 0; index < kRun; ++index, next += run.step * view.stride[0])
         {
-          const unsigned ofWarp = __ballot_sync(~0U, present >> index & 1);
-          ownPresent = index == first / 32 ? ofWarp >> first % 32 : ownPresent;
+          if (index < run.count)
+          {
+            __pipeline_memcpy_async(&sideBySide(index), next, sizeof(float));
+          }
         }
       }
-      return ownPresent;
-    }
-
-    VKERN_INLINE void store(const View& result, const Run& run)
-    {
-      __syncwarp();
-      Value results[kRun];
-      VKERN_UNROLL
-      for (int index = 0; index < kRun; ++index)
+      else
       {
-        results[index] = sideBySide(index);
+        loadRun<Stored, kRun>(
+          view, run, [&](int index, Stored value) { sideBySide(index) = value; });
       }
-      storeRun(result, run, results);
     }
 
-    Value values[kThreads * (kRun + 1)];
+    alignas(16) Stored values[kThreads * (kRun + kPadding)];
   };
 
   struct Shared
   {
-    Exchange<Number> values;
-    std::conditional_t<kHasFactors, Exchange<double>, char> factors;
+    Exchange values;
+    std::conditional_t<Scanner::kHasFactors, Exchange, char> factors;
     typename BlockScan::TempStorage scan;
     typename LookBack<State>::Shared lookBack;
   };
@@ -107,72 +99,84 @@ struct ScanAlong
       min(min(Index{ linesPerTile }, lines.count() - line) * lines.length() - tileStart,
         Index{ kTile }));
 
-    const int firstLoaded = threadIdx.x / 32 * 32 * kRun + threadIdx.x % 32;
-    Run run{ lines.startOf(line), 32, (count - firstLoaded + 31) >> 5 };
-    run.start[0] = tileStart + firstLoaded;
-    bool sawSuspect = false;
-    unsigned present = shared.values.load(lines.operand, run, sawSuspect);
-    if constexpr (kHasFactors)
+    Run all{ lines.startOf(line), 1, count };
+    all.start[0] = tileStart;
+    Run loaded = all.from(threadIdx.x / 32 * 32 * kRun + threadIdx.x % 32);
+    loaded = { loaded.start, 32, (loaded.count + 31) >> 5 };
+    shared.values.load(lines.operand.values, loaded);
+    if constexpr (Scanner::kHasFactors)
     {
-      present &= shared.factors.load(lines.factors, run, sawSuspect);
+      shared.factors.load(lines.factors.values, loaded);
     }
+    __pipeline_commit();
 
     // Places count from the start of the tile, or of the line where the tile has several.
     const int period = linesPerTile > 1 ? static_cast<int>(lines.length()) : kTile + 1;
     const int firstPlace = threadIdx.x * kRun % period;
-    const auto forEachOwn = [&](State& state, auto visit)
+    const int placesPerGroup = Scanner::kLength % period;
+    Scanner scanner;
+    const auto scanOwn = [&](auto wantsResults)
     {
       int place = firstPlace;
-      VKERN_UNROLL
-      for (int index = 0; index < kRun; ++index)
+      VKERN_ROLLED
+      for (int index = 0; index < kRun && threadIdx.x * kRun + index < count;
+        index += Scanner::kLength)
       {
-        double factor = 0;
-        if constexpr (kHasFactors)
+        Group<Stored> values = shared.values.groupAt(index);
+        Group<Stored> factors{};
+        if constexpr (Scanner::kHasFactors)
         {
-          factor = shared.factors.own(index);
+          factors = shared.factors.groupAt(index);
         }
-        visit(index,
-          sampleAt<State>(
-            lines, tileStart + place, shared.values.own(index), factor, present >> index & 1));
-        const bool endsLine = ++place == period;
-        place = endsLine ? 0 : place;
-        state = endsLine ? State{} : state;
+        scanner.template scan<wantsResults>(lines, all.from(threadIdx.x * kRun + index),
+          tileStart + place, period - place, period, values, factors);
+        if (wantsResults)
+        {
+          shared.values.groupAt(index) = values;
+        }
+        place += placesPerGroup;
+        place -= place >= period ? period : 0;
       }
     };
 
     auto* states = static_cast<State*>(lines.states);
-    const State carried = lines.resumes && tile == 0 ? states[line] : State{};
-    Segment own{ threadIdx.x == 0 ? carried : State{}, firstPlace + kRun >= period };
-    forEachOwn(own.state, [&](int /*index*/, const auto& sample) { own.state.add(sample, lines); });
+    const State carried = lines.resumes && tile == 0 && threadIdx.x == 0 ? states[line] : State{};
+    scanner.state = carried;
+    __pipeline_wait_prior(0);
+    __syncwarp();
+    scanOwn(std::false_type{});
     Segment before;
     Segment ofTile;
-    BlockScan(shared.scan).ExclusiveScan(own, before, Segment{}, Followed(), ofTile);
+    BlockScan(shared.scan)
+      .ExclusiveScan(Segment{ scanner.state, firstPlace + kRun >= period }, before, Segment{},
+        Followed(), ofTile);
 
-    State state = threadIdx.x == 0 ? carried : before.state;
+    scanner.state = threadIdx.x == 0 ? carried : before.state;
     if (tilesPerLine > 1)
     {
-      state = Followed()(lookBack.before(tile, ofTile.state, shared.lookBack), state);
+      scanner.state =
+        Followed()(lookBack.before(tile, ofTile.state, shared.lookBack), scanner.state);
     }
-    bool isAlarming = false;
-    forEachOwn(state, [&](int index, const auto& sample)
-      { shared.values.own(index) = advance(state, sample, lines, isAlarming); });
+    scanOwn(std::true_type{});
     if (states && tile + 1 == tilesPerLine && threadIdx.x == kThreads - 1)
     {
-      states[line] = state;
+      states[line] = scanner.state;
     }
     if (lines.result.data)
     {
-      shared.values.store(lines.result, run);
-      raiseAlarms<State>(lines, sawSuspect, isAlarming);
+      __syncwarp();
+      storeRun<Stored, kRun>(
+        lines.result, loaded, [&](int index) { return shared.values.sideBySide(index); });
+      scanner.raiseAlarms(lines);
     }
   }
 };
 
-template <class Kind>
-__global__ void __launch_bounds__(ScanAlong<Kind>::kThreads, 4)
-  scanAlongKernel(const __grid_constant__ Lines lines, const ScanAlong<Kind> scan)
+template <class Scan>
+__global__ void __launch_bounds__(Scan::kThreads, sizeof(typename Scan::State) > 8 ? 5 : 6)
+  scanAlongKernel(const __grid_constant__ Lines lines, const __grid_constant__ Scan scan)
 {
-  __shared__ cub::Uninitialized<typename ScanAlong<Kind>::Shared> shared;
+  __shared__ cub::Uninitialized<typename Scan::Shared> shared;
   scan.run(lines, shared.Alias());
 }
 

@@ -6,10 +6,6 @@ VKERN_TARGET_BEGIN
 namespace
 {
 
-// Shorter lines are taken side by side, and so are all that are many and lie across memory.
-constexpr Index kShortestLineAlone = 32;
-constexpr Index kFewestLinesAbreast = 8;
-
 /// Every line is scanned in its sequential order.
 template <class Kind>
 class Scanner
@@ -27,11 +23,17 @@ public:
 
   void run()
   {
-    const bool goesAlong = lines_.length() >= kShortestLineAlone &&
-      (lines_.liesAlongMemory() || lines_.count() < kFewestLinesAbreast);
-    for (Index line = 0; line < lines_.count(); line += goesAlong ? 1 : kStripLength)
+    if (goesAlong(lines_))
     {
-      goesAlong ? scanAlong(line) : scanAcross(line);
+      for (Index line = 0; line < lines_.count(); ++line)
+      {
+        scanAlong(line);
+      }
+    }
+    else
+    {
+      forEachStripAcross(lines_, [&](Index step, Index first, int count, Index ahead)
+        { scanAcross(step, first, count, ahead); });
     }
     *lines_.alarms |=
       values_.sawSentinelSized() || factors_.sawSentinelSized() ? reduce::kSentinelSized : 0;
@@ -92,7 +94,7 @@ private:
     for (Index first = 0; first < lines_.length(); first += kStripLength)
     {
       const int count = static_cast<int>(std::min<Index>(kStripLength, lines_.length() - first));
-      load(window, first, count, 2 * kStripLength * lines_.operand.values.stride[0]);
+      load(window, first, count, kStripsAhead * kStripLength * lines_.operand.values.stride[0]);
       bool isAlarming = false;
       onFullness(values_,
         [&](auto isFull) __attribute__((always_inline))
@@ -116,35 +118,28 @@ private:
     }
   }
 
-  /// Each lane has a line of its own, for a strip of lines from `first` on.
-  void scanAcross(Index first)
+  /// Each lane has a line of its own.
+  void scanAcross(Index step, Index first, int count, Index ahead)
   {
-    const int count = static_cast<int>(std::min<Index>(kStripLength, lines_.count() - first));
     const Index registers = ceilDiv(count, kStripWidth);
-    Wide* states = states_ ? states_ + first / kStripWidth : ownStates_;
-    std::fill_n(states, lines_.resumes ? 0 : registers, Wide{});
-    const View& view = lines_.operand.values;
-    for (Index step = 0; step < lines_.length(); ++step)
+    Wide* __restrict states = states_ ? states_ + first / kStripWidth : ownStates_;
+    std::fill_n(states, step > 0 || lines_.resumes ? 0 : registers, Wide{});
+    const Window window = Window::across(lines_.operand.values, step);
+    load(window, first, count, ahead);
+    const auto length = splat<Reals<kStripWidth>>(lines_.lengths.at(step));
+    const auto passed = splat<Reals<kStripWidth>>(lines_.passed.at(step));
+    Truths<kStripWidth> isAlarming{};
+    for (int index = 0; index < registers; ++index)
     {
-      const Window window = Window::across(view, step);
-      load(window, first, count,
-        step + 1 < lines_.length() ? view.stride[0]
-                                   : kStripLength * view.stride[1] - step * view.stride[0]);
-      const auto length = splat<Reals<kStripWidth>>(lines_.lengths.at(step));
-      const auto passed = splat<Reals<kStripWidth>>(lines_.passed.at(step));
-      Truths<kStripWidth> isAlarming{};
-      for (int index = 0; index < registers; ++index)
+      auto sample = sampleAt<kStripWidth>(index * kStripWidth);
+      if constexpr (Wide::kExtra == Extra::Lengths)
       {
-        auto sample = sampleAt<kStripWidth>(index * kStripWidth);
-        if constexpr (Wide::kExtra == Extra::Lengths)
-        {
-          sample.weight = length;
-          sample.passed = passed;
-        }
-        values_.set(index * kStripWidth, advance(states[index], sample, lines_, isAlarming));
+        sample.weight = length;
+        sample.passed = passed;
       }
-      store(window, first, count, anyLane(isAlarming));
+      values_.set(index * kStripWidth, advance(states[index], sample, lines_, isAlarming));
     }
+    store(window, first, count, anyLane(isAlarming));
   }
 
   static_assert(sizeof(Single) <= reduce::kMostStateBytes && kStripWidth <= reduce::kStateGrain);

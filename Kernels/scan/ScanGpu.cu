@@ -7,7 +7,7 @@ namespace
 
 using reduce::Chunks;
 
-constexpr int kThreads = 128;
+constexpr int kThreads = 256;
 
 // Where there are fewer lines, they are cut into chunks and read twice. These are the same on any
 // GPU, so that sums are.
@@ -22,57 +22,65 @@ constexpr Index kShortestLineAlone = 512;
 /// A thread scans one chunk of one line, beside those of its neighbours. Without `hasPrefixes`, it
 /// only finds each chunk's state.
 template <class Kind>
-__global__ void __launch_bounds__(kThreads, 5) scanAcrossKernel(
+__global__ void __launch_bounds__(kThreads, 3) scanAcrossKernel(
   const __grid_constant__ Lines lines, Chunks chunks, Index chunkLength, bool hasPrefixes)
 {
   using Number = typename Kind::Number;
-  using State = typename Kind::template State<1>;
-  constexpr int kRun = State::kExtra == Extra::Factors ? 8 : 16;
+  using Scanner = GroupScanner<Kind, Number>;
+  using State = typename Scanner::State;
+  constexpr int kGroups = Scanner::kHasFactors ? 1 : 2;
+  constexpr int kLength = Scanner::kLength;
   const Index thread = Index{ blockIdx.x } * kThreads + threadIdx.x;
   const Index chunk = thread < lines.count() ? 0 : thread / lines.count();
   const Index line = thread - chunk * lines.count();
-  if (chunk >= chunks.count)
+  const bool isIdle = chunk >= chunks.count;
+  Scanner scanner;
+  if (hasPrefixes && !isIdle && (chunks.count > 1 || lines.resumes))
   {
-    return;
+    scanner.state = chunks.at<State>(chunk)[line];
   }
-  State state =
-    hasPrefixes && (chunks.count > 1 || lines.resumes) ? chunks.at<State>(chunk)[line] : State{};
-  bool sawSuspect = false;
-  bool isAlarming = false;
   Run run{ lines.startOf(line), 1, 0 };
-  const Index end = min((chunk + 1) * chunkLength, lines.length());
-  for (run.start[0] = chunk * chunkLength; run.start[0] < end; run.start[0] += kRun)
+  run.start[0] = chunk * chunkLength;
+  run.count = isIdle ? 0 : static_cast<int>(min(chunkLength, lines.length() - run.start[0]));
+  for (int left = static_cast<int>(min(chunkLength, lines.length())); left > 0;
+    left -= kGroups * kLength, run = run.from(kGroups * kLength))
   {
-    run.count = static_cast<int>(min(end - run.start[0], Index{ kRun }));
-    Number values[kRun];
-    double factors[kRun] = {};
-    unsigned present = loadRun(lines.operand, run, values, sawSuspect);
-    if constexpr (State::kExtra == Extra::Factors)
+    Group<Number> values[kGroups];
+    Group<Number> factors{};
+    loadRun<Number, kGroups * kLength>(lines.operand.values, run,
+      [&](int index, Number value) { values[index / kLength].values[index % kLength] = value; });
+    if constexpr (Scanner::kHasFactors)
     {
-      present &= loadRun(lines.factors, run, factors, sawSuspect);
+      loadRun<Number, kLength>(
+        lines.factors.values, run, [&](int index, Number value) { factors.values[index] = value; });
     }
     VKERN_UNROLL
-    for (int index = 0; index < kRun; ++index)
+    for (int group = 0; group < kGroups; ++group)
     {
-      const auto sample = sampleAt<State>(
-        lines, run.start[0] + index, values[index], factors[index], present >> index & 1);
-      values[index] = advance(state, sample, lines, isAlarming);
+      if (const Run part = run.from(group * kLength); part.count > 0)
+      {
+        scanner.template scan<true>(lines, part, part.start[0], INT_MAX, 0, values[group], factors);
+      }
     }
+    __syncthreads(); // so warps that share a sector of an unaligned row write it together
     if (hasPrefixes && lines.result.data)
     {
-      storeRun(lines.result, run, values);
+      storeRun<Number, kGroups * kLength>(lines.result, run,
+        [&](int index) { return values[index / kLength].values[index % kLength]; });
     }
   }
-  if (!hasPrefixes)
+  if (!hasPrefixes && !isIdle)
   {
-    chunks.at<State>(chunk)[line] = state;
-    return;
+    chunks.at<State>(chunk)[line] = scanner.state;
   }
-  if (lines.states && end == lines.length())
+  if (hasPrefixes && lines.states && chunk + 1 == chunks.count)
   {
-    static_cast<State*>(lines.states)[line] = state;
+    static_cast<State*>(lines.states)[line] = scanner.state;
   }
-  raiseAlarms<State>(lines, sawSuspect, isAlarming && lines.result.data);
+  if (hasPrefixes && lines.result.data)
+  {
+    scanner.raiseAlarms(lines);
+  }
 }
 
 /// A block takes a line, and each of its threads a run of the line's chunks.
@@ -145,15 +153,10 @@ bool canShareTiles(const Lines& lines)
     isGapless(lines.factors.flags) && isGapless(lines.result);
 }
 
-template <class Kind>
-void scan(const Lines& lines, Stage& stage)
+template <class Scan>
+void scanAlong(const Lines& lines, Stage& stage)
 {
-  using Scan = ScanAlong<Kind>;
   using Tiles = LookBack<typename Scan::State>;
-  if (!lines.liesAlongMemory() || (!canShareTiles(lines) && lines.length() < kShortestLineAlone))
-  {
-    return scanAcross<Kind>(lines, stage);
-  }
   const int linesPerTile =
     canShareTiles(lines) ? std::max<Index>(Scan::kTile / lines.length(), 1) : 1;
   const unsigned tilesPerLine = ceilDiv(lines.length(), Scan::kTile);
@@ -164,36 +167,57 @@ void scan(const Lines& lines, Stage& stage)
     slots = stage.scratch(Tiles::bytesFor(blocks));
     stage.clear(slots, Tiles::bytesFor(blocks));
   }
-  scanAlongKernel<Kind><<<blocks, Scan::kThreads, 0, stage.stream()>>>(
+  scanAlongKernel<Scan><<<blocks, Scan::kThreads, 0, stage.stream()>>>(
     lines, { linesPerTile, tilesPerLine, Tiles(slots, blocks) });
 }
 
-constexpr int kGapsPerWarp = 256;
+template <class Kind>
+void scan(const Lines& lines, Stage& stage)
+{
+  if (!lines.liesAlongMemory() || (!canShareTiles(lines) && lines.length() < kShortestLineAlone))
+  {
+    return scanAcross<Kind>(lines, stage);
+  }
+  if constexpr (std::is_same_v<typename Kind::Number, double>)
+  {
+    const auto holdsFloats = [](const View& view)
+    { return !view.data || view.type == ScalarType::Float32; };
+    if (holdsFloats(lines.operand.values) && holdsFloats(lines.factors.values) &&
+      holdsFloats(lines.result))
+    {
+      return scanAlong<ScanAlong<Kind, float>>(lines, stage);
+    }
+  }
+  scanAlong<ScanAlong<Kind, typename Kind::Number>>(lines, stage);
+}
+
+constexpr int kGapsPerWarp = 32 * Group<double>::kLength;
 
 template <class Number>
 __global__ void __launch_bounds__(kThreads) restoreGapsKernel(const __grid_constant__ Lines lines)
 {
-  constexpr int kRun = kGapsPerWarp / 32;
+  constexpr int kLength = Group<Number>::kLength;
   const Index warp = (Index{ blockIdx.x } * kThreads + threadIdx.x) / 32;
-  const Index warpsPerLine = ceilDiv(lines.length(), 32 * kRun);
+  const Index warpsPerLine = ceilDiv(lines.length(), kGapsPerWarp);
   if (warp >= warpsPerLine * lines.count())
   {
     return;
   }
   Run run{ lines.startOf(warp / warpsPerLine), 32, 0 };
-  run.start[0] = warp % warpsPerLine * 32 * kRun + threadIdx.x % 32;
-  run.count = static_cast<int>(min((lines.length() - run.start[0] + 31) >> 5, Index{ kRun }));
-  Number values[kRun];
+  run.start[0] = warp % warpsPerLine * kGapsPerWarp + threadIdx.x % 32;
+  run.count = static_cast<int>(min((lines.length() - run.start[0] + 31) >> 5, Index{ kLength }));
+  Group<Number> group;
+  loadRun<Number, kLength>(
+    lines.operand.values, run, [&](int index, Number value) { group.values[index] = value; });
   bool sawSuspect = false;
-  const unsigned present = loadRun(lines.operand, run, values, sawSuspect);
+  const unsigned present = group.presence(lines.operand, run, sawSuspect);
   VKERN_UNROLL
-  for (int index = 0; index < kRun; ++index)
+  for (int index = 0; index < kLength; ++index)
   {
-    if (index < run.count && !(present >> index & 1))
+    if (!(present >> index & 1))
     {
-      const Number gap[] = { gapFor(Sample<Number, 1>{ values[index], false }) };
-      storeRun(
-        lines.result, { { run.start[0] + 32 * index, run.start[1], run.start[2] }, 0, 1 }, gap);
+      storeRun<Number, 1>(lines.result, run.from(index),
+        [&](int) { return gapFor(Sample<Number, 1>{ group.values[index], false }); });
     }
   }
 }

@@ -56,8 +56,12 @@ struct RunningExtreme
 
   VKERN_INLINE Value result(const Lines& lines) const
   {
-    // Before the first value there is the end of the array's own type, not that of a Number.
     const Value value = Order<Number>(lines.operation == Operation::Max)(least);
+    if constexpr (std::is_floating_point_v<Number>)
+    {
+      return value;
+    }
+    // Before the first value stands the end of the array's own type, not that of a Number.
     return smaller(larger(value, splat<Value>(lines.range.lowest.as<Number>())),
       splat<Value>(lines.range.highest.as<Number>()));
   }
@@ -79,16 +83,18 @@ struct RunningIntegral
   {
     // Between the axes of one scan a gap is a zero, so that their order does not matter.
     const Real value = sample.isPresent ? sample.value : Real{};
-    add(RunningIntegral{ timesOrZero<Width>(sample.weight, value),
-      timesOrZero<Width>(sample.passed, value),
-      sample.isPresent ? splat<Real>(1.0) : splat<Real>(lines.keepsGaps ? 0.0 : 1.0) });
+    const Counts<Width> one = Counts<Width>{} + 1;
+    add(RunningIntegral{ sample.weight * value, sample.passed == 0 ? Real{} : sample.passed * value,
+      sample.isPresent    ? one
+        : lines.keepsGaps ? Counts<Width>{}
+                          : one });
   }
 
   VKERN_INLINE void add(const RunningIntegral& later)
   {
-    reached = later.count > 0 ? whole + later.reached : reached;
+    reached = later.hasValue != 0 ? whole + later.reached : reached;
     whole += later.whole;
-    count += later.count;
+    hasValue |= later.hasValue;
   }
 
   VKERN_INLINE Real result(const Lines& /*lines*/) const { return reached; }
@@ -96,7 +102,7 @@ struct RunningIntegral
 
   Real whole{};
   Real reached{};
-  Real count{};
+  Counts<Width> hasValue{};
 };
 
 /// A product in double. Grouping its factors freely is safe while no run of them grows far: then
@@ -107,14 +113,12 @@ struct Growth
   using Real = Reals<Width>;
   static constexpr double kLargestSafe = 0x1p200;
 
-  VKERN_INLINE static Growth by(Real factor)
-  {
-    return { factor, larger(splat<Real>(1.0), magnitude(factor)) };
-  }
+  VKERN_INLINE static Growth by(Real factor) { return { factor, Real{} + 1 }; }
 
   VKERN_INLINE void add(const Growth& later)
   {
-    steepest = larger(later.steepest, steepest * magnitude(later.product));
+    const Real through = steepest * magnitude(later.product);
+    steepest = through > later.steepest ? through : later.steepest;
     product *= later.product;
   }
 
@@ -193,14 +197,17 @@ struct Recurrence
 
   VKERN_INLINE void add(const Recurrence& later)
   {
-    value = later.value + timesOrZero<Width>(later.growth.product, value);
+    // Zero beats infinity. The GPU leaves that to the sequential run that its NaN will ask for.
+    const Real weight = later.growth.product;
+    const Real carried = multiplyAdd(weight, value, later.value);
+    value = kTarget == Target::Gpu ? carried : (weight == 0) | (value == 0) ? later.value : carried;
     growth.add(later.growth);
   }
 
   VKERN_INLINE Real result(const Lines& /*lines*/) const { return value; }
   VKERN_INLINE Truths<Width> isAlarming() const
   {
-    return growth.isUnsafe() | (magnitude(value) > 0x1p800);
+    return growth.isUnsafe() | !(magnitude(value) < 0x1p800);
   }
 
   Growth<Width> growth;
