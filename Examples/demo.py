@@ -1,4 +1,4 @@
-"""Compresses a volume, prints the report, and draws it before and after."""
+"""Compresses, reduces and scans a volume, prints the tables, and draws the results."""
 
 import argparse
 import sys
@@ -8,7 +8,18 @@ from typing import Any
 import numpy as np
 from paraview import servermanager, simple
 
-COLUMNS = (
+REDUCE_COLUMNS = (
+    "Array",
+    "Component",
+    "Count",
+    "Missing",
+    "Mean",
+    "StdDev",
+    "Min",
+    "Max",
+    "Backend",
+)
+REPORT_COLUMNS = (
     "Array",
     "RawBytes",
     "CompressedBytes",
@@ -39,8 +50,8 @@ def open_volume(file: Path | None) -> Any:
         sys.exit(f"ParaView has no reader for {file}")
 
 
-def read_report(compressed: Any) -> list[dict[str, Any]]:
-    table = servermanager.Fetch(compressed, idx=1)
+def read_table(source: Any, port: int = 0) -> list[dict[str, Any]]:
+    table = servermanager.Fetch(source, idx=port)
     columns = [table.GetColumn(index) for index in range(table.GetNumberOfColumns())]
     return [
         {column.GetName(): column.GetValue(row) for column in columns}
@@ -48,18 +59,19 @@ def read_report(compressed: Any) -> list[dict[str, Any]]:
     ]
 
 
-def print_table(rows: list[dict[str, Any]]) -> None:
-    lines = [list(COLUMNS)]
+def print_table(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> None:
+    lines = [list(columns)]
     for row in rows:
         lines.append(
             [
                 f"{row[name]:.4g}" if isinstance(row[name], float) else str(row[name])
-                for name in COLUMNS
+                for name in columns
             ]
         )
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(map(str.ljust, line, widths)).rstrip())
+    print()
 
 
 def draw(data: Any, row: dict[str, Any], caption: str) -> Any:
@@ -82,15 +94,18 @@ def draw(data: Any, row: dict[str, Any], caption: str) -> Any:
 
 
 def save_picture(volume: Any, compressed: Any, row: dict[str, Any], picture: Path) -> None:
+    sums = simple.VolumeScan(Input=compressed, Array=[row["Association"], row["Array"]], Axis="X")
     views = [
         draw(volume, row, "Original"),
-        draw(compressed, row, row["Note"] or f"{row['Ratio']:.1f} times smaller"),
+        draw(compressed, row, f"{row['Ratio']:.1f} times smaller"),
+        draw(sums, row | {"Array": "Result"}, "Running sum along X"),
     ]
     layout = simple.CreateLayout()
-    layout.SplitHorizontal(0, 0.5)
-    for cell, view in enumerate(views, start=1):
+    layout.SplitHorizontal(0, 1 / 3)
+    layout.SplitHorizontal(2, 1 / 2)
+    for cell, view in zip((1, 5, 6), views, strict=True):
         layout.AssignView(cell, view)
-    layout.SetSize(1200, 560)
+    layout.SetSize(1380, 480)
     simple.SaveScreenshot(str(picture), layout)
     for view in views:
         simple.Delete(view)
@@ -104,10 +119,15 @@ def main() -> None:
 
     volume = open_volume(arguments.file)
     compressed = simple.ZFPCompress(Input=volume)
-    rows = read_report(compressed)
+    rows = read_table(compressed, 1)
     if not rows:
         sys.exit("Nothing was compressed.")
-    print_table(rows)
+    print_table(rows, REPORT_COLUMNS)
+    reductions = [
+        simple.VolumeReduce(Input=compressed, Array=[row["Association"], row["Array"]])
+        for row in rows
+    ]
+    print_table([row for each in reductions for row in read_table(each)], REDUCE_COLUMNS)
     save_picture(volume, compressed, rows[0], arguments.picture)
     print(f"Saved {arguments.picture}")
 

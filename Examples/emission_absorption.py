@@ -3,7 +3,9 @@
 import galaxy
 from paraview import simple
 
-volume = simple.Calculator(Input=galaxy.load(), ResultArrayName="Transmission", Function="exp(-0.25 * Dust)")
+volume = simple.Calculator(
+    Input=galaxy.load(), ResultArrayName="Transmission", Function="exp(-0.25 * Dust)"
+)
 rays = simple.VolumeScan(
     Input=volume,
     Array=["POINTS", "Stars"],

@@ -5,7 +5,7 @@ from typing import Any
 
 from paraview import simple
 
-EXTENT = [-120, 120, -60, 60, -120, 120]
+EXTENT = [-110, 110, -50, 50, -80, 80]
 
 
 def load() -> Any:
@@ -31,7 +31,7 @@ def save_picture(flat: Any, name: str) -> None:
     highest = flat.PointData["Result"].GetRange()[1]
     colours = simple.GetColorTransferFunction("Result")
     colours.ApplyPreset("Inferno (matplotlib)")
-    colours.RescaleTransferFunction(0, 0.6 * highest)
+    colours.RescaleTransferFunction(0, 0.9 * highest)
     simple.Render(view)
     view.CameraParallelProjection, view.CameraParallelScale = 1, EXTENT[3]
     simple.SaveScreenshot(file, view, OverrideColorPalette="BlackBackground")

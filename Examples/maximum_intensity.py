@@ -3,5 +3,7 @@
 import galaxy
 from paraview import simple
 
-brightest = simple.VolumeProjection(Input=galaxy.load(), Array=["POINTS", "Stars"], Axis="Z", Operation="Max")
+brightest = simple.VolumeProjection(
+    Input=galaxy.load(), Array=["POINTS", "Stars"], Axis="Z", Operation="Max"
+)
 galaxy.save_picture(brightest, "maximum-intensity.png")

@@ -6,7 +6,7 @@
 
 #include <vtkCellData.h>
 #include <vtkCompositeDataSet.h>
-#include <vtkDataSet.h>
+#include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -36,7 +36,15 @@ void collapse(vtkDataSet* grid, Index axis)
   extent[2 * axis + 1] = extent[2 * axis];
   grid->GetPointData()->Initialize();
   grid->GetCellData()->Initialize();
-  grid->Crop(extent.data());
+  // Crop() would visit every point for the arrays that are gone.
+  if (auto* image = vtkImageData::SafeDownCast(grid))
+  {
+    image->SetExtent(extent.data());
+  }
+  else
+  {
+    grid->Crop(extent.data());
+  }
 }
 
 /// Marks the piece's ghosts, and blanks the lines that have no integer result. Null if there are

@@ -19,7 +19,7 @@ foreach(script IN ITEMS compress errors inputs memory missing_values modes on_de
     stock_filters subsets)
   add_pipeline_test(${script})
 endforeach()
-foreach(script IN ITEMS projection reduce scan)
+foreach(script IN ITEMS projection reduce reduce_memory scan)
   add_pipeline_test(${script})
 endforeach()
 add_pipeline_test(rendering ${on_screen})

@@ -1,8 +1,10 @@
 """What the pvpython tests share. Arrays have the shape (z, y, x, component)."""
 
 import os
+import re
 import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
 from paraview import simple
@@ -120,6 +122,10 @@ def rows_of(proxy, port=0):
 def inner_range(values):
     distinct = np.unique(values[np.isfinite(values)]).astype(float)
     return distinct[-2] - distinct[1] if len(distinct) > 3 else 0
+
+
+def memory(entry):
+    return 1024 * int(re.search(rf"{entry}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
 def is_compressed(array):

@@ -1,18 +1,12 @@
 """Compressing takes the compressed size and a fixed staging budget, whatever the volume's size."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import support
+from support import memory
 from vtkmodules.util.numpy_support import numpy_to_vtk
 
 MIB = 2**20
 STAGING_BUDGET = {"CPU": 64 * MIB, "GPU": 384 * MIB}[support.BACKEND]
-
-
-def memory(entry):
-    return 1024 * int(re.search(rf"{entry}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
 class Memory(support.TestCase):

@@ -5,7 +5,9 @@ import os
 from pathlib import Path
 
 import numpy as np
+import reference
 import support
+from cases import assert_close, result_of, run
 from libzfp import LibZfp
 from paraview import simple
 from support import compress, decompress, output, vtk_to_numpy
@@ -55,6 +57,28 @@ class RealData(support.TestCase):
             with self.subTest(file.name):
                 self.check(simple.OpenDataFile(str(file)))
 
+    def test_analysis_skips_what_is_missing(self):
+        for file, name in (
+            ("ocean_temp_month01.vtr", "TEMP"),
+            ("resampled_anat_moved.mhd", "MetaImage"),
+            ("cth.vtr", "Pressure"),
+        ):
+            reader = simple.OpenDataFile(str(Path(FOLDER) / file))
+            on_cells = bool(output(reader).GetCellData().HasArray(name))
+            values = result_of(reader, on_cells, name)
+            missing = ~(values > -1e30)
+            present = values[~missing].astype(float)
+            for data in (reader, compress(reader, Mode="Lossless")):
+                (row,) = support.rows_of(run("VolumeReduce", data, name, on_cells))
+                self.assertEqual((row["Missing"], row["Min"]), (missing.sum(), present.min()))
+                np.testing.assert_allclose(
+                    [row["Mean"], row["StdDev"]], [present.mean(), present.std()], 1e-12
+                )
+                sums = result_of(run("VolumeScan", data, name, on_cells), on_cells)
+                np.testing.assert_array_equal(np.isnan(sums), missing)
+                expected = reference.scan(values, missing, "Z", "Sum")[~missing]
+                assert_close(sums[~missing], expected, np.abs(present).max(), values.dtype)
+
     def test_netcdf(self):
         if not importlib.util.find_spec("vtkmodules.vtkIONetCDF"):
             self.skipTest("this ParaView has no NetCDF reader")
@@ -68,6 +92,20 @@ class RealData(support.TestCase):
                 )
                 reader.Dimensions = dimensions
                 self.check(reader)
+
+    def test_a_listed_fill_value(self):
+        if not importlib.util.find_spec("vtkmodules.vtkIONetCDF"):
+            self.skipTest("this ParaView has no NetCDF reader")
+        reader = simple.NetCDFReader(
+            FileName=[str(Path(FOLDER) / "contour.nc")], SphericalCoordinates=0
+        )
+        reader.Dimensions = "(level, lat, lon)"
+        values = result_of(reader, name="Z")
+        self.assertEqual(support.rows_of(run("VolumeReduce", reader, "Z"))[0]["Min"], -9999)
+        (row,) = support.rows_of(run("VolumeReduce", reader, "Z", FillValues=[-9999]))
+        self.assertEqual(
+            (row["Missing"], row["Min"]), ((values == -9999).sum(), values[values != -9999].min())
+        )
 
     def test_error_bound_is_smaller_than_libzfp(self):
         reader = simple.OpenDataFile(str(Path(FOLDER) / "carotid.vtk"))
