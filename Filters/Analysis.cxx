@@ -136,9 +136,9 @@ Analysis::Analysis(vtkAlgorithm* filter, vtkDataObject* data, const std::vector<
 {
 }
 
-std::vector<reduce::Volume> Analysis::volumes(std::uint8_t skippedBits) const
+std::vector<reduce::Volume> Analysis::volumes(Use use) const
 {
-  return volumesOf(array_, skippedBits, true);
+  return volumesOf(array_, use);
 }
 
 reduce::Volume Analysis::volume(const std::string& work) const
@@ -149,7 +149,7 @@ reduce::Volume Analysis::volume(const std::string& work) const
       "' do not tile one lattice, so " + work +
       " has no lines to follow. Choose one with Extract Block, or apply Resample To Image first.");
   }
-  return volumesOf(array_, lattice_.foreignBits() | lattice_.hiddenBits(), false).front();
+  return volumesOf(array_, Use::Lines).front();
 }
 
 reduce::Volume Analysis::secondVolume(const std::string& property)
@@ -170,12 +170,14 @@ reduce::Volume Analysis::secondVolume(const std::string& property)
       std::to_string(componentsOf(second)) + " components, but must have one, or as many as '" +
       array_.name + "'.");
   }
-  return volumesOf(second, lattice_.foreignBits() | lattice_.hiddenBits(), false).front();
+  return volumesOf(second, Use::Lines).front();
 }
 
-std::vector<reduce::Volume> Analysis::volumesOf(
-  const VolumeArray& array, std::uint8_t skippedBits, bool isForVolume) const
+std::vector<reduce::Volume> Analysis::volumesOf(const VolumeArray& array, Use use) const
 {
+  const bool isForVolume = use != Use::Lines;
+  const std::uint8_t skippedBits =
+    lattice_.hiddenBits() | (use == Use::Integrals ? 0 : lattice_.foreignBits());
   std::vector<reduce::Volume> volumes;
   const auto addVolume = [&](const std::vector<const LatticePiece*>& pieces, const Box& box)
   {
@@ -185,11 +187,16 @@ std::vector<reduce::Volume> Analysis::volumesOf(
       const ArrayPiece& values = array.pieces[piece - lattice_.pieces.data()];
       const auto source = sourceOf(values.array, values.size);
       const Blanks blanks{ piece->ghosts ? piece->ghosts->Begin() : nullptr, skippedBits };
-      for (const Box& owned : piece->owned)
+      for (const Box& owned : use == Use::Integrals ? std::vector{ piece->real } : piece->owned)
       {
         volume.pieces.push_back({ source, owned.seenFrom(piece->all.origin),
           piece->all.seenFrom(box.origin).origin, blanks });
       }
+    }
+    if (volume.pieces.empty()) // all its points are others', but it needs a type
+    {
+      const ArrayPiece& values = array.pieces[pieces.front() - lattice_.pieces.data()];
+      volume.pieces.push_back({ sourceOf(values.array, values.size), {} });
     }
     for (int axis = 0; axis < 3; ++axis)
     {
@@ -219,7 +226,7 @@ std::string Analysis::whyNoSpacing() const
   const bool isCurvilinear = std::any_of(
     grids_.begin(), grids_.end(), [](vtkDataSet* grid) { return grid->IsA("vtkStructuredGrid"); });
   return isCurvilinear ? "a curvilinear grid has no spacing along its axes. Use Integrate "
-                         "Variables, or apply Resample To Image first"
+                         "Variables or apply Resample To Image first"
                        : "";
 }
 

@@ -34,12 +34,17 @@ public:
   /// Empty unless the grids tile a lattice.
   Box whole() const { return lattice_.whole.value_or(Box{}); }
 
-  /// One volume if the grids tile a lattice, and otherwise one for each. Entries with any of
-  /// `skippedBits` are missing. The spacings multiply to volumes, or to areas where the grids are
-  /// flat.
-  std::vector<reduce::Volume> volumes(std::uint8_t skippedBits) const;
+  enum class Use : std::uint8_t
+  {
+    Counts,    // each entry once. The spacings multiply to volumes, or to areas on flat grids
+    Integrals, // likewise, but a point that separate volumes share stands for some of each
+    Lines      // each entry once. The spacings are lengths
+  };
 
-  /// With spacings that are lengths. Throws InputError, which names the `work`, unless the grids
+  /// One volume if the grids tile a lattice, and otherwise one for each.
+  std::vector<reduce::Volume> volumes(Use use) const;
+
+  /// For lines. Throws InputError, which names the `work`, unless the grids
   /// tile a lattice.
   reduce::Volume volume(const std::string& work) const;
 
@@ -54,8 +59,7 @@ public:
     LatticeValues whole, const std::vector<Box>& boxes, const std::string& name) const;
 
 private:
-  std::vector<reduce::Volume> volumesOf(
-    const VolumeArray& array, std::uint8_t skippedBits, bool isForVolume) const;
+  std::vector<reduce::Volume> volumesOf(const VolumeArray& array, Use use) const;
 
   vtkAlgorithm* filter_;
   std::vector<vtkDataSet*> grids_;

@@ -100,32 +100,19 @@ void subtract(Box box, const Box& hole, std::vector<Box>& rest)
   }
 }
 
-/// Moves the pieces by their offsets, and gives each what no earlier one has. Returns the box that
-/// they then tile, if there is one.
-std::optional<Box> shareOut(std::vector<LatticePiece>& pieces, const std::vector<Index3>& offsets)
+/// Whether the common part of two pieces is no more than the points of a face.
+bool isFace(const Box& common, const Box& first, const Box& second, bool ofCells)
 {
-  std::vector<Box> real;
-  Box whole;
-  for (std::size_t index = 0; index < pieces.size(); ++index)
+  bool isThin = false;
+  for (int axis = 0; axis < 3; ++axis)
   {
-    LatticePiece& piece = pieces[index];
-    piece.all = piece.all.movedBy(offsets[index]);
-    piece.real = real.emplace_back(piece.real.movedBy(offsets[index]));
-    if (!piece.real.isEmpty())
-    {
-      piece.owned = { piece.real };
-      whole = whole.isEmpty() ? piece.real : whole.around(piece.real);
-    }
+    isThin |= common.size[axis] == 1 && (first.size[axis] > 1 || second.size[axis] > 1);
   }
-  for (const auto& [earlier, later] : overlapsAmong(real))
-  {
-    std::vector<Box> rest;
-    for (const Box& box : pieces[later].owned)
-    {
-      subtract(box, real[earlier], rest);
-    }
-    pieces[later].owned = std::move(rest);
-  }
+  return isThin && !ofCells;
+}
+
+bool fills(const std::vector<LatticePiece>& pieces, const Box& whole)
+{
   double uncovered = 1; // the box around distant pieces may have more places than an Index counts
   for (const Index length : whole.size)
   {
@@ -138,7 +125,49 @@ std::optional<Box> shareOut(std::vector<LatticePiece>& pieces, const std::vector
       uncovered -= static_cast<double>(product(box.size));
     }
   }
-  return uncovered == 0 && !whole.isEmpty() ? std::optional(whole) : std::nullopt;
+  return uncovered == 0 && !whole.isEmpty();
+}
+
+/// Gives each face that pieces share to the earlier one. If they then tile a box, moves them by
+/// their offsets. Pieces that overlap further may hold different values, so both keep theirs.
+void shareOut(Lattice& lattice, const std::vector<Index3>& offsets)
+{
+  std::vector<LatticePiece>& pieces = lattice.pieces;
+  std::vector<Box> real;
+  Box whole;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    const Box& placed = real.emplace_back(pieces[index].real.movedBy(offsets[index]));
+    whole = placed.isEmpty() ? whole : whole.isEmpty() ? placed : whole.around(placed);
+  }
+  for (const auto& [earlier, later] : overlapsAmong(real))
+  {
+    if (!isFace(real[earlier].within(real[later]), real[earlier], real[later], lattice.isOfCells))
+    {
+      lattice.hasOverlaps = true;
+      continue;
+    }
+    std::vector<Box> rest;
+    for (const Box& box : pieces[later].owned)
+    {
+      subtract(box, real[earlier].seenFrom(offsets[later]), rest);
+    }
+    pieces[later].owned = std::move(rest);
+  }
+  if (lattice.hasOverlaps || !fills(pieces, whole))
+  {
+    return;
+  }
+  lattice.whole = whole;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    pieces[index].all = pieces[index].all.movedBy(offsets[index]);
+    pieces[index].real = real[index];
+    for (Box& box : pieces[index].owned)
+    {
+      box = box.movedBy(offsets[index]);
+    }
+  }
 }
 
 /// The piece's flags, as a copy that may be changed.
@@ -285,7 +314,8 @@ Index Lattice::entryCount() const
 
 std::uint8_t Lattice::foreignBits() const
 {
-  return isOfCells ? Flags::DUPLICATECELL | Flags::REFINEDCELL : +Flags::DUPLICATEPOINT;
+  // A duplicate within an owned box is the one copy that counts.
+  return (isSharedByBoxes ? 0 : +Flags::DUPLICATEPOINT) | (isOfCells ? +Flags::REFINEDCELL : 0);
 }
 
 std::uint8_t Lattice::hiddenBits() const
@@ -300,25 +330,29 @@ Lattice latticeOf(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, 
   for (vtkDataSet* grid : grids)
   {
     corners.push_back(realCornersOf(grid));
-
-    const Box real = withoutDuplicates(grid, ofCells);
-    LatticePiece piece{ grid, allOf(grid, ofCells), ofCells ? real : real.within(corners.back()) };
-    piece.ghosts = ghostsIfMarked(piece, lattice);
-    lattice.pieces.push_back(piece);
+    const Box real = ofCells ? withoutDuplicates(grid, true)
+                             : withoutDuplicates(grid, false).within(corners.back());
+    lattice.pieces.push_back(
+      { grid, allOf(grid, ofCells), real, std::vector<Box>(real.isEmpty() ? 0 : 1, real) });
   }
 
+  bool isPlaced = false;
   if (const std::optional<std::vector<Index3>> offsets = offsetsOnOneLattice(grids, corners))
   {
-    Lattice tiled = lattice;
-    tiled.whole = shareOut(tiled.pieces, *offsets);
-    if (tiled.whole)
-    {
-      return tiled;
-    }
+    Lattice placed = lattice;
+    shareOut(placed, *offsets);
+    // Curvilinear blocks that tile nothing may meet with their axes turned.
+    isPlaced = placed.whole || placed.hasOverlaps || !grids.front()->IsA("vtkStructuredGrid");
+    lattice = isPlaced ? placed : lattice;
   }
+  lattice.isSharedByBoxes = isPlaced && !lattice.hasOverlaps;
   for (LatticePiece& piece : lattice.pieces)
   {
-    piece.owned.assign(piece.real.isEmpty() ? 0 : 1, piece.real);
+    piece.ghosts = ghostsIfMarked(piece, lattice);
+  }
+  if (isPlaced)
+  {
+    return lattice;
   }
   if (vtkOverlappingAMR::SafeDownCast(volume))
   {

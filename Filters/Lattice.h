@@ -36,6 +36,12 @@ struct Lattice
   /// Nothing unless the owned boxes tile one box of one lattice.
   std::optional<Box> whole{};
 
+  /// Whether the pieces lie on one lattice, and the owned boxes hold no place twice.
+  bool isSharedByBoxes = false;
+
+  /// Whether pieces on one lattice have more than a face in common, without being marked as ghosts.
+  bool hasOverlaps = false;
+
   /// Whether finer AMR levels cover some entries.
   bool isRefined = false;
 

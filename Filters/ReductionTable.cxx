@@ -180,8 +180,10 @@ void fillReductionTable(const Analysis& analysis, const reduce::Reduction& reduc
   addColumn<vtkIntArray>(table, "All", summaries, [](Row row) { return row.inRange == row.count; });
   addColumn<vtkStringArray>(table, "FillValues", reduction.fills, listOf);
   addColumn<vtkStringArray>(table, "Backend", rows, [&](int) { return nameOf(reduction.backend); });
-  addColumn<vtkStringArray>(table, "Note", rows,
-    [&](int) { return whyNoIntegral.empty() ? "" : "No integral: " + whyNoIntegral; });
+  std::string note =
+    analysis.lattice().hasOverlaps ? "Blocks overlap and each counts in full. " : "";
+  note += whyNoIntegral.empty() ? "" : "No integral: " + whyNoIntegral + ".";
+  addColumn<vtkStringArray>(table, "Note", rows, [&](int) { return note; });
 }
 
 } // namespace vkern

@@ -17,7 +17,7 @@ std::string listOf(const std::vector<double>& values)
   std::string list;
   for (const double value : values)
   {
-    list += (list.empty() ? "" : ", ") + toText(value);
+    list += (list.empty() ? "" : "; ") + toText(value);
   }
   return list;
 }

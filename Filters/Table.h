@@ -12,6 +12,8 @@ namespace vkern
 {
 
 std::string toText(double value);
+
+/// Without commas, which the export of a spreadsheet would not quote.
 std::string listOf(const std::vector<double>& values);
 
 /// `cell` gives a row's value, or is a pointer to it.

@@ -100,6 +100,25 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
   }
 }
 
+/// ParaView interpolates an array that a filter asks for on the wrong one of points and cells. That
+/// would smear fill values into their neighbours.
+bool wasConverted(vtkAlgorithm* filter, const std::string& name, bool toCells)
+{
+  vtkAlgorithm* producer = filter->GetInputAlgorithm();
+  if (!producer || !producer->IsA("vtkPVPostFilter"))
+  {
+    return false;
+  }
+  const std::vector<vtkDataSet*> blocks =
+    vtkCompositeDataSet::GetDataSets(producer->GetInputDataObject(0, 0));
+  return std::any_of(blocks.begin(), blocks.end(),
+    [&](vtkDataSet* block)
+    {
+      return extentOf(block) && !attributesOf(block, toCells)->HasArray(name.c_str()) &&
+        attributesOf(block, !toCells)->HasArray(name.c_str());
+    });
+}
+
 } // namespace
 
 const int* extentOf(vtkDataObject* data)
@@ -241,7 +260,7 @@ ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter
   vtkInformation* choice = filter->GetInputArrayInformation(index);
   const char* name = choice->Get(vtkDataObject::FIELD_NAME());
   const int association = choice->Get(vtkDataObject::FIELD_ASSOCIATION());
-  if (name && *name)
+  if (name && *name && name != std::string(kDefaultArray))
   {
     return { association <= vtkDataObject::FIELD_ASSOCIATION_CELLS ? name : "",
       association == vtkDataObject::FIELD_ASSOCIATION_CELLS };
@@ -259,18 +278,25 @@ VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* fil
   const std::string& property)
 {
   const auto [name, isOnCells] = choiceOf(grids, filter, index);
-  if (name.empty() || name == kAllArrays || name == vtkDataSetAttributes::GhostArrayName())
+  if (name.empty() || name == kAllArrays || name == "(none)" ||
+    name == vtkDataSetAttributes::GhostArrayName())
   {
     throw InputError(
-      property + " must name one numeric point or cell array, as in ['POINTS', 'Density'].");
+      property + " must be set to one numeric point or cell array, as in ['POINTS', 'Density'].");
+  }
+  if (wasConverted(filter, name, isOnCells))
+  {
+    throw InputError(property + " names the " + (isOnCells ? "cell" : "point") + " array '" + name +
+      "', but that lies on the " +
+      (isOnCells ? "points. Use ['POINTS', '" : "cells. Use ['CELLS', '") + name + "'].");
   }
   std::vector<VolumeArray> found;
   select(grids, { name }, isOnCells, property, found);
   if (found.size() != 1 || found.front().pieces.size() != grids.size())
   {
     throw InputError(property + " names '" + name +
-      "', which some blocks lack, or have with another type or component count. Choose the blocks "
-      "with Extract Block first.");
+      "', which not all blocks have with one type and component count. Choose blocks with Extract "
+      "Block first.");
   }
   if (found.front().pieces.front().array->GetDataType() == VTK_BIT)
   {

@@ -20,6 +20,9 @@ namespace vkern
 /// In a list of array names, this stands for every numeric array.
 inline constexpr const char* kAllArrays = "(all)";
 
+/// As the name of one array, this leaves the choice to choiceOf().
+inline constexpr const char* kDefaultArray = "(default)";
+
 /// Null for anything but a grid.
 const int* extentOf(vtkDataObject* data);
 Box boxOf(const int extent[6]);
@@ -70,8 +73,8 @@ struct ArrayChoice
   bool isOnCells = false;
 };
 
-/// What the `index`th of a filter's SetInputArrayToProcess() calls names. ParaView leaves the first
-/// one unset if the input had not run yet, and then it is the active scalars or the first array.
+/// What the `index`th of a filter's SetInputArrayToProcess() calls names. The default of the first
+/// is the active scalars, or else the first array.
 ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index);
 
 /// The array of that choice. Throws

@@ -66,8 +66,8 @@ vkern::reduce::Range vtkAnalysisFilter::GetValidRange() const
 {
   if (!(this->Range[0] <= this->Range[1]))
   {
-    throw vkern::InputError("Range is [" + vkern::listOf({ this->Range[0], this->Range[1] }) +
-      "], but must be two numbers, the lower one first.");
+    throw vkern::InputError("Range is [" + vkern::toText(this->Range[0]) + ", " +
+      vkern::toText(this->Range[1]) + "], but must be two numbers, the lower one first.");
   }
   return { this->Range[0], this->Range[1] };
 }

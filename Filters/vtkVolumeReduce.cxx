@@ -17,19 +17,17 @@ int vtkVolumeReduce::FillOutputPortInformation(int /*port*/, vtkInformation* inf
 void vtkVolumeReduce::Execute(vkern::Analysis& analysis, vtkDataObject* output)
 {
   const vkern::Lattice& lattice = analysis.lattice();
-  const auto reduceWithout = [&](std::uint8_t skippedBits, const vkern::reduce::Missing& missing)
+  const auto reduceFor = [&](vkern::Analysis::Use use)
   {
-    return vkern::reduce::reduce(analysis.volumes(skippedBits), missing, this->GetValidRange(),
-      this->GetUsableBackend(), this->GetProgressReporter());
+    return vkern::reduce::reduce(analysis.volumes(use), { this->FillValues, this->AutoFill },
+      this->GetValidRange(), this->GetUsableBackend(), this->GetProgressReporter());
   };
   if (std::all_of(lattice.pieces.begin(), lattice.pieces.end(),
         [](const vkern::LatticePiece& piece) { return piece.real.isEmpty(); }))
   {
     return; // there are only ghosts
   }
-  const vkern::reduce::Missing missing{ this->FillValues, this->AutoFill };
-  vkern::reduce::Reduction reduction =
-    reduceWithout(lattice.foreignBits() | lattice.hiddenBits(), missing);
+  vkern::reduce::Reduction reduction = reduceFor(vkern::Analysis::Use::Counts);
 
   std::string whyNoIntegral = analysis.whyNoSpacing();
   if (!lattice.isOfCells && lattice.isRefined)
@@ -38,8 +36,7 @@ void vtkVolumeReduce::Execute(vkern::Analysis& analysis, vtkDataObject* output)
   }
   if (!lattice.isOfCells && !lattice.whole && whyNoIntegral.empty())
   {
-    // A point that two lattices share counts once, but stands for some volume in each.
-    const vkern::reduce::Reduction shared = reduceWithout(lattice.hiddenBits(), missing);
+    const vkern::reduce::Reduction shared = reduceFor(vkern::Analysis::Use::Integrals);
     for (std::size_t component = 0; component < shared.summaries.size(); ++component)
     {
       reduction.summaries[component].integral = shared.summaries[component].integral;

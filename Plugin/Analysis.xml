@@ -123,14 +123,16 @@
       </IntVectorProperty>
 
       <StringVectorProperty name="WeightArray" command="SetInputArrayToProcess"
-        number_of_elements="5" element_types="0 0 0 0 2" default_values="1">
-        <ArrayListDomain name="array_list" input_domain_name="any_array" none_string="None">
+        number_of_elements="5" element_types="0 0 0 0 2" default_values="1;0;0;0;(none)"
+        default_values_delimiter=";">
+        <ArrayListDomain name="array_list" input_domain_name="any_array" none_string="(none)">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
         </ArrayListDomain>
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Operation" value="10"/>
+          <NoDefault/>
         </Hints>
         <Documentation>
           The w of Sum Product. It lies on points or on cells as Array does, and has one component or

@@ -74,15 +74,20 @@
 
     <SourceProxy name="OneArrayFilter" class="vtkVolumeKernelsFilter"
       base_proxygroup="volume_kernels_bases" base_proxyname="VolumeFilter">
+      <!-- Without NoDefault, Python would take the default from whichever source was active. -->
       <StringVectorProperty name="Array" command="SetInputArrayToProcess" number_of_elements="5"
-        element_types="0 0 0 0 2">
-        <ArrayListDomain name="array_list" input_domain_name="any_array" attribute_type="Scalars">
+        element_types="0 0 0 0 2" default_values="0;0;0;0;(default)" default_values_delimiter=";">
+        <ArrayListDomain name="array_list" input_domain_name="any_array" none_string="(default)">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
         </ArrayListDomain>
+        <Hints>
+          <NoDefault/>
+        </Hints>
         <Documentation>
-          The point or cell array to work on. Its components are taken one by one.
+          The point or cell array to work on, one component after the other. (default) is the active
+          scalars, or else the first array.
         </Documentation>
       </StringVectorProperty>
 

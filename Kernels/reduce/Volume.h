@@ -39,7 +39,7 @@ struct Piece
   Blanks blanks{};
 };
 
-/// Its pieces have one type and component count, and tile it.
+/// Its pieces have one type and component count. For a projection or a scan they must tile it.
 struct Volume
 {
   Index3 size;

@@ -145,6 +145,22 @@ class Reduce(support.TestCase):
                 support.output(run(name, data))
                 self.assertIn("do not tile one lattice", take_messages())
 
+    def test_blocks_that_overlap_count_in_full(self):
+        first, second = field((3, 4, 5)), field((3, 4, 5), seed=1) + 9
+        for shift in (0, 2):
+            data = composite(image(first), moved(image(second), (shift, 0, 0)))
+            (row,) = reduce(data)
+            self.assertEqual((row["Count"], row["Max"]), (120, second.max()))
+            self.assertIn("overlap", row["Note"])
+            support.output(run("VolumeScan", data))
+            self.assertIn("do not tile one lattice", take_messages())
+
+    def test_ghosts_that_no_block_owns_count(self):
+        flags = np.zeros((4, 4, 4, 1), np.uint8)
+        flags[2] = 1
+        data = grid((5, 5, 5), cells={"v": np.ones(flags.shape), "vtkGhostType": flags})
+        self.assertEqual(reduce(data, on_cells=True)[0]["Sum"], 64)
+
     def test_curvilinear_blocks_whose_axes_differ(self):
         blocks = []
         for shift, order in ((0, [2, 1, 0]), (3, [0, 2, 1])):
@@ -183,6 +199,7 @@ class Reduce(support.TestCase):
         data = image(field((3, 4, 5)))
         for properties, message in (
             ({"array": "w"}, "Array names 'w', but the input has no such numeric point array"),
+            ({"on_cells": True}, "names the cell array 'v', but that lies on the points"),
             ({"Range": [2, 1]}, "Range is [2, 1]"),
             ({"FillValues": list(range(40))}, "FillValues lists more than 22"),
         ):
@@ -195,7 +212,20 @@ class Reduce(support.TestCase):
         self.assertEqual(reduce(composite(data, cloud)), [])
         self.assertIn("also on a vtkPolyData", take_messages())
 
-    def test_the_default_array_and_fetching(self):
+    def test_the_default_array_is_the_inputs_own(self):
+        wavelet = support.simple.Wavelet()
+        support.simple.VolumeProjection(Input=wavelet).UpdatePipeline()
+        self.assertEqual(
+            support.rows_of(support.simple.VolumeReduce(Input=wavelet))[0]["Array"], "RTData"
+        )
+        twice = support.simple.Calculator(
+            Input=wavelet, ResultArrayName="twice", Function="2*RTData"
+        )
+        self.assertEqual(
+            support.rows_of(support.simple.VolumeReduce(Input=twice))[0]["Array"], "twice"
+        )
+
+    def test_fetching(self):
         table = support.simple.servermanager.Fetch(
             support.simple.VolumeReduce(Input=support.simple.Wavelet())
         )

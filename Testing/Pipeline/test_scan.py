@@ -186,7 +186,11 @@ class Scan(support.TestCase):
                 {"WeightArray": ["POINTS", "short"]},
                 "'short' has 7 tuples, but its grid has 60 points",
             ),
-            ({}, "WeightArray"),
+            (
+                {"WeightArray": ["POINTS", "c"]},
+                "names the point array 'c', but that lies on the cells",
+            ),
+            ({}, "WeightArray must be set"),
             ({"Axis": "XYZ"}, "Axis must not be 'XYZ'"),
             ({"Operation": "Integral", "Axis": "Flat"}, "needs a spacing"),
         ):
