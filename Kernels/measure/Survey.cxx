@@ -122,13 +122,13 @@ std::vector<Survey> survey(const Sources& pieces, const Fills& fills)
       [&](Index tile, Stage& stage)
       {
         const Components values = piece->read(tiles[tile], stage);
+        std::vector<Survey> parts;
+        dispatchOnCpu(
+          [&](auto target) { parts = surveyOn<decltype(target)::value>(values, fills); });
+        const std::scoped_lock lock(mutex);
         for (std::size_t component = 0; component < fills.size(); ++component)
         {
-          Survey part;
-          dispatchOnCpu([&](auto target)
-            { part = surveyOn<decltype(target)::value>(values[component], fills[component]); });
-          const std::scoped_lock lock(mutex);
-          totals[component].include(part);
+          totals[component].include(parts[component]);
         }
       });
   }

@@ -21,30 +21,45 @@ struct LowestTwo
   V second;
 };
 
+/// The rows of `view` hold `period` components in turn, and so do the lanes of every period-th
+/// vector. This adds those vectors, from number `phase` on, to the components' `surveys`.
 template <class Scalar>
-Survey surveyRows(View view, const std::vector<double>& fills)
+void surveyVectors(
+  const View& view, int period, int phase, const std::vector<double>* fills, Survey* surveys)
 {
   constexpr int kLanes = kWidth<Scalar>;
-  constexpr int kPrefetchBytes = 4096;
+  constexpr int kVectorsAhead = 4096 / (kLanes * sizeof(Scalar));
   using Values = Lanes<Scalar, kLanes>;
   const Values infinity = splat<Values>(std::numeric_limits<Scalar>::infinity());
   const Values nan = splat<Values>(std::numeric_limits<Scalar>::quiet_NaN());
-  const std::vector<Scalar> typedFills(fills.begin(), fills.end());
+  const auto componentIn = [&](int lane) { return (phase * kLanes + lane) % period; };
+  std::vector<Scalar> laneFills;
+  for (int lane = 0; lane < kLanes; ++lane)
+  {
+    const std::vector<double>& listed = fills[componentIn(lane)];
+    laneFills.resize(std::max(laneFills.size(), listed.size() * kLanes), nan[0]);
+    for (std::size_t fill = 0; fill < listed.size(); ++fill)
+    {
+      laneFills[fill * kLanes + lane] = listed[fill];
+    }
+  }
+  const int prefetched = phase == 0 ? period : 0; // the later phases find the tile in the cache
   LowestTwo<Values> low{ infinity, infinity };
   LowestTwo<Values> negatedHigh = low;
   decltype(nan < nan) counts{};
 
-  View same = view;
-  joinAxes(view, same);
   for (Index row = 0; row < view.size[1] * view.size[2]; ++row)
   {
     const Scalar* first = view.at<Scalar>({ 0, row % view.size[1], row / view.size[1] });
-    for (Index x = 0; x < view.size[0]; x += kLanes)
+    for (Index x = phase * kLanes; x < view.size[0]; x += period * kLanes)
     {
       Values values = nan;
       if (view.stride[0] == 1 && x + kLanes <= view.size[0])
       {
-        __builtin_prefetch(reinterpret_cast<const char*>(first + x) + kPrefetchBytes, 0, 2);
+        for (int vector = 0; vector < prefetched; ++vector)
+        {
+          __builtin_prefetch(first + x + (kVectorsAhead + vector) * kLanes, 0, 2);
+        }
         std::memcpy(&values, first + x, sizeof(values));
       }
       else
@@ -57,8 +72,10 @@ Survey surveyRows(View view, const std::vector<double>& fills)
         values = gathered;
       }
       values = magnitude(values) < infinity ? values : nan;
-      for (const Scalar fill : typedFills)
+      for (std::size_t next = 0; next < laneFills.size(); next += kLanes)
       {
+        Values fill;
+        std::memcpy(&fill, &laneFills[next], sizeof(fill));
         values = values == fill ? nan : values;
       }
       counts = values < infinity ? counts + 1 : counts;
@@ -67,13 +84,11 @@ Survey surveyRows(View view, const std::vector<double>& fills)
     }
   }
 
-  Survey total;
   for (int lane = 0; lane < kLanes; ++lane)
   {
-    total.include({ low.first[lane], low.second[lane], -negatedHigh.first[lane],
-      -negatedHigh.second[lane], counts[lane] });
+    surveys[componentIn(lane)].include({ low.first[lane], low.second[lane],
+      -negatedHigh.first[lane], -negatedHigh.second[lane], counts[lane] });
   }
-  return total;
 }
 
 } // namespace
@@ -83,12 +98,32 @@ VKERN_TARGET_END
 namespace vkern
 {
 
+namespace target = VKERN_TARGET_NAMESPACE;
+
 template <>
-Survey surveyOn<VKERN_TARGET_NAMESPACE::kTarget>(
-  const View& values, const std::vector<double>& fills)
+std::vector<Survey> surveyOn<target::kTarget>(const Components& values, const Fills& fills)
 {
-  return visitFloating(values.type,
-    [&](auto zero) { return VKERN_TARGET_NAMESPACE::surveyRows<decltype(zero)>(values, fills); });
+  const int count = static_cast<int>(values.size());
+  const int period = isInterleaved(values) ? count : 1;
+  std::vector<Survey> surveys(count);
+  for (int first = 0; first < count; first += period)
+  {
+    View view = values[first];
+    View same = view;
+    joinAxes(view, same);
+    view.size[0] *= period;
+    view.stride[0] /= period;
+    for (int phase = 0; phase < period; ++phase)
+    {
+      visitFloating(view.type,
+        [&](auto zero)
+        {
+          target::surveyVectors<decltype(zero)>(
+            view, period, phase, &fills[first], &surveys[first]);
+        });
+    }
+  }
+  return surveys;
 }
 
 } // namespace vkern

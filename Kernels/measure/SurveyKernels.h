@@ -8,6 +8,6 @@ namespace vkern
 {
 
 template <Target>
-Survey surveyOn(const View& values, const std::vector<double>& fills);
+std::vector<Survey> surveyOn(const Components& values, const Fills& fills);
 
 } // namespace vkern
