@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_path(ZFP_INCLUDE_DIR zfp.h REQUIRED)
 
-add_library(VolumeKernelsTestSupport STATIC Support/Field.cxx Support/LibZfp.cxx)
+add_library(VolumeKernelsTestSupport STATIC Support/Field.cxx Support/Kolmogorov.cxx Support/LibZfp.cxx)
 target_include_directories(VolumeKernelsTestSupport PUBLIC . PRIVATE "${ZFP_INCLUDE_DIR}")
 target_link_libraries(VolumeKernelsTestSupport PUBLIC VolumeKernels::Core PRIVATE ${CMAKE_DL_LIBS})
 

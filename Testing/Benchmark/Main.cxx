@@ -1,6 +1,7 @@
 // Prints the speed of the kernels beside their peers'. See docs/speed.md.
 #include "Benchmark/AnalysisRows.h"
 #include "Benchmark/ZfpRows.h"
+#include "Support/Kolmogorov.h"
 #include "runtime/Gpu.h"
 #include "runtime/Pipeline.h"
 
@@ -92,6 +93,9 @@ std::vector<Input> variedInputs(Index side, const Options& options)
 {
   const Index3 cube{ side, side, side };
   std::vector<Input> inputs{
+    { "Kolmogorov float32 " + std::to_string(side) + "^3",
+      [side] { return testing::kolmogorovCube(side, 1); },
+      { rate(8), { Mode::FixedAccuracy, 1e-3 }, absoluteBound() } },
     generated(Pattern::Turbulent, ScalarType::Float32, cube,
       { rate(8), rate(1), rate(2), rate(4), rate(16), rate(1.3), { Mode::FixedAccuracy, 1e-3 },
         { Mode::FixedPrecision, 16 }, absoluteBound(), { Mode::Lossless } }),
