@@ -12,6 +12,24 @@ struct alignas(16) Row
   Scalar values[zfp::kBlockSide];
 };
 
+/// To the array's memory. Left to itself, nvcc would store the values one by one.
+template <class Scalar>
+VKERN_INLINE void storeRow(Scalar* to, const Row<Scalar>& row)
+{
+#ifdef __CUDACC__
+  const auto vectors = bitCast<std::array<uint4, sizeof(row) / sizeof(uint4)>>(row);
+  VKERN_UNROLL
+  for (std::size_t i = 0; i < vectors.size(); ++i)
+  {
+    const auto [x, y, z, w] = vectors[i];
+    asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(reinterpret_cast<uint4*>(to) + i),
+      "r"(x), "r"(y), "r"(z), "r"(w));
+  }
+#else
+  std::memcpy(to, &row, sizeof(row));
+#endif
+}
+
 /// Whether every whole row of every block in `view` may be moved as a Row.
 template <class Scalar>
 bool hasAlignedRows(const View& view)
@@ -105,7 +123,7 @@ public:
       {
         if (isInside(row))
         {
-          *reinterpret_cast<Row<Scalar>*>(rowAt(row)) = rows[row * pitch];
+          storeRow(rowAt(row), rows[row * pitch]);
         }
       }
     }

@@ -25,12 +25,19 @@ struct BlockCodec
     std::conditional_t<Kind::kIsReversible, ReversibleTransform<Kind>, LossyTransform<Kind>>;
 
   /// Returns each block's length. At a fixed rate it fills that many bits, with rubbish after them.
+  /// Spends the values.
   static VKERN_INLINE Narrow encode(
-    const Values (&values)[N], const zfp::Parameters& parameters, Slots slots)
+    Values (&values)[N], const zfp::Parameters& parameters, Slots slots)
   {
     UInts coefficients[N];
     const Header<Narrow> header = Transformer::forward(values, parameters, coefficients);
+    return encodePlanes(header, coefficients, parameters, slots);
+  }
 
+  /// The same for blocks that are transformed.
+  static VKERN_INLINE Narrow encodePlanes(const Header<Narrow>& header,
+    const UInts (&coefficients)[N], const zfp::Parameters& parameters, Slots slots)
+  {
     UInts others{};
     VKERN_UNROLL
     for (int i = 1; i < N; ++i)
@@ -51,7 +58,7 @@ struct BlockCodec
     UInts shift = convert<UInts>(lead.planes);
     while (encodeGroup(coefficients, shift, coders))
     {
-      shift = UInts{} + kPlanesPerGroup;
+      shift = smaller(shift + kPlanesPerGroup, UInts{} + (Traits::kPlanes - 1));
     }
     Narrow lengths{};
     for (int lane = 0; lane < kLanes; ++lane)
@@ -65,12 +72,31 @@ struct BlockCodec
     return lengths;
   }
 
+  /// The same for floating blocks of zeros that may vary in length.
+  static VKERN_INLINE Narrow encodeZeros(Slots slots)
+  {
+    for (int lane = 0; lane < kLanes; ++lane)
+    {
+      *slots[lane] = 0;
+    }
+    return splat<Narrow>(1U);
+  }
+
   /// Each slot holds a block from bit `first` to `end`, and zeros after it. Any bits are safe to
   /// decode.
   static VKERN_INLINE void decode(
     Slots slots, Narrow first, Narrow end, const zfp::Parameters& parameters, Values (&values)[N])
   {
     Header<Narrow> header = Transformer::readHeader(peekAt(slots, first), parameters);
+    if (Traits::kFloating && !anyLane(header.planes != 0))
+    {
+      VKERN_UNROLL
+      for (int i = 0; i < N; ++i)
+      {
+        values[i] = Values{};
+      }
+      return;
+    }
     header.length += first;
     const Lead<Narrow> lead = decodeLead(header.planes, peekAt(slots, header.length));
     PlaneDecoder<N> coders[kLanes];
@@ -123,17 +149,12 @@ private:
     }
   }
 
-  /// Shifts out the planes that are coded, codes the next eight, and tells whether more are wanted.
+  /// Codes the eight planes after the first `skipped`, and tells whether more are wanted.
   static VKERN_INLINE bool encodeGroup(
-    UInts (&coefficients)[N], UInts shift, PlaneEncoder<N> (&coders)[kLanes])
+    const UInts (&coefficients)[N], UInts skipped, PlaneEncoder<N> (&coders)[kLanes])
   {
-    VKERN_UNROLL
-    for (int i = 0; i < N; ++i)
-    {
-      coefficients[i] <<= shift;
-    }
     PlaneGroup<UInts, N> group;
-    group.takeTopBytes(coefficients);
+    group.takeTopBytes([&](int i) { return coefficients[i] << skipped; });
     return codeGroup(coders, group,
       [&](PlaneEncoder<N>& coder, int plane, int lane) { coder.encode(group.get(plane, lane)); });
   }
@@ -171,6 +192,10 @@ private:
         }
         if constexpr (kPlanesPerTurn < kPlanesPerGroup)
         {
+          if (std::is_same_v<Coder, PlaneEncoder<N>> && coder.isDone())
+          {
+            break; // only the decoder needs its group turned full circle
+          }
           group.rotateUp(kPlanesPerTurn);
         }
       }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "zfp/BlockAccess.h"
+#include "zfp/PlaneCoder.h"
 #include "zfp/Transform.h"
 
 VKERN_TARGET_BEGIN
@@ -26,6 +27,9 @@ public:
   /// How many lanes the next load() or store() uses: zero at the end.
   int nextCount() const { return static_cast<int>(std::min<Index>(left_, kLanes)); }
 
+  /// Of the blocks that were moved last.
+  Plane<N> placesInside(int lane) const { return inside_[lane]; }
+
   VKERN_INLINE void load(Block& values)
   {
     forEachRun([&](const Access& block, int lane) { block.load(&rows_[0][lane], kLanes); },
@@ -34,6 +38,12 @@ public:
         std::memcpy(&rows_[row][lane], first.paddedRow(row), count * sizeof(Row<Scalar>));
         prefetchAfter<0>(first.paddedRow(row) + 4 * count);
       });
+    reload(values);
+  }
+
+  /// The blocks that were loaded last.
+  VKERN_INLINE void reload(Block& values)
+  {
     forEachVector(values,
       [](const Scalar* rows, Scalar* lanes)
       {
@@ -98,6 +108,7 @@ private:
         run == kLanes ? moveRow(first, row, 0, std::integral_constant<int, kLanes>{})
                       : moveRow(first, row, lane, run);
       }
+      std::fill_n(inside_ + lane, std::max(run, 1), first.template placesInside<Plane<N>>());
       lane += std::max(run, 1);
       position_[0] += std::max(run, 1);
       for (int axis = 0; axis < Kind::kDims - 1 && position_[axis] == blocks_[axis]; ++axis)
@@ -123,6 +134,7 @@ private:
   }
 
   alignas(64) Row<Scalar> rows_[Access::kRows][kLanes] = {};
+  Plane<N> inside_[kLanes] = {};
   View view_;
   Index3 blocks_;
   Index3 position_{};

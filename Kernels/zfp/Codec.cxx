@@ -52,7 +52,7 @@ Capacity::Capacity(const View& values, const Parameters& parameters)
 {
   if constexpr (gpu::kBuilt)
   {
-    if (values.space == Space::Device && parameters.blockBits == 0)
+    if (values.space == Space::Device && needsPacking(parameters))
     {
       workspaceBytes = packingBytes(ceilDiv(blocks, kGroupBlocks),
         Index{ parameters.mostBlockBits(values.type) } * kGroupBlocks / 8);
@@ -60,22 +60,18 @@ Capacity::Capacity(const View& values, const Parameters& parameters)
   }
 }
 
-void encode(const View& values, const Coding& coding, const Records& stream, void* workspace,
-  gpu::Stream queue)
+void encode(const View& values, const Coding& coding, const Records& stream,
+  const Verification& verification, void* workspace, gpu::Stream queue)
 {
-  run(values, coding, [&](auto target)
-    { encodeOn<decltype(target)::value>(values, coding, stream, workspace, queue); });
-}
-
-void verify(const Verification& views, const Coding& coding, const Records& stream,
-  const Records& patches, gpu::Stream queue)
-{
-  if (!coding.guard)
-  {
-    throw InputError("there is no guard to verify");
-  }
-  run(views.values, coding,
-    [&](auto target) { verifyOn<decltype(target)::value>(views, coding, stream, patches, queue); });
+  run(values, coding,
+    [&](auto target)
+    {
+      encodeOn<decltype(target)::value>(values, coding, stream, verification, workspace, queue);
+      if (coding.guard && !verifiesWhileEncoding(coding))
+      {
+        verifyOn<decltype(target)::value>(values, coding, stream, verification, queue);
+      }
+    });
 }
 
 void decode(const Records& stream, const Records& patches, const Coding& coding, const View& values,

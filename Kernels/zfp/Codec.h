@@ -53,25 +53,23 @@ struct Capacity
   Index patchBytes;
 };
 
-/// Writes libzfp's stream for the values, after the masked ones are filled.
-void encode(const View& values, const Coding& coding, const Records& stream,
-  void* workspace = nullptr, gpu::Stream queue = {});
-
+/// What encoding under a guard takes and gives beside the stream.
 struct Verification
 {
-  /// The values that were encoded.
-  View values;
+  /// Gets the patches that make the guard hold. Their groups come in any order.
+  Records patches = {};
 
-  /// The same, but where `values` is masked it has what must come back.
-  View exact;
+  /// If it has data, it has what must come back where the values are masked.
+  View exact = {};
 
   /// If it has data, it gets what decode() will give.
-  View decoded;
+  View decoded = {};
 };
 
-/// Decodes `stream`, and writes the patches that make the guard hold. Groups come in any order.
-void verify(const Verification& views, const Coding& coding, const Records& stream,
-  const Records& patches, gpu::Stream queue = {});
+/// Writes libzfp's stream for the values, after the masked ones are filled. Parameters that round
+/// do not give libzfp's bytes anyway, so with them the groups may come in any order, and with gaps.
+void encode(const View& values, const Coding& coding, const Records& stream,
+  const Verification& verification = {}, void* workspace = nullptr, gpu::Stream queue = {});
 
 /// `patches` may have no data.
 void decode(const Records& stream, const Records& patches, const Coding& coding, const View& values,

@@ -7,13 +7,26 @@
 namespace vkern::zfp
 {
 
-template <Target>
-void encodeOn(const View& values, const Coding& coding, const Records& stream, void* workspace,
-  gpu::Stream queue);
+/// At a fixed rate a block can end within a plane, so only decoding its bits tells its values.
+inline bool verifiesWhileEncoding(const Coding& coding)
+{
+  return coding.guard && coding.parameters.blockBits == 0;
+}
+
+/// Whether the GPU takes a second pass to put the groups in order. See encode().
+inline bool needsPacking(const Parameters& parameters)
+{
+  return parameters.blockBits == 0 && !parameters.rounds;
+}
 
 template <Target>
-void verifyOn(const Verification& views, const Coding& coding, const Records& stream,
-  const Records& patches, gpu::Stream queue);
+void encodeOn(const View& values, const Coding& coding, const Records& stream,
+  const Verification& verification, void* workspace, gpu::Stream queue);
+
+/// Verifies by decoding the stream.
+template <Target>
+void verifyOn(const View& values, const Coding& coding, const Records& stream,
+  const Verification& verification, gpu::Stream queue);
 
 template <Target>
 void decodeOn(const Records& stream, const Records& patches, const Coding& coding,

@@ -198,7 +198,7 @@ private:
       {
         const Components values = masked_[index]->read(tiles[tile].box, stage);
         const Components decoded = array->write(
-          tiles[tile], values, exact ? exact->read(tiles[tile].box, stage) : values, stage);
+          tiles[tile], values, exact ? exact->read(tiles[tile].box, stage) : Components{}, stage);
         if (!decoded.empty())
         {
           compare(values, decoded, fills_, stage, comparisons[tile]);

@@ -111,19 +111,19 @@ Components CompressedArray::write(
   for (std::size_t component = 0; component < parts_.size(); ++component)
   {
     auto& [coding, stream, patches] = parts_[component];
-    const Verification views{ squeezed((coding.guard ? values : exact)[component]),
-      squeezed(exact[component]), squeezed(decoded[component]) };
-    const Capacity capacity(views.values, coding.parameters);
+    const bool hasExact = !exact.empty();
+    const View view = squeezed((hasExact && !coding.guard ? exact : values)[component]);
+    const Capacity capacity(view, coding.parameters);
     const Records records = stream.write(tile.pieces, capacity.streamBytes, stage, arena_);
-    encode(views.values, coding, records, stage.scratch(capacity.workspaceBytes), stage.stream());
-    if (coding.guard)
+    const Verification verification{
+      coding.guard ? patches.write(tile.pieces, capacity.patchBytes, stage, arena_) : Records{},
+      hasExact ? squeezed(exact[component]) : View{}, squeezed(decoded[component])
+    };
+    encode(
+      view, coding, records, verification, stage.scratch(capacity.workspaceBytes), stage.stream());
+    if (!coding.guard && isFloating(codedType_))
     {
-      verify(views, coding, records, patches.write(tile.pieces, capacity.patchBytes, stage, arena_),
-        stage.stream());
-    }
-    else if (isFloating(codedType_))
-    {
-      decode(records, {}, coding, views.decoded, stage.stream());
+      decode(records, {}, coding, verification.decoded, stage.stream());
     }
   }
   return isFloating(codedType_) ? decoded : Components{};

@@ -30,8 +30,8 @@ public:
   /// The pieces are the same on every back end, and so are the stored bytes.
   std::vector<Tile> tilesFor(Backend backend) const;
 
-  /// Takes the tile in the coded type, as Verification does, and gives what it will decode to
-  /// if that type is floating. Different tiles may be written at the same time.
+  /// Takes the tile in the coded type, and gives what it will decode to if that type is floating.
+  /// `exact` is as in Verification, or empty. Different tiles may be written at the same time.
   Components write(
     const Tile& tile, const Components& values, const Components& exact, Stage& stage);
   void finish() { arena_.trim(); }

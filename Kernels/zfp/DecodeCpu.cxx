@@ -1,9 +1,7 @@
 // The CPU's loops around the block decoder: a vector of consecutive blocks at a time.
 #include "zfp/BlockCodec.h"
-#include "zfp/BlockWalk.h"
 #include "zfp/CodecKernels.h"
-#include "zfp/Patch.h"
-#include "zfp/RecordWalk.h"
+#include "zfp/Verifier.h"
 
 VKERN_TARGET_BEGIN
 
@@ -16,18 +14,6 @@ class BlockReader
 {
 public:
   VKERN_USING_BLOCK_LANES(Kind);
-
-  struct Cells
-  {
-    Values* values;
-    int lane;
-
-    VKERN_INLINE Scalar get(int place) const
-    {
-      return reinterpret_cast<Scalar*>(values + place)[lane];
-    }
-    VKERN_INLINE void set(int place, Scalar value) const { setLane(values[place], lane, value); }
-  };
 
   BlockReader(const zfp::Records& stream, const zfp::Coding& coding)
     : guard(Kind::guardOf(coding))
@@ -59,8 +45,6 @@ public:
     }
   }
 
-  VKERN_INLINE Values get(int place) const { return values[place]; }
-
   Values values[N];
   const zfp::TypedGuard<Scalar> guard;
 
@@ -88,7 +72,7 @@ void decodeBlocks(const zfp::Records& stream, const zfp::Records& patches,
       {
         const auto [start, length] = directory.next();
         Patch<Kind>::apply(static_cast<const std::uint8_t*>(patches.data) + start, length,
-          reader.guard, typename BlockReader<Kind>::Cells{ reader.values, lane });
+          reader.guard, Stash<Kind>{ reader.values }.inLane(lane));
       }
     }
     walk.store(reader.values);
@@ -96,40 +80,23 @@ void decodeBlocks(const zfp::Records& stream, const zfp::Records& patches,
 }
 
 template <class Kind>
-void verifyBlocks(const zfp::Verification& views, const zfp::Coding& coding,
-  const zfp::Records& stream, const zfp::Records& patches)
+void verifyBlocks(const View& view, const zfp::Coding& coding, const zfp::Records& stream,
+  const zfp::Verification& verification)
 {
   BlockReader<Kind> reader(stream, coding);
-  zfp::RecordWriter directory(patches);
-  BlockWalk<Kind> walk(views.values);
-  BlockWalk<Kind> decoded(views.decoded);
-  const Index3 blocks = zfp::blocksOf(views.values.size);
-  for (Index first = 0; first < product(blocks); first += BlockWalk<Kind>::kLanes)
+  const Stash<Kind> stash{ reader.values };
+  Verifier<Kind> verifier(view, verification);
+  BlockWalk<Kind> walk(view);
+  while (const int count = walk.nextCount())
   {
-    const int count = walk.nextCount();
     reader.readNext(count);
     typename BlockWalk<Kind>::Block values;
     walk.load(values);
-    const Places<Kind> wrong = Masking<Kind>::findWrong(values, reader, reader.guard);
-    for (int lane = 0; lane < count; ++lane)
-    {
-      if (wrong.inLane(lane) == 0)
-      {
-        directory.add(0);
-        continue;
-      }
-      const Index3 block = unflatten<Kind::kDims>(first + lane, blocks);
-      directory.add(Patch<Kind>::write(wrong.inLane(lane), { views.values, block, false },
-        { views.exact, block, false }, reader.guard,
-        typename BlockReader<Kind>::Cells{ reader.values, lane },
-        static_cast<std::uint8_t*>(patches.data) + directory.end()));
-    }
-    if (views.decoded.data)
-    {
-      decoded.store(reader.values);
-    }
+    const Places<Kind> masked = Masking<Kind>::find(values, reader.guard);
+    verifier.mend(
+      walk, count, Flaws<Kind>::find(values, masked, stash, reader.guard), stash, reader.guard);
   }
-  directory.finish();
+  verifier.finish();
 }
 
 } // namespace
@@ -150,15 +117,15 @@ void decodeOn<target::kTarget>(const Records& stream, const Records& patches, co
 }
 
 template <>
-void verifyOn<target::kTarget>(const Verification& views, const Coding& coding,
-  const Records& stream, const Records& patches, gpu::Stream /*queue*/)
+void verifyOn<target::kTarget>(const View& values, const Coding& coding, const Records& stream,
+  const Verification& verification, gpu::Stream /*queue*/)
 {
-  visitBlockKind(views.values.type, coding.parameters,
+  visitBlockKind(values.type, coding.parameters,
     [&](auto kind)
     {
       if constexpr (decltype(kind)::kTakesGuard)
       {
-        target::verifyBlocks<decltype(kind)>(views, coding, stream, patches);
+        target::verifyBlocks<decltype(kind)>(values, coding, stream, verification);
       }
     });
 }

@@ -1,9 +1,7 @@
-// The CPU's loop around the block encoder: a vector of consecutive blocks at a time.
-#include "zfp/BlockCodec.h"
-#include "zfp/BlockWalk.h"
+// The CPU's loops around the block encoder: a vector of consecutive blocks at a time.
 #include "zfp/CodecKernels.h"
-#include "zfp/Masking.h"
-#include "zfp/RecordWalk.h"
+#include "zfp/Verifier.h"
+#include "zfp/VerifyingEncoder.h"
 
 VKERN_TARGET_BEGIN
 
@@ -42,18 +40,58 @@ public:
 private:
   VKERN_INLINE void appendWord(Word bits, int count)
   {
-    pending_ |= bits << used_;
-    if (used_ + count >= kBitsIn<Word>)
-    {
-      *next_++ = pending_;
-      pending_ = funnelLeft(bits, 0, used_);
-    }
+    // Without a branch, which short blocks would mispredict.
+    const Word isFull = (used_ + count) / kBitsIn<Word>;
+    *next_ = pending_ | bits << used_;
+    pending_ = (funnelLeft(bits, 0, used_) & -isFull) | (*next_ & (isFull - 1));
+    next_ += isFull;
     used_ = (used_ + count) & (kBitsIn<Word> - 1);
   }
 
   Word* next_;
   Word pending_ = 0;
-  int used_ = 0;
+  unsigned used_ = 0;
+};
+
+/// Has the slots for a vector of blocks, and appends them to a stream and its directory.
+template <class Kind>
+class BlockWriter
+{
+public:
+  VKERN_USING_BLOCK_LANES(Kind);
+
+  BlockWriter(const zfp::Records& stream, const zfp::Parameters& parameters)
+    : slotWords_(slotWords(parameters.mostBlockBits(scalarTypeOf<Scalar>()), N))
+    , memory_(slotWords_ * kLanes)
+    , stream_(static_cast<Word*>(stream.data))
+    , directory_(stream)
+  {
+  }
+
+  VKERN_INLINE Slots slots() { return { memory_.data(), slotWords_ }; }
+
+  VKERN_INLINE void append(Narrow lengths, int count)
+  {
+    StreamWriter stream = stream_; // a copy stays in registers
+    for (int lane = 0; lane < count; ++lane)
+    {
+      stream.append(slots()[lane], lengths[lane]);
+    }
+    stream_ = stream;
+    directory_.addLanes(convert<Lanes<std::uint16_t, kLanes>>(lengths), count);
+  }
+
+  void finish()
+  {
+    stream_.flush();
+    directory_.finish();
+  }
+
+private:
+  int slotWords_;
+  std::vector<Word> memory_;
+  StreamWriter stream_;
+  zfp::RecordWriter directory_;
 };
 
 template <class Kind>
@@ -61,11 +99,7 @@ void encodeBlocks(const View& view, const zfp::Coding& coding, const zfp::Record
 {
   const zfp::Parameters parameters = coding.parameters;
   const auto guard = Kind::guardOf(coding);
-  const int words = slotWords(parameters.mostBlockBits(view.type), Kind::kValues);
-  std::vector<Word> memory(words * BlockWalk<Kind>::kLanes);
-  const Slots slots{ memory.data(), words };
-  StreamWriter writer(static_cast<Word*>(stream.data));
-  zfp::RecordWriter directory(stream);
+  BlockWriter<Kind> writer(stream, parameters);
   BlockWalk<Kind> walk(view);
   while (const int count = walk.nextCount())
   {
@@ -78,15 +112,33 @@ void encodeBlocks(const View& view, const zfp::Coding& coding, const zfp::Record
         Masking<Kind>::fill(values, guard);
       }
     }
-    const auto lengths = BlockCodec<Kind>::encode(values, parameters, slots);
-    for (int lane = 0; lane < count; ++lane)
-    {
-      writer.append(slots[lane], lengths[lane]);
-      directory.add(lengths[lane]);
-    }
+    writer.append(BlockCodec<Kind>::encode(values, parameters, writer.slots()), count);
   }
-  writer.flush();
-  directory.finish();
+  writer.finish();
+}
+
+template <class Kind>
+void encodeAndVerifyBlocks(const View& view, const zfp::Coding& coding, const zfp::Records& stream,
+  const zfp::Verification& verification)
+{
+  using Block = typename BlockWalk<Kind>::Block;
+  const zfp::Parameters parameters = coding.parameters;
+  const auto guard = Kind::guardOf(coding);
+  BlockWriter<Kind> writer(stream, parameters);
+  Verifier<Kind> verifier(view, verification);
+  BlockWalk<Kind> walk(view);
+  while (const int count = walk.nextCount())
+  {
+    Block values;
+    walk.load(values);
+    VerifyingEncoder<Kind> encoder;
+    writer.append(encoder.encode(values, parameters, guard, writer.slots()), count);
+    const Stash<Kind> stash{ values };
+    const auto reload = [&](Block& original) { walk.reload(original); };
+    verifier.mend(walk, count, encoder.verify(guard, stash, reload), stash, guard);
+  }
+  writer.finish();
+  verifier.finish();
 }
 
 } // namespace
@@ -96,12 +148,25 @@ VKERN_TARGET_END
 namespace vkern::zfp
 {
 
+namespace target = VKERN_TARGET_NAMESPACE;
+
 template <>
-void encodeOn<VKERN_TARGET_NAMESPACE::kTarget>(const View& values, const Coding& coding,
-  const Records& stream, void* /*workspace*/, gpu::Stream /*queue*/)
+void encodeOn<target::kTarget>(const View& values, const Coding& coding, const Records& stream,
+  const Verification& verification, void* /*workspace*/, gpu::Stream /*queue*/)
 {
-  visitBlockKind(values.type, coding.parameters, [&](auto kind)
-    { VKERN_TARGET_NAMESPACE::encodeBlocks<decltype(kind)>(values, coding, stream); });
+  visitBlockKind(values.type, coding.parameters,
+    [&](auto kind)
+    {
+      using Kind = decltype(kind);
+      if constexpr (Kind::kTakesGuard)
+      {
+        if (verifiesWhileEncoding(coding))
+        {
+          return target::encodeAndVerifyBlocks<Kind>(values, coding, stream, verification);
+        }
+      }
+      target::encodeBlocks<Kind>(values, coding, stream);
+    });
 }
 
 } // namespace vkern::zfp

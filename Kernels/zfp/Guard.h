@@ -1,6 +1,6 @@
 // What must hold for a floating array beyond what ZFP promises. Masked values are replaced by
-// smooth ones for the transform. Then each block is decoded, and a patch restores its masked values
-// and corrects those outside the bound.
+// smooth ones for the transform. Then each block is compared with what it decodes to, and a patch
+// restores its masked values and corrects those outside the bound.
 #pragma once
 
 #include <algorithm>
@@ -42,10 +42,11 @@ struct TypedGuard
   explicit TypedGuard(const Guard& guard)
     : isActive(true)
     , isWhole(guard.isWhole)
+    , hasBound(std::isfinite(guard.bound))
     , lowest(guard.lowest)
     , highest(guard.highest)
-    , floor(guard.floor)
-    , ceiling(guard.ceiling)
+    , floor(guard.floor + 0.0) // never -0
+    , ceiling(guard.ceiling + 0.0)
     , knownCount(kFirstFill + static_cast<int>(guard.fills.size()))
   {
     using Limits = std::numeric_limits<Scalar>;
@@ -54,20 +55,21 @@ struct TypedGuard
       Limits::infinity(), -Limits::infinity() };
     std::copy(guard.fills.begin(), guard.fills.end(), std::copy_n(common, kFirstFill, known));
     zero = guard.masksZero ? 0 : nan;
-    clamps = std::isfinite(floor);
+    clamps = std::isfinite(floor) || std::isfinite(ceiling);
 
     // A rounded difference is at most `limit` only if the true one is within the bound.
     const Scalar nearest =
       std::min<double>(isWhole ? std::floor(guard.bound) + 0.5 : guard.bound, Limits::max());
     const Scalar within =
       nearest > guard.bound && !isWhole ? std::nextafter(nearest, Scalar{ 0 }) : nearest;
-    limit = std::isinf(guard.bound) ? Limits::infinity() : std::nextafter(within, Scalar{ 0 });
+    limit = hasBound ? std::nextafter(within, Scalar{ 0 }) : Limits::infinity();
     step = isWhole ? 2 * nearest : Scalar{ 1.99 } * limit;
     stepsPerUnit = 1 / step;
   }
 
   bool isActive = false;
   bool isWhole = false;
+  bool hasBound = false;
   bool clamps = false;
   Scalar lowest{};
   Scalar highest{};

@@ -12,13 +12,15 @@ struct LossyTransform
   VKERN_USING_BLOCK_LANES(Kind);
   using Steps = Transform<Kind>;
 
+  /// Spends the values.
   static VKERN_INLINE Header<Narrow> forward(
-    const Values (&values)[N], const zfp::Parameters& parameters, UInts (&coded)[N])
+    Values (&values)[N], const zfp::Parameters& parameters, UInts (&coded)[N])
   {
     Ints exponent{};
     if constexpr (Traits::kFloating)
     {
       exponent = Steps::biasedExponent(Steps::largestMagnitude(values));
+      Steps::Scale::toIntegers(exponent).apply(values);
     }
     UInts block[N];
     VKERN_UNROLL
@@ -26,7 +28,7 @@ struct LossyTransform
     {
       if constexpr (Traits::kFloating)
       {
-        block[i] = Steps::quantize(values[i], exponent);
+        block[i] = Steps::toInteger(values[i]);
       }
       else
       {
@@ -58,12 +60,16 @@ struct LossyTransform
     {
       if constexpr (Traits::kFloating)
       {
-        values[i] = Steps::dequantize(block[i], exponent);
+        values[i] = Steps::toValue(block[i]);
       }
       else
       {
         values[i] = bitCast<Values>(block[i]);
       }
+    }
+    if constexpr (Traits::kFloating)
+    {
+      Steps::Scale::toValues(exponent).apply(values);
     }
     // The coding error can push values near the type's maximum over it.
     if (Traits::kFloating && anyLane(exponent >= 2 * Traits::kExponentBias))

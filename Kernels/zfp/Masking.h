@@ -2,54 +2,32 @@
 #pragma once
 
 #include "zfp/Guard.h"
-#include "zfp/PlaneCoder.h"
-#include "zfp/Transform.h"
+#include "zfp/Places.h"
 
 VKERN_TARGET_BEGIN
+
+template <class V, class Scalar>
+VKERN_INLINE V clamped(V value, const zfp::TypedGuard<Scalar>& guard)
+{
+  // In this order, and with no limit that is -0, all targets agree on the sign of a zero.
+  return atLeast(splat<V>(guard.floor), atMost(value, splat<V>(guard.ceiling)));
+}
+
+template <class Scalar, class V>
+VKERN_INLINE V nearestWhole(V value)
+{
+  // From this size on all values are whole, so adding it rounds the smaller ones.
+  const V whole = splat<V>(1 / std::numeric_limits<Scalar>::epsilon());
+  const V offset = value < 0 ? -whole : whole;
+  return ((value < whole) & (value > -whole)) ? value + offset - offset : value;
+}
 
 /// The value that an unmasked one is given once it is decoded or corrected.
 template <class V, class Scalar>
 VKERN_INLINE V settle(V value, const zfp::TypedGuard<Scalar>& guard)
 {
-  // Not smaller() and larger(), which differ by target in the sign of a zero.
-  const V capped = value > guard.ceiling ? splat<V>(guard.ceiling) : value;
-  const V clamped = value < guard.floor ? splat<V>(guard.floor) : capped;
-  if (!guard.isWhole)
-  {
-    return clamped;
-  }
-  // From this size on all values are whole, so adding it rounds the smaller ones.
-  const V whole = splat<V>(1 / std::numeric_limits<Scalar>::epsilon());
-  const V offset = clamped < 0 ? -whole : whole;
-  return ((clamped < whole) & (clamped > -whole)) ? clamped + offset - offset : clamped;
+  return guard.isWhole ? nearestWhole<Scalar>(clamped(value, guard)) : clamped(value, guard);
 }
-
-/// A set of a block's places in each lane.
-template <class Kind>
-class Places
-{
-  VKERN_USING_BLOCK_LANES(Kind);
-
-public:
-  template <class Condition>
-  VKERN_INLINE void addIf(Condition condition, int place)
-  {
-    words_[place / 32] = condition ? words_[place / 32] | 1U << place % 32 : words_[place / 32];
-  }
-
-  VKERN_INLINE auto has(int place) const { return (words_[place / 32] & 1U << place % 32) != 0; }
-  VKERN_INLINE auto hasAny() const { return (words_[0] | words_[kWords - 1]) != 0; }
-
-  VKERN_INLINE Plane<N> inLane(int lane) const
-  {
-    return Plane<N>(laneOf(words_[0], lane)) |
-      Plane<N>(laneOf(words_[kWords - 1], lane)) << 32 * (kWords - 1);
-  }
-
-private:
-  static constexpr int kWords = (N + 31) / 32;
-  UInts words_[kWords] = {};
-};
 
 template <class Kind>
 struct Masking
@@ -64,32 +42,59 @@ struct Masking
     return (value > guard.lowest) & (value < guard.highest) & (value != guard.zero);
   }
 
-  /// Replaces the masked values by ones that cost few bits: zero if all are masked.
-  static VKERN_INLINE void fill(Values (&values)[N], const Guard& guard)
+  /// Whether every lane's block is one masked value throughout, as in land or empty space.
+  static VKERN_INLINE bool isVoid(const Values (&values)[N], const Guard& guard)
+  {
+    auto isKept = isOrdinary(values[0], guard);
+    VKERN_ROLLED
+    for (int known = Guard::kFirstFill; known < guard.knownCount; ++known)
+    {
+      isKept &= values[0] != guard.known[known];
+    }
+    if (anyLane(isKept))
+    {
+      return false;
+    }
+    UInts differences{};
+    VKERN_UNROLL
+    for (int i = 1; i < N; ++i)
+    {
+      differences |= bitCast<UInts>(values[i]) ^ bitCast<UInts>(values[0]);
+    }
+    return !anyLane(differences != 0);
+  }
+
+  static VKERN_INLINE Places<Kind> find(const Values (&values)[N], const Guard& guard)
   {
     Places<Kind> masked;
-    VKERN_UNROLL
-    for (int i = 0; i < N; ++i)
+    if (!isPlainlyOrdinary(values, guard))
     {
-      masked.addIf(!isOrdinary(values[i], guard), i);
+      const auto ordinary =
+        Places<Kind>::where([&](int i) { return isOrdinary(values[i], guard); });
+      masked = Places<Kind>::allIf(true).without(ordinary);
     }
     VKERN_ROLLED
     for (int known = Guard::kFirstFill; known < guard.knownCount; ++known)
     {
-      VKERN_UNROLL
-      for (int i = 0; i < N; ++i)
-      {
-        masked.addIf(values[i] == guard.known[known], i);
-      }
+      masked = masked | Places<Kind>::where([&](int i) { return values[i] == guard.known[known]; });
     }
+    return masked;
+  }
+
+  /// Replaces the masked values by ones that cost few bits, zero if all are masked, and tells
+  /// where.
+  static VKERN_INLINE Places<Kind> fill(Values (&values)[N], const Guard& guard)
+  {
+    const Places<Kind> masked = find(values, guard);
     if (anyLane(masked.hasAny()) && fillWithMean(values, masked))
     {
       VKERN_ROLLED
       for (int sweep = 0; sweep < kSweeps; ++sweep)
       {
-        relax(values, masked);
+        relax(values, masked.afresh());
       }
     }
+    return masked;
   }
 
   static VKERN_INLINE void settleAll(Values (&values)[N], const Guard& guard)
@@ -99,47 +104,43 @@ struct Masking
       VKERN_UNROLL
       for (int i = 0; i < N; ++i)
       {
-        values[i] = settle(values[i], guard);
+        values[i] = clamped(values[i], guard);
       }
     }
-  }
-
-  /// The places that need a patch: masked values that changed, others that are outside the bound,
-  /// and those that would pass for a fill value.
-  template <class Stash>
-  static VKERN_INLINE Places<Kind> findWrong(
-    const Values (&values)[N], const Stash& decoded, const Guard& guard)
-  {
-    Places<Kind> wrong;
-    VKERN_UNROLL
-    for (int i = 0; i < N; ++i)
-    {
-      const Values got = decoded.get(i);
-      const auto isClose =
-        isOrdinary(values[i], guard) & (magnitude(values[i] - got) <= guard.limit);
-      wrong.addIf((!isClose) & differ(values[i], got), i);
-    }
-    VKERN_ROLLED
-    for (int known = Guard::kFirstFill; known < guard.knownCount; ++known)
+    if (guard.isWhole)
     {
       VKERN_UNROLL
       for (int i = 0; i < N; ++i)
       {
-        const Values got = decoded.get(i);
-        wrong.addIf(((values[i] == guard.known[known]) | (got == guard.known[known])) &
-            differ(values[i], got),
-          i);
+        values[i] = nearestWhole<Scalar>(values[i]);
       }
     }
-    return wrong;
   }
 
 private:
   static constexpr int kSweeps = 2;
 
-  static VKERN_INLINE auto differ(Values a, Values b)
+  /// If any value is not ordinary, one of the four whose bits are extreme as signed or unsigned
+  /// integers is not. That is the cheaper test where a GPU can take the extreme of three at once.
+  static VKERN_INLINE bool isPlainlyOrdinary(const Values (&values)[N], const Guard& guard)
   {
-    return bitCast<UInts>(a) != bitCast<UInts>(b);
+    if constexpr (kTarget == Target::Gpu && N == 64 && Traits::kPlanes == 32)
+    {
+      const auto extremesAreOrdinary = [&](auto integer)
+      {
+        auto least = bitCast<decltype(integer)>(values[0]);
+        auto most = least;
+        VKERN_UNROLL
+        for (int i = 1; i < N; ++i)
+        {
+          least = smaller(least, bitCast<decltype(integer)>(values[i]));
+          most = larger(most, bitCast<decltype(integer)>(values[i]));
+        }
+        return isOrdinary(bitCast<Values>(least), guard) & isOrdinary(bitCast<Values>(most), guard);
+      };
+      return extremesAreOrdinary(Ints{}) & extremesAreOrdinary(UInts{});
+    }
+    return false;
   }
 
   /// Tells whether any block has both masked values and others.
@@ -150,15 +151,16 @@ private:
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)
     {
-      sum = masked.has(i) ? sum : sum + values[i];
-      count = masked.has(i) ? count : count + 1;
+      sum += masked.has(i) ? Values{} : values[i];
+      count += masked.has(i) ? Values{} : Values{} + 1;
     }
     const Values mean =
       Transform<Kind>::keepFinite(sum / larger(count, splat<Values>(Scalar{ 1 })));
+    const Places<Kind> again = masked.afresh();
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)
     {
-      values[i] = masked.has(i) ? mean : values[i];
+      values[i] = again.has(i) ? mean : values[i];
     }
     return anyLane((count > 0) & (count < Scalar{ N }));
   }
@@ -169,7 +171,7 @@ private:
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)
     {
-      Values sum{};
+      Values sum = -Values{}; // adding to -0 needs no instruction
       Scalar count = 0;
       VKERN_UNROLL
       for (int side = 0; side < 2 * Kind::kDims; ++side)
@@ -181,7 +183,8 @@ private:
           ++count;
         }
       }
-      values[i] = masked.has(i) ? Transform<Kind>::keepFinite(sum * (1 / count)) : values[i];
+      const Values mean = Transform<Kind>::keepFinite(sum * (1 / count));
+      values[i] = masked.has(i) ? mean : values[i];
     }
   }
 };

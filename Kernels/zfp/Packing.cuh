@@ -1,5 +1,6 @@
-// Packs blocks of varying length on the GPU, in two steps that never wait for another warp: each
-// warp joins its group's blocks in a place of its own, then pack() joins the groups.
+// Packs records of varying length on the GPU without waiting for another warp. Each warp joins its
+// group's records, either on a GroupHeap, or in a place of its own from which pack() puts the
+// groups in order.
 #pragma once
 
 #include "zfp/Codec.h"
@@ -21,15 +22,80 @@ VKERN_INLINE unsigned sumBefore(unsigned value, unsigned& total)
   return before;
 }
 
-/// Writes the threads' slots one after the other, with zeros up to a whole word, and returns their
-/// length. `Team` threads write each slot together, which makes whole sectors of long ones. The
-/// whole warp calls it; a thread without a block has length zero.
+/// Gives the groups of some Records their starts in the order in which they ask.
+class GroupHeap
+{
+public:
+  GroupHeap() = default;
+
+  /// Queues its clearing. The next launch checks that.
+  GroupHeap(const zfp::Records& records, Index blocks, gpu::Stream queue)
+    : starts_(records.starts)
+    , end_(starts_ + ceilDiv(blocks, kWarpSize))
+  {
+    cudaMemsetAsync(end_, 0, sizeof(*end_), queue);
+  }
+
+  VKERN_INLINE bool exists() const { return starts_ != nullptr; }
+
+  /// The whole warp calls it.
+  VKERN_INLINE std::uint64_t take(Index group, unsigned length) const
+  {
+    unsigned long long start = 0;
+    if (threadIdx.x == 0)
+    {
+      start = length > 0 ? atomicAdd(reinterpret_cast<unsigned long long*>(end_), length) : 0;
+      starts_[group] = start;
+    }
+    return __shfl_sync(kWholeWarp, start, 0);
+  }
+
+private:
+  std::uint64_t* starts_ = nullptr;
+  std::uint64_t* end_ = nullptr;
+};
+
+/// Writes words 1 to `count` - 1 of each thread's slot, moved to bit `start` of `group`. `Team`
+/// threads write each slot together, which makes whole sectors of long ones.
 template <int Team>
-VKERN_INLINE unsigned joinSlots(const Word* slots, unsigned length, Word* group)
+VKERN_INLINE void storeLaterWords(const Word* slots, unsigned start, int count, Word* group)
+{
+  constexpr int kAtOnce = Team > 1 ? 3 : 1;
+  const int member = threadIdx.x % Team;
+  VKERN_ROLLED
+  for (int owner = threadIdx.x - member, turn = 0; turn < Team; ++turn, ++owner)
+  {
+    const auto ofOwner = [&](auto value)
+    { return Team > 1 ? __shfl_sync(kWholeWarp, value, owner) : value; };
+    const unsigned first = ofOwner(start);
+    const Word* before = slots + owner + member * kSlotPitch;
+    Word* to = group + (first / kBitsIn<Word> + 1 + member);
+    VKERN_ROLLED
+    for (int left = ofOwner(count) - 1 - member; left > 0; left -= kAtOnce * Team)
+    {
+      VKERN_UNROLL
+      for (int word = 0; word < kAtOnce * Team; word += Team)
+      {
+        if (word < left)
+        {
+          to[word] = funnelLeft(before[word * kSlotPitch], before[(word + 1) * kSlotPitch], first);
+        }
+      }
+      before += kAtOnce * Team * kSlotPitch;
+      to += kAtOnce * Team;
+    }
+  }
+}
+
+/// Writes the threads' slots one after the other, with zeros up to a whole word, to what `placeFor`
+/// gives for their length. The whole warp calls it; a thread without a block has length zero.
+template <int Team, class PlaceFor>
+VKERN_INLINE void joinSlots(const Word* slots, unsigned length, PlaceFor placeFor)
 {
   const Word* slot = slots + threadIdx.x;
   unsigned total = 0;
   const unsigned start = sumBefore(length, total);
+  Word* group = placeFor(total);
   const unsigned shift = start % kBitsIn<Word>;
   const int wholeWords = (shift + length) / kBitsIn<Word>; // those whose last bit is this thread's
   const Word beforeTail = wholeWords > 0 ? slot[(wholeWords - 1) * kSlotPitch] : 0;
@@ -47,31 +113,20 @@ VKERN_INLINE unsigned joinSlots(const Word* slots, unsigned length, Word* group)
   const Word carried = tailsBefore - tailsBeforeLastOf(finishers & lowMask<unsigned>(threadIdx.x));
   const Word last = allTails - tailsBeforeLastOf(finishers);
 
-  __syncwarp();
-  const int member = threadIdx.x % Team;
-  VKERN_ROLLED
-  for (int owner = threadIdx.x - member, turn = 0; turn < Team; ++turn, ++owner)
+  if (wholeWords > 0)
   {
-    const auto ofOwner = [&](auto value)
-    { return Team > 1 ? __shfl_sync(kWholeWarp, value, owner) : value; };
-    const unsigned first = ofOwner(start);
-    const int count = ofOwner(wholeWords);
-    const Word head = ofOwner(carried);
-    const Word* from = slots + owner + member * kSlotPitch;
-    Word* to = group + first / kBitsIn<Word> + member;
-    VKERN_ROLLED
-    for (int word = member; word < count; word += Team, from += Team * kSlotPitch, to += Team)
-    {
-      *to =
-        word > 0 ? funnelLeft(from[-kSlotPitch], *from, first) : funnelLeft(0, *from, first) | head;
-    }
+    group[start / kBitsIn<Word>] = *slot << shift | carried;
+  }
+  __syncwarp();
+  if (__any_sync(kWholeWarp, wholeWords > 1))
+  {
+    storeLaterWords<Team>(slots, start, wholeWords, group);
   }
   __syncwarp();
   if (threadIdx.x == 0 && total % kBitsIn<Word> != 0)
   {
     group[total / kBitsIn<Word>] = last;
   }
-  return total;
 }
 
 /// `workspace` begins with the groups, `groupWords` apart, and stream.starts has their lengths and

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "zfp/BlockAccess.h"
-#include "zfp/Masking.h"
+#include "zfp/Flaws.h"
 
 VKERN_TARGET_BEGIN
 
@@ -23,31 +23,50 @@ struct Patch
   static constexpr int N = Kind::kValues;
   static constexpr int kMostBytes = N * (2 + sizeof(Scalar));
 
-  /// Writes the patch that mends the `wrong` places, mends them, and returns its length. `block`
-  /// has the values that were encoded, and `exact` what must come back where those are masked.
-  template <class Cells>
-  static VKERN_INLINE int write(Plane<N> wrong, const Access& block, const Access& exact,
-    const Guard& guard, Cells cells, std::uint8_t* patch)
+  /// Writes the start of the patch for a lane's flaws at the places `inside` the array: a byte for
+  /// each that is stepped. Returns their number.
+  static VKERN_INLINE int writeSteps(
+    const Flaws<Kind>& flaws, int lane, Plane<N> inside, std::uint8_t* patch)
+  {
+    // A CPU would mispredict their number, so it writes fours, and what follows covers the excess.
+    constexpr int kAtOnce = kTarget == Target::Gpu || N == 4 ? 1 : 4;
+    constexpr Word kTopBit = Word{ 1 } << (kBitsIn<Word> - 1);
+    const Plane<N> stepped = flaws.stepped.inLane(lane) & inside;
+    VKERN_UNROLL
+    for (int first = 0; first < N; first += kBitsIn<Word>)
+    {
+      const auto tooHigh = static_cast<Word>(flaws.tooHigh.inLane(lane) >> first);
+      VKERN_ROLLED
+      for (auto rest = static_cast<Word>(stepped >> first); rest != 0;)
+      {
+        VKERN_UNROLL
+        for (int i = 0; i < kAtOnce; ++i, rest &= rest - 1)
+        {
+          const int place = lowestOne(kAtOnce > 1 ? rest | kTopBit : rest);
+          *patch++ = (first + place) | (tooHigh >> place & 1) * kDown;
+        }
+      }
+    }
+    return countOnes(stepped);
+  }
+
+  /// Writes the rest of the patch for a lane's flaws, and returns its length. `originals` gives the
+  /// Access to the values that were encoded, and to what must come back where those are masked. The
+  /// two are the same unless `hasExact`.
+  template <class Originals, class Cells>
+  static VKERN_INLINE int writeRest(const Flaws<Kind>& flaws, int lane, Plane<N> inside,
+    bool hasExact, Originals originals, const Guard& guard, Cells cells, std::uint8_t* patch)
   {
     std::uint8_t* next = patch;
-    const Plane<N> inside = block.template placesInside<Plane<N>>();
-    for (wrong &= inside; wrong != 0;)
+    const Plane<N> lost = flaws.lost.inLane(lane) & inside;
+    if (lost != 0 && !hasExact)
     {
-      const int place = lowestOne(wrong);
-      Plane<N> mended = Plane<N>{ 1 } << place;
-      if (!correct(place, block.valueAt(place), guard, cells, next))
-      {
-        const Scalar value = exact.valueAt(place);
-        const int known = numberOf(value, guard);
-        for (Plane<N> rest = known < kLiteral ? wrong : 0; rest != 0; rest &= rest - 1)
-        {
-          mended |= Plane<N>{ hasSameBits(exact.valueAt(lowestOne(rest)), value) }
-            << lowestOne(rest);
-        }
-        restore(mended, mended == inside, known, value, next);
-        setAll(mended, value, cells);
-      }
-      wrong &= ~mended;
+      restore(lost, inside, laneOf(flaws.lostValue, lane), guard, next);
+    }
+    if (const Plane<N> others = (flaws.others.inLane(lane) & inside) | (hasExact ? lost : 0))
+    {
+      const auto [block, exact] = originals();
+      mendSingly(others, inside, block, exact, guard, cells, next);
     }
     return static_cast<int>(next - patch);
   }
@@ -56,7 +75,9 @@ struct Patch
   static VKERN_INLINE void apply(
     const std::uint8_t* patch, int length, const Guard& guard, Cells cells)
   {
-    for (const std::uint8_t* end = patch + length; patch < end;)
+    const std::uint8_t* end = patch + length;
+    patch += applySteps(patch, length, guard, cells);
+    while (patch < end)
     {
       const int entry = *patch++;
       const int place = entry % N;
@@ -102,6 +123,35 @@ private:
     return settle(value + static_cast<Scalar>(steps) * guard.step, guard);
   }
 
+  /// Applies the one-step entries that a patch begins with, and returns their number.
+  template <class Cells>
+  static VKERN_INLINE int applySteps(
+    const std::uint8_t* patch, int length, const Guard& guard, Cells cells)
+  {
+    // A GPU thread reads several, so that it waits for memory once.
+    constexpr int kAtOnce = kTarget == Target::Gpu && N > 4 ? 4 : 1;
+    VKERN_ROLLED
+    for (int done = 0;; done += kAtOnce)
+    {
+      unsigned entries[kAtOnce];
+      VKERN_UNROLL
+      for (int i = 0; i < kAtOnce; ++i)
+      {
+        entries[i] = done + i < length ? patch[done + i] : kSingle;
+      }
+      VKERN_UNROLL
+      for (int i = 0; i < kAtOnce; ++i)
+      {
+        if (entries[i] >= kSingle)
+        {
+          return done + i;
+        }
+        const int steps = 1 - 2 * static_cast<int>(entries[i] / kDown);
+        cells.set(entries[i] % N, stepped(cells.get(entries[i] % N), steps, guard));
+      }
+    }
+  }
+
   /// kLiteral for a value that is not known.
   static VKERN_INLINE int numberOf(Scalar value, const Guard& guard)
   {
@@ -113,19 +163,41 @@ private:
     return known < guard.knownCount ? known : kLiteral;
   }
 
-  /// Brings an unmasked value within the bound by whole steps, if that can be done.
   template <class Cells>
-  static VKERN_INLINE bool correct(
-    int place, Scalar wanted, const Guard& guard, Cells cells, std::uint8_t*& next)
+  static VKERN_INLINE void mendSingly(Plane<N> wrong, Plane<N> inside, const Access& block,
+    const Access& exact, const Guard& guard, Cells cells, std::uint8_t*& next)
   {
-    const Scalar distance = (wanted - cells.get(place)) * guard.stepsPerUnit;
+    while (wrong != 0)
+    {
+      const int place = lowestOne(wrong);
+      Plane<N> mended = Plane<N>{ 1 } << place;
+      if (!correct(place, block.valueAt(place), cells.get(place), guard, next))
+      {
+        const Scalar value = exact.valueAt(place);
+        for (Plane<N> rest = numberOf(value, guard) < kLiteral ? wrong : 0; rest != 0;
+          rest &= rest - 1)
+        {
+          mended |= Plane<N>{ hasSameBits(exact.valueAt(lowestOne(rest)), value) }
+            << lowestOne(rest);
+        }
+        restore(mended, inside, value, guard, next);
+      }
+      wrong &= ~mended;
+    }
+  }
+
+  /// Brings an unmasked value within the bound by whole steps, if that can be done.
+  static VKERN_INLINE bool correct(
+    int place, Scalar wanted, Scalar decoded, const Guard& guard, std::uint8_t*& next)
+  {
+    const Scalar distance = (wanted - decoded) * guard.stepsPerUnit;
     if (!(Masking<Kind>::isOrdinary(wanted, guard) && distance > -kMostSteps &&
           distance < kMostSteps))
     {
       return false;
     }
     const int steps = static_cast<int>(distance + (distance < 0 ? Scalar{ -0.5 } : Scalar{ 0.5 }));
-    const Scalar got = stepped(cells.get(place), steps, guard);
+    const Scalar got = stepped(decoded, steps, guard);
     bool holds = steps != 0 && wanted - got <= guard.limit && got - wanted <= guard.limit;
     VKERN_ROLLED
     for (int known = Guard::kFirstFill; known < guard.knownCount; ++known)
@@ -137,14 +209,15 @@ private:
       const bool isOneStep = steps == 1 || steps == -1;
       *next++ = place | (!isOneStep ? kSingle : steps < 0 ? kDown : 0);
       append(kNoSteps + steps, !isOneStep, next);
-      cells.set(place, got);
     }
     return holds;
   }
 
   static VKERN_INLINE void restore(
-    Plane<N> places, bool isEverywhere, int known, Scalar value, std::uint8_t*& next)
+    Plane<N> places, Plane<N> inside, Scalar value, const Guard& guard, std::uint8_t*& next)
   {
+    const int known = numberOf(value, guard);
+    const bool isEverywhere = places == inside;
     if (known < kLiteral && (isEverywhere || 2 * countOnes(places) > 1 + kMaskBytes))
     {
       *next++ = (isEverywhere ? kEverywhere : kMasked) | known;
@@ -162,9 +235,23 @@ private:
   template <class Cells>
   static VKERN_INLINE void setAll(Plane<N> places, Scalar value, Cells cells)
   {
-    for (places &= ~Plane<N>{ 0 } >> (kBitsIn<Plane<N>> - N); places != 0; places &= places - 1)
+    if constexpr (kTarget == Target::Gpu) // a CPU would mispredict the tests
     {
-      cells.set(lowestOne(places), value);
+      VKERN_UNROLL
+      for (int place = 0; place < N; ++place)
+      {
+        if (places >> place & 1)
+        {
+          cells.set(place, value);
+        }
+      }
+    }
+    else
+    {
+      for (places &= kWholePlane<N>; places != 0; places &= places - 1)
+      {
+        cells.set(lowestOne(places), value);
+      }
     }
   }
 

@@ -18,6 +18,9 @@ VKERN_TARGET_BEGIN
 template <int N>
 using Plane = std::conditional_t<(N > 32), std::uint64_t, std::uint32_t>;
 
+template <int N>
+inline constexpr Plane<N> kWholePlane = ~Plane<N>{ 0 } >> (kBitsIn<Plane<N>> - N);
+
 /// What the encoder and the decoder both track.
 class PlaneCoderState
 {
@@ -111,7 +114,7 @@ public:
     if (active_ == N)
     {
       bits_.skip(N);
-      return code & kAllBits;
+      return code & kWholePlane<N>;
     }
     bits_.skip(active_ + 1);
     const Plane<N> verbatim = code & lowMask<Plane<N>>(active_);
@@ -119,8 +122,6 @@ public:
   }
 
 private:
-  static constexpr Plane<N> kAllBits = ~Plane<N>{ 0 } >> (kBitsIn<Plane<N>> - N);
-
   // One bit short of a word, since the bit after a one must be in sight too.
   static constexpr int kWindowBits = std::min(2 * N - 1, kBitsIn<Word> - 1);
 
@@ -149,7 +150,7 @@ private:
 
     // The run got to the last coefficient, whose one is implied. If it got there on the zeros past
     // the budget, the format puts that one where the budget ended.
-    ones &= kAllBits >> 1;
+    ones &= kWholePlane<N> >> 1;
     const int end = originOfRun + N - 1 + countOnes(ones);
     bits_.skip(end - bits_.position());
     active_ = N;

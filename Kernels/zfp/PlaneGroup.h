@@ -90,7 +90,9 @@ template <class U, int N>
 class PlaneGroup
 {
 public:
-  VKERN_INLINE void takeTopBytes(const U (&coefficients)[N])
+  /// `coefficient` gives each by its number.
+  template <class Coefficient>
+  VKERN_INLINE void takeTopBytes(Coefficient coefficient)
   {
     VKERN_UNROLL
     for (int half = 0; half < kHalves; ++half)
@@ -98,9 +100,9 @@ public:
       VKERN_UNROLL
       for (int row = 0; row < 8; ++row)
       {
-        const U* first = coefficients + 32 * half + row;
-        rows_[half][row] = N > 16 ? topBytes(first[0], first[8], first[16], first[24])
-                                  : topBytes(first[0], first[8], U{}, U{});
+        const int first = 32 * half + row;
+        rows_[half][row] = topBytes(coefficient(first), coefficient(first + 8),
+          N > 16 ? coefficient(first + 16) : U{}, N > 16 ? coefficient(first + 24) : U{});
       }
       transposeBits(rows_[half]);
     }
@@ -161,9 +163,10 @@ template <class U>
 class PlaneGroup<U, 4>
 {
 public:
-  VKERN_INLINE void takeTopBytes(const U (&coefficients)[4])
+  template <class Coefficient>
+  VKERN_INLINE void takeTopBytes(Coefficient coefficient)
   {
-    bytes_ = topBytes(coefficients[0], coefficients[1], coefficients[2], coefficients[3]);
+    bytes_ = topBytes(coefficient(0), coefficient(1), coefficient(2), coefficient(3));
   }
 
   VKERN_INLINE void shiftInto(U (&coefficients)[4])

@@ -43,7 +43,6 @@ void RecordStore::keep(Run pieces, const Records& onHost, Arena& arena)
 {
   RecordReader reader(onHost, fixedLength_);
   const std::uint16_t* lengths = onHost.lengths;
-  Index start = 0;
   for (Index number = pieces.first; number < pieces.first + pieces.count; ++number)
   {
     const Index blocks = blocksIn({ number, 1 });
@@ -57,22 +56,22 @@ void RecordStore::keep(Run pieces, const Records& onHost, Arena& arena)
       std::fill_n(piece.words + bytes / 8 - 2, 2, 0);
       piece.index = lengths ? LengthIndex(lengths, blocks) : LengthIndex();
     }
-    if (unitBits_ == 1)
+    for (Index left = blocks, bits = 0; left > 0;)
     {
-      const auto* stream = static_cast<const StreamWord*>(onHost.data);
+      const Extent records = reader.nextTogether(left);
+      const auto* from = static_cast<const StreamWord*>(onHost.data);
+      const auto start = static_cast<Index>(records.start) * unitBits_;
+      const Index count = Index{ records.length } * unitBits_;
       const Index streamed =
-        start % kStreamWordBits == 0 ? piece.bits - piece.bits % kStreamWordBits : 0;
-      copyBytes(piece.words, stream + start / kStreamWordBits, streamed / 8);
-      appendBits(piece.words, streamed, stream, start + streamed, piece.bits - streamed);
+        (start | bits) % kStreamWordBits == 0 ? count - count % kStreamWordBits : 0;
+      if (streamed > 0)
+      {
+        copyBytes(
+          piece.words + bits / kStreamWordBits, from + start / kStreamWordBits, streamed / 8);
+      }
+      appendBits(piece.words, bits + streamed, from, start + streamed, count - streamed);
+      bits += count;
     }
-    // Groups of patches come in any order.
-    auto* next = reinterpret_cast<char*>(piece.words);
-    for (Index block = 0; unitBits_ == 8 && block < blocks; ++block)
-    {
-      const Extent patch = reader.next();
-      next = std::copy_n(static_cast<const char*>(onHost.data) + patch.start, patch.length, next);
-    }
-    start += piece.bits;
     lengths = lengths ? lengths + blocks : nullptr;
   }
 }

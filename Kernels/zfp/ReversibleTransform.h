@@ -53,7 +53,7 @@ struct ReversibleTransform
       if constexpr (Traits::kFloating)
       {
         values[i] = (form & 2) != 0 ? bitCast<Values>(flipNegative(block[i]))
-                                    : Steps::dequantize(block[i], exponent);
+                                    : Steps::Scale::toValues(exponent)(Steps::toValue(block[i]));
       }
       else
       {
@@ -100,14 +100,15 @@ private:
       VKERN_UNROLL
       for (int i = 0; i < N; ++i)
       {
-        const auto integer = bitCast<UInts>(convert<Ints>(values[i] * factor));
-        changed |= bitCast<UInts>(values[i]) ^ bitCast<UInts>(Steps::dequantize(integer, exponent));
+        const auto integer = Steps::toInteger(values[i] * factor);
+        changed |= bitCast<UInts>(values[i]) ^
+          bitCast<UInts>(Steps::Scale::toValues(exponent)(Steps::toValue(integer)));
       }
       VKERN_UNROLL
       for (int i = 0; i < N; ++i)
       {
         block[i] = changed != 0 ? flipNegative(bitCast<UInts>(values[i]))
-                                : Steps::quantize(values[i], exponent);
+                                : Steps::toInteger(Steps::Scale::toIntegers(exponent)(values[i]));
       }
       const Ints scaled = exponent != 0 ? exponent << 2 | 1 : exponent;
       return convert<Narrow>(changed != 0 ? Ints{} + 3 : scaled);

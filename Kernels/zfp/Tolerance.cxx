@@ -62,14 +62,10 @@ public:
       const Capacity capacity(sample, coding.parameters);
       const Index groups = ceilDiv(capacity.blocks, kGroupBlocks);
       const Records stream = roomFor(capacity.blocks, capacity.streamBytes);
-      encode(sample, coding, stream);
-      bits += static_cast<Index>(stream.starts[groups]);
-      if (coding.guard)
-      {
-        const Records patches = roomFor(capacity.blocks, capacity.patchBytes);
-        verify({ sample, sample, {} }, coding, stream, patches);
-        bits += 8 * static_cast<Index>(patches.starts[groups]);
-      }
+      const Records patches = roomFor(capacity.blocks, capacity.patchBytes);
+      encode(sample, coding, stream, { patches });
+      bits +=
+        static_cast<Index>(stream.starts[groups] + (coding.guard ? 8 * patches.starts[groups] : 0));
       stage_.finish();
     }
     return bits;
@@ -139,22 +135,23 @@ void chooseTolerances(const Source& source, std::vector<Coding>& codings)
   {
     ++step;
   }
-  for (std::size_t component = 0; component < codings.size(); ++component)
-  {
-    const Guard guard = codings[component].guard.value_or(Guard{});
-    Stage stage(Backend::Cpu);
-    std::vector<View> samples;
-    for (Index tried = 0; tried < std::min(boxes.count(), kMostTries) && samples.size() < wanted;
-      ++tried)
+  forEachTile(Backend::Cpu, static_cast<Index>(codings.size()), {},
+    [&](Index component, Stage& stage)
     {
-      const View values = source.read(boxes[(tried + 1) * step % boxes.count()], stage)[component];
-      if (hasUnmaskedValue(values, guard))
+      const Guard guard = codings[component].guard.value_or(Guard{});
+      std::vector<View> samples;
+      for (Index tried = 0; tried < std::min(boxes.count(), kMostTries) && samples.size() < wanted;
+        ++tried)
       {
-        samples.push_back(withoutUnitAxes(values, source.shape().size));
+        const View values =
+          source.read(boxes[(tried + 1) * step % boxes.count()], stage)[component];
+        if (hasUnmaskedValue(values, guard))
+        {
+          samples.push_back(withoutUnitAxes(values, source.shape().size));
+        }
       }
-    }
-    choose(Trial(std::move(samples)), guard, codings[component]);
-  }
+      choose(Trial(std::move(samples)), guard, codings[component]);
+    });
 }
 
 } // namespace vkern::zfp

@@ -7,6 +7,27 @@
 
 VKERN_TARGET_BEGIN
 
+/// larger() where `kept` is not NaN, which saves a GPU two thirds of the work on doubles.
+template <class V>
+VKERN_INLINE V atLeast(V kept, V other)
+{
+  if constexpr (std::is_same_v<V, double>)
+  {
+    return other > kept ? other : kept;
+  }
+  return larger(kept, other);
+}
+
+template <class V>
+VKERN_INLINE V atMost(V kept, V other)
+{
+  if constexpr (std::is_same_v<V, double>)
+  {
+    return other < kept ? other : kept;
+  }
+  return smaller(kept, other);
+}
+
 /// The lane types of a BlockKind.
 template <class Kind>
 struct BlockLanes
@@ -56,7 +77,7 @@ struct Transform
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)
     {
-      largest[i % 4] = larger(largest[i % 4], magnitude(values[i]));
+      largest[i % 4] = atLeast(largest[i % 4], magnitude(values[i]));
     }
     return larger(larger(largest[0], largest[1]), larger(largest[2], largest[3]));
   }
@@ -74,20 +95,57 @@ struct Transform
     return bitCast<Values>((power + Traits::kExponentBias) << Traits::kMantissaBits);
   }
 
-  static VKERN_INLINE UInts quantize(Values value, Ints exponent)
+  /// Multiplies by a power of two, which for very small blocks lies outside Scalar's range.
+  class Scale
   {
-    return bitCast<UInts>(convert<Ints>(scale(value, kUnitExponent - exponent)));
-  }
+  public:
+    static VKERN_INLINE Scale toIntegers(Ints exponent) { return Scale(kUnitExponent - exponent); }
+    static VKERN_INLINE Scale toValues(Ints exponent) { return Scale(exponent - kUnitExponent); }
 
-  static VKERN_INLINE Values dequantize(UInts integer, Ints exponent)
+    VKERN_INLINE Values operator()(Values value) const { return value * excess_ * factor_; }
+
+    /// The same for whole blocks, at half the cost.
+    VKERN_INLINE void apply(Values (&values)[N]) const
+    {
+      if (anyLane(excess_ != 1))
+      {
+        multiply(values, excess_);
+      }
+      multiply(values, factor_);
+    }
+
+  private:
+    VKERN_INLINE explicit Scale(Ints power)
+    {
+      const Ints inRange = larger(
+        smaller(power, Ints{} + Traits::kExponentBias), Ints{} + (1 - Traits::kExponentBias));
+      factor_ = powerOfTwo(inRange);
+      excess_ = powerOfTwo(power - inRange);
+    }
+
+    static VKERN_INLINE void multiply(Values (&values)[N], Values factor)
+    {
+      VKERN_UNROLL
+      for (int i = 0; i < N; ++i)
+      {
+        values[i] *= factor;
+      }
+    }
+
+    Values factor_;
+    Values excess_;
+  };
+
+  static VKERN_INLINE UInts toInteger(Values value) { return bitCast<UInts>(convert<Ints>(value)); }
+  static VKERN_INLINE Values toValue(UInts integer)
   {
-    return scale(convert<Values>(bitCast<Ints>(integer)), exponent - kUnitExponent);
+    return convert<Values>(bitCast<Ints>(integer));
   }
 
   static VKERN_INLINE Values keepFinite(Values value)
   {
     const Values highest = splat<Values>(std::numeric_limits<Scalar>::max());
-    return larger(smaller(value, highest), -highest);
+    return atLeast(atMost(value, highest), -highest);
   }
 
   /// What centres the error of cutting a coefficient off after `planes`: a sixth of the last one.
@@ -133,12 +191,6 @@ struct Transform
 private:
   /// The bits that have a negative weight in base -2.
   static constexpr auto kNegabinary = static_cast<typename Traits::UInt>(0xaaaaaaaaaaaaaaaa);
-
-  /// In two steps, because for very small blocks the power of two lies outside Scalar's range.
-  static VKERN_INLINE Values scale(Values value, Ints power)
-  {
-    return value * powerOfTwo(power >> 1) * powerOfTwo(power - (power >> 1));
-  }
 
   template <auto Lift>
   static VKERN_INLINE void liftAlong(int axis, UInts (&block)[N])

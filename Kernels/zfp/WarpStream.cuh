@@ -14,19 +14,23 @@ struct alignas(Count * sizeof(Word)) Words
   Word words[Count];
 };
 
-/// Divides numbers below 2^32 / divisor by a multiplication.
+/// Divides by a multiplication, as long as the number times the divisor fits T.
+template <class T>
 class SmallDivisor
 {
 public:
-  explicit SmallDivisor(unsigned divisor)
-    : inverse_(~0U / divisor)
+  explicit SmallDivisor(T divisor)
+    : inverse_(~T{ 0 } / std::max<T>(divisor, 1))
   {
   }
 
-  VKERN_INLINE unsigned divide(unsigned value) const { return __umulhi(value + 1, inverse_); }
+  VKERN_INLINE T divide(T value) const
+  {
+    return sizeof(T) == 4 ? __umulhi(value + 1, inverse_) : __umul64hi(value + 1, inverse_);
+  }
 
 private:
-  unsigned inverse_;
+  T inverse_;
 };
 
 /// How blocks of one length lie in a stream.
@@ -46,7 +50,7 @@ struct StreamLayout
 
   int blockBits;
   int wordsPerAccess; // zero where blocks do not start on words
-  SmallDivisor byBlockBits;
+  SmallDivisor<unsigned> byBlockBits;
 };
 
 template <int Count>

@@ -187,6 +187,58 @@ TEST_P(Codec, DecodesAnyBitsAsLibzfpDoes)
   }
 }
 
+TEST_P(Codec, VerifiesTheValuesThatDecodingGives)
+{
+  for (int trial = 0; trial < 600 && !HasFailure(); ++trial)
+  {
+    const int dims = draw(1, 3);
+    Shape shape = randomShape(dims);
+    shape.type = kAllTypes[draw(2, 3)];
+    const Field field = randomField(shape);
+    const int exponent = draw(0, 3) > 0   ? 0
+      : shape.type == ScalarType::Float32 ? draw(-145, 120)
+                                          : draw(-1070, 1015);
+    for (Index i = 0; i < field.count(); ++i)
+    {
+      field.set(i, draw(0, 300) == 0 ? std::nan("") : std::ldexp(field.value(i), exponent));
+    }
+    zfp::Guard guard;
+    guard.bound = std::ldexp(draw(10, 19), exponent + draw(-32, -3));
+    guard.masksZero = draw(0, 1);
+    if (draw(0, 1))
+    {
+      guard.floor = guard.lowest = draw(0, 1) ? 0 : -std::ldexp(0.5, exponent);
+      guard.ceiling = guard.highest = std::ldexp(0.75, exponent);
+    }
+    const Setting setting = draw(0, 1)
+      ? randomSetting(dims)
+      : Setting{ Mode::FixedAccuracy, std::ldexp(guard.bound, draw(2, 8)), dims };
+    if (setting.mode == Mode::Lossless)
+    {
+      continue;
+    }
+    zfp::Parameters parameters = setting.parametersFor(shape.type);
+    parameters.rounds = draw(0, 1);
+    SCOPED_TRACE(describe(shape, setting.mode, setting.parameter));
+
+    const Field verified = generate(shape, Pattern::Noise, 2);
+    const Mirror values(space(), field.memory.get(), shape.bytes());
+    const Mirror there(space(), verified.memory.get(), shape.bytes());
+    const Coded coded(values.of(field.view()), { parameters, guard });
+    coded.encode(values.of(field.view()), there.of(verified.view()));
+    there.fetchTo(verified.memory.get());
+    const Field decoded = decode(coded, field, field.view());
+    ASSERT_TRUE(decoded.hasSameBits(verified));
+    for (Index i = 0; i < field.count(); ++i)
+    {
+      ASSERT_TRUE(std::isnan(field.value(i))
+          ? std::isnan(decoded.value(i))
+          : std::abs(static_cast<long double>(decoded.value(i)) - field.value(i)) <= guard.bound)
+        << field.value(i) << " became " << decoded.value(i);
+    }
+  }
+}
+
 TEST_P(Codec, KeepsTinyAndHugeValues)
 {
   const std::pair<ScalarType, std::vector<double>> cases[] = {

@@ -93,6 +93,16 @@ protected:
     {
       expectPromiseOf(request, field, decoded, missing, component);
     }
+    for (int component = 0; component < field.shape.components; ++component)
+    {
+      double maxError = 0;
+      for (Index i = component; i < field.count(); i += field.shape.components)
+      {
+        // std::max() leaves NaN out.
+        maxError = std::max(maxError, std::abs(decoded.value(i) - field.value(i)));
+      }
+      EXPECT_EQ(result.comparison.components[component].maxError, maxError);
+    }
     if (GetParam() == Backend::Gpu)
     {
       const auto onCpu = compress(field, request, Backend::Cpu, blanks).array;
@@ -266,6 +276,27 @@ TEST_P(Promise, MissingValuesDoNotDisturbTheirNeighbours)
   EXPECT_LT(result.comparison.components[0].maxError, std::max(100 * cleanError, 1e-3));
   EXPECT_GT(result.comparison.components[0].original.lowest, -2);
   expectKept(field, {}, { { static_cast<float>(-1e34) } });
+}
+
+TEST_P(Promise, EachComponentHasItsOwnRangeAndSentinel)
+{
+  for (const int components : { 2, 3, 9, 17 })
+  {
+    const Field field = generate(
+      { kAllTypes[draw(2, 3)], { 37, 21, 19 }, components }, Pattern::Turbulent, components);
+    for (Index i = 0; i < field.count(); ++i)
+    {
+      const Index component = i % components;
+      field.set(i,
+        component == 1 && i % 7 == 0 ? 0x1p110
+                                     : std::ldexp(field.value(i), static_cast<int>(component)));
+    }
+    const auto array = expectKept(field, {}, { { 0x1p110 } }).array;
+    for (int component = 0; component < components; ++component)
+    {
+      EXPECT_EQ(array->coding(component).guard.value_or(zfp::Guard{}).fills.size(), component == 1);
+    }
+  }
 }
 
 TEST_P(Promise, ErrorBoundIsSmallerThanFixedAccuracy)

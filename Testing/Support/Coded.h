@@ -20,14 +20,10 @@ public:
   {
   }
 
-  /// With a guard, it verifies too.
-  void encode(const View& values) const
+  /// With a guard it verifies too, and fills `decoded` if that has data.
+  void encode(const View& values, const View& decoded = {}) const
   {
-    zfp::encode(values, coding_, stream_, workspace_);
-    if (coding_.guard)
-    {
-      zfp::verify({ values, values, {} }, coding_, stream_, patches_);
-    }
+    zfp::encode(values, coding_, stream_, { patches_, {}, decoded }, workspace_);
   }
 
   void decode(const View& values) const { zfp::decode(stream_, patches_, coding_, values); }
