@@ -284,12 +284,13 @@ void markShared(
 vtkUnsignedCharArray* ghostsIfMarked(const LatticePiece& piece, const Lattice& lattice)
 {
   vtkUnsignedCharArray* ghosts = attributesOf(piece.grid, lattice.isOfCells)->GetGhostArray();
+  if (!ghosts)
+  {
+    return nullptr;
+  }
   std::uint8_t marks = 0;
-  forEachFlagRow(ghosts, piece.all, ghosts ? piece.real : Box{},
-    [&](const std::uint8_t* row, const Index3&)
-    {
-      marks = std::accumulate(row, row + piece.real.size[0], marks, std::bit_or<std::uint8_t>());
-    });
+  forEachFlagRow(ghosts, piece.all, piece.real, [&](const std::uint8_t* row, const Index3&)
+    { marks |= std::accumulate(row, row + piece.real.size[0], std::uint8_t{}, std::bit_or<>()); });
   return marks & (lattice.foreignBits() | lattice.hiddenBits()) ? ghosts : nullptr;
 }
 
@@ -304,9 +305,11 @@ Index Lattice::entryCount() const
     for (const Box& box : piece.owned)
     {
       count += product(box.size);
-      forEachFlagRow(piece.ghosts, piece.all, piece.ghosts ? box : Box{},
-        [&](const std::uint8_t* row, const Index3&)
-        { count -= std::count_if(row, row + box.size[0], isForeign); });
+      if (piece.ghosts)
+      {
+        forEachFlagRow(piece.ghosts, piece.all, box, [&](const std::uint8_t* row, const Index3&)
+          { count -= std::count_if(row, row + box.size[0], isForeign); });
+      }
     }
   }
   return count;

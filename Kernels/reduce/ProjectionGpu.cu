@@ -80,7 +80,7 @@ __global__ void __launch_bounds__(kThreads, 4) foldAlongKernel(
     start[0] = blockIdx.y * Index{ teams.chunkLength } + member * kLength;
     sawSuspect = walkPacks<T, typename Kind::Number, 0>(lines.operand, start, teams.size * kLength,
       endOfChunk(lines, teams),
-      [&](int place, auto isWhole, auto sampleAt)
+      [&](int place, [[maybe_unused]] auto isWhole, auto sampleAt)
       {
         double weights[kLength] = {};
         if constexpr (State::kIsWeighted)

@@ -91,8 +91,8 @@ private:
   {
     // Kernels like long rows, so axes of length one go last. That changes no place.
     std::array<int, 3> axes{ 0, 1, 2 };
-    std::stable_partition(
-      axes.begin(), axes.end(), [&](int axis) { return tile.box.size[axis] > 1; });
+    std::sort(axes.begin(), axes.end(), [&](int a, int b)
+      { return std::pair(tile.box.size[a] == 1, a) < std::pair(tile.box.size[b] == 1, b); });
     ReductionJob job{ {}, {}, range_ };
     for (int turn = 0; turn < 3; ++turn)
     {

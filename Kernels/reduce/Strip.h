@@ -313,7 +313,8 @@ VKERN_INLINE void fillWeights(
   }
   std::fill_n(filled, count, weights.inner * factor);
   filled[0] = weights.at(first) * factor;
-  filled[count - 1] = weights.at(first + count - 1) * factor;
+  filled[count - 1] = weights.at(first + count - 1) *
+    factor; // NOLINT(clang-analyzer-security.ArrayBound): runs are not empty
 }
 
 VKERN_TARGET_END

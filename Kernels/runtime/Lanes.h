@@ -77,12 +77,20 @@ VKERN_INLINE To convert(From from)
 template <class V>
 VKERN_INLINE V larger(V kept, V other)
 {
+  if constexpr (std::is_same_v<V, double>) // max() takes three times the instructions
+  {
+    return other > kept ? other : kept;
+  }
   return ::max(kept, other);
 }
 
 template <class V>
 VKERN_INLINE V smaller(V kept, V other)
 {
+  if constexpr (std::is_same_v<V, double>)
+  {
+    return other < kept ? other : kept;
+  }
   return ::min(kept, other);
 }
 

@@ -200,14 +200,16 @@ struct Recurrence
     // Zero beats infinity. The GPU leaves that to the sequential run that its NaN will ask for.
     const Real weight = later.growth.product;
     const Real carried = multiplyAdd(weight, value, later.value);
-    value = kTarget == Target::Gpu ? carried : (weight == 0) | (value == 0) ? later.value : carried;
+    const Truths<Width> isCut = (weight == 0) | (value == 0);
+    value = kTarget == Target::Gpu ? carried : isCut ? later.value : carried;
     growth.add(later.growth);
   }
 
   VKERN_INLINE Real result(const Lines& /*lines*/) const { return value; }
   VKERN_INLINE Truths<Width> isAlarming() const
   {
-    return growth.isUnsafe() | !(magnitude(value) < 0x1p800);
+    const Truths<Width> isModerate = magnitude(value) < 0x1p800;
+    return growth.isUnsafe() | !isModerate;
   }
 
   Growth<Width> growth;

@@ -10,7 +10,7 @@ template <class V, class Scalar>
 VKERN_INLINE V clamped(V value, const zfp::TypedGuard<Scalar>& guard)
 {
   // In this order, and with no limit that is -0, all targets agree on the sign of a zero.
-  return atLeast(splat<V>(guard.floor), atMost(value, splat<V>(guard.ceiling)));
+  return larger(splat<V>(guard.floor), smaller(value, splat<V>(guard.ceiling)));
 }
 
 template <class Scalar, class V>

@@ -7,27 +7,6 @@
 
 VKERN_TARGET_BEGIN
 
-/// larger() where `kept` is not NaN, which saves a GPU two thirds of the work on doubles.
-template <class V>
-VKERN_INLINE V atLeast(V kept, V other)
-{
-  if constexpr (std::is_same_v<V, double>)
-  {
-    return other > kept ? other : kept;
-  }
-  return larger(kept, other);
-}
-
-template <class V>
-VKERN_INLINE V atMost(V kept, V other)
-{
-  if constexpr (std::is_same_v<V, double>)
-  {
-    return other < kept ? other : kept;
-  }
-  return smaller(kept, other);
-}
-
 /// The lane types of a BlockKind.
 template <class Kind>
 struct BlockLanes
@@ -77,7 +56,7 @@ struct Transform
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)
     {
-      largest[i % 4] = atLeast(largest[i % 4], magnitude(values[i]));
+      largest[i % 4] = larger(largest[i % 4], magnitude(values[i]));
     }
     return larger(larger(largest[0], largest[1]), larger(largest[2], largest[3]));
   }
@@ -145,7 +124,7 @@ struct Transform
   static VKERN_INLINE Values keepFinite(Values value)
   {
     const Values highest = splat<Values>(std::numeric_limits<Scalar>::max());
-    return atLeast(atMost(value, highest), -highest);
+    return larger(smaller(value, highest), -highest);
   }
 
   /// What centres the error of cutting a coefficient off after `planes`: a sixth of the last one.

@@ -3,10 +3,14 @@
 import argparse
 import itertools
 import sys
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from through_pvpython import Values, median_seconds, support, time_filter, turbulence
+from through_pvpython import Values, median_seconds, time_filter, turbulence
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
+import support
 
 WORKS: list[tuple[str, dict[str, str]]] = [
     ("VolumeReduce", {}),
