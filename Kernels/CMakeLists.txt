@@ -25,6 +25,15 @@ add_library(VolumeKernelsCore STATIC
   runtime/Tiling.cxx
   runtime/View.cxx
   scan/Scan.cxx
+  sparse/BlockLayout.cxx
+  sparse/BlockMap.cxx
+  sparse/MapCpu.cxx
+  sparse/MapOperations.cxx
+  sparse/Selector.cxx
+  sparse/SparseArray.cxx
+  sparse/Sparsify.cxx
+  sparse/Storage.cxx
+  sparse/Topology.cxx
   zfp/BitCopy.cxx
   zfp/Codec.cxx
   zfp/Compress.cxx
@@ -42,9 +51,11 @@ set(cpu_kernels
   reduce/ReductionCpu.cxx
   runtime/CopyCpu.cxx
   scan/ScanCpu.cxx
+  sparse/DenseCpu.cxx
   zfp/DecodeCpu.cxx
   zfp/EncodeCpu.cxx)
 set(gpu_kernels measure/ComparisonGpu.cu zfp/DecodeGpu.cu zfp/EncodeGpu.cu zfp/PackingGpu.cu)
+list(APPEND gpu_kernels sparse/DenseGpu.cu sparse/DeviceQueue.cu sparse/MapGpu.cu)
 
 list(APPEND gpu_kernels reduce/ProjectionGpu.cu reduce/ReductionGpu.cu scan/ScanGpu.cu)
 
@@ -74,6 +85,7 @@ if(VOLUMEKERNELS_HAS_CUDA)
   target_sources(VolumeKernelsCore PRIVATE runtime/Gpu.cxx ${gpu_kernels})
   target_compile_options(VolumeKernelsCore
     PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --fmad=false --threads=0>)
+  set_source_files_properties(sparse/MapGpu.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
   # The static runtime loads on machines that have no driver.
   target_link_libraries(VolumeKernelsCore PRIVATE CUDA::cudart_static)
 else()

@@ -6,7 +6,7 @@ add_library(VolumeKernelsTestSupport STATIC Support/Field.cxx Support/Kolmogorov
 target_include_directories(VolumeKernelsTestSupport PUBLIC . PRIVATE "${ZFP_INCLUDE_DIR}")
 target_link_libraries(VolumeKernelsTestSupport PUBLIC VolumeKernels::Core PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(VolumeKernelsBenchmark Benchmark/Main.cxx Benchmark/ZfpRows.cxx)
+add_executable(VolumeKernelsBenchmark Benchmark/Main.cxx Benchmark/SparseRows.cxx Benchmark/ZfpRows.cxx)
 target_link_libraries(VolumeKernelsBenchmark PRIVATE VolumeKernelsTestSupport)
 
 target_sources(VolumeKernelsBenchmark PRIVATE Benchmark/AnalysisRows.cxx
@@ -21,10 +21,18 @@ add_executable(VolumeKernelsTests
   Kernels/HugeTest.cxx
   Kernels/Main.cxx
   Kernels/PromiseTest.cxx
-  Kernels/RuntimeTest.cxx)
+  Kernels/RuntimeTest.cxx
+  Kernels/SparseDenseTest.cxx
+  Kernels/SparseMapTest.cxx)
 target_link_libraries(VolumeKernelsTests PRIVATE VolumeKernelsTestSupport GTest::gtest hwy::hwy)
 set_target_properties(VolumeKernelsBenchmark VolumeKernelsTests
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+if(VOLUMEKERNELS_HAS_CUDA)
+  add_library(VolumeKernelsGpuSupport STATIC Benchmark/CubBinning.cu Support/DeviceLookup.cu)
+  target_compile_options(VolumeKernelsGpuSupport PRIVATE --expt-relaxed-constexpr)
+  target_link_libraries(VolumeKernelsGpuSupport PRIVATE VolumeKernels::Core)
+  target_link_libraries(VolumeKernelsTestSupport PUBLIC VolumeKernelsGpuSupport)
+endif()
 
 include(GoogleTest)
 gtest_discover_tests(VolumeKernelsTests NO_PRETTY_VALUES PROPERTIES LABELS kernels)

@@ -1,5 +1,6 @@
 // Prints the speed of the kernels beside their peers'. See docs/speed.md.
 #include "Benchmark/AnalysisRows.h"
+#include "Benchmark/SparseRows.h"
 #include "Benchmark/ZfpRows.h"
 #include "Support/Kolmogorov.h"
 #include "runtime/Gpu.h"
@@ -24,12 +25,15 @@ using zfp::Mode;
 constexpr const char* kUsage = R"(usage: VolumeKernelsBenchmark [OPTION]... [VOLUME.nhdr]...
   --zfp LIBRARY   a libzfp to compare with, which may have CUDA; repeat it for several
   --cuszp LIBRARY a cuSZp to compare Error Bound with
-  --only TEXT     just the rows whose table (device, analysis, host, core) and name hold TEXT; repeatable
+  --torch PYTHON  an interpreter with PyTorch, to compare dense to sparse with
+  --only TEXT     just the rows whose table and name hold TEXT; repeatable. The tables are device,
+                  analysis, host, core, sparsify and insert
 )";
 
 struct Options
 {
   Peers peers;
+  std::string torch;
   std::vector<std::string> filters;
   std::vector<std::filesystem::path> files;
 
@@ -166,12 +170,14 @@ void run(const Options& options)
     options, &ZfpRows::printFromHost);
   printTable("core", "One CPU core, beside libzfp", variedInputs(192, options), options,
     &ZfpRows::printOnOneCore);
+  printSparseRows([&](const std::string& row) { return options.wants(row); }, options.torch);
 }
 
 Options parse(int argc, char** argv)
 {
   const option known[] = { { "zfp", required_argument, nullptr, 'z' },
-    { "cuszp", required_argument, nullptr, 's' }, { "only", required_argument, nullptr, 'o' }, {} };
+    { "cuszp", required_argument, nullptr, 's' }, { "torch", required_argument, nullptr, 't' },
+    { "only", required_argument, nullptr, 'o' }, {} };
   Options options;
   for (int found = 0; (found = getopt_long(argc, argv, "", known, nullptr)) != -1;)
   {
@@ -182,6 +188,10 @@ Options parse(int argc, char** argv)
     else if (found == 's')
     {
       options.peers.cuSZp.emplace(optarg);
+    }
+    else if (found == 't')
+    {
+      options.torch = optarg;
     }
     else if (found == 'o')
     {

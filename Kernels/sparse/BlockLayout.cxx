@@ -1,0 +1,61 @@
+#include "sparse/BlockLayout.h"
+
+#include "runtime/Error.h"
+
+#include <string>
+
+namespace vkern::sparse
+{
+
+Box hullOf(const Box& first, const Box& second)
+{
+  if (isEmpty(first) || isEmpty(second))
+  {
+    return isEmpty(first) ? second : first;
+  }
+  Box hull;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    hull.origin[axis] = std::min(first.origin[axis], second.origin[axis]);
+    hull.size[axis] =
+      std::max(first.origin[axis] + first.size[axis], second.origin[axis] + second.size[axis]) -
+      hull.origin[axis];
+  }
+  return hull;
+}
+
+BlockLayout::BlockLayout(const Box& voxels, int side)
+  : domain(voxels)
+{
+  if (side != 4 && side != 8 && side != 16)
+  {
+    throw InputError("BlockSize is " + std::to_string(side) + ", but must be 4, 8 or 16.");
+  }
+  shift = __builtin_ctz(side);
+  if (isEmpty(domain))
+  {
+    return;
+  }
+  blocks.origin = blockOf(domain.origin);
+  const Index3 last = blockOf(plus(domain.origin, minus(domain.size, { 1, 1, 1 })));
+  blocks.size = plus(minus(last, blocks.origin), { 1, 1, 1 });
+  double count = 1;
+  for (const Index length : blocks.size)
+  {
+    count *= static_cast<double>(length) * side;
+  }
+  if (count > 0x1p62)
+  {
+    throw InputError("The domain of a sparse grid may hold at most 2^62 voxels. Use larger ones.");
+  }
+}
+
+Box BlockLayout::voxelsOf(const Box& part) const
+{
+  return Box{
+    cornerOf(flatten(part.origin, blocks.size)),
+    { part.size[0] * side(), part.size[1] * side(), part.size[2] * side() }
+  }.within(domain);
+}
+
+} // namespace vkern::sparse

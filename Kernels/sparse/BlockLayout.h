@@ -1,0 +1,124 @@
+// How a lattice of voxels is cut into blocks, and how blocks and their voxels are numbered.
+#pragma once
+
+#include "runtime/Box.h"
+
+namespace vkern::sparse
+{
+
+/// A block's place among all blocks that its domain touches, x fastest.
+using Key = Index;
+
+/// A block's mask has a bit for each voxel, x fastest, in one or more of these.
+using MaskWord = std::uint64_t;
+inline constexpr int kWordBits = 64;
+
+VKERN_HOST_DEVICE inline bool holds(const Box& box, const Index3& voxel)
+{
+  bool isInside = true;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    isInside &= static_cast<std::uint64_t>(voxel[axis] - box.origin[axis]) <
+      static_cast<std::uint64_t>(box.size[axis]);
+  }
+  return isInside;
+}
+
+VKERN_HOST_DEVICE inline Index3 plus(const Index3& a, const Index3& b)
+{
+  return { a[0] + b[0], a[1] + b[1], a[2] + b[2] };
+}
+
+VKERN_HOST_DEVICE inline Index3 minus(const Index3& a, const Index3& b)
+{
+  return { a[0] - b[0], a[1] - b[1], a[2] - b[2] };
+}
+
+inline bool isEmpty(const Box& box)
+{
+  return box.size[0] <= 0 || box.size[1] <= 0 || box.size[2] <= 0;
+}
+
+/// The smallest box around both.
+Box hullOf(const Box& first, const Box& second);
+
+/// Blocks have their corners on multiples of their side, wherever the domain starts. So the parts
+/// of one lattice share their blocks, and keys have the same order in every domain.
+struct BlockLayout
+{
+  BlockLayout() = default;
+
+  /// Throws InputError unless `side` is 4, 8 or 16 and the blocks hold at most 2^62 voxels.
+  BlockLayout(const Box& voxels, int side);
+
+  Box domain;
+  Box blocks; // those that the domain touches, counted in blocks
+  int shift = 3;
+
+  VKERN_HOST_DEVICE int side() const { return 1 << shift; }
+  VKERN_HOST_DEVICE int voxelShift() const { return 3 * shift; }
+  VKERN_HOST_DEVICE int wordShift() const { return 3 * shift - 6; }
+  VKERN_HOST_DEVICE int words() const { return 1 << wordShift(); }
+
+  VKERN_HOST_DEVICE Index3 blockOf(const Index3& voxel) const
+  {
+    return { voxel[0] >> shift, voxel[1] >> shift, voxel[2] >> shift };
+  }
+
+  /// For a voxel of one of `blocks`.
+  VKERN_HOST_DEVICE Key keyOf(const Index3& voxel) const
+  {
+    return flatten(minus(blockOf(voxel), blocks.origin), blocks.size);
+  }
+
+  VKERN_HOST_DEVICE int bitOf(const Index3& voxel) const
+  {
+    const int last = side() - 1;
+    return (static_cast<int>(voxel[0]) & last) | (static_cast<int>(voxel[1]) & last) << shift |
+      (static_cast<int>(voxel[2]) & last) << 2 * shift;
+  }
+
+  /// The block's first voxel, which may lie outside the domain.
+  VKERN_HOST_DEVICE Index3 cornerOf(Key key) const
+  {
+    const Index3 block = plus(unflatten(key, blocks.size), blocks.origin);
+    return { block[0] * side(), block[1] * side(), block[2] * side() };
+  }
+
+  /// From a block's corner to the voxel of `bit`.
+  VKERN_HOST_DEVICE Index3 stepTo(int bit) const
+  {
+    const int last = side() - 1;
+    return { bit & last, bit >> shift & last, bit >> 2 * shift };
+  }
+
+  VKERN_HOST_DEVICE bool liesIn(const Box& box, const Index3& corner) const
+  {
+    const Index last = side() - 1;
+    return holds(box, corner) && holds(box, plus(corner, { last, last, last }));
+  }
+
+  /// Those bits of a block's `word` whose voxels lie in `box`.
+  VKERN_HOST_DEVICE MaskWord bitsIn(const Box& box, const Index3& corner, int word) const
+  {
+    if (liesIn(box, corner))
+    {
+      return ~MaskWord{};
+    }
+    const auto bitsBefore = [&](Index x)
+    { return (MaskWord{ 1 } << std::clamp<Index>(x - corner[0], 0, side())) - 1; };
+    const MaskWord row = bitsBefore(box.origin[0] + box.size[0]) & ~bitsBefore(box.origin[0]);
+    MaskWord bits = 0;
+    for (int bit = 0; bit < kWordBits; bit += side())
+    {
+      const Index3 voxel = plus(corner, stepTo(word * kWordBits + bit));
+      bits |= holds(box, { box.origin[0], voxel[1], voxel[2] }) ? row << bit : 0;
+    }
+    return bits;
+  }
+
+  /// The voxels that lie in the domain, of a box of blocks that is counted from the first one.
+  Box voxelsOf(const Box& part) const;
+};
+
+} // namespace vkern::sparse

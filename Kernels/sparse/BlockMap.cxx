@@ -1,0 +1,62 @@
+#include "sparse/BlockMap.h"
+
+namespace vkern::sparse
+{
+
+Tuple tupleOf(double value, ScalarType type, int components)
+{
+  Tuple tuple(components * sizeOf(type));
+  visit(type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
+      std::fill_n(reinterpret_cast<T*>(tuple.data()), components, static_cast<T>(value));
+    });
+  return tuple;
+}
+
+Components Format::backgroundViews() const
+{
+  return interleaved(const_cast<std::byte*>(background.data()), shapeOf(1));
+}
+
+Channel Channel::allocate(Format format, Space space, Index voxels)
+{
+  const Index bytes = format.shapeOf(voxels).bytes();
+  return { std::move(format), { space, bytes } };
+}
+
+Components Channel::views() const
+{
+  const Index voxels = values.bytes() / format.shapeOf(1).bytes();
+  return interleaved(values.data(), format.shapeOf(voxels), values.space());
+}
+
+Index BlockMap::bytes() const
+{
+  Index total = topology.bytes();
+  for (const Channel& channel : channels)
+  {
+    total += channel.values.bytes();
+  }
+  return total;
+}
+
+BlockMap BlockMap::in(Space other) const
+{
+  BlockMap moved{ topology.in(other), channels };
+  for (Channel& channel : moved.channels)
+  {
+    channel.values = channel.values.in(other);
+  }
+  return moved;
+}
+
+const Channel* BlockMap::find(const std::string& name) const
+{
+  const auto found = std::find_if(channels.begin(), channels.end(),
+    [&](const Channel& channel) { return channel.format.name == name; });
+  return found == channels.end() ? nullptr : &*found;
+}
+
+} // namespace vkern::sparse

@@ -1,0 +1,87 @@
+// A block-sparse grid: several arrays on one topology, on the host or the device.
+#pragma once
+
+#include "sparse/Topology.h"
+
+#include <string>
+
+namespace vkern::sparse
+{
+
+/// The bytes of one value for each component.
+using Tuple = std::vector<std::byte>;
+
+/// `value` in every component. An integer type must be able to hold it.
+Tuple tupleOf(double value, ScalarType type, int components);
+
+/// What all voxels of an array have in common.
+struct Format
+{
+  std::string name;
+  ScalarType type = ScalarType::Float32;
+  int components = 1;
+
+  /// What an inactive voxel reads as.
+  Tuple background = {};
+
+  /// Numbers that, like NaN, are skipped where values are combined.
+  std::vector<double> fills = {};
+
+  Shape shapeOf(Index voxels) const { return { type, { voxels, 1, 1 }, components }; }
+  Components backgroundViews() const;
+};
+
+/// One array of a map.
+struct Channel
+{
+  Format format;
+
+  /// The tuples of the active voxels, by their places.
+  Storage<std::byte> values;
+
+  /// With room for the values.
+  static Channel allocate(Format format, Space space, Index voxels);
+  Components views() const;
+};
+
+/// Reads one component at any voxel, from host or device code, wherever its map lies.
+template <class T>
+struct Lookup
+{
+  TopologyView topology;
+  const T* values;
+  int stride;
+  T background;
+
+  VKERN_HOST_DEVICE T operator()(const Index3& voxel) const
+  {
+    const Index place = topology.placeOf(voxel);
+    return place == kAbsent ? background : values[place * stride];
+  }
+};
+
+/// Never changes once it is made, and its copies share their memory. MapOperations.h makes new
+/// ones.
+struct BlockMap
+{
+  Topology topology;
+  std::vector<Channel> channels = {};
+
+  Space space() const { return topology.space(); }
+  Index bytes() const;
+  BlockMap in(Space other) const;
+
+  /// Null if there is none of that name.
+  const Channel* find(const std::string& name) const;
+
+  /// T must be the channel's type.
+  template <class T>
+  Lookup<T> lookup(int channel, int component = 0) const
+  {
+    const auto& [format, values] = channels[channel];
+    return { topology.view(), reinterpret_cast<const T*>(values.data()) + component,
+      format.components, reinterpret_cast<const T*>(format.background.data())[component] };
+  }
+};
+
+} // namespace vkern::sparse

@@ -1,0 +1,194 @@
+#include "runtime/Lanes.h"
+#include "sparse/DenseKernels.h"
+
+VKERN_TARGET_BEGIN
+
+namespace
+{
+
+using namespace sparse;
+
+/// A bit for each of 64 values that lies inside the selector's interval.
+template <class Word>
+VKERN_INLINE MaskWord bitsInside(const Word* values, const Selector& selector)
+{
+  MaskWord bits = 0;
+  if constexpr (kTarget == Target::Baseline)
+  {
+    for (int x = 0; x < kWordBits; ++x)
+    {
+      bits |= MaskWord{ selector.isInside(values[x]) } << x;
+    }
+  }
+  else
+  {
+    // The lanes' comparison is signed, so both sides are moved by half the range.
+    namespace simd = hwy::HWY_NAMESPACE;
+    using Signed = std::make_signed_t<Word>;
+    constexpr auto kHalf = static_cast<Word>(Word{ 1 } << (8 * sizeof(Word) - 1));
+    const simd::ScalableTag<Signed> tag;
+    const auto flipped = simd::Set(tag, static_cast<Signed>(selector.flipped));
+    const auto lowest = simd::Set(tag, static_cast<Signed>(selector.lowest ^ kHalf));
+    const auto span = simd::Set(tag, static_cast<Signed>(selector.span ^ kHalf));
+    VKERN_UNROLL
+    for (int x = 0; x < kWordBits; x += kWidth<Word>)
+    {
+      const auto raw = simd::LoadU(tag, reinterpret_cast<const Signed*>(values + x));
+      const auto ordered = simd::Xor(raw, simd::And(simd::BroadcastSignBit(raw), flipped));
+      MaskWord outside = 0;
+      simd::StoreMaskBits(
+        tag, simd::Gt(simd::Sub(ordered, lowest), span), reinterpret_cast<std::uint8_t*>(&outside));
+      bits |= outside << x;
+    }
+    bits = ~bits;
+  }
+  return bits;
+}
+
+/// Reads the rows in memory order, 64 voxels at a time, and deals their bits out to the blocks.
+template <class Word>
+void mark(const MarkJob& job)
+{
+  constexpr int kPrefetchBytes = 2048;
+  const BlockLayout layout = job.layout;
+  const Selector selector = job.selector;
+  const View values = job.window.values;
+  const int side = layout.side();
+  const MaskWord inverted = selector.takesInside ? 0 : ~MaskWord{};
+  const MaskWord wholeRow = (MaskWord{ 1 } << side) - 1;
+  const Index lead = job.window.origin[0] & (side - 1);
+  if (job.isFirst)
+  {
+    std::fill_n(job.masks, product(layout.blocks.size) * layout.words(), 0);
+  }
+  Word gathered[kWordBits] = {};
+  for (Index line = 0; line < values.size[1] * values.size[2]; ++line)
+  {
+    const Index3 start{ -lead, line % values.size[1], line / values.size[1] };
+    const Index3 voxel = plus(job.window.origin, start);
+    const int bit = layout.bitOf(voxel);
+    MaskWord* words = job.masks + layout.keyOf(voxel) * layout.words() + bit / kWordBits;
+    const Word* row = values.at<Word>({ 0, start[1], start[2] });
+    for (Index x = -lead; x < values.size[0]; x += kWordBits)
+    {
+      const int first = static_cast<int>(std::max<Index>(-x, 0));
+      const int end = static_cast<int>(std::min<Index>(values.size[0] - x, kWordBits));
+      const bool isInPlace = values.stride[0] == 1 && end - first == kWordBits;
+      for (int lane = first; lane < end && !isInPlace; ++lane)
+      {
+        gathered[lane] = row[(x + lane) * values.stride[0]];
+      }
+      for (std::size_t byte = 0; byte < sizeof(gathered) && isInPlace; byte += 64)
+      {
+        __builtin_prefetch(reinterpret_cast<const char*>(row + x) + kPrefetchBytes + byte);
+      }
+      MaskWord bits = bitsInside(isInPlace ? row + x : gathered, selector) ^ inverted;
+      bits &= ~MaskWord{} >> (kWordBits - end) & ~MaskWord{} << first;
+      for (Index block = (x + lead) >> layout.shift; bits != 0; bits >>= side, ++block)
+      {
+        words[block << layout.wordShift()] |= (bits & wholeRow) << bit % kWordBits;
+      }
+    }
+  }
+}
+
+template <class Word, bool IsToDense>
+void move(const MoveJob& job)
+{
+  constexpr int kRun = 4; // every block's rows are whole runs
+  constexpr MaskWord kWholeRun = (1 << kRun) - 1;
+  const TopologyView topology = job.topology;
+  const BlockLayout layout = topology.layout;
+  const View window = job.window.values;
+  const Index stride = job.packed.stride[0];
+  const bool isGapless = stride == 1 && window.stride[0] == 1;
+  auto* dense = static_cast<Word*>(window.data);
+  auto* packed = static_cast<Word*>(job.packed.data);
+  const auto moveRun = [&](Index offset, Index place, int count)
+  {
+    std::memcpy(IsToDense ? dense + offset : packed + place * stride,
+      IsToDense ? packed + place * stride : dense + offset, count * sizeof(Word));
+  };
+  Index steps[kWordBits];
+  for (int bit = 0; bit < kWordBits; ++bit)
+  {
+    steps[bit] = window.offsetOf(layout.stepTo(bit));
+  }
+
+  for (Index block = 0; block < topology.blocks; ++block)
+  {
+    const Index3 corner = topology.cornerOf(block);
+    Index place = topology.starts[block] - job.firstPlace;
+    for (int word = 0; word < layout.words(); ++word)
+    {
+      const MaskWord active = topology.maskOf(block, word);
+      MaskWord left = active == 0 ? 0 : active & layout.bitsIn(job.window.box(), corner, word);
+      const Index offset = job.window.offsetOf(plus(corner, layout.stepTo(word * kWordBits)));
+      while (left != 0)
+      {
+        const int bit = __builtin_ctzll(left);
+        const Index at = place + countBitsBelow(active, bit);
+        if (isGapless && bit % kRun == 0 && (left >> bit & kWholeRun) == kWholeRun)
+        {
+          moveRun(offset + steps[bit], at, kRun);
+          left &= ~(kWholeRun << bit);
+        }
+        else
+        {
+          moveRun(offset + steps[bit], at, 1);
+          left &= left - 1;
+        }
+      }
+      place += countBits(active);
+    }
+  }
+}
+
+template <class Word>
+void fill(const View& values, Word bits)
+{
+  for (Index line = 0; line < values.size[1] * values.size[2]; ++line)
+  {
+    Word* row = values.at<Word>({ 0, line % values.size[1], line / values.size[1] });
+    const Index stride = values.stride[0];
+    const Index count = values.size[0];
+    for (Index x = 0; x < count; ++x)
+    {
+      row[x * stride] = bits;
+    }
+  }
+}
+
+} // namespace
+
+VKERN_TARGET_END
+
+namespace vkern::sparse
+{
+
+namespace target = VKERN_TARGET_NAMESPACE;
+
+template <>
+void markOn<target::kTarget>(const MarkJob& job, gpu::Stream /*queue*/)
+{
+  visitWord(job.window.values.type, [&](auto zero) { target::mark<decltype(zero)>(job); });
+}
+
+template <>
+void moveOn<target::kTarget>(const MoveJob& job, gpu::Stream /*queue*/)
+{
+  visitWord(job.packed.type,
+    [&](auto zero)
+    {
+      using Word = decltype(zero);
+      job.isToDense ? target::move<Word, true>(job) : target::move<Word, false>(job);
+    });
+}
+
+template <>
+void fillOn<target::kTarget>(const View& values, std::uint64_t bits, gpu::Stream /*queue*/)
+{
+  visitWord(values.type, [&](auto zero) { target::fill<decltype(zero)>(values, bits); });
+}
+
+} // namespace vkern::sparse

@@ -1,0 +1,257 @@
+// The few parallel steps from which the map kernels are composed. nvcc compiles them for the
+// device, and the host compiler for all cores.
+#pragma once
+
+#include "sparse/DeviceQueue.h"
+#include "sparse/HostSort.h"
+#include "sparse/Topology.h"
+
+#include <numeric>
+
+#ifdef __CUDACC__
+#define VKERN_LOOP_BODY __device__
+#define VKERN_LOOP_NAMESPACE on_device
+#else
+#define VKERN_LOOP_BODY
+#define VKERN_LOOP_NAMESPACE on_host
+#endif
+
+namespace vkern::sparse
+{
+inline namespace VKERN_LOOP_NAMESPACE
+{
+
+/// How many items are worth a CPU thread, if each takes a few instructions or a search.
+inline constexpr Index kLightGrain = 1 << 17;
+inline constexpr Index kHeavyGrain = 1 << 12;
+
+inline constexpr int kFlagBits = 32;
+
+#ifdef __CUDACC__
+
+inline constexpr Space kSpace = Space::Device;
+inline constexpr int kLoopThreads = 256;
+namespace backend = device;
+
+template <class Body>
+__global__ void __launch_bounds__(kLoopThreads)
+  forEachKernel(Index count, const __grid_constant__ Body body)
+{
+  if (const Index item = Index{ blockIdx.x } * kLoopThreads + threadIdx.x; item < count)
+  {
+    body(item);
+  }
+}
+
+template <class Body>
+void forEach(Index count, Index /*grain*/, Body body)
+{
+  if (count > 0)
+  {
+    forEachKernel<<<static_cast<unsigned>(ceilDiv(count, kLoopThreads)), kLoopThreads, 0,
+      device::queue()>>>(count, body);
+    gpu::checkLaunch("launching a kernel of the block map");
+  }
+}
+
+/// A warp tests several words' items before it votes, so that their loads are in flight together.
+template <class Test>
+void fillFlags(Index count, std::uint32_t* flags, Index* counts, Test test)
+{
+  constexpr int kWordsPerWarp = 4;
+  const Index words = ceilDiv(count, kFlagBits);
+  forEach(ceilDiv(words, kWordsPerWarp) * kFlagBits, 0,
+    [=] __device__(Index thread)
+    {
+      const Index firstWord = thread / kFlagBits * kWordsPerWarp;
+      const int lane = static_cast<int>(thread % kFlagBits);
+      bool isSet[kWordsPerWarp];
+      for (int word = 0; word < kWordsPerWarp; ++word)
+      {
+        const Index item = (firstWord + word) * kFlagBits + lane;
+        isSet[word] = test(std::min(item, count - 1)) & (item < count);
+      }
+      std::uint32_t own = 0;
+      for (int word = 0; word < kWordsPerWarp; ++word)
+      {
+        const std::uint32_t votes = __ballot_sync(~0U, isSet[word]);
+        own = word == lane ? votes : own;
+      }
+      if (lane < kWordsPerWarp && firstWord + lane < words)
+      {
+        flags[firstWord + lane] = own;
+        counts[firstWord + lane] = __popc(own);
+      }
+    });
+}
+
+inline __device__ void raise(int* flag)
+{
+  atomicExch(flag, 1);
+}
+
+inline __device__ bool claim(Key* slot, Key key)
+{
+  using Bits = unsigned long long;
+  Key found = *slot; // which may be stale only while it is absent
+  found = found == kAbsent
+    ? atomicCAS(reinterpret_cast<Bits*>(slot), static_cast<Bits>(kAbsent), key)
+    : found;
+  return found == kAbsent || found == key;
+}
+
+using device::sumBefore;
+
+#else
+
+inline constexpr Space kSpace = Space::Host;
+namespace backend = host;
+
+template <class Body>
+void forEach(Index count, Index grain, Body body)
+{
+  forEachTile(Backend::Cpu, ceilDiv(count, grain), {},
+    [&](Index tile, Stage& /*stage*/)
+    {
+      const Body own = body; // which the compiler can keep in registers
+      const Index end = std::min(count, (tile + 1) * grain);
+      for (Index item = tile * grain; item < end; ++item)
+      {
+        own(item);
+      }
+    });
+}
+
+template <class Test>
+void fillFlags(Index count, std::uint32_t* flags, Index* counts, Test test)
+{
+  forEach(ceilDiv(count, kFlagBits), kLightGrain / kFlagBits,
+    [=](Index word)
+    {
+      std::uint32_t bits = 0;
+      for (int bit = 0; bit < std::min<Index>(kFlagBits, count - word * kFlagBits); ++bit)
+      {
+        bits |= std::uint32_t{ test(word * kFlagBits + bit) } << bit;
+      }
+      flags[word] = bits;
+      counts[word] = countBits(bits);
+    });
+}
+
+inline void raise(int* flag)
+{
+  __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+}
+
+/// Puts `key` into a slot that holds kAbsent, and tells whether the slot then holds it.
+inline bool claim(Key* slot, Key key)
+{
+  Key found = __atomic_load_n(slot, __ATOMIC_RELAXED);
+  if (found == kAbsent)
+  {
+    __atomic_compare_exchange_n(slot, &found, key, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  }
+  return found == kAbsent || found == key;
+}
+
+inline void sumBefore(Index* numbers, Index count)
+{
+  for (Index item = 0, before = 0; item < count; ++item)
+  {
+    const Index number = std::exchange(numbers[item], before);
+    before += number;
+  }
+}
+
+#endif
+
+/// Replaces each number by the sum of those before it, and gives the last one, which starts as
+/// zero.
+inline Index sumUp(const Storage<Index>& numbers)
+{
+  sumBefore(numbers.data(), numbers.count());
+  return numbers.fetch(numbers.count() - 1);
+}
+
+/// A flag that loop bodies raise().
+inline Storage<int> loweredFlag()
+{
+  Storage<int> flag(kSpace, 1);
+  forEach(1, 1, [lowered = flag.data()] VKERN_LOOP_BODY(Index) { *lowered = 0; });
+  return flag;
+}
+
+/// Tells loop bodies which items were chosen, and numbers those.
+struct ChoiceView
+{
+  const std::uint32_t* flags;
+  const Index* before;
+
+  VKERN_HOST_DEVICE bool has(Index item) const
+  {
+    const auto bit = static_cast<std::uint64_t>(item);
+    return flags[bit / kFlagBits] >> bit % kFlagBits & 1;
+  }
+
+  VKERN_HOST_DEVICE Index countBefore(Index item) const
+  {
+    const auto bit = static_cast<std::uint64_t>(item);
+    return before[bit / kFlagBits] +
+      countBitsBelow(flags[bit / kFlagBits], static_cast<int>(bit % kFlagBits));
+  }
+};
+
+struct Choice
+{
+  Storage<std::uint32_t> flags;
+  Storage<Index> before;
+  Index count = 0;
+
+  ChoiceView view() const { return { flags.data(), before.data() }; }
+};
+
+template <class Test>
+Choice choose(Index count, Test test)
+{
+  const Index words = ceilDiv(count, kFlagBits);
+  Choice choice{ { kSpace, words }, { kSpace, words + 1 } };
+  fillFlags(count, choice.flags.data(), choice.before.data(), test);
+  Index* last = choice.before.data() + words;
+  forEach(1, 1, [=] VKERN_LOOP_BODY(Index) { *last = 0; });
+  choice.count = sumUp(choice.before);
+  return choice;
+}
+
+template <class SortKey>
+struct Pairs
+{
+  explicit Pairs(Index count)
+    : keys(kSpace, count)
+    , payloads(kSpace, count)
+  {
+  }
+
+  Storage<SortKey> keys;
+  Storage<std::uint32_t> payloads;
+
+  /// Stably, by the key bits from `firstBit` to `endBit`.
+  void sort(int firstBit, int endBit)
+  {
+    const Pairs spare(keys.count());
+    SortKey* const keyBuffers[] = { keys.data(), spare.keys.data() };
+    std::uint32_t* const payloadBuffers[] = { payloads.data(), spare.payloads.data() };
+    if (backend::sortPairs(keyBuffers, payloadBuffers, keys.count(), firstBit, endBit) == 1)
+    {
+      *this = spare;
+    }
+  }
+};
+
+/// How many bits hold every number up to `largest`, and at least one.
+inline int bitsFor(Index largest)
+{
+  return 64 - __builtin_clzll(largest | 1);
+}
+
+} // namespace VKERN_LOOP_NAMESPACE
+} // namespace vkern::sparse

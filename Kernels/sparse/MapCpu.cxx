@@ -1,0 +1,5 @@
+#include "sparse/Binning.h"
+#include "sparse/Dilation.h"
+#include "sparse/Overlaying.h"
+
+template struct vkern::sparse::MapKernels<vkern::sparse::kSpace>;

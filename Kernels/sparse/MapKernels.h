@@ -1,0 +1,60 @@
+// What MapCpu.cxx and MapGpu.cu give to the rest. Both compile the same definitions, which stand in
+// Binning.h, Overlaying.h and Dilation.h.
+#pragma once
+
+#include "runtime/Error.h"
+#include "sparse/DeviceQueue.h"
+#include "sparse/MapOperations.h"
+
+namespace vkern::sparse
+{
+
+/// A channel's values, and for each voxel of another topology its place among them, or kAbsent.
+struct Placed
+{
+  const Channel* channel = nullptr;
+  const Index* places = nullptr;
+};
+
+template <Space In>
+struct MapKernels
+{
+  /// Of those candidate blocks that have an active voxel. Without `keys`, theirs count from zero.
+  static Topology compact(
+    const BlockLayout& layout, Index candidates, const Key* keys, const MaskWord* masks);
+
+  static Topology overlaid(
+    const Topology& first, const Topology& second, Overlay overlay, const Box& domain);
+  static Storage<Index> placesIn(const Topology& from, const Topology& of);
+
+  /// Where neither has a value, the result has its background.
+  static Channel combine(const Format& format, Index voxels, const Placed& first,
+    const Placed& second, Operation operation);
+
+  /// By at most a block's side.
+  static Topology dilate(const Topology& topology, int axis, int below, int above);
+
+  static Storage<Index3> voxelsOf(const Topology& topology, const Index3& offset);
+
+  static BlockMap bin(const Points& points, const std::vector<Attribute>& attributes,
+    Operation operation, const BlockLayout& layout, const std::string& countName);
+};
+
+/// Calls `work` with the MapKernels of `space`, and waits for them.
+template <class Work>
+auto withKernels(Space space, Work work)
+{
+  if (space == Space::Host)
+  {
+    return work(MapKernels<Space::Host>{});
+  }
+  if constexpr (gpu::kBuilt)
+  {
+    auto result = work(MapKernels<Space::Device>{});
+    gpu::synchronize(device::queue());
+    return result;
+  }
+  throw DeviceError(gpu::whyUnavailable());
+}
+
+} // namespace vkern::sparse

@@ -1,0 +1,88 @@
+// Makes block maps from points and from other maps. Each runs in the space where its input lies,
+// has finished when it returns, and gives the same bits in either.
+#pragma once
+
+#include "runtime/Source.h"
+#include "sparse/BlockMap.h"
+
+namespace vkern::sparse
+{
+
+/// How values that meet in a voxel combine. Missing ones are skipped, floating sums are taken in
+/// double, and an integer that does not fit its result's type throws InputError.
+enum class Operation : std::uint8_t
+{
+  Sum,
+  Mean,
+  Min,
+  Max,
+  Last
+};
+
+/// Floats keep their type. Integer sums widen to 64 bits, and integer means are doubles.
+ScalarType resultTypeOf(ScalarType type, Operation operation);
+
+enum class Overlay : std::uint8_t
+{
+  Union,
+  Intersection,
+  Difference
+};
+
+inline constexpr Index kMostPoints = (Index{ 1 } << 31) - 1;
+
+/// A point lies in the voxel floor(position / voxelSize). One that is blanked, or whose position is
+/// not finite, is left out.
+struct Points
+{
+  Components positions; // x, y and z, each a row
+  std::array<double, 3> voxelSize{ 1, 1, 1 };
+  Blanks blanks = {};
+
+  Index count() const { return positions.front().size[0]; }
+  Space space() const { return positions.front().space; }
+};
+
+/// A value for each point, and the array that they are to become.
+struct Attribute
+{
+  Components values;
+  Format format;
+};
+
+/// The smallest box of voxels around points on the host. Indices stop at ±2^61.
+Box domainOf(const Points& points);
+
+/// A map of the voxels that hold points. Its last channel counts them, if `countName` is given.
+/// Throws InputError for a point outside the domain, or for more than kMostPoints.
+BlockMap bin(const Points& points, const std::vector<Attribute>& attributes, Operation operation,
+  const BlockLayout& layout, const std::string& countName = "");
+
+/// On the hull of both domains, which have one block size. Channels pair up by name, and keep the
+/// background that they have in `first`. Only where a voxel is active in both do values combine.
+BlockMap merge(const BlockMap& first, const BlockMap& second, Overlay overlay, Operation operation);
+Topology merge(const Topology& first, const Topology& second, Overlay overlay);
+
+/// Points that share a voxel combine with each other, and then with the value that it has.
+BlockMap insert(const BlockMap& map, const Points& points, const std::vector<Attribute>& attributes,
+  Operation operation);
+
+/// Without the voxels that hold any of the points.
+BlockMap remove(const BlockMap& map, const Points& points);
+
+/// The same values on another topology of that block size, with the background where they are new.
+BlockMap relay(const BlockMap& map, const Topology& topology);
+
+/// On another domain, without the voxels outside it.
+Topology within(const Topology& topology, const Box& domain);
+
+/// Each active voxel activates those up to `below` and `above` away on each axis, in the domain.
+Topology dilate(const Topology& topology, const Index3& below, const Index3& above);
+
+/// With `offset` added to each voxel's position.
+BlockMap shift(const BlockMap& map, const Index3& offset);
+
+/// The position of each active voxel, by its place.
+Storage<Index3> voxelsOf(const Topology& topology);
+
+} // namespace vkern::sparse

@@ -1,0 +1,176 @@
+#include "sparse/SparseArray.h"
+
+#include "sparse/DenseKernels.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace vkern::sparse
+{
+namespace
+{
+
+constexpr Index kVoxelsPerTile = 1 << 17;
+
+class ChannelSource : public PlainSource
+{
+public:
+  explicit ChannelSource(const Channel& channel)
+    : PlainSource(channel.views())
+    , values_(channel.values)
+  {
+  }
+
+  const Storage<std::byte>& values() const { return values_; }
+
+private:
+  Storage<std::byte> values_;
+};
+
+/// NaN is left out. Each of several lanes has its own extremes, so that none waits for another.
+template <class ValueAt>
+Interval rangeOf(const Span& places, ValueAt valueAt)
+{
+  constexpr int kLanes = 4;
+  Interval lanes[kLanes];
+  for (Index first = places.first; first < places.end; first += kLanes)
+  {
+    for (int lane = 0; lane < kLanes; ++lane)
+    {
+      const auto value = static_cast<double>(valueAt(std::min(first + lane, places.end - 1)));
+      lanes[lane].include({ value, value });
+    }
+  }
+  for (const Interval& lane : lanes)
+  {
+    lanes[0].include(lane);
+  }
+  return lanes[0];
+}
+
+template <class T>
+Interval rangeOf(const Components& values, const Span& places)
+{
+  if (values.size() == 1)
+  {
+    return rangeOf(places,
+      [row = values.front().at<T>({}), stride = values.front().stride[0]](Index place)
+      { return row[place * stride]; });
+  }
+  return rangeOf(places,
+    [&](Index place)
+    {
+      double squares = 0;
+      for (const View& component : values)
+      {
+        const auto value = static_cast<double>(*component.at<T>({ place, 0, 0 }));
+        squares += value * value;
+      }
+      return std::sqrt(squares);
+    });
+}
+
+} // namespace
+
+SparseArray::SparseArray(const Topology& topology, const Channel& channel)
+  : SparseArray(topology, channel.format, std::make_shared<ChannelSource>(channel))
+{
+}
+
+SparseArray::SparseArray(
+  const Topology& topology, Format format, std::shared_ptr<const Source> values)
+  : Source({ format.type, topology.layout.domain.size, format.components })
+  , topology_(topology)
+  , format_(std::move(format))
+  , values_(std::move(values))
+{
+}
+
+Channel SparseArray::channel(Backend backend) const
+{
+  if (const auto* plain = dynamic_cast<const ChannelSource*>(values_.get()))
+  {
+    return { format_, plain->values() };
+  }
+  Channel expanded = Channel::allocate(format_, Space::Host, topology_.voxels);
+  values_->expand({ {}, values_->shape().size }, expanded.views(), backend);
+  return expanded;
+}
+
+Comparison SparseArray::measure() const
+{
+  Comparison measured = compare(*values_, *values_);
+  if (hasInactiveVoxels())
+  {
+    const PlainSource background(format_.backgroundViews());
+    measured.include(compare(background, background));
+  }
+  return measured;
+}
+
+std::vector<Interval> SparseArray::blockRanges() const
+{
+  std::vector<Interval> ranges(topology_.blocks());
+  const std::vector<Span> runs = topology_.runsOf(kVoxelsPerTile);
+  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {},
+    [&](Index tile, Stage& stage)
+    {
+      const Span places = topology_.placesOf(runs[tile]);
+      const Components values = values_->read(places.box(), stage);
+      for (Index block = runs[tile].first; block < runs[tile].end; ++block)
+      {
+        const Span own = topology_.placesOf({ block, block + 1 });
+        ranges[block] = visit(format_.type,
+          [&](auto zero)
+          {
+            return rangeOf<decltype(zero)>(
+              values, { own.first - places.first, own.end - places.first });
+          });
+      }
+    });
+  return ranges;
+}
+
+Components SparseArray::read(const Box& box, Stage& stage) const
+{
+  Components dense = stage.scratch(shape().withSize(box.size));
+  expandTo(dense, box, stage);
+  return dense;
+}
+
+void SparseArray::readInto(const Box& box, Stage& stage, const Components& destination) const
+{
+  expandTo(stage.output(destination), box, stage);
+}
+
+void SparseArray::expandTo(const Components& dense, const Box& box, Stage& stage) const
+{
+  if (isEmpty(box))
+  {
+    return;
+  }
+  for (int component = 0; component < format_.components; ++component)
+  {
+    std::uint64_t bits = 0;
+    const Index bytes = sizeOf(format_.type);
+    std::memcpy(&bits, format_.background.data() + component * bytes, bytes);
+    dispatch(stage.space(), [&](auto target)
+      { fillOn<decltype(target)::value>(dense[component], bits, stage.stream()); });
+  }
+  const Box voxels = box.movedBy(topology_.layout.domain.origin);
+  for (const Span& run : topology_.runsIn(voxels))
+  {
+    const Span places = topology_.placesOf(run);
+    const TopologyView blocks = topology_.stageRun(run, stage);
+    const Components values = values_->read(places.box(), stage);
+    for (int component = 0; component < format_.components; ++component)
+    {
+      const MoveJob job{ { dense[component], voxels.origin }, blocks, values[component],
+        places.first, true };
+      dispatch(
+        stage.space(), [&](auto target) { moveOn<decltype(target)::value>(job, stage.stream()); });
+    }
+  }
+}
+
+} // namespace vkern::sparse

@@ -1,0 +1,261 @@
+#include "sparse/Sparsify.h"
+
+#include "sparse/Column.h"
+#include "sparse/DenseKernels.h"
+#include "sparse/MapKernels.h"
+
+#include <cmath>
+#include <map>
+#include <random>
+
+namespace vkern::sparse
+{
+namespace
+{
+
+constexpr Index kSampleCount = 1024;
+
+// Larger than the pipeline's usual tiles, since each value is touched once and needs no cache.
+constexpr Index kTileBytes = 2 << 20;
+
+// For Auto: a core tests plain values faster than it could send them to the GPU.
+constexpr double kTestedBytesPerCoreSecond = 6e9;
+
+/// Each tile is a box of blocks with consecutive keys.
+Tiling tilesOf(const BlockLayout& layout, Index tupleBytes)
+{
+  Index blockBytes = tupleBytes;
+  for (const Index length : layout.domain.size)
+  {
+    blockBytes *= std::clamp<Index>(length, 1, layout.side());
+  }
+  return { layout.blocks.size, 1, kTileBytes / (blockBytes + layout.words() * 8) };
+}
+
+void mark(
+  const Components& values, const std::vector<Selector>& selectors, MarkJob& job, gpu::Stream queue)
+{
+  for (std::size_t component = 0; component < selectors.size(); ++component)
+  {
+    job.window = { values[component], job.layout.domain.origin };
+    job.selector = selectors[component];
+    dispatch(
+      values[component].space, [&](auto target) { markOn<decltype(target)::value>(job, queue); });
+    job.isFirst = false;
+  }
+}
+
+void pack(const Components& values, const Index3& origin, const TopologyView& topology,
+  const Components& packed, Index firstPlace, gpu::Stream queue)
+{
+  for (std::size_t component = 0; component < values.size(); ++component)
+  {
+    const MoveJob job{ { values[component], origin }, topology, packed[component], firstPlace,
+      false };
+    dispatch(
+      values[component].space, [&](auto target) { moveOn<decltype(target)::value>(job, queue); });
+  }
+}
+
+/// Of topologies of consecutive tiles, whose keys count from their tile's first block.
+Topology joined(const std::vector<Topology>& parts, const Tiling& tiles, const BlockLayout& layout)
+{
+  Topology whole(layout);
+  Index blocks = 0;
+  for (const Topology& part : parts)
+  {
+    blocks += part.blocks();
+  }
+  whole.keys = { Space::Host, blocks };
+  whole.masks = { Space::Host, blocks * layout.words() };
+  whole.starts = { Space::Host, blocks + 1 };
+  Index next = 0;
+  for (Index tile = 0; tile < tiles.count(); ++tile)
+  {
+    const TopologyView part = parts[tile].view();
+    const Key firstKey = flatten(tiles[tile].origin, layout.blocks.size);
+    std::copy_n(
+      part.masks, part.blocks * layout.words(), whole.masks.data() + next * layout.words());
+    for (Index block = 0; block < part.blocks; ++block, ++next)
+    {
+      whole.keys.data()[next] = firstKey + part.keys[block];
+      whole.starts.data()[next] = whole.voxels + part.starts[block];
+    }
+    whole.voxels += parts[tile].voxels;
+  }
+  whole.starts.data()[blocks] = whole.voxels;
+  return whole;
+}
+
+std::vector<Index3> sampleOf(const Box& box)
+{
+  const auto& [nx, ny, nz] = box.size;
+  const bool takesAll = static_cast<double>(nx) * static_cast<double>(ny * nz) <= kSampleCount;
+  std::vector<Index3> voxels(takesAll ? product(box.size) : kSampleCount);
+  std::mt19937_64 random; // the standard fixes its numbers
+  const auto below = [&](Index length) { return static_cast<Index>(random() % length); };
+  for (std::size_t item = 0; item < voxels.size(); ++item)
+  {
+    voxels[item] = plus(box.origin,
+      takesAll ? unflatten(static_cast<Index>(item), box.size)
+               : Index3{ below(nx), below(ny), below(nz) });
+  }
+  return voxels;
+}
+
+} // namespace
+
+Tuple mostCommonTuple(const std::vector<Placement>& pieces)
+{
+  const Shape one = pieces.front().source->shape().withSize({ 1, 1, 1 });
+  const auto boxOf = [](const Placement& piece)
+  { return Box{ piece.origin, piece.source->shape().size }; };
+  Box hull;
+  for (const Placement& piece : pieces)
+  {
+    hull = hullOf(hull, boxOf(piece));
+  }
+  std::map<Tuple, int> counts;
+  int most = 0;
+  Stage stage(Backend::Cpu);
+  const auto count = [&](const Placement& piece, const Index3& position)
+  {
+    Tuple tuple(one.bytes());
+    piece.source->readInto({ position, one.size }, stage, interleaved(tuple.data(), one));
+    stage.finish();
+    most = std::max(most, ++counts[tuple]);
+  };
+  for (const Index3& voxel : sampleOf(hull))
+  {
+    const auto piece = std::find_if(pieces.begin(), pieces.end(),
+      [&](const Placement& candidate) { return holds(boxOf(candidate), voxel); });
+    if (piece != pieces.end())
+    {
+      count(*piece, minus(voxel, piece->origin));
+    }
+  }
+  if (counts.empty()) // the pieces are specks in their box
+  {
+    return mostCommonTuple({ pieces.front() });
+  }
+
+  std::vector<std::pair<double, Tuple>> tied;
+  for (const auto& [tuple, times] : counts)
+  {
+    const auto value =
+      Column(interleaved(const_cast<std::byte*>(tuple.data()), one).front()).read<double>(0);
+    if (times == most)
+    {
+      tied.emplace_back(std::isnan(value) ? HUGE_VAL : value, tuple);
+    }
+  }
+  std::sort(tied.begin(), tied.end());
+  return tied[(tied.size() - 1) / 2].second;
+}
+
+Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& layout,
+  Backend backend, const Progress& progress)
+{
+  if (criteria.empty() || isEmpty(layout.domain))
+  {
+    return Topology(layout);
+  }
+  Index tupleBytes = 0;
+  Workload workload{ 0, kTestedBytesPerCoreSecond };
+  for (const auto& [source, selectors] : criteria)
+  {
+    tupleBytes += source->shape().tupleBytes();
+    workload = { workload.bytes + source->shape().bytes(),
+      std::min(workload.bytesPerCoreSecond, source->bytesPerCoreSecond()) };
+  }
+  const Tiling tiles = tilesOf(layout, tupleBytes);
+  std::vector<Topology> parts(tiles.count());
+  const auto markTile = [&](Index tile, Stage& stage)
+  {
+    const BlockLayout part(layout.voxelsOf(tiles[tile]), layout.side());
+    const Index blocks = product(part.blocks.size);
+    void* masks = stage.output(blocks * part.words() * Index{ sizeof(MaskWord) },
+      [&parts, tile, part, blocks](void* host)
+      {
+        parts[tile] =
+          MapKernels<Space::Host>::compact(part, blocks, nullptr, static_cast<MaskWord*>(host));
+      });
+    MarkJob job{ {}, part, {}, static_cast<MaskWord*>(masks), true };
+    for (const auto& [source, selectors] : criteria)
+    {
+      mark(source->read(part.domain.seenFrom(layout.domain.origin), stage), selectors, job,
+        stage.stream());
+    }
+  };
+  runOn(backend, workload,
+    [&](Backend chosen) { forEachTile(chosen, tiles.count(), progress, markTile); });
+  return joined(parts, tiles, layout);
+}
+
+Channel gather(const Topology& topology, const Source& source, Format format, Backend backend,
+  const Progress& progress)
+{
+  const BlockLayout& layout = topology.layout;
+  Channel channel = Channel::allocate(std::move(format), Space::Host, topology.voxels);
+  const Tiling tiles = tilesOf(layout, source.shape().tupleBytes());
+  std::vector<Span> runs;
+  for (Index tile = 0; tile < tiles.count(); ++tile)
+  {
+    const Key first = flatten(tiles[tile].origin, layout.blocks.size);
+    const Span run{ topology.view().firstBlockFrom(first),
+      topology.view().firstBlockFrom(first + product(tiles[tile].size)) };
+    if (run.count() > 0)
+    {
+      runs.push_back(run);
+    }
+  }
+  const auto packRun = [&](Index index, Stage& stage)
+  {
+    const Span& run = runs[index];
+    const Index side = layout.side();
+    Box hull;
+    for (Index block = run.first; block < run.end; ++block)
+    {
+      hull = hullOf(hull, { topology.view().cornerOf(block), { side, side, side } });
+    }
+    const Box box = hull.within(layout.domain);
+    const Span places = topology.placesOf(run);
+    const Components values = source.read(box.seenFrom(layout.domain.origin), stage);
+    pack(values, box.origin, topology.stageRun(run, stage),
+      stage.output(crop(channel.views(), places.box())), places.first, stage.stream());
+  };
+  const auto count = static_cast<Index>(runs.size());
+  runOn(backend, { count * kTileBytes, source.bytesPerCoreSecond() },
+    [&](Backend chosen) { forEachTile(chosen, count, progress, packRun); });
+  return channel;
+}
+
+BlockMap sparsifyOnDevice(const std::vector<DeviceArray>& arrays, const BlockLayout& layout)
+{
+  if constexpr (gpu::kBuilt)
+  {
+    const Index blocks = product(layout.blocks.size);
+    const Storage<MaskWord> masks(Space::Device, blocks * layout.words());
+    MarkJob job{ {}, layout, {}, masks.data(), true };
+    for (auto array = arrays.begin(); blocks > 0 && array != arrays.end(); ++array)
+    {
+      mark(array->values, array->selectors, job, device::queue());
+    }
+    BlockMap map{ MapKernels<Space::Device>::compact(
+      layout, job.isFirst ? 0 : blocks, nullptr, masks.data()) };
+    for (const DeviceArray& array : arrays)
+    {
+      map.channels.push_back(Channel::allocate(array.format, Space::Device, map.topology.voxels));
+      if (map.topology.voxels > 0)
+      {
+        pack(array.values, layout.domain.origin, map.topology.view(), map.channels.back().views(),
+          0, device::queue());
+      }
+    }
+    gpu::synchronize(device::queue());
+    return map;
+  }
+  throw DeviceError(gpu::whyUnavailable());
+}
+
+} // namespace vkern::sparse

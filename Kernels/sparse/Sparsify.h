@@ -1,0 +1,46 @@
+// From dense arrays to a block map: first which voxels are active, then their values.
+#pragma once
+
+#include "runtime/Source.h"
+#include "sparse/Selector.h"
+
+namespace vkern::sparse
+{
+
+/// A voxel is active where any component of any criterion's array is selected.
+struct Criterion
+{
+  std::shared_ptr<const Source> source;
+  std::vector<Selector> selectors;
+};
+
+/// A part of an array, on the voxels from `origin` on.
+struct Placement
+{
+  std::shared_ptr<const Source> source;
+  Index3 origin{};
+};
+
+/// The most common tuple in a fixed sample of the box around all pieces, and of several that are
+/// equally common the median. The sample does not depend on how the box is split.
+Tuple mostCommonTuple(const std::vector<Placement>& pieces);
+
+/// On the host, from sources that cover the layout's domain and are read tile by tile.
+Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& layout,
+  Backend backend, const Progress& progress = {});
+
+/// On the host, from a source that covers the domain. Only tiles with active voxels are read.
+Channel gather(const Topology& topology, const Source& source, Format format, Backend backend,
+  const Progress& progress = {});
+
+struct DeviceArray
+{
+  Components values;
+  Format format;
+  std::vector<Selector> selectors; // none if the array has no say in the topology
+};
+
+/// Both steps for arrays in GPU memory, which leaves the map there. At least one has selectors.
+BlockMap sparsifyOnDevice(const std::vector<DeviceArray>& arrays, const BlockLayout& layout);
+
+} // namespace vkern::sparse
