@@ -92,6 +92,24 @@ void mark(const MarkJob& job)
   }
 }
 
+/// The rows of a block lie far apart, and the CPU does not foresee them.
+template <class Word>
+VKERN_INLINE void prefetchBlock(const MoveJob& job, Index block)
+{
+  const BlockLayout& layout = job.topology.layout;
+  const View& window = job.window.values;
+  const Word* corner =
+    static_cast<Word*>(window.data) + job.window.offsetOf(job.topology.cornerOf(block));
+  for (int word = 0; word < layout.words(); ++word)
+  {
+    const MaskWord active = job.topology.maskOf(block, word);
+    for (int bit = 0; bit < kWordBits && active >> bit != 0; bit += layout.side())
+    {
+      __builtin_prefetch(corner + window.offsetOf(layout.stepTo(word * kWordBits + bit)), 0, 2);
+    }
+  }
+}
+
 template <class Word, bool IsToDense>
 void move(const MoveJob& job)
 {
@@ -118,12 +136,25 @@ void move(const MoveJob& job)
   for (Index block = 0; block < topology.blocks; ++block)
   {
     const Index3 corner = topology.cornerOf(block);
+    if (!IsToDense && block + 1 < topology.blocks)
+    {
+      prefetchBlock<Word>(job, block + 1);
+    }
     Index place = topology.starts[block] - job.firstPlace;
     for (int word = 0; word < layout.words(); ++word)
     {
       const MaskWord active = topology.maskOf(block, word);
       MaskWord left = active == 0 ? 0 : active & layout.bitsIn(job.window.box(), corner, word);
       const Index offset = job.window.offsetOf(plus(corner, layout.stepTo(word * kWordBits)));
+      if (isGapless && left == ~MaskWord{})
+      {
+        VKERN_UNROLL
+        for (int bit = 0; bit < kWordBits; bit += kRun)
+        {
+          moveRun(offset + steps[bit], place + bit, kRun);
+        }
+        left = 0;
+      }
       while (left != 0)
       {
         const int bit = __builtin_ctzll(left);

@@ -23,6 +23,14 @@ unsigned groupsFor(Index threads)
   return static_cast<unsigned>(ceilDiv(threads, kThreads));
 }
 
+/// The same layout, whose shift the compiler now knows.
+template <int Shift>
+VKERN_INLINE BlockLayout withShift(BlockLayout layout)
+{
+  layout.shift = Shift;
+  return layout;
+}
+
 /// Whether each block's rows can be loaded as quads.
 template <class Word>
 bool hasAlignedQuads(const Window& window)
@@ -35,7 +43,7 @@ bool hasAlignedQuads(const Window& window)
 }
 
 /// A thread makes one word of a mask, from sixteen loads that are all in flight together.
-template <class Word>
+template <class Word, int Shift>
 __global__ void __launch_bounds__(kThreads)
   markQuadsKernel(const __grid_constant__ MarkJob job, Index words)
 {
@@ -44,7 +52,7 @@ __global__ void __launch_bounds__(kThreads)
   {
     return;
   }
-  const BlockLayout& layout = job.layout;
+  const BlockLayout layout = withShift<Shift>(job.layout);
   const int word = static_cast<int>(item) & (layout.words() - 1);
   const Index3 corner = layout.cornerOf(item >> layout.wordShift());
   const Word* first = static_cast<const Word*>(job.window.values.data) +
@@ -83,8 +91,7 @@ __global__ void __launch_bounds__(kThreads)
   constexpr int kSide = 1 << Shift;
   constexpr int kWords = kSide * kSide * kSide / kWordBits;
   const Index thread = Index{ blockIdx.x } * kThreads + threadIdx.x;
-  BlockLayout layout = job.layout;
-  layout.shift = Shift; // known to the compiler from here on
+  const BlockLayout layout = withShift<Shift>(job.layout);
   const Index columns = layout.blocks.size[0] * kSide;
   const Index line = thread / columns;
   const Index column = thread - line * columns;
@@ -126,51 +133,56 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
-/// A warp moves a block, with a thread for each bit of half a word. It loads a few words' values
-/// before it stores any.
-template <class Word>
+/// A warp moves a block, with a thread for each bit of half a word. It loads up to sixteen halves'
+/// values before it stores any.
+template <class Word, int Shift, bool IsToDense>
 __global__ void __launch_bounds__(kThreads) moveKernel(const __grid_constant__ MoveJob job)
 {
-  constexpr int kHalves = 8;
+  constexpr int kHalves = (1 << 3 * Shift) / kWarpSize;
+  constexpr int kBatch = kHalves < 16 ? kHalves : 16;
   const Index block = (Index{ blockIdx.x } * kThreads + threadIdx.x) / kWarpSize;
   if (block >= job.topology.blocks)
   {
     return;
   }
-  const BlockLayout& layout = job.topology.layout;
+  const BlockLayout layout = withShift<Shift>(job.topology.layout);
   const View& window = job.window.values;
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
-  const int halves = 2 * layout.words();
-  const auto* masks = reinterpret_cast<const std::uint32_t*>(job.topology.masks) + block * halves;
-  const Index3 corner = plus(job.topology.cornerOf(block), layout.stepTo(lane));
-  const bool isWhole = layout.liesIn(job.window.box(), job.topology.cornerOf(block));
-  Word* dense = static_cast<Word*>(window.data) + job.window.offsetOf(corner);
+  const auto* masks = reinterpret_cast<const std::uint32_t*>(job.topology.masks) + block * kHalves;
+  const Index3 corner = job.topology.cornerOf(block);
+  const bool isWhole = layout.liesIn(job.window.box(), corner);
   Word* packed = job.packed.at<Word>({ job.topology.starts[block] - job.firstPlace, 0, 0 });
-  int before = 0;
-  for (int first = 0; first < halves; first += kHalves)
+  const int stride = static_cast<int>(job.packed.stride[0]);
+  VKERN_ROLLED
+  for (int first = 0, before = 0; first < kHalves; first += kBatch)
   {
-    Word values[kHalves];
-    Word* targets[kHalves];
-    VKERN_UNROLL
-    for (int half = 0; half < kHalves; ++half)
+    const Index3 voxel = plus(corner, layout.stepTo(first * kWarpSize + lane));
+    Word* dense = static_cast<Word*>(window.data) + job.window.offsetOf(voxel);
+    const auto inDense = [&](int half) -> Word&
+    { return dense[window.offsetOf(layout.stepTo(half * kWarpSize))]; };
+    std::uint32_t inWindow = isWhole ? ~0U : 0;
+    VKERN_ROLLED
+    for (int half = 0; half < kBatch && !isWhole; ++half)
     {
-      const std::uint32_t active = first + half < halves ? masks[first + half] : 0;
-      const Index3 step = layout.stepTo((first + half) * kWarpSize);
-      const bool moves =
-        (active >> lane & 1) && (isWhole || holds(job.window.box(), plus(corner, step)));
-      Word* inDense = dense + window.offsetOf(step);
-      Word* inPacked =
-        packed + (before + __popc(active & ((1U << lane) - 1))) * job.packed.stride[0];
-      values[half] = moves ? *(job.isToDense ? inPacked : inDense) : Word{};
-      targets[half] = !moves ? nullptr : job.isToDense ? inDense : inPacked;
+      inWindow |= holds(job.window.box(), plus(voxel, layout.stepTo(half * kWarpSize))) << half;
+    }
+    Word values[kBatch];
+    int places[kBatch];
+    VKERN_UNROLL
+    for (int half = 0; half < kBatch; ++half)
+    {
+      const std::uint32_t active = masks[first + half];
+      const int place = (before + __popc(active & ((1U << lane) - 1))) * stride;
+      places[half] = active >> lane & inWindow >> half & 1 ? place : -1;
+      values[half] = places[half] < 0 ? Word{} : IsToDense ? packed[place] : inDense(half);
       before += __popc(active);
     }
     VKERN_UNROLL
-    for (int half = 0; half < kHalves; ++half)
+    for (int half = 0; half < kBatch; ++half)
     {
-      if (targets[half])
+      if (places[half] >= 0)
       {
-        *targets[half] = values[half];
+        (IsToDense ? inDense(half) : packed[places[half]]) = values[half];
       }
     }
   }
@@ -186,20 +198,35 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
-template <class Word>
+/// Calls `function` with a zero of the values' word, and the layout's shift as a constant.
+template <class Function>
+void visitWordAndShift(ScalarType type, const BlockLayout& layout, Function function)
+{
+  visitWord(type,
+    [&](auto zero)
+    {
+      layout.shift == 2     ? function(zero, std::integral_constant<int, 2>())
+        : layout.shift == 3 ? function(zero, std::integral_constant<int, 3>())
+                            : function(zero, std::integral_constant<int, 4>());
+    });
+}
+
+template <class Word, int Shift>
 void mark(const MarkJob& job, gpu::Stream queue)
 {
-  const int side = job.layout.side();
   const Index words = product(job.layout.blocks.size) * job.layout.words();
-  if (hasAlignedQuads<Word>(job.window))
-  {
-    markQuadsKernel<Word><<<groupsFor(words), kThreads, 0, queue>>>(job, words);
-    return;
-  }
-  const auto kernel = side == 4 ? markRowsKernel<Word, 2>
-    : side == 8                 ? markRowsKernel<Word, 3>
-                                : markRowsKernel<Word, 4>;
-  kernel<<<groupsFor(words * side), kThreads, 0, queue>>>(job, words * side);
+  const bool hasQuads = hasAlignedQuads<Word>(job.window);
+  const Index threads = hasQuads ? words : words << Shift;
+  const auto kernel = hasQuads ? markQuadsKernel<Word, Shift> : markRowsKernel<Word, Shift>;
+  kernel<<<groupsFor(threads), kThreads, 0, queue>>>(job, threads);
+}
+
+template <class Word, int Shift>
+void move(const MoveJob& job, gpu::Stream queue)
+{
+  const auto kernel =
+    job.isToDense ? moveKernel<Word, Shift, true> : moveKernel<Word, Shift, false>;
+  kernel<<<groupsFor(job.topology.blocks * kWarpSize), kThreads, 0, queue>>>(job);
 }
 
 } // namespace
@@ -214,16 +241,16 @@ namespace target = VKERN_TARGET_NAMESPACE;
 template <>
 void markOn<Target::Gpu>(const MarkJob& job, gpu::Stream queue)
 {
-  visitWord(job.window.values.type, [&](auto zero) { target::mark<decltype(zero)>(job, queue); });
+  target::visitWordAndShift(job.window.values.type, job.layout, [&](auto zero, auto shift)
+    { target::mark<decltype(zero), decltype(shift)::value>(job, queue); });
   gpu::checkLaunch("launching the kernel that finds active voxels");
 }
 
 template <>
 void moveOn<Target::Gpu>(const MoveJob& job, gpu::Stream queue)
 {
-  const unsigned groups = target::groupsFor(job.topology.blocks * target::kWarpSize);
-  visitWord(job.packed.type, [&](auto zero)
-    { target::moveKernel<decltype(zero)><<<groups, target::kThreads, 0, queue>>>(job); });
+  target::visitWordAndShift(job.packed.type, job.topology.layout, [&](auto zero, auto shift)
+    { target::move<decltype(zero), decltype(shift)::value>(job, queue); });
   gpu::checkLaunch("launching the kernel that moves active voxels");
 }
 
