@@ -2,8 +2,12 @@ vtk_module_add_module(VolumeKernels::Filters
   FORCE_STATIC
   CLASSES
     vtkAnalysisFilter
+    vtkExtractActiveVoxels
     vtkManyArraysFilter
+    vtkMergeSparseBlocks
+    vtkPointsToSparseBlocks
     vtkSIPlainInputProperty
+    vtkToSparseBlocks
     vtkVolumeKernelsFilter
     vtkVolumeProjection
     vtkVolumeReduce
@@ -11,8 +15,10 @@ vtk_module_add_module(VolumeKernels::Filters
     vtkZFPCompress
     vtkZFPDecompress
   SOURCES
+    Alignment.cxx
     Analysis.cxx
     ArraySource.cxx
+    Boxes.cxx
     CompressionReport.cxx
     Job.cxx
     Lattice.cxx
@@ -20,10 +26,15 @@ vtk_module_add_module(VolumeKernels::Filters
     Placement.cxx
     PlainArray.cxx
     PlainCopy.cxx
+    PointCloud.cxx
     ReductionTable.cxx
+    SparseVolume.cxx
+    StockLimits.cxx
     Surfaces.cxx
     Table.cxx
+    Unboxing.cxx
     Volume.cxx
+    VoxelMesh.cxx
     vtkOnDemandArray.cxx
     vtkRangeAnswering.cxx)
 vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)

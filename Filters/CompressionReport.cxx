@@ -20,7 +20,7 @@ double quotient(Index dividend, Index divisor)
 
 long double rmsError(const ReportRow& row)
 {
-  return std::sqrt(row.comparison.squaredError / row.values);
+  return std::sqrt(row.comparison.squaredError / std::max<Index>(row.values, 1));
 }
 
 double psnr(const ReportRow& row)
@@ -33,15 +33,25 @@ double psnr(const ReportRow& row)
 
 } // namespace
 
-void addPiece(ReportRow& row, const zfp::CompressedPiece& piece)
+void addPiece(ReportRow& row, const sparse::CompressedPiece& whole)
 {
-  row.compressedBytes += piece.array->storedBytes();
-  row.backend = row.backend.empty() || row.backend == nameOf(piece.backend) ? nameOf(piece.backend)
-                                                                            : "GPU and CPU";
+  row.compressedBytes += whole.source->storedBytes();
+  for (const ComponentComparison& component : whole.comparison.components)
+  {
+    row.comparison.include(component);
+  }
+  const zfp::CompressedPiece& piece = whole.coded;
+  if (!piece.array)
+  {
+    row.backend = row.backend.empty() ? "none" : row.backend;
+    return;
+  }
+  const bool isAlike =
+    row.backend.empty() || row.backend == "none" || row.backend == nameOf(piece.backend);
+  row.backend = isAlike ? nameOf(piece.backend) : "GPU and CPU";
   for (int component = 0; component < piece.array->shape().components; ++component)
   {
     const auto& [parameters, guard] = piece.array->coding(component);
-    row.comparison.include(piece.comparison.components[component]);
     if (parameters.blockBits > 0)
     {
       row.rate = std::fmax(row.rate, parameters.rate());

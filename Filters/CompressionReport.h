@@ -1,7 +1,7 @@
 // The table on ZFPCompress's second port.
 #pragma once
 
-#include "zfp/Compress.h"
+#include "sparse/Compression.h"
 
 #include <set>
 #include <string>
@@ -28,7 +28,7 @@ struct ReportRow
 };
 
 /// Adds what a piece of the row's array came to.
-void addPiece(ReportRow& row, const zfp::CompressedPiece& piece);
+void addPiece(ReportRow& row, const sparse::CompressedPiece& piece);
 
 void fillReport(const std::vector<ReportRow>& rows, vtkTable* table);
 

@@ -2,7 +2,7 @@
 
 #include "ArraySource.h"
 #include "PlainArray.h"
-#include "Volume.h"
+#include "SparseVolume.h"
 #include "runtime/Error.h"
 #include "vtkOnDemandArray.h"
 
@@ -20,6 +20,7 @@ vtkSmartPointer<vtkAbstractArray> expand(vtkDataArray* array, const Index3& size
   const std::optional<StoredForm> stored = storedFormOf(array);
   const std::shared_ptr<const Source> source = sourceOf(array, size);
   const Shape shape = source->shape().withSize(box.size);
+  requireExpandable(array->GetName(), shape);
   Buffer memory = allocate(shape.bytes());
   const Components values = interleaved(memory.get(), shape);
   source->expand(box, values, backend, progress);
@@ -29,6 +30,7 @@ vtkSmartPointer<vtkAbstractArray> expand(vtkDataArray* array, const Index3& size
   Comparison measured = isMeasured ? stored->measured : compare(copied, copied);
   const auto plain = newPlainArray(array->GetDataType(), shape, std::move(memory));
   copyLabels(array, plain);
+  noteSparseForm(plain, nullptr);
   setMeasured(plain, std::move(measured));
   return plain;
 }

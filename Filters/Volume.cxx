@@ -1,5 +1,6 @@
 #include "Volume.h"
 
+#include "Boxes.h"
 #include "runtime/Error.h"
 
 #include <vtkAlgorithm.h>
@@ -255,11 +256,26 @@ std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
   return selected;
 }
 
+bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bool ofCells)
+{
+  const auto isOn = [&](bool cells)
+  {
+    return std::any_of(grids.begin(), grids.end(),
+      [&](vtkDataSet* grid) { return attributesOf(grid, cells)->HasArray(name.c_str()); });
+  };
+  return isOn(ofCells) && !isOn(!ofCells);
+}
+
 ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index)
 {
   vtkInformation* choice = filter->GetInputArrayInformation(index);
   const char* name = choice->Get(vtkDataObject::FIELD_NAME());
   const int association = choice->Get(vtkDataObject::FIELD_ASSOCIATION());
+  const bool isOfBoxes = volumeIn(filter->GetInputDataObject(0, 0)) != nullptr;
+  if (isOfBoxes && name && (isOnlyOn(grids, name, false) || isOnlyOn(grids, name, true)))
+  {
+    return { name, isOnlyOn(grids, name, true) };
+  }
   if (name && *name && name != std::string(kDefaultArray))
   {
     return { association <= vtkDataObject::FIELD_ASSOCIATION_CELLS ? name : "",

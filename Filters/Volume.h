@@ -75,7 +75,11 @@ struct ArrayChoice
 
 /// What the `index`th of a filter's SetInputArrayToProcess() calls names. The default of the first
 /// is the active scalars, or else the first array.
+/// An array of boxes is found whether it is said to be on points or on cells.
 ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index);
+
+/// Whether some grid has an array of that name on its cells, or points, and none on the others.
+bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bool ofCells);
 
 /// The array of that choice. Throws
 /// InputError, naming `property`, unless every grid has it, with one type and component count.

@@ -38,8 +38,14 @@ void vtkManyArraysFilter::Run(vtkInformationVector** inputs, vtkInformationVecto
 {
   const std::vector<vtkDataSet*> grids =
     vkern::copyVolume(vtkDataObject::GetData(inputs[0]), vtkDataObject::GetData(outputs));
-  std::vector<vkern::VolumeArray> arrays =
-    vkern::selectArrays(grids, this->PointArrays, this->CellArrays);
+  std::vector<std::string> names[] = { this->PointArrays, {} };
+  for (const std::string& name : this->CellArrays)
+  {
+    // Boxes show every array as a cell array, so those are the names that a panel offers.
+    const bool isOnPoints = this->HasBoxes() && vkern::isOnlyOn(grids, name, false);
+    names[isOnPoints ? 0 : 1].push_back(name);
+  }
+  std::vector<vkern::VolumeArray> arrays = vkern::selectArrays(grids, names[0], names[1]);
   vkern::Job job(grids, std::move(arrays), this->GetUsableBackend(), this->GetProgressReporter());
   this->Execute(job, outputs);
 }

@@ -1,11 +1,14 @@
 #include "vtkVolumeKernelsFilter.h"
 
+#include "Boxes.h"
+#include "Unboxing.h"
 #include "runtime/Error.h"
 #include "runtime/Pipeline.h"
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkUnstructuredGrid.h>
 
 void vtkVolumeKernelsFilter::AddFillValue(double value)
 {
@@ -19,15 +22,43 @@ void vtkVolumeKernelsFilter::ClearFillValues()
   this->Modified();
 }
 
+bool vtkVolumeKernelsFilter::GivesAnyType()
+{
+  return std::string(this->GetOutputPortInformation(0)->Get(vtkDataObject::DATA_TYPE_NAME())) ==
+    "vtkDataObject";
+}
+
+bool vtkVolumeKernelsFilter::HasBoxes()
+{
+  return vkern::volumeIn(this->GetInputDataObject(0, 0)) != nullptr;
+}
+
+vtkTypeBool vtkVolumeKernelsFilter::ProcessRequest(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  if (request->Has(vtkDemandDrivenPipeline::REQUEST_INFORMATION()) &&
+    this->Boxes == BoxesAre::Volume && this->GivesAnyType())
+  {
+    if (vtkDataObject* volume = vkern::volumeToCome(inputs[0]->GetInformationObject(0)))
+    {
+      vkern::describe(volume, inputs[0]->GetInformationObject(0));
+      vkern::describe(volume, outputs->GetInformationObject(0));
+    }
+  }
+  return this->Superclass::ProcessRequest(request, inputs, outputs);
+}
+
 int vtkVolumeKernelsFilter::RequestDataObject(
   vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  if (std::string(this->GetOutputPortInformation(0)->Get(vtkDataObject::DATA_TYPE_NAME())) !=
-    "vtkDataObject")
+  if (!this->GivesAnyType())
   {
     return 1;
   }
-  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  vtkDataObject* volume = this->Boxes == BoxesAre::Volume
+    ? vkern::volumeToCome(inputs[0]->GetInformationObject(0))
+    : nullptr;
+  vtkDataObject* input = volume ? volume : vtkDataObject::GetData(inputs[0]);
   return input &&
     SetOutputDataObject(input->GetDataObjectType(), outputs->GetInformationObject(0), true);
 }
@@ -53,7 +84,8 @@ int vtkVolumeKernelsFilter::RequestData(
   std::string problem;
   try
   {
-    this->Run(inputs, outputs);
+    this->Boxes == BoxesAre::Mesh ? this->Run(inputs, outputs)
+                                  : this->RunOnVolumes(inputs, outputs);
     return 1;
   }
   catch (const vkern::Aborted&)
@@ -82,6 +114,34 @@ int vtkVolumeKernelsFilter::RequestData(
     vtkErrorMacro(<< problem);
   }
   return 1; // after a failure, views would keep the old data even once the cause is mended
+}
+
+void vtkVolumeKernelsFilter::RunOnVolumes(
+  vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  std::vector<vtkSmartPointer<vtkInformationVector>> owned(this->GetNumberOfInputPorts());
+  std::transform(inputs, inputs + owned.size(), owned.begin(), vkern::unboxed);
+  std::vector<vtkInformationVector*> volumes(owned.begin(), owned.end());
+  if (this->HasBoxes() && this->Boxes == BoxesAre::Kept)
+  {
+    const auto volume = vtk::TakeSmartPointer(vtkDataObject::GetData(volumes[0])->NewInstance());
+    this->Run(volumes.data(), vkern::withData(outputs, volume));
+    vkern::fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs), this->GetUsableBackend());
+    return;
+  }
+  // Later filters would cut the result down to the extent that they were told.
+  if (this->HasBoxes() && this->GivesAnyType() &&
+    !vkern::isAsDescribed(vtkDataObject::GetData(volumes[0]), inputs[0]->GetInformationObject(0)))
+  {
+    this->Modified();
+    throw vkern::InputError("The extent of the sparse grid changes with time, which a volume's "
+                            "cannot. Fix it with the Bounds of Points To Sparse Blocks.");
+  }
+  this->Run(volumes.data(), outputs);
+  if (this->HasBoxes())
+  {
+    vkern::exposeUnboxed(vtkDataObject::GetData(outputs));
+  }
 }
 
 vkern::Backend vtkVolumeKernelsFilter::GetUsableBackend() const

@@ -59,8 +59,22 @@ protected:
 
   /// A vkern::Progress that reports to VTK, and stops the work when the user aborts it.
   std::function<bool(double)> GetProgressReporter();
+
+  /// What a filter makes of the boxes of a sparse grid.
+  enum class BoxesAre : std::uint8_t
+  {
+    Volume, // Run() sees the volume that they carry
+    Kept,   // likewise, and the volume that it leaves on port 0 becomes boxes again
+    Mesh
+  };
+  BoxesAre Boxes = BoxesAre::Volume;
+
+  /// Whether the first input is boxes.
+  bool HasBoxes();
 #endif
 
+  vtkTypeBool ProcessRequest(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   int RequestDataObject(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   int RequestUpdateExtent(
@@ -72,5 +86,8 @@ protected:
   bool AutoFill = true;
 
 private:
+  bool GivesAnyType();
+  void RunOnVolumes(vtkInformationVector** inputs, vtkInformationVector* outputs);
+
   int Backend = 0;
 };

@@ -3,6 +3,8 @@
 #include "ArraySource.h"
 #include "CompressionReport.h"
 #include "Job.h"
+#include "SparseVolume.h"
+#include "StockLimits.h"
 #include "Table.h"
 #include "runtime/Error.h"
 #include "vtkOnDemandArray.h"
@@ -20,51 +22,8 @@ namespace vkern
 namespace
 {
 
-constexpr double kLargestExactInteger = 0x1p53;
-
-/// Empty for an array that can be compressed.
-std::string whyKeptPlain(const VolumeArray& array)
-{
-  for (const ArrayPiece& piece : array.pieces)
-  {
-    const bool isInteger =
-      piece.array->GetDataType() != VTK_FLOAT && piece.array->GetDataType() != VTK_DOUBLE;
-    if (piece.array->GetDataType() == VTK_BIT)
-    {
-      return "it holds bits";
-    }
-    if (isInteger &&
-      (array.name.rfind("vtk", 0) == 0 || piece.array == piece.attributes->GetGlobalIds() ||
-        piece.array == piece.attributes->GetPedigreeIds()))
-    {
-      return "VTK reads its ids and masks only from plain arrays";
-    }
-  }
-  return "";
-}
-
-/// VTK reads arrays that it does not know as doubles, and rounds negative interpolated integers
-/// one too low. Empty if neither can harm these values.
-std::string whyKeptExpanded(int vtkType, const Interval& range)
-{
-  if (vtkType == VTK_FLOAT || vtkType == VTK_DOUBLE)
-  {
-    return "";
-  }
-  if (vtkType == VTK_ID_TYPE)
-  {
-    return "VTK reads ids only from plain arrays";
-  }
-  if (range.lowest < 0)
-  {
-    return "stock probes would interpolate its negative integers wrongly";
-  }
-  return range.highest >= kLargestExactInteger
-    ? "stock filters would round its integers, which reach 2^53"
-    : "";
-}
-
-ReportRow compressArray(const VolumeArray& array, const zfp::Request& request, Job& job)
+ReportRow compressArray(
+  const VolumeArray& array, const zfp::Request& request, Job& job, bool givesBoxes)
 {
   const auto start = std::chrono::steady_clock::now();
   const Progress progress = job.progressOn(array);
@@ -72,12 +31,12 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Request& request, J
   ReportRow row;
   row.array = array.name;
   row.isOnCells = array.isOnCells;
-  row.values = array.valueCount();
-  row.rawBytes = first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
-                                                 : row.values * first->GetDataTypeSize();
 
   if (const std::string reason = whyKeptPlain(array); !reason.empty())
   {
+    row.values = array.valueCount();
+    row.rawBytes = first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
+                                                   : row.values * first->GetDataTypeSize();
     row.compressedBytes = row.rawBytes;
     row.bound = 0;
     row.backend = "none";
@@ -89,11 +48,15 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Request& request, J
   pieces.reserve(array.pieces.size());
   for (const ArrayPiece& piece : array.pieces)
   {
-    pieces.push_back({ sourceOf(piece.array, piece.size), piece.blanks });
+    const SparseForm form = sparseFormOf(piece.array, piece.size, job.backend());
+    pieces.push_back({ form ? form : sourceOf(piece.array, piece.size), piece.blanks });
+    const Shape& raw = form ? form->values()->shape() : pieces.back().source->shape();
+    row.values += product(raw.size) * raw.components;
+    row.rawBytes += raw.bytes() + (form ? form->topology().bytes() : 0);
   }
-  const std::vector<zfp::CompressedPiece> results =
-    zfp::compress(pieces, request, job.backend(), progress);
-  for (const zfp::CompressedPiece& result : results)
+  const std::vector<sparse::CompressedPiece> results =
+    sparse::compress(pieces, request, job.backend(), progress);
+  for (const sparse::CompressedPiece& result : results)
   {
     addPiece(row, result);
   }
@@ -102,7 +65,8 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Request& request, J
   {
     row.note = "Lossless: it holds integers, and LossyIntegers is off";
   }
-  const std::string reason = whyKeptExpanded(first->GetDataType(), row.comparison.decoded);
+  const std::string reason =
+    givesBoxes ? "" : whyKeptExpanded(first->GetDataType(), row.comparison.decoded);
   if (!reason.empty())
   {
     row.note += (row.note.empty() ? "Kept expanded too: " : ". Kept expanded too: ") + reason;
@@ -112,9 +76,14 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Request& request, J
   const Backend expandsOn = job.backend() == Backend::Cpu ? Backend::Cpu : Backend::Auto;
   for (std::size_t piece = 0; piece < results.size(); ++piece)
   {
-    const vtkSmartPointer<vtkDataArray> compressed = newOnDemandArray(
-      first->GetDataType(), { results[piece].array, results[piece].comparison }, expandsOn);
-    array.pieces[piece].replaceWith(reason.empty() ? compressed : plainViewOf(compressed));
+    const auto& [source, comparison, coded] = results[piece];
+    const SparseForm form = std::dynamic_pointer_cast<const sparse::SparseArray>(source);
+    const vtkSmartPointer<vtkDataArray> compressed =
+      newOnDemandArray(first->GetDataType(), { source, comparison }, expandsOn);
+    const vtkSmartPointer<vtkDataArray> shown =
+      reason.empty() ? compressed : plainViewOf(compressed);
+    array.pieces[piece].replaceWith(shown);
+    noteSparseForm(shown, form);
   }
   row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return row;
@@ -143,6 +112,7 @@ vtkStandardNewMacro(vtkZFPCompress);
 vtkZFPCompress::vtkZFPCompress()
 {
   this->SetNumberOfOutputPorts(2);
+  this->Boxes = BoxesAre::Kept;
 }
 
 int vtkZFPCompress::FillOutputPortInformation(int port, vtkInformation* information)
@@ -181,7 +151,7 @@ void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
   std::vector<vkern::ReportRow> rows;
   for (const vkern::VolumeArray& array : job.arrays())
   {
-    rows.push_back(vkern::compressArray(array, request, job));
+    rows.push_back(vkern::compressArray(array, request, job, this->HasBoxes()));
   }
   vkern::fillReport(rows, vtkTable::GetData(outputs, 1));
 }

@@ -27,6 +27,9 @@ add_library(VolumeKernelsCore STATIC
   scan/Scan.cxx
   sparse/BlockLayout.cxx
   sparse/BlockMap.cxx
+  sparse/BrickStack.cxx
+  sparse/Compression.cxx
+  sparse/Corners.cxx
   sparse/MapCpu.cxx
   sparse/MapOperations.cxx
   sparse/Selector.cxx

@@ -11,12 +11,14 @@
           <DataType value="vtkImageData"/>
           <DataType value="vtkRectilinearGrid"/>
           <DataType value="vtkStructuredGrid"/>
+          <DataType value="vtkUnstructuredGrid"/>
         </DataTypeDomain>
         <InputArrayDomain name="point_arrays" attribute_type="point" optional="1"/>
         <InputArrayDomain name="cell_arrays" attribute_type="cell" optional="1"/>
         <InputArrayDomain name="any_array" optional="1"/>
         <Documentation>
-          An image, rectilinear or curvilinear grid, or a composite dataset with such grids.
+          An image, rectilinear or curvilinear grid, a composite dataset with such grids, or the
+          boxes of a sparse grid.
         </Documentation>
       </InputProperty>
 

@@ -6,6 +6,6 @@ paraview_add_plugin(VolumeKernels
     Bases.xml
     Analysis.xml
     Compression.xml
-    PlainInput.xml
+    PlainInput.xml Sparse.xml
   MODULES VolumeKernels::Filters
   MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module")

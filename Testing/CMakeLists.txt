@@ -6,11 +6,13 @@ add_library(VolumeKernelsTestSupport STATIC Support/Field.cxx Support/Kolmogorov
 target_include_directories(VolumeKernelsTestSupport PUBLIC . PRIVATE "${ZFP_INCLUDE_DIR}")
 target_link_libraries(VolumeKernelsTestSupport PUBLIC VolumeKernels::Core PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(VolumeKernelsBenchmark Benchmark/Main.cxx Benchmark/SparseRows.cxx Benchmark/ZfpRows.cxx)
+add_executable(VolumeKernelsBenchmark Benchmark/Main.cxx Benchmark/ZfpRows.cxx)
 target_link_libraries(VolumeKernelsBenchmark PRIVATE VolumeKernelsTestSupport)
 
 target_sources(VolumeKernelsBenchmark PRIVATE Benchmark/AnalysisRows.cxx
   $<$<BOOL:${VOLUMEKERNELS_HAS_CUDA}>:Benchmark/CubPeers.cu>)
+target_sources(VolumeKernelsBenchmark PRIVATE Benchmark/SparseRows.cxx
+  $<$<BOOL:${VOLUMEKERNELS_HAS_CUDA}>:Benchmark/CubBinning.cu>)
 target_compile_options(VolumeKernelsBenchmark
   PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
 
@@ -27,12 +29,10 @@ add_executable(VolumeKernelsTests
 target_link_libraries(VolumeKernelsTests PRIVATE VolumeKernelsTestSupport GTest::gtest hwy::hwy)
 set_target_properties(VolumeKernelsBenchmark VolumeKernelsTests
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
-if(VOLUMEKERNELS_HAS_CUDA)
-  add_library(VolumeKernelsGpuSupport STATIC Benchmark/CubBinning.cu Support/DeviceLookup.cu)
-  target_compile_options(VolumeKernelsGpuSupport PRIVATE --expt-relaxed-constexpr)
-  target_link_libraries(VolumeKernelsGpuSupport PRIVATE VolumeKernels::Core)
-  target_link_libraries(VolumeKernelsTestSupport PUBLIC VolumeKernelsGpuSupport)
-endif()
+target_sources(VolumeKernelsTests
+  PRIVATE $<$<BOOL:${VOLUMEKERNELS_HAS_CUDA}>:Support/DeviceLookup.cu>)
+target_compile_options(VolumeKernelsTests
+  PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
 
 include(GoogleTest)
 gtest_discover_tests(VolumeKernelsTests NO_PRETTY_VALUES PROPERTIES LABELS kernels)

@@ -234,7 +234,7 @@ BlockMap MapKernels<In>::bin(const Points& points, const std::vector<Attribute>&
   const Storage<int> stray = loweredFlag();
   const Runs runs = runsOf({ Locator(points), layout, points.count(),
     product(layout.blocks.size) << layout.voxelShift(), carried, stray.data() });
-  if (stray.fetch(0) != 0)
+  if (!points.areClipped && stray.fetch(0) != 0)
   {
     throw InputError("A point lies outside the domain of the sparse grid.");
   }

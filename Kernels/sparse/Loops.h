@@ -87,7 +87,10 @@ void fillFlags(Index count, std::uint32_t* flags, Index* counts, Test test)
 
 inline __device__ void raise(int* flag)
 {
-  atomicExch(flag, 1);
+  if (*flag == 0) // or millions of threads might queue for one word
+  {
+    atomicExch(flag, 1);
+  }
 }
 
 inline __device__ bool claim(Key* slot, Key key)
@@ -140,7 +143,10 @@ void fillFlags(Index count, std::uint32_t* flags, Index* counts, Test test)
 
 inline void raise(int* flag)
 {
-  __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+  if (__atomic_load_n(flag, __ATOMIC_RELAXED) == 0)
+  {
+    __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+  }
 }
 
 /// Puts `key` into a slot that holds kAbsent, and tells whether the slot then holds it.

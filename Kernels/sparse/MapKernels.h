@@ -25,6 +25,7 @@ struct MapKernels
 
   static Topology overlaid(
     const Topology& first, const Topology& second, Overlay overlay, const Box& domain);
+  static Topology unblanked(const Topology& topology, const Blanks& blanks);
   static Storage<Index> placesIn(const Topology& from, const Topology& of);
 
   /// Where neither has a value, the result has its background.

@@ -4,6 +4,7 @@
 #include "sparse/MapKernels.h"
 
 #include <mutex>
+#include <utility>
 
 namespace vkern::sparse
 {
@@ -66,6 +67,22 @@ void requireAlike(const Topology& first, const Topology& second)
   }
 }
 
+/// So that cutting a topology into many parts takes no longer than going over it once.
+Topology blocksTouching(const Topology& topology, const Box& box)
+{
+  const TopologyView all = topology.view();
+  std::vector<Key> keys;
+  std::vector<MaskWord> masks;
+  for (const Span& run : topology.runsIn(box))
+  {
+    keys.insert(keys.end(), all.keys + run.first, all.keys + run.end);
+    masks.insert(masks.end(), all.masks + run.first * all.layout.words(),
+      all.masks + run.end * all.layout.words());
+  }
+  return MapKernels<Space::Host>::compact(
+    all.layout, static_cast<Index>(keys.size()), keys.data(), masks.data());
+}
+
 } // namespace
 
 ScalarType resultTypeOf(ScalarType type, Operation operation)
@@ -76,6 +93,15 @@ ScalarType resultTypeOf(ScalarType type, Operation operation)
   }
   const bool widens = operation == Operation::Sum && !isFloating(type) && sizeOf(type) < 8;
   return widens ? ScalarType::Int64 : type;
+}
+
+void requireBinnable(Index points)
+{
+  if (points > kMostPoints)
+  {
+    throw InputError("There are " + std::to_string(points) + " points, but at most " +
+      std::to_string(kMostPoints) + " can be binned at once. Bin them in parts, and merge those.");
+  }
 }
 
 Box domainOf(const Points& points)
@@ -109,11 +135,7 @@ Box domainOf(const Points& points)
 BlockMap bin(const Points& points, const std::vector<Attribute>& attributes, Operation operation,
   const BlockLayout& layout, const std::string& countName)
 {
-  if (points.count() > kMostPoints)
-  {
-    throw InputError("There are " + std::to_string(points.count()) + " points, but at most " +
-      std::to_string(kMostPoints) + " can be binned at once. Bin them in parts, and merge those.");
-  }
+  requireBinnable(points.count());
   return withKernels(points.space(),
     [&](auto kernels) { return kernels.bin(points, attributes, operation, layout, countName); });
 }
@@ -160,6 +182,19 @@ BlockMap merge(const BlockMap& first, const BlockMap& second, Overlay overlay, O
     });
 }
 
+BlockMap unite(std::vector<BlockMap> maps)
+{
+  for (std::size_t step = 1; step < maps.size(); step *= 2)
+  {
+    for (std::size_t first = 0; first + step < maps.size(); first += 2 * step)
+    {
+      maps[first] = merge(maps[first], std::exchange(maps[first + step], BlockMap()),
+        Overlay::Union, Operation::Last);
+    }
+  }
+  return maps.front();
+}
+
 BlockMap insert(const BlockMap& map, const Points& points, const std::vector<Attribute>& attributes,
   Operation operation)
 {
@@ -200,8 +235,16 @@ Topology within(const Topology& topology, const Box& domain)
   {
     return topology;
   }
-  return withKernels(topology.space(), [&](auto kernels)
-    { return kernels.overlaid(topology, Topology(topology.layout), Overlay::Union, domain); });
+  const Topology near =
+    topology.space() == Space::Host ? blocksTouching(topology, domain) : topology;
+  return withKernels(near.space(), [&](auto kernels)
+    { return kernels.overlaid(near, Topology(near.layout), Overlay::Union, domain); });
+}
+
+Topology unblanked(const Topology& topology, const Blanks& blanks)
+{
+  return withKernels(
+    topology.space(), [&](auto kernels) { return kernels.unblanked(topology, blanks); });
 }
 
 Topology dilate(const Topology& topology, const Index3& below, const Index3& above)

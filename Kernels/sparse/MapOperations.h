@@ -31,6 +31,14 @@ enum class Overlay : std::uint8_t
 
 inline constexpr Index kMostPoints = (Index{ 1 } << 31) - 1;
 
+/// Throws InputError for more than that.
+void requireBinnable(Index points);
+
+// For Auto: of positions and values, of both maps, and of the topology.
+inline constexpr double kBinnedBytesPerCoreSecond = 0.2e9;
+inline constexpr double kMergedBytesPerCoreSecond = 0.3e9;
+inline constexpr double kDilatedBytesPerCoreSecond = 0.1e9;
+
 /// A point lies in the voxel floor(position / voxelSize). One that is blanked, or whose position is
 /// not finite, is left out.
 struct Points
@@ -38,6 +46,9 @@ struct Points
   Components positions; // x, y and z, each a row
   std::array<double, 3> voxelSize{ 1, 1, 1 };
   Blanks blanks = {};
+
+  /// Whether a point outside the domain is left out too. Otherwise it is an error.
+  bool areClipped = false;
 
   Index count() const { return positions.front().size[0]; }
   Space space() const { return positions.front().space; }
@@ -54,7 +65,7 @@ struct Attribute
 Box domainOf(const Points& points);
 
 /// A map of the voxels that hold points. Its last channel counts them, if `countName` is given.
-/// Throws InputError for a point outside the domain, or for more than kMostPoints.
+/// Throws InputError for more than kMostPoints.
 BlockMap bin(const Points& points, const std::vector<Attribute>& attributes, Operation operation,
   const BlockLayout& layout, const std::string& countName = "");
 
@@ -62,6 +73,9 @@ BlockMap bin(const Points& points, const std::vector<Attribute>& attributes, Ope
 /// background that they have in `first`. Only where a voxel is active in both do values combine.
 BlockMap merge(const BlockMap& first, const BlockMap& second, Overlay overlay, Operation operation);
 Topology merge(const Topology& first, const Topology& second, Overlay overlay);
+
+/// The union of one or more maps, in the time of a few merges. The last value of a voxel stays.
+BlockMap unite(std::vector<BlockMap> maps);
 
 /// Points that share a voxel combine with each other, and then with the value that it has.
 BlockMap insert(const BlockMap& map, const Points& points, const std::vector<Attribute>& attributes,
@@ -75,6 +89,9 @@ BlockMap relay(const BlockMap& map, const Topology& topology);
 
 /// On another domain, without the voxels outside it.
 Topology within(const Topology& topology, const Box& domain);
+
+/// Without the voxels that are blanked. There is a flag for each voxel of the domain.
+Topology unblanked(const Topology& topology, const Blanks& blanks);
 
 /// Each active voxel activates those up to `below` and `above` away on each axis, in the domain.
 Topology dilate(const Topology& topology, const Index3& below, const Index3& above);

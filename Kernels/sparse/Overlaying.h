@@ -164,6 +164,34 @@ Topology MapKernels<In>::overlaid(
 }
 
 template <Space In>
+Topology MapKernels<In>::unblanked(const Topology& topology, const Blanks& blanks)
+{
+  const TopologyView from = topology.view();
+  const Storage<MaskWord> all(In, topology.masks.count());
+  MaskWord* masks = all.data();
+  forEach(from.blocks, kHeavyGrain / 4,
+    [=] VKERN_LOOP_BODY(Index block)
+    {
+      const BlockLayout& layout = from.layout;
+      const Index3 corner = minus(from.cornerOf(block), layout.domain.origin);
+      for (int word = 0; word < layout.words(); ++word)
+      {
+        MaskWord kept = 0;
+        forEachBit(from.maskOf(block, word),
+          [&](int bit)
+          {
+            const Index3 voxel = plus(corner, layout.stepTo(word * kWordBits + bit));
+            kept |=
+              MaskWord{ (blanks.flags[flatten(voxel, layout.domain.size)] & blanks.bits) == 0 }
+              << bit;
+          });
+        masks[block * layout.words() + word] = kept;
+      }
+    });
+  return compact(from.layout, from.blocks, from.keys, masks);
+}
+
+template <Space In>
 Storage<Index> MapKernels<In>::placesIn(const Topology& from, const Topology& of)
 {
   Storage<Index> found(In, of.voxels);

@@ -100,12 +100,14 @@ Channel SparseArray::channel(Backend backend) const
 Comparison SparseArray::measure() const
 {
   Comparison measured = compare(*values_, *values_);
-  if (hasInactiveVoxels())
-  {
-    const PlainSource background(format_.backgroundViews());
-    measured.include(compare(background, background));
-  }
+  measured.include(measureBackground());
   return measured;
+}
+
+Comparison SparseArray::measureBackground() const
+{
+  const PlainSource background(format_.backgroundViews());
+  return topology_.voxels < product(shape().size) ? compare(background, background) : Comparison();
 }
 
 std::vector<Interval> SparseArray::blockRanges() const

@@ -19,13 +19,15 @@ public:
   const Topology& topology() const { return topology_; }
   const Format& format() const { return format_; }
   const std::shared_ptr<const Source>& values() const { return values_; }
-  bool hasInactiveVoxels() const { return topology_.voxels < product(shape().size); }
 
   /// With the values plain, which expands them if they are not.
   Channel channel(Backend backend) const;
 
   /// The ranges of the dense array, from the active voxels and the background.
   Comparison measure() const;
+
+  /// Empty if every voxel is active.
+  Comparison measureBackground() const;
 
   /// For each block, that of its active voxels: of their magnitudes if there are several
   /// components.

@@ -198,16 +198,16 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
   const BlockLayout& layout = topology.layout;
   Channel channel = Channel::allocate(std::move(format), Space::Host, topology.voxels);
   const Tiling tiles = tilesOf(layout, source.shape().tupleBytes());
-  std::vector<Span> runs;
-  for (Index tile = 0; tile < tiles.count(); ++tile)
+  const TopologyView blocks = topology.view();
+  const auto firstKeyOf = [&](Index tile)
+  { return flatten(tiles[tile].origin, layout.blocks.size); };
+  std::vector<Span> runs; // the blocks of each tile that has any
+  for (Index first = 0; first < blocks.blocks; first = runs.back().end)
   {
-    const Key first = flatten(tiles[tile].origin, layout.blocks.size);
-    const Span run{ topology.view().firstBlockFrom(first),
-      topology.view().firstBlockFrom(first + product(tiles[tile].size)) };
-    if (run.count() > 0)
-    {
-      runs.push_back(run);
-    }
+    const Index next = partitionPoint(
+      0, tiles.count(), [&](Index tile) { return firstKeyOf(tile) <= blocks.keys[first]; });
+    runs.push_back(
+      { first, next < tiles.count() ? blocks.firstBlockFrom(firstKeyOf(next)) : blocks.blocks });
   }
   const auto packRun = [&](Index index, Stage& stage)
   {
@@ -216,7 +216,7 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
     Box hull;
     for (Index block = run.first; block < run.end; ++block)
     {
-      hull = hullOf(hull, { topology.view().cornerOf(block), { side, side, side } });
+      hull = hullOf(hull, { blocks.cornerOf(block), { side, side, side } });
     }
     const Box box = hull.within(layout.domain);
     const Span places = topology.placesOf(run);

@@ -1,0 +1,20 @@
+// Whether two grids can be merged voxel by voxel.
+#pragma once
+
+#include "runtime/Box.h"
+
+#include <vector>
+
+class vtkDataSet;
+
+namespace vkern
+{
+
+/// Whether there are as many of each, and each has the points of the other in its place.
+bool haveSamePoints(const std::vector<vtkDataSet*>& first, const std::vector<vtkDataSet*>& second);
+
+/// What to add to the indices of `other` to get those of `input`. Throws InputError, which says
+/// what differs, unless both are images on one lattice.
+Index3 offsetBetween(vtkDataSet* input, vtkDataSet* other);
+
+} // namespace vkern

@@ -1,0 +1,26 @@
+// The second form of a sparse grid: a mesh with one cell per block, which carries the volume.
+#pragma once
+
+#include "runtime/Backend.h"
+
+#include <vtkSmartPointer.h>
+
+class vtkDataObject;
+class vtkUnstructuredGrid;
+
+namespace vkern
+{
+
+inline constexpr const char* kOccupancy = "Occupancy";
+
+/// Draws the blocks of the volume's sparse arrays, and has the mesh carry a copy of the volume.
+void fillBoxes(vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backend);
+
+/// Whether the data has the arrays of boxes, even if it has been cut.
+bool looksLikeBoxes(vtkDataObject* data);
+
+/// The volume of boxes that are as fillBoxes() made them, and else null. Its arrays may be far too
+/// large to expand, so they must not reach a stock filter.
+vtkDataObject* volumeIn(vtkDataObject* boxes);
+
+} // namespace vkern

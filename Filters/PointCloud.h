@@ -1,0 +1,32 @@
+// The points of any dataset, and their arrays, as rows that the block map can bin.
+#pragma once
+
+#include "sparse/BlockMap.h"
+
+#include <vtkSmartPointer.h>
+
+class vtkDataArray;
+class vtkDataObject;
+
+namespace vkern
+{
+
+/// Block after block, where the dataset is a composite.
+struct PointCloud
+{
+  sparse::Channel positions;
+
+  /// Not zero for a point that is blanked, or that another block has. Empty if none is.
+  sparse::Storage<std::uint8_t> isLeftOut;
+
+  std::vector<sparse::Channel> arrays;
+
+  /// For each of those, the first block's array.
+  std::vector<vtkDataArray*> originals;
+};
+
+/// `names` may hold kAllArrays, which takes those that all blocks have, but for ids and bits.
+/// Throws InputError for a name that some block lacks, and for more points than can be binned.
+PointCloud pointCloudOf(vtkDataObject* data, const std::vector<std::string>& names);
+
+} // namespace vkern

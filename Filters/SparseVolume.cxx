@@ -1,0 +1,271 @@
+#include "SparseVolume.h"
+
+#include "ArraySource.h"
+#include "PlainArray.h"
+#include "StockLimits.h"
+#include "runtime/Error.h"
+#include "sparse/MapOperations.h"
+#include "sparse/Sparsify.h"
+#include "vtkOnDemandArray.h"
+
+#include <vtkDataSet.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkInformationObjectBaseKey.h>
+#include <vtkObjectFactory.h>
+
+#include <unistd.h>
+
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+
+namespace vkern
+{
+namespace
+{
+
+/// Stays in an array's information after its values are expanded, and goes on to its plain views.
+/// It is weak because VTK also copies it to whatever is derived from the array.
+class vtkSparseFormNote : public vtkObject
+{
+public:
+  static vtkSparseFormNote* New() { VTK_STANDARD_NEW_BODY(vtkSparseFormNote); }
+
+  static vtkInformationObjectBaseKey* Key()
+  {
+    static auto* const key = new vtkInformationObjectBaseKey("SPARSE_FORM", "VolumeKernels");
+    return key;
+  }
+
+  std::weak_ptr<const sparse::SparseArray> Form;
+};
+
+int vtkTypeFor(ScalarType type, vtkDataArray* like)
+{
+  const int vtkType = vtkTypeOf(type);
+  const int liked = like ? like->GetDataType() : vtkType;
+  bool suits = false;
+  switch (liked)
+  {
+    vtkTemplateMacro(suits = scalarTypeOf<VTK_TT>() == type);
+    default:
+      break;
+  }
+  return suits ? liked : vtkType;
+}
+
+/// Calls `visit` with each array that is still nothing but its sparse form.
+template <class Visit>
+void forEachSparseArray(const std::vector<vtkDataSet*>& grids, Visit visit)
+{
+  for (vtkDataSet* grid : grids)
+  {
+    for (vtkDataSetAttributes* attributes : { attributesOf(grid, false), attributesOf(grid, true) })
+    {
+      for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+      {
+        vtkDataArray* array = attributes->GetArray(index);
+        const StoredForm stored = storedFormOf(array).value_or(StoredForm());
+        if (const auto form = std::dynamic_pointer_cast<const sparse::SparseArray>(stored.source))
+        {
+          visit(attributes, array, form, stored.measured);
+        }
+      }
+    }
+  }
+}
+
+std::string inGibibytes(double bytes)
+{
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(1) << bytes / 0x1p30 << " GiB";
+  return text.str();
+}
+
+} // namespace
+
+vtkSmartPointer<vtkDataArray> newSparseArray(
+  const SparseForm& form, Comparison measured, vtkDataArray* like, Backend backend)
+{
+  const Shape& shape = form->shape();
+  if (product(shape.size) > VTK_ID_MAX / shape.components)
+  {
+    throw InputError("Array '" + form->format().name +
+      "' has too many components for so large a domain. Leave it out, or use larger voxels.");
+  }
+  // Expanding happens inside other filters, where a GPU's failure could not be reported.
+  vtkSmartPointer<vtkDataArray> array = newOnDemandArray(vtkTypeFor(shape.type, like),
+    { form, std::move(measured) }, backend == Backend::Cpu ? Backend::Cpu : Backend::Auto);
+  array->SetName(form->format().name.c_str());
+  if (like)
+  {
+    copyLabels(like, array);
+  }
+  noteSparseForm(array, form);
+  return array;
+}
+
+SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend)
+{
+  const auto* note = array && array->HasInformation()
+    ? dynamic_cast<vtkSparseFormNote*>(array->GetInformation()->Get(vtkSparseFormNote::Key()))
+    : nullptr;
+  SparseForm form = note ? note->Form.lock() : nullptr;
+  if (!form || form->shape().size != size || array->GetNumberOfTuples() != product(size) ||
+    array->GetNumberOfComponents() != form->shape().components ||
+    vtkTypeFor(form->shape().type, array) != array->GetDataType())
+  {
+    return nullptr;
+  }
+  const std::shared_ptr<const Source> values = sourceOf(array, size);
+  if (values == form)
+  {
+    return form;
+  }
+  const sparse::Format& format = form->format();
+  const sparse::Topology topology = merge(form->topology(),
+    sparse::findActive(
+      { { values, awayFromBackground(format, 0) } }, form->topology().layout, backend),
+    sparse::Overlay::Union);
+  return std::make_shared<sparse::SparseArray>(
+    topology, gather(topology, *values, format, backend));
+}
+
+void noteSparseForm(vtkAbstractArray* array, const SparseForm& form)
+{
+  vtkNew<vtkSparseFormNote> note;
+  note->Form = form;
+  array->GetInformation()->Set(vtkSparseFormNote::Key(), form ? note.Get() : nullptr);
+}
+
+std::optional<sparse::BlockMap> mapOf(const LatticePiece& piece, bool ofCells, Backend backend)
+{
+  vtkDataSetAttributes* attributes = attributesOf(piece.grid, ofCells);
+  std::vector<sparse::BlockMap> maps;
+  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  {
+    vtkDataArray* array = attributes->GetArray(index);
+    const SparseForm form = sparseFormOf(array, piece.all.size, backend);
+    if (!form || !array->GetName())
+    {
+      continue;
+    }
+    if (maps.empty() || !maps.back().topology.isCopyOf(form->topology()))
+    {
+      maps.push_back({ form->topology() });
+    }
+    maps.back().channels.push_back(form->channel(backend));
+    maps.back().channels.back().format.name = array->GetName();
+  }
+  for (sparse::BlockMap& map : maps)
+  {
+    map = shift(map, sparse::minus(piece.all.origin, map.topology.layout.domain.origin));
+  }
+  return maps.empty() ? std::nullopt : std::optional(unite(std::move(maps)));
+}
+
+void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
+  vtkDataSetAttributes* others, Backend backend)
+{
+  for (sparse::Channel channel : map.channels)
+  {
+    channel.format.fills.clear(); // each filter has its own
+    const char* name = channel.format.name.c_str();
+    vtkDataArray* like = attributes->GetArray(name);
+    like = like || !others ? like : others->GetArray(name);
+    const auto form = std::make_shared<sparse::SparseArray>(map.topology, channel);
+    attributes->AddArray(newSparseArray(form, form->measure(), like, backend));
+  }
+}
+
+sparse::Topology ownedPartOf(
+  const sparse::Topology& topology, const LatticePiece& piece, std::uint8_t bits)
+{
+  std::vector<sparse::BlockMap> parts;
+  parts.reserve(piece.owned.size());
+  for (const Box& box : piece.owned)
+  {
+    parts.push_back({ within(topology, box) });
+  }
+  const sparse::Topology owned = parts.empty()
+    ? sparse::Topology(topology.layout)
+    : within(unite(std::move(parts)).topology, piece.all);
+  return piece.ghosts ? unblanked(owned, { piece.ghosts->GetPointer(0), bits }) : owned;
+}
+
+void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)
+{
+  forEachSparseArray(grids,
+    [&](vtkDataSetAttributes* attributes, vtkDataArray* array, const SparseForm& form,
+      const Comparison& measured)
+    { attributes->AddArray(newSparseArray(form, measured, array, backend)); });
+}
+
+void requireExpandable(const char* name, const Shape& shape)
+{
+  const double memory =
+    static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  const double bytes =
+    static_cast<double>(product(shape.size)) * static_cast<double>(shape.tupleBytes());
+  if (bytes > memory)
+  {
+    throw InputError(std::string("Array '") + (name ? name : "") + "' would expand to " +
+      std::to_string(shape.size[0]) + " x " + std::to_string(shape.size[1]) + " x " +
+      std::to_string(shape.size[2]) + " voxels, or " + inGibibytes(bytes) +
+      ", but this machine has " + inGibibytes(memory) +
+      ". Cut a part out with the VOI of Sparse Blocks To Dense.");
+  }
+}
+
+void requireExpandable(const std::vector<vtkDataSet*>& grids)
+{
+  forEachSparseArray(grids,
+    [](vtkDataSetAttributes*, vtkDataArray* array, const SparseForm& form, const Comparison&)
+    { requireExpandable(array->GetName(), form->shape()); });
+}
+
+void exposeSparseArrays(const std::vector<vtkDataSet*>& grids)
+{
+  requireExpandable(grids);
+  forEachSparseArray(grids,
+    [](vtkDataSetAttributes* attributes, vtkDataArray* array, const SparseForm&,
+      const Comparison& measured)
+    {
+      Interval range;
+      for (const ComponentComparison& component : measured.components)
+      {
+        range.include(component.decoded);
+      }
+      if (!whyKeptExpanded(array->GetDataType(), range).empty())
+      {
+        attributes->AddArray(plainViewOf(array));
+      }
+    });
+}
+
+std::vector<double> missingNumbersOf(
+  const Sources& pieces, const std::vector<double>& listed, bool findsSentinels)
+{
+  const Shape& shape = pieces.front()->shape();
+  std::vector<double> numbers;
+  if (!isFloating(shape.type))
+  {
+    std::copy_if(listed.begin(), listed.end(), std::back_inserter(numbers),
+      [](double number) { return std::abs(number) <= 0x1p64 && number == std::floor(number); });
+    return numbers;
+  }
+  Fills fills(shape.components, fillsInType(listed, shape.type));
+  if (findsSentinels)
+  {
+    std::vector<Survey> surveys = survey(pieces, fills);
+    addSentinels(pieces, fills, surveys);
+  }
+  for (const std::vector<double>& ofComponent : fills)
+  {
+    numbers.insert(numbers.end(), ofComponent.begin(), ofComponent.end());
+  }
+  return fillsInType(numbers, shape.type);
+}
+
+} // namespace vkern

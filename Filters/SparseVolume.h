@@ -1,0 +1,53 @@
+// The sparse arrays of a dataset's grids, and the block maps behind them.
+#pragma once
+
+#include "Lattice.h"
+#include "sparse/SparseArray.h"
+
+namespace vkern
+{
+
+using SparseForm = std::shared_ptr<const sparse::SparseArray>;
+
+/// An on-demand array with the form's name, and with the labels of `like`, whose VTK type it also
+/// has if that suits the form. `like` may be null.
+vtkSmartPointer<vtkDataArray> newSparseArray(
+  const SparseForm& form, Comparison measured, vtkDataArray* like, Backend backend);
+
+/// Null unless the array, which lies on a lattice of `size`, is or was sparse. One that has been
+/// expanded may have been written to, so it is read again: the voxels that were active are, and so
+/// is any other that now differs from the background.
+SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend);
+
+/// Labels include the sparse form, so an array that has been given another's needs its own, or
+/// null.
+void noteSparseForm(vtkAbstractArray* array, const SparseForm& form);
+
+/// All sparse arrays of a piece on one topology, whose domain is the piece's. Nothing if it has
+/// none.
+std::optional<sparse::BlockMap> mapOf(const LatticePiece& piece, bool ofCells, Backend backend);
+
+/// Makes each channel an array of the grid, in the place of the one of its name. A new one takes
+/// its labels from `others`, which may be null.
+void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
+  vtkDataSetAttributes* others, Backend backend);
+
+/// The active voxels that the piece speaks for, and whose ghost flags have none of `bits`.
+sparse::Topology ownedPartOf(
+  const sparse::Topology& topology, const LatticePiece& piece, std::uint8_t bits);
+
+/// Gives the grids sparse arrays of their own, so that expanding them leaves other datasets' alone.
+void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend);
+
+/// Throws InputError, which names the size, for an array that does not fit into memory.
+void requireExpandable(const char* name, const Shape& shape);
+void requireExpandable(const std::vector<vtkDataSet*>& grids);
+
+/// Readies sparse arrays for stock filters: expands those that they would misread.
+void exposeSparseArrays(const std::vector<vtkDataSet*>& grids);
+
+/// `listed` as the type holds them, and the evident sentinels of `pieces` if those are asked for.
+std::vector<double> missingNumbersOf(
+  const Sources& pieces, const std::vector<double>& listed, bool findsSentinels);
+
+} // namespace vkern

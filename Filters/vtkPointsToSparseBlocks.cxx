@@ -1,0 +1,163 @@
+#include "vtkPointsToSparseBlocks.h"
+
+#include "Boxes.h"
+#include "PointCloud.h"
+#include "SparseProperties.h"
+#include "SparseVolume.h"
+#include "Table.h"
+
+#include <vtkCellData.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkObjectFactory.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <cmath>
+
+using namespace vkern;
+
+namespace
+{
+
+constexpr const char* kCount = "Count";
+
+/// Only floats can say that a voxel is missing, so integers that are not summed become doubles.
+sparse::Format binnedFormatOf(sparse::Format format, sparse::Operation operation)
+{
+  const bool sums = operation == sparse::Operation::Sum;
+  format.name = format.name == kCount ? "InputCount" : format.name;
+  format.type =
+    sums || isFloating(format.type) ? resultTypeOf(format.type, operation) : ScalarType::Float64;
+  format.background = sparse::tupleOf(sums ? 0 : NAN, format.type, format.components);
+  return format;
+}
+
+sparse::Points pointsOf(const sparse::Channel& positions,
+  const sparse::Storage<std::uint8_t>& isLeftOut, double voxelSize)
+{
+  return { positions.views(), { voxelSize, voxelSize, voxelSize },
+    { isLeftOut.count() > 0 ? isLeftOut.data() : nullptr, UINT8_MAX }, true };
+}
+
+/// On each axis the voxels of the bounds, or those of the points where there are none.
+Box domainFor(const sparse::Points& points, const double bounds[6])
+{
+  std::optional<Box> ofPoints;
+  Box domain;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    double ends[] = { bounds[2 * axis], bounds[2 * axis + 1] };
+    const bool isFree = ends[0] == 0 && ends[1] == -1;
+    if (!isFree && !(ends[0] <= ends[1] && std::isfinite(ends[0]) && std::isfinite(ends[1])))
+    {
+      throw InputError(
+        "Bounds must be a lower and an upper finite number for each axis, or 0 and -1.");
+    }
+    const View end = interleaved(ends, { ScalarType::Float64, { 2, 1, 1 } }).front();
+    ofPoints = isFree && !ofPoints ? domainOf(points) : ofPoints;
+    const Box box = isFree ? *ofPoints : sparse::domainOf({ { end, end, end }, points.voxelSize });
+    domain.origin[axis] = box.origin[axis];
+    domain.size[axis] = box.size[axis];
+  }
+  return domain;
+}
+
+sparse::BlockMap binIn(Space space, const PointCloud& cloud, double voxelSize,
+  sparse::Operation operation, const sparse::BlockLayout& layout)
+{
+  const sparse::Channel positions{ cloud.positions.format, cloud.positions.values.in(space) };
+  const sparse::Storage<std::uint8_t> isLeftOut = cloud.isLeftOut.in(space);
+  std::vector<sparse::Channel> arrays = cloud.arrays;
+  std::vector<sparse::Attribute> attributes;
+  for (sparse::Channel& array : arrays)
+  {
+    array.values = array.values.in(space);
+    attributes.push_back({ array.views(), binnedFormatOf(array.format, operation) });
+  }
+  return bin(pointsOf(positions, isLeftOut, voxelSize), attributes, operation, layout, kCount)
+    .in(Space::Host);
+}
+
+} // namespace
+
+vtkStandardNewMacro(vtkPointsToSparseBlocks);
+
+vtkPointsToSparseBlocks::vtkPointsToSparseBlocks()
+  : PointArrays{ kAllArrays }
+{
+  this->Boxes = BoxesAre::Mesh;
+}
+
+void vtkPointsToSparseBlocks::AddPointArray(const char* name)
+{
+  this->PointArrays.emplace_back(name ? name : "");
+  this->Modified();
+}
+
+void vtkPointsToSparseBlocks::ClearPointArrays()
+{
+  this->PointArrays.clear();
+  this->Modified();
+}
+
+int vtkPointsToSparseBlocks::FillOutputPortInformation(int /*port*/, vtkInformation* information)
+{
+  information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkUnstructuredGrid");
+  return 1;
+}
+
+void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  const sparse::Operation operation = operationOf(this->Operation);
+  const vkern::Backend backend = this->GetUsableBackend();
+  const vkern::Progress progress = this->GetProgressReporter();
+  if (!(this->VoxelSize > 0 && std::isfinite(this->VoxelSize)))
+  {
+    throw InputError(
+      "VoxelSize is " + toText(this->VoxelSize) + ", but must be a finite number above 0.");
+  }
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  if (!input->IsA("vtkDataSet") && !input->IsA("vtkCompositeDataSet"))
+  {
+    throw InputError(std::string("The input is a ") + input->GetClassName() +
+      ", which has no points. Apply Table To Points first.");
+  }
+  PointCloud cloud = pointCloudOf(input, this->PointArrays);
+  const Box domain =
+    domainFor(pointsOf(cloud.positions, cloud.isLeftOut, this->VoxelSize), this->Bounds);
+  requireDomain(domain, "Make VoxelSize larger, or narrow the Bounds.");
+  const sparse::BlockLayout layout(domain, this->BlockSize);
+
+  Index bytes = cloud.positions.values.bytes();
+  for (sparse::Channel& array : cloud.arrays)
+  {
+    bytes += array.values.bytes();
+    array.format.fills = missingNumbersOf(
+      { std::make_shared<PlainSource>(array.views()) }, this->FillValues, this->AutoFill);
+  }
+  sparse::BlockMap map;
+  sparse::runInSpace(backend, { bytes, sparse::kBinnedBytesPerCoreSecond },
+    partOf(progress, 1, 2, 4),
+    [&](Space space) { map = binIn(space, cloud, this->VoxelSize, operation, layout); });
+  vtkNew<vtkDataSetAttributes> originals;
+  for (vtkDataArray* original : std::exchange(cloud, {}).originals)
+  {
+    if (original->GetName() != std::string(kCount))
+    {
+      originals->AddArray(original);
+    }
+  }
+
+  partOf(progress, 3, 1, 4);
+  vtkNew<vtkImageData> image;
+  image->SetSpacing(this->VoxelSize, this->VoxelSize, this->VoxelSize);
+  image->GetFieldData()->ShallowCopy(input->GetFieldData());
+  if (!domain.isEmpty())
+  {
+    image->SetExtent(domain.origin[0], domain.end(0), domain.origin[1], domain.end(1),
+      domain.origin[2], domain.end(2));
+    addChannels(map, image->GetCellData(), originals, backend);
+    image->GetCellData()->SetActiveScalars(kCount);
+  }
+  fillBoxes(image, vtkUnstructuredGrid::GetData(outputs), backend);
+}

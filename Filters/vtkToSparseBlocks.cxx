@@ -1,0 +1,241 @@
+#include "vtkToSparseBlocks.h"
+
+#include "ArraySource.h"
+#include "Boxes.h"
+#include "Job.h"
+#include "SparseVolume.h"
+#include "StockLimits.h"
+#include "Table.h"
+#include "runtime/Error.h"
+#include "sparse/MapOperations.h"
+#include "sparse/Sparsify.h"
+
+#include <vtkInformation.h>
+#include <vtkObjectFactory.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <cmath>
+#include <map>
+
+using namespace vkern;
+
+namespace
+{
+
+constexpr int kByRange = 1;
+
+sparse::Tuple givenBackground(double value, const std::string& name, const Shape& shape)
+{
+  const bool fits = visit(shape.type,
+    [&](auto zero)
+    {
+      using Limits = std::numeric_limits<decltype(zero)>;
+      const bool isInRange = value >= static_cast<long double>(Limits::lowest()) &&
+        value <= static_cast<long double>(Limits::max());
+      return Limits::is_integer ? isInRange && value == std::floor(value)
+                                : isInRange || !std::isfinite(value);
+    });
+  if (!fits)
+  {
+    throw InputError("Background is " + toText(value) + ", which the type of array '" + name +
+      "' cannot hold. Choose another, leave the array out, or switch AutoBackground on.");
+  }
+  return sparse::tupleOf(value, shape.type, shape.components);
+}
+
+/// The work on the points or on the cells of all grids.
+class Sparsifier
+{
+public:
+  Sparsifier(vtkToSparseBlocks& filter, Lattice lattice, Backend backend)
+    : filter_(filter)
+    , lattice_(std::move(lattice))
+    , backend_(backend)
+    , pieces_(lattice_.pieces.size())
+  {
+    for (std::size_t index = 0; index < pieces_.size(); ++index)
+    {
+      indices_[attributesOf(lattice_.pieces[index].grid, lattice_.isOfCells)] = index;
+    }
+  }
+
+  void add(const VolumeArray& array)
+  {
+    std::vector<sparse::Placement> placed;
+    placed.reserve(array.pieces.size());
+    for (const ArrayPiece& piece : array.pieces)
+    {
+      placed.push_back(
+        { sourceOf(piece.array, piece.size), lattice_.pieces[indexOf(piece)].all.origin });
+    }
+    const Shape& shape = placed.front().source->shape();
+    const sparse::Format format{ array.name, shape.type, shape.components,
+      filter_.GetAutoBackground() ? mostCommonTuple(placed)
+                                  : givenBackground(filter_.GetBackground(), array.name, shape) };
+    for (std::size_t index = 0; index < placed.size(); ++index)
+    {
+      Piece& piece = pieces_[indexOf(array.pieces[index])];
+      piece.arrays.emplace_back(placed[index].source, format);
+      if (filter_.GetCriterion() != kByRange)
+      {
+        piece.criteria.push_back(
+          { placed[index].source, awayFromBackground(format, filter_.GetTolerance()) });
+      }
+    }
+  }
+
+  void selectByRangeOf(const VolumeArray& array)
+  {
+    for (const ArrayPiece& piece : array.pieces)
+    {
+      const auto source = sourceOf(piece.array, piece.size);
+      const sparse::Format format{ array.name, source->shape().type, source->shape().components };
+      pieces_[indexOf(piece)].criteria = { { source,
+        inRange(format, filter_.GetRange()[0], filter_.GetRange()[1]) } };
+    }
+  }
+
+  void run(const Progress& progress)
+  {
+    const auto count = static_cast<Index>(pieces_.size());
+    std::vector<sparse::BlockMap> maps;
+    maps.reserve(count);
+    for (Index index = 0; index < count; ++index)
+    {
+      maps.push_back({ findActive(pieces_[index].criteria,
+        { lattice_.pieces[index].all, filter_.GetBlockSize() }, backend_,
+        partOf(progress, index, 1, 2 * count)) });
+    }
+    if (filter_.GetDilate() > 0)
+    {
+      dilateAll(maps);
+    }
+    for (Index index = 0; index < count; ++index)
+    {
+      sparse::BlockMap& map = maps[index];
+      const auto arrays = static_cast<Index>(pieces_[index].arrays.size());
+      for (const auto& [source, format] : pieces_[index].arrays)
+      {
+        const Index done = (count + index) * arrays + static_cast<Index>(map.channels.size());
+        map.channels.push_back(gather(
+          map.topology, *source, format, backend_, partOf(progress, done, 1, 2 * count * arrays)));
+      }
+      addChannels(
+        map, attributesOf(lattice_.pieces[index].grid, lattice_.isOfCells), nullptr, backend_);
+    }
+  }
+
+private:
+  struct Piece
+  {
+    std::vector<sparse::Criterion> criteria;
+    std::vector<std::pair<std::shared_ptr<const Source>, sparse::Format>> arrays;
+  };
+
+  std::size_t indexOf(const ArrayPiece& piece) const { return indices_.at(piece.attributes); }
+
+  sparse::Topology dilated(const sparse::Topology& topology) const
+  {
+    const Index3 reach{ filter_.GetDilate(), filter_.GetDilate(), filter_.GetDilate() };
+    sparse::Topology grown;
+    sparse::runInSpace(backend_, { topology.bytes(), sparse::kDilatedBytesPerCoreSecond }, {},
+      [&](Space space) { grown = dilate(topology.in(space), reach, reach).in(Space::Host); });
+    return grown;
+  }
+
+  /// Across the pieces, where they tile one lattice.
+  void dilateAll(std::vector<sparse::BlockMap>& maps) const
+  {
+    const auto whole = lattice_.whole ? std::optional(dilated(unite(maps).topology)) : std::nullopt;
+    for (sparse::BlockMap& map : maps)
+    {
+      map.topology = whole ? within(*whole, map.topology.layout.domain) : dilated(map.topology);
+    }
+  }
+
+  vtkToSparseBlocks& filter_;
+  Lattice lattice_;
+  Backend backend_;
+  std::vector<Piece> pieces_;
+  std::map<vtkDataSetAttributes*, std::size_t> indices_;
+};
+
+} // namespace
+
+vtkStandardNewMacro(vtkToSparseBlocks);
+
+vtkToSparseBlocks::vtkToSparseBlocks()
+{
+  this->SetNumberOfOutputPorts(2);
+}
+
+int vtkToSparseBlocks::FillOutputPortInformation(int port, vtkInformation* information)
+{
+  information->Set(
+    vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkDataObject" : "vtkUnstructuredGrid");
+  return 1;
+}
+
+void vtkToSparseBlocks::CheckProperties() const
+{
+  sparse::BlockLayout({}, this->BlockSize); // NOLINT(bugprone-unused-raii): it checks the size
+  if (this->Criterion != 0 && this->Criterion != kByRange)
+  {
+    throw InputError("Criterion must be 'Background' or 'Range'.");
+  }
+  if (this->Criterion != kByRange && !(this->Tolerance >= 0 && std::isfinite(this->Tolerance)))
+  {
+    throw InputError(
+      "Tolerance is " + toText(this->Tolerance) + ", but must be a finite number of 0 or more.");
+  }
+  if (this->Criterion == kByRange && !(this->Range[0] <= this->Range[1]))
+  {
+    throw InputError("Range is [" + toText(this->Range[0]) + ", " + toText(this->Range[1]) +
+      "], but must be the lowest and then the highest value to keep.");
+  }
+  if (this->Dilate < 0)
+  {
+    throw InputError("Dilate is " + std::to_string(this->Dilate) + ", but must be 0 or more.");
+  }
+}
+
+void vtkToSparseBlocks::Execute(Job& job, vtkInformationVector* outputs)
+{
+  this->CheckProperties();
+  requireExpandable(job.grids());
+  vtkDataObject* volume = vtkDataObject::GetData(outputs);
+  std::optional<VolumeArray> ranged;
+  if (this->Criterion == kByRange && !job.grids().empty())
+  {
+    ranged = selectArray(job.grids(), this, 0, "Array");
+  }
+  std::map<bool, Sparsifier> sparsifiers;
+  for (const VolumeArray& array : job.arrays())
+  {
+    if (whyKeptPlain(array).empty() && (!ranged || ranged->isOnCells == array.isOnCells))
+    {
+      if (sparsifiers.count(array.isOnCells) == 0)
+      {
+        sparsifiers.try_emplace(
+          array.isOnCells, *this, latticeOf(volume, job.grids(), array.isOnCells), job.backend());
+      }
+      sparsifiers.at(array.isOnCells).add(array);
+    }
+  }
+  if (ranged && sparsifiers.empty())
+  {
+    throw InputError("Range selects by '" + ranged->name + "', but " +
+      (ranged->isOnCells ? "CellArrays" : "PointArrays") + " names no array that can be sparse.");
+  }
+  Index done = 0;
+  for (auto& [isOnCells, sparsifier] : sparsifiers)
+  {
+    if (ranged)
+    {
+      sparsifier.selectByRangeOf(*ranged);
+    }
+    sparsifier.run(partOf(job.progress(), done++, 1, static_cast<Index>(sparsifiers.size())));
+  }
+  fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs, 1), job.backend());
+  exposeSparseArrays(job.grids());
+}

@@ -1,0 +1,210 @@
+#include "sparse/BrickStack.h"
+
+#include "sparse/Selector.h"
+
+namespace vkern::sparse
+{
+namespace
+{
+
+constexpr int kSide = BrickStack::kSide;
+constexpr int kVoxels = BrickStack::kVoxels;
+
+int brickOf(const BlockLayout& layout, int bit)
+{
+  const Index3 step = layout.stepTo(bit);
+  const Index across = layout.side() / kSide;
+  return flatten({ step[0] / kSide, step[1] / kSide, step[2] / kSide }, { across, across, across });
+}
+
+/// The blocks that have any of the `items`, where block b has those from `firsts[b]` on.
+Span blocksWith(const Span& items, const Storage<Index>& firsts)
+{
+  const Index* begin = firsts.data();
+  const Index* end = begin + firsts.count();
+  return { std::upper_bound(begin, end, items.first) - begin - 1,
+    std::lower_bound(begin, end, items.end) - begin };
+}
+
+/// Spreads the known values along x, then y, then z, each to the unknown ones beside it.
+template <class Word>
+void fillBrick(Word* brick, MaskWord known)
+{
+  for (int stride = 1; stride < kVoxels && known != ~MaskWord{}; stride *= kSide)
+  {
+    const MaskWord lastOfLine = stride == 1 ? 0x8888888888888888
+      : stride == kSide                     ? 0xf000f000f000f000
+                                            : 0xffff000000000000;
+    for (int round = 1; round < kSide; ++round)
+    {
+      const MaskWord fromBelow = (known & ~lastOfLine) << stride & ~known;
+      const MaskWord fromAbove = known >> stride & ~lastOfLine & ~known;
+      forEachBit(fromAbove, [&](int bit) { brick[bit] = brick[bit + stride]; });
+      forEachBit(fromBelow, [&](int bit) { brick[bit] = brick[bit - stride]; });
+      known |= fromBelow | fromAbove;
+    }
+  }
+}
+
+/// Is made on the host, whichever back end reads it.
+class Rearranged : public Source
+{
+public:
+  Rearranged(BrickStack stack, std::shared_ptr<const Source> inner, const Index3& size)
+    : Source(inner->shape().withSize(size))
+    , stack_(std::move(stack))
+    , inner_(std::move(inner))
+  {
+  }
+
+  double bytesPerCoreSecond() const override { return inner_->bytesPerCoreSecond() / 2; }
+
+  Components read(const Box& box, Stage& stage) const override
+  {
+    return stage.input(
+      shape().withSize(box.size), [&](const Components& values) { readInto(box, stage, values); });
+  }
+
+protected:
+  BrickStack stack_;
+  std::shared_ptr<const Source> inner_;
+};
+
+} // namespace
+
+template <class Visit>
+void BrickStack::forEachSlot(const Span& run, Visit visit) const
+{
+  const TopologyView topology = topology_.view();
+  Index place = 0;
+  for (Index block = run.first; block < run.end; ++block)
+  {
+    const MaskWord present = bricksOf(block);
+    const Index firstBrick = firstBricks_.data()[block] - firstBricks_.data()[run.first];
+    for (int bit = 0; bit < topology.layout.words() * kWordBits; bit += kSide)
+    {
+      if (const MaskWord row = topology.maskOf(block, bit / kWordBits) >> bit % kWordBits & 0xf)
+      {
+        const Index3 step = topology.layout.stepTo(bit);
+        const Index brick = firstBrick + countBitsBelow(present, brickOf(topology.layout, bit));
+        const Index slot = brick * kVoxels + (step[2] % kSide * kSide + step[1] % kSide) * kSide;
+        forEachBit(row, [&](int x) { visit(place++, slot + x); });
+      }
+    }
+  }
+}
+
+class BrickStack::Stacked : public Rearranged
+{
+public:
+  using Rearranged::Rearranged;
+
+  Index storedBytes() const override { return inner_->storedBytes(); }
+
+  void readInto(const Box& box, Stage& /*stage*/, const Components& destination) const override
+  {
+    const Index* firsts = stack_.firstBricks_.data();
+    const Span run =
+      blocksWith({ box.origin[2] / kSide, ceilDiv(box.end(2), kSide) }, stack_.firstBricks_);
+    const Span bricks{ firsts[run.first], firsts[run.end] };
+    Stage host(Backend::Cpu);
+    const Components row = inner_->read(stack_.topology_.placesOf(run).box(), host);
+    const Components whole =
+      host.scratch({ shape().type, { kSide, kSide, kSide * bricks.count() } });
+    for (int component = 0; component < shape().components; ++component)
+    {
+      visitWord(shape().type,
+        [&](auto zero)
+        {
+          using Word = decltype(zero);
+          Word* slots = whole.front().at<Word>({});
+          std::vector<MaskWord> known(bricks.count());
+          stack_.forEachSlot(run,
+            [&, from = row[component]](Index place, Index slot)
+            {
+              slots[slot] = *from.at<Word>({ place, 0, 0 });
+              known[slot / kVoxels] |= MaskWord{ 1 } << slot % kVoxels;
+            });
+          for (Index brick = 0; brick < bricks.count(); ++brick)
+          {
+            fillBrick(slots + brick * kVoxels, known[brick]);
+          }
+        });
+      copy(crop(whole, box.seenFrom({ 0, 0, kSide * bricks.first })), { destination[component] });
+    }
+  }
+};
+
+class BrickStack::Unstacked : public Rearranged
+{
+public:
+  using Rearranged::Rearranged;
+
+  Index storedBytes() const override { return inner_->storedBytes() + stack_.firstBricks_.bytes(); }
+
+  void readInto(const Box& box, Stage& /*stage*/, const Components& destination) const override
+  {
+    const Index* firsts = stack_.firstBricks_.data();
+    const Span run = blocksWith({ box.origin[0], box.end(0) }, stack_.topology_.starts);
+    const Index skipped = box.origin[0] - stack_.topology_.placesOf(run).first;
+    const Box bricks{ { 0, 0, kSide * firsts[run.first] },
+      { kSide, kSide, kSide * (firsts[run.end] - firsts[run.first]) } };
+    Stage host(Backend::Cpu);
+    const Components slots = inner_->read(bricks, host);
+    for (int component = 0; component < shape().components; ++component)
+    {
+      visitWord(shape().type,
+        [&](auto zero)
+        {
+          using Word = decltype(zero);
+          stack_.forEachSlot(run,
+            [&, from = slots[component], to = destination[component]](Index place, Index slot)
+            {
+              if (place >= skipped && place < skipped + box.size[0])
+              {
+                *to.at<Word>({ place - skipped, 0, 0 }) =
+                  *from.at<Word>({ slot % kSide, slot / kSide % kSide, slot / (kSide * kSide) });
+              }
+            });
+        });
+    }
+  }
+};
+
+BrickStack::BrickStack(const Topology& topology)
+  : topology_(topology)
+  , firstBricks_(Space::Host, topology.blocks() + 1)
+{
+  Index* firsts = firstBricks_.data();
+  firsts[0] = 0;
+  for (Index block = 0; block < topology.blocks(); ++block)
+  {
+    firsts[block + 1] = firsts[block] + countBits(bricksOf(block));
+  }
+}
+
+MaskWord BrickStack::bricksOf(Index block) const
+{
+  const TopologyView topology = topology_.view();
+  MaskWord present = 0;
+  for (int word = 0; word < topology.layout.words(); ++word)
+  {
+    MaskWord rows = topology.maskOf(block, word);
+    rows = (rows | rows >> 1 | rows >> 2 | rows >> 3) & 0x1111111111111111;
+    forEachBit(rows, [&](int bit)
+      { present |= MaskWord{ 1 } << brickOf(topology.layout, word * kWordBits + bit); });
+  }
+  return present;
+}
+
+std::shared_ptr<const Source> BrickStack::stacked(std::shared_ptr<const Source> row) const
+{
+  return std::make_shared<Stacked>(*this, std::move(row), Index3{ kSide, kSide, kSide * bricks() });
+}
+
+std::shared_ptr<const Source> BrickStack::unstacked(std::shared_ptr<const Source> stack) const
+{
+  return std::make_shared<Unstacked>(*this, std::move(stack), Index3{ topology_.voxels, 1, 1 });
+}
+
+} // namespace vkern::sparse

@@ -1,0 +1,24 @@
+// ZFP for arrays that may be sparse.
+#pragma once
+
+#include "zfp/Compress.h"
+
+namespace vkern::sparse
+{
+
+struct CompressedPiece
+{
+  /// What the piece now reads as, and how it compares with what it was.
+  std::shared_ptr<const Source> source;
+  Comparison comparison;
+
+  /// Of the values that were coded. Its array is null if there were none.
+  zfp::CompressedPiece coded{};
+};
+
+/// As zfp::compress(), but of a SparseArray only the active voxels are coded, and the result is a
+/// SparseArray with the same topology and background. Ranges are those of the active voxels.
+std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
+  const zfp::Request& request, Backend backend, const Progress& progress = {});
+
+} // namespace vkern::sparse

@@ -1,0 +1,18 @@
+// From active cells to a mesh of them, in which neighbours share their corners.
+#pragma once
+
+#include "sparse/Topology.h"
+
+namespace vkern::sparse
+{
+
+/// The points at the corners of the active cells, among `pointCounts` from the domain's origin on.
+/// Both topologies lie on the host.
+Topology cornersOf(const Topology& cells, const Index3& pointCounts, Backend backend);
+
+/// Writes, for each cell in turn, the places in `corners` of the points that `steps` lead to from
+/// it. A step is 0 or 1 on each axis.
+void connect(
+  const Topology& cells, const Topology& corners, const std::vector<Index3>& steps, Index* places);
+
+} // namespace vkern::sparse
