@@ -2,6 +2,7 @@
 
 #include "ArraySource.h"
 #include "PlainArray.h"
+#include "SparseVolume.h"
 #include "Surfaces.h"
 #include "runtime/Error.h"
 
@@ -124,8 +125,9 @@ void fillWithMissing(const Components& array)
 LatticeValues::LatticeValues(const Shape& shape, const Index3& origin)
   : shape(shape)
   , box{ origin, shape.size }
-  , memory(allocate(shape.bytes()))
 {
+  requireExpandable("The result", shape);
+  memory = allocate(shape.bytes());
 }
 
 Analysis::Analysis(vtkAlgorithm* filter, vtkDataObject* data, const std::vector<vtkDataSet*>& grids)

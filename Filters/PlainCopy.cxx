@@ -20,7 +20,7 @@ vtkSmartPointer<vtkAbstractArray> expand(vtkDataArray* array, const Index3& size
   const std::optional<StoredForm> stored = storedFormOf(array);
   const std::shared_ptr<const Source> source = sourceOf(array, size);
   const Shape shape = source->shape().withSize(box.size);
-  requireExpandable(array->GetName(), shape);
+  requireExpandable(array, shape);
   Buffer memory = allocate(shape.bytes());
   const Components values = interleaved(memory.get(), shape);
   source->expand(box, values, backend, progress);

@@ -202,7 +202,13 @@ void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)
     { attributes->AddArray(newSparseArray(form, measured, array, backend)); });
 }
 
-void requireExpandable(const char* name, const Shape& shape)
+void requireExpandable(vtkDataArray* array, const Shape& shape)
+{
+  requireExpandable(
+    std::string("Array '") + (array->GetName() ? array->GetName() : "") + "'", shape);
+}
+
+void requireExpandable(const std::string& subject, const Shape& shape)
 {
   const double memory =
     static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
@@ -210,10 +216,9 @@ void requireExpandable(const char* name, const Shape& shape)
     static_cast<double>(product(shape.size)) * static_cast<double>(shape.tupleBytes());
   if (bytes > memory)
   {
-    throw InputError(std::string("Array '") + (name ? name : "") + "' would expand to " +
-      std::to_string(shape.size[0]) + " x " + std::to_string(shape.size[1]) + " x " +
-      std::to_string(shape.size[2]) + " voxels, or " + inGibibytes(bytes) +
-      ", but this machine has " + inGibibytes(memory) +
+    throw InputError(subject + " would expand to " + std::to_string(shape.size[0]) + " x " +
+      std::to_string(shape.size[1]) + " x " + std::to_string(shape.size[2]) + " voxels, or " +
+      inGibibytes(bytes) + ", but this machine has " + inGibibytes(memory) +
       ". Cut a part out with the VOI of Sparse Blocks To Dense.");
   }
 }
@@ -222,7 +227,7 @@ void requireExpandable(const std::vector<vtkDataSet*>& grids)
 {
   forEachSparseArray(grids,
     [](vtkDataSetAttributes*, vtkDataArray* array, const SparseForm& form, const Comparison&)
-    { requireExpandable(array->GetName(), form->shape()); });
+    { requireExpandable(array, form->shape()); });
 }
 
 void exposeSparseArrays(const std::vector<vtkDataSet*>& grids)

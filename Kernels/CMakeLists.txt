@@ -12,6 +12,7 @@ add_library(VolumeKernelsCore STATIC
   measure/Survey.cxx
   reduce/Projection.cxx
   reduce/Reduction.cxx
+  reduce/SparseWay.cxx
   reduce/Sweep.cxx
   reduce/Volume.cxx
   runtime/Arena.cxx

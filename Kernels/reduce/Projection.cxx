@@ -1,6 +1,7 @@
 #include "reduce/Projection.h"
 
 #include "reduce/ProjectionKernels.h"
+#include "reduce/SparseWay.h"
 #include "reduce/Sweep.h"
 
 namespace vkern::reduce
@@ -147,8 +148,14 @@ Backend project(const Volume& volume, const ProjectionRequest& request, const Co
 {
   Fills fills = listedFills(request.missing, volume.shape());
   Alarms alarms = 0;
+  const std::optional<sparse::BlockMap> map = sparseMapOf(volume);
   const auto run = [&]
   {
+    if (map)
+    {
+      alarms = projectSparse(*map, volume, request, fills, result, isEmpty, progress);
+      return Backend::Cpu;
+    }
     const Projector projector(volume, request, fills, result, isEmpty);
     return runOn(backend, projector.workload(),
       [&](Backend chosen) { alarms = projector.run(chosen, progress); });

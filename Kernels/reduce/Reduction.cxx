@@ -1,6 +1,7 @@
 #include "reduce/Reduction.h"
 
 #include "reduce/ReductionKernels.h"
+#include "reduce/SparseWay.h"
 
 #include <cmath>
 #include <deque>
@@ -23,15 +24,31 @@ public:
     , fills_(fills)
     , scales_(scales)
   {
+    std::transform(volumes.begin(), volumes.end(), std::back_inserter(maps_), sparseMapOf);
   }
+
+  bool isAllSparse() const { return std::count(maps_.begin(), maps_.end(), std::nullopt) == 0; }
 
   std::vector<Summary> run(Backend backend, const Progress& progress) const
   {
     std::vector<Tile> tiles;
     std::deque<OperandReader> readers;
+    std::vector<Summary> ofSparse;
     Index firstPlace = 0;
-    for (const Volume& volume : volumes_)
+    for (std::size_t index = 0; index < volumes_.size(); ++index)
     {
+      const Volume& volume = volumes_[index];
+      if (const auto& map = maps_[index])
+      {
+        for (Summary summary : summarizeSparse(*map, volume, fills_, range_, scales_, progress))
+        {
+          summary.lowest.place += firstPlace;
+          summary.highest.place += firstPlace;
+          ofSparse.push_back(summary);
+        }
+        firstPlace += product(volume.size);
+        continue;
+      }
       for (const Piece& piece : volume.pieces)
       {
         const Source& source = *piece.values;
@@ -55,6 +72,7 @@ public:
     std::vector<Summary> parts(tiles.size() * components);
     forEachTile(backend, static_cast<Index>(tiles.size()), progress,
       [&](Index tile, Stage& stage) { summarize(tiles[tile], stage, &parts[tile * components]); });
+    parts.insert(parts.end(), ofSparse.begin(), ofSparse.end());
 
     // Pairwise, so that rounding errors grow with the logarithm of the size.
     for (std::size_t gap = components; gap < parts.size(); gap *= 2)
@@ -128,6 +146,7 @@ private:
   Bounds range_;
   const Fills& fills_;
   const std::vector<double>& scales_;
+  std::vector<std::optional<sparse::BlockMap>> maps_; // of each volume that is sparse
 };
 
 Workload workloadOf(const std::vector<Volume>& volumes)
@@ -182,10 +201,12 @@ Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, con
   std::vector<double> scales(shape.components, 1);
   const Reducer reducer(
     volumes, boundsIn(shape.type, range.lowest, range.highest), result.fills, scales);
+  const bool isAllSparse = reducer.isAllSparse();
   const auto run = [&]
   {
-    result.backend = runOn(backend, workloadOf(volumes),
-      [&](Backend chosen) { result.summaries = reducer.run(chosen, progress); });
+    result.backend =
+      runOn(isAllSparse ? Backend::Cpu : backend, isAllSparse ? Workload() : workloadOf(volumes),
+        [&](Backend chosen) { result.summaries = reducer.run(chosen, progress); });
   };
   run();
 

@@ -1,5 +1,6 @@
 #include "reduce/Volume.h"
 
+#include "reduce/SparseWay.h"
 #include "runtime/Error.h"
 #include "runtime/JoinedSource.h"
 #include "zfp/Conversion.h"
@@ -119,6 +120,12 @@ bool addSentinelsOf(const std::vector<Volume>& volumes, Fills& fills)
   Sources counted;
   for (const Volume& volume : volumes)
   {
+    if (const auto map = sparseMapOf(volume))
+    {
+      const Sources parts = distinctPartsOf(*map);
+      counted.insert(counted.end(), parts.begin(), parts.end());
+      continue;
+    }
     for (const Piece& piece : volume.pieces)
     {
       const Shape& shape = piece.values->shape();

@@ -119,6 +119,10 @@ class Vast(sparse_support.TestCase):
         mesh = mesh_of(grid)
         self.assertEqual(mesh.GetBounds(), (0, 100_000) * 3)
         twice = merged(grid, grid)
+        (row,) = support.rows_of(
+            sparse_support.apply(simple.VolumeReduce, twice, Array=["CELLS", "v"])
+        )
+        self.assertEqual((row["Count"], row["Sum"]), (10**15, 2 * 10**7))
         self.assertEqual(column(mesh_of(twice), "v").max(), 2 * column(mesh, "Count").max())
         self.assertEqual(mesh_of(twice).GetNumberOfCells(), mesh.GetNumberOfCells())
         self.assertLess(peak_memory() - before, 1500 * 2**20)
