@@ -16,6 +16,7 @@ struct Runs
   Topology topology;
   Storage<std::uint32_t> firsts; // of each voxel, and the end of the last
   Storage<std::uint32_t> payloads;
+  Choice beginnings; // the same points as `firsts`
 };
 
 /// `bits` has the number that each active voxel has in its block. An item writes `Words` words: on
@@ -75,7 +76,7 @@ Runs runsOf(const Pairs<SortKey>& sorted, const BlockLayout& layout, SortKey non
   const Choice voxelFirsts = chooseFirsts(keys, count, 0, none);
   const Choice blockFirsts = chooseFirsts(keys, count, voxelShift, none);
 
-  Runs runs{ Topology(layout), { kSpace, voxelFirsts.count + 1 }, sorted.payloads };
+  Runs runs{ Topology(layout), { kSpace, voxelFirsts.count + 1 }, sorted.payloads, voxelFirsts };
   runs.topology.voxels = voxelFirsts.count;
   runs.topology.keys = { kSpace, blockFirsts.count };
   runs.topology.starts = { kSpace, blockFirsts.count + 1 };
@@ -121,7 +122,8 @@ Runs runsOf(const Pairs<SortKey>& sorted, const BlockLayout& layout, SortKey non
 
 inline Runs runsOf(const PointKeys& points)
 {
-  constexpr Index kFewestForShortcuts = 1 << 20;
+  // On an H100 their many small steps take 0.4 ms, as long as sorting three million points.
+  constexpr Index kFewestForShortcuts = kSpace == Space::Device ? 1 << 23 : 1 << 20;
   const int endBit = bitsFor(points.none);
   if (endBit <= 32)
   {
@@ -178,14 +180,13 @@ void combineRuns(const Combiner& combiner, const Runs& runs, const Column& value
   const std::uint32_t* firsts = runs.firsts.data();
   const Storage<Combined<Number>> partial(kSpace, runs.payloads.count() / kStretch);
   Combined<Number>* stretches = partial.data();
+  const ChoiceView beginnings = runs.beginnings.view();
   const RunReader<Number> reader{ combiner, values, order };
   forEach(partial.count(), kLightGrain / kStretch,
     [=] VKERN_LOOP_BODY(Index stretch)
     {
       const std::uint32_t first = stretch * kStretch;
-      const Index next =
-        partitionPoint(0, voxels + 1, [&](Index voxel) { return firsts[voxel] <= first; });
-      if (next <= voxels && firsts[next] >= first + kStretch)
+      if (beginnings.countThrough(first) == beginnings.countThrough(first + kStretch - 1))
       {
         stretches[stretch] = reader.include({}, first, first + kStretch);
       }

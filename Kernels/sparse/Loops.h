@@ -205,6 +205,8 @@ struct ChoiceView
     return before[bit / kFlagBits] +
       countBitsBelow(flags[bit / kFlagBits], static_cast<int>(bit % kFlagBits));
   }
+
+  VKERN_HOST_DEVICE Index countThrough(Index item) const { return countBefore(item) + has(item); }
 };
 
 struct Choice

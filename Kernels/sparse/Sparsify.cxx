@@ -18,9 +18,6 @@ constexpr Index kSampleCount = 1024;
 // Larger than the pipeline's usual tiles, since each value is touched once and needs no cache.
 constexpr Index kTileBytes = 2 << 20;
 
-// For Auto: a core tests plain values faster than it could send them to the GPU.
-constexpr double kTestedBytesPerCoreSecond = 6e9;
-
 /// Each tile is a box of blocks with consecutive keys.
 Tiling tilesOf(const BlockLayout& layout, Index tupleBytes)
 {
@@ -161,7 +158,7 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
     return Topology(layout);
   }
   Index tupleBytes = 0;
-  Workload workload{ 0, kTestedBytesPerCoreSecond };
+  Workload workload{ 0, HUGE_VAL };
   for (const auto& [source, selectors] : criteria)
   {
     tupleBytes += source->shape().tupleBytes();

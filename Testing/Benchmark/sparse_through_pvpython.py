@@ -59,7 +59,7 @@ def print_to_sparse(name: str, values: Values, backends: list[str], python: str 
     for backend in backends:
         sparse = simple.ToSparseBlocks(Input=source, Backend=backend)
         dense = simple.SparseBlocksToDense(Input=sparse, Backend=backend)
-        seconds, back = time_filter(sparse), time_filter(dense)
+        seconds, back = time_filter(sparse, 9), time_filter(dense, 5)
         require(np.array_equal(support.vtk_to_numpy(support.point_array(dense)), values.ravel()))
         beside = (
             [f"{values.nbytes / peer / 1e9:.1f}", f"{peer / seconds:.1f}x"] if peer else [""] * 2
@@ -84,7 +84,7 @@ def print_extraction(name: str, field: Values, lowest: float) -> None:
         Input=source, Criterion="Range", Array=["CELLS", "v"], Range=[lowest, 100]
     )
     voxels = simple.ExtractActiveVoxels(Input=sparse)
-    seconds = time_filter(sparse) + time_filter(voxels)
+    seconds = time_filter(sparse, 5) + time_filter(voxels, 5)
     found = voxels.GetDataInformation()
     require(found.GetNumberOfCells() == expected.GetNumberOfCells())
     require(found.GetNumberOfPoints() == expected.GetNumberOfPoints())
@@ -117,7 +117,7 @@ def main() -> None:
     python = parser.parse_args().openvdb
     support.capture_messages()
     cases = []
-    for shape, shares in (((64,) * 3, [4]), ((512,) * 3, [1, 4, 25]), ((201, 303, 405), [4])):
+    for shape, shares in (((64,) * 3, [4]), ((512,) * 3, [4, 25]), ((201, 303, 405), [4])):
         field = turbulence((*shape, 1), np.float32)
         for share in shares:
             name = f"{'x'.join(map(str, shape[::-1]))}, {share}% of voxels"

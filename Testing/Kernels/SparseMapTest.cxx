@@ -221,19 +221,19 @@ TEST_P(SparseMap, TakesNoPoints)
 
 TEST_P(SparseMap, OrdersManyPointsHoweverTheyAreSpread)
 {
-  constexpr int kMany = 1'100'000;
-  expectLastOfEach(voxelsIn(kVast, kMany, 300, 20), kVast, 16);
-  std::vector<Index3> scattered = voxelsIn(kVast, kMany, kMany / 2, 2);
+  const int many = space() == Space::Device ? 8'400'000 : 1'100'000; // enough for the shortcuts
+  expectLastOfEach(voxelsIn(kVast, many, 300, 20), kVast, 16);
+  std::vector<Index3> scattered = voxelsIn(kVast, many, many / 2, 2);
   expectLastOfEach(scattered, kVast, 4);
 
   // A crowd, among more blocks than are worth ranking.
-  const std::vector<Index3> crowd = voxelsIn(kVast, kMany / 10, 1, 5);
-  scattered = voxelsIn(kVast, kMany, kMany, 100);
+  const std::vector<Index3> crowd = voxelsIn(kVast, many / 10, 1, 5);
+  scattered = voxelsIn(kVast, many, many, 100);
   scattered.insert(scattered.begin() + 1000, crowd.begin(), crowd.end());
   expectLastOfEach(scattered, kVast, 8);
 
   // A crowd that is too small for the sample to notice, and too large to settle.
-  scattered = voxelsIn(kVast, 2 * kMany, kMany, 1);
+  scattered = voxelsIn(kVast, std::max(many, 2'200'000), many, 1);
   scattered.insert(scattered.end(), crowd.begin(), crowd.begin() + 4200);
   expectLastOfEach(scattered, kVast, 4);
 }
