@@ -18,7 +18,7 @@ namespace
 {
 
 constexpr const char* kActiveVoxels = "ActiveVoxels";
-constexpr Index kBoxesPerTile = 1 << 12;
+constexpr Index kWorkPerTile = 1 << 16;
 
 /// The boxes' counts of active voxels. A filter that cuts the boxes makes a plain array of them,
 /// and one that moves them makes new points, so either is noticed.
@@ -58,69 +58,110 @@ std::vector<Part> partsOf(
   return parts;
 }
 
-vtkSmartPointer<vtkDataArray> rangesOf(const sparse::BlockMap& map, const std::string& name)
+/// Makes the boxes of a part, with a range for each of `names`, in one pass of all cores.
+class BoxDrawer
 {
-  const Index count = map.topology.blocks();
-  const sparse::Channel* channel = map.find(name);
-  const std::vector<Interval> ranges = channel
-    ? sparse::SparseArray(map.topology, *channel).blockRanges()
-    : std::vector<Interval>(count);
-  Buffer ends = allocate(count * Index{ sizeof(Interval) });
-  std::transform(ranges.begin(), ranges.end(), static_cast<Interval*>(ends.get()),
-    [](const Interval& range)
-    { return range.lowest <= range.highest ? range : Interval{ NAN, NAN }; });
-  const bool isTaken = name == kOccupancy || name == kActiveVoxels;
-  return adoptDoubles(std::move(ends), count, isTaken ? name + " range" : name, { "Min", "Max" });
-}
-
-/// A box of points reaches to the first points of the next block, so that the boxes leave no gaps.
-vtkSmartPointer<vtkUnstructuredGrid> meshOf(const Part& part, const std::set<std::string>& names)
-{
-  const sparse::TopologyView blocks = part.map.topology.view();
-  const Box& domain = blocks.layout.domain;
-  const Index side = blocks.layout.side();
-  const GridPoints points(part.grid);
-  const Index3 pointCounts = sizeOf(part.grid, false);
-  const std::vector<Index3> steps = points.cornerSteps();
-  const auto corners = static_cast<int>(steps.size());
-  Buffer positions = allocate(blocks.blocks * corners * 3 * Index{ sizeof(double) });
-  Buffer shares = allocate(blocks.blocks * Index{ sizeof(double) });
-  vtkNew<vtkIntArray> counts;
-  counts->SetName(kActiveVoxels);
-  counts->SetNumberOfTuples(blocks.blocks);
-  forEachTile(Backend::Cpu, ceilDiv(blocks.blocks, kBoxesPerTile), {},
-    [&](Index tile, Stage& /*stage*/)
-    {
-      const Index end = std::min(blocks.blocks, (tile + 1) * kBoxesPerTile);
-      for (Index block = tile * kBoxesPerTile; block < end; ++block)
-      {
-        const Box box = Box{ blocks.cornerOf(block), { side, side, side } }.within(domain).seenFrom(
-          domain.origin);
-        for (int corner = 0; corner < corners; ++corner)
-        {
-          const auto on = [&](int axis)
-          {
-            return std::min(
-              box.origin[axis] + steps[corner][axis] * box.size[axis], pointCounts[axis] - 1);
-          };
-          static_cast<std::array<double, 3>*>(positions.get())[block * corners + corner] =
-            points.at({ on(0), on(1), on(2) });
-        }
-        const auto count = static_cast<int>(blocks.starts[block + 1] - blocks.starts[block]);
-        counts->SetValue(block, count);
-        static_cast<double*>(shares.get())[block] = count / static_cast<double>(product(box.size));
-      }
-    });
-
-  auto mesh = newMesh(std::move(positions), blocks.blocks * corners, {}, blocks.blocks, corners);
-  mesh->GetCellData()->SetScalars(adoptDoubles(std::move(shares), blocks.blocks, kOccupancy));
-  mesh->GetCellData()->AddArray(counts);
-  for (const std::string& name : names)
+public:
+  BoxDrawer(const Part& part, const std::set<std::string>& names)
+    : map_(part.map)
+    , names_(names)
+    , runs_(map_.topology.runsOf(kWorkPerTile))
+    , points_(part.grid)
+    , pointCounts_(sizeOf(part.grid, false))
+    , steps_(points_.cornerSteps())
+    , corners_(static_cast<int>(steps_.size()))
+    , cells_(boxes(), corners_)
+    , positions_(boxes() * corners_, 3, tiles())
+    , occupancy_(boxes(), 1, tiles())
   {
-    mesh->GetCellData()->AddArray(rangesOf(part.map, name));
+    counts_->SetName(kActiveVoxels);
+    counts_->SetNumberOfTuples(boxes());
+    std::generate_n(
+      std::back_inserter(ranges_), names.size(), [&] { return DoubleRows(boxes(), 2, tiles()); });
   }
-  return mesh;
-}
+
+  vtkSmartPointer<vtkUnstructuredGrid> draw()
+  {
+    forEachTile(Backend::Cpu, tiles(), {}, [&](Index tile, Stage& stage) { drawRun(tile, stage); });
+    auto mesh = cells_.toMesh(positions_.toPoints());
+    mesh->GetCellData()->SetScalars(occupancy_.toArray(kOccupancy));
+    mesh->GetCellData()->AddArray(counts_);
+    auto ranges = ranges_.begin();
+    for (const std::string& name : names_)
+    {
+      const bool isTaken = name == kOccupancy || name == kActiveVoxels;
+      mesh->GetCellData()->AddArray(
+        ranges++->toArray(isTaken ? name + " range" : name, { "Min", "Max" }));
+    }
+    return mesh;
+  }
+
+private:
+  Index boxes() const { return map_.topology.blocks(); }
+  Index tiles() const { return static_cast<Index>(runs_.size()); }
+
+  void drawRun(Index tile, Stage& stage)
+  {
+    const sparse::Span& run = runs_[tile];
+    cells_.lay(run, true);
+    for (Index block = run.first; block < run.end; ++block)
+    {
+      drawBox(block);
+    }
+    positions_.measure(tile, { run.first * corners_, run.end * corners_ }, stage);
+    occupancy_.measure(tile, run, stage);
+    auto ranges = ranges_.begin();
+    for (const std::string& name : names_)
+    {
+      Interval* first = &ranges->at<Interval>(run.first);
+      std::fill_n(first, run.count(), Interval());
+      if (const sparse::Channel* channel = map_.find(name))
+      {
+        sparse::SparseArray(map_.topology, *channel).findRanges(run, stage, first);
+      }
+      std::replace_if(
+        first, first + run.count(),
+        [](const Interval& range) { return range.lowest > range.highest; }, Interval{ NAN, NAN });
+      ranges++->measure(tile, run, stage);
+    }
+  }
+
+  /// A box of points reaches to the first points of the next block, so that the boxes leave no
+  /// gaps.
+  void drawBox(Index block)
+  {
+    const sparse::BlockLayout& layout = map_.topology.layout;
+    const Index side = layout.side();
+    const Box whole{ layout.cornerOf(map_.topology.keys.data()[block]), { side, side, side } };
+    const Box box = whole.within(layout.domain).seenFrom(layout.domain.origin);
+    for (int corner = 0; corner < corners_; ++corner)
+    {
+      const auto on = [&](int axis)
+      {
+        return std::min(
+          box.origin[axis] + steps_[corner][axis] * box.size[axis], pointCounts_[axis] - 1);
+      };
+      positions_.at<std::array<double, 3>>(block * corners_ + corner) =
+        points_.at({ on(0), on(1), on(2) });
+    }
+    const auto count = static_cast<int>(map_.topology.placesOf({ block, block + 1 }).count());
+    counts_->SetValue(block, count);
+    occupancy_.at<double>(block) = count / static_cast<double>(product(box.size));
+  }
+
+  const sparse::BlockMap& map_;
+  const std::set<std::string>& names_;
+  std::vector<sparse::Span> runs_;
+  GridPoints points_;
+  Index3 pointCounts_;
+  std::vector<Index3> steps_;
+  int corners_;
+  MeshCells cells_;
+  DoubleRows positions_;
+  DoubleRows occupancy_;
+  std::vector<DoubleRows> ranges_;
+  vtkNew<vtkIntArray> counts_;
+};
 
 } // namespace
 
@@ -144,11 +185,11 @@ void fillBoxes(vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backen
   meshes.reserve(parts.size());
   for (const Part& part : parts)
   {
-    meshes.push_back(meshOf(part, names));
+    meshes.push_back(BoxDrawer(part, names).draw());
   }
   if (meshes.empty())
   {
-    meshes.push_back(newMesh(allocate(0), 0, {}, 0, 1));
+    meshes.push_back(MeshCells(0, 1).toMesh(DoubleRows(0, 3, 0).toPoints()));
   }
   appendMeshes(meshes, boxes);
 

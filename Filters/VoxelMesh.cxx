@@ -1,6 +1,5 @@
 #include "VoxelMesh.h"
 
-#include "ArraySource.h"
 #include "PlainArray.h"
 #include "Volume.h"
 #include "runtime/Error.h"
@@ -14,6 +13,8 @@
 #include <vtkTypeInt64Array.h>
 #include <vtkUnstructuredGrid.h>
 
+#include <numeric>
+
 namespace vkern
 {
 namespace
@@ -24,33 +25,6 @@ vtkSmartPointer<vtkTypeInt64Array> adoptIds(Buffer ids, Index count)
   const auto array = vtkSmartPointer<vtkTypeInt64Array>::New();
   array->SetVoidArray(ids.release(), count, 0, vtkAbstractArray::VTK_DATA_ARRAY_FREE);
   return array;
-}
-
-vtkSmartPointer<vtkDataArray> adoptUnmeasured(Buffer doubles, Index tuples, int components)
-{
-  return newPlainArray(
-    VTK_DOUBLE, { ScalarType::Float64, { tuples, 1, 1 }, components }, std::move(doubles));
-}
-
-/// On all cores, where VTK would take one. Anything that modifies the array must come before.
-void measure(vtkDataArray* array)
-{
-  const auto values = sourceOf(array, { array->GetNumberOfTuples(), 1, 1 });
-  setMeasured(array, compare(*values, *values));
-}
-
-Buffer multiplesOf(Index step, Index count)
-{
-  constexpr Index kPerTile = 1 << 18;
-  Buffer numbers = allocate(count * Index{ sizeof(Index) });
-  forEachTile(Backend::Cpu, ceilDiv(count, kPerTile), {},
-    [&](Index tile, Stage& /*stage*/)
-    {
-      auto* first = static_cast<Index*>(numbers.get());
-      std::generate(first + tile * kPerTile, first + std::min(count, (tile + 1) * kPerTile),
-        [step, next = tile * kPerTile]() mutable { return step * next++; });
-    });
-  return numbers;
 }
 
 } // namespace
@@ -137,35 +111,69 @@ std::vector<Index3> GridPoints::cornerSteps() const
   return steps;
 }
 
-vtkSmartPointer<vtkDataArray> adoptDoubles(
-  Buffer values, Index tuples, const std::string& name, const std::vector<const char*>& components)
+DoubleRows::DoubleRows(Index rows, int components, Index parts)
+  : shape_{ ScalarType::Float64, { rows, 1, 1 }, components }
+  , memory_(allocate(shape_.bytes()))
+  , parts_(parts)
 {
-  const auto count = static_cast<int>(components.size());
-  const auto array = adoptUnmeasured(std::move(values), tuples, std::max(count, 1));
+}
+
+void DoubleRows::measure(Index part, const sparse::Span& rows, Stage& stage)
+{
+  const Components values = crop(interleaved(memory_.get(), shape_), rows.box());
+  compare(values, values, {}, stage, parts_[part]);
+}
+
+vtkSmartPointer<vtkDataArray> DoubleRows::toArray(
+  const std::string& name, const std::vector<const char*>& components)
+{
+  vtkSmartPointer<vtkDataArray> array = newPlainArray(VTK_DOUBLE, shape_, std::move(memory_));
   array->SetName(name.c_str());
-  for (int component = 0; component < count; ++component)
+  for (std::size_t component = 0; component < components.size(); ++component)
   {
-    array->SetComponentName(component, components[component]);
+    array->SetComponentName(static_cast<vtkIdType>(component), components[component]);
   }
-  measure(array);
+  setMeasured(array, combined(parts_));
   return array;
 }
 
-vtkSmartPointer<vtkUnstructuredGrid> newMesh(
-  Buffer positions, Index points, Buffer connectivity, Index cells, int corners)
+vtkSmartPointer<vtkPoints> DoubleRows::toPoints()
 {
-  vtkNew<vtkPoints> meshPoints;
-  const auto coordinates = adoptUnmeasured(std::move(positions), points, 3);
-  meshPoints->SetData(coordinates);
-  measure(coordinates);
-  vtkNew<vtkCellArray> meshCells;
-  meshCells->SetData(adoptIds(multiplesOf(corners, cells + 1), cells + 1),
-    adoptIds(
-      connectivity ? std::move(connectivity) : multiplesOf(1, cells * corners), cells * corners));
-  const auto mesh = vtkSmartPointer<vtkUnstructuredGrid>::New();
-  mesh->SetPoints(meshPoints);
+  auto points = vtkSmartPointer<vtkPoints>::New();
+  points->SetData(toArray("Points"));
+  setMeasured(points->GetData(), combined(parts_)); // again, since that has modified it
+  return points;
+}
+
+MeshCells::MeshCells(Index cells, int corners)
+  : cells_(cells)
+  , corners_(corners)
+  , offsets_(allocate((cells + 1) * Index{ sizeof(Index) }))
+  , ids_(allocate(cells * corners * Index{ sizeof(Index) }))
+{
+}
+
+void MeshCells::lay(const sparse::Span& cells, bool ownPoints) const
+{
+  auto* offsets = static_cast<Index*>(offsets_.get());
+  std::generate(offsets + cells.first, offsets + cells.end,
+    [step = corners_, cell = cells.first]() mutable { return step * cell++; });
+  if (ownPoints)
+  {
+    std::iota(cornersOf(cells.first), cornersOf(cells.end), cells.first * corners_);
+  }
+}
+
+vtkSmartPointer<vtkUnstructuredGrid> MeshCells::toMesh(vtkPoints* points)
+{
   constexpr int kTypes[] = { VTK_VERTEX, VTK_LINE, VTK_QUAD, VTK_HEXAHEDRON };
-  mesh->SetCells(kTypes[__builtin_ctz(corners)], meshCells);
+  static_cast<Index*>(offsets_.get())[cells_] = cells_ * corners_;
+  vtkNew<vtkCellArray> cells;
+  cells->SetData(
+    adoptIds(std::move(offsets_), cells_ + 1), adoptIds(std::move(ids_), cells_ * corners_));
+  auto mesh = vtkSmartPointer<vtkUnstructuredGrid>::New();
+  mesh->SetPoints(points);
+  mesh->SetCells(kTypes[__builtin_ctz(corners_)], cells);
   return mesh;
 }
 

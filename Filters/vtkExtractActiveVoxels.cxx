@@ -1,14 +1,13 @@
 #include "vtkExtractActiveVoxels.h"
 
 #include "ArraySource.h"
-#include "PlainCopy.h"
+#include "PlainArray.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
 #include "runtime/Error.h"
 #include "sparse/Corners.h"
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
-#include "vtkOnDemandArray.h"
 
 #include <vtkCellData.h>
 #include <vtkInformation.h>
@@ -31,15 +30,24 @@ enum class Voxels : std::uint8_t
 
 constexpr Index kVoxelsPerTile = 1 << 15;
 
-/// Of each active voxel: the mean of the points that `steps` lead to from it.
-Buffer positionsOf(
+/// Calls `visit` on all cores with the number and the blocks of each of `runs`.
+template <class Visit>
+void forEachRun(const std::vector<sparse::Span>& runs, Visit visit)
+{
+  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {},
+    [&](Index tile, Stage& stage) { visit(tile, runs[tile], stage); });
+}
+
+/// For each active voxel, the mean of the points that `steps` lead to from it.
+vtkSmartPointer<vtkPoints> pointsOf(
   const sparse::Topology& topology, const GridPoints& points, const std::vector<Index3>& steps)
 {
   using Position = std::array<double, 3>;
-  Buffer positions = allocate(topology.voxels * Index{ sizeof(Position) });
+  const std::vector<sparse::Span> runs = topology.runsOf(kVoxelsPerTile);
+  DoubleRows positions(topology.voxels, 3, static_cast<Index>(runs.size()));
   const sparse::TopologyView active = topology.view();
   const double share = 1 / static_cast<double>(steps.size());
-  const auto place = [&](const Index3& voxel, Index item)
+  const auto locate = [&](const Index3& voxel, Index place)
   {
     const Index3 index = sparse::minus(voxel, active.layout.domain.origin);
     Position sum{};
@@ -48,18 +56,18 @@ Buffer positionsOf(
       const Position point = points.at(sparse::plus(index, step));
       sum = { sum[0] + share * point[0], sum[1] + share * point[1], sum[2] + share * point[2] };
     }
-    static_cast<Position*>(positions.get())[item] = sum;
+    positions.at<Position>(place) = sum;
   };
-  const std::vector<sparse::Span> runs = topology.runsOf(kVoxelsPerTile);
-  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {},
-    [&](Index tile, Stage& /*stage*/)
+  forEachRun(runs,
+    [&](Index tile, const sparse::Span& run, Stage& stage)
     {
-      for (Index block = runs[tile].first; block < runs[tile].end; ++block)
+      for (Index block = run.first; block < run.end; ++block)
       {
-        active.forEachVoxel(block, place);
+        active.forEachVoxel(block, locate);
       }
+      positions.measure(tile, topology.placesOf(run), stage);
     });
-  return positions;
+  return positions.toPoints();
 }
 
 /// For bits, strings and variants.
@@ -84,7 +92,7 @@ vtkSmartPointer<vtkAbstractArray> activeTuplesOf(
   vtkAbstractArray* array, const sparse::BlockMap& map, Backend backend)
 {
   auto* numeric = vtkDataArray::SafeDownCast(array);
-  if (!numeric || numeric->GetDataType() == VTK_BIT || map.topology.voxels == 0)
+  if (!numeric || numeric->GetDataType() == VTK_BIT)
   {
     return copyTuples(array, map.topology);
   }
@@ -93,12 +101,14 @@ vtkSmartPointer<vtkAbstractArray> activeTuplesOf(
   const sparse::Channel channel = known
     ? *known
     : gather(map.topology, *dense, { "", dense->shape().type, dense->shape().components }, backend);
-  const auto row = std::make_shared<PlainSource>(channel.views());
-  const Index3& size = row->shape().size;
-  const auto labelled =
-    newOnDemandArray(array->GetDataType(), { row, compare(*row, *row) }, Backend::Cpu);
-  copyLabels(array, labelled);
-  return plainCopyOf(labelled, size, { {}, size }, Backend::Cpu, {});
+  const PlainSource row(channel.views());
+  Buffer memory = allocate(row.shape().bytes());
+  row.expand({ {}, row.shape().size }, interleaved(memory.get(), row.shape()), Backend::Cpu);
+  const auto plain = newPlainArray(array->GetDataType(), row.shape(), std::move(memory));
+  copyLabels(array, plain);
+  noteSparseForm(plain, nullptr);
+  setMeasured(plain, compare(row, row));
+  return plain;
 }
 
 void copyArrays(vtkDataSetAttributes* from, bool ofCells, const sparse::BlockMap& map,
@@ -129,19 +139,27 @@ vtkSmartPointer<vtkUnstructuredGrid> meshOf(
   const GridPoints points(grid);
   const std::vector<Index3> steps =
     voxels == Voxels::Points ? std::vector<Index3>(1) : points.cornerSteps();
-  const Index count = map.topology.voxels;
+  const std::vector<sparse::Span> runs = map.topology.runsOf(kVoxelsPerTile);
   if (voxels != Voxels::Cells)
   {
     const bool ofCells = voxels == Voxels::CellCenters;
-    auto mesh = newMesh(positionsOf(map.topology, points, steps), count, {}, count, 1);
+    MeshCells vertices(map.topology.voxels, 1);
+    forEachRun(runs, [&](Index, const sparse::Span& run, Stage&)
+      { vertices.lay(map.topology.placesOf(run), true); });
+    auto mesh = vertices.toMesh(pointsOf(map.topology, points, steps));
     copyArrays(attributesOf(grid, ofCells), ofCells, map, mesh->GetPointData(), backend);
     return mesh;
   }
   const sparse::Topology corners = cornersOf(map.topology, sizeOf(grid, false), backend);
-  Buffer connectivity = allocate(count * static_cast<Index>(steps.size() * sizeof(Index)));
-  connect(map.topology, corners, steps, static_cast<Index*>(connectivity.get()));
-  auto mesh = newMesh(positionsOf(corners, points, std::vector<Index3>(1)), corners.voxels,
-    std::move(connectivity), count, static_cast<int>(steps.size()));
+  MeshCells cells(map.topology.voxels, static_cast<int>(steps.size()));
+  forEachRun(runs,
+    [&](Index, const sparse::Span& run, Stage&)
+    {
+      const sparse::Span places = map.topology.placesOf(run);
+      cells.lay(places, false);
+      connect(map.topology, run, corners, steps, cells.cornersOf(places.first));
+    });
+  auto mesh = cells.toMesh(pointsOf(corners, points, std::vector<Index3>(1)));
   copyArrays(grid->GetCellData(), true, map, mesh->GetCellData(), backend);
   copyArrays(grid->GetPointData(), false, { corners }, mesh->GetPointData(), backend);
   return mesh;

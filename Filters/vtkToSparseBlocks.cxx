@@ -10,6 +10,7 @@
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
 
+#include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 #include <vtkUnstructuredGrid.h>
@@ -75,7 +76,7 @@ public:
     for (std::size_t index = 0; index < placed.size(); ++index)
     {
       Piece& piece = pieces_[indexOf(array.pieces[index])];
-      piece.arrays.emplace_back(placed[index].source, format);
+      piece.arrays.push_back({ placed[index].source, format });
       if (filter_.GetCriterion() != kByRange)
       {
         piece.criteria.push_back(
@@ -112,25 +113,40 @@ public:
     }
     for (Index index = 0; index < count; ++index)
     {
-      sparse::BlockMap& map = maps[index];
       const auto arrays = static_cast<Index>(pieces_[index].arrays.size());
-      for (const auto& [source, format] : pieces_[index].arrays)
+      for (Index array = 0; array < arrays; ++array)
       {
-        const Index done = (count + index) * arrays + static_cast<Index>(map.channels.size());
-        map.channels.push_back(gather(
-          map.topology, *source, format, backend_, partOf(progress, done, 1, 2 * count * arrays)));
+        replace(index, pieces_[index].arrays[array], maps[index].topology,
+          partOf(progress, (count + index) * arrays + array, 1, 2 * count * arrays));
       }
-      addChannels(
-        map, attributesOf(lattice_.pieces[index].grid, lattice_.isOfCells), nullptr, backend_);
     }
   }
 
 private:
+  struct Array
+  {
+    std::shared_ptr<const Source> values;
+    sparse::Format format;
+  };
+
   struct Piece
   {
     std::vector<sparse::Criterion> criteria;
-    std::vector<std::pair<std::shared_ptr<const Source>, sparse::Format>> arrays;
+    std::vector<Array> arrays;
   };
+
+  void replace(Index piece, const Array& array, const sparse::Topology& topology,
+    const Progress& progress) const
+  {
+    Comparison measured;
+    const auto form = std::make_shared<sparse::SparseArray>(
+      topology, gather(topology, *array.values, array.format, backend_, progress, &measured));
+    measured.include(form->measureBackground());
+    vtkDataSetAttributes* attributes =
+      attributesOf(lattice_.pieces[piece].grid, lattice_.isOfCells);
+    attributes->AddArray(
+      newSparseArray(form, measured, attributes->GetArray(array.format.name.c_str()), backend_));
+  }
 
   std::size_t indexOf(const ArrayPiece& piece) const { return indices_.at(piece.attributes); }
 

@@ -123,7 +123,7 @@ Runs runsOf(const Pairs<SortKey>& sorted, const BlockLayout& layout, SortKey non
 inline Runs runsOf(const PointKeys& points)
 {
   // On an H100 their many small steps take 0.4 ms, as long as sorting three million points.
-  constexpr Index kFewestForShortcuts = kSpace == Space::Device ? 1 << 23 : 1 << 20;
+  constexpr Index kFewestForShortcuts = kSpace == Space::Device ? 1 << 22 : 1 << 20;
   const int endBit = bitsFor(points.none);
   if (endBit <= 32)
   {

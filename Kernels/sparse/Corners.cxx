@@ -9,8 +9,6 @@ namespace vkern::sparse
 namespace
 {
 
-constexpr Index kCellsPerTile = 1 << 14;
-
 /// The places of the points of one block of cells, which reach into the next block on each axis.
 /// A row of points is looked up when a cell first needs it.
 class PointRows
@@ -91,37 +89,31 @@ Topology cornersOf(const Topology& cells, const Index3& pointCounts, Backend bac
   return corners;
 }
 
-void connect(
-  const Topology& cells, const Topology& corners, const std::vector<Index3>& steps, Index* places)
+void connect(const Topology& cells, const Span& run, const Topology& corners,
+  const std::vector<Index3>& steps, Index* places)
 {
   const TopologyView active = cells.view();
   const int side = active.layout.side();
   const auto count = static_cast<int>(steps.size());
-  const std::vector<Span> runs = cells.runsOf(kCellsPerTile);
-  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {},
-    [&](Index tile, Stage& /*stage*/)
+  PointRows points(corners.view());
+  for (Index block = run.first; block < run.end; ++block)
+  {
+    points.moveTo(active.cornerOf(block));
+    for (int bit = 0; bit < side * side * side; bit += side)
     {
-      PointRows points(corners.view());
-      Index* next = places + active.starts[runs[tile].first] * count;
-      for (Index block = runs[tile].first; block < runs[tile].end; ++block)
+      const MaskWord row =
+        active.maskOf(block, bit / kWordBits) >> bit % kWordBits & ((1U << side) - 1);
+      const Index3 start = active.layout.stepTo(bit);
+      for (int corner = 0; corner < count && row != 0; ++corner)
       {
-        points.moveTo(active.cornerOf(block));
-        for (int bit = 0; bit < side * side * side; bit += side)
-        {
-          const MaskWord row =
-            active.maskOf(block, bit / kWordBits) >> bit % kWordBits & ((1U << side) - 1);
-          const Index3 start = active.layout.stepTo(bit);
-          for (int corner = 0; corner < count && row != 0; ++corner)
-          {
-            const Index3& step = steps[corner];
-            const Index* from = points.row(start[1] + step[1], start[2] + step[2]) + step[0];
-            Index* to = next + corner;
-            forEachBit(row, [&](int x) { *std::exchange(to, to + count) = from[x]; });
-          }
-          next += countBits(row) * count;
-        }
+        const Index3& step = steps[corner];
+        const Index* from = points.row(start[1] + step[1], start[2] + step[2]) + step[0];
+        Index* to = places + corner;
+        forEachBit(row, [&](int x) { *std::exchange(to, to + count) = from[x]; });
       }
-    });
+      places += countBits(row) * count;
+    }
+  }
 }
 
 } // namespace vkern::sparse

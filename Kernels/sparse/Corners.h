@@ -10,9 +10,9 @@ namespace vkern::sparse
 /// Both topologies lie on the host.
 Topology cornersOf(const Topology& cells, const Index3& pointCounts, Backend backend);
 
-/// Writes, for each cell in turn, the places in `corners` of the points that `steps` lead to from
-/// it. A step is 0 or 1 on each axis.
-void connect(
-  const Topology& cells, const Topology& corners, const std::vector<Index3>& steps, Index* places);
+/// Writes, for each cell of the run in turn, the places in `corners` of the points that `steps`
+/// lead to from it. A step is 0 or 1 on each axis.
+void connect(const Topology& cells, const Span& run, const Topology& corners,
+  const std::vector<Index3>& steps, Index* places);
 
 } // namespace vkern::sparse

@@ -94,7 +94,7 @@ void mark(const MarkJob& job)
 
 /// The rows of a block lie far apart, and the CPU does not foresee them.
 template <class Word>
-VKERN_INLINE void prefetchBlock(const MoveJob& job, Index block)
+VKERN_INLINE void prefetchBlock(const MoveJob& job, Index block, const Index* steps)
 {
   const BlockLayout& layout = job.topology.layout;
   const View& window = job.window.values;
@@ -102,10 +102,12 @@ VKERN_INLINE void prefetchBlock(const MoveJob& job, Index block)
     static_cast<Word*>(window.data) + job.window.offsetOf(job.topology.cornerOf(block));
   for (int word = 0; word < layout.words(); ++word)
   {
-    const MaskWord active = job.topology.maskOf(block, word);
-    for (int bit = 0; bit < kWordBits && active >> bit != 0; bit += layout.side())
+    const Word* first = corner + window.offsetOf(layout.stepTo(word * kWordBits));
+    for (MaskWord left = job.topology.maskOf(block, word); left != 0;)
     {
-      __builtin_prefetch(corner + window.offsetOf(layout.stepTo(word * kWordBits + bit)), 0, 2);
+      const int bit = __builtin_ctzll(left);
+      __builtin_prefetch(first + steps[bit], 0, 2);
+      left &= ~MaskWord{ 1 } << (bit | (layout.side() - 1));
     }
   }
 }
@@ -138,7 +140,7 @@ void move(const MoveJob& job)
     const Index3 corner = topology.cornerOf(block);
     if (!IsToDense && block + 1 < topology.blocks)
     {
-      prefetchBlock<Word>(job, block + 1);
+      prefetchBlock<Word>(job, block + 1, steps);
     }
     Index place = topology.starts[block] - job.firstPlace;
     for (int word = 0; word < layout.words(); ++word)

@@ -10,8 +10,6 @@ namespace vkern::sparse
 namespace
 {
 
-constexpr Index kVoxelsPerTile = 1 << 17;
-
 class ChannelSource : public PlainSource
 {
 public:
@@ -110,27 +108,17 @@ Comparison SparseArray::measureBackground() const
   return topology_.voxels < product(shape().size) ? compare(background, background) : Comparison();
 }
 
-std::vector<Interval> SparseArray::blockRanges() const
+void SparseArray::findRanges(const Span& run, Stage& stage, Interval* ranges) const
 {
-  std::vector<Interval> ranges(topology_.blocks());
-  const std::vector<Span> runs = topology_.runsOf(kVoxelsPerTile);
-  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {},
-    [&](Index tile, Stage& stage)
-    {
-      const Span places = topology_.placesOf(runs[tile]);
-      const Components values = values_->read(places.box(), stage);
-      for (Index block = runs[tile].first; block < runs[tile].end; ++block)
-      {
-        const Span own = topology_.placesOf({ block, block + 1 });
-        ranges[block] = visit(format_.type,
-          [&](auto zero)
-          {
-            return rangeOf<decltype(zero)>(
-              values, { own.first - places.first, own.end - places.first });
-          });
-      }
-    });
-  return ranges;
+  const Span places = topology_.placesOf(run);
+  const Components values = values_->read(places.box(), stage);
+  for (Index block = run.first; block < run.end; ++block)
+  {
+    const Span own = topology_.placesOf({ block, block + 1 });
+    const Span inRun{ own.first - places.first, own.end - places.first };
+    *ranges++ =
+      visit(format_.type, [&](auto zero) { return rangeOf<decltype(zero)>(values, inRun); });
+  }
 }
 
 Components SparseArray::read(const Box& box, Stage& stage) const

@@ -29,9 +29,9 @@ public:
   /// Empty if every voxel is active.
   Comparison measureBackground() const;
 
-  /// For each block, that of its active voxels: of their magnitudes if there are several
-  /// components.
-  std::vector<Interval> blockRanges() const;
+  /// For each block of the run, the range of its active voxels: of their magnitudes, if there are
+  /// several components. The stage is the CPU's.
+  void findRanges(const Span& run, Stage& stage, Interval* ranges) const;
 
   Index grain() const override { return topology_.layout.side(); }
   Index storedBytes() const override { return topology_.bytes() + values_->storedBytes(); }

@@ -190,7 +190,7 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
 }
 
 Channel gather(const Topology& topology, const Source& source, Format format, Backend backend,
-  const Progress& progress)
+  const Progress& progress, Comparison* measured)
 {
   const BlockLayout& layout = topology.layout;
   Channel channel = Channel::allocate(std::move(format), Space::Host, topology.voxels);
@@ -206,6 +206,7 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
     runs.push_back(
       { first, next < tiles.count() ? blocks.firstBlockFrom(firstKeyOf(next)) : blocks.blocks });
   }
+  std::vector<Comparison> ranges(runs.size());
   const auto packRun = [&](Index index, Stage& stage)
   {
     const Span& run = runs[index];
@@ -218,12 +219,20 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
     const Box box = hull.within(layout.domain);
     const Span places = topology.placesOf(run);
     const Components values = source.read(box.seenFrom(layout.domain.origin), stage);
-    pack(values, box.origin, topology.stageRun(run, stage),
-      stage.output(crop(channel.views(), places.box())), places.first, stage.stream());
+    const Components packed = stage.output(crop(channel.views(), places.box()));
+    pack(values, box.origin, topology.stageRun(run, stage), packed, places.first, stage.stream());
+    if (measured)
+    {
+      compare(packed, packed, {}, stage, ranges[index]);
+    }
   };
   const auto count = static_cast<Index>(runs.size());
   runOn(backend, { count * kTileBytes, source.bytesPerCoreSecond() },
     [&](Backend chosen) { forEachTile(chosen, count, progress, packRun); });
+  if (measured)
+  {
+    *measured = combined(ranges);
+  }
   return channel;
 }
 

@@ -1,7 +1,7 @@
 // From dense arrays to a block map: first which voxels are active, then their values.
 #pragma once
 
-#include "runtime/Source.h"
+#include "measure/Comparison.h"
 #include "sparse/Selector.h"
 
 namespace vkern::sparse
@@ -30,8 +30,9 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
   Backend backend, const Progress& progress = {});
 
 /// On the host, from a source that covers the domain. Only tiles with active voxels are read.
+/// The ranges of their values go to `measured`, if that is given.
 Channel gather(const Topology& topology, const Source& source, Format format, Backend backend,
-  const Progress& progress = {});
+  const Progress& progress = {}, Comparison* measured = nullptr);
 
 struct DeviceArray
 {

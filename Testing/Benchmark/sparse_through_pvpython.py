@@ -117,7 +117,7 @@ def main() -> None:
     python = parser.parse_args().openvdb
     support.capture_messages()
     cases = []
-    for shape, shares in (((64,) * 3, [4]), ((512,) * 3, [4, 25]), ((201, 303, 405), [4])):
+    for shape, shares in (((64,) * 3, [4]), ((512,) * 3, [4, 25]), ((201, 223, 285), [4, 25])):
         field = turbulence((*shape, 1), np.float32)
         for share in shares:
             name = f"{'x'.join(map(str, shape[::-1]))}, {share}% of voxels"
@@ -132,7 +132,8 @@ def main() -> None:
 
     print("\n| Input | To sparse and extract, ms | Threshold ms | Faster |\n|---|--:|--:|--:|")
     for name, field, lowest in cases:
-        print_extraction(name, field, lowest)
+        if field.size < 10**8:  # beyond that, Threshold takes minutes
+            print_extraction(name, field, lowest)
 
     print()
     print_row("Points", "Blocks", *[f"{backend} ms" for backend in backends], "NumPy ms")

@@ -175,8 +175,10 @@ TEST_P(SparseDense, MeasuresTheDenseRangeAndEachBlocks)
   const SparseArray array =
     sparsify(sourceOf(field), formatOf(field.shape, 9), { { {}, field.shape.size }, 4 });
   const Interval whole = array.measure().components.front().decoded;
-  const std::vector<Interval> blocks = array.blockRanges();
-  ASSERT_EQ(blocks.size(), 2);
+  ASSERT_EQ(array.topology().blocks(), 2);
+  Stage stage(Backend::Cpu);
+  Interval blocks[2];
+  array.findRanges({ 0, 2 }, stage, blocks);
   EXPECT_EQ((std::vector{ whole.lowest, whole.highest, blocks[0].lowest, blocks[0].highest,
               blocks[1].lowest, blocks[1].highest }),
     (std::vector<double>{ -1, 9, 2, 5, -1, -1 }));

@@ -145,9 +145,19 @@ protected:
         .in(Space::Host);
     std::vector<std::int32_t> lasts(checkedVoxelsOf(map.topology).size(), -1);
     std::vector<std::int32_t> counts(lasts.size());
+    std::vector<Index> places(voxels.size());
+    constexpr Index kParts = 64;
+    forEachTile(Backend::Cpu, kParts, {},
+      [&](Index part, Stage& /*stage*/)
+      {
+        const auto endOf = [&](Index parts) { return voxels.size() * parts / kParts; };
+        std::transform(voxels.begin() + endOf(part), voxels.begin() + endOf(part + 1),
+          places.begin() + endOf(part), [topology = map.topology.view()](const Index3& voxel)
+          { return topology.placeOf(voxel); });
+      });
     for (const std::int32_t point : numbers)
     {
-      const Index place = map.topology.view().placeOf(voxels[point]);
+      const Index place = places[point];
       ASSERT_NE(place, kAbsent);
       lasts[place] = point;
       ++counts[place];
@@ -221,7 +231,7 @@ TEST_P(SparseMap, TakesNoPoints)
 
 TEST_P(SparseMap, OrdersManyPointsHoweverTheyAreSpread)
 {
-  const int many = space() == Space::Device ? 8'400'000 : 1'100'000; // enough for the shortcuts
+  const int many = space() == Space::Device ? 4'200'000 : 1'100'000; // enough for the shortcuts
   expectLastOfEach(voxelsIn(kVast, many, 300, 20), kVast, 16);
   std::vector<Index3> scattered = voxelsIn(kVast, many, many / 2, 2);
   expectLastOfEach(scattered, kVast, 4);
