@@ -172,7 +172,10 @@ std::vector<vtkSmartPointer<vtkUnstructuredGrid>> meshesOf(
   const auto count = static_cast<Index>(lattice.pieces.size());
   for (Index index = 0; index < count; ++index)
   {
-    partOf(progress, index, 1, count);
+    if (!progress(static_cast<double>(index) / static_cast<double>(count)))
+    {
+      throw Aborted();
+    }
     const LatticePiece& piece = lattice.pieces[index];
     if (const auto map = mapOf(piece, lattice.isOfCells, backend))
     {

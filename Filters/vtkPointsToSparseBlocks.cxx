@@ -148,7 +148,10 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
     }
   }
 
-  partOf(progress, 3, 1, 4);
+  if (!progress(0.75))
+  {
+    throw Aborted();
+  }
   vtkNew<vtkImageData> image;
   image->SetSpacing(this->VoxelSize, this->VoxelSize, this->VoxelSize);
   image->GetFieldData()->ShallowCopy(input->GetFieldData());

@@ -25,6 +25,9 @@ namespace
 
 constexpr int kByRange = 1;
 
+// The time grows with the distance, and at this one little is left of any background.
+constexpr int kFarthestDilation = 64;
+
 sparse::Tuple givenBackground(double value, const std::string& name, const Shape& shape)
 {
   const bool fits = visit(shape.type,
@@ -209,9 +212,10 @@ void vtkToSparseBlocks::CheckProperties() const
     throw InputError("Range is [" + toText(this->Range[0]) + ", " + toText(this->Range[1]) +
       "], but must be the lowest and then the highest value to keep.");
   }
-  if (this->Dilate < 0)
+  if (this->Dilate < 0 || this->Dilate > kFarthestDilation)
   {
-    throw InputError("Dilate is " + std::to_string(this->Dilate) + ", but must be 0 or more.");
+    throw InputError("Dilate is " + std::to_string(this->Dilate) + ", but must be from 0 to " +
+      std::to_string(kFarthestDilation) + ".");
   }
 }
 

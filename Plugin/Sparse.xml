@@ -102,7 +102,7 @@
 
       <IntVectorProperty name="Dilate" command="SetDilate" number_of_elements="1"
         default_values="0">
-        <IntRangeDomain name="range" min="0"/>
+        <IntRangeDomain name="range" min="0" max="64"/>
         <Documentation>
           How many layers of voxels around the active ones keep their values too.
         </Documentation>

@@ -219,6 +219,7 @@ void check(const BlockMap& map, const std::vector<std::pair<Index, float>>& expe
   }
 }
 
+/// A template, so that a build without CUDA does not compile it.
 template <class Peer = CubBinning>
 void printCloud(const Cloud& cloud)
 {

@@ -17,7 +17,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
 import sparse_support
 import support
 
-# copyFromArray is OpenVDB's copyFromDense, on all cores. Its last axis varies fastest, as ours does.
+# copyFromArray is OpenVDB's copyFromDense, on all cores.
 OPENVDB = """
 import statistics, sys, time, numpy, pyopenvdb
 values, seconds = numpy.load(sys.argv[1]), []

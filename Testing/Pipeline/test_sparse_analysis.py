@@ -23,7 +23,7 @@ BACKGROUNDS = (
 
 
 def cases():
-    """A seed, a dataset, and the properties for it. Values are whole, so extremes have many ties."""
+    """A seed, a dataset and its properties. Values are whole, so extremes have many ties."""
     shapes = itertools.cycle(
         ((21, 26, 37), (1, 60, 71, 2), (40, 25, 33), (1, 1, 300), (20, 30, 19, 3))
     )

@@ -83,6 +83,20 @@ class Boxes(sparse_support.TestCase):
         )
         self.assert_active(again, (values >= 50) & (values <= 60), values)
 
+    def test_a_saved_state_replays(self):
+        state = self.enterContext(tempfile.TemporaryDirectory()) + "/state.pvsm"
+        grid = boxes(
+            simple.Wavelet(), Criterion="Range", Array=["POINTS", "RTData"], Range=[200, 300]
+        )
+        expected = dense_values(merged(grid, grid), "RTData").copy()
+        simple.SaveState(state)
+        self.tearDown()
+        simple.LoadState(state)
+        (dense,) = (each for (name, _), each in simple.GetSources().items() if "ToDense" in name)
+        found = support.point_array(dense, "RTData")
+        self.assertGreater(expected.max(), 500)
+        self.assert_same_bits(found, expected)
+
     def test_a_dense_grid_follows_moving_points(self):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         files = [f"{folder}/cloud{step}.vtp" for step in range(3)]

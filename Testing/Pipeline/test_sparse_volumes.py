@@ -1,6 +1,7 @@
 """ToSparseBlocks, ExtractActiveVoxels and SparseBlocksToDense on volumes, against NumPy."""
 
 import itertools
+import tempfile
 
 import numpy as np
 import sparse_support
@@ -9,6 +10,7 @@ from paraview import simple
 from sparse_support import BLOCK_SIZES, dense_values, extracted, patchy, to_dense, to_sparse
 from support import image, output, point_array, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkStringArray
+from vtkmodules.vtkFiltersAMR import vtkImageToAMR
 from vtkmodules.vtkFiltersCore import vtkThreshold
 from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
 
@@ -95,6 +97,36 @@ class Lossless(sparse_support.TestCase):
         changed[0, :, 0] = -4
         self.assert_active(sparse, (values != 0) | (changed != 0), changed)
         self.assert_same_bits(dense_values(simple.OutputPort(sparse, 1)), values)
+
+    def test_saving_leaves_it_sparse(self):
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        for dtype, suffix in itertools.product((np.float32, np.uint8), ("vti", "vtk")):
+            values = patchy(SHAPE, dtype=dtype)
+            sparse = to_sparse(image(values))
+            simple.SaveData(f"{folder}/{dtype.__name__}.{suffix}", proxy=sparse)
+            saved = simple.OpenDataFile(f"{folder}/{dtype.__name__}.{suffix}")
+            self.assert_same_bits(point_array(saved), values)
+            self.assert_active(sparse, values != 0, values)
+
+    def test_covered_amr_cells_count_once(self):
+        levels = vtkImageToAMR()
+        levels.SetInputData(image(patchy((17, 17, 17))))
+        levels.SetNumberOfLevels(2)
+        levels.SetMaximumNumberOfBlocks(6)
+        levels.Update()
+        source = support.source(levels.GetOutputDataObject(0))
+        sparse = to_sparse(source, AutoBackground=0)
+        rows = [
+            support.rows_of(
+                sparse_support.apply(
+                    simple.VolumeReduce, data, Array=["CELLS", "v"], Range=[1, 999]
+                )
+            )[0]
+            for data in (source, simple.OutputPort(sparse, 1))
+        ]
+        self.assertGreater(rows[0]["InRange"], 50)
+        self.assertAlmostEqual(rows[0]["Integral"], rows[1]["Integral"])
+        self.assertEqual(output(extracted(sparse)).GetNumberOfCells(), rows[0]["InRange"])
 
     def test_the_background_does_not_depend_on_a_later_subset(self):
         values = patchy(SHAPE, 2)
@@ -259,6 +291,7 @@ class Errors(sparse_support.TestCase):
         for properties, words in (
             ({"Tolerance": -1}, ["Tolerance is -1"]),
             ({"Dilate": -2}, ["Dilate is -2"]),
+            ({"Dilate": 65}, ["from 0 to 64"]),
             ({"AutoBackground": 0, "Background": 0.5}, ["Background is 0.5", "'v'"]),
             ({"AutoBackground": 0, "Background": 256}, ["Background is 256"]),
             (
