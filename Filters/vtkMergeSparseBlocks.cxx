@@ -37,8 +37,16 @@ struct Side
   vtkDataSetAttributes* labels = nullptr; // null if there is no sparse array
 };
 
+/// Of points and of cells.
+using Sides = std::array<Side, 2>;
+
+Sides sidesOf(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, Backend backend)
+{
+  return { Side(volume, grids, false, backend), Side(volume, grids, true, backend) };
+}
+
 /// Leaves just the sparse arrays, since no other can reach beyond its grid.
-void growImage(vtkImageData* image, const Box& points, Side sides[2])
+void growImage(vtkImageData* image, const Box& points, Sides& sides)
 {
   requireDomain({ points.origin, sparse::minus(points.size, { 1, 1, 1 }) },
     "Merge grids that lie closer together, or use larger voxels.");
@@ -75,7 +83,7 @@ void requireSameAxes(const Index3& first, const Index3& second)
   }
 }
 
-void requireSparseArrays(const Side sides[2], const std::string& property)
+void requireSparseArrays(const Sides& sides, const std::string& property)
 {
   if (!sides[0].lattice.pieces.empty() && !sides[0].labels && !sides[1].labels)
   {
@@ -100,10 +108,8 @@ public:
     : settings_(std::move(settings))
     , grids_(std::move(grids))
     , otherGrids_(std::move(otherGrids))
-    , own_{ { volume, grids_, false, settings_.backend },
-      { volume, grids_, true, settings_.backend } }
-    , other_{ { other, otherGrids_, false, settings_.backend },
-      { other, otherGrids_, true, settings_.backend } }
+    , own_(sidesOf(volume, grids_, settings_.backend))
+    , other_(sidesOf(other, otherGrids_, settings_.backend))
   {
     requireSparseArrays(own_, "Input");
     requireSparseArrays(other_, "Other");
@@ -222,8 +228,9 @@ private:
     {
       return std::nullopt;
     }
-    const sparse::BlockMap none{ sparse::Topology(
-      { all, (own ? own : other)->topology.layout.side() }) };
+    const int side =
+      own ? own->topology.layout.side() : other.value_or(sparse::BlockMap()).topology.layout.side();
+    const sparse::BlockMap none{ sparse::Topology({ all, side }) };
     sparse::BlockMap first = own.value_or(none);
     sparse::BlockMap second = other.value_or(none);
     second = shift(second, sparse::minus(all.origin, second.topology.layout.domain.origin));
@@ -243,8 +250,8 @@ private:
   Settings settings_;
   std::vector<vtkDataSet*> grids_;
   std::vector<vtkDataSet*> otherGrids_;
-  Side own_[2]; // of points and of cells
-  Side other_[2];
+  Sides own_;
+  Sides other_;
 };
 
 } // namespace

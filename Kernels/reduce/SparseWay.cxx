@@ -100,6 +100,12 @@ Summary summarizeComponent(const Topology& topology, const Sampler& sampler,
   const TopologyView active = topology.view();
   const Box& domain = active.layout.domain;
   const std::vector<Span> runs = topology.runsOf(kVoxelsPerTile);
+  const auto add = [&](
+                     scalar::Summarizer<Number, 1>& state, const scalar::Sample<Number, 1>& sample)
+  {
+    state.addExtremes(sample, sample.value);
+    state.addSums(sample, job);
+  };
   std::vector<Summary> parts(runs.size());
   std::vector<double> volumes(runs.size()); // of all active voxels, missing or not
   forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), progress,
@@ -116,7 +122,7 @@ Summary summarizeComponent(const Topology& topology, const Sampler& sampler,
             const Index3 at = minus(voxel, domain.origin);
             const double weight =
               lengths[0].each.at(at[0]) * lengths[1].each.at(at[1]) * lengths[2].each.at(at[2]);
-            own.add(sampler.sample<Number>(place, flatten(at, domain.size), weight), job);
+            add(own, sampler.sample<Number>(place, flatten(at, domain.size), weight));
             volume += weight;
           });
         part.include(own.summary());
@@ -128,7 +134,7 @@ Summary summarizeComponent(const Topology& topology, const Sampler& sampler,
   const double rest = lengths[0].total * lengths[1].total * lengths[2].total -
     std::accumulate(volumes.begin(), volumes.end(), 0.0);
   scalar::Summarizer<Number, 1> one;
-  one.add(sampler.sample<Number>(kAbsent, firstInactiveOf(active), rest), job);
+  add(one, sampler.sample<Number>(kAbsent, firstInactiveOf(active), rest));
   Summary background = one.summary();
   const Index copies = product(domain.size) - topology.voxels;
   background.count *= copies;

@@ -50,6 +50,7 @@ template <class Word>
 void mark(const MarkJob& job)
 {
   constexpr int kPrefetchBytes = 2048;
+  constexpr int kChunkBytes = kWordBits * sizeof(Word);
   const BlockLayout layout = job.layout;
   const Selector selector = job.selector;
   const View values = job.window.values;
@@ -78,7 +79,7 @@ void mark(const MarkJob& job)
       {
         gathered[lane] = row[(x + lane) * values.stride[0]];
       }
-      for (std::size_t byte = 0; byte < sizeof(gathered) && isInPlace; byte += 64)
+      for (int byte = 0; byte < kChunkBytes && isInPlace; byte += 64)
       {
         __builtin_prefetch(reinterpret_cast<const char*>(row + x) + kPrefetchBytes + byte);
       }

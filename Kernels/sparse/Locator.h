@@ -18,7 +18,7 @@ struct Locator
   {
   }
 
-  Column axes[3];
+  std::array<Column, 3> axes;
   std::array<double, 3> voxelSize;
   Blanks blanks;
 

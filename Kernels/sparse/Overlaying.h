@@ -66,7 +66,7 @@ void combinePlaced(const Combiner& combiner, Index voxels, const Column& first,
         return;
       }
       const Column only = inFirst != kAbsent ? first : inSecond != kAbsent ? second : background;
-      const Index place = std::max<Index>(std::max(inFirst, inSecond), 0);
+      const Index place = inFirst != kAbsent ? inFirst : std::max<Index>(inSecond, 0);
       if (only.type == result.type)
       {
         result.copy(voxel, only, place);

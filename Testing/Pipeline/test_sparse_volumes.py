@@ -108,7 +108,7 @@ class Lossless(sparse_support.TestCase):
             self.assert_same_bits(point_array(saved), values)
             self.assert_active(sparse, values != 0, values)
 
-    def test_covered_amr_cells_count_once(self):
+    def test_covered_amr_points_count_once(self):
         levels = vtkImageToAMR()
         levels.SetInputData(image(patchy((17, 17, 17))))
         levels.SetNumberOfLevels(2)
@@ -119,13 +119,13 @@ class Lossless(sparse_support.TestCase):
         rows = [
             support.rows_of(
                 sparse_support.apply(
-                    simple.VolumeReduce, data, Array=["CELLS", "v"], Range=[1, 999]
+                    simple.VolumeReduce, data, Array=["POINTS", "v"], Range=[1, 999]
                 )
             )[0]
             for data in (source, simple.OutputPort(sparse, 1))
         ]
         self.assertGreater(rows[0]["InRange"], 50)
-        self.assertAlmostEqual(rows[0]["Integral"], rows[1]["Integral"])
+        self.assertAlmostEqual(rows[0]["Sum"], rows[1]["Sum"])
         self.assertEqual(output(extracted(sparse)).GetNumberOfCells(), rows[0]["InRange"])
 
     def test_the_background_does_not_depend_on_a_later_subset(self):
