@@ -134,8 +134,10 @@ void vtkVolumeKernelsFilter::RunOnVolumes(
     !vkern::isAsDescribed(vtkDataObject::GetData(volumes[0]), inputs[0]->GetInformationObject(0)))
   {
     this->Modified();
-    throw vkern::InputError("The extent of the sparse grid changes with time, which a volume's "
-                            "cannot. Fix it with the Bounds of Points To Sparse Blocks.");
+    throw vkern::InputError(
+      "The extent of the sparse grid changes with time or between MPI ranks, which a volume's "
+      "cannot. "
+      "Use the volume from To Sparse Blocks, or give Points To Sparse Blocks Bounds.");
   }
   this->Run(volumes.data(), outputs);
   if (this->HasBoxes())

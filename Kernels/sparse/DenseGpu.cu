@@ -133,13 +133,13 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
-/// A warp moves a block, with a thread for each bit of half a word. It loads up to sixteen halves'
-/// values before it stores any.
+/// A warp moves a block, with a thread for each bit of half a word. It loads four halves' values
+/// before it stores any. More would cost registers, and gain nothing.
 template <class Word, int Shift, bool IsToDense>
 __global__ void __launch_bounds__(kThreads) moveKernel(const __grid_constant__ MoveJob job)
 {
   constexpr int kHalves = (1 << 3 * Shift) / kWarpSize;
-  constexpr int kBatch = kHalves < 16 ? kHalves : 16;
+  constexpr int kBatch = kHalves < 4 ? kHalves : 4;
   const Index block = (Index{ blockIdx.x } * kThreads + threadIdx.x) / kWarpSize;
   if (block >= job.topology.blocks)
   {

@@ -207,7 +207,8 @@ std::pair<Storage<float>, Storage<float>> generate(const Cloud& cloud)
 }
 
 /// Every voxel is counted, and an even sample of them compared. CUB sums in float32.
-void check(const BlockMap& map, const std::vector<std::pair<Index, float>>& expected)
+[[maybe_unused]] void check(
+  const BlockMap& map, const std::vector<std::pair<Index, float>>& expected)
 {
   require(map.topology.voxels == static_cast<Index>(expected.size()), "the number of voxels");
   const Lookup<float> lookup = map.lookup<float>(0);

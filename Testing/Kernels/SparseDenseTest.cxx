@@ -1,6 +1,7 @@
 // From dense arrays to a block map and back.
 #include "Kernels/SparseTest.h"
 #include "Support/Mirror.h"
+#include "sparse/BrickStack.h"
 #include "sparse/SparseArray.h"
 #include "sparse/Sparsify.h"
 
@@ -182,6 +183,28 @@ TEST_P(SparseDense, MeasuresTheDenseRangeAndEachBlocks)
   EXPECT_EQ((std::vector{ whole.lowest, whole.highest, blocks[0].lowest, blocks[0].highest,
               blocks[1].lowest, blocks[1].highest }),
     (std::vector<double>{ -1, 9, 2, 5, -1, -1 }));
+}
+
+TEST_P(SparseDense, BricksHoldEveryActiveValueAndNoOther)
+{
+  for (const int side : kBlockSides)
+  {
+    const Field field = patchy({ ScalarType::Int16, { 75, 40, 33 }, 2 }, -1);
+    const SparseArray array = sparsify(
+      sourceOf(field), formatOf(field.shape, -1), { { { 3, -9, 0 }, field.shape.size }, side });
+    const BrickStack stack(array.topology());
+    const auto stacked = stack.stacked(array.values());
+    const Field row = expand(*array.values(), GetParam());
+    const Field bricks = expand(*stacked, GetParam());
+    const auto tuplesOf = [](const Field& values)
+    {
+      const auto* first = static_cast<const std::uint32_t*>(values.memory.get());
+      return std::set<std::uint32_t>(first, first + product(values.shape.size));
+    };
+    EXPECT_EQ(tuplesOf(bricks), tuplesOf(row));
+    const SparseArray back(array.topology(), array.format(), stack.unstacked(stacked));
+    EXPECT_TRUE(expand(back, GetParam()).hasSameBits(field));
+  }
 }
 
 TEST_P(SparseDense, FindsTheBackgroundHoweverTheVolumeIsSplit)
