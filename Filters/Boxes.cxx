@@ -17,6 +17,7 @@ namespace vkern
 namespace
 {
 
+constexpr const char* kOccupancy = "Occupancy";
 constexpr const char* kActiveVoxels = "ActiveVoxels";
 constexpr Index kWorkPerTile = 1 << 16;
 

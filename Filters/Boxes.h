@@ -11,8 +11,6 @@ class vtkUnstructuredGrid;
 namespace vkern
 {
 
-inline constexpr const char* kOccupancy = "Occupancy";
-
 /// Draws the blocks of the volume's sparse arrays, and has the mesh carry a copy of the volume.
 void fillBoxes(vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backend);
 

@@ -67,18 +67,19 @@
       </DoubleVectorProperty>
 
       <StringVectorProperty name="Array" command="SetInputArrayToProcess" number_of_elements="5"
-        element_types="0 0 0 0 2">
-        <ArrayListDomain name="array_list" input_domain_name="any_array" attribute_type="Scalars">
+        element_types="0 0 0 0 2" default_values="0;0;0;0;(default)" default_values_delimiter=";">
+        <ArrayListDomain name="array_list" input_domain_name="any_array" none_string="(default)">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
         </ArrayListDomain>
         <Hints>
+          <NoDefault/>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
             property="Criterion" value="1"/>
         </Hints>
         <Documentation>
-          The array that Range refers to.
+          The array that Range refers to. (default) is the active scalars, or else the first array.
         </Documentation>
       </StringVectorProperty>
 

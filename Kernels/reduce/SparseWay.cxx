@@ -335,6 +335,7 @@ std::optional<BlockMap> sparseMapOf(const Volume& volume)
 {
   std::vector<const SparseArray*> arrays;
   double active = 0;
+  Index covered = 0;
   for (const Piece& piece : volume.pieces)
   {
     const auto* array = arrays.emplace_back(dynamic_cast<const SparseArray*>(piece.values.get()));
@@ -344,8 +345,10 @@ std::optional<BlockMap> sparseMapOf(const Volume& volume)
       return std::nullopt;
     }
     active += static_cast<double>(array->topology().voxels);
+    covered += product(piece.box.size);
   }
-  if (kSparseCost * active > static_cast<double>(product(volume.size)))
+  if (covered != product(volume.size) ||
+    kSparseCost * active > static_cast<double>(product(volume.size)))
   {
     return std::nullopt;
   }

@@ -11,8 +11,8 @@
 namespace vkern::reduce
 {
 
-/// The volume as a map with one channel, if all its pieces are sparse with one background and have
-/// no blanks. Nothing, too, if so many voxels are active that the dense kernels are faster.
+/// The volume as a map with one channel, if its pieces fill it, are sparse with one background and
+/// have no blanks. Nothing, too, if so many voxels are active that the dense kernels are faster.
 std::optional<sparse::BlockMap> sparseMapOf(const Volume& volume);
 
 /// The active values and, up to twice, the background: all that a search for sentinels needs.

@@ -93,6 +93,14 @@ class Analysis(sparse_support.TestCase):
                             found, expected, 1e-12 if found.itemsize == 8 else 2e-7
                         )
 
+    def test_blocks_that_leave_a_corner_open(self):
+        data = split(patchy((21, 26, 37), 2))
+        data.SetNumberOfPartitions(3)
+        rows = [rows_of(apply(simple.VolumeReduce, form))[0] for form in forms_of(data, 0)]
+        self.assertEqual(rows[0]["Count"], 26 * (21 * 37 - 9 * 23))
+        for column in ("Count", "Sum", "Integral", "StdDev"):
+            self.assertAlmostEqual(rows[1][column] / rows[0][column], 1)
+
     def test_a_scan_of_boxes(self):
         values = patchy((9, 10, 11), dtype=np.uint8)
         scanned = apply(simple.VolumeScan, sparse_support.boxes(support.image(values)), Axis="X")
