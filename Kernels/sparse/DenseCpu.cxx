@@ -117,19 +117,13 @@ template <class Word, bool IsToDense>
 void move(const MoveJob& job)
 {
   constexpr int kRun = 4; // every block's rows are whole runs
-  constexpr MaskWord kWholeRun = (1 << kRun) - 1;
   const TopologyView topology = job.topology;
   const BlockLayout layout = topology.layout;
   const View window = job.window.values;
   const Index stride = job.packed.stride[0];
   const bool isGapless = stride == 1 && window.stride[0] == 1;
-  auto* dense = static_cast<Word*>(window.data);
-  auto* packed = static_cast<Word*>(job.packed.data);
-  const auto moveRun = [&](Index offset, Index place, int count)
-  {
-    std::memcpy(IsToDense ? dense + offset : packed + place * stride,
-      IsToDense ? packed + place * stride : dense + offset, count * sizeof(Word));
-  };
+  const auto moveRun = [](Word* dense, Word* packed, int count)
+  { std::memcpy(IsToDense ? dense : packed, IsToDense ? packed : dense, count * sizeof(Word)); };
   Index steps[kWordBits];
   for (int bit = 0; bit < kWordBits; ++bit)
   {
@@ -139,41 +133,34 @@ void move(const MoveJob& job)
   for (Index block = 0; block < topology.blocks; ++block)
   {
     const Index3 corner = topology.cornerOf(block);
+    const bool isInside = layout.liesIn(job.window.box(), corner);
     if (!IsToDense && block + 1 < topology.blocks)
     {
       prefetchBlock<Word>(job, block + 1, steps);
     }
-    Index place = topology.starts[block] - job.firstPlace;
+    Word* packed = job.packed.at<Word>({ topology.starts[block] - job.firstPlace, 0, 0 });
     for (int word = 0; word < layout.words(); ++word)
     {
       const MaskWord active = topology.maskOf(block, word);
-      MaskWord left = active == 0 ? 0 : active & layout.bitsIn(job.window.box(), corner, word);
-      const Index offset = job.window.offsetOf(plus(corner, layout.stepTo(word * kWordBits)));
-      if (isGapless && left == ~MaskWord{})
+      const int count = countBits(active);
+      const MaskWord inside =
+        isInside || count == 0 ? ~MaskWord{} : layout.bitsIn(job.window.box(), corner, word);
+      Word* dense = static_cast<Word*>(window.data) +
+        job.window.offsetOf(plus(corner, layout.stepTo(word * kWordBits)));
+      if (isGapless && (active & inside) == ~MaskWord{})
       {
         VKERN_UNROLL
         for (int bit = 0; bit < kWordBits; bit += kRun)
         {
-          moveRun(offset + steps[bit], place + bit, kRun);
+          moveRun(dense + steps[bit], packed + bit, kRun);
         }
-        left = 0;
       }
-      while (left != 0)
+      else
       {
-        const int bit = __builtin_ctzll(left);
-        const Index at = place + countBitsBelow(active, bit);
-        if (isGapless && bit % kRun == 0 && (left >> bit & kWholeRun) == kWholeRun)
-        {
-          moveRun(offset + steps[bit], at, kRun);
-          left &= ~(kWholeRun << bit);
-        }
-        else
-        {
-          moveRun(offset + steps[bit], at, 1);
-          left &= left - 1;
-        }
+        forEachBit(active & inside, [&](int bit)
+          { moveRun(dense + steps[bit], packed + countBitsBelow(active, bit) * stride, 1); });
       }
-      place += countBits(active);
+      packed += count * stride;
     }
   }
 }

@@ -26,6 +26,7 @@ constexpr const char* kUsage = R"(usage: VolumeKernelsBenchmark [OPTION]... [VOL
   --zfp LIBRARY   a libzfp to compare with, which may have CUDA; repeat it for several
   --cuszp LIBRARY a cuSZp to compare Error Bound with
   --torch PYTHON  an interpreter with PyTorch, to compare dense to sparse with
+  --vdb PYTHON    likewise with pyopenvdb
   --only TEXT     just the rows whose table and name hold TEXT; repeatable. The tables are device,
                   analysis, host, core, sparsify and insert
 )";
@@ -33,7 +34,7 @@ constexpr const char* kUsage = R"(usage: VolumeKernelsBenchmark [OPTION]... [VOL
 struct Options
 {
   Peers peers;
-  std::string torch;
+  SparsePeers sparsePeers;
   std::vector<std::string> filters;
   std::vector<std::filesystem::path> files;
 
@@ -170,14 +171,14 @@ void run(const Options& options)
     options, &ZfpRows::printFromHost);
   printTable("core", "One CPU core, beside libzfp", variedInputs(192, options), options,
     &ZfpRows::printOnOneCore);
-  printSparseRows([&](const std::string& row) { return options.wants(row); }, options.torch);
+  printSparseRows([&](const std::string& row) { return options.wants(row); }, options.sparsePeers);
 }
 
 Options parse(int argc, char** argv)
 {
   const option known[] = { { "zfp", required_argument, nullptr, 'z' },
-    { "cuszp", required_argument, nullptr, 's' }, { "torch", required_argument, nullptr, 't' },
-    { "only", required_argument, nullptr, 'o' }, {} };
+    { "cuszp", required_argument, nullptr, 's' }, { "vdb", required_argument, nullptr, 'v' },
+    { "torch", required_argument, nullptr, 't' }, { "only", required_argument, nullptr, 'o' }, {} };
   Options options;
   for (int found = 0; (found = getopt_long(argc, argv, "", known, nullptr)) != -1;)
   {
@@ -191,7 +192,11 @@ Options parse(int argc, char** argv)
     }
     else if (found == 't')
     {
-      options.torch = optarg;
+      options.sparsePeers.torch = optarg;
+    }
+    else if (found == 'v')
+    {
+      options.sparsePeers.openVdb = optarg;
     }
     else if (found == 'o')
     {

@@ -7,7 +7,8 @@
 #include "sparse/SparseArray.h"
 #include "sparse/Sparsify.h"
 
-#include <atomic>
+#include <unistd.h>
+
 #include <cmath>
 #include <random>
 #include <sstream>
@@ -23,32 +24,55 @@ using testing::Field;
 
 constexpr Index kItemsPerTile = 1 << 16;
 
-/// Marks the blocks with a nonzero value and gathers them whole, from a volume with as many of
-/// them.
-constexpr const char* kTorchGather = R"(
-import sys, time, torch
-n, b, share = int(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3])
-m = n // b
-kept = torch.rand(m, 1, m, 1, m, 1, device="cuda") < share
-blocks = ((torch.rand(m, b, m, b, m, b, device="cuda") + 1) * kept).permute(0, 2, 4, 1, 3, 5)
-seconds = []
-for _ in range(10):
-    torch.cuda.synchronize()
-    start = time.perf_counter()
-    keys = (blocks != 0).any(dim=(3, 4, 5)).nonzero(as_tuple=True)
-    values = blocks[keys]
-    torch.cuda.synchronize()
-    seconds.append(time.perf_counter() - start)
-assert len(values) == kept.sum()
-print(4 * n**3 / sorted(seconds)[5] / 1e9)
+// The peers' scripts get a file of float32 values, its sizes from z to x, and the block size. They
+// print their median seconds, and how many voxels they found.
+constexpr const char* kScriptStart = R"(
+import sys, time, numpy
+*shape, side = map(int, sys.argv[2:])
+values = numpy.fromfile(sys.argv[1], numpy.float32).reshape(shape)
+def median(call, count):
+    seconds = []
+    for _ in range(count):
+        start = time.perf_counter()
+        result = call()
+        seconds.append(time.perf_counter() - start)
+    return sorted(seconds)[count // 2], result
 )";
+
+/// Marks the blocks with a nonzero value, and gathers them whole.
+constexpr const char* kTorchGather = R"(
+import torch
+z, y, x = (length // side for length in shape)
+blocks = torch.from_numpy(values).cuda().view(z, side, y, side, x, side).permute(0, 2, 4, 1, 3, 5)
+def gather():
+    kept = blocks[(blocks != 0).any(dim=(3, 4, 5)).nonzero(as_tuple=True)]
+    torch.cuda.synchronize()
+    return kept
+seconds, kept = median(gather, 11)
+print(seconds, int(kept.count_nonzero()))
+)";
+
+/// copyFromArray is copyFromDense, on all cores.
+constexpr const char* kOpenVdbCopy = R"(
+import pyopenvdb
+grids = [pyopenvdb.FloatGrid(0) for _ in range(5)]
+unused = iter(grids)
+print(median(lambda: next(unused).copyFromArray(values), 5)[0], grids[0].activeVoxelCount())
+)";
+
+enum class Activity : std::uint8_t
+{
+  Blocks, // whole ones, chosen at random
+  Peaks   // of a turbulent field, which fill their blocks in part
+};
 
 struct Volume
 {
   ScalarType type;
   Index3 size;
   int side;
-  double share; // of the blocks that are kept
+  double share; // of the voxels that are active
+  Activity activity = Activity::Blocks;
   bool isForTorch = false;
 };
 
@@ -66,7 +90,9 @@ std::string nameOf(const Volume& volume)
   std::ostringstream name;
   name << (isFloating(volume.type) ? "float" : "uint") << 8 * sizeOf(volume.type) << ' '
        << volume.size[0] << 'x' << volume.size[1] << 'x' << volume.size[2] << ", "
-       << 100 * volume.share << "% of blocks of " << volume.side;
+       << 100 * volume.share
+       << (volume.activity == Activity::Peaks ? "% in peaks, blocks of " : "% of blocks of ")
+       << volume.side;
   return name.str();
 }
 
@@ -95,8 +121,23 @@ void forEachItem(Index count, Visit visit)
     });
 }
 
-/// Zero, but for randomly chosen blocks whose voxels are all active.
-Field generate(const Volume& volume, const BlockLayout& layout)
+Field generatePeaks(const Volume& volume)
+{
+  Field field = testing::generate({ volume.type, volume.size }, testing::Pattern::Turbulent, 1);
+  auto* values = static_cast<float*>(field.memory.get());
+  std::vector<float> sample;
+  for (Index item = 0; item < field.count(); item += 97)
+  {
+    sample.push_back(values[item]);
+  }
+  std::sort(sample.begin(), sample.end());
+  const float level = sample[std::llround((1 - volume.share) * static_cast<double>(sample.size()))];
+  forEachItem(field.count(), [&](Index item, std::mt19937_64& /*random*/)
+    { values[item] = std::max(values[item] - level, 0.F); });
+  return field;
+}
+
+Field generateBlocks(const Volume& volume, const BlockLayout& layout)
 {
   std::mt19937_64 choice(1);
   std::vector<bool> isKept(product(layout.blocks.size));
@@ -128,22 +169,47 @@ void check(const BlockMap& map, const Field& field)
     "dense to sparse");
 }
 
-double timeTorch(const std::string& python, const Volume& volume)
+/// In GB/s, and zero without an interpreter.
+double timeScript(
+  const std::string& python, const char* script, const Field& field, const Topology& expected)
 {
-  const std::string command = python + " -c '" + kTorchGather + "' " +
-    std::to_string(volume.size[0]) + ' ' + std::to_string(volume.side) + ' ' +
-    std::to_string(volume.share);
+  if (python.empty())
+  {
+    return 0;
+  }
+  using File = std::unique_ptr<FILE, int (*)(FILE*)>;
+  const File values(std::tmpfile(), std::fclose);
+  require(values && std::fwrite(field.memory.get(), field.shape.bytes(), 1, values.get()) == 1 &&
+      std::fflush(values.get()) == 0,
+    "writing the peer's input");
+  std::ostringstream command;
+  const auto [x, y, z] = field.shape.size;
+  command << python << " -c '" << kScriptStart << script << "' /proc/" << getpid() << "/fd/"
+          << fileno(values.get()) << ' ' << z << ' ' << y << ' ' << x << ' '
+          << expected.layout.side();
   // NOLINTNEXTLINE(bugprone-command-processor): the user names the interpreter
-  const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command.c_str(), "r"), pclose);
+  const File output(popen(command.str().c_str(), "r"), pclose);
   char line[64] = {};
-  require(output && std::fgets(line, sizeof(line), output.get()), "PyTorch's gather");
-  return std::stod(line);
+  double seconds = 0;
+  Index voxels = 0;
+  require(output && std::fgets(line, sizeof(line), output.get()) &&
+      std::istringstream(line) >> seconds >> voxels && voxels == expected.voxels,
+    "that of " + python);
+  return static_cast<double>(field.shape.bytes()) / seconds / 1e9;
 }
 
-void printVolume(const Volume& volume, const std::string& python, double copySpeed)
+void printBeside(double ours, double peer)
+{
+  printCell(ours);
+  printCell(peer);
+  printCell(peer > 0 ? ours / peer : 0, "x");
+}
+
+void printVolume(const Volume& volume, const SparsePeers& peers, double copySpeed)
 {
   const BlockLayout layout({ {}, volume.size }, volume.side);
-  const Field field = generate(volume, layout);
+  const Field field =
+    volume.activity == Activity::Peaks ? generatePeaks(volume) : generateBlocks(volume, layout);
   const Index bytes = field.shape.bytes();
   const Format format{ "v", volume.type, 1, tupleOf(0, volume.type, 1) };
   const std::vector<Selector> selectors = awayFromBackground(format, 0);
@@ -151,13 +217,16 @@ void printVolume(const Volume& volume, const std::string& python, double copySpe
   std::printf("| %s |", nameOf(volume).c_str());
 
   const auto source = std::make_shared<PlainSource>(field.components());
-  printCell(gigabytesPerSecond(bytes, 5,
+  const double onCpu = gigabytesPerSecond(bytes, 5,
     [&]
     {
       map = { findActive({ { source, selectors } }, layout, Backend::Cpu) };
       map.channels = { gather(map.topology, *source, format, Backend::Cpu) };
-    }));
+    });
   check(map, field);
+  const bool isForOpenVdb = volume.isForTorch || volume.activity == Activity::Peaks;
+  printBeside(
+    onCpu, isForOpenVdb ? timeScript(peers.openVdb, kOpenVdbCopy, field, map.topology) : 0);
 
   double ours = 0;
   double peer = 0;
@@ -169,11 +238,9 @@ void printVolume(const Volume& volume, const std::string& python, double copySpe
       selectors };
     ours = gigabytesPerSecond(bytes, 15, [&] { map = sparsifyOnDevice({ array }, layout); });
     check(map.in(Space::Host), field);
-    peer = volume.isForTorch && !python.empty() ? timeTorch(python, volume) : 0;
+    peer = volume.isForTorch ? timeScript(peers.torch, kTorchGather, field, map.topology) : 0;
   }
-  printCell(ours);
-  printCell(peer);
-  printCell(peer > 0 ? ours / peer : 0, "x");
+  printBeside(ours, peer);
   const auto moved = static_cast<double>(bytes + map.bytes());
   printCell(ours > 0 ? 100 * ours * moved / static_cast<double>(bytes) / copySpeed : 0, "%");
   std::puts("");
@@ -274,19 +341,24 @@ void printTable(const std::function<bool(const std::string&)>& isWanted, const s
 } // namespace
 
 void printSparseRows(
-  const std::function<bool(const std::string&)>& isWanted, const std::string& python)
+  const std::function<bool(const std::string&)>& isWanted, const SparsePeers& peers)
 {
   constexpr ScalarType kFloat = ScalarType::Float32;
   constexpr Index3 kCube{ 768, 768, 768 };
   const bool hasGpu = gpu::whyUnavailable().empty();
   printTable<Volume>(isWanted, "sparsify",
-    "\n## Dense to sparse\n\n| Input | CPU GB/s | GPU GB/s | PyTorch | Faster | Of the roof |\n"
-    "|---|--:|--:|--:|--:|--:|\n",
-    { { kFloat, kCube, 8, 0.04, true }, { kFloat, kCube, 8, 0.25, true }, { kFloat, kCube, 4, 0.1 },
+    "\n## Dense to sparse\n\n| Input | CPU GB/s | OpenVDB | Faster | GPU GB/s | PyTorch | Faster | "
+    "Of the roof |\n"
+    "|---|--:|--:|--:|--:|--:|--:|--:|\n",
+    { { kFloat, kCube, 8, 0.04, Activity::Blocks, true },
+      { kFloat, kCube, 8, 0.25, Activity::Blocks, true },
+      { kFloat, { 512, 512, 512 }, 8, 0.04, Activity::Peaks },
+      { kFloat, { 512, 512, 512 }, 8, 0.25, Activity::Peaks },
+      { kFloat, { 285, 223, 201 }, 8, 0.1, Activity::Peaks }, { kFloat, kCube, 4, 0.1 },
       { kFloat, kCube, 16, 0.1 }, { kFloat, { 767, 765, 763 }, 8, 0.1 },
       { ScalarType::Float64, { 600, 500, 700 }, 8, 0.1 }, { ScalarType::UInt8, kCube, 8, 0.1 },
       { kFloat, { 128, 128, 128 }, 8, 0.1 } },
-    [&](const Volume& volume) { printVolume(volume, python, hasGpu ? measureCopySpeed() : 0); });
+    [&](const Volume& volume) { printVolume(volume, peers, hasGpu ? measureCopySpeed() : 0); });
 
   constexpr Index kMany = 100'000'000;
   const std::vector<Cloud> clouds{ { kMany, 100'000, 1000, 10 }, { kMany, 100'000, 30, 6 },

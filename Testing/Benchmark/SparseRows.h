@@ -6,9 +6,15 @@
 namespace vkern::benchmark
 {
 
+/// The commands of Python interpreters that have these packages, or empty to go without that peer.
+struct SparsePeers
+{
+  std::string torch;
+  std::string openVdb;
+};
+
 /// Dense to sparse and the insertion of points, for the rows whose table and name are wanted.
-/// `python` is an interpreter that has PyTorch with CUDA, or empty to go without that peer.
 void printSparseRows(
-  const std::function<bool(const std::string&)>& isWanted, const std::string& python);
+  const std::function<bool(const std::string&)>& isWanted, const SparsePeers& peers);
 
 } // namespace vkern::benchmark

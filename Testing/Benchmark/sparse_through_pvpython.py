@@ -113,8 +113,8 @@ def print_binning(name: str, positions: Values, backends: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--openvdb", help="the command of a Python that has pyopenvdb")
-    python = parser.parse_args().openvdb
+    parser.add_argument("--vdb", help="the command of a Python that has pyopenvdb")
+    python = parser.parse_args().vdb
     support.capture_messages()
     cases = []
     for shape, shares in (((64,) * 3, [4]), ((512,) * 3, [4, 25]), ((201, 223, 285), [4, 25])):
