@@ -186,8 +186,9 @@ template <class Number, int Width>
 VKERN_INLINE Truths<Width> liesWithin(
   const Sample<Number, Width>& sample, const reduce::Bounds& bounds)
 {
-  return sample.isPresent & (sample.value >= bounds.lowest.as<Number>()) &
-    (sample.value <= bounds.highest.as<Number>());
+  const auto lowest = bounds.lowest.as<Number>();
+  const auto highest = bounds.highest.as<Number>();
+  return sample.isPresent & (sample.value >= lowest) & (sample.value <= highest);
 }
 
 /// Names an operator and its numbers, for any width.
