@@ -23,6 +23,7 @@ add_library(VolumeKernelsCore STATIC
   runtime/Source.cxx
   runtime/Stage.cxx
   runtime/Target.cxx
+  runtime/Threads.cxx
   runtime/Tiling.cxx
   runtime/View.cxx
   scan/Scan.cxx

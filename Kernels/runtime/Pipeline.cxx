@@ -1,6 +1,7 @@
 #include "runtime/Pipeline.h"
 
 #include "runtime/Error.h"
+#include "runtime/Threads.h"
 
 #include <sched.h>
 
@@ -8,7 +9,6 @@
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
-#include <future>
 
 namespace vkern
 {
@@ -171,22 +171,37 @@ void forEachTile(Backend backend, Index tiles, const Progress& progress, const W
     drain(backend, queue, work);
     return;
   }
-  std::vector<std::future<void>> workers(threads);
-  for (std::future<void>& worker : workers)
+  std::vector<std::future<void>> workers;
+  workers.reserve(threads);
+  try
   {
-    worker = std::async(std::launch::async, [&] { drain(backend, queue, work); });
-  }
-  for (std::future<void>& worker : workers)
-  {
-    while (worker.wait_for(kProgressInterval) == std::future_status::timeout)
+    while (static_cast<Index>(workers.size()) < threads)
     {
-      if (progress && !progress(queue.shareDone()))
+      workers.push_back(launch([&] { drain(backend, queue, work); }));
+    }
+    for (std::future<void>& worker : workers)
+    {
+      while (worker.wait_for(kProgressInterval) == std::future_status::timeout)
       {
-        queue.stop();
-        throw Aborted();
+        if (progress && !progress(queue.shareDone()))
+        {
+          throw Aborted();
+        }
+      }
+      worker.get();
+    }
+  }
+  catch (...)
+  {
+    queue.stop();
+    for (const std::future<void>& worker : workers)
+    {
+      if (worker.valid())
+      {
+        worker.wait();
       }
     }
-    worker.get();
+    throw;
   }
 }
 
