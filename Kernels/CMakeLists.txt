@@ -40,13 +40,17 @@ add_library(VolumeKernelsCore STATIC
   sparse/Storage.cxx
   sparse/Topology.cxx
   zfp/BitCopy.cxx
+  zfp/Chunks.cxx
   zfp/Codec.cxx
   zfp/Compress.cxx
   zfp/CompressedArray.cxx
   zfp/Conversion.cxx
   zfp/LengthIndex.cxx
   zfp/Parameters.cxx
+  zfp/RecordList.cxx
   zfp/RecordStore.cxx
+  zfp/StreamHeader.cxx
+  zfp/StreamParser.cxx
   zfp/Tolerance.cxx)
 add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
 set(cpu_kernels

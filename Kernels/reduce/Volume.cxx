@@ -128,10 +128,8 @@ bool addSentinelsOf(const std::vector<Volume>& volumes, Fills& fills)
     }
     for (const Piece& piece : volume.pieces)
     {
-      const Shape& shape = piece.values->shape();
-      counted.push_back(JoinedSource::of(shape.withSize(piece.box.size),
-        { { zfp::converted(piece.values, shape.type, piece.blanks), piece.box,
-          Box{}.seenFrom(piece.box.origin).origin } }));
+      counted.push_back(partOf(
+        zfp::converted(piece.values, piece.values->shape().type, piece.blanks), {}, piece.box));
     }
   }
   std::vector<Survey> surveys = survey(counted, fills);

@@ -71,4 +71,12 @@ void JoinedSource::gather(const Box& box, const Components& destination) const
   }
 }
 
+std::shared_ptr<const Source> partOf(
+  std::shared_ptr<const Source> whole, const Index3& origin, const Box& box)
+{
+  const Shape shape = whole->shape().withSize(box.size);
+  return JoinedSource::of(shape,
+    { { std::move(whole), box.seenFrom(origin), Box{ origin }.seenFrom(box.origin).origin } });
+}
+
 } // namespace vkern

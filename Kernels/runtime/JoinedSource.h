@@ -35,4 +35,8 @@ private:
   bool hasHoles_;
 };
 
+/// What lies in `box`, of a source that lies at `origin`. It is returned as it is if it is the box.
+std::shared_ptr<const Source> partOf(
+  std::shared_ptr<const Source> whole, const Index3& origin, const Box& box);
+
 } // namespace vkern

@@ -125,6 +125,9 @@ Pool& poolOf(MemoryKind kind)
 
 Buffer borrow(MemoryKind kind, Index bytes)
 {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+  return allocate(bytes); // the pool would hide overruns
+#endif
   return poolOf(kind).borrow(bytes);
 }
 

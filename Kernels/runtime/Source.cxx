@@ -1,5 +1,8 @@
 #include "runtime/Source.h"
 
+#include <atomic>
+#include <cstring>
+
 namespace vkern
 {
 
@@ -45,6 +48,29 @@ Components PlainSource::read(const Box& box, Stage& stage) const
 void PlainSource::readInto(const Box& box, Stage& /*stage*/, const Components& destination) const
 {
   copy(crop(array_, box), destination);
+}
+
+bool haveSameBits(const Source& first, const Source& second)
+{
+  const Tiling tiles =
+    tilesFor(Backend::Cpu, first.shape(), std::max(first.grain(), second.grain()));
+  std::atomic<bool> differ{ false };
+  forEachTile(Backend::Cpu, tiles.count(), {},
+    [&](Index tile, Stage& stage)
+    {
+      const Shape shape = first.shape().withSize(tiles[tile].size);
+      const auto bytesOf = [&](const Source& source)
+      {
+        const Components packed = stage.scratch(shape);
+        copy(source.read(tiles[tile], stage), packed);
+        return packed.front().data;
+      };
+      if (!differ && std::memcmp(bytesOf(first), bytesOf(second), shape.bytes()) != 0)
+      {
+        differ = true;
+      }
+    });
+  return !differ;
 }
 
 } // namespace vkern

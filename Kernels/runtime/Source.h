@@ -83,4 +83,7 @@ private:
   Components array_;
 };
 
+/// For two of one shape, on all cores.
+bool haveSameBits(const Source& first, const Source& second);
+
 } // namespace vkern

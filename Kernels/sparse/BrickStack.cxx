@@ -65,6 +65,8 @@ public:
       shape().withSize(box.size), [&](const Components& values) { readInto(box, stage, values); });
   }
 
+  const std::shared_ptr<const Source>& inner() const { return inner_; }
+
 protected:
   BrickStack stack_;
   std::shared_ptr<const Source> inner_;
@@ -144,11 +146,9 @@ public:
 
   void readInto(const Box& box, Stage& /*stage*/, const Components& destination) const override
   {
-    const Index* firsts = stack_.firstBricks_.data();
     const Span run = blocksWith({ box.origin[0], box.end(0) }, stack_.topology_.starts);
     const Index skipped = box.origin[0] - stack_.topology_.placesOf(run).first;
-    const Box bricks{ { 0, 0, kSide * firsts[run.first] },
-      { kSide, kSide, kSide * (firsts[run.end] - firsts[run.first]) } };
+    const Box bricks = stack_.boxOf(run);
     Stage host(Backend::Cpu);
     const Components slots = inner_->read(bricks, host);
     for (int component = 0; component < shape().components; ++component)
@@ -205,6 +205,19 @@ std::shared_ptr<const Source> BrickStack::stacked(std::shared_ptr<const Source> 
 std::shared_ptr<const Source> BrickStack::unstacked(std::shared_ptr<const Source> stack) const
 {
   return std::make_shared<Unstacked>(*this, std::move(stack), Index3{ topology_.voxels, 1, 1 });
+}
+
+std::shared_ptr<const Source> BrickStack::stackIn(const Source& row)
+{
+  const auto* unstacked = dynamic_cast<const Unstacked*>(&row);
+  return unstacked ? unstacked->inner() : nullptr;
+}
+
+Box BrickStack::boxOf(const Span& run) const
+{
+  const Index* firsts = firstBricks_.data();
+  return { { 0, 0, kSide * firsts[run.first] },
+    { kSide, kSide, kSide * (firsts[run.end] - firsts[run.first]) } };
 }
 
 } // namespace vkern::sparse

@@ -26,6 +26,12 @@ public:
   /// The inverse.
   std::shared_ptr<const Source> unstacked(std::shared_ptr<const Source> stack) const;
 
+  /// The stack behind a row that unstacked() gave, and else null.
+  static std::shared_ptr<const Source> stackIn(const Source& row);
+
+  /// The part of the stack that holds a run of blocks.
+  Box boxOf(const Span& run) const;
+
 private:
   class Stacked;
   class Unstacked;

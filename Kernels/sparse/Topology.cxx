@@ -1,5 +1,7 @@
 #include "sparse/Topology.h"
 
+#include "runtime/Error.h"
+
 namespace vkern::sparse
 {
 namespace
@@ -18,6 +20,35 @@ Topology::Topology(const BlockLayout& blockLayout, Space space)
   : layout(blockLayout)
   , starts(space, std::vector<Index>{ 0 })
 {
+}
+
+Topology Topology::checked(
+  const BlockLayout& layout, const Storage<Key>& keys, const Storage<MaskWord>& masks)
+{
+  Topology made(layout);
+  made.keys = keys;
+  made.masks = masks;
+  made.starts = { Space::Host, keys.count() + 1 };
+  const TopologyView view = made.view();
+  for (Index block = 0; block < keys.count(); ++block)
+  {
+    made.starts.data()[block] = made.voxels;
+    const Key key = view.keys[block];
+    bool isSound =
+      key > (block > 0 ? view.keys[block - 1] : -1) && key < product(layout.blocks.size);
+    const Index3 corner = isSound ? layout.cornerOf(key) : Index3{};
+    for (int word = 0; word < layout.words(); ++word)
+    {
+      isSound &= (view.maskOf(block, word) & ~layout.bitsIn(layout.domain, corner, word)) == 0;
+      made.voxels += countBits(view.maskOf(block, word));
+    }
+    if (!isSound || made.voxels == view.starts[block])
+    {
+      throw InputError("the blocks of a sparse array are out of order, empty or outside its grid");
+    }
+  }
+  made.starts.data()[keys.count()] = made.voxels;
+  return made;
 }
 
 Topology Topology::in(Space other) const

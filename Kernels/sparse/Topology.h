@@ -152,6 +152,11 @@ struct Topology
   /// Without blocks.
   explicit Topology(const BlockLayout& blockLayout = {}, Space space = Space::Host);
 
+  /// From keys and masks on the host that nobody vouches for. Throws InputError unless the keys
+  /// rise, and each block has active voxels, all of them in the domain.
+  static Topology checked(
+    const BlockLayout& layout, const Storage<Key>& keys, const Storage<MaskWord>& masks);
+
   BlockLayout layout;
   Storage<Key> keys;
   Storage<MaskWord> masks;

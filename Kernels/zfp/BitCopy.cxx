@@ -13,11 +13,6 @@ StreamWord lowBits(StreamWord word, std::uint64_t count)
   return count < kStreamWordBits ? word & ~(~StreamWord{ 0 } << count) : word;
 }
 
-StreamWord wordAt(const StreamWord* words, Index shift)
-{
-  return words[0] >> shift | words[1] << 1 << (kStreamWordBits - 1 - shift);
-}
-
 } // namespace
 
 void appendBits(StreamWord* to, Index length, const StreamWord* from, Index first, Index count)
@@ -26,7 +21,7 @@ void appendBits(StreamWord* to, Index length, const StreamWord* from, Index firs
   if (const Index used = length % kStreamWordBits; used > 0 && count > 0)
   {
     const Index head = std::min(count, kStreamWordBits - used);
-    *to++ |= lowBits(wordAt(from + first / kStreamWordBits, first % kStreamWordBits), head) << used;
+    *to++ |= lowBits(peekBits(from, first), head) << used;
     first += head;
     count -= head;
   }
@@ -43,7 +38,7 @@ void appendBits(StreamWord* to, Index length, const StreamWord* from, Index firs
   }
   for (Index word = 0; shift % 8 != 0 && word < words; ++word)
   {
-    to[word] = wordAt(from + word, shift);
+    to[word] = peekBits(from + word, shift);
   }
   to[words - 1] = lowBits(to[words - 1], count - (words - 1) * kStreamWordBits);
 }

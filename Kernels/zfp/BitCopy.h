@@ -15,4 +15,12 @@ inline Index bytesWithSpare(Index bits)
   return (ceilDiv(bits, kStreamWordBits) + 1) * Index{ sizeof(StreamWord) };
 }
 
+/// The 64 bits from `first` on.
+inline StreamWord peekBits(const StreamWord* words, Index first)
+{
+  words += static_cast<std::uint64_t>(first) / kStreamWordBits;
+  const auto shift = static_cast<std::uint64_t>(first) % kStreamWordBits;
+  return words[0] >> shift | words[1] << 1 << (kStreamWordBits - 1 - shift);
+}
+
 } // namespace vkern::zfp

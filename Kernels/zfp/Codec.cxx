@@ -1,6 +1,7 @@
 #include "zfp/Codec.h"
 
 #include "zfp/CodecKernels.h"
+#include "zfp/PatchFormat.h"
 
 namespace vkern::zfp
 {
@@ -48,7 +49,8 @@ Capacity::Capacity(const View& values, const Parameters& parameters)
   , streamBytes(roundUp(blocks * parameters.mostBlockBits(values.type),
                   parameters.blockBits > 0 ? kStreamWordBits : kStreamAlignmentBits) /
       8)
-  , patchBytes(blocks * valuesPerBlock(parameters.dims) * (2 + sizeOf(values.type)))
+  , patchBytes(
+      blocks * PatchFormat::mostBytes(parameters.dims, static_cast<int>(sizeOf(values.type))))
 {
   if constexpr (gpu::kBuilt)
   {

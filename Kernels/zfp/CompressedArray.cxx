@@ -64,6 +64,11 @@ View withoutUnitAxes(const View& view, const Index3& size)
   return squeezed;
 }
 
+View asCoded(const View& view, const Index3& size, int dims)
+{
+  return dims == dimsOf(size) ? withoutUnitAxes(view, size) : view;
+}
+
 CompressedArray::CompressedArray(
   const Shape& shape, ScalarType codedType, std::vector<Coding> codings)
   : Source(shape)
@@ -127,6 +132,19 @@ Components CompressedArray::write(
     }
   }
   return isFloating(codedType_) ? decoded : Components{};
+}
+
+void CompressedArray::adopt(
+  const Tile& tile, int component, const CodedBlocks& blocks, Stage& stage)
+{
+  parts_[component].stream.write(tile.pieces, blocks.stream, stage, arena_);
+  parts_[component].patches.write(tile.pieces, blocks.patches, stage, arena_);
+}
+
+CodedBlocks CompressedArray::blocksIn(const Box& box, int component) const
+{
+  const std::vector<Run> runs = runsOf(box, shape().size);
+  return { parts_[component].stream.list(runs), parts_[component].patches.list(runs) };
 }
 
 std::vector<StreamWord> CompressedArray::stream(int component) const

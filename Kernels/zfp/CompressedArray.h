@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/Source.h"
+#include "zfp/RecordList.h"
 #include "zfp/RecordStore.h"
 
 namespace vkern::zfp
@@ -12,6 +13,9 @@ int dimsOf(const Index3& size);
 
 /// `view` of a part of an array of `size`, without the axes on which that has length one.
 View withoutUnitAxes(const View& view, const Index3& size);
+
+/// `view` as a stream of `dims` has it. Others' streams may count axes of length one.
+View asCoded(const View& view, const Index3& size, int dims);
 
 /// One stream per component, each for the shape without its axes of length one, and its patches.
 /// Reading a box decodes only the blocks that it touches.
@@ -34,13 +38,20 @@ public:
   /// `exact` is as in Verification, or empty. Different tiles may be written at the same time.
   Components write(
     const Tile& tile, const Components& values, const Components& exact, Stage& stage);
+
+  /// Instead of write(), for blocks that are coded already. The stage is the CPU's.
+  void adopt(const Tile& tile, int component, const CodedBlocks& blocks, Stage& stage);
   void finish() { arena_.trim(); }
 
+  ScalarType codedType() const { return codedType_; }
   const Coding& coding(int component) const { return parts_[component].coding; }
 
   /// The component's stream as libzfp reads it, and the bytes of the patches that it needs.
   std::vector<StreamWord> stream(int component) const;
   Index patchBytes(int component) const { return parts_[component].patches.bits() / 8; }
+
+  /// For a box of whole blocks, in the order of its own stream.
+  CodedBlocks blocksIn(const Box& box, int component) const;
 
   Index storedBytes() const override;
   double bytesPerCoreSecond() const override;
@@ -56,7 +67,10 @@ private:
   };
 
   Shape codedShape(const Index3& size) const { return { codedType_, size, shape().components }; }
-  View squeezed(const View& view) const { return withoutUnitAxes(view, shape().size); }
+  View squeezed(const View& view) const
+  {
+    return asCoded(view, shape().size, coding(0).parameters.dims);
+  }
 
   /// For a box of whole blocks.
   void decodeBlocks(const Box& box, Stage& stage, const Components& destination) const;

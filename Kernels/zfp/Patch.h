@@ -1,27 +1,21 @@
-// A patch is what turns one decoded block into the final one. It is a list of these entries, where
-// p is a place in the block and k the number of one of the guard's known values:
-//
-//   0spppppp              add one step at p, or take one away if s is set
-//   10pppppp b            b < 32: known value b at p.  b = 32: the value whose bytes follow, at p.
-//                         Else: add b - 144 steps at p
-//   110kkkkk              known value k everywhere
-//   111kkkkk mask         known value k at the places of the mask, which has a bit for each
+// Writes and applies patches. See PatchFormat.h.
 #pragma once
 
 #include "zfp/BlockAccess.h"
 #include "zfp/Flaws.h"
+#include "zfp/PatchFormat.h"
 
 VKERN_TARGET_BEGIN
 
 /// For one block. `Cells` has its decoded values: get(place) and set(place, value).
 template <class Kind>
-struct Patch
+struct Patch : private zfp::PatchFormat
 {
   using Scalar = typename Kind::Scalar;
   using Guard = zfp::TypedGuard<Scalar>;
   using Access = BlockAccess<Scalar, Kind::kDims>;
   static constexpr int N = Kind::kValues;
-  static constexpr int kMostBytes = N * (2 + sizeof(Scalar));
+  static constexpr int kMostBytes = mostBytes(Kind::kDims, sizeof(Scalar));
 
   /// Writes the start of the patch for a lane's flaws at the places `inside` the array: a byte for
   /// each that is stepped. Returns their number.
@@ -104,14 +98,7 @@ struct Patch
 
 private:
   using Bits = typename zfp::Traits<Scalar>::UInt;
-  static constexpr int kDown = 0x40;
-  static constexpr int kSingle = 0x80;
-  static constexpr int kEverywhere = 0xc0;
-  static constexpr int kMasked = 0xe0;
-  static constexpr int kLiteral = 32;
-  static constexpr int kNoSteps = 144;
-  static constexpr int kMostSteps = 111;
-  static constexpr int kMaskBytes = (N + 7) / 8;
+  static constexpr int kMaskBytes = maskBytes(Kind::kDims);
 
   static VKERN_INLINE bool hasSameBits(Scalar a, Scalar b)
   {

@@ -145,6 +145,45 @@ Records RecordStore::read(const std::vector<Run>& runs, Stage& stage) const
   return records;
 }
 
+void RecordStore::write(Run pieces, const RecordList& list, Stage& stage, Arena& arena)
+{
+  if (list.bits() == 0)
+  {
+    return;
+  }
+  void* directory =
+    fixedLength_ > 0 ? nullptr : stage.scratch(Records::directoryBytes(list.count()));
+  auto* data = const_cast<StreamWord*>(list.words());
+  const Records records = directory ? Records::in(directory, list.count(), data) : Records{ data };
+  RecordWriter writer(records);
+  for (Index record = 0; directory && record < list.count(); ++record)
+  {
+    writer.add(list.bitsOf(record) / unitBits_);
+  }
+  writer.finish();
+  keep(pieces, records, arena);
+}
+
+RecordList RecordStore::list(const std::vector<Run>& runs) const
+{
+  Stage stage(Backend::Cpu);
+  const Records records = read(runs, stage);
+  RecordList found;
+  if (records.data)
+  {
+    const Index count = std::accumulate(runs.begin(), runs.end(), Index{ 0 },
+      [](Index sum, const Run& run) { return sum + run.count; });
+    found.reserve(count, 0);
+    for (Index record = 0; record < count; ++record)
+    {
+      found.announce(
+        Index{ unitBits_ } * (records.lengths ? records.lengths[record] : fixedLength_));
+    }
+    found.fill(static_cast<const StreamWord*>(records.data), 0, found.bits());
+  }
+  return found;
+}
+
 Index RecordStore::bits() const
 {
   return std::accumulate(pieces_.begin(), pieces_.end(), Index{ 0 },

@@ -3,6 +3,7 @@
 #include "runtime/Arena.h"
 #include "runtime/Stage.h"
 #include "zfp/LengthIndex.h"
+#include "zfp/RecordList.h"
 
 namespace vkern::zfp
 {
@@ -29,6 +30,10 @@ public:
   /// The records of the runs one after the other, where the stage's kernels can read them. They
   /// have no data if there is none.
   Records read(const std::vector<Run>& runs, Stage& stage) const;
+
+  /// The same for records that come from a file or go to one. The list is empty if they all are.
+  void write(Run pieces, const RecordList& list, Stage& stage, Arena& arena);
+  RecordList list(const std::vector<Run>& runs) const;
 
   /// Of all records, and of those with the index.
   Index bits() const;
