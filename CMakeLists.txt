@@ -7,6 +7,16 @@ include(Kernels/cmake/Cuda.cmake)
 include(CTest)
 find_package(ParaView 5.11 REQUIRED)
 
+option(VOLUMEKERNELS_USE_OPENVDB "Build the .vdb and .nvdb writers if OpenVDB and NanoVDB are found" ON)
+find_path(NANOVDB_INCLUDE_DIR nanovdb/util/OpenToNanoVDB.h)
+find_library(OPENVDB_LIBRARY openvdb)
+find_package(TBB QUIET)
+if(VOLUMEKERNELS_USE_OPENVDB AND NANOVDB_INCLUDE_DIR AND OPENVDB_LIBRARY AND TBB_FOUND)
+  set(VOLUMEKERNELS_HAS_OPENVDB ON)
+else()
+  message(NOTICE "VolumeKernels: OpenVDB was not found or is switched off. No .vdb or .nvdb writers.")
+endif()
+
 add_subdirectory(Kernels)
 
 set(BUILD_SHARED_LIBS ON)

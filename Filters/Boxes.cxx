@@ -29,6 +29,7 @@ public:
   static vtkVolumeCarrier* New() { VTK_STANDARD_NEW_BODY(vtkVolumeCarrier); }
 
   vtkSmartPointer<vtkDataObject> Volume;
+  std::set<std::string> OwnNames; // of the cell arrays that were drawn
   vtkSmartPointer<vtkDataArray> Positions;
   vtkSmartPointer<vtkDataArray> Connectivity;
 };
@@ -202,6 +203,10 @@ void fillBoxes(vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backen
   carrier->Positions = boxes->GetPoints()->GetData();
   carrier->Connectivity = boxes->GetCells()->GetConnectivityArray();
   boxes->GetCellData()->AddArray(carrier);
+  for (int index = 0; index < boxes->GetCellData()->GetNumberOfArrays(); ++index)
+  {
+    carrier->OwnNames.insert(boxes->GetCellData()->GetArrayName(index));
+  }
   boxes->GetFieldData()->ShallowCopy(volume->GetFieldData());
 }
 
@@ -220,6 +225,25 @@ vtkDataObject* volumeIn(vtkDataObject* boxes)
     mesh->GetPoints()->GetData() == carrier->Positions &&
     mesh->GetCells()->GetConnectivityArray() == carrier->Connectivity && !mesh->GetCellGhostArray();
   return isWhole ? carrier->Volume.Get() : nullptr;
+}
+
+std::string arrayAddedTo(vtkDataObject* boxes)
+{
+  const auto& carrier = dynamic_cast<vtkVolumeCarrier&>(
+    *boxes->GetAttributes(vtkDataObject::CELL)->GetArray(kActiveVoxels));
+  for (const int kind : { vtkDataObject::POINT, vtkDataObject::CELL })
+  {
+    vtkDataSetAttributes* arrays = boxes->GetAttributes(kind);
+    for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
+    {
+      const char* name = arrays->GetArrayName(index);
+      if (name && (kind == vtkDataObject::POINT || carrier.OwnNames.count(name) == 0))
+      {
+        return name;
+      }
+    }
+  }
+  return "";
 }
 
 } // namespace vkern

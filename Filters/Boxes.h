@@ -5,6 +5,8 @@
 
 #include <vtkSmartPointer.h>
 
+#include <string>
+
 class vtkDataObject;
 class vtkUnstructuredGrid;
 
@@ -20,5 +22,8 @@ bool looksLikeBoxes(vtkDataObject* data);
 /// The volume of boxes that are as fillBoxes() made them, and else null. Its arrays may be far too
 /// large to expand, so they must not reach a stock filter.
 vtkDataObject* volumeIn(vtkDataObject* boxes);
+
+/// The name of an array that another filter has put on boxes that are whole, or nothing.
+std::string arrayAddedTo(vtkDataObject* boxes);
 
 } // namespace vkern

@@ -22,6 +22,9 @@ public:
   /// The source, as long as it is sure to equal the values: until writable() is called.
   std::shared_ptr<const Source> source() const;
 
+  /// The source also after that, as long as the memory is that into which it was expanded.
+  const std::shared_ptr<const Source>& formerSource() const { return source_; }
+
   /// The start of the values, of which the tuple that holds value `index` may be read.
   const void* readable(Index index) const
   {

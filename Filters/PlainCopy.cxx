@@ -51,18 +51,6 @@ vtkSmartPointer<vtkAbstractArray> copyRows(
   return plain;
 }
 
-/// A slice through cell data has the cells that begin at it, or the last ones.
-Box cellsOf(const Box& points, const Index3& cellCounts)
-{
-  Box cells;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    cells.origin[axis] = std::min(points.origin[axis], cellCounts[axis] - 1);
-    cells.size[axis] = std::max<Index>(points.size[axis] - 1, 1);
-  }
-  return cells;
-}
-
 } // namespace
 
 vtkSmartPointer<vtkAbstractArray> plainCopyOf(vtkAbstractArray* array, const Index3& size,

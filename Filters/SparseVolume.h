@@ -41,6 +41,7 @@ void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)
 
 /// Throws InputError, which begins with `subject` and names the size, for an array that does not
 /// fit into memory.
+void requireMemoryFor(const std::string& subject, const Shape& shape, const std::string& mend);
 void requireExpandable(vtkDataArray* array, const Shape& shape);
 void requireExpandable(const std::string& subject, const Shape& shape);
 void requireExpandable(const std::vector<vtkDataSet*>& grids);

@@ -50,4 +50,19 @@ std::string whyKeptExpanded(int vtkType, const Interval& range)
     : "";
 }
 
+vtkSmartPointer<vtkDataArray> newStoredArray(
+  vtkDataArray* like, const StoredForm& stored, Backend backend)
+{
+  // Expanding happens inside other filters, where a GPU's failure could not be reported.
+  const auto array = newOnDemandArray(
+    like->GetDataType(), stored, backend == Backend::Cpu ? Backend::Cpu : Backend::Auto);
+  copyLabels(like, array);
+  Interval range;
+  for (const ComponentComparison& component : stored.measured.components)
+  {
+    range.include(component.decoded);
+  }
+  return whyKeptExpanded(like->GetDataType(), range).empty() ? array : plainViewOf(array);
+}
+
 } // namespace vkern

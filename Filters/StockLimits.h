@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Volume.h"
-#include "measure/Comparison.h"
+#include "vtkOnDemandArray.h"
 
 namespace vkern
 {
@@ -13,5 +13,10 @@ std::string whyKeptPlain(const VolumeArray& array);
 /// VTK reads arrays that it does not know as doubles, and rounds negative interpolated integers
 /// one too low. Empty if neither can harm these values.
 std::string whyKeptExpanded(int vtkType, const Interval& range);
+
+/// An on-demand array with the type and labels of `like`, or a plain view of one where VTK needs
+/// that.
+vtkSmartPointer<vtkDataArray> newStoredArray(
+  vtkDataArray* like, const StoredForm& stored, Backend backend);
 
 } // namespace vkern

@@ -41,6 +41,11 @@ Blanks blanksOf(vtkDataSetAttributes* attributes, const Index3& size, bool ofCel
 
 [[noreturn]] void refuse(vtkDataObject* data)
 {
+  if (looksLikeBoxes(data))
+  {
+    throw InputError("The input is the boxes of a sparse grid, which cannot be used in this form. "
+                     "Apply Sparse Blocks To Dense to them first.");
+  }
   throw InputError(std::string("The input is a ") + data->GetClassName() +
     ", but must be an image, rectilinear or curvilinear grid. Apply Resample To Image first.");
 }
@@ -147,6 +152,28 @@ Box boxOf(const int extent[6])
   return box;
 }
 
+void setExtent(vtkDataObject* grid, const Box& points)
+{
+  int extent[6] = { 0, -1, 0, -1, 0, -1 };
+  for (Index axis = 0; axis < 3 && !points.isEmpty(); ++axis)
+  {
+    extent[2 * axis] = static_cast<int>(points.origin[axis]);
+    extent[2 * axis + 1] = static_cast<int>(points.end(static_cast<int>(axis)) - 1);
+  }
+  if (auto* image = vtkImageData::SafeDownCast(grid))
+  {
+    image->SetExtent(extent);
+  }
+  else if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid))
+  {
+    rectilinear->SetExtent(extent);
+  }
+  else
+  {
+    vtkStructuredGrid::SafeDownCast(grid)->SetExtent(extent);
+  }
+}
+
 Index3 sizeOf(vtkDataSet* grid, bool ofCells)
 {
   Index3 size = boxOf(extentOf(grid)).size;
@@ -155,6 +182,17 @@ Index3 sizeOf(vtkDataSet* grid, bool ofCells)
     length -= ofCells && length > 1;
   }
   return size;
+}
+
+Box cellsOf(const Box& points, const Index3& cellCounts)
+{
+  Box cells;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    cells.origin[axis] = std::min(points.origin[axis], cellCounts[axis] - 1);
+    cells.size[axis] = std::max<Index>(points.size[axis] - 1, 1);
+  }
+  return cells;
 }
 
 vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells)

@@ -26,8 +26,12 @@ inline constexpr const char* kDefaultArray = "(default)";
 /// Null for anything but a grid.
 const int* extentOf(vtkDataObject* data);
 Box boxOf(const int extent[6]);
+void setExtent(vtkDataObject* grid, const Box& points);
 Index3 sizeOf(vtkDataSet* grid, bool ofCells);
 vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells);
+
+/// A slice through cell data has the cells that begin at it, or the last ones.
+Box cellsOf(const Box& points, const Index3& cellCounts);
 
 /// Throws InputError unless the array has a tuple for each place of the lattice.
 void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells);

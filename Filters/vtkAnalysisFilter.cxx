@@ -1,6 +1,7 @@
 #include "vtkAnalysisFilter.h"
 
 #include "Analysis.h"
+#include "Running.h"
 #include "Table.h"
 #include "reduce/Projection.h"
 #include "runtime/Error.h"
@@ -8,24 +9,12 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
-#include <vtkMultiProcessController.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
-
-namespace
-{
-
-bool hasSeveralRanks()
-{
-  vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
-  return ranks && ranks->GetNumberOfProcesses() > 1;
-}
-
-} // namespace
 
 int vtkAnalysisFilter::RequestUpdateExtent(
   vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  if (!hasSeveralRanks()) // a later filter may stream pieces
+  if (!vkern::hasSeveralRanks()) // a later filter may stream pieces
   {
     vtkInformation* input = inputs[0]->GetInformationObject(0);
     input->Set(vtkStreamingDemandDrivenPipeline::UPDATE_PIECE_NUMBER(), 0);
@@ -36,11 +25,7 @@ int vtkAnalysisFilter::RequestUpdateExtent(
 
 void vtkAnalysisFilter::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  if (hasSeveralRanks())
-  {
-    throw vkern::InputError(
-      "This filter does not join the pieces of several MPI ranks. Run it on one rank.");
-  }
+  vkern::requireOneRank();
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   vtkDataObject* output = vtkDataObject::GetData(outputs);
   const auto copy = vtkTable::SafeDownCast(output) ? vtk::TakeSmartPointer(input->NewInstance())

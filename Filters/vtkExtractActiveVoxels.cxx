@@ -2,6 +2,7 @@
 
 #include "ArraySource.h"
 #include "PlainArray.h"
+#include "Running.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
 #include "runtime/Error.h"
@@ -199,6 +200,7 @@ int vtkExtractActiveVoxels::FillOutputPortInformation(int /*port*/, vtkInformati
 
 void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
+  vkern::requireOneRank();
   using Kind = ::Voxels;
   if (this->Voxels < 0 || this->Voxels > static_cast<int>(Kind::CellCenters))
   {

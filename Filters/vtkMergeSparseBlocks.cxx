@@ -2,6 +2,7 @@
 
 #include "Alignment.h"
 #include "Boxes.h"
+#include "Running.h"
 #include "SparseProperties.h"
 #include "SparseVolume.h"
 
@@ -266,6 +267,7 @@ vtkMergeSparseBlocks::vtkMergeSparseBlocks()
 
 void vtkMergeSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
+  vkern::requireOneRank();
   if (this->Topology < 0 || this->Topology > static_cast<int>(sparse::Overlay::Difference))
   {
     throw InputError("Topology must be 'Union', 'Intersection' or 'Difference'.");

@@ -1,5 +1,6 @@
 #include "vtkOnDemandArray.h"
 
+#include "ArraySource.h"
 #include "ArrayTypes.h"
 #include "LazyValues.h"
 #include "Volume.h"
@@ -24,6 +25,7 @@ class OnDemand
 public:
   virtual ~OnDemand() = default;
   virtual vkern::StoredForm GetStoredForm() const = 0;
+  virtual vkern::StoredForm GetFormerForm() const = 0;
   virtual vtkSmartPointer<vtkDataArray> NewPlainView() = 0;
 };
 
@@ -70,6 +72,11 @@ public:
   }
 
   vkern::StoredForm GetStoredForm() const override { return { this->GetSource(), this->Measured }; }
+
+  vkern::StoredForm GetFormerForm() const override
+  {
+    return { this->Values.formerSource(), this->Measured };
+  }
 
   vtkSmartPointer<vtkDataArray> NewPlainView() override
   {
@@ -249,6 +256,25 @@ std::optional<StoredForm> storedFormOf(vtkDataArray* array)
 {
   const auto* onDemand = dynamic_cast<const OnDemand*>(array);
   return onDemand ? std::optional(onDemand->GetStoredForm()) : std::nullopt;
+}
+
+StoredForm confirmedFormOf(vtkDataArray* array, const Index3& size)
+{
+  auto* owner = visitArrayType<vtkDataArray*>(array->GetDataType(),
+    [&](auto type)
+    {
+      const auto* view = dynamic_cast<vtkResultArray<decltype(type)>*>(array);
+      return view ? view->GetOwner() : array;
+    });
+  const auto* onDemand = dynamic_cast<const OnDemand*>(owner);
+  StoredForm former = onDemand ? onDemand->GetFormerForm() : StoredForm{};
+  if (!former.source || former.source->shape().size != size ||
+    former.source->shape().components != array->GetNumberOfComponents())
+  {
+    return {};
+  }
+  const std::shared_ptr<const Source> now = sourceOf(array, size);
+  return now == former.source || haveSameBits(*now, *former.source) ? former : StoredForm{};
 }
 
 vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array)

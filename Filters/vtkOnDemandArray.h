@@ -28,6 +28,11 @@ vtkSmartPointer<vtkDataArray> newOnDemandArray(int vtkType, StoredForm stored, B
 /// may differ from it: after a write, or after a pointer to them was handed out.
 std::optional<StoredForm> storedFormOf(vtkDataArray* array);
 
+/// The stored form of an array on a lattice of `size`, or of the one that it is a plain view of, if
+/// its values are still those. Where they may have been written to, they are compared. Otherwise
+/// the source is null.
+StoredForm confirmedFormOf(vtkDataArray* array, const Index3& size);
+
 /// A plain array that shares the labels and the expanded values of `array`. Null unless that is an
 /// on-demand one.
 vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array);

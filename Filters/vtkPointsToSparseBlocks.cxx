@@ -2,6 +2,7 @@
 
 #include "Boxes.h"
 #include "PointCloud.h"
+#include "Running.h"
 #include "SparseProperties.h"
 #include "SparseVolume.h"
 #include "Table.h"
@@ -108,6 +109,7 @@ int vtkPointsToSparseBlocks::FillOutputPortInformation(int /*port*/, vtkInformat
 
 void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
+  vkern::requireOneRank();
   const sparse::Operation operation = operationOf(this->Operation);
   const vkern::Backend backend = this->GetUsableBackend();
   const vkern::Progress progress = this->GetProgressReporter();

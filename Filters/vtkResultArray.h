@@ -26,6 +26,9 @@ public:
     this->SetVoidArray(owner->GetVoidPointer(0), owner->GetNumberOfValues(), 1);
   }
 
+  /// Null unless it was made to share the values of one.
+  vtkDataArray* GetOwner() const { return this->Owner; }
+
   /// It holds until Modified(), like the ranges that VTK caches.
   void SetMeasured(vkern::Comparison measured)
   {

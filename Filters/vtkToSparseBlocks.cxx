@@ -3,6 +3,7 @@
 #include "ArraySource.h"
 #include "Boxes.h"
 #include "Job.h"
+#include "Running.h"
 #include "SparseVolume.h"
 #include "StockLimits.h"
 #include "Table.h"
@@ -221,6 +222,7 @@ void vtkToSparseBlocks::CheckProperties() const
 
 void vtkToSparseBlocks::Execute(Job& job, vtkInformationVector* outputs)
 {
+  requireOneRank();
   this->CheckProperties();
   requireExpandable(job.grids());
   vtkDataObject* volume = vtkDataObject::GetData(outputs);

@@ -1,9 +1,9 @@
 #include "vtkVolumeKernelsFilter.h"
 
 #include "Boxes.h"
+#include "Running.h"
 #include "Unboxing.h"
 #include "runtime/Error.h"
-#include "runtime/Pipeline.h"
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -81,37 +81,19 @@ int vtkVolumeKernelsFilter::RequestUpdateExtent(
 int vtkVolumeKernelsFilter::RequestData(
   vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  std::string problem;
-  try
-  {
-    this->Boxes == BoxesAre::Mesh ? this->Run(inputs, outputs)
-                                  : this->RunOnVolumes(inputs, outputs);
-    return 1;
-  }
-  catch (const vkern::Aborted&)
-  {
-    problem.clear();
-  }
-  catch (const vkern::DeviceError& error)
-  {
-    problem = std::string("Backend 'GPU' cannot run: ") + error.what() +
-      ". Set Backend to 'Auto' or 'CPU'.";
-  }
-  catch (const std::bad_alloc&)
-  {
-    problem = "There is not enough memory. Select fewer arrays or a smaller volume.";
-  }
-  catch (const std::exception& error)
-  {
-    problem = error.what();
-  }
-  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
+  const std::optional<std::string> problem = vkern::problemOf(
+    [&]
+    {
+      this->Boxes == BoxesAre::Mesh ? this->Run(inputs, outputs)
+                                    : this->RunOnVolumes(inputs, outputs);
+    });
+  for (int port = 0; problem && port < this->GetNumberOfOutputPorts(); ++port)
   {
     vtkDataObject::GetData(outputs, port)->Initialize();
   }
-  if (!problem.empty())
+  if (problem && !problem->empty())
   {
-    vtkErrorMacro(<< problem);
+    vtkErrorMacro(<< *problem);
   }
   return 1; // after a failure, views would keep the old data even once the cause is mended
 }
@@ -148,23 +130,10 @@ void vtkVolumeKernelsFilter::RunOnVolumes(
 
 vkern::Backend vtkVolumeKernelsFilter::GetUsableBackend() const
 {
-  if (this->Backend < 0 || this->Backend > static_cast<int>(vkern::Backend::Cpu))
-  {
-    throw vkern::InputError("Backend must be 'Auto', 'GPU' or 'CPU'.");
-  }
-  const auto backend = static_cast<vkern::Backend>(this->Backend);
-  if (backend == vkern::Backend::Gpu && !vkern::gpu::whyUnavailable().empty())
-  {
-    throw vkern::DeviceError(vkern::gpu::whyUnavailable());
-  }
-  return backend;
+  return vkern::usableBackend(this->Backend);
 }
 
 vkern::Progress vtkVolumeKernelsFilter::GetProgressReporter()
 {
-  return [this](double share)
-  {
-    this->UpdateProgress(share);
-    return !this->GetAbortExecute();
-  };
+  return vkern::progressOf(this);
 }

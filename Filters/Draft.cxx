@@ -1,0 +1,77 @@
+#include "Draft.h"
+
+#include "runtime/Error.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <random>
+
+namespace vkern
+{
+namespace
+{
+
+void require(bool succeeded)
+{
+  if (!succeeded)
+  {
+    throw InputError(std::strerror(errno));
+  }
+}
+
+} // namespace
+
+Draft::Draft(const std::filesystem::path& target)
+  : target_(std::filesystem::weakly_canonical(std::filesystem::absolute(target)))
+  , path_(target_.parent_path() /
+      (".VolumeKernels-" + std::to_string(std::random_device()()) + ".part"))
+{
+  struct stat earlier{};
+  const bool replaces = stat(target_.c_str(), &earlier) == 0;
+  if (replaces && !S_ISREG(earlier.st_mode))
+  {
+    throw InputError("something other than a file has that name");
+  }
+  require(!replaces || access(target_.c_str(), W_OK) == 0);
+  const int file = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+    replaces ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+  require(file >= 0);
+  if (replaces)
+  {
+    fchmod(file, (earlier.st_mode & ACCESSPERMS) | S_IRUSR);
+  }
+  close(file);
+}
+
+Draft::~Draft()
+{
+  unlink(path_.c_str());
+}
+
+void Draft::publish()
+{
+  require(rename(path_.c_str(), target_.c_str()) == 0);
+}
+
+void writeStream(const std::string& path, const std::function<void(std::ostream&)>& write)
+{
+  std::ofstream stream(path, std::ios::binary);
+  try
+  {
+    write(stream);
+  }
+  catch (const std::exception&)
+  {
+    require(stream.good()); // the system's reason says more than a library's
+    throw;
+  }
+  stream.close();
+  require(stream.good());
+}
+
+} // namespace vkern

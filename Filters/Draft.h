@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+
+namespace vkern
+{
+
+/// An empty file beside `target`, which takes its place once it is whole, and is otherwise removed.
+/// It has the permissions of an earlier target, and a link to that stays a link.
+class Draft
+{
+public:
+  explicit Draft(const std::filesystem::path& target);
+  ~Draft();
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  void publish();
+
+private:
+  std::filesystem::path target_;
+  std::filesystem::path path_;
+};
+
+/// Throws InputError, with the system's reason, unless all that `write` gives reaches the file.
+void writeStream(const std::string& path, const std::function<void(std::ostream&)>& write);
+
+} // namespace vkern

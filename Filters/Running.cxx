@@ -1,0 +1,75 @@
+#include "Running.h"
+
+#include "runtime/Error.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkMultiProcessController.h>
+
+namespace vkern
+{
+
+std::optional<std::string> problemOf(const std::function<void()>& work)
+{
+  try
+  {
+    work();
+    return std::nullopt;
+  }
+  catch (const Aborted&)
+  {
+    return "";
+  }
+  catch (const DeviceError& error)
+  {
+    return std::string("Backend 'GPU' cannot run: ") + error.what() +
+      ". Set Backend to 'Auto' or 'CPU'.";
+  }
+  catch (const std::bad_alloc&)
+  {
+    return "There is not enough memory. Select fewer arrays or a smaller volume.";
+  }
+  catch (const std::exception& error)
+  {
+    return error.what();
+  }
+}
+
+Backend usableBackend(int property)
+{
+  if (property < 0 || property > static_cast<int>(Backend::Cpu))
+  {
+    throw InputError("Backend must be 'Auto', 'GPU' or 'CPU'.");
+  }
+  const auto backend = static_cast<Backend>(property);
+  if (backend == Backend::Gpu && !gpu::whyUnavailable().empty())
+  {
+    throw DeviceError(gpu::whyUnavailable());
+  }
+  return backend;
+}
+
+Progress progressOf(vtkAlgorithm* algorithm)
+{
+  return [algorithm](double share)
+  {
+    algorithm->UpdateProgress(share);
+    return !algorithm->GetAbortExecute();
+  };
+}
+
+bool hasSeveralRanks()
+{
+  vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
+  return ranks && ranks->GetNumberOfProcesses() > 1;
+}
+
+void requireOneRank()
+{
+  if (hasSeveralRanks())
+  {
+    throw InputError(
+      "The pieces of several MPI ranks cannot be joined for this. Run it on one rank.");
+  }
+}
+
+} // namespace vkern

@@ -1,0 +1,23 @@
+// Sparse arrays as OpenVDB and NanoVDB grids. Only this file's source sees their headers.
+#pragma once
+
+#include "sparse/BlockMap.h"
+
+#include <iosfwd>
+
+namespace vkern
+{
+
+struct VdbVolume
+{
+  /// Parts of one lattice that have the same channels, and no voxel in common.
+  std::vector<sparse::BlockMap> maps;
+
+  /// The rows of the matrix that takes a voxel's indices and a one to its place in the world.
+  std::array<std::array<double, 4>, 3> toWorld;
+};
+
+/// A grid for each channel, or for each of its components where VDB has no such vector.
+void writeVdb(const std::vector<VdbVolume>& volumes, bool isNano, std::ostream& file);
+
+} // namespace vkern

@@ -1,0 +1,279 @@
+#include "Vkh5Array.h"
+
+#include "ArraySource.h"
+#include "PlainArray.h"
+#include "PlainCopy.h"
+#include "SparseVolume.h"
+#include "StockLimits.h"
+#include "Vkh5Values.h"
+#include "runtime/Error.h"
+#include "vtkOnDemandArray.h"
+
+#include <vtkBitArray.h>
+#include <vtkInformation.h>
+#include <vtkInformationStringKey.h>
+#include <vtkStringArray.h>
+#include <vtkUnsignedCharArray.h>
+
+namespace vkern::vkh5
+{
+namespace
+{
+
+constexpr int kMostRangedComponents = 1000;
+
+std::string componentKey(int component)
+{
+  return "ComponentName" + std::to_string(component);
+}
+
+/// Each is followed by a zero byte.
+h5::Node writeStrings(const h5::Node& parent, const std::string& link, vtkStringArray* array)
+{
+  std::vector<std::uint8_t> bytes;
+  std::vector<Index> ends;
+  for (vtkIdType index = 0; index < array->GetNumberOfValues(); ++index)
+  {
+    const std::string& text = array->GetValue(index);
+    bytes.insert(bytes.end(), text.c_str(), text.c_str() + text.size() + 1);
+    ends.push_back(static_cast<Index>(bytes.size()));
+  }
+  const h5::Node group = parent.addGroup(link);
+  group.setText("Encoding", "Strings");
+  writeRow(group, "Ends", ends.data(), static_cast<Index>(ends.size()));
+  writeRow(group, "Bytes", bytes.data(), ends.back());
+  return group;
+}
+
+vtkSmartPointer<vtkAbstractArray> readStrings(
+  const h5::Node& group, const Index3& size, const Box& box, int components)
+{
+  if (product(size) > group.fileBytes() / components)
+  {
+    group.refuse("has more strings than the file holds");
+  }
+  const Index count = product(size) * components;
+  const Buffer endsMemory = readRow(group.child("Ends"), ScalarType::Int64, count);
+  const auto* ends = static_cast<const Index*>(endsMemory.get());
+  if (ends[0] < 1 || std::adjacent_find(ends, ends + count, std::greater_equal<>()) != ends + count)
+  {
+    group.refuse("has strings out of order");
+  }
+  const Buffer bytes = readRow(group.child("Bytes"), ScalarType::UInt8, ends[count - 1]);
+  vtkNew<vtkStringArray> strings;
+  strings->SetNumberOfComponents(components);
+  for (Index index = 0, first = 0; index < count; first = ends[index++])
+  {
+    strings->InsertNextValue(
+      std::string(static_cast<const char*>(bytes.get()) + first, ends[index] - first - 1));
+  }
+  return plainCopyOf(strings, size, box, Backend::Cpu, {});
+}
+
+/// Each range that VTK may ask for, so that opening a file decodes nothing.
+std::vector<Interval*> rangesIn(Comparison& measured)
+{
+  std::vector<Interval*> ranges{ &measured.squaredMagnitude, &measured.finiteSquaredMagnitude };
+  for (ComponentComparison& component : measured.components)
+  {
+    ranges.insert(ranges.end(), { &component.decoded, &component.finiteDecoded });
+  }
+  return ranges;
+}
+
+void writeRanges(const h5::Node& node, Comparison measured)
+{
+  std::vector<double> ends;
+  for (const Interval* range : rangesIn(measured))
+  {
+    ends.insert(ends.end(), { range->lowest, range->highest });
+  }
+  node.set("Ranges", ends);
+}
+
+Comparison rangesOf(const h5::Node& node, const Source& values, bool isWhole)
+{
+  if (!isWhole || !node.has("Ranges"))
+  {
+    const auto* sparse = dynamic_cast<const sparse::SparseArray*>(&values);
+    return sparse ? sparse->measure() : compare(values, values);
+  }
+  Comparison measured;
+  measured.components.resize(values.shape().components);
+  const std::vector<Interval*> ranges = rangesIn(measured);
+  const auto ends = node.get<double>("Ranges", 2 * static_cast<Index>(ranges.size()));
+  for (std::size_t range = 0; range < ranges.size(); ++range)
+  {
+    *ranges[range] = { ends[2 * range], ends[2 * range + 1] };
+  }
+  return measured;
+}
+
+h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataArray* array,
+  const Index3& size, bool isRow, const Progress& progress)
+{
+  if (array->GetDataType() == VTK_BIT)
+  {
+    vtkNew<vtkUnsignedCharArray> bytes;
+    bytes->DeepCopy(array);
+    return writeValues(parent, link, *sourceOf(bytes, size), isRow, progress);
+  }
+  const StoredForm stored = confirmedFormOf(array, size);
+  const std::shared_ptr<const Source> sparse =
+    stored.source ? nullptr : sparseFormOf(array, size, Backend::Cpu);
+  const h5::Node node = writeValues(parent, link,
+    *(stored.source ? stored.source
+        : sparse    ? sparse
+                    : sourceOf(array, size)),
+    isRow, progress);
+  if (!stored.measured.components.empty() &&
+    array->GetNumberOfComponents() <= kMostRangedComponents)
+  {
+    writeRanges(node, stored.measured);
+  }
+  return node;
+}
+
+vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, const Index3& size,
+  const Box& box, Backend backend, const Progress& progress,
+  const std::function<void(vtkAbstractArray*)>& label)
+{
+  Values values = readValues(node, size, box, progress);
+  const auto empty = vtk::TakeSmartPointer(
+    vtkDataArray::CreateDataArray(vtkType == VTK_BIT ? VTK_UNSIGNED_CHAR : vtkType));
+  if (sourceOf(empty, {})->shape().type != values.shape.type ||
+    values.shape.components != node.getOne<int>("Components") ||
+    (vtkType == VTK_BIT && !values.plain))
+  {
+    node.refuse("has values of another type than it says");
+  }
+  label(empty);
+  const bool isWhole = box.size == size;
+  if (const auto form = std::dynamic_pointer_cast<const sparse::SparseArray>(values.stored))
+  {
+    return newSparseArray(form, rangesOf(node, *form, isWhole), empty, backend);
+  }
+  if (values.stored)
+  {
+    return newStoredArray(
+      empty, { values.stored, rangesOf(node, *values.stored, isWhole) }, backend);
+  }
+  Comparison measured =
+    rangesOf(node, PlainSource(interleaved(values.plain.get(), values.shape)), isWhole);
+  const auto array = newPlainArray(empty->GetDataType(), values.shape, std::move(values.plain));
+  copyLabels(empty, array);
+  setMeasured(array, std::move(measured));
+  return array;
+}
+
+} // namespace
+
+std::string linkNameOf(const std::string& name)
+{
+  std::string link;
+  for (const char letter : name)
+  {
+    link += letter == '/'             ? "%2F"
+      : letter == '%'                 ? "%25"
+      : letter == '.' && link.empty() ? "%2E"
+                                      : std::string(1, letter);
+  }
+  return link;
+}
+
+void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,
+  const Index3& size, bool isRow, const Progress& progress)
+{
+  auto* strings = vtkStringArray::SafeDownCast(array);
+  auto* numbers = vtkDataArray::SafeDownCast(array);
+  if (!strings && !numbers)
+  {
+    throw InputError("the array '" + link + "' is a " + array->GetClassName() +
+      ", which the format cannot hold. Leave it out with Pass Arrays");
+  }
+  const h5::Node node = product(size) == 0 ? parent.addGroup(link)
+    : strings                              ? writeStrings(parent, link, strings)
+              : writeNumbers(parent, link, numbers, size, isRow, progress);
+  node.setOne("VtkType", array->GetDataType());
+  node.setOne("Tuples", product(size));
+  node.setOne("Components", array->GetNumberOfComponents());
+  if (array->GetName())
+  {
+    node.setText("Name", array->GetName());
+  }
+  for (int component = 0; component < array->GetNumberOfComponents(); ++component)
+  {
+    if (const char* name = array->GetComponentName(component))
+    {
+      node.setText(componentKey(component).c_str(), name);
+    }
+  }
+  if (const char* units = array->HasInformation()
+      ? array->GetInformation()->Get(vtkDataArray::UNITS_LABEL())
+      : nullptr)
+  {
+    node.setText("Units", units);
+  }
+}
+
+std::string nameOfArray(const h5::Node& node)
+{
+  return node.has("Name") ? node.text("Name") : "";
+}
+
+Index tupleCountOf(const h5::Node& node)
+{
+  return node.getOne<Index>("Tuples");
+}
+
+vtkSmartPointer<vtkAbstractArray> readArray(const h5::Node& node, const Index3& size,
+  const Box& box, Backend backend, const Progress& progress)
+{
+  const int vtkType = node.getOne<int>("VtkType");
+  const int components = node.getOne<int>("Components");
+  const bool isKnown = (vtkType >= VTK_BIT && vtkType <= VTK_STRING) ||
+    (vtkType >= VTK_SIGNED_CHAR && vtkType <= VTK_UNSIGNED_LONG_LONG);
+  if (!isKnown || components < 1 || components > node.fileBytes() || size[0] < 0 ||
+    tupleCountOf(node) != product(size))
+  {
+    node.refuse("has an unknown type, or not the size of its grid");
+  }
+  const auto label = [&](vtkAbstractArray* array)
+  {
+    array->SetName(node.has("Name") ? node.text("Name").c_str() : nullptr);
+    for (int component = 0; component < components; ++component)
+    {
+      if (node.has(componentKey(component).c_str()))
+      {
+        array->SetComponentName(component, node.text(componentKey(component).c_str()).c_str());
+      }
+    }
+    if (node.has("Units"))
+    {
+      array->GetInformation()->Set(vtkDataArray::UNITS_LABEL(), node.text("Units"));
+    }
+  };
+  vtkSmartPointer<vtkAbstractArray> array;
+  if (box.isEmpty())
+  {
+    array.TakeReference(vtkAbstractArray::CreateArray(vtkType));
+    array->SetNumberOfComponents(components);
+  }
+  else if (vtkType == VTK_STRING)
+  {
+    array = readStrings(node, size, box, components);
+  }
+  else if (vtkType == VTK_BIT)
+  {
+    array = vtkSmartPointer<vtkBitArray>::New();
+    array->DeepCopy(readNumbers(node, vtkType, size, box, backend, progress, label));
+  }
+  else
+  {
+    return readNumbers(node, vtkType, size, box, backend, progress, label);
+  }
+  label(array);
+  return array;
+}
+
+} // namespace vkern::vkh5

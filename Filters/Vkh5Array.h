@@ -1,0 +1,31 @@
+// VTK's arrays in a .vkh5 file: their values, and what VTK knows of them beside.
+#pragma once
+
+#include "Hdf5.h"
+#include "runtime/Pipeline.h"
+
+#include <vtkSmartPointer.h>
+
+class vtkAbstractArray;
+
+namespace vkern::vkh5
+{
+
+/// An array's name as that of a link, with '/', '%' and a leading '.' escaped as in a URL.
+std::string linkNameOf(const std::string& name);
+
+/// Of an array on a lattice of `size`. Throws InputError for one of variants.
+void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,
+  const Index3& size, bool isRow, const Progress& progress);
+
+/// Empty for an array without a name.
+std::string nameOfArray(const h5::Node& node);
+
+/// How many tuples an array was written with.
+Index tupleCountOf(const h5::Node& node);
+
+/// A sparse array is not yet ready for stock filters: see exposeSparseArrays().
+vtkSmartPointer<vtkAbstractArray> readArray(const h5::Node& node, const Index3& size,
+  const Box& box, Backend backend, const Progress& progress);
+
+} // namespace vkern::vkh5

@@ -1,0 +1,111 @@
+#include "vtkSparseVDBWriter.h"
+
+#include "Boxes.h"
+#include "Draft.h"
+#include "Lattice.h"
+#include "SparseVolume.h"
+#include "VdbFile.h"
+#include "runtime/Error.h"
+#include "sparse/MapOperations.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+#include <vtkMatrix4x4.h>
+#include <vtkObjectFactory.h>
+
+namespace vkern
+{
+namespace
+{
+
+/// A cell's value lies at its centre.
+std::array<std::array<double, 4>, 3> transformOf(const LatticePiece& piece, bool ofCells)
+{
+  auto* image = vtkImageData::SafeDownCast(piece.grid);
+  const Box points = boxOf(image->GetExtent());
+  std::array<std::array<double, 4>, 3> rows{};
+  for (int row = 0; row < 3; ++row)
+  {
+    std::copy_n(image->GetIndexToPhysicalMatrix()->Element[row], 4, rows[row].begin());
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const double centre = ofCells && points.size[axis] > 1 ? 0.5 : 0;
+      rows[row][3] += rows[row][axis] *
+        (static_cast<double>(points.origin[axis] - piece.all.origin[axis]) + centre);
+    }
+  }
+  return rows;
+}
+
+/// Each array keeps its own active voxels.
+void addVolumes(vtkDataObject* data, const std::vector<vtkDataSet*>& grids, bool ofCells,
+  std::vector<VdbVolume>& volumes)
+{
+  const Lattice lattice = latticeOf(data, grids, ofCells);
+  const std::vector<std::string> all{ kAllArrays };
+  for (const VolumeArray& array :
+    ofCells ? selectArrays(grids, {}, all) : selectArrays(grids, all, {}))
+  {
+    VdbVolume volume{ {}, transformOf(lattice.pieces.front(), ofCells) };
+    for (const LatticePiece& piece : lattice.pieces)
+    {
+      const SparseForm form =
+        sparseFormOf(attributesOf(piece.grid, ofCells)->GetArray(array.name.c_str()),
+          piece.all.size, Backend::Cpu);
+      if (!form)
+      {
+        continue;
+      }
+      sparse::BlockMap map{ form->topology(), { form->channel(Backend::Auto) } };
+      map.channels.front().format.name = array.name;
+      map = shift(map, sparse::minus(piece.all.origin, map.topology.layout.domain.origin));
+      volume.maps.push_back(
+        relay(map, ownedPartOf(map.topology, piece, lattice.foreignBits() | lattice.hiddenBits())));
+    }
+    const auto isLikeFirst = [&](const sparse::BlockMap& map)
+    {
+      return map.channels.front().format.background ==
+        volume.maps.front().channels.front().format.background;
+    };
+    if (!volume.maps.empty() &&
+      (!lattice.whole || volume.maps.size() != array.pieces.size() ||
+        !std::all_of(volume.maps.begin(), volume.maps.end(), isLikeFirst)))
+    {
+      throw InputError("the blocks of '" + array.name +
+        "' must tile one lattice, and be sparse with one type and background. Choose one with "
+        "Extract Block");
+    }
+    if (!volume.maps.empty())
+    {
+      volumes.push_back(std::move(volume));
+    }
+  }
+}
+
+} // namespace
+} // namespace vkern
+
+vtkStandardNewMacro(vtkSparseVDBWriter);
+
+void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
+{
+  data = vkern::volumeIn(data) ? vkern::volumeIn(data) : data;
+  const auto copy = vtk::TakeSmartPointer(data->NewInstance());
+  const std::vector<vtkDataSet*> grids = vkern::copyVolume(data, copy);
+  if (!std::all_of(grids.begin(), grids.end(),
+        [](vtkDataSet* grid) { return vtkImageData::SafeDownCast(grid); }))
+  {
+    throw vkern::InputError("VDB's voxels are evenly spaced, so the grid must be an image. Apply "
+                            "Resample To Image before To Sparse Blocks");
+  }
+  std::vector<vkern::VdbVolume> volumes;
+  for (int onCells = 0; onCells < 2 && !grids.empty(); ++onCells)
+  {
+    vkern::addVolumes(copy, grids, onCells == 1, volumes);
+  }
+  if (volumes.empty())
+  {
+    throw vkern::InputError("the input has no sparse array. Apply To Sparse Blocks first");
+  }
+  vkern::writeStream(path, [&](std::ostream& file) { vkern::writeVdb(volumes, this->Nano, file); });
+}

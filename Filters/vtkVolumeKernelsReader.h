@@ -1,0 +1,77 @@
+/**
+ * @class vtkVolumeKernelsReader
+ * @brief What this plugin's readers share. A file that cannot be read gives one error when its data
+ * is asked for, and an empty output.
+ */
+#pragma once
+
+#include "VolumeKernelsFiltersModule.h"
+
+#include <vtkDataObjectAlgorithm.h>
+#include <vtkNew.h>
+#include <vtkSmartPointer.h>
+
+#include <string>
+
+class vtkDataArraySelection;
+
+namespace vkern
+{
+struct Box;
+}
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeKernelsReader : public vtkDataObjectAlgorithm
+{
+public:
+  vtkAbstractTypeMacro(vtkVolumeKernelsReader, vtkDataObjectAlgorithm);
+
+  vtkSetStdStringFromCharMacro(FileName);
+  vtkGetCharFromStdStringMacro(FileName);
+
+  /// True unless other readers share the extension, so that a damaged file gets this one's error.
+  virtual int CanReadFile(const char* /*name*/) { return 1; }
+
+  ///@{
+  /// 0 for Auto, 1 for GPU, 2 for CPU.
+  vtkSetMacro(Backend, int);
+  vtkGetMacro(Backend, int);
+  ///@}
+
+  vtkDataArraySelection* GetPointDataArraySelection();
+  vtkDataArraySelection* GetCellDataArraySelection();
+  vtkMTimeType GetMTime() override;
+
+  vtkVolumeKernelsReader(const vtkVolumeKernelsReader&) = delete;
+  void operator=(const vtkVolumeKernelsReader&) = delete;
+
+protected:
+  vtkVolumeKernelsReader();
+  ~vtkVolumeKernelsReader() override;
+
+#ifndef __VTK_WRAP__
+  /// The dataset without its arrays. It may also list those, and set the time in `information`.
+  virtual vtkSmartPointer<vtkDataObject> ReadOutline(vtkInformation* information) = 0;
+
+  /// If the dataset is one grid, only its `points`.
+  virtual vtkSmartPointer<vtkDataObject> Read(
+    const vkern::Box& points, vtkInformation* request) = 0;
+#endif
+
+  int RequestDataObject(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  int RequestInformation(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  int RequestData(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+
+  std::string FileName;
+  int Backend = 0;
+
+private:
+  /// An empty image if the file cannot be read.
+  vtkSmartPointer<vtkDataObject> TryOutline(vtkInformation* information);
+
+  std::string OutlineProblem;
+  vtkNew<vtkDataArraySelection> PointArrays;
+  vtkNew<vtkDataArraySelection> CellArrays;
+};

@@ -1,0 +1,37 @@
+/**
+ * @class vtkVolumeKernelsWriter
+ * @brief What this plugin's writers share. They write beside the target and then rename, so a
+ * failure leaves an earlier file of that name as it was.
+ */
+#pragma once
+
+#include "VolumeKernelsFiltersModule.h"
+
+#include <vtkWriter.h>
+
+#include <string>
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeKernelsWriter : public vtkWriter
+{
+public:
+  vtkAbstractTypeMacro(vtkVolumeKernelsWriter, vtkWriter);
+
+  vtkSetStdStringFromCharMacro(FileName);
+  vtkGetCharFromStdStringMacro(FileName);
+
+  vtkVolumeKernelsWriter(const vtkVolumeKernelsWriter&) = delete;
+  void operator=(const vtkVolumeKernelsWriter&) = delete;
+
+protected:
+  vtkVolumeKernelsWriter() = default;
+  ~vtkVolumeKernelsWriter() override = default;
+
+  /// An exception becomes an error message.
+  virtual void WriteTo(const std::string& path, vtkDataObject* data) = 0;
+
+  int FillInputPortInformation(int port, vtkInformation* information) override;
+  void WriteData() override;
+
+private:
+  std::string FileName;
+};
