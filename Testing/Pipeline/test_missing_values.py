@@ -53,7 +53,7 @@ class MissingValues(support.TestCase):
             )
 
     def test_listed_values_are_compared_in_the_arrays_type(self):
-        self.assert_restored(holding(-999.9), "-999.9, 77", FillValues=[77, -999.9, 1e300])
+        self.assert_restored(holding(-999.9), "-999.9; 77", FillValues=[77, -999.9, 1e300])
 
     def test_an_undeclared_fill_value_does_no_harm_by_default(self):
         values = holding(*[-9999] * 50)
@@ -64,7 +64,7 @@ class MissingValues(support.TestCase):
     def test_evident_sentinels(self):
         self.assert_restored(holding(-1e34, -1e34), "-1e+34")
         self.assert_restored(holding(1e20, 1e20), "1e+20")
-        self.assert_restored(holding(1e30, 1e30, -1e30, -1e30, np.nan), "-1e+30, 1e+30")
+        self.assert_restored(holding(1e30, 1e30, -1e30, -1e30, np.nan), "-1e+30; 1e+30")
         self.assert_no_fill(holding(-1e34, -1e34), AutoFill=0)
 
     def test_large_data_is_no_sentinel(self):

@@ -1,0 +1,108 @@
+"""Reads any numeric array of a .vkh5 file with h5py and its ZFP filter, without ParaView.
+
+python3 read_vkh5.py FILE.vkh5 VTKHDF/PointData/NAME OUT.npy
+"""
+
+import sys
+import zlib
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+
+def settled(values: Any, part: Any, is_whole: bool) -> Any:
+    values = np.clip(values, *(part.attrs["Limits"] + 0.0).astype(values.dtype))
+    return np.rint(values) if is_whole else values
+
+
+def apply_patch(block: NDArray[Any], patch: bytes, part: Any, is_whole: bool) -> None:
+    known, step = part.attrs["Known"], block.dtype.type(part.attrs["Step"])
+    stream = iter(patch)
+    for entry in stream:
+        place = np.unravel_index(entry % block.size, block.shape)
+        operand = next(stream) if entry >> 6 == 2 else 145 - 2 * (entry >> 6)
+        if entry >= 0xE0:
+            mask = np.array([next(stream) for _ in range(-(-block.size // 8))], np.uint8)
+            bits = np.unpackbits(mask, count=block.size, bitorder="little")
+            block[bits.reshape(block.shape) == 1] = known[entry % 32]
+        elif entry >= 0xC0:
+            block[...] = known[entry % 32]
+        elif operand > 32:
+            block[place] = settled(
+                block[place] + block.dtype.type(operand - 144) * step, part, is_whole
+            )
+        elif operand == 32:
+            block[place] = np.frombuffer(
+                bytes(next(stream) for _ in range(block.itemsize)), block.dtype
+            )[0]
+        else:
+            block[place] = known[operand]
+
+
+def read_component(part: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
+    stored = part["Uncorrected"]
+    values = stored[...]
+    if "Patches" not in part:  # lossless, with narrow integers in the top bits
+        shift = 8 * (values.itemsize - dtype.itemsize)
+        return np.asarray(values >> shift if shift else values).astype(dtype)
+    axes = [axis for axis, length in enumerate(values.shape) if length > 1] or [0]
+    size, side = np.take(values.shape, axes), np.take(stored.chunks, axes)
+    chunks, blocks, is_whole = -(-size // side), -(-side // 4), dtype.kind != "f"
+    padded = np.zeros(4 * blocks * chunks, values.dtype)
+    inside = tuple(map(slice, size))
+    padded[inside] = settled(values.reshape(size), part, is_whole)
+    parts = np.split(part["Patches"][...], part["Patches"].attrs["Ends"][:-1])
+    for chunk, packed in zip(np.ndindex(*chunks), parts, strict=True):
+        inflater = zlib.decompressobj()
+        lengths = np.frombuffer(inflater.decompress(packed.tobytes()), "<u2")
+        patches, ends = inflater.unused_data, np.cumsum(lengths, dtype=int)
+        for number in np.flatnonzero(lengths):
+            corner = 4 * (blocks * chunk + np.unravel_index(number, blocks))
+            block = padded[tuple(slice(first, first + 4) for first in corner)]
+            apply_patch(
+                block, patches[ends[number] - lengths[number] : ends[number]], part, is_whole
+            )
+    return padded[inside].reshape(values.shape).astype(dtype)
+
+
+def read_sparse(node: Any, shape: tuple[int, ...]) -> NDArray[Any]:
+    background, side = node["Background"][0], int(node.attrs["BlockSize"])
+    dense = np.full(shape + background.shape, background)
+    if node.attrs["BlockCount"]:
+        origin = node.attrs["Origin"][::-1, None]
+        blocks = (origin[:, 0] % side + shape + side - 1) // side
+        masks = np.unpackbits(node["Masks"][...].view(np.uint8), bitorder="little")
+        block, *within = np.nonzero(masks.reshape(-1, side, side, side))
+        corners = side * np.array(np.unravel_index(node["Keys"][...], blocks)) - origin % side
+        if "Bricks" in node:
+            z, y, x = within
+            cubes = np.ravel_multi_index(
+                (block, z // 4, y // 4, x // 4), (block[-1] + 1, *[side // 4] * 3)
+            )
+            values = read(node["Bricks"])[
+                4 * np.unique(cubes, return_inverse=True)[1] + z % 4, y % 4, x % 4
+            ]
+        else:
+            values = read(node["Values"])
+        dense[tuple(corners[:, block] + within)] = values
+    return dense
+
+
+def read(node: Any) -> NDArray[Any]:
+    """With the axes z, y and x, and then the components if there are several."""
+    if isinstance(node, h5py.Dataset):
+        return np.asarray(node[...])
+    if node.attrs["Encoding"] == b"Sparse":
+        points = np.diff(node.parent.parent.attrs["WholeExtent"])[::-2] + 1
+        return read_sparse(
+            node, tuple(np.maximum(points - node.parent.name.endswith("CellData"), 1))
+        )
+    dtype = np.dtype(node.attrs["ValueType"].decode())
+    components = [read_component(node[str(number)], dtype) for number in range(len(node))]
+    return np.stack(components, -1) if len(components) > 1 else components[0]
+
+
+if __name__ == "__main__":
+    np.save(sys.argv[3], read(h5py.File(sys.argv[1])[sys.argv[2]]))

@@ -1,0 +1,125 @@
+"""What the tests of readers and writers share."""
+
+import os
+import pickle
+import shutil
+import subprocess
+import tempfile
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import support
+from support import simple, vtk_to_numpy
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "Examples"
+PYTHON = "/usr/bin/python3"
+DATA = os.environ.get("VOLUMEKERNELS_DATA")
+
+
+def elsewhere(program, **names):
+    """Runs `program` in another Python, as libzfp cannot share a process with ParaView. It is given
+    `names`, and returns its `result`."""
+    whole = f"""
+import pickle, sys
+import numpy as np
+sys.dont_write_bytecode = True
+sys.path.append({str(EXAMPLES)!r})
+globals().update(pickle.load(sys.stdin.buffer))
+result = None
+{textwrap.dedent(program)}
+pickle.dump(result, sys.stdout.buffer)
+"""
+    given = pickle.dumps(names)
+    return pickle.loads(
+        subprocess.run(
+            [PYTHON, "-c", whole], input=given, stdout=subprocess.PIPE, check=True, env={}
+        ).stdout
+    )
+
+
+def has_module(name):
+    return (
+        Path(PYTHON).exists()
+        and not subprocess.run(
+            [PYTHON, "-c", f"import {name}"], stderr=subprocess.DEVNULL, env={}
+        ).returncode
+    )
+
+
+def open_file(path, **properties):
+    names = [str(each) for each in path] if isinstance(path, list) else str(path)
+    return simple.OpenDataFile(names, Backend=support.BACKEND, **properties)
+
+
+def contents(data):
+    """All that a file must keep of a dataset, for comparing."""
+    if data is None:
+        return None
+    found = {"class": data.GetClassName(), "field": arrays_in(data.GetFieldData())}
+    if data.IsA("vtkCompositeDataSet"):
+        block = data.NewIterator()
+        block.SkipEmptyNodesOff()
+        if block.IsA("vtkDataObjectTreeIterator"):
+            block.VisitOnlyLeavesOff()
+            block.TraverseSubTreeOff()
+        block.InitTraversal()
+        found["blocks"] = []
+        while not block.IsDoneWithTraversal():
+            name = (
+                block.GetCurrentMetaData().Get(data.NAME()) if block.HasCurrentMetaData() else None
+            )
+            found["blocks"].append((name, contents(block.GetCurrentDataObject())))
+            block.GoToNextItem()
+        return found
+    found["points"], found["cells"] = arrays_in(data.GetPointData()), arrays_in(data.GetCellData())
+    places = np.linspace(0, data.GetNumberOfPoints() - 1, min(data.GetNumberOfPoints(), 99)).astype(
+        int
+    )
+    found["places"] = [data.GetPoint(place) for place in places]
+    found["extent"] = data.GetExtent() if hasattr(data, "GetExtent") and places.size else None
+    return found
+
+
+def arrays_in(attributes):
+    found = []
+    for index in range(attributes.GetNumberOfArrays()):
+        array = attributes.GetAbstractArray(index)
+        if array.GetDataTypeAsString() in ("string", "bit") or not array.GetNumberOfTuples():
+            values = [array.GetValue(place) for place in range(array.GetNumberOfValues())]
+        else:
+            values = hash(vtk_to_numpy(array).tobytes())
+        names = [array.GetComponentName(each) for each in range(array.GetNumberOfComponents())]
+        role = (
+            attributes.IsArrayAnAttribute(index) if attributes.IsA("vtkDataSetAttributes") else -1
+        )
+        found.append((array.GetName(), array.GetDataType(), names, role, values))
+    return found
+
+
+class TestCase(support.TestCase):
+    maxDiff = 2000
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="é, % "))
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def save(self, data, name, **properties):
+        producer = data if hasattr(data, "UpdatePipeline") else support.source(data)
+        simple.SaveData(str(self.folder / name), producer, **properties)
+        return self.folder / name
+
+    def assert_refused(self, reader, message):
+        data = support.output(reader)
+        self.assertIn(message, support.take_messages())
+        self.assertEqual(data.GetNumberOfElements(0), 0)
+
+    def assert_not_saved(self, data, name, message, **properties):
+        before = sorted(self.folder.iterdir())
+        self.save(data, name, **properties)
+        self.assertIn(message, support.take_messages())
+        self.assertEqual(sorted(self.folder.iterdir()), before)
+
+    def needs(self, module):
+        if not has_module(module):
+            self.skipTest(f"{PYTHON} has no {module}")
