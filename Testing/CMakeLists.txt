@@ -42,6 +42,7 @@ foreach(simd IN ITEMS avx2 baseline)
     PROPERTIES LABELS kernels SKIP_REGULAR_EXPRESSION "this CPU cannot run")
 endforeach()
 
+add_subdirectory(Fuzz)
 if(TARGET VolumeKernels)
   add_subdirectory(Pipeline)
 endif()

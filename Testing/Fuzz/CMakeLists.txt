@@ -1,0 +1,23 @@
+# With VOLUMEKERNELS_FUZZ these are libFuzzer's targets. Otherwise they replay their corpus as tests.
+option(VOLUMEKERNELS_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+
+function(add_fuzz_target name)
+  add_executable(${name}Fuzzer ${name}Fuzzer.cxx)
+  target_include_directories(${name}Fuzzer PRIVATE ..)
+  target_link_libraries(${name}Fuzzer PRIVATE ${ARGN} VolumeKernels::Core)
+  if(VOLUMEKERNELS_FUZZ)
+    target_link_options(${name}Fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(${name}Fuzzer PRIVATE Replay.cxx)
+    add_test(NAME Fuzz.${name} COMMAND ${name}Fuzzer "${CMAKE_CURRENT_SOURCE_DIR}/Corpus/${name}")
+    set_tests_properties(Fuzz.${name} PROPERTIES LABELS fuzz TIMEOUT 60)
+  endif()
+endfunction()
+
+add_fuzz_target(Block)
+add_fuzz_target(Stream)
+if(TARGET VolumeKernels)
+  add_fuzz_target(Vkh5 VolumeKernels::Filters VTK::hdf5)
+  target_include_directories(Vkh5Fuzzer PRIVATE ../../Filters)
+  target_compile_definitions(Vkh5Fuzzer PRIVATE VKERN_SAMPLES="${PROJECT_SOURCE_DIR}/Testing/Samples")
+endif()
