@@ -1,4 +1,4 @@
-"""Compresses, reduces and scans a volume, prints the tables, and draws the results."""
+"""Compresses, reduces, scans and sparsifies a volume, prints the tables, and draws the results."""
 
 import argparse
 import sys
@@ -93,6 +93,14 @@ def draw(data: Any, row: dict[str, Any], caption: str) -> Any:
     return view
 
 
+def print_sparsity(volume: Any) -> None:
+    sparse = simple.ToSparseBlocks(Input=volume)
+    sparse.UpdatePipeline()
+    sizes = [each.GetDataInformation().GetMemorySize() for each in (volume, sparse)]
+    blocks = simple.OutputPort(sparse, 1).GetDataInformation().GetNumberOfCells()
+    print(f"Without its background, it takes {sizes[1]} of {sizes[0]} KiB in {blocks} blocks.")
+
+
 def save_picture(volume: Any, compressed: Any, row: dict[str, Any], picture: Path) -> None:
     sums = simple.VolumeScan(Input=compressed, Array=[row["Association"], row["Array"]], Axis="X")
     views = [
@@ -128,6 +136,7 @@ def main() -> None:
         for row in rows
     ]
     print_table([row for each in reductions for row in read_table(each)], REDUCE_COLUMNS)
+    print_sparsity(volume)
     save_picture(volume, compressed, rows[0], arguments.picture)
     print(f"Saved {arguments.picture}")
 
