@@ -33,6 +33,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Boxes.cxx
     CompressionReport.cxx
     Draft.cxx
+    ErrorField.cxx
     Hdf5.cxx
     Hdf5Output.cxx
     Job.cxx

@@ -81,12 +81,14 @@ int vtkVolumeKernelsFilter::RequestUpdateExtent(
 int vtkVolumeKernelsFilter::RequestData(
   vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
+  const vkern::BackendLog log;
   const std::optional<std::string> problem = vkern::problemOf(
     [&]
     {
       this->Boxes == BoxesAre::Mesh ? this->Run(inputs, outputs)
                                     : this->RunOnVolumes(inputs, outputs);
     });
+  this->RanOn = problem ? "" : log.summary(static_cast<vkern::Backend>(this->Backend));
   for (int port = 0; problem && port < this->GetNumberOfOutputPorts(); ++port)
   {
     vtkDataObject::GetData(outputs, port)->Initialize();

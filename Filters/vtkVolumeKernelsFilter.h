@@ -13,6 +13,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <vector>
 
 namespace vkern
@@ -42,6 +43,9 @@ public:
   vtkSetMacro(AutoFill, bool);
   vtkGetMacro(AutoFill, bool);
   ///@}
+
+  /// Which GPU or CPU ran the last execution and, if no GPU did, why. Empty after a failure.
+  vtkGetCharFromStdStringMacro(RanOn);
 
   vtkVolumeKernelsFilter(const vtkVolumeKernelsFilter&) = delete;
   void operator=(const vtkVolumeKernelsFilter&) = delete;
@@ -90,4 +94,5 @@ private:
   void RunOnVolumes(vtkInformationVector** inputs, vtkInformationVector* outputs);
 
   int Backend = 0;
+  std::string RanOn;
 };

@@ -2,6 +2,7 @@
 
 #include "ArraySource.h"
 #include "CompressionReport.h"
+#include "ErrorField.h"
 #include "Job.h"
 #include "SparseVolume.h"
 #include "StockLimits.h"
@@ -23,7 +24,7 @@ namespace
 {
 
 ReportRow compressArray(
-  const VolumeArray& array, const zfp::Request& request, Job& job, bool givesBoxes)
+  const VolumeArray& array, const zfp::Request& request, Job& job, bool givesBoxes, bool addsErrors)
 {
   const auto start = std::chrono::steady_clock::now();
   const Progress progress = job.progressOn(array);
@@ -86,6 +87,11 @@ ReportRow compressArray(
     noteSparseForm(shown, form);
   }
   row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  for (std::size_t piece = 0; addsErrors && piece < results.size(); ++piece)
+  {
+    array.pieces[piece].attributes->AddArray(
+      errorFieldOf(*pieces[piece].source, *results[piece].source, array.name + " Error"));
+  }
   return row;
 }
 
@@ -151,7 +157,8 @@ void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
   std::vector<vkern::ReportRow> rows;
   for (const vkern::VolumeArray& array : job.arrays())
   {
-    rows.push_back(vkern::compressArray(array, request, job, this->HasBoxes()));
+    rows.push_back(
+      vkern::compressArray(array, request, job, this->HasBoxes(), this->AddErrorField));
   }
   vkern::fillReport(rows, vtkTable::GetData(outputs, 1));
 }

@@ -53,6 +53,12 @@ public:
   vtkGetMacro(Rate, double);
   ///@}
 
+  ///@{
+  /// Whether each compressed array gets an array "<name> Error" beside it: decoded minus original.
+  vtkSetMacro(AddErrorField, bool);
+  vtkGetMacro(AddErrorField, bool);
+  ///@}
+
   vtkZFPCompress(const vtkZFPCompress&) = delete;
   void operator=(const vtkZFPCompress&) = delete;
 
@@ -74,4 +80,5 @@ private:
   int Precision = 16;
   bool LossyIntegers = false;
   double Rate = 8;
+  bool AddErrorField = false;
 };

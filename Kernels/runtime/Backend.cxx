@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 namespace vkern
 {
@@ -44,6 +45,8 @@ bool prefersGpu(const Workload& workload)
   return saved > 0 && (gpu::isStarted() || isWorthStarting(saved)) && gpu::whyUnavailable().empty();
 }
 
+thread_local BackendLog* currentLog = nullptr;
+
 } // namespace
 
 const char* nameOf(Backend backend)
@@ -71,18 +74,55 @@ Backend runOn(Backend requested, const Workload& workload, const std::function<v
     try
     {
       job(Backend::Gpu);
+      if (currentLog)
+      {
+        currentLog->usedGpu_ = true;
+      }
       return Backend::Gpu;
     }
-    catch (const DeviceError&)
+    catch (const DeviceError& error)
     {
       if (requested == Backend::Gpu)
       {
         throw;
       }
+      if (currentLog)
+      {
+        currentLog->failure_ = error.what();
+      }
     }
   }
   job(Backend::Cpu);
   return Backend::Cpu;
+}
+
+BackendLog::BackendLog()
+  : outer_(std::exchange(currentLog, this))
+{
+}
+
+BackendLog::~BackendLog()
+{
+  currentLog = outer_;
+}
+
+std::string BackendLog::summary(Backend requested) const
+{
+  if constexpr (gpu::kBuilt)
+  {
+    if (usedGpu_)
+    {
+      return "GPU: " + gpu::name();
+    }
+  }
+  const bool isKnown = gpu::isStarted() || !gpu::kBuilt;
+  const std::string problem = failure_.empty() && isKnown ? gpu::whyUnavailable() : failure_;
+  const std::string reason = requested == Backend::Cpu ? "Backend asks for it"
+    : !problem.empty()                                 ? problem
+    : isKnown || requested == Backend::Gpu             ? "a GPU would be no faster for this data"
+                                           : "starting a GPU would take longer than it saves";
+  return "CPU, " + std::to_string(threadCount()) +
+    (threadCount() == 1 ? " thread: " : " threads: ") + reason;
 }
 
 } // namespace vkern

@@ -4,6 +4,7 @@
 #include "runtime/Box.h"
 
 #include <functional>
+#include <string>
 
 namespace vkern
 {
@@ -28,5 +29,25 @@ struct Workload
 /// expects to be faster, and calls `job` again for the CPU if the GPU fails. Gpu without a usable
 /// GPU throws a DeviceError that says why.
 Backend runOn(Backend requested, const Workload& workload, const std::function<void(Backend)>& job);
+
+/// Notes what runOn() does on this thread while it lives.
+class BackendLog
+{
+public:
+  BackendLog();
+  ~BackendLog();
+  BackendLog(const BackendLog&) = delete;
+  BackendLog& operator=(const BackendLog&) = delete;
+
+  /// Names the GPU or the CPU that ran, and if no GPU did, says why.
+  std::string summary(Backend requested) const;
+
+private:
+  friend Backend runOn(Backend, const Workload&, const std::function<void(Backend)>&);
+
+  BackendLog* outer_;
+  bool usedGpu_ = false;
+  std::string failure_;
+};
 
 } // namespace vkern

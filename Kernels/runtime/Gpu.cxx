@@ -27,6 +27,7 @@ void check(cudaError_t status, const char* action)
 struct Device
 {
   int ordinal = 0;
+  std::string name;
   std::string problem;
 };
 
@@ -46,6 +47,7 @@ Device start()
     check(cudaGetDevice(&device.ordinal), "choosing a GPU");
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device.ordinal), "querying the GPU");
+    device.name = properties.name;
     if (10 * properties.major + properties.minor < kOldestCapability)
     {
       throw DeviceError(std::string("the ") + properties.name + " is older than Turing");
@@ -81,6 +83,11 @@ const std::string& whyUnavailable()
 bool isStarted()
 {
   return started;
+}
+
+const std::string& name()
+{
+  return device().name;
 }
 
 void bindThread()

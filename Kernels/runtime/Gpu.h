@@ -22,6 +22,9 @@ const std::string& whyUnavailable();
 /// Whether anything has asked for the GPU yet, and so paid for starting it.
 bool isStarted();
 
+/// Such as "NVIDIA H100".
+const std::string& name();
+
 /// Makes the GPU that was current at start-up the calling thread's. Only for this library's own
 /// threads: the caller's choice of GPU is not ours to change.
 void bindThread();
