@@ -1,5 +1,8 @@
 #include "CompressionReport.h"
 
+#include "ArraySource.h"
+#include "SparseVolume.h"
+#include "StockLimits.h"
 #include "Table.h"
 
 #include <vtkDoubleArray.h>
@@ -32,6 +35,35 @@ double psnr(const ReportRow& row)
 }
 
 } // namespace
+
+std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend)
+{
+  vtkDataArray* first = array.pieces.front().array;
+  row.array = array.name;
+  row.isOnCells = array.isOnCells;
+  if (const std::string reason = whyKeptPlain(array); !reason.empty())
+  {
+    row.values = array.valueCount();
+    row.rawBytes = first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
+                                                   : row.values * first->GetDataTypeSize();
+    row.compressedBytes = row.rawBytes;
+    row.bound = 0;
+    row.backend = "none";
+    row.note = "Not compressed: " + reason;
+    return {};
+  }
+  std::vector<zfp::Piece> pieces;
+  pieces.reserve(array.pieces.size());
+  for (const ArrayPiece& piece : array.pieces)
+  {
+    const SparseForm form = sparseFormOf(piece.array, piece.size, backend);
+    pieces.push_back({ form ? form : sourceOf(piece.array, piece.size), piece.blanks });
+    const Shape& raw = form ? form->values()->shape() : pieces.back().source->shape();
+    row.values += product(raw.size) * raw.components;
+    row.rawBytes += raw.bytes() + (form ? form->topology().bytes() : 0);
+  }
+  return pieces;
+}
 
 void addPiece(ReportRow& row, const sparse::CompressedPiece& whole)
 {

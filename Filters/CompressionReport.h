@@ -1,6 +1,7 @@
 // The table on ZFPCompress's second port.
 #pragma once
 
+#include "Volume.h"
 #include "sparse/Compression.h"
 
 #include <set>
@@ -26,6 +27,10 @@ struct ReportRow
   std::string backend;
   std::string note;
 };
+
+/// Fills in the row's name, values and rawBytes, and gives the pieces to code. For an array that
+/// stays plain there are none, and the row is complete.
+std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend);
 
 /// Adds what a piece of the row's array came to.
 void addPiece(ReportRow& row, const sparse::CompressedPiece& piece);

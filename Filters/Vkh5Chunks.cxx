@@ -161,7 +161,8 @@ void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Pr
     Index chunk = first;
     for (const std::optional<zfp::StreamBytes>& bytes : batch)
     {
-      dataset.writeChunk(shape.cornerOf(chunk++), bytes.value().data(), bytes.value().count());
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): makeBatch() fills them all
+      dataset.writeChunk(shape.cornerOf(chunk++), bytes->data(), bytes->count());
     }
     batch = next.get();
   }

@@ -100,7 +100,8 @@ public:
     }
   }
 
-  void run(const Progress& progress)
+  /// For each piece. The channels have no values yet.
+  std::vector<sparse::BlockMap> findAll(const Progress& progress) const
   {
     const auto count = static_cast<Index>(pieces_.size());
     std::vector<sparse::BlockMap> maps;
@@ -109,12 +110,26 @@ public:
     {
       maps.push_back({ findActive(pieces_[index].criteria,
         { lattice_.pieces[index].all, filter_.GetBlockSize() }, backend_,
-        partOf(progress, index, 1, 2 * count)) });
+        partOf(progress, index, 1, count)) });
     }
     if (filter_.GetDilate() > 0)
     {
       dilateAll(maps);
     }
+    for (Index index = 0; index < count; ++index)
+    {
+      for (const Array& array : pieces_[index].arrays)
+      {
+        maps[index].channels.push_back({ array.format, {} });
+      }
+    }
+    return maps;
+  }
+
+  void run(const Progress& progress) const
+  {
+    const std::vector<sparse::BlockMap> maps = findAll(partOf(progress, 0, 1, 2));
+    const auto count = static_cast<Index>(pieces_.size());
     for (Index index = 0; index < count; ++index)
     {
       const auto arrays = static_cast<Index>(pieces_[index].arrays.size());
@@ -180,6 +195,41 @@ private:
   std::map<vtkDataSetAttributes*, std::size_t> indices_;
 };
 
+/// Of the points and of the cells, where they have arrays that can be sparse.
+std::map<bool, Sparsifier> sparsifiersFor(
+  vtkToSparseBlocks& filter, const Job& job, vtkDataObject* volume)
+{
+  requireExpandable(job.grids());
+  std::optional<VolumeArray> ranged;
+  if (filter.GetCriterion() == kByRange && !job.grids().empty())
+  {
+    ranged = selectArray(job.grids(), &filter, 0, "Array");
+  }
+  std::map<bool, Sparsifier> sparsifiers;
+  for (const VolumeArray& array : job.arrays())
+  {
+    if (whyKeptPlain(array).empty() && (!ranged || ranged->isOnCells == array.isOnCells))
+    {
+      if (sparsifiers.count(array.isOnCells) == 0)
+      {
+        sparsifiers.try_emplace(
+          array.isOnCells, filter, latticeOf(volume, job.grids(), array.isOnCells), job.backend());
+      }
+      sparsifiers.at(array.isOnCells).add(array);
+    }
+  }
+  if (ranged && sparsifiers.empty())
+  {
+    throw InputError("Range selects by '" + ranged->name + "', but " +
+      (ranged->isOnCells ? "CellArrays" : "PointArrays") + " names no array that can be sparse.");
+  }
+  if (ranged)
+  {
+    sparsifiers.begin()->second.selectByRangeOf(*ranged);
+  }
+  return sparsifiers;
+}
+
 } // namespace
 
 vtkStandardNewMacro(vtkToSparseBlocks);
@@ -220,42 +270,27 @@ void vtkToSparseBlocks::CheckProperties() const
   }
 }
 
+std::vector<sparse::BlockMap> vtkToSparseBlocks::FindActiveVoxels(Job& job, vtkDataObject* volume)
+{
+  this->CheckProperties();
+  std::vector<sparse::BlockMap> all;
+  for (const auto& [isOnCells, sparsifier] : sparsifiersFor(*this, job, volume))
+  {
+    const std::vector<sparse::BlockMap> maps = sparsifier.findAll(job.progress());
+    all.insert(all.end(), maps.begin(), maps.end());
+  }
+  return all;
+}
+
 void vtkToSparseBlocks::Execute(Job& job, vtkInformationVector* outputs)
 {
   requireOneRank();
   this->CheckProperties();
-  requireExpandable(job.grids());
   vtkDataObject* volume = vtkDataObject::GetData(outputs);
-  std::optional<VolumeArray> ranged;
-  if (this->Criterion == kByRange && !job.grids().empty())
-  {
-    ranged = selectArray(job.grids(), this, 0, "Array");
-  }
-  std::map<bool, Sparsifier> sparsifiers;
-  for (const VolumeArray& array : job.arrays())
-  {
-    if (whyKeptPlain(array).empty() && (!ranged || ranged->isOnCells == array.isOnCells))
-    {
-      if (sparsifiers.count(array.isOnCells) == 0)
-      {
-        sparsifiers.try_emplace(
-          array.isOnCells, *this, latticeOf(volume, job.grids(), array.isOnCells), job.backend());
-      }
-      sparsifiers.at(array.isOnCells).add(array);
-    }
-  }
-  if (ranged && sparsifiers.empty())
-  {
-    throw InputError("Range selects by '" + ranged->name + "', but " +
-      (ranged->isOnCells ? "CellArrays" : "PointArrays") + " names no array that can be sparse.");
-  }
+  const std::map<bool, Sparsifier> sparsifiers = sparsifiersFor(*this, job, volume);
   Index done = 0;
-  for (auto& [isOnCells, sparsifier] : sparsifiers)
+  for (const auto& [isOnCells, sparsifier] : sparsifiers)
   {
-    if (ranged)
-    {
-      sparsifier.selectByRangeOf(*ranged);
-    }
     sparsifier.run(partOf(job.progress(), done++, 1, static_cast<Index>(sparsifiers.size())));
   }
   fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs, 1), job.backend());

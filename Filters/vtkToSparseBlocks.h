@@ -8,6 +8,13 @@
 
 #include "vtkManyArraysFilter.h"
 
+#ifndef __VTK_WRAP__
+namespace vkern::sparse
+{
+struct BlockMap;
+}
+#endif
+
 class VOLUMEKERNELSFILTERS_EXPORT vtkToSparseBlocks : public vtkManyArraysFilter
 {
 public:
@@ -54,6 +61,12 @@ protected:
 
   int FillOutputPortInformation(int port, vtkInformation* information) override;
   void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+
+#ifndef __VTK_WRAP__
+  /// The voxels that Execute() would keep, for the points and the cells of each grid. The channels
+  /// have their formats and no values. No array is changed.
+  std::vector<vkern::sparse::BlockMap> FindActiveVoxels(vkern::Job& job, vtkDataObject* volume);
+#endif
 
 private:
   void CheckProperties() const;

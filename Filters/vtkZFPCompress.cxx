@@ -30,30 +30,10 @@ ReportRow compressArray(
   const Progress progress = job.progressOn(array);
   vtkDataArray* first = array.pieces.front().array;
   ReportRow row;
-  row.array = array.name;
-  row.isOnCells = array.isOnCells;
-
-  if (const std::string reason = whyKeptPlain(array); !reason.empty())
+  const std::vector<zfp::Piece> pieces = startRow(row, array, job.backend());
+  if (pieces.empty())
   {
-    row.values = array.valueCount();
-    row.rawBytes = first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
-                                                   : row.values * first->GetDataTypeSize();
-    row.compressedBytes = row.rawBytes;
-    row.bound = 0;
-    row.backend = "none";
-    row.note = "Not compressed: " + reason;
     return row;
-  }
-
-  std::vector<zfp::Piece> pieces;
-  pieces.reserve(array.pieces.size());
-  for (const ArrayPiece& piece : array.pieces)
-  {
-    const SparseForm form = sparseFormOf(piece.array, piece.size, job.backend());
-    pieces.push_back({ form ? form : sourceOf(piece.array, piece.size), piece.blanks });
-    const Shape& raw = form ? form->values()->shape() : pieces.back().source->shape();
-    row.values += product(raw.size) * raw.components;
-    row.rawBytes += raw.bytes() + (form ? form->topology().bytes() : 0);
   }
   const std::vector<sparse::CompressedPiece> results =
     sparse::compress(pieces, request, job.backend(), progress);
@@ -149,11 +129,15 @@ double vtkZFPCompress::GetParameterOfMode() const
     "Mode must be 'Error Bound', 'Fixed Rate', 'Fixed Accuracy', 'Fixed Precision' or 'Lossless'.");
 }
 
+vkern::zfp::Request vtkZFPCompress::GetRequest() const
+{
+  return { static_cast<vkern::zfp::Mode>(this->Mode), this->GetParameterOfMode(), this->Relative,
+    this->LossyIntegers, this->FillValues, this->AutoFill };
+}
+
 void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
 {
-  const vkern::zfp::Request request{ static_cast<vkern::zfp::Mode>(this->Mode),
-    this->GetParameterOfMode(), this->Relative, this->LossyIntegers, this->FillValues,
-    this->AutoFill };
+  const vkern::zfp::Request request = this->GetRequest();
   std::vector<vkern::ReportRow> rows;
   for (const vkern::VolumeArray& array : job.arrays())
   {

@@ -8,6 +8,13 @@
 
 #include "vtkManyArraysFilter.h"
 
+#ifndef __VTK_WRAP__
+namespace vkern::zfp
+{
+struct Request;
+}
+#endif
+
 class VOLUMEKERNELSFILTERS_EXPORT vtkZFPCompress : public vtkManyArraysFilter
 {
 public:
@@ -68,6 +75,11 @@ protected:
 
   int FillOutputPortInformation(int port, vtkInformation* information) override;
   void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+
+#ifndef __VTK_WRAP__
+  /// What the properties ask for. Throws InputError where one is out of range.
+  vkern::zfp::Request GetRequest() const;
+#endif
 
 private:
   /// Throws where it is out of range.
