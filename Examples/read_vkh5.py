@@ -90,10 +90,30 @@ def read_sparse(node: Any, shape: tuple[int, ...]) -> NDArray[Any]:
     return dense
 
 
+def read_pieces(node: Any) -> NDArray[Any]:
+    pieces = [node[str(number)] for number in range(len(node))]
+    ends = np.max([piece.attrs["UsedBox"].reshape(2, 3).sum(0) for piece in pieces], 0)
+    whole = np.empty(0)
+    for piece in reversed(pieces):  # where they overlap, the first counts
+        (origin, size), (first, count) = (
+            piece.attrs[name].reshape(2, 3)[:, ::-1] for name in ("StoredBox", "UsedBox")
+        )
+        values = read(piece).reshape(*size, -1)
+        if not whole.size:
+            whole = np.empty((*ends[::-1], values.shape[3]), values.dtype)
+        inside = tuple(map(slice, first - origin, first - origin + count))
+        whole[tuple(map(slice, first, first + count))] = values[inside]
+    return whole if whole.shape[3] > 1 else whole[..., 0]
+
+
 def read(node: Any) -> NDArray[Any]:
     """With the axes z, y and x, and then the components if there are several."""
     if isinstance(node, h5py.Dataset):
         return np.asarray(node[...])
+    if node.attrs["Encoding"] == b"Pieces":
+        return read_pieces(node)
+    if node.attrs["Encoding"] == b"Sparse" and "StoredBox" in node.attrs:
+        return read_sparse(node, tuple(node.attrs["StoredBox"][:2:-1]))
     if node.attrs["Encoding"] == b"Sparse":
         points = np.diff(node.parent.parent.attrs["WholeExtent"])[::-2] + 1
         return read_sparse(

@@ -73,10 +73,12 @@ bool haveSamePoints(vtkDataSet* first, vtkDataSet* second)
 
 } // namespace
 
-bool haveSamePoints(const std::vector<vtkDataSet*>& first, const std::vector<vtkDataSet*>& second)
+bool haveSamePoints(const Grids& first, const Grids& second)
 {
-  return std::equal(first.begin(), first.end(), second.begin(), second.end(),
-    [](vtkDataSet* own, vtkDataSet* other) { return haveSamePoints(own, other); });
+  const auto agree = [](vtkDataSet* own, vtkDataSet* other)
+  { return rankOf(own) == rankOf(other) && (rankOf(own) != kHere || haveSamePoints(own, other)); };
+  return !first.ranks().any(
+    !std::equal(first.begin(), first.end(), second.begin(), second.end(), agree));
 }
 
 Index3 offsetBetween(vtkDataSet* input, vtkDataSet* other)

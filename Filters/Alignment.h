@@ -1,17 +1,14 @@
 // Whether two grids can be merged voxel by voxel.
 #pragma once
 
-#include "runtime/Box.h"
-
-#include <vector>
-
-class vtkDataSet;
+#include "Grids.h"
 
 namespace vkern
 {
 
-/// Whether there are as many of each, and each has the points of the other in its place.
-bool haveSamePoints(const std::vector<vtkDataSet*>& first, const std::vector<vtkDataSet*>& second);
+/// Whether there are as many of each, and each has the points and the rank of the other in its
+/// place.
+bool haveSamePoints(const Grids& first, const Grids& second);
 
 /// What to add to the indices of `other` to get those of `input`. Throws InputError, which says
 /// what differs, unless both are images on one lattice.

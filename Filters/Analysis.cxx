@@ -1,9 +1,8 @@
 #include "Analysis.h"
 
 #include "ArraySource.h"
-#include "PlainArray.h"
-#include "SparseVolume.h"
 #include "Surfaces.h"
+#include "Uploads.h"
 #include "runtime/Error.h"
 
 #include <vtkCompositeDataSet.h>
@@ -21,8 +20,7 @@ namespace
 {
 
 /// All of them if none has it, so that the error can list what they have.
-std::vector<vtkDataSet*> gridsWithArray(
-  vtkAlgorithm* filter, vtkDataObject* data, const std::vector<vtkDataSet*>& grids)
+Grids gridsWithArray(vtkAlgorithm* filter, vtkDataObject* data, const Grids& grids)
 {
   const ArrayChoice choice = choiceOf(grids, filter, 0);
   const auto hasArray = [&](vtkDataSet* block)
@@ -35,8 +33,7 @@ std::vector<vtkDataSet*> gridsWithArray(
         ", which is no grid. Choose the grids with Extract Block first.");
     }
   }
-  std::vector<vtkDataSet*> having;
-  std::copy_if(grids.begin(), grids.end(), std::back_inserter(having), hasArray);
+  const Grids having = grids.where(hasArray);
   return having.empty() ? grids : having;
 }
 
@@ -110,28 +107,11 @@ reduce::Spacing spacingOf(const std::vector<const LatticePiece*>& pieces, const 
   return spacing;
 }
 
-void fillWithMissing(const Components& array)
-{
-  visit(array.front().type,
-    [&](auto zero)
-    {
-      auto missing = std::numeric_limits<decltype(zero)>::quiet_NaN(); // zero for integers
-      copy(Components(array.size(), { &missing, array.front().type, array.front().size }), array);
-    });
-}
-
 } // namespace
 
-LatticeValues::LatticeValues(const Shape& shape, const Index3& origin)
-  : shape(shape)
-  , box{ origin, shape.size }
-{
-  requireExpandable("The result", shape);
-  memory = allocate(shape.bytes());
-}
-
-Analysis::Analysis(vtkAlgorithm* filter, vtkDataObject* data, const std::vector<vtkDataSet*>& grids)
+Analysis::Analysis(vtkAlgorithm* filter, vtkDataObject* data, const Grids& grids, Backend backend)
   : filter_(filter)
+  , backend_(backend)
   , grids_(gridsWithArray(filter, data, grids))
   , array_(selectArray(grids_, filter, 0, "Array"))
   , lattice_(latticeOf(data, grids_, array_.isOnCells))
@@ -183,11 +163,12 @@ std::vector<reduce::Volume> Analysis::volumesOf(const VolumeArray& array, Use us
   std::vector<reduce::Volume> volumes;
   const auto addVolume = [&](const std::vector<const LatticePiece*>& pieces, const Box& box)
   {
-    reduce::Volume& volume = volumes.emplace_back(reduce::Volume{ box.size, {} });
+    reduce::Volume& volume =
+      volumes.emplace_back(reduce::Volume{ box.size, {}, {}, lattice_.ranks });
     for (const LatticePiece* piece : pieces)
     {
       const ArrayPiece& values = array.pieces[piece - lattice_.pieces.data()];
-      const auto source = sourceOf(values.array, values.size);
+      const auto source = sourceFor(backend_, values.array, values.size);
       const Blanks blanks{ piece->ghosts ? piece->ghosts->Begin() : nullptr, skippedBits };
       for (const Box& owned : use == Use::Integrals ? std::vector{ piece->real } : piece->owned)
       {
@@ -230,59 +211,6 @@ std::string Analysis::whyNoSpacing() const
   return isCurvilinear ? "a curvilinear grid has no spacing along its axes. Use Integrate "
                          "Variables or apply Resample To Image first"
                        : "";
-}
-
-std::vector<vtkSmartPointer<vtkDataArray>> Analysis::arraysOf(
-  LatticeValues whole, const std::vector<Box>& boxes, const std::string& name) const
-{
-  std::vector<LatticeValues> parts;
-  if (boxes.size() == 1 && boxes.front().size == whole.box.size)
-  {
-    if (const PlainSource values(whole.components()); whole.measured.components.empty())
-    {
-      whole.measured = compare(values, values);
-    }
-    parts.push_back(std::move(whole));
-  }
-  else
-  {
-    parts.reserve(boxes.size());
-    for (const Box& box : boxes)
-    {
-      parts.emplace_back(whole.shape.withSize(box.size), box.origin);
-    }
-    forEachTile(Backend::Cpu, static_cast<Index>(parts.size()), {},
-      [&](Index index, Stage& stage)
-      {
-        LatticeValues& part = parts[index];
-        const Box common = part.box.within(whole.box);
-        if (common.size != part.box.size)
-        {
-          fillWithMissing(part.components());
-        }
-        if (!common.isEmpty())
-        {
-          copy(crop(whole.components(), common.seenFrom(whole.box.origin)),
-            crop(part.components(), common.seenFrom(part.box.origin)));
-        }
-        compare(part.components(), part.components(), {}, stage, part.measured);
-      });
-  }
-
-  vtkDataArray* input = array_.pieces.front().array;
-  const bool keepsType =
-    sourceOf(input, array_.pieces.front().size)->shape().type == parts.front().shape.type;
-  std::vector<vtkSmartPointer<vtkDataArray>> arrays;
-  for (LatticeValues& part : parts)
-  {
-    const auto& array = arrays.emplace_back(
-      newPlainArray(keepsType ? input->GetDataType() : vtkTypeOf(part.shape.type), part.shape,
-        std::move(part.memory)));
-    array->SetName(name.c_str());
-    array->CopyComponentNames(input);
-    setMeasured(array, std::move(part.measured));
-  }
-  return arrays;
 }
 
 } // namespace vkern

@@ -1,33 +1,19 @@
-// One array of a dataset as reductions, projections and scans take it, and the way back for their
-// results.
+// One array of a dataset as reductions, projections and scans take it.
 #pragma once
 
 #include "Lattice.h"
-#include "measure/Comparison.h"
 #include "reduce/Volume.h"
 
 namespace vkern
 {
 
-/// An array for a box of the lattice.
-struct LatticeValues
-{
-  LatticeValues(const Shape& shape, const Index3& origin);
-
-  Components components() const { return interleaved(memory.get(), shape); }
-
-  Shape shape;
-  Box box;
-  Buffer memory;
-  Comparison measured; // or empty
-};
-
 class Analysis
 {
 public:
   /// Of the filter's first input array, on those of `grids` that have it. They are those of `data`.
-  Analysis(vtkAlgorithm* filter, vtkDataObject* data, const std::vector<vtkDataSet*>& grids);
+  Analysis(vtkAlgorithm* filter, vtkDataObject* data, const Grids& grids, Backend backend);
 
+  const Grids& grids() const { return grids_; }
   const VolumeArray& array() const { return array_; }
   const Lattice& lattice() const { return lattice_; }
 
@@ -54,15 +40,12 @@ public:
   /// Empty if the volumes' spacing is the real one.
   std::string whyNoSpacing() const;
 
-  /// For each box, a named array with the values that `whole` has there, and missing ones beyond.
-  std::vector<vtkSmartPointer<vtkDataArray>> arraysOf(
-    LatticeValues whole, const std::vector<Box>& boxes, const std::string& name) const;
-
 private:
   std::vector<reduce::Volume> volumesOf(const VolumeArray& array, Use use) const;
 
   vtkAlgorithm* filter_;
-  std::vector<vtkDataSet*> grids_;
+  Backend backend_;
+  Grids grids_;
   VolumeArray array_;
   VolumeArray secondArray_{};
   Lattice lattice_;

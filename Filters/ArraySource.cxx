@@ -1,6 +1,8 @@
 #include "ArraySource.h"
 
 #include "ArrayTypes.h"
+#include "Grids.h"
+#include "runtime/DeviceSource.h"
 #include "vtkOnDemandArray.h"
 
 #include <vtkSOADataArrayTemplate.h>
@@ -39,11 +41,24 @@ Components viewsOf(vtkDataArray* array, const Shape& shape)
 
 } // namespace
 
+ScalarType scalarTypeOfVtk(int vtkType)
+{
+  return visitArrayType<ScalarType>(
+    vtkType, [](auto type) { return scalarTypeOf<typename decltype(type)::Value>(); });
+}
+
 std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size)
 {
+  if (const int rank = rankOf(array); rank != kHere)
+  {
+    const ScalarType type = scalarTypeOfVtk(array->GetDataType());
+    return std::make_shared<RemoteSource>(
+      Shape{ type, size, array->GetNumberOfComponents() }, rank);
+  }
   const std::optional<StoredForm> stored = storedFormOf(array);
   if (stored && stored->source && stored->source->shape().size == size)
   {
+    waitFor(*stored->source);
     return stored->source;
   }
   return std::make_shared<PlainSource>(visitArrayType<Components>(array->GetDataType(),

@@ -8,6 +8,9 @@ class vtkDataArray;
 namespace vkern
 {
 
+/// For a VTK type of any numbers but bits.
+ScalarType scalarTypeOfVtk(int vtkType);
+
 /// The values of an array, of any numbers but bits, that lies on a lattice of `size`, without a
 /// copy and without expanding it. The array must outlive the result.
 std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size);

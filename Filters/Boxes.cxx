@@ -2,10 +2,13 @@
 
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
+#include "runtime/Overlaps.h"
 #include "sparse/MapOperations.h"
 
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
 #include <vtkIntArray.h>
 #include <vtkObjectFactory.h>
 #include <vtkUnstructuredGrid.h>
@@ -41,8 +44,7 @@ struct Part
   sparse::BlockMap map;
 };
 
-std::vector<Part> partsOf(
-  vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, Backend backend)
+std::vector<Part> partsOf(vtkDataObject* volume, const Grids& grids, Backend backend)
 {
   std::vector<Part> parts;
   for (int ofCells = 0; ofCells < 2 && !grids.empty(); ++ofCells)
@@ -167,22 +169,33 @@ private:
 
 } // namespace
 
-void fillBoxes(vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backend)
+void fillBoxes(
+  vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backend, const Ranks& ranks)
 {
   vtkNew<vtkVolumeCarrier> carrier;
   carrier->Volume = vtk::TakeSmartPointer(volume->NewInstance());
-  const std::vector<vtkDataSet*> grids = copyVolume(volume, carrier->Volume);
+  const Grids grids = copyVolume(volume, carrier->Volume, ranks);
+  if (grids.areOneGrid())
+  {
+    vtkNew<vtkImageData> whole;
+    setExtent(
+      whole, boundsOf(boxesOf(grids, [](vtkDataSet* grid) { return boxOf(extentOf(grid)); })));
+    carrier->Volume->GetInformation()->Set(
+      vtkDataObject::ALL_PIECES_EXTENT(), whole->GetExtent(), 6);
+  }
   unshareSparseArrays(grids, backend);
 
   const std::vector<Part> parts = partsOf(carrier->Volume, grids, backend);
-  std::set<std::string> names;
+  std::vector<std::string> ownNames;
   for (const Part& part : parts)
   {
     for (const sparse::Channel& channel : part.map.channels)
     {
-      names.insert(channel.format.name);
+      ownNames.push_back(channel.format.name);
     }
   }
+  ownNames = ranks.joined(ownNames);
+  const std::set<std::string> names(ownNames.begin(), ownNames.end());
   std::vector<vtkSmartPointer<vtkUnstructuredGrid>> meshes;
   meshes.reserve(parts.size());
   for (const Part& part : parts)
@@ -208,6 +221,12 @@ void fillBoxes(vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backen
     carrier->OwnNames.insert(boxes->GetCellData()->GetArrayName(index));
   }
   boxes->GetFieldData()->ShallowCopy(volume->GetFieldData());
+}
+
+const int* wholeExtentOf(vtkDataObject* volume)
+{
+  const int* whole = volume->GetInformation()->Get(vtkDataObject::ALL_PIECES_EXTENT());
+  return whole ? whole : extentOf(volume);
 }
 
 bool looksLikeBoxes(vtkDataObject* data)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/Backend.h"
+#include "runtime/Ranks.h"
 
 #include <vtkSmartPointer.h>
 
@@ -14,7 +15,11 @@ namespace vkern
 {
 
 /// Draws the blocks of the volume's sparse arrays, and has the mesh carry a copy of the volume.
-void fillBoxes(vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backend);
+void fillBoxes(
+  vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backend, const Ranks& ranks = {});
+
+/// Of a grid, or of all ranks' pieces if it is the volume of boxes. Null for anything but a grid.
+const int* wholeExtentOf(vtkDataObject* volume);
 
 /// Whether the data has the arrays of boxes, even if it has been cut.
 bool looksLikeBoxes(vtkDataObject* data);

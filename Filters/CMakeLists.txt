@@ -34,24 +34,30 @@ vtk_module_add_module(VolumeKernels::Filters
     CompressionReport.cxx
     Draft.cxx
     ErrorField.cxx
+    Grids.cxx
     Hdf5.cxx
     Hdf5Output.cxx
     Job.cxx
     Lattice.cxx
     LazyValues.cxx
+    Parallel.cxx
     Placement.cxx
     PlainArray.cxx
     PlainCopy.cxx
     PointCloud.cxx
     ReductionTable.cxx
+    ResultArrays.cxx
     Running.cxx
     SparseVolume.cxx
     StockLimits.cxx
     Surfaces.cxx
     Table.cxx
     Unboxing.cxx
+    Uploads.cxx
     Vkh5Array.cxx
     Vkh5Chunks.cxx
+    Vkh5Pieces.cxx
+    Vkh5Portions.cxx
     Vkh5Reading.cxx
     Vkh5Sparse.cxx
     Vkh5Values.cxx
@@ -60,6 +66,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Volume.cxx
     VoxelMesh.cxx
     ZfpFilterValues.cxx
+    ZfpPieces.cxx
     vtkOnDemandArray.cxx
     vtkRangeAnswering.cxx)
 vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)

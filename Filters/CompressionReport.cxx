@@ -1,20 +1,23 @@
 #include "CompressionReport.h"
 
-#include "ArraySource.h"
 #include "SparseVolume.h"
 #include "StockLimits.h"
 #include "Table.h"
+#include "Uploads.h"
 
 #include <vtkDoubleArray.h>
 #include <vtkStringArray.h>
 #include <vtkTypeInt64Array.h>
 
 #include <cmath>
+#include <set>
 
 namespace vkern
 {
 namespace
 {
+
+constexpr const char* kNoBackend = "none";
 
 double quotient(Index dividend, Index divisor)
 {
@@ -36,67 +39,90 @@ double psnr(const ReportRow& row)
 
 } // namespace
 
-std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend)
+void ReportRow::include(const ReportRow& other)
+{
+  values += other.values;
+  rawBytes += other.rawBytes;
+  compressedBytes += other.compressedBytes;
+  rate = std::fmax(rate, other.rate);
+  bound = std::fmax(bound, other.bound);
+  std::set<double> both(fills.begin(), fills.end());
+  both.insert(other.fills.begin(), other.fills.end());
+  fills.assign(both.begin(), both.end());
+  comparison.include(other.comparison);
+  seconds = std::max(seconds, other.seconds);
+  const auto ranNothing = [](const std::string& name)
+  { return name.empty() || name == kNoBackend; };
+  backend = other.backend.empty() || backend == other.backend ? backend
+    : ranNothing(backend)                                     ? other.backend
+    : ranNothing(other.backend)                               ? backend
+                                                              : nameOf(Backend::Auto);
+}
+
+std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
+  const std::vector<zfp::Footprint>& footprints)
 {
   vtkDataArray* first = array.pieces.front().array;
   row.array = array.name;
   row.isOnCells = array.isOnCells;
-  if (const std::string reason = whyKeptPlain(array); !reason.empty())
+  const std::string reason = whyKeptPlain(array);
+  std::vector<zfp::Piece> pieces;
+  for (std::size_t index = 0; index < array.pieces.size(); ++index)
   {
-    row.values = array.valueCount();
-    row.rawBytes = first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
-                                                   : row.values * first->GetDataTypeSize();
+    const ArrayPiece& piece = array.pieces[index];
+    const SparseForm form = sparseFormOf(piece.array, piece.size, backend);
+    if (reason.empty())
+    {
+      pieces.push_back({ form ? form : sourceFor(backend, piece.array, piece.size), piece.blanks });
+    }
+    Index tuples = 0;
+    for (const Box& box :
+      footprints.empty() ? std::vector{ Box{ {}, piece.size } } : footprints[index].owned)
+    {
+      tuples += rankOf(piece.array) == kHere ? product(box.size) : 0;
+    }
+    row.values += (form ? form->topology().voxels : tuples) * first->GetNumberOfComponents();
+    row.rawBytes += form ? form->topology().bytes() : 0;
+  }
+  row.rawBytes += first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
+                                                  : row.values * first->GetDataTypeSize();
+  if (!reason.empty())
+  {
     row.compressedBytes = row.rawBytes;
     row.bound = 0;
-    row.backend = "none";
+    row.backend = kNoBackend;
     row.note = "Not compressed: " + reason;
-    return {};
-  }
-  std::vector<zfp::Piece> pieces;
-  pieces.reserve(array.pieces.size());
-  for (const ArrayPiece& piece : array.pieces)
-  {
-    const SparseForm form = sparseFormOf(piece.array, piece.size, backend);
-    pieces.push_back({ form ? form : sourceOf(piece.array, piece.size), piece.blanks });
-    const Shape& raw = form ? form->values()->shape() : pieces.back().source->shape();
-    row.values += product(raw.size) * raw.components;
-    row.rawBytes += raw.bytes() + (form ? form->topology().bytes() : 0);
   }
   return pieces;
 }
 
-void addPiece(ReportRow& row, const sparse::CompressedPiece& whole)
+void addPiece(ReportRow& row, const sparse::CompressedPiece& piece)
 {
-  row.compressedBytes += whole.source->storedBytes();
-  for (const ComponentComparison& component : whole.comparison.components)
+  const std::shared_ptr<const zfp::CompressedArray>& array = piece.coded.array;
+  ReportRow own;
+  own.compressedBytes = piece.countedBytes();
+  own.backend = array ? nameOf(piece.coded.backend) : kNoBackend;
+  for (const ComponentComparison& component : piece.comparison.components)
   {
-    row.comparison.include(component);
+    own.comparison.include(component);
   }
-  const zfp::CompressedPiece& piece = whole.coded;
-  if (!piece.array)
+  for (int component = 0; array && component < array->shape().components; ++component)
   {
-    row.backend = row.backend.empty() ? "none" : row.backend;
-    return;
-  }
-  const bool isAlike =
-    row.backend.empty() || row.backend == "none" || row.backend == nameOf(piece.backend);
-  row.backend = isAlike ? nameOf(piece.backend) : "GPU and CPU";
-  for (int component = 0; component < piece.array->shape().components; ++component)
-  {
-    const auto& [parameters, guard] = piece.array->coding(component);
+    const auto& [parameters, guard] = array->coding(component);
     if (parameters.blockBits > 0)
     {
-      row.rate = std::fmax(row.rate, parameters.rate());
+      own.rate = std::fmax(own.rate, parameters.rate());
     }
     if (!guard || std::isfinite(guard->bound))
     {
-      row.bound = std::fmax(row.bound, guard ? guard->bound : 0);
+      own.bound = std::fmax(own.bound, guard ? guard->bound : 0);
     }
     if (guard)
     {
-      row.fills.insert(guard->fills.begin(), guard->fills.end());
+      own.fills.insert(own.fills.end(), guard->fills.begin(), guard->fills.end());
     }
   }
+  row.include(own);
 }
 
 void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
@@ -118,8 +144,7 @@ void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
   addColumn<vtkStringArray>(table, "Backend", rows, &ReportRow::backend);
   addColumn<vtkDoubleArray>(table, "Rate", rows, &ReportRow::rate);
   addColumn<vtkDoubleArray>(table, "Bound", rows, &ReportRow::bound);
-  addColumn<vtkStringArray>(table, "FillValues", rows,
-    [](Row row) { return listOf({ row.fills.begin(), row.fills.end() }); });
+  addColumn<vtkStringArray>(table, "FillValues", rows, [](Row row) { return listOf(row.fills); });
   addColumn<vtkStringArray>(
     table, "Association", rows, [](Row row) { return row.isOnCells ? "CELLS" : "POINTS"; });
   addColumn<vtkStringArray>(table, "Note", rows, &ReportRow::note);

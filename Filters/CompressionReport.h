@@ -4,7 +4,6 @@
 #include "Volume.h"
 #include "sparse/Compression.h"
 
-#include <set>
 #include <string>
 
 class vtkTable;
@@ -21,16 +20,27 @@ struct ReportRow
   Index compressedBytes = 0;
   double rate = std::numeric_limits<double>::quiet_NaN();
   double bound = std::numeric_limits<double>::quiet_NaN();
-  std::set<double> fills;
+  std::vector<double> fills;      // rising
   ComponentComparison comparison; // of all components together
   double seconds = 0;
   std::string backend;
   std::string note;
+
+  /// Adds another part of the array.
+  void include(const ReportRow& other);
+
+  auto fields()
+  {
+    return std::tie(array, isOnCells, values, rawBytes, compressedBytes, rate, bound, fills,
+      comparison, seconds, backend, note);
+  }
 };
 
-/// Fills in the row's name, values and rawBytes, and gives the pieces to code. For an array that
-/// stays plain there are none, and the row is complete.
-std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend);
+/// Fills in the row's name, values and rawBytes for this rank, and gives the pieces to code. For an
+/// array that stays plain there are none, and the row is complete. With `footprints`, only what
+/// each piece owns counts.
+std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
+  const std::vector<zfp::Footprint>& footprints = {});
 
 /// Adds what a piece of the row's array came to.
 void addPiece(ReportRow& row, const sparse::CompressedPiece& piece);

@@ -1,6 +1,6 @@
 #include "Draft.h"
 
-#include "runtime/Error.h"
+#include "runtime/Ranks.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -64,6 +64,10 @@ void writeStream(const std::string& path, const std::function<void(std::ostream&
   try
   {
     write(stream);
+  }
+  catch (const FailedElsewhere&)
+  {
+    throw;
   }
   catch (const std::exception&)
   {

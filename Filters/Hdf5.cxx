@@ -173,9 +173,20 @@ Node Node::child(const std::string& name) const
 
 Node Node::addGroup(const std::string& name) const
 {
+  if (hasChild(name))
+  {
+    return child(name);
+  }
   return { H5Gcreate2(*this, name.c_str(), linkProperties(), creationProperties(H5P_GROUP_CREATE),
              H5P_DEFAULT),
     "writing a group" };
+}
+
+Index Node::childCount() const
+{
+  H5G_info_t found{};
+  check(H5Gget_info(*this, &found), "listing '" + path() + "'");
+  return static_cast<Index>(found.nlinks);
 }
 
 std::vector<std::string> Node::childNames() const
@@ -214,6 +225,10 @@ void Node::refuse(const std::string& fault) const
 
 void Node::write(const char* attribute, hid_t type, const void* values, Index count) const
 {
+  if (has(attribute))
+  {
+    return;
+  }
   const std::string action = std::string("writing ") + attribute;
   const Id space = count == kScalar ? Id(H5Screate(H5S_SCALAR), action)
                                     : newSpace({ static_cast<hsize_t>(count) });

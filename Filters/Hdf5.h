@@ -64,12 +64,18 @@ public:
 
   bool hasChild(const std::string& name) const;
   Node child(const std::string& name) const;
+
+  /// Ranks write one after the other. So this gives a group that is there already, and attributes
+  /// keep their first values.
   Node addGroup(const std::string& name) const;
+
+  Index childCount() const;
 
   /// In the order in which they were made.
   std::vector<std::string> childNames() const;
 
   bool has(const char* attribute) const { return H5Aexists(*this, attribute) > 0; }
+  void remove(const char* attribute) const { check(H5Adelete(*this, attribute), "writing"); }
 
   template <class T>
   void set(const char* attribute, const std::vector<T>& values) const

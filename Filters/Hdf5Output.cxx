@@ -30,17 +30,26 @@ struct Output : H5FD_t
   int* error = nullptr;
 };
 
+struct Opening
+{
+  int* error;
+  bool isNew;
+};
+
 H5FD_t* openOutput(const char* path, unsigned flags, hid_t access, haddr_t /*limit*/)
 {
+  const auto [error, isNew] = *static_cast<const Opening*>(H5Pget_driver_info(access));
   // HDF5 first tries without creating, to see whether it has the file open already.
-  if (!(flags & H5F_ACC_CREAT))
+  if (isNew && !(flags & H5F_ACC_CREAT))
   {
     return nullptr;
   }
   auto* file = new Output{};
-  file->error = *static_cast<int* const*>(H5Pget_driver_info(access));
-  file->descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  file->error = error;
+  file->descriptor =
+    open(path, O_RDWR | O_CLOEXEC | (isNew ? O_CREAT | O_TRUNC : 0), S_IRUSR | S_IWUSR);
   file->note(file->descriptor >= 0);
+  file->written = std::max<off_t>(lseek(file->descriptor, 0, SEEK_END), 0);
   return file;
 }
 
@@ -86,7 +95,7 @@ Id registerDriver()
   driver.name = "VolumeKernels";
   driver.maxaddr = INT64_MAX;
   driver.fc_degree = H5F_CLOSE_WEAK;
-  driver.fapl_size = sizeof(int*);
+  driver.fapl_size = sizeof(Opening);
   driver.open = openOutput;
   driver.close = closeOutput;
   driver.read = readOutput;
@@ -108,7 +117,7 @@ Id registerDriver()
 
 } // namespace
 
-void writeFile(const std::string& path,
+void writeFile(const std::string& path, bool isNew,
   const std::function<void(const Node& root, const std::function<void()>& requireWritten)>& fill)
 {
   const Session session;
@@ -122,14 +131,15 @@ void writeFile(const std::string& path,
   };
   const Id driver = registerDriver();
   const Id access(H5Pcreate(H5P_FILE_ACCESS), "making properties");
-  int* const errorPlace = &error;
-  check(H5Pset_driver(access, driver, static_cast<const void*>(&errorPlace)), "choosing a driver");
+  const Opening opening{ &error, isNew };
+  check(H5Pset_driver(access, driver, &opening), "choosing a driver");
   // From this version on, all of HDF5's own structures have checksums.
   H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
   {
-    const Node file(
-      H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creationProperties(H5P_FILE_CREATE), access),
-      "creating it");
+    const Node file(isNew
+        ? H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creationProperties(H5P_FILE_CREATE), access)
+        : H5Fopen(path.c_str(), H5F_ACC_RDWR, access),
+      isNew ? "creating it" : "opening it on another rank, which must see the same folder,");
     fill(file, requireWritten);
     check(H5Fflush(file, H5F_SCOPE_LOCAL), "writing");
   }

@@ -3,8 +3,7 @@
 namespace vkern
 {
 
-Job::Job(std::vector<vtkDataSet*> grids, std::vector<VolumeArray> arrays, Backend backend,
-  Progress progress)
+Job::Job(Grids grids, std::vector<VolumeArray> arrays, Backend backend, Progress progress)
   : grids_(std::move(grids))
   , arrays_(std::move(arrays))
   , backend_(backend)

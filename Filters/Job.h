@@ -10,11 +10,11 @@ namespace vkern
 class Job
 {
 public:
-  Job(std::vector<vtkDataSet*> grids, std::vector<VolumeArray> arrays, Backend backend,
-    Progress progress);
+  Job(Grids grids, std::vector<VolumeArray> arrays, Backend backend, Progress progress);
 
   /// The grids and the selected arrays. They lie in the output, and so may be changed.
-  const std::vector<vtkDataSet*>& grids() const { return grids_; }
+  const Grids& grids() const { return grids_; }
+  const Ranks& ranks() const { return grids_.ranks(); }
   const std::vector<VolumeArray>& arrays() const { return arrays_; }
   Backend backend() const { return backend_; }
 
@@ -24,7 +24,7 @@ public:
   Progress progressOn(const VolumeArray& array);
 
 private:
-  std::vector<vtkDataSet*> grids_;
+  Grids grids_;
   std::vector<VolumeArray> arrays_;
   Backend backend_;
   Progress progress_;

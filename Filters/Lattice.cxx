@@ -2,6 +2,7 @@
 
 #include "Placement.h"
 #include "Surfaces.h"
+#include "runtime/Overlaps.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkOverlappingAMR.h>
@@ -72,34 +73,6 @@ Box realCornersOf(vtkDataSet* grid)
   return corners;
 }
 
-/// Appends what is left of `box` without `hole`.
-void subtract(Box box, const Box& hole, std::vector<Box>& rest)
-{
-  const Box common = box.within(hole);
-  if (common.isEmpty())
-  {
-    rest.push_back(box);
-    return;
-  }
-  for (int axis = 2; axis >= 0; --axis)
-  {
-    Box below = box;
-    Box above = box;
-    below.size[axis] = common.origin[axis] - box.origin[axis];
-    above.origin[axis] = common.end(axis);
-    above.size[axis] = box.end(axis) - common.end(axis);
-    for (const Box& side : { below, above })
-    {
-      if (!side.isEmpty())
-      {
-        rest.push_back(side);
-      }
-    }
-    box.origin[axis] = common.origin[axis];
-    box.size[axis] = common.size[axis];
-  }
-}
-
 /// Whether the common part of two pieces is no more than the points of a face.
 bool isFace(const Box& common, const Box& first, const Box& second, bool ofCells)
 {
@@ -111,50 +84,36 @@ bool isFace(const Box& common, const Box& first, const Box& second, bool ofCells
   return isThin && !ofCells;
 }
 
-bool fills(const std::vector<LatticePiece>& pieces, const Box& whole)
-{
-  double uncovered = 1; // the box around distant pieces may have more places than an Index counts
-  for (const Index length : whole.size)
-  {
-    uncovered *= static_cast<double>(length);
-  }
-  for (const LatticePiece& piece : pieces)
-  {
-    for (const Box& box : piece.owned)
-    {
-      uncovered -= static_cast<double>(product(box.size));
-    }
-  }
-  return uncovered == 0 && !whole.isEmpty();
-}
-
 /// Gives each face that pieces share to the earlier one. If they then tile a box, moves them by
-/// their offsets. Pieces that overlap further may hold different values, so both keep theirs.
-void shareOut(Lattice& lattice, const std::vector<Index3>& offsets)
+/// their offsets. Blocks that overlap further may hold different values, so both keep theirs.
+void shareOut(Lattice& lattice, const std::vector<Index3>& offsets, bool areOneGrid)
 {
   std::vector<LatticePiece>& pieces = lattice.pieces;
   std::vector<Box> real;
-  Box whole;
+  real.reserve(pieces.size());
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    const Box& placed = real.emplace_back(pieces[index].real.movedBy(offsets[index]));
-    whole = placed.isEmpty() ? whole : whole.isEmpty() ? placed : whole.around(placed);
+    real.push_back(pieces[index].real.movedBy(offsets[index]));
   }
   for (const auto& [earlier, later] : overlapsAmong(real))
   {
-    if (!isFace(real[earlier].within(real[later]), real[earlier], real[later], lattice.isOfCells))
+    if (areOneGrid ||
+      isFace(real[earlier].within(real[later]), real[earlier], real[later], lattice.isOfCells))
+    {
+      pieces[later].owned = without(pieces[later].owned, real[earlier].seenFrom(offsets[later]));
+    }
+    else
     {
       lattice.hasOverlaps = true;
-      continue;
     }
-    std::vector<Box> rest;
-    for (const Box& box : pieces[later].owned)
-    {
-      subtract(box, real[earlier].seenFrom(offsets[later]), rest);
-    }
-    pieces[later].owned = std::move(rest);
   }
-  if (lattice.hasOverlaps || !fills(pieces, whole))
+  std::vector<Box> owned;
+  for (const LatticePiece& piece : pieces)
+  {
+    owned.insert(owned.end(), piece.owned.begin(), piece.owned.end());
+  }
+  const Box whole = boundsOf(real);
+  if (lattice.hasOverlaps || !fill(owned, whole))
   {
     return;
   }
@@ -248,9 +207,9 @@ void markCovered(Lattice& lattice, const std::vector<Box>& corners)
     }
     LatticePiece& piece = lattice.pieces[coarse];
     const Box covered = coveredBy(piece, imageOf(fine), corners[fine], lattice.isOfCells);
-    if (!covered.isEmpty())
+    lattice.isRefined |= !covered.isEmpty();
+    if (!covered.isEmpty() && piece.isHere())
     {
-      lattice.isRefined = true;
       forEachFlagRow(ownGhostsOf(piece, lattice.isOfCells), piece.all, covered,
         [&](std::uint8_t* row, const Index3&)
         { std::fill_n(row, covered.size[0], +Flags::DUPLICATEPOINT); });
@@ -259,24 +218,43 @@ void markCovered(Lattice& lattice, const std::vector<Box>& corners)
 }
 
 /// Of the points that blocks on different lattices share, the first that is not flagged counts.
-void markShared(
-  Lattice& lattice, const std::vector<vtkDataSet*>& grids, const std::vector<Box>& corners)
+void markShared(Lattice& lattice, const Grids& grids, const std::vector<Box>& corners)
 {
-  for (const std::vector<SurfacePoint>& copies : sharedSurfacePoints(grids, corners))
+  const std::vector<std::vector<SurfacePoint>> sets = sharedSurfacePoints(grids, corners);
+  std::vector<std::size_t> holders;
+  std::vector<Box> points;
+  for (const std::vector<SurfacePoint>& copies : sets)
   {
-    std::optional<std::size_t> owner;
     for (const SurfacePoint& copy : copies)
     {
-      LatticePiece& piece = lattice.pieces[copy.grid];
-      const Box point{ copy.position, { 1, 1, 1 } };
-      const Index place = flatten(point.seenFrom(piece.all.origin).origin, piece.all.size);
-      const bool isFlagged = point.within(piece.real).isEmpty() ||
-        (piece.ghosts && (piece.ghosts->GetValue(place) & lattice.foreignBits()));
-      if (!isFlagged && owner.value_or(copy.grid) != copy.grid)
+      holders.push_back(copy.grid);
+      points.push_back({ copy.position, { 1, 1, 1 } });
+    }
+  }
+  const auto placeOf = [&](std::size_t copy)
+  {
+    const Box& all = lattice.pieces[holders[copy]].all;
+    return flatten(points[copy].seenFrom(all.origin).origin, all.size);
+  };
+  const std::vector<char> isFlagged = grids.fromOwners(holders,
+    [&](std::size_t copy) -> char
+    {
+      const LatticePiece& piece = lattice.pieces[holders[copy]];
+      return !piece.real.contains(points[copy]) ||
+        (piece.ghosts && (piece.ghosts->GetValue(placeOf(copy)) & lattice.foreignBits()));
+    });
+  std::size_t copy = 0;
+  for (const std::vector<SurfacePoint>& copies : sets)
+  {
+    std::optional<std::size_t> owner;
+    for (const std::size_t end = copy + copies.size(); copy < end; ++copy)
+    {
+      LatticePiece& piece = lattice.pieces[holders[copy]];
+      if (!isFlagged[copy] && owner.value_or(holders[copy]) != holders[copy] && piece.isHere())
       {
-        ownGhostsOf(piece, false)->SetValue(place, Flags::DUPLICATEPOINT);
+        ownGhostsOf(piece, false)->SetValue(placeOf(copy), Flags::DUPLICATEPOINT);
       }
-      owner = isFlagged || owner ? owner : copy.grid;
+      owner = isFlagged[copy] || owner ? owner : holders[copy];
     }
   }
 }
@@ -284,7 +262,7 @@ void markShared(
 vtkUnsignedCharArray* ghostsIfMarked(const LatticePiece& piece, const Lattice& lattice)
 {
   vtkUnsignedCharArray* ghosts = attributesOf(piece.grid, lattice.isOfCells)->GetGhostArray();
-  if (!ghosts)
+  if (!ghosts || !piece.isHere())
   {
     return nullptr;
   }
@@ -304,7 +282,7 @@ Index Lattice::entryCount() const
   {
     for (const Box& box : piece.owned)
     {
-      count += product(box.size);
+      count += piece.isHere() ? product(box.size) : 0;
       if (piece.ghosts)
       {
         forEachFlagRow(piece.ghosts, piece.all, box, [&](const std::uint8_t* row, const Index3&)
@@ -312,7 +290,7 @@ Index Lattice::entryCount() const
       }
     }
   }
-  return count;
+  return ranks.sum(count);
 }
 
 std::uint8_t Lattice::foreignBits() const
@@ -326,15 +304,23 @@ std::uint8_t Lattice::hiddenBits() const
   return isOfCells ? +Flags::HIDDENCELL : +Flags::HIDDENPOINT;
 }
 
-Lattice latticeOf(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, bool ofCells)
+Lattice latticeOf(vtkDataObject* volume, const Grids& grids, bool ofCells)
 {
-  Lattice lattice{ ofCells };
-  std::vector<Box> corners;
-  for (vtkDataSet* grid : grids)
+  std::vector<std::size_t> indices(grids.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  const auto realPartsOf = [&](std::size_t index)
   {
-    corners.push_back(realCornersOf(grid));
-    const Box real = ofCells ? withoutDuplicates(grid, true)
-                             : withoutDuplicates(grid, false).within(corners.back());
+    const Box corners = realCornersOf(grids[index]);
+    const Box real = withoutDuplicates(grids[index], ofCells);
+    return std::array{ corners, ofCells ? real : real.within(corners) };
+  };
+  Lattice lattice{ ofCells };
+  lattice.ranks = grids.ranks();
+  std::vector<Box> corners;
+  for (const auto& [ownCorners, real] : grids.fromOwners(indices, realPartsOf))
+  {
+    vtkDataSet* grid = grids[corners.size()];
+    corners.push_back(ownCorners);
     lattice.pieces.push_back(
       { grid, allOf(grid, ofCells), real, std::vector<Box>(real.isEmpty() ? 0 : 1, real) });
   }
@@ -343,7 +329,7 @@ Lattice latticeOf(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, 
   if (const std::optional<std::vector<Index3>> offsets = offsetsOnOneLattice(grids, corners))
   {
     Lattice placed = lattice;
-    shareOut(placed, *offsets);
+    shareOut(placed, *offsets, grids.areOneGrid());
     // Curvilinear blocks that tile nothing may meet with their axes turned.
     isPlaced = placed.whole || placed.hasOverlaps || !grids.front()->IsA("vtkStructuredGrid");
     lattice = isPlaced ? placed : lattice;
@@ -366,6 +352,19 @@ Lattice latticeOf(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, 
     markShared(lattice, grids, corners);
   }
   return lattice;
+}
+
+std::vector<zfp::Footprint> footprintsOf(const Lattice& lattice)
+{
+  std::vector<zfp::Footprint> footprints;
+  for (const LatticePiece& piece : lattice.pieces)
+  {
+    if (lattice.whole && lattice.pieces.size() > 1)
+    {
+      footprints.push_back({ piece.all, piece.real, piece.owned });
+    }
+  }
+  return footprints;
 }
 
 } // namespace vkern

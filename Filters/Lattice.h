@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Volume.h"
+#include "zfp/Hull.h"
 
 #include <vtkUnsignedCharArray.h>
 
@@ -22,8 +23,10 @@ struct LatticePiece
   std::vector<Box> owned{};
 
   /// The grid's ghost array, with further entries marked where boxes cannot tell that another piece
-  /// has them. Null if nothing in `real` is marked.
+  /// has them. Null if nothing in `real` is marked, or the grid is a stand-in.
   vtkSmartPointer<vtkUnsignedCharArray> ghosts{};
+
+  bool isHere() const { return rankOf(grid) == kHere; }
 };
 
 struct Lattice
@@ -45,7 +48,9 @@ struct Lattice
   /// Whether finer AMR levels cover some entries.
   bool isRefined = false;
 
-  /// Of the points or cells, each counted once.
+  Ranks ranks{};
+
+  /// Of the points or cells on all ranks, each counted once.
   Index entryCount() const;
 
   /// The bits of `ghosts` that mark an entry as another piece's, and as blanked.
@@ -55,6 +60,9 @@ struct Lattice
 
 /// `grids` are those of `volume`, and not none. They are placed by their coordinates, so each one's
 /// extent may start at zero.
-Lattice latticeOf(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, bool ofCells);
+Lattice latticeOf(vtkDataObject* volume, const Grids& grids, bool ofCells);
+
+/// For each piece if there are several and they tile one box, and else none.
+std::vector<zfp::Footprint> footprintsOf(const Lattice& lattice);
 
 } // namespace vkern

@@ -1,5 +1,10 @@
 #include "LazyValues.h"
 
+#include "measure/Fingerprint.h"
+#include "runtime/Error.h"
+
+#include <vtkOutputWindow.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -23,6 +28,7 @@ void LazyValues::setSource(std::shared_ptr<const Source> source, Backend backend
   const Tiling slabs = slabsOf(source->shape());
   valuesPerSlab_ = product(slabs[0].size) * source->shape().components;
   source_ = std::move(source);
+  refilled_ = dynamic_cast<const DeviceSource*>(source_.get());
   backend_ = backend;
   memory_.reset();
   expandedBytes_ = 0;
@@ -33,7 +39,24 @@ void LazyValues::setSource(std::shared_ptr<const Source> source, Backend backend
 
 std::shared_ptr<const Source> LazyValues::source() const
 {
-  return isWritable_ ? nullptr : source_;
+  return isWritable_ && !isUntouchedCopy() ? nullptr : source_;
+}
+
+void LazyValues::refresh()
+{
+  if (refilled_ && source())
+  {
+    std::fill(isExpanded_.begin(), isExpanded_.end(), false);
+    expandedBytes_ = 0;
+    isWhole_ = false;
+    isWritable_ = false;
+  }
+}
+
+bool LazyValues::isUntouchedCopy() const
+{
+  return refilled_ &&
+    fingerprintOf(memory_.get(), refilled_->shape().bytes(), Space::Host) == fingerprint_;
 }
 
 void LazyValues::reallocate(Index bytes, Index keptBytes)
@@ -46,6 +69,7 @@ void LazyValues::reallocate(Index bytes, Index keptBytes)
   memory_ = std::move(memory);
   expandedBytes_ = bytes;
   source_.reset();
+  refilled_ = nullptr;
   isWhole_ = true;
   isWritable_ = true;
 }
@@ -69,6 +93,11 @@ const void* LazyValues::readableInSlab(Index index) const
 void* LazyValues::makeWritable()
 {
   expand(0, static_cast<Index>(isExpanded_.size()));
+  const std::scoped_lock lock(mutex_);
+  if (refilled_ && !isWritable_)
+  {
+    fingerprint_ = fingerprintOf(memory_.get(), refilled_->shape().bytes(), Space::Host);
+  }
   isWritable_ = true;
   return memory_.get();
 }
@@ -94,7 +123,17 @@ void LazyValues::expand(Index firstSlab, Index endSlab) const
     {
       box.size[axis] = last.origin[axis] + last.size[axis] - box.origin[axis];
     }
-    source_->expand(box, crop(values, box), backend_);
+    try
+    {
+      waitFor(*source_);
+      source_->expand(box, crop(values, box), backend_);
+    }
+    catch (const DeviceError& error) // the stock filter that asks cannot catch it
+    {
+      std::memset(crop(values, box).front().data, 0xff, shape.withSize(box.size).bytes());
+      vtkOutputWindowDisplayErrorText(
+        (std::string("An array in GPU memory is lost: ") + error.what()).c_str());
+    }
     expandedBytes_ += shape.withSize(box.size).bytes();
     std::fill(run, runEnd, true);
   }

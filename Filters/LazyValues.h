@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/Source.h"
+#include "runtime/DeviceSource.h"
 
 #include <atomic>
 #include <mutex>
@@ -16,10 +16,12 @@ public:
   /// Empty and plain.
   LazyValues() = default;
 
-  /// Slabs are expanded on `backend`.
+  /// Slabs are expanded on `backend`. If the GPU that has the values fails, they read as NaN, with
+  /// an error message.
   void setSource(std::shared_ptr<const Source> source, Backend backend);
 
-  /// The source, as long as it is sure to equal the values: until writable() is called.
+  /// The source, as long as it is sure to equal the values: until writable() is called. One that
+  /// its owner refills stays the truth until the values are really written to.
   std::shared_ptr<const Source> source() const;
 
   /// The source also after that, as long as the memory is that into which it was expanded.
@@ -41,6 +43,9 @@ public:
   /// other threads use them.
   void reallocate(Index bytes, Index keptBytes);
 
+  /// Has the values of a source that its owner refills expanded again. Not while others use them.
+  void refresh();
+
   /// Stored and expanded together.
   Index bytesInUse() const;
 
@@ -50,10 +55,13 @@ public:
 private:
   const void* readableInSlab(Index index) const;
   void* makeWritable();
+  bool isUntouchedCopy() const;
   void expand(Index firstSlab, Index endSlab) const;
 
   std::shared_ptr<const Source> source_;
   Backend backend_ = Backend::Cpu;
+  const DeviceSource* refilled_ = nullptr;
+  std::uint64_t fingerprint_ = 0; // of its values, when they were handed out
   Index valuesPerSlab_ = 1;
 
   mutable std::mutex mutex_;

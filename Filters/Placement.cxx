@@ -2,6 +2,7 @@
 
 #include "Surfaces.h"
 #include "Volume.h"
+#include "runtime/Overlaps.h"
 
 #include <vtkImageData.h>
 #include <vtkMath.h>
@@ -9,13 +10,13 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace vkern
 {
 namespace
 {
 
-using Grids = std::vector<vtkDataSet*>;
 using Offsets = std::optional<std::vector<Index3>>;
 
 template <class Visit>
@@ -151,19 +152,38 @@ public:
   }
 
 private:
-  /// Whether two grids have the same points where their indices overlap, the second's moved by
-  /// `offset`.
-  bool fit(std::size_t first, std::size_t second, const Index3& offset) const
+  /// Two grids, the second's indices moved by the offset.
+  using Joint = std::tuple<std::size_t, std::size_t, Index3>;
+
+  /// Those whose grids have the same points where their indices overlap.
+  std::vector<Joint> fitting(const std::vector<Joint>& joints) const
   {
-    bool fits = true;
-    forEachCorner(corners_[first].within(corners_[second].movedBy(offset)),
-      [&](const Index3& position)
+    std::vector<SurfacePoint> points;
+    for (const Joint& joint : joints)
+    {
+      const auto& [first, second, offset] = joint;
+      forEachCorner(corners_[first].within(corners_[second].movedBy(offset)),
+        [&](const Index3& position)
+        {
+          points.push_back({ std::get<0>(joint), position });
+          points.push_back(
+            { std::get<1>(joint), Box{ position }.seenFrom(std::get<2>(joint)).origin });
+        });
+    }
+    const std::vector<Spot> spots = spotsAt(grids_, points);
+    std::vector<Joint> found;
+    auto spot = spots.begin();
+    for (const Joint& joint : joints)
+    {
+      bool fits = true;
+      for (int corner = 0; corner < 8; ++corner, spot += 2)
       {
-        const auto other = pointOf(grids_[second], Box{ position }.seenFrom(offset).origin);
-        fits &= std::sqrt(vtkMath::Distance2BetweenPoints(pointOf(grids_[first], position).data(),
-                  other.data())) <= toleranceAt(grids_[first], position);
-      });
-    return fits;
+        fits &= std::sqrt(vtkMath::Distance2BetweenPoints(
+                  spot[0].point.data(), spot[1].point.data())) <= spot[0].tolerance;
+      }
+      found.insert(found.end(), fits ? 1 : 0, joint);
+    }
+    return found;
   }
 
   bool fitsEverywhere(const std::vector<Index3>& offsets) const
@@ -174,31 +194,34 @@ private:
     {
       placed.push_back(corners_[grid].movedBy(offsets[grid]));
     }
-    const auto pairs = overlapsAmong(placed);
-    return std::all_of(pairs.begin(), pairs.end(),
-      [&](const auto& pair)
-      {
-        return fit(pair.first, pair.second,
-          Box{ offsets[pair.second] }.seenFrom(offsets[pair.first]).origin);
-      });
+    std::vector<Joint> joints;
+    for (const auto& [first, second] : overlapsAmong(placed))
+    {
+      joints.emplace_back(first, second, Box{ offsets[second] }.seenFrom(offsets[first]).origin);
+    }
+    return fitting(joints).size() == joints.size();
   }
 
   bool followSharedPoints(std::vector<Index3>& offsets) const
   {
-    std::vector<std::map<std::size_t, Index3>> neighbours(grids_.size());
+    std::set<Joint> joints;
     for (const std::vector<SurfacePoint>& copies : sharedSurfacePoints(grids_, corners_))
     {
       const SurfacePoint& first = copies.front();
       for (const SurfacePoint& copy : copies)
       {
-        const Index3 offset = Box{ first.position }.seenFrom(copy.position).origin;
-        if (copy.grid != first.grid && neighbours[first.grid].count(copy.grid) == 0 &&
-          fit(first.grid, copy.grid, offset))
+        if (copy.grid != first.grid)
         {
-          neighbours[first.grid][copy.grid] = offset;
-          neighbours[copy.grid][first.grid] = Box{}.seenFrom(offset).origin;
+          joints.emplace(
+            first.grid, copy.grid, Box{ first.position }.seenFrom(copy.position).origin);
         }
       }
+    }
+    std::vector<std::map<std::size_t, Index3>> neighbours(grids_.size());
+    for (const auto& [first, second, offset] : fitting({ joints.begin(), joints.end() }))
+    {
+      neighbours[first].try_emplace(second, offset);
+      neighbours[second].try_emplace(first, Box{}.seenFrom(offset).origin);
     }
     std::vector<std::size_t> reached{ 0 };
     std::vector<bool> isReached(grids_.size());

@@ -1,12 +1,10 @@
 // Finds the one lattice on which several grids lie.
 #pragma once
 
-#include "runtime/Box.h"
+#include "Grids.h"
 
 #include <optional>
 #include <vector>
-
-class vtkDataSet;
 
 namespace vkern
 {
@@ -15,6 +13,6 @@ namespace vkern
 /// On each axis, the grid that lies lowest keeps its indices. `corners` are each grid's points
 /// without its ghost layers.
 std::optional<std::vector<Index3>> offsetsOnOneLattice(
-  const std::vector<vtkDataSet*>& grids, const std::vector<Box>& corners);
+  const Grids& grids, const std::vector<Box>& corners);
 
 } // namespace vkern

@@ -5,6 +5,7 @@
 #include "StockLimits.h"
 #include "VoxelMesh.h"
 #include "runtime/Error.h"
+#include "runtime/Overlaps.h"
 #include "sparse/MapOperations.h"
 
 #include <vtkCompositeDataSet.h>
@@ -85,15 +86,12 @@ void writePositions(vtkDataSet* block, const Components& part)
 }
 
 /// Structured blocks share points that no ghost array marks.
-sparse::Storage<std::uint8_t> leftOutOf(vtkDataObject* data, const Blocks& blocks, Index count)
+sparse::Storage<std::uint8_t> leftOutOf(const Lattice& lattice, const Grids& blocks, Index count)
 {
   if (blocks.size() == 1 && !blocks.front()->GetPointGhostArray())
   {
     return {};
   }
-  Blocks grids;
-  std::copy_if(blocks.begin(), blocks.end(), std::back_inserter(grids), extentOf);
-  const Lattice lattice = grids.empty() ? Lattice{ false } : latticeOf(data, grids, false);
   auto piece = lattice.pieces.begin();
   sparse::Storage<std::uint8_t> flags(Space::Host, count);
   std::uint8_t* next = flags.data();
@@ -103,6 +101,10 @@ sparse::Storage<std::uint8_t> leftOutOf(vtkDataObject* data, const Blocks& block
     const LatticePiece own = extentOf(block)
       ? *piece++
       : LatticePiece{ block, { {}, size }, {}, { { {}, size } }, block->GetPointGhostArray() };
+    if (!own.isHere())
+    {
+      continue;
+    }
     if (own.ghosts)
     {
       requireLength(own.ghosts, size, false);
@@ -122,6 +124,28 @@ sparse::Storage<std::uint8_t> leftOutOf(vtkDataObject* data, const Blocks& block
     next += product(size);
   }
   return flags;
+}
+
+/// The pieces of one grid count x fastest through all of it, and other blocks one after the other.
+sparse::Channel orderOf(const Grids& all, Index count)
+{
+  const bool isOneGrid = all.areOneGrid() && extentOf(all.front());
+  const auto pointsOf = [&](vtkDataSet* block)
+  { return isOneGrid ? boxOf(extentOf(block)) : Box{ {}, sizeOfPoints(block) }; };
+  const Box whole = boundsOf(boxesOf(all, pointsOf));
+  return joined(all.here(), count, { "", ScalarType::Int64 },
+    [&](vtkDataSet* block, const Components& part)
+    {
+      const Box own = pointsOf(block).seenFrom(whole.origin);
+      const Index first =
+        (std::find(all.begin(), all.end(), block) - all.begin()) * (sparse::kMostPoints + 1);
+      for (Index point = 0; point < product(own.size); ++point)
+      {
+        part.front().at<Index>({})[point] = isOneGrid
+          ? flatten(sparse::plus(own.origin, unflatten(point, own.size)), whole.size)
+          : first + point;
+      }
+    });
 }
 
 /// Empty if the array can be binned.
@@ -170,35 +194,37 @@ std::vector<vtkDataArray*> chooseArrays(const Blocks& blocks, const std::vector<
 
 } // namespace
 
-PointCloud pointCloudOf(vtkDataObject* data, const std::vector<std::string>& names)
+PointCloud pointCloudOf(
+  vtkDataObject* data, const std::vector<std::string>& names, bool needsOrder, const Ranks& ranks)
 {
-  Blocks blocks;
+  const Grids all(data, [](vtkDataSet* block) { return block->GetNumberOfPoints() > 0; }, ranks);
+  const Blocks blocks = all.here();
   Index count = 0;
   bool isSingle = true;
-  for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(data))
+  for (vtkDataSet* block : blocks)
   {
-    if (block->GetNumberOfPoints() > 0)
-    {
-      blocks.push_back(block);
-      count += product(sizeOfPoints(block));
-      vtkDataArray* stored = storedPointsOf(block);
-      isSingle &= stored && stored->GetDataType() == VTK_FLOAT;
-    }
+    count += product(sizeOfPoints(block));
+    vtkDataArray* stored = storedPointsOf(block);
+    isSingle &= stored && stored->GetDataType() == VTK_FLOAT;
   }
   sparse::requireBinnable(count);
   PointCloud cloud;
-  cloud.positions = joined(
-    blocks, count, { "", isSingle ? ScalarType::Float32 : ScalarType::Float64, 3 }, writePositions);
-  if (blocks.empty())
+  cloud.positions = joined(blocks, count,
+    { "", ranks.any(!isSingle) ? ScalarType::Float64 : ScalarType::Float32, 3 }, writePositions);
+  if (all.empty())
   {
     return cloud;
   }
-  cloud.isLeftOut = leftOutOf(data, blocks, count);
-  cloud.originals = chooseArrays(blocks, names);
+  const Grids grids = all.where(extentOf);
+  cloud.isLeftOut =
+    leftOutOf(grids.empty() ? Lattice{ false } : latticeOf(data, grids, false), all, count);
+  cloud.order = needsOrder ? orderOf(all, count) : sparse::Channel();
+  const std::vector<vtkDataArray*> chosen = chooseArrays(all, names);
+  cloud.originals.assign(chosen.begin(), chosen.end());
   for (vtkDataArray* first : cloud.originals)
   {
-    const Shape shape = sourceOf(first, sizeOfPoints(blocks.front()))->shape();
-    cloud.arrays.push_back(joined(blocks, count, { first->GetName(), shape.type, shape.components },
+    cloud.arrays.push_back(joined(blocks, count,
+      { first->GetName(), scalarTypeOfVtk(first->GetDataType()), first->GetNumberOfComponents() },
       [&](vtkDataSet* block, const Components& part)
       {
         vtkDataArray* array = block->GetPointData()->GetArray(first->GetName());

@@ -1,12 +1,10 @@
 // The points of any dataset, and their arrays, as rows that the block map can bin.
 #pragma once
 
+#include "Grids.h"
 #include "sparse/BlockMap.h"
 
-#include <vtkSmartPointer.h>
-
-class vtkDataArray;
-class vtkDataObject;
+#include <vtkDataArray.h>
 
 namespace vkern
 {
@@ -22,11 +20,15 @@ struct PointCloud
   std::vector<sparse::Channel> arrays;
 
   /// For each of those, the first block's array.
-  std::vector<vtkDataArray*> originals;
+  std::vector<vtkSmartPointer<vtkDataArray>> originals;
+
+  /// If it is asked for: numbers that rise with the points' order in one process.
+  sparse::Channel order;
 };
 
 /// `names` may hold kAllArrays, which takes those that all blocks have, but for ids and bits.
 /// Throws InputError for a name that some block lacks, and for more points than can be binned.
-PointCloud pointCloudOf(vtkDataObject* data, const std::vector<std::string>& names);
+PointCloud pointCloudOf(vtkDataObject* data, const std::vector<std::string>& names,
+  bool needsOrder = false, const Ranks& ranks = {});
 
 } // namespace vkern

@@ -50,10 +50,12 @@ std::array<double, 3> positionOf(const LatticePiece& piece, const Index3& index,
   return centre;
 }
 
-Location locate(const Lattice& lattice, Index place)
+Location locate(const Analysis& analysis, Index place)
 {
-  for (const LatticePiece& piece : lattice.pieces)
+  const Lattice& lattice = analysis.lattice();
+  for (std::size_t index = 0; index < lattice.pieces.size(); ++index)
   {
+    const LatticePiece& piece = lattice.pieces[index];
     const Box volume = lattice.whole.value_or(piece.real);
     if (place >= product(volume.size))
     {
@@ -61,9 +63,11 @@ Location locate(const Lattice& lattice, Index place)
       continue;
     }
     const Box entry = Box{ unflatten(place, volume.size), { 1, 1, 1 } }.movedBy(volume.origin);
-    if (!entry.within(piece.real).isEmpty())
+    if (piece.real.contains(entry))
     {
-      return { entry.origin, positionOf(piece, entry.origin, lattice.isOfCells) };
+      const auto position = [&](std::size_t)
+      { return positionOf(piece, entry.origin, lattice.isOfCells); };
+      return { entry.origin, analysis.grids().fromOwners({ index }, position).front() };
     }
   }
   return {};
@@ -156,7 +160,7 @@ void fillReductionTable(const Analysis& analysis, const reduce::Reduction& reduc
     for (const Summary& summary : summaries)
     {
       locations[end].push_back(
-        summary.count > 0 ? locate(analysis.lattice(), (summary.*extreme).place) : Location{});
+        summary.count > 0 ? locate(analysis, (summary.*extreme).place) : Location{});
     }
   }
   for (int end = 0; end < 2; ++end)

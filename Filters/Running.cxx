@@ -3,17 +3,23 @@
 #include "runtime/Error.h"
 
 #include <vtkAlgorithm.h>
-#include <vtkMultiProcessController.h>
 
 namespace vkern
 {
 
-std::optional<std::string> problemOf(const std::function<void()>& work)
+namespace
+{
+
+std::optional<std::string> ownProblemOf(const std::function<void()>& work)
 {
   try
   {
     work();
     return std::nullopt;
+  }
+  catch (const FailedElsewhere&)
+  {
+    throw;
   }
   catch (const Aborted&)
   {
@@ -31,6 +37,20 @@ std::optional<std::string> problemOf(const std::function<void()>& work)
   catch (const std::exception& error)
   {
     return error.what();
+  }
+}
+
+} // namespace
+
+std::optional<std::string> problemOf(const std::function<void()>& work, const Ranks& ranks)
+{
+  try
+  {
+    return ranks.settle(ownProblemOf([&] { shareMachines(ranks), work(); }));
+  }
+  catch (const FailedElsewhere& failure)
+  {
+    return failure.what();
   }
 }
 
@@ -55,21 +75,6 @@ Progress progressOf(vtkAlgorithm* algorithm)
     algorithm->UpdateProgress(share);
     return !algorithm->GetAbortExecute();
   };
-}
-
-bool hasSeveralRanks()
-{
-  vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
-  return ranks && ranks->GetNumberOfProcesses() > 1;
-}
-
-void requireOneRank()
-{
-  if (hasSeveralRanks())
-  {
-    throw InputError(
-      "The pieces of several MPI ranks cannot be joined for this. Run it on one rank.");
-  }
 }
 
 } // namespace vkern

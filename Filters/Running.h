@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/Pipeline.h"
+#include "runtime/Ranks.h"
 
 #include <optional>
 #include <string>
@@ -11,18 +12,14 @@ class vtkAlgorithm;
 namespace vkern
 {
 
-/// Runs `work`. If that throws, gives the message for the user, which is empty if they aborted it.
-std::optional<std::string> problemOf(const std::function<void()>& work);
+/// Runs `work`. If that throws on any of the ranks, gives all of them the message for the user,
+/// which is empty if they aborted it.
+std::optional<std::string> problemOf(const std::function<void()>& work, const Ranks& ranks = {});
 
 /// The back end of a Backend property. Throws at once if it is the GPU and there is none.
 Backend usableBackend(int property);
 
 /// Reports to VTK, and stops the work when the user aborts it.
 Progress progressOf(vtkAlgorithm* algorithm);
-
-bool hasSeveralRanks();
-
-/// For work that would be wrong if each rank did its own part.
-void requireOneRank();
 
 } // namespace vkern

@@ -194,6 +194,13 @@ sparse::Topology ownedPartOf(
   return piece.ghosts ? unblanked(owned, { piece.ghosts->GetPointer(0), bits }) : owned;
 }
 
+sparse::HeldMap heldPartOf(
+  const std::optional<sparse::BlockMap>& map, const LatticePiece& piece, std::uint8_t bits)
+{
+  return { { piece.real, rankOf(piece.grid) },
+    map ? std::optional(relay(*map, ownedPartOf(map->topology, piece, bits))) : std::nullopt };
+}
+
 void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)
 {
   forEachSparseArray(grids,
@@ -253,10 +260,9 @@ void exposeSparseArrays(const std::vector<vtkDataSet*>& grids)
     });
 }
 
-std::vector<double> missingNumbersOf(
-  const Sources& pieces, const std::vector<double>& listed, bool findsSentinels)
+std::vector<double> missingNumbersOf(const Sources& pieces, const Shape& shape,
+  const std::vector<double>& listed, bool findsSentinels, const Ranks& ranks)
 {
-  const Shape& shape = pieces.front()->shape();
   std::vector<double> numbers;
   if (!isFloating(shape.type))
   {
@@ -267,8 +273,8 @@ std::vector<double> missingNumbersOf(
   Fills fills(shape.components, fillsInType(listed, shape.type));
   if (findsSentinels)
   {
-    std::vector<Survey> surveys = survey(pieces, fills);
-    addSentinels(pieces, fills, surveys);
+    std::vector<Survey> surveys = survey(pieces, fills, ranks);
+    addSentinels(pieces, fills, surveys, ranks);
   }
   for (const std::vector<double>& ofComponent : fills)
   {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Lattice.h"
+#include "sparse/MapExchange.h"
 #include "sparse/SparseArray.h"
 
 namespace vkern
@@ -36,6 +37,10 @@ void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
 sparse::Topology ownedPartOf(
   const sparse::Topology& topology, const LatticePiece& piece, std::uint8_t bits);
 
+/// What a piece speaks for, of the `map` that mapOf() gave.
+sparse::HeldMap heldPartOf(
+  const std::optional<sparse::BlockMap>& map, const LatticePiece& piece, std::uint8_t bits);
+
 /// Gives the grids sparse arrays of their own, so that expanding them leaves other datasets' alone.
 void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend);
 
@@ -49,8 +54,9 @@ void requireExpandable(const std::vector<vtkDataSet*>& grids);
 /// Readies sparse arrays for stock filters: expands those that they would misread.
 void exposeSparseArrays(const std::vector<vtkDataSet*>& grids);
 
-/// `listed` as the type holds them, and the evident sentinels of `pieces` if those are asked for.
-std::vector<double> missingNumbersOf(
-  const Sources& pieces, const std::vector<double>& listed, bool findsSentinels);
+/// `listed` as the type holds them, and the evident sentinels of all ranks' `pieces` if those are
+/// asked for.
+std::vector<double> missingNumbersOf(const Sources& pieces, const Shape& shape,
+  const std::vector<double>& listed, bool findsSentinels, const Ranks& ranks);
 
 } // namespace vkern

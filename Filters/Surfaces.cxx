@@ -8,8 +8,6 @@
 
 #include <cmath>
 #include <map>
-#include <numeric>
-#include <set>
 
 namespace vkern
 {
@@ -63,61 +61,40 @@ double toleranceAt(vtkDataSet* grid, const Index3& position)
   return kPlacingTolerance * nearest;
 }
 
-std::vector<std::pair<std::size_t, std::size_t>> overlapsAmong(const std::vector<Box>& boxes)
+std::vector<Spot> spotsAt(const Grids& grids, const std::vector<SurfacePoint>& points)
 {
-  // Sweeps along the axis on which the boxes start at the most places.
-  int axis = 0;
-  for (std::size_t most = 0, tried = 0; tried < 3; ++tried)
-  {
-    std::set<Index> starts;
-    for (const Box& box : boxes)
+  std::vector<std::size_t> indices(points.size());
+  std::transform(points.begin(), points.end(), indices.begin(), std::mem_fn(&SurfacePoint::grid));
+  return grids.fromOwners(indices,
+    [&](std::size_t place)
     {
-      starts.insert(box.origin[tried]);
-    }
-    axis = starts.size() > most ? static_cast<int>(tried) : axis;
-    most = std::max(most, starts.size());
-  }
-  std::vector<std::size_t> order(boxes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(),
-    [&](std::size_t a, std::size_t b) { return boxes[a].origin[axis] < boxes[b].origin[axis]; });
-
-  std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  for (auto first = order.begin(); first != order.end(); ++first)
-  {
-    for (auto second = first + 1;
-      second != order.end() && boxes[*second].origin[axis] < boxes[*first].end(axis); ++second)
-    {
-      if (!boxes[*first].within(boxes[*second]).isEmpty())
-      {
-        pairs.emplace_back(std::minmax(*first, *second));
-      }
-    }
-  }
-  std::sort(pairs.begin(), pairs.end());
-  return pairs;
+      const auto& [grid, position] = points[place];
+      return Spot{ pointOf(grids[grid], position), toleranceAt(grids[grid], position) };
+    });
 }
 
 std::vector<std::vector<SurfacePoint>> sharedSurfacePoints(
-  const std::vector<vtkDataSet*>& grids, const std::vector<Box>& boxes)
+  const Grids& grids, const std::vector<Box>& boxes)
 {
+  std::vector<SurfacePoint> all;
+  for (std::size_t grid = 0; grid < grids.size(); ++grid)
+  {
+    forEachOnSurface(boxes[grid], sizeOf(grids[grid], false),
+      [&](const Index3& position) { all.push_back({ grid, position }); });
+  }
   std::vector<SurfacePoint> surface;
   vtkNew<vtkPoints> points;
   points->SetDataTypeToDouble();
   double tolerance = HUGE_VAL;
-  for (std::size_t grid = 0; grid < grids.size(); ++grid)
+  auto next = all.begin();
+  for (const Spot& spot : spotsAt(grids, all))
   {
-    forEachOnSurface(boxes[grid], sizeOf(grids[grid], false),
-      [&](const Index3& position)
-      {
-        const std::array<double, 3> point = pointOf(grids[grid], position);
-        if (std::isfinite(vtkMath::Norm(point.data())))
-        {
-          surface.push_back({ grid, position });
-          points->InsertNextPoint(point.data());
-          tolerance = std::min(tolerance, toleranceAt(grids[grid], position));
-        }
-      });
+    if (const SurfacePoint& point = *next++; std::isfinite(vtkMath::Norm(spot.point.data())))
+    {
+      surface.push_back(point);
+      points->InsertNextPoint(spot.point.data());
+      tolerance = std::min(tolerance, spot.tolerance);
+    }
   }
   if (surface.empty())
   {

@@ -1,11 +1,7 @@
 // Where grids touch.
 #pragma once
 
-#include "runtime/Box.h"
-
-#include <vector>
-
-class vtkDataSet;
+#include "Grids.h"
 
 namespace vkern
 {
@@ -19,18 +15,25 @@ std::array<double, 3> pointOf(vtkDataSet* grid, const Index3& position);
 /// The distance below which another point is the same as this one.
 double toleranceAt(vtkDataSet* grid, const Index3& position);
 
-/// Each pair of boxes that overlap, in order, with the lower index first.
-std::vector<std::pair<std::size_t, std::size_t>> overlapsAmong(const std::vector<Box>& boxes);
-
 struct SurfacePoint
 {
   std::size_t grid;
   Index3 position;
 };
 
+/// What pointOf() and toleranceAt() give.
+struct Spot
+{
+  std::array<double, 3> point;
+  double tolerance;
+};
+
+/// On whichever ranks the points lie.
+std::vector<Spot> spotsAt(const Grids& grids, const std::vector<SurfacePoint>& points);
+
 /// The sets of points that coincide on the surfaces of `boxes`, one box of points in each grid.
 /// Each set is in the order of the grids.
 std::vector<std::vector<SurfacePoint>> sharedSurfacePoints(
-  const std::vector<vtkDataSet*>& grids, const std::vector<Box>& boxes);
+  const Grids& grids, const std::vector<Box>& boxes);
 
 } // namespace vkern

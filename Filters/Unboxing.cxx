@@ -1,6 +1,7 @@
 #include "Unboxing.h"
 
 #include "Boxes.h"
+#include "Parallel.h"
 #include "SparseVolume.h"
 #include "runtime/Error.h"
 
@@ -23,6 +24,7 @@ vtkDataObject* volumeToCome(vtkInformation* input)
   {
     return nullptr;
   }
+  requestPiece(input, allRanks());
   vtkExecutive::PRODUCER()->GetExecutive(input)->Update(vtkExecutive::PRODUCER()->GetPort(input));
   return volumeIn(vtkDataObject::GetData(input));
 }
@@ -30,7 +32,7 @@ vtkDataObject* volumeToCome(vtkInformation* input)
 void describe(vtkDataObject* volume, vtkInformation* information)
 {
   auto* wholeExtent = vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT();
-  extentOf(volume) ? information->Set(wholeExtent, extentOf(volume), 6)
+  extentOf(volume) ? information->Set(wholeExtent, wholeExtentOf(volume), 6)
                    : information->Remove(wholeExtent);
   if (auto* image = vtkImageData::SafeDownCast(volume))
   {
@@ -43,7 +45,7 @@ void describe(vtkDataObject* volume, vtkInformation* information)
 bool isAsDescribed(vtkDataObject* volume, vtkInformation* information)
 {
   const int* described = information->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
-  const int* extent = extentOf(volume);
+  const int* extent = wholeExtentOf(volume);
   return !extent || (described && std::equal(extent, extent + 6, described));
 }
 

@@ -55,7 +55,7 @@ public:
 
   void add(const VdbVolume& volume, std::size_t channel)
   {
-    const sparse::Format& format = volume.maps.front().channels[channel].format;
+    const sparse::Format& format = volume.map.channels[channel].format;
     if (format.type == ScalarType::Float32 && format.components == 3)
     {
       add<openvdb::Vec3SGrid>(volume, channel, 0, format.name, valueOf<openvdb::Vec3s, float>);
@@ -90,7 +90,7 @@ private:
   void add(const VdbVolume& volume, std::size_t channel, int component, const std::string& name,
     Reader<typename Grid::ValueType> read)
   {
-    const sparse::Format& format = volume.maps.front().channels[channel].format;
+    const sparse::Format& format = volume.map.channels[channel].format;
     const typename Grid::Ptr grid = Grid::create(read(format.background.data(), component));
     grid->setName(name);
     openvdb::Mat4d matrix = openvdb::Mat4d::identity(); // takes row vectors
@@ -102,20 +102,17 @@ private:
 
     auto accessor = grid->getAccessor();
     const Index tupleBytes = format.shapeOf(1).bytes();
-    for (const sparse::BlockMap& map : volume.maps)
+    const sparse::TopologyView topology = volume.map.topology.view();
+    const std::byte* tuples = volume.map.channels[channel].values.data();
+    for (Index block = 0; block < topology.blocks; ++block)
     {
-      const sparse::TopologyView topology = map.topology.view();
-      const std::byte* tuples = map.channels[channel].values.data();
-      for (Index block = 0; block < topology.blocks; ++block)
-      {
-        topology.forEachVoxel(block,
-          [&](const Index3& voxel, Index place)
-          {
-            accessor.setValue(openvdb::Coord(static_cast<int>(voxel[0]), static_cast<int>(voxel[1]),
-                                static_cast<int>(voxel[2])),
-              read(tuples + place * tupleBytes, component));
-          });
-      }
+      topology.forEachVoxel(block,
+        [&](const Index3& voxel, Index place)
+        {
+          accessor.setValue(openvdb::Coord(static_cast<int>(voxel[0]), static_cast<int>(voxel[1]),
+                              static_cast<int>(voxel[2])),
+            read(tuples + place * tupleBytes, component));
+        });
     }
     if (isNano_)
     {
@@ -140,7 +137,7 @@ void writeVdb(const std::vector<VdbVolume>& volumes, bool isNano, std::ostream& 
   Exporter exporter(isNano, file);
   for (const VdbVolume& volume : volumes)
   {
-    for (std::size_t channel = 0; channel < volume.maps.front().channels.size(); ++channel)
+    for (std::size_t channel = 0; channel < volume.map.channels.size(); ++channel)
     {
       exporter.add(volume, channel);
     }

@@ -10,8 +10,7 @@ namespace vkern
 
 struct VdbVolume
 {
-  /// Parts of one lattice that have the same channels, and no voxel in common.
-  std::vector<sparse::BlockMap> maps;
+  sparse::BlockMap map;
 
   /// The rows of the matrix that takes a voxel's indices and a one to its place in the world.
   std::array<std::array<double, 4>, 3> toWorld;

@@ -110,26 +110,37 @@ Comparison rangesOf(const h5::Node& node, const Source& values, bool isWhole)
 }
 
 h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataArray* array,
-  const Index3& size, bool isRow, const Progress& progress)
+  const Index3& size, bool isRow, const Progress& progress, const std::optional<Portion>& portion)
 {
   if (array->GetDataType() == VTK_BIT)
   {
     vtkNew<vtkUnsignedCharArray> bytes;
     bytes->DeepCopy(array);
-    return writeValues(parent, link, *sourceOf(bytes, size), isRow, progress);
+    return writeNumbers(parent, link, bytes, size, isRow, progress, portion);
   }
-  const StoredForm stored = confirmedFormOf(array, size);
-  const std::shared_ptr<const Source> sparse =
-    stored.source ? nullptr : sparseFormOf(array, size, Backend::Cpu);
-  const h5::Node node = writeValues(parent, link,
-    *(stored.source ? stored.source
-        : sparse    ? sparse
-                    : sourceOf(array, size)),
-    isRow, progress);
-  if (!stored.measured.components.empty() &&
-    array->GetNumberOfComponents() <= kMostRangedComponents)
+  auto [source, measured] = confirmedFormOf(array, size);
+  source = source ? source : sparseFormOf(array, size, Backend::Cpu);
+  source = source ? source : sourceOf(array, size);
+  const bool isFirst = !parent.hasChild(link);
+  const h5::Node node =
+    portion ? parent.addGroup(link) : writeValues(parent, link, *source, isRow, progress);
+  if (portion)
   {
-    writeRanges(node, stored.measured);
+    writePiece(
+      node, Piece{ source, { {}, size }, portion->origin }.within(portion->used), isRow, progress);
+  }
+
+  // The whole has ranges if all its pieces have.
+  const bool isRanged = !measured.components.empty() &&
+    array->GetNumberOfComponents() <= kMostRangedComponents && (isFirst || node.has("Ranges"));
+  if (node.has("Ranges"))
+  {
+    measured.include(rangesOf(node, *source, true));
+    node.remove("Ranges");
+  }
+  if (isRanged)
+  {
+    writeRanges(node, measured);
   }
   return node;
 }
@@ -182,20 +193,21 @@ std::string linkNameOf(const std::string& name)
 }
 
 void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,
-  const Index3& size, bool isRow, const Progress& progress)
+  const Index3& size, bool isRow, const Progress& progress, const std::optional<Portion>& portion)
 {
   auto* strings = vtkStringArray::SafeDownCast(array);
   auto* numbers = vtkDataArray::SafeDownCast(array);
-  if (!strings && !numbers)
+  if (!numbers && (!strings || portion))
   {
     throw InputError("the array '" + link + "' is a " + array->GetClassName() +
-      ", which the format cannot hold. Leave it out with Pass Arrays");
+      ", which the format cannot hold" + (strings ? " in pieces" : "") +
+      ". Leave it out with Pass Arrays");
   }
   const h5::Node node = product(size) == 0 ? parent.addGroup(link)
     : strings                              ? writeStrings(parent, link, strings)
-              : writeNumbers(parent, link, numbers, size, isRow, progress);
+              : writeNumbers(parent, link, numbers, size, isRow, progress, portion);
   node.setOne("VtkType", array->GetDataType());
-  node.setOne("Tuples", product(size));
+  node.setOne("Tuples", product(portion ? portion->wholeSize : size));
   node.setOne("Components", array->GetNumberOfComponents());
   if (array->GetName())
   {

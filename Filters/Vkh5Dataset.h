@@ -3,6 +3,7 @@
 
 #include "Hdf5.h"
 #include "runtime/Pipeline.h"
+#include "runtime/Ranks.h"
 
 #include <vtkSmartPointer.h>
 
@@ -23,16 +24,19 @@ inline constexpr int kDeepestNesting = 64;
 /// By vtkDataObject's attribute types.
 inline constexpr const char* kAttributeGroups[] = { "PointData", "CellData", "FieldData" };
 
-/// Throws InputError for what the format cannot hold.
-void writeFile(const std::string& path, vtkDataObject* data, const Progress& progress);
+/// The ranks add their parts one after the other. Throws InputError for what the format cannot
+/// hold.
+void writeFile(
+  const std::string& path, vtkDataObject* data, const Progress& progress, const Ranks& ranks = {});
 
 struct Choice
 {
   vtkDataArraySelection* arrays[2]; // of points and of cells
   std::optional<Box> points{};      // for a lone grid, in its extent's indices
-  int piece = 0;                    // of the blocks of a composite
+  int piece = 0;                    // of the blocks of a composite, or of boxes
   int pieces = 1;
   Backend backend = Backend::Auto;
+  Ranks ranks{};
 };
 
 /// Each method throws InputError for a file that is damaged.

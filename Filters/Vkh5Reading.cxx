@@ -11,6 +11,7 @@
 #include <vtkDataAssembly.h>
 #include <vtkDataObjectTypes.h>
 #include <vtkDataSetAttributes.h>
+#include <vtkExtentTranslator.h>
 #include <vtkInformation.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkOverlappingAMR.h>
@@ -408,16 +409,23 @@ vtkSmartPointer<vtkDataObject> File::read(const Choice& choice, const Progress& 
     return data;
   }
   const auto boxes = vtkSmartPointer<vtkUnstructuredGrid>::New();
-  if (choice.piece == 0)
+  const h5::Node node = root_.child("Volume");
+  Choice own = choice;
+  own.points.reset();
+  if (const auto outline = node.has("Type") ? outlineOf(node) : nullptr; extentOf(outline))
   {
-    const Choice whole{ { choice.arrays[0], choice.arrays[1] }, {}, 0, 1, choice.backend };
-    const auto volume = Reader(root_, whole, progress).read(root_.child("Volume"), true);
-    if (!volume)
-    {
-      root_.refuse("has no volume");
-    }
-    fillBoxes(volume, boxes, choice.backend);
+    int extent[6] = { 0, -1, 0, -1, 0, -1 };
+    vtkNew<vtkExtentTranslator> translator;
+    translator->PieceToExtentThreadSafe(choice.piece, choice.pieces, 0,
+      const_cast<int*>(extentOf(outline)), extent, vtkExtentTranslator::BLOCK_MODE, 0);
+    own.points = boxOf(extent);
   }
+  const auto volume = Reader(root_, own, progress).read(node, true);
+  if (!volume)
+  {
+    root_.refuse("has no volume");
+  }
+  fillBoxes(volume, boxes, choice.backend, choice.ranks);
   return boxes;
 }
 

@@ -3,7 +3,9 @@
 #include "runtime/Error.h"
 #include "runtime/JoinedSource.h"
 #include "sparse/BrickStack.h"
+#include "sparse/MapOperations.h"
 #include "sparse/SparseArray.h"
+#include "sparse/Sparsify.h"
 
 #include <cstring>
 
@@ -43,12 +45,26 @@ sparse::Topology readTopology(const h5::Node& group, const Index3& size)
 std::shared_ptr<const Source> readOnly(
   const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
 {
-  if (node.isGroup() && node.text("Encoding") == "Sparse")
+  if (node.isGroup() && node.text("Encoding") != "PatchedZFP")
   {
-    node.refuse("is sparse twice over");
+    node.refuse("is no row of values");
   }
   const auto part = readValues(node, size, box, progress).intoSource();
   return JoinedSource::of(part->shape().withSize(size), { { part, { {}, box.size }, box.origin } });
+}
+
+/// A part of it has plain values.
+std::shared_ptr<const Source> cut(
+  const std::shared_ptr<const sparse::SparseArray>& whole, const Box& box)
+{
+  if (box.size == whole->shape().size)
+  {
+    return whole;
+  }
+  const sparse::Topology part =
+    within(whole->topology(), box.movedBy(whole->topology().layout.domain.origin));
+  return std::make_shared<sparse::SparseArray>(
+    part, gather(part, *partOf(whole, {}, box), whole->format(), Backend::Cpu));
 }
 
 } // namespace
@@ -92,9 +108,9 @@ std::shared_ptr<const Source> readSparse(
     group.get<double>("FillValues") };
   if (topology.blocks() == 0)
   {
-    return partOf(std::make_shared<sparse::SparseArray>(
-                    topology, sparse::Channel::allocate(format, Space::Host, 0)),
-      {}, box);
+    return cut(std::make_shared<sparse::SparseArray>(
+                 topology, sparse::Channel::allocate(format, Space::Host, 0)),
+      box);
   }
 
   // Values are in the order of their blocks, so only those from the box's first to its last count.
@@ -118,7 +134,7 @@ std::shared_ptr<const Source> readSparse(
   {
     group.refuse("has values of another type than its background");
   }
-  return partOf(std::make_shared<sparse::SparseArray>(topology, format, values), {}, box);
+  return cut(std::make_shared<sparse::SparseArray>(topology, format, values), box);
 }
 
 } // namespace vkern::vkh5

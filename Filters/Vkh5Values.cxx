@@ -15,19 +15,6 @@ namespace
 constexpr const char* kTypeNames[] = { "int32", "int64", "float32", "float64", "int8", "int16",
   "uint8", "uint16", "uint32", "uint64" };
 
-class OwningSource : public PlainSource
-{
-public:
-  OwningSource(const Shape& shape, Buffer memory)
-    : PlainSource(interleaved(memory.get(), shape))
-    , memory_(std::move(memory))
-  {
-  }
-
-private:
-  Buffer memory_;
-};
-
 void writePlain(const h5::Node& parent, const std::string& name, const Source& source, bool isRow,
   const Progress& progress)
 {
@@ -87,7 +74,8 @@ Values readPlain(
 
 std::shared_ptr<const Source> Values::intoSource()
 {
-  return stored ? stored : std::make_shared<OwningSource>(shape, std::move(plain));
+  const std::shared_ptr<void> memory = std::move(plain);
+  return stored ? stored : std::make_shared<PlainSource>(interleaved(memory.get(), shape), memory);
 }
 
 h5::Node writeValues(const h5::Node& parent, const std::string& name, const Source& source,
@@ -105,6 +93,14 @@ h5::Node writeValues(const h5::Node& parent, const std::string& name, const Sour
   {
     writeZfp(parent, name, *compressed, isRow, progress);
   }
+  else if (const auto* joined = dynamic_cast<const JoinedSource*>(&source);
+    joined && hasStoredForm(source))
+  {
+    for (const Piece& piece : joined->pieces())
+    {
+      writePiece(parent.addGroup(name), piece, isRow, progress);
+    }
+  }
   else
   {
     writePlain(parent, name, source, isRow, progress);
@@ -120,6 +116,10 @@ Values readValues(
     return readPlain(h5::Dataset(node), size, box, progress);
   }
   const std::string encoding = node.isGroup() ? node.text("Encoding") : "ZFP";
+  if (encoding == "Pieces")
+  {
+    return readPieces(node, size, box, progress);
+  }
   if (encoding != "Sparse" && encoding != "PatchedZFP" && node.isGroup())
   {
     node.refuse("has the unknown encoding '" + encoding + "'");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Hdf5.h"
-#include "runtime/Source.h"
+#include "runtime/JoinedSource.h"
 
 namespace vkern::zfp
 {
@@ -17,7 +17,8 @@ class SparseArray;
 namespace vkern::vkh5
 {
 
-/// A compressed or sparse source is written as it is, and any other as plain values. It has some.
+/// A source that is compressed or sparse, or joined from such, is written as it is, and any other
+/// as plain values. It has some.
 h5::Node writeValues(const h5::Node& parent, const std::string& name, const Source& source,
   bool isRow, const Progress& progress);
 
@@ -52,6 +53,14 @@ void writeZfp(const h5::Node& parent, const std::string& name, const zfp::Compre
   bool isRow, const Progress& progress);
 std::shared_ptr<const Source> readZfp(
   const h5::Node& node, const Index3& size, const Box& box, const Progress& progress);
+
+/// Adds a piece to those of an array.
+void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress);
+Values readPieces(
+  const h5::Node& group, const Index3& size, const Box& box, const Progress& progress);
+
+/// Whether the source, or any that it is joined from, is compressed or sparse.
+bool hasStoredForm(const Source& source);
 
 void writeSparse(const h5::Node& group, const sparse::SparseArray& array, const Progress& progress);
 std::shared_ptr<const Source> readSparse(

@@ -2,6 +2,7 @@
 #include "Hdf5Output.h"
 #include "Vkh5Array.h"
 #include "Vkh5Dataset.h"
+#include "Vkh5Portions.h"
 #include "Vkh5Values.h"
 #include "Volume.h"
 #include "runtime/Error.h"
@@ -28,8 +29,11 @@ namespace
 class Writer
 {
 public:
-  Writer(vtkDataObject* data, const Progress& progress)
-    : progress_(progress)
+  Writer(vtkDataObject* data, const std::map<vtkDataSet*, GridPortion>& portions,
+    const Progress& progress, const Ranks& ranks)
+    : portions_(portions)
+    , progress_(progress)
+    , ranks_(ranks)
   {
     vtkDataObject* volume = volumeIn(data);
     for (vtkDataSet* grid : vtkCompositeDataSet::GetDataSets(volume ? volume : data))
@@ -81,12 +85,21 @@ public:
 private:
   void writeGrid(const h5::Node& node, vtkDataSet* grid)
   {
-    node.set("WholeExtent", std::vector<int>(extentOf(grid), extentOf(grid) + 6));
     const Index3 size = sizeOf(grid, false);
+    if (product(size) == 0 && ranks_.own() + 1 < ranks_.count())
+    {
+      return; // a later rank may have it
+    }
+    const GridPortion* portion = portions_.count(grid) > 0 ? &portions_.at(grid) : nullptr;
+    vtkNew<vtkImageData> whole;
+    portion ? setExtent(whole, portion->wholePoints)
+            : whole->SetExtent(const_cast<int*>(extentOf(grid)));
+    node.set("WholeExtent", std::vector<int>(whole->GetExtent(), whole->GetExtent() + 6));
     if (auto* image = vtkImageData::SafeDownCast(grid))
     {
       const double* direction = image->GetDirectionMatrix()->GetData();
-      node.set("Origin", std::vector<double>(image->GetOrigin(), image->GetOrigin() + 3));
+      const double* origin = portion ? portion->origin.data() : image->GetOrigin();
+      node.set("Origin", std::vector<double>(origin, origin + 3));
       node.set("Spacing", std::vector<double>(image->GetSpacing(), image->GetSpacing() + 3));
       node.set("Direction", std::vector<double>(direction, direction + 9));
     }
@@ -95,33 +108,64 @@ private:
       return;
     }
     const auto writeGeometry =
-      [&](const std::string& link, vtkDataArray* array, const Index3& places, bool isRow)
+      [&](const std::string& link, vtkDataArray* array, std::optional<int> axis)
     {
+      const auto along = [&](const Index3& all, Index rest)
+      { return axis ? Index3{ all[*axis], rest, rest } : all; };
+      const Index3 places = along(size, 1);
+      std::optional<Portion> own;
+      if (portion)
+      {
+        const auto& [wholeSize, origin, used] = portion->arrays[0];
+        own = { along(wholeSize, 1), along(origin, 0),
+          { along(used.origin, 0), along(used.size, 1) } };
+      }
       if (!array || array->GetNumberOfTuples() != product(places))
       {
         throw InputError("a grid's " + link + " do not match its extent");
       }
-      writeArray(node, link, array, places, isRow, {});
+      writeArray(node, link, array, places, axis.has_value(), {}, own);
     };
     if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid))
     {
-      writeGeometry("XCoordinates", rectilinear->GetXCoordinates(), { size[0], 1, 1 }, true);
-      writeGeometry("YCoordinates", rectilinear->GetYCoordinates(), { size[1], 1, 1 }, true);
-      writeGeometry("ZCoordinates", rectilinear->GetZCoordinates(), { size[2], 1, 1 }, true);
+      writeGeometry("XCoordinates", rectilinear->GetXCoordinates(), 0);
+      writeGeometry("YCoordinates", rectilinear->GetYCoordinates(), 1);
+      writeGeometry("ZCoordinates", rectilinear->GetZCoordinates(), 2);
     }
     if (auto* curvilinear = vtkStructuredGrid::SafeDownCast(grid))
     {
-      writeGeometry("Points",
-        curvilinear->GetPoints() ? curvilinear->GetPoints()->GetData() : nullptr, size, false);
+      writeGeometry(
+        "Points", curvilinear->GetPoints() ? curvilinear->GetPoints()->GetData() : nullptr, {});
     }
-    writeArrays(node, grid, vtkDataObject::POINT);
-    writeArrays(node, grid, vtkDataObject::CELL);
+    for (const int kind : { vtkDataObject::POINT, vtkDataObject::CELL })
+    {
+      portion ? writePortion(node, grid, kind, *portion) : writeArrays(node, grid, kind);
+    }
   }
 
-  void writeArrays(const h5::Node& node, vtkDataObject* data, int kind)
+  /// Ghost layers are left out. All ranks or none have a ghost array for the rest.
+  void writePortion(const h5::Node& node, vtkDataSet* grid, int kind, const GridPortion& portion)
+  {
+    const auto copy = vtk::TakeSmartPointer(grid->NewInstance());
+    copy->ShallowCopy(grid);
+    if (!portion.needsGhosts[kind])
+    {
+      copy->GetAttributes(kind)->RemoveArray(vtkDataSetAttributes::GhostArrayName());
+    }
+    else if (!copy->GetAttributes(kind)->GetGhostArray())
+    {
+      kind == vtkDataObject::POINT ? copy->AllocatePointGhostArray()
+                                   : copy->AllocateCellGhostArray();
+    }
+    writeArrays(node, copy, kind, portion.arrays[kind]);
+  }
+
+  void writeArrays(
+    const h5::Node& node, vtkDataObject* data, int kind, const std::optional<Portion>& portion = {})
   {
     vtkFieldData* arrays = data->GetAttributesAsFieldData(kind);
-    if (!arrays || arrays->GetNumberOfArrays() == 0)
+    if (!arrays || arrays->GetNumberOfArrays() == 0 ||
+      (!portion && node.hasChild(kAttributeGroups[kind])))
     {
       return;
     }
@@ -130,7 +174,8 @@ private:
     {
       vtkAbstractArray* array = arrays->GetAbstractArray(index);
       std::string link = linkNameOf(array->GetName() ? array->GetName() : "");
-      link = link.empty() || group.hasChild(link) ? "%" + std::to_string(index) + "%" : link;
+      link = link.empty() || (!portion && group.hasChild(link)) ? "%" + std::to_string(index) + "%"
+                                                                : link;
       if (kind == vtkDataObject::FIELD)
       {
         writeArray(group, link, array, { array->GetNumberOfTuples(), 1, 1 }, true, {});
@@ -138,8 +183,8 @@ private:
       }
       const Index3 size = sizeOf(vtkDataSet::SafeDownCast(data), kind == vtkDataObject::CELL);
       requireLength(array, size, kind == vtkDataObject::CELL);
-      writeArray(
-        group, link, array, size, false, partOf(progress_, arraysDone_++, 1, arraysInAll_));
+      writeArray(group, link, array, size, false, partOf(progress_, arraysDone_++, 1, arraysInAll_),
+        portion);
       for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
       {
         if (data->GetAttributes(kind)->GetAbstractAttribute(role) == array)
@@ -172,10 +217,17 @@ private:
     const auto writeAll = [&](auto* tree, unsigned count, auto blockAt)
     {
       const h5::Node blocks = node.addGroup("Blocks");
+      // Each rank numbers its partitions from zero.
+      const bool appends =
+        ranks_.areSeveral() && tree->GetDataObjectType() == VTK_PARTITIONED_DATA_SET;
       for (unsigned number = 0; number < count; ++number)
       {
-        writeBlock(blocks, number, blockAt(number),
-          tree->HasMetaData(number) ? tree->GetMetaData(number) : nullptr, depth);
+        vtkDataObject* block = blockAt(number);
+        if (!appends || (block && block->GetNumberOfElements(vtkDataObject::POINT) > 0))
+        {
+          writeBlock(blocks, appends ? blocks.childCount() : number, block,
+            tree->HasMetaData(number) ? tree->GetMetaData(number) : nullptr, depth);
+        }
       }
       return true;
     };
@@ -190,7 +242,7 @@ private:
         [&](unsigned number) { return tree->GetPartitionAsDataObject(number); });
     }
     auto* tree = vtkPartitionedDataSetCollection::SafeDownCast(data);
-    if (tree && tree->GetDataAssembly())
+    if (tree && tree->GetDataAssembly() && !node.hasChild("Assembly"))
     {
       std::string xml = tree->GetDataAssembly()->SerializeToXML(vtkIndent());
       writeRow(node, "Assembly", reinterpret_cast<std::uint8_t*>(xml.data()),
@@ -238,32 +290,43 @@ private:
     }
   }
 
+  const std::map<vtkDataSet*, GridPortion>& portions_;
   const Progress& progress_;
+  const Ranks& ranks_;
   Index arraysInAll_ = 0;
   Index arraysDone_ = 0;
 };
 
 } // namespace
 
-void writeFile(const std::string& path, vtkDataObject* data, const Progress& progress)
+void writeFile(
+  const std::string& path, vtkDataObject* data, const Progress& progress, const Ranks& ranks)
 {
-  h5::writeFile(path,
-    [&](const h5::Node& file, const std::function<void()>& requireWritten)
+  const auto portions = portionsOf(volumeIn(data) ? volumeIn(data) : data, ranks);
+  const auto fill = [&](const h5::Node& file, const std::function<void()>& requireWritten)
+  {
+    const h5::Node root = file.addGroup(kRoot);
+    root.set("Version", std::vector{ 1, 0 }); // of VTKHDF
+    root.setOne(kVersionKey, kVersion);
+    if (data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP()))
     {
-      const h5::Node root = file.addGroup(kRoot);
-      root.set("Version", std::vector{ 1, 0 }); // of VTKHDF
-      root.setOne(kVersionKey, kVersion);
-      if (data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP()))
-      {
-        root.setOne("Time", data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()));
-      }
-      const Progress untilFailure = [&](double share)
-      {
-        requireWritten();
-        return !progress || progress(share);
-      };
-      Writer(data, untilFailure).write(root, data);
-    });
+      root.setOne("Time", data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()));
+    }
+    const Progress untilFailure = [&](double share)
+    {
+      requireWritten();
+      return !progress || progress(share);
+    };
+    Writer(data, portions, untilFailure, ranks).write(root, data);
+  };
+  for (int turn = 0; turn < ranks.count(); ++turn)
+  {
+    if (turn == ranks.own())
+    {
+      h5::writeFile(path, turn == 0, fill);
+    }
+    ranks.wait();
+  }
 }
 
 } // namespace vkern::vkh5

@@ -203,7 +203,7 @@ vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells)
 void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells)
 {
   const std::string kind = isOnCells ? "cell" : "point";
-  if (array->GetNumberOfTuples() != product(size))
+  if (array->GetNumberOfTuples() != product(size) && rankOf(array) == kHere)
   {
     throw InputError("The " + kind + " array '" + (array->GetName() ? array->GetName() : "") +
       "' has " + std::to_string(array->GetNumberOfTuples()) + " tuples, but its grid has " +
@@ -222,6 +222,7 @@ void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to)
   if (from->HasInformation())
   {
     to->CopyInformation(from->GetInformation());
+    markAsHere(to);
     to->Modified(); // drops the ranges that came along
   }
 }
@@ -242,21 +243,19 @@ Index VolumeArray::valueCount() const
   return count;
 }
 
-std::vector<vtkDataSet*> copyVolume(vtkDataObject* input, vtkDataObject* output)
+Grids gridsOf(vtkDataObject* data, const Ranks& ranks)
 {
-  std::vector<vtkDataSet*> grids;
+  return { data,
+    [](vtkDataSet* block) { return extentOf(block) && !boxOf(extentOf(block)).isEmpty(); }, ranks };
+}
+
+Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks)
+{
   vtkDataObject* other = nullptr;
   const auto copyLeaf = [&](vtkDataObject* from, vtkDataObject* to)
   {
     to->ShallowCopy(from);
-    if (!extentOf(to))
-    {
-      other = from;
-    }
-    else if (auto* grid = vtkDataSet::SafeDownCast(to); product(sizeOf(grid, false)) > 0)
-    {
-      grids.push_back(grid);
-    }
+    other = extentOf(to) ? other : from;
   };
 
   if (auto* composite = vtkCompositeDataSet::SafeDownCast(input))
@@ -278,6 +277,7 @@ std::vector<vtkDataSet*> copyVolume(vtkDataObject* input, vtkDataObject* output)
   {
     copyLeaf(input, output);
   }
+  Grids grids = gridsOf(output, ranks);
   if (grids.empty() && other)
   {
     refuse(other);

@@ -1,7 +1,7 @@
 // The grids of a dataset, and the arrays on them that a filter is to work on.
 #pragma once
 
-#include "runtime/Source.h"
+#include "Grids.h"
 
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
@@ -58,13 +58,17 @@ struct VolumeArray
   bool isOnCells;
   std::vector<ArrayPiece> pieces;
 
+  /// On this rank.
   Index valueCount() const;
 };
 
 /// Makes `output` a copy of `input` that shares its arrays but none of its grids, and returns those
 /// of the output. Other blocks of a composite pass through. Throws InputError if the input holds
 /// data but no grid.
-std::vector<vtkDataSet*> copyVolume(vtkDataObject* input, vtkDataObject* output);
+Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks = {});
+
+/// Those that are not empty.
+Grids gridsOf(vtkDataObject* data, const Ranks& ranks);
 
 /// Never selects ghost arrays, or arrays without a name. Throws InputError for a name that no grid
 /// has as a numeric array, unless all grids are empty.

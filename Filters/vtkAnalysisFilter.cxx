@@ -1,7 +1,7 @@
 #include "vtkAnalysisFilter.h"
 
 #include "Analysis.h"
-#include "Running.h"
+#include "Parallel.h"
 #include "Table.h"
 #include "reduce/Projection.h"
 #include "runtime/Error.h"
@@ -9,33 +9,27 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 int vtkAnalysisFilter::RequestUpdateExtent(
   vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  if (!vkern::hasSeveralRanks()) // a later filter may stream pieces
-  {
-    vtkInformation* input = inputs[0]->GetInformationObject(0);
-    input->Set(vtkStreamingDemandDrivenPipeline::UPDATE_PIECE_NUMBER(), 0);
-    input->Set(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES(), 1);
-  }
+  // A later filter may stream pieces.
+  vkern::requestPiece(inputs[0]->GetInformationObject(0), this->GetRanks());
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
 
 void vtkAnalysisFilter::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  vkern::requireOneRank();
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   vtkDataObject* output = vtkDataObject::GetData(outputs);
   const auto copy = vtkTable::SafeDownCast(output) ? vtk::TakeSmartPointer(input->NewInstance())
                                                    : vtk::MakeSmartPointer(output);
-  const std::vector<vtkDataSet*> grids = vkern::copyVolume(input, copy);
+  const vkern::Grids grids = vkern::copyVolume(input, copy, this->GetRanks());
   if (grids.empty())
   {
     return;
   }
-  vkern::Analysis analysis(this, copy, grids);
+  vkern::Analysis analysis(this, copy, grids, this->GetUsableBackend());
   try
   {
     this->Execute(analysis, output);

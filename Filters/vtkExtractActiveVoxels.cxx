@@ -2,7 +2,6 @@
 
 #include "ArraySource.h"
 #include "PlainArray.h"
-#include "Running.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
 #include "runtime/Error.h"
@@ -200,7 +199,6 @@ int vtkExtractActiveVoxels::FillOutputPortInformation(int /*port*/, vtkInformati
 
 void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  vkern::requireOneRank();
   using Kind = ::Voxels;
   if (this->Voxels < 0 || this->Voxels > static_cast<int>(Kind::CellCenters))
   {
@@ -210,7 +208,7 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
   const vkern::Backend backend = this->GetUsableBackend();
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   const auto volume = vtk::TakeSmartPointer(input->NewInstance());
-  const std::vector<vtkDataSet*> grids = copyVolume(input, volume);
+  const Grids grids = copyVolume(input, volume, this->GetRanks());
   if (grids.empty())
   {
     return;
@@ -221,8 +219,9 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
       latticeOf(volume, grids, kind != Kind::Points), kind, backend, this->GetProgressReporter());
   };
   auto meshes = extract(asked == Kind::Auto ? Kind::Cells : asked);
-  meshes = meshes.empty() && asked == Kind::Auto ? extract(Kind::Points) : meshes;
-  if (meshes.empty())
+  const auto hasAny = [&] { return grids.ranks().any(!meshes.empty()); };
+  meshes = !hasAny() && asked == Kind::Auto ? extract(Kind::Points) : meshes;
+  if (!hasAny())
   {
     throw InputError(asked == Kind::Auto
         ? "The input has no sparse array. Apply To Sparse Blocks first."
@@ -230,6 +229,9 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
           " array. Set Voxels to 'Auto', or apply To Sparse Blocks to one.");
   }
   vtkUnstructuredGrid* output = vtkUnstructuredGrid::GetData(outputs);
-  appendMeshes(meshes, output);
+  if (!meshes.empty())
+  {
+    appendMeshes(meshes, output);
+  }
   output->GetFieldData()->ShallowCopy(input->GetFieldData());
 }

@@ -36,8 +36,8 @@ void vtkManyArraysFilter::ClearCellArrays()
 
 void vtkManyArraysFilter::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  const std::vector<vtkDataSet*> grids =
-    vkern::copyVolume(vtkDataObject::GetData(inputs[0]), vtkDataObject::GetData(outputs));
+  const vkern::Grids grids = vkern::copyVolume(
+    vtkDataObject::GetData(inputs[0]), vtkDataObject::GetData(outputs), this->GetRanks());
   std::vector<std::string> names[] = { this->PointArrays, {} };
   for (const std::string& name : this->CellArrays)
   {

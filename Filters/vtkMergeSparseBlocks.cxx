@@ -2,14 +2,17 @@
 
 #include "Alignment.h"
 #include "Boxes.h"
-#include "Running.h"
 #include "SparseProperties.h"
 #include "SparseVolume.h"
+#include "runtime/Overlaps.h"
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
+
+#include <map>
+#include <set>
 
 using namespace vkern;
 
@@ -21,15 +24,21 @@ using Maps = std::vector<std::optional<sparse::BlockMap>>;
 /// The sparse arrays on the points or the cells of one input.
 struct Side
 {
-  Side(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, bool ofCells, Backend backend)
+  Side(vtkDataObject* volume, const Grids& grids, bool ofCells, Backend backend)
     : lattice(grids.empty() ? Lattice{ ofCells } : latticeOf(volume, grids, ofCells))
   {
+    std::vector<std::size_t> sparse;
     for (const LatticePiece& piece : lattice.pieces)
     {
       if (maps.emplace_back(mapOf(piece, ofCells, backend)))
       {
-        labels = attributesOf(piece.grid, ofCells);
+        sparse = { maps.size() - 1 };
       }
+    }
+    for (const std::size_t index : grids.ranks().joined(sparse))
+    {
+      const LatticePiece& piece = lattice.pieces[index];
+      labels = labels && !piece.isHere() ? labels : attributesOf(piece.grid, ofCells);
     }
   }
 
@@ -41,36 +50,40 @@ struct Side
 /// Of points and of cells.
 using Sides = std::array<Side, 2>;
 
-Sides sidesOf(vtkDataObject* volume, const std::vector<vtkDataSet*>& grids, Backend backend)
+Sides sidesOf(vtkDataObject* volume, const Grids& grids, Backend backend)
 {
   return { Side(volume, grids, false, backend), Side(volume, grids, true, backend) };
 }
 
-/// Leaves just the sparse arrays, since no other can reach beyond its grid.
-void growImage(vtkImageData* image, const Box& points, Sides& sides)
+/// Where `box` ends with `before`, it ends with `after`.
+Box stretched(Box box, const Box& before, const Box& after)
 {
-  requireDomain({ points.origin, sparse::minus(points.size, { 1, 1, 1 }) },
-    "Merge grids that lie closer together, or use larger voxels.");
-  image->SetExtent(points.origin[0], points.end(0) - 1, points.origin[1], points.end(1) - 1,
-    points.origin[2], points.end(2) - 1);
-  for (const bool ofCells : { false, true })
+  for (int axis = 0; axis < 3; ++axis)
   {
-    const Box all{ points.origin, sizeOf(image, ofCells) };
-    sides[ofCells].lattice = { ofCells, { { image, all, all, { all } } }, all };
-    std::optional<sparse::BlockMap>& map = sides[ofCells].maps.front();
-    vtkDataSetAttributes* attributes = attributesOf(image, ofCells);
-    for (int index = attributes->GetNumberOfArrays() - 1; index >= 0; --index)
+    box = box.between(axis,
+      box.origin[axis] == before.origin[axis] ? after.origin[axis] : box.origin[axis],
+      box.end(axis) == before.end(axis) ? after.end(axis) : box.end(axis));
+  }
+  return box;
+}
+
+/// Leaves just the sparse arrays, since no other can reach beyond its grid.
+void growPiece(
+  vtkDataSet* grid, const Box& points, bool ofCells, std::optional<sparse::BlockMap>& map)
+{
+  setExtent(grid, points);
+  vtkDataSetAttributes* attributes = attributesOf(grid, ofCells);
+  for (int index = attributes->GetNumberOfArrays() - 1; index >= 0; --index)
+  {
+    const char* name = attributes->GetArrayName(index);
+    if (rankOf(grid) == kHere && (!map || !name || !map->find(name)))
     {
-      const char* name = attributes->GetArrayName(index);
-      if (!map || !name || !map->find(name))
-      {
-        attributes->RemoveArray(index);
-      }
+      attributes->RemoveArray(index);
     }
-    if (map)
-    {
-      map->topology = within(map->topology, all);
-    }
+  }
+  if (map)
+  {
+    map->topology = within(map->topology, { points.origin, sizeOf(grid, ofCells) });
   }
 }
 
@@ -104,9 +117,10 @@ struct Settings
 class Merger
 {
 public:
-  Merger(Settings settings, vtkDataObject* volume, std::vector<vtkDataSet*> grids,
-    vtkDataObject* other, std::vector<vtkDataSet*> otherGrids)
+  Merger(
+    Settings settings, vtkDataObject* volume, Grids grids, vtkDataObject* other, Grids otherGrids)
     : settings_(std::move(settings))
+    , volume_(volume)
     , grids_(std::move(grids))
     , otherGrids_(std::move(otherGrids))
     , own_(sidesOf(volume, grids_, settings_.backend))
@@ -125,16 +139,19 @@ public:
   void run(bool mayGrow, const Progress& progress)
   {
     const bool isPaired = haveSamePoints(grids_, otherGrids_);
-    if (!isPaired && mayGrow && settings_.overlay == sparse::Overlay::Union && grids_.size() == 1)
+    if (!isPaired && mayGrow && settings_.overlay == sparse::Overlay::Union &&
+      grids_.areOneGrid() && !grids_.empty())
     {
       grow();
     }
     const auto count = static_cast<Index>(grids_.size());
     for (const bool ofCells : { false, true })
     {
-      const Side& own = own_[ofCells];
+      Side& own = own_[ofCells];
       const bool isAlone = !other_[ofCells].labels && !otherGrids_.empty();
-      const Maps others = isPaired ? other_[ofCells].maps : cutToFit(ofCells);
+      Maps others = isPaired ? other_[ofCells].maps : cutToFit(ofCells);
+      findMissingNumbers(own.maps);
+      findMissingNumbers(others);
       for (Index index = 0; index < count; ++index)
       {
         const LatticePiece& piece = own.lattice.pieces[index];
@@ -153,17 +170,28 @@ public:
 private:
   void grow()
   {
-    const Box before = boxOf(extentOf(grids_.front()));
+    const auto pointsOf = [](vtkDataSet* grid) { return boxOf(extentOf(grid)); };
+    const Box before = boundsOf(boxesOf(grids_, pointsOf));
     Box hull = before;
     for (vtkDataSet* grid : otherGrids_)
     {
-      hull = hull.around(boxOf(extentOf(grid)).movedBy(offsetBetween(grids_.front(), grid)));
+      hull = hull.around(pointsOf(grid).movedBy(offsetBetween(grids_.front(), grid)));
     }
-    if (hull.size != before.size)
+    if (hull == before)
     {
-      requireSameAxes(own_[1].labels ? before.size : hull.size, hull.size);
-      growImage(vtkImageData::SafeDownCast(grids_.front()), hull, own_);
+      return;
     }
+    requireSameAxes(own_[1].labels ? before.size : hull.size, hull.size);
+    requireDomain({ hull.origin, sparse::minus(hull.size, { 1, 1, 1 }) },
+      "Merge grids that lie closer together, or use larger voxels.");
+    for (std::size_t index = 0; index < grids_.size(); ++index)
+    {
+      const Box points = stretched(pointsOf(grids_[index]), before, hull);
+      growPiece(grids_[index], points, false, own_[0].maps[index]);
+      growPiece(grids_[index], points, true, own_[1].maps[index]);
+    }
+    own_[0].lattice = latticeOf(volume_, grids_, false);
+    own_[1].lattice = latticeOf(volume_, grids_, true);
   }
 
   /// The other grid's voxels on each piece of the input, where the two are split differently.
@@ -171,53 +199,80 @@ private:
   {
     const Lattice& lattice = own_[ofCells].lattice;
     const Side& other = other_[ofCells];
-    Maps cut(grids_.size());
     if (!other.labels || grids_.empty())
     {
-      return cut;
+      return Maps(grids_.size());
     }
     const LatticePiece& reference = lattice.pieces.front();
     const Index3 toLattice =
       sparse::minus(reference.all.origin, boxOf(extentOf(reference.grid)).origin);
-    std::vector<sparse::BlockMap> parts;
+    std::vector<sparse::HeldMap> held;
+    Index outside = 0;
     for (std::size_t index = 0; index < otherGrids_.size(); ++index)
     {
       const LatticePiece& piece = other.lattice.pieces[index];
       const Box extent = boxOf(extentOf(piece.grid));
       const Index3 offset = sparse::plus(offsetBetween(reference.grid, piece.grid), toLattice);
       requireSameAxes(ofCells ? sizeOf(reference.grid, false) : extent.size, extent.size);
-      if (const auto& map = other.maps[index])
+      const Index3 move = sparse::minus(extent.movedBy(offset).origin, piece.all.origin);
+      auto& [place, map] =
+        held.emplace_back(heldPartOf(other.maps[index], piece, other.lattice.foreignBits()));
+      place.box = place.box.movedBy(move);
+      if (map && lattice.whole)
       {
-        parts.push_back(
-          shift(relay(*map, ownedPartOf(map->topology, piece, other.lattice.foreignBits())),
-            sparse::minus(extent.movedBy(offset).origin, piece.all.origin)));
+        map = shift(*map, move);
+        outside += map->topology.voxels - within(map->topology, *lattice.whole).voxels;
       }
     }
     if (!lattice.whole)
     {
       throw InputError("The blocks of Input tile no lattice, so Other must have the same blocks.");
     }
-    const sparse::BlockMap whole = unite(std::move(parts));
-    const Index outside = whole.topology.voxels - within(whole.topology, *lattice.whole).voxels;
+    outside = lattice.ranks.sum(outside);
     if (settings_.overlay == sparse::Overlay::Union && outside > 0)
     {
       throw InputError(std::to_string(outside) +
         " active voxels of Other lie outside the extent of "
         "Input. Give the boxes of a single image as Input, and it will grow.");
     }
-    for (std::size_t index = 0; index < cut.size(); ++index)
+    std::vector<Place> places;
+    places.reserve(lattice.pieces.size());
+    for (const LatticePiece& piece : lattice.pieces)
     {
-      cut[index] = relay(whole, within(whole.topology, lattice.pieces[index].all));
+      places.push_back({ piece.all, rankOf(piece.grid) });
     }
-    return cut;
+    return fetch(held, places, lattice.ranks);
   }
 
-  void findMissingNumbers(sparse::BlockMap& map) const
+  /// Those of each array on all pieces together.
+  void findMissingNumbers(Maps& maps) const
   {
-    for (sparse::Channel& channel : map.channels)
+    std::vector<sparse::Format> formats;
+    std::multimap<std::tuple<std::string, ScalarType, int>, sparse::Channel*> channels;
+    for (std::optional<sparse::BlockMap>& map : maps)
     {
-      channel.format.fills = missingNumbersOf({ std::make_shared<PlainSource>(channel.views()) },
-        settings_.fills, settings_.findsSentinels);
+      for (std::size_t index = 0; map && index < map->channels.size(); ++index)
+      {
+        const sparse::Format& format = formats.emplace_back(map->channels[index].format);
+        channels.emplace(
+          std::tuple(format.name, format.type, format.components), &map->channels[index]);
+      }
+    }
+    std::set<std::tuple<std::string, ScalarType, int>> kinds;
+    for (const sparse::Format& format : grids_.ranks().joined(formats))
+    {
+      kinds.emplace(format.name, format.type, format.components);
+    }
+    for (const auto& kind : kinds)
+    {
+      const auto [first, end] = channels.equal_range(kind);
+      Sources values;
+      std::transform(first, end, std::back_inserter(values),
+        [](const auto& entry) { return std::make_shared<PlainSource>(entry.second->views()); });
+      const std::vector<double> fills =
+        missingNumbersOf(values, { std::get<1>(kind), {}, std::get<2>(kind) }, settings_.fills,
+          settings_.findsSentinels, grids_.ranks());
+      std::for_each(first, end, [&](const auto& entry) { entry.second->format.fills = fills; });
     }
   }
 
@@ -232,11 +287,9 @@ private:
     const int side =
       own ? own->topology.layout.side() : other.value_or(sparse::BlockMap()).topology.layout.side();
     const sparse::BlockMap none{ sparse::Topology({ all, side }) };
-    sparse::BlockMap first = own.value_or(none);
+    const sparse::BlockMap first = own.value_or(none);
     sparse::BlockMap second = other.value_or(none);
     second = shift(second, sparse::minus(all.origin, second.topology.layout.domain.origin));
-    findMissingNumbers(first);
-    findMissingNumbers(second);
     sparse::BlockMap result;
     sparse::runInSpace(settings_.backend,
       { first.bytes() + second.bytes(), sparse::kMergedBytesPerCoreSecond }, progress,
@@ -249,8 +302,9 @@ private:
   }
 
   Settings settings_;
-  std::vector<vtkDataSet*> grids_;
-  std::vector<vtkDataSet*> otherGrids_;
+  vtkDataObject* volume_;
+  Grids grids_;
+  Grids otherGrids_;
   Sides own_;
   Sides other_;
 };
@@ -267,7 +321,6 @@ vtkMergeSparseBlocks::vtkMergeSparseBlocks()
 
 void vtkMergeSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  vkern::requireOneRank();
   if (this->Topology < 0 || this->Topology > static_cast<int>(sparse::Overlay::Difference))
   {
     throw InputError("Topology must be 'Union', 'Intersection' or 'Difference'.");
@@ -276,17 +329,17 @@ void vtkMergeSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVect
     operationOf(this->Operation), this->GetUsableBackend(), this->FillValues, this->AutoFill };
   const bool givesBoxes = this->HasBoxes();
   vtkDataObject* volume = vtkDataObject::GetData(outputs);
-  std::vector<vtkDataSet*> grids = copyVolume(vtkDataObject::GetData(inputs[0]), volume);
+  const Grids grids = copyVolume(vtkDataObject::GetData(inputs[0]), volume, this->GetRanks());
   const auto other = vtk::TakeSmartPointer(vtkDataObject::GetData(inputs[1])->NewInstance());
-  const std::vector<vtkDataSet*> otherGrids = copyVolume(vtkDataObject::GetData(inputs[1]), other);
+  const Grids otherGrids = copyVolume(vtkDataObject::GetData(inputs[1]), other, this->GetRanks());
 
   // The boxes of no points have a lattice, but no extent yet.
   auto* image = vtkImageData::SafeDownCast(volume);
-  if (givesBoxes && image && grids.empty() && otherGrids.size() == 1 &&
+  if (givesBoxes && image && grids.empty() && !otherGrids.empty() && otherGrids.areOneGrid() &&
     settings.overlay == sparse::Overlay::Union)
   {
     offsetBetween(image, otherGrids.front());
-    image->ShallowCopy(otherGrids.front());
+    image->ShallowCopy(other);
     return;
   }
   Merger(settings, volume, grids, other, otherGrids).run(givesBoxes, this->GetProgressReporter());

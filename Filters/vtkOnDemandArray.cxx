@@ -4,6 +4,7 @@
 #include "ArrayTypes.h"
 #include "LazyValues.h"
 #include "Volume.h"
+#include "runtime/Error.h"
 #include "vtkResultArray.h"
 
 #include <vtkArrayIteratorTemplate.h>
@@ -139,7 +140,7 @@ public:
 
   void ExportToVoidPointer(void* destination) override
   {
-    if (const auto source = this->GetSource())
+    if (const auto source = this->GetSource(); source && source->space() == vkern::Space::Host)
     {
       source->expand({ {}, this->Shape.size }, vkern::interleaved(destination, this->Shape),
         vkern::Backend::Cpu);
@@ -155,6 +156,12 @@ public:
     vtkArrayIterator* iterator = vtkArrayIteratorTemplate<T>::New();
     iterator->Initialize(this);
     return iterator;
+  }
+
+  void Modified() override
+  {
+    this->Values.refresh();
+    this->Generic::Modified();
   }
 
   unsigned long GetActualMemorySize() const override
@@ -191,11 +198,22 @@ private:
     {
       return this->AnswerFrom(this->GetVoidPointer(0), this->GetNumberOfValues(), query, ranges);
     }
-    if (!vkern::answerFromMeasured(this->Measured, this->GetNumberOfTuples(), query, ranges))
+    try
     {
-      this->AnswerSlabBySlab(*source, query, ranges);
+      vkern::waitFor(*source);
+      const bool isKnown =
+        !this->Measured.components.empty() || source->space() == vkern::Space::Host;
+      if (!vkern::answerFromMeasured(isKnown ? this->Measured : vkern::compare(*source, *source),
+            this->GetNumberOfTuples(), query, ranges))
+      {
+        this->AnswerSlabBySlab(*source, query, ranges);
+      }
+      return true;
     }
-    return true;
+    catch (const vkern::DeviceError&) // expanding tells the user
+    {
+      return this->AnswerFrom(this->GetVoidPointer(0), this->GetNumberOfValues(), query, ranges);
+    }
   }
 
   bool AnswerFrom(void* values, vtkIdType count, const RangeQuery& query, double* ranges) const

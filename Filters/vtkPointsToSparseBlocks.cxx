@@ -2,10 +2,11 @@
 
 #include "Boxes.h"
 #include "PointCloud.h"
-#include "Running.h"
 #include "SparseProperties.h"
 #include "SparseVolume.h"
 #include "Table.h"
+#include "runtime/Overlaps.h"
+#include "sparse/PointRouting.h"
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
@@ -41,7 +42,7 @@ sparse::Points pointsOf(const sparse::Channel& positions,
 }
 
 /// On each axis the voxels of the bounds, or those of the points where there are none.
-Box domainFor(const sparse::Points& points, const double bounds[6])
+Box domainFor(const sparse::Points& points, const double bounds[6], const Ranks& ranks)
 {
   std::optional<Box> ofPoints;
   Box domain;
@@ -55,7 +56,8 @@ Box domainFor(const sparse::Points& points, const double bounds[6])
         "Bounds must be a lower and an upper finite number for each axis, or 0 and -1.");
     }
     const View end = interleaved(ends, { ScalarType::Float64, { 2, 1, 1 } }).front();
-    ofPoints = isFree && !ofPoints ? domainOf(points) : ofPoints;
+    ofPoints = isFree && !ofPoints ? boundsOf(ranks.gathered(sparse::hullOf(domainOf(points), {})))
+                                   : ofPoints;
     const Box box = isFree ? *ofPoints : sparse::domainOf({ { end, end, end }, points.voxelSize });
     domain.origin[axis] = box.origin[axis];
     domain.size[axis] = box.size[axis];
@@ -109,7 +111,7 @@ int vtkPointsToSparseBlocks::FillOutputPortInformation(int /*port*/, vtkInformat
 
 void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  vkern::requireOneRank();
+  const Ranks ranks = this->GetRanks();
   const sparse::Operation operation = operationOf(this->Operation);
   const vkern::Backend backend = this->GetUsableBackend();
   const vkern::Progress progress = this->GetProgressReporter();
@@ -124,18 +126,31 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
     throw InputError(std::string("The input is a ") + input->GetClassName() +
       ", which has no points. Apply Table To Points first.");
   }
-  PointCloud cloud = pointCloudOf(input, this->PointArrays);
-  const Box domain =
-    domainFor(pointsOf(cloud.positions, cloud.isLeftOut, this->VoxelSize), this->Bounds);
+  const bool needsOrder = ranks.areSeveral() && operation == sparse::Operation::Last;
+  PointCloud cloud = pointCloudOf(input, this->PointArrays, needsOrder, ranks);
+  Box domain =
+    domainFor(pointsOf(cloud.positions, cloud.isLeftOut, this->VoxelSize), this->Bounds, ranks);
   requireDomain(domain, "Make VoxelSize larger, or narrow the Bounds.");
-  const sparse::BlockLayout layout(domain, this->BlockSize);
-
-  Index bytes = cloud.positions.values.bytes();
+  std::vector<sparse::Channel*> rows{ &cloud.positions };
   for (sparse::Channel& array : cloud.arrays)
   {
-    bytes += array.values.bytes();
-    array.format.fills = missingNumbersOf(
-      { std::make_shared<PlainSource>(array.views()) }, this->FillValues, this->AutoFill);
+    rows.push_back(&array);
+    array.format.fills = missingNumbersOf({ std::make_shared<PlainSource>(array.views()) },
+      array.format.shapeOf(0), this->FillValues, this->AutoFill, ranks);
+  }
+  if (ranks.areSeveral() && !domain.isEmpty())
+  {
+    const bool hasOrder = needsOrder && cloud.order.format.type == ScalarType::Int64;
+    rows.insert(rows.end(), hasOrder ? 1 : 0, &cloud.order);
+    domain = routePoints(pointsOf(cloud.positions, cloud.isLeftOut, this->VoxelSize),
+      { domain, this->BlockSize }, rows, hasOrder, ranks);
+    cloud.isLeftOut = {};
+  }
+  const sparse::BlockLayout layout(domain, this->BlockSize);
+  Index bytes = 0;
+  for (const sparse::Channel* row : rows)
+  {
+    bytes += row->values.bytes();
   }
   sparse::BlockMap map;
   sparse::runInSpace(backend, { bytes, sparse::kBinnedBytesPerCoreSecond },
@@ -164,5 +179,5 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
     addChannels(map, image->GetCellData(), originals, backend);
     image->GetCellData()->SetActiveScalars(kCount);
   }
-  fillBoxes(image, vtkUnstructuredGrid::GetData(outputs), backend);
+  fillBoxes(image, vtkUnstructuredGrid::GetData(outputs), backend, ranks);
 }

@@ -3,6 +3,7 @@
 #include "Boxes.h"
 #include "Draft.h"
 #include "Lattice.h"
+#include "Parallel.h"
 #include "SparseVolume.h"
 #include "VdbFile.h"
 #include "runtime/Error.h"
@@ -38,47 +39,48 @@ std::array<std::array<double, 4>, 3> transformOf(const LatticePiece& piece, bool
 }
 
 /// Each array keeps its own active voxels.
-void addVolumes(vtkDataObject* data, const std::vector<vtkDataSet*>& grids, bool ofCells,
-  std::vector<VdbVolume>& volumes)
+void addVolumes(
+  vtkDataObject* data, const Grids& grids, bool ofCells, std::vector<VdbVolume>& volumes)
 {
   const Lattice lattice = latticeOf(data, grids, ofCells);
   const std::vector<std::string> all{ kAllArrays };
   for (const VolumeArray& array :
     ofCells ? selectArrays(grids, {}, all) : selectArrays(grids, all, {}))
   {
-    VdbVolume volume{ {}, transformOf(lattice.pieces.front(), ofCells) };
+    std::vector<sparse::HeldMap> held;
+    std::vector<sparse::Tuple> backgrounds;
     for (const LatticePiece& piece : lattice.pieces)
     {
-      const SparseForm form =
-        sparseFormOf(attributesOf(piece.grid, ofCells)->GetArray(array.name.c_str()),
-          piece.all.size, Backend::Cpu);
-      if (!form)
+      std::optional<sparse::BlockMap> map;
+      if (const SparseForm form =
+            sparseFormOf(attributesOf(piece.grid, ofCells)->GetArray(array.name.c_str()),
+              piece.all.size, Backend::Cpu))
       {
-        continue;
+        sparse::Channel channel = form->channel(Backend::Auto);
+        channel.format.name = array.name;
+        backgrounds.push_back(channel.format.background);
+        map = sparse::shift({ form->topology(), { channel } },
+          sparse::minus(piece.all.origin, form->topology().layout.domain.origin));
       }
-      sparse::BlockMap map{ form->topology(), { form->channel(Backend::Auto) } };
-      map.channels.front().format.name = array.name;
-      map = shift(map, sparse::minus(piece.all.origin, map.topology.layout.domain.origin));
-      volume.maps.push_back(
-        relay(map, ownedPartOf(map.topology, piece, lattice.foreignBits() | lattice.hiddenBits())));
+      held.push_back(heldPartOf(map, piece, lattice.foreignBits() | lattice.hiddenBits()));
     }
-    const auto isLikeFirst = [&](const sparse::BlockMap& map)
+    backgrounds = grids.ranks().joined(backgrounds);
+    if (backgrounds.empty())
     {
-      return map.channels.front().format.background ==
-        volume.maps.front().channels.front().format.background;
-    };
-    if (!volume.maps.empty() &&
-      (!lattice.whole || volume.maps.size() != array.pieces.size() ||
-        !std::all_of(volume.maps.begin(), volume.maps.end(), isLikeFirst)))
+      continue;
+    }
+    const auto pieces = static_cast<std::ptrdiff_t>(array.pieces.size());
+    if (!lattice.whole ||
+      std::count(backgrounds.begin(), backgrounds.end(), backgrounds.front()) != pieces)
     {
       throw InputError("the blocks of '" + array.name +
         "' must tile one lattice, and be sparse with one type and background. Choose one with "
         "Extract Block");
     }
-    if (!volume.maps.empty())
-    {
-      volumes.push_back(std::move(volume));
-    }
+    // OpenVDB writes a tree from one process.
+    const auto whole = fetch(held, { placeOn(0, *lattice.whole, grids.ranks()) }, grids.ranks());
+    volumes.push_back(
+      { whole.front().value_or(sparse::BlockMap()), transformOf(lattice.pieces.front(), ofCells) });
   }
 }
 
@@ -91,7 +93,7 @@ void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
 {
   data = vkern::volumeIn(data) ? vkern::volumeIn(data) : data;
   const auto copy = vtk::TakeSmartPointer(data->NewInstance());
-  const std::vector<vtkDataSet*> grids = vkern::copyVolume(data, copy);
+  const vkern::Grids grids = vkern::copyVolume(data, copy, vkern::allRanks());
   if (!std::all_of(grids.begin(), grids.end(),
         [](vtkDataSet* grid) { return vtkImageData::SafeDownCast(grid); }))
   {
@@ -107,5 +109,9 @@ void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
   {
     throw vkern::InputError("the input has no sparse array. Apply To Sparse Blocks first");
   }
-  vkern::writeStream(path, [&](std::ostream& file) { vkern::writeVdb(volumes, this->Nano, file); });
+  if (grids.ranks().own() == 0)
+  {
+    vkern::writeStream(
+      path, [&](std::ostream& file) { vkern::writeVdb(volumes, this->Nano, file); });
+  }
 }

@@ -3,11 +3,12 @@
 #include "ArraySource.h"
 #include "Boxes.h"
 #include "Job.h"
-#include "Running.h"
 #include "SparseVolume.h"
 #include "StockLimits.h"
 #include "Table.h"
+#include "Uploads.h"
 #include "runtime/Error.h"
+#include "runtime/Overlaps.h"
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
 
@@ -66,25 +67,26 @@ public:
 
   void add(const VolumeArray& array)
   {
-    std::vector<sparse::Placement> placed;
+    std::vector<vkern::Piece> placed;
     placed.reserve(array.pieces.size());
     for (const ArrayPiece& piece : array.pieces)
     {
-      placed.push_back(
-        { sourceOf(piece.array, piece.size), lattice_.pieces[indexOf(piece)].all.origin });
+      const LatticePiece& own = lattice_.pieces[indexOf(piece)];
+      placed.push_back({ sourceFor(backend_, piece.array, piece.size),
+        own.real.seenFrom(own.all.origin), own.all.origin });
     }
-    const Shape& shape = placed.front().source->shape();
+    const Shape& shape = placed.front().values->shape();
     const sparse::Format format{ array.name, shape.type, shape.components,
-      filter_.GetAutoBackground() ? mostCommonTuple(placed)
+      filter_.GetAutoBackground() ? sparse::mostCommonTuple(placed, lattice_.ranks)
                                   : givenBackground(filter_.GetBackground(), array.name, shape) };
     for (std::size_t index = 0; index < placed.size(); ++index)
     {
       Piece& piece = pieces_[indexOf(array.pieces[index])];
-      piece.arrays.push_back({ placed[index].source, format });
+      piece.arrays.push_back({ placed[index].values, format });
       if (filter_.GetCriterion() != kByRange)
       {
         piece.criteria.push_back(
-          { placed[index].source, awayFromBackground(format, filter_.GetTolerance()) });
+          { placed[index].values, awayFromBackground(format, filter_.GetTolerance()) });
       }
     }
   }
@@ -108,9 +110,11 @@ public:
     maps.reserve(count);
     for (Index index = 0; index < count; ++index)
     {
-      maps.push_back({ findActive(pieces_[index].criteria,
-        { lattice_.pieces[index].all, filter_.GetBlockSize() }, backend_,
-        partOf(progress, index, 1, count)) });
+      maps.push_back(
+        { findActive(lattice_.pieces[index].isHere() ? pieces_[index].criteria
+                                                     : std::vector<sparse::Criterion>(),
+          { lattice_.pieces[index].all, filter_.GetBlockSize() }, backend_,
+          partOf(progress, index, 1, count)) });
     }
     if (filter_.GetDilate() > 0)
     {
@@ -133,7 +137,7 @@ public:
     for (Index index = 0; index < count; ++index)
     {
       const auto arrays = static_cast<Index>(pieces_[index].arrays.size());
-      for (Index array = 0; array < arrays; ++array)
+      for (Index array = 0; array < arrays && lattice_.pieces[index].isHere(); ++array)
       {
         replace(index, pieces_[index].arrays[array], maps[index].topology,
           partOf(progress, (count + index) * arrays + array, 1, 2 * count * arrays));
@@ -181,11 +185,41 @@ private:
   /// Across the pieces, where they tile one lattice.
   void dilateAll(std::vector<sparse::BlockMap>& maps) const
   {
-    const auto whole = lattice_.whole ? std::optional(dilated(unite(maps).topology)) : std::nullopt;
-    for (sparse::BlockMap& map : maps)
+    std::optional<sparse::Topology> around;
+    if (const std::optional<sparse::BlockMap> near =
+          lattice_.whole ? fetchNear(maps) : std::nullopt)
     {
-      map.topology = whole ? within(*whole, map.topology.layout.domain) : dilated(map.topology);
+      around = dilated(near->topology);
     }
+    for (std::size_t index = 0; index < maps.size(); ++index)
+    {
+      if (sparse::Topology& topology = maps[index].topology; lattice_.pieces[index].isHere())
+      {
+        topology = around ? within(*around, topology.layout.domain) : dilated(topology);
+      }
+    }
+  }
+
+  /// All active voxels from which dilation reaches this rank's pieces.
+  std::optional<sparse::BlockMap> fetchNear(const std::vector<sparse::BlockMap>& maps) const
+  {
+    const Ranks& ranks = lattice_.ranks;
+    const Box all = boundsOf(boxesOf(lattice_.pieces, &LatticePiece::all));
+    const Index reach = filter_.GetDilate();
+    std::vector<sparse::HeldMap> held;
+    std::vector<Place> places(ranks.count());
+    for (std::size_t index = 0; index < maps.size(); ++index)
+    {
+      const LatticePiece& piece = lattice_.pieces[index];
+      const int rank = rankOf(piece.grid);
+      held.push_back(
+        { { piece.all, rank }, piece.isHere() ? std::optional(maps[index]) : std::nullopt });
+      const Box grown{ sparse::minus(piece.all.origin, { reach, reach, reach }),
+        sparse::plus(piece.all.size, { 2 * reach, 2 * reach, 2 * reach }) };
+      Place& place = places[piece.isHere() ? ranks.own() : rank];
+      place = { boundsOf({ place.box, grown.within(all) }), rank };
+    }
+    return fetch(held, places, ranks)[ranks.own()];
   }
 
   vtkToSparseBlocks& filter_;
@@ -284,7 +318,6 @@ std::vector<sparse::BlockMap> vtkToSparseBlocks::FindActiveVoxels(Job& job, vtkD
 
 void vtkToSparseBlocks::Execute(Job& job, vtkInformationVector* outputs)
 {
-  requireOneRank();
   this->CheckProperties();
   vtkDataObject* volume = vtkDataObject::GetData(outputs);
   const std::map<bool, Sparsifier> sparsifiers = sparsifiersFor(*this, job, volume);
@@ -293,6 +326,6 @@ void vtkToSparseBlocks::Execute(Job& job, vtkInformationVector* outputs)
   {
     sparsifier.run(partOf(job.progress(), done++, 1, static_cast<Index>(sparsifiers.size())));
   }
-  fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs, 1), job.backend());
+  fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs, 1), job.backend(), job.ranks());
   exposeSparseArrays(job.grids());
 }

@@ -1,5 +1,6 @@
 #include "vtkVKH5Reader.h"
 
+#include "Parallel.h"
 #include "Running.h"
 #include "Vkh5Dataset.h"
 
@@ -36,7 +37,7 @@ vtkSmartPointer<vtkDataObject> vtkVKH5Reader::Read(
     file.read({ { this->GetPointDataArraySelection(), this->GetCellDataArraySelection() }, points,
                 request->Get(Pipeline::UPDATE_PIECE_NUMBER()),
                 std::max(request->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()), 1),
-                vkern::usableBackend(this->Backend) },
+                vkern::usableBackend(this->Backend), vkern::ranksFor(request) },
       vkern::progressOf(this));
   if (const std::optional<double> time = file.time())
   {

@@ -1,6 +1,7 @@
 #include "vtkVolumeKernelsFilter.h"
 
 #include "Boxes.h"
+#include "Parallel.h"
 #include "Running.h"
 #include "Unboxing.h"
 #include "runtime/Error.h"
@@ -8,6 +9,7 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkTable.h>
 #include <vtkUnstructuredGrid.h>
 
 void vtkVolumeKernelsFilter::AddFillValue(double value)
@@ -87,7 +89,15 @@ int vtkVolumeKernelsFilter::RequestData(
     {
       this->Boxes == BoxesAre::Mesh ? this->Run(inputs, outputs)
                                     : this->RunOnVolumes(inputs, outputs);
-    });
+    },
+    this->GetRanks());
+  for (int port = 0; this->GetRanks().own() > 0 && port < this->GetNumberOfOutputPorts(); ++port)
+  {
+    if (auto* table = vtkTable::GetData(outputs, port))
+    {
+      table->Initialize(); // or views would show its rows once for each rank
+    }
+  }
   this->RanOn = problem ? "" : log.summary(static_cast<vkern::Backend>(this->Backend));
   for (int port = 0; problem && port < this->GetNumberOfOutputPorts(); ++port)
   {
@@ -110,7 +120,8 @@ void vtkVolumeKernelsFilter::RunOnVolumes(
   {
     const auto volume = vtk::TakeSmartPointer(vtkDataObject::GetData(volumes[0])->NewInstance());
     this->Run(volumes.data(), vkern::withData(outputs, volume));
-    vkern::fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs), this->GetUsableBackend());
+    vkern::fillBoxes(
+      volume, vtkUnstructuredGrid::GetData(outputs), this->GetUsableBackend(), this->GetRanks());
     return;
   }
   // Later filters would cut the result down to the extent that they were told.
@@ -119,8 +130,7 @@ void vtkVolumeKernelsFilter::RunOnVolumes(
   {
     this->Modified();
     throw vkern::InputError(
-      "The extent of the sparse grid changes with time or between MPI ranks, which a volume's "
-      "cannot. "
+      "The extent of the sparse grid changes with time, which a volume's cannot. "
       "Use the volume from To Sparse Blocks, or give Points To Sparse Blocks Bounds.");
   }
   this->Run(volumes.data(), outputs);
@@ -133,6 +143,11 @@ void vtkVolumeKernelsFilter::RunOnVolumes(
 vkern::Backend vtkVolumeKernelsFilter::GetUsableBackend() const
 {
   return vkern::usableBackend(this->Backend);
+}
+
+vkern::Ranks vtkVolumeKernelsFilter::GetRanks()
+{
+  return vkern::ranksFor(this->GetInputInformation());
 }
 
 vkern::Progress vtkVolumeKernelsFilter::GetProgressReporter()

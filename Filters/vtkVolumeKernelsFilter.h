@@ -19,7 +19,8 @@
 namespace vkern
 {
 enum class Backend : std::uint8_t;
-}
+class Ranks;
+} // namespace vkern
 
 class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeKernelsFilter : public vtkDataObjectAlgorithm
 {
@@ -54,12 +55,15 @@ protected:
   vtkVolumeKernelsFilter() = default;
   ~vtkVolumeKernelsFilter() override = default;
 
-  /// Fills the outputs. An exception becomes an error message and empty outputs.
+  /// Fills the outputs. An exception on any rank becomes an error message and empty outputs on all.
   virtual void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) = 0;
 
 #ifndef __VTK_WRAP__
   /// Throws DeviceError at once if the GPU is asked for and there is none.
   vkern::Backend GetUsableBackend() const;
+
+  /// Those that run the filter together.
+  vkern::Ranks GetRanks();
 
   /// A vkern::Progress that reports to VTK, and stops the work when the user aborts it.
   std::function<bool(double)> GetProgressReporter();

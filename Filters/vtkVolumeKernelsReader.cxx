@@ -1,5 +1,6 @@
 #include "vtkVolumeKernelsReader.h"
 
+#include "Parallel.h"
 #include "Running.h"
 #include "Unboxing.h"
 #include "Volume.h"
@@ -115,7 +116,8 @@ int vtkVolumeKernelsReader::RequestData(
           ", but held a " + output->GetClassName() + " when it or its series was opened");
       }
       output->ShallowCopy(data);
-    });
+    },
+    vkern::ranksFor(request));
   if (problem)
   {
     output->Initialize();

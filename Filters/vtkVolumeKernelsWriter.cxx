@@ -1,12 +1,15 @@
 #include "vtkVolumeKernelsWriter.h"
 
 #include "Draft.h"
+#include "Parallel.h"
 #include "Running.h"
 #include "runtime/Error.h"
 
 #include <vtkDataObject.h>
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 int vtkVolumeKernelsWriter::FillInputPortInformation(int /*port*/, vtkInformation* information)
 {
@@ -14,24 +17,40 @@ int vtkVolumeKernelsWriter::FillInputPortInformation(int /*port*/, vtkInformatio
   return 1;
 }
 
+vtkTypeBool vtkVolumeKernelsWriter::ProcessRequest(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  if (request->Has(vtkStreamingDemandDrivenPipeline::REQUEST_UPDATE_EXTENT()))
+  {
+    vkern::requestPiece(inputs[0]->GetInformationObject(0), vkern::allRanks());
+  }
+  return this->Superclass::ProcessRequest(request, inputs, outputs);
+}
+
 void vtkVolumeKernelsWriter::WriteData()
 {
+  const vkern::Ranks ranks = vkern::allRanks();
   const std::optional<std::string> problem = vkern::problemOf(
     [&]
     {
-      vkern::requireOneRank();
       vtkDataObject* data = this->GetInput();
       // That is what a filter gives when it has failed.
-      if (data->GetNumberOfElements(vtkDataObject::POINT) == 0 &&
+      if (!ranks.any(data->GetNumberOfElements(vtkDataObject::POINT) > 0) &&
         std::filesystem::exists(this->FileName))
       {
         throw vkern::InputError("the input is empty, and would replace an earlier file. Mend the "
                                 "pipeline, or delete the file first");
       }
-      vkern::Draft draft(this->FileName);
-      this->WriteTo(draft.path(), data);
-      draft.publish();
-    });
+      std::optional<vkern::Draft> draft;
+      const std::string path = ranks.own() == 0 ? draft.emplace(this->FileName).path() : "";
+      this->WriteTo(ranks.gathered(path).front(), data);
+      ranks.wait();
+      if (draft)
+      {
+        draft->publish();
+      }
+    },
+    ranks);
   this->SetErrorCode(problem ? vtkErrorCode::UnknownError : vtkErrorCode::NoError);
   if (problem && !problem->empty())
   {

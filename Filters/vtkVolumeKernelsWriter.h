@@ -26,10 +26,12 @@ protected:
   vtkVolumeKernelsWriter() = default;
   ~vtkVolumeKernelsWriter() override = default;
 
-  /// An exception becomes an error message.
+  /// All ranks are given the same path. An exception on any becomes an error message on all.
   virtual void WriteTo(const std::string& path, vtkDataObject* data) = 0;
 
   int FillInputPortInformation(int port, vtkInformation* information) override;
+  vtkTypeBool ProcessRequest(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   void WriteData() override;
 
 private:

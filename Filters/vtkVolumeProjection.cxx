@@ -1,6 +1,7 @@
 #include "vtkVolumeProjection.h"
 
 #include "Analysis.h"
+#include "ResultArrays.h"
 #include "reduce/Projection.h"
 #include "runtime/Error.h"
 
@@ -21,13 +22,6 @@ namespace vkern
 namespace
 {
 
-Box collapsed(Box box, int axis)
-{
-  box.origin[axis] = 0;
-  box.size[axis] = 1;
-  return box;
-}
-
 /// Leaves the grid's first layer of points, without arrays.
 void collapse(vtkDataSet* grid, Index axis)
 {
@@ -47,64 +41,85 @@ void collapse(vtkDataSet* grid, Index axis)
   }
 }
 
-/// Marks the piece's ghosts, and blanks the lines that have no integer result. Null if there are
-/// none.
-vtkSmartPointer<vtkUnsignedCharArray> ghostsOf(const LatticePiece& piece, int axis,
-  const std::optional<LatticeValues>& isEmpty, std::uint8_t hiddenBits)
+/// Marks what lies outside `real` as ghosts, and blanks the lines that have no integer result.
+/// `isEmpty` may have no values.
+vtkSmartPointer<vtkUnsignedCharArray> ghostsOf(
+  const Place& isEmpty, const Box& real, const Box& whole, std::uint8_t hiddenBits)
 {
-  const Box all = collapsed(piece.all, axis);
-  const Box real = collapsed(piece.real, axis);
-  if (all.size == real.size && !isEmpty)
-  {
-    return nullptr;
-  }
+  const Box& all = isEmpty.box;
   auto ghosts = vtkSmartPointer<vtkUnsignedCharArray>::New();
   ghosts->SetName(vtkDataSetAttributes::GhostArrayName());
   ghosts->SetNumberOfTuples(product(all.size));
   for (Index place = 0; place < product(all.size); ++place)
   {
-    const Box entry = Box{ unflatten(place, all.size), { 1, 1, 1 } }.movedBy(all.origin);
-    std::uint8_t flags = entry.within(real).isEmpty() ? vtkDataSetAttributes::DUPLICATEPOINT : 0;
-    if (isEmpty && !entry.within(isEmpty->box).isEmpty())
-    {
-      const int components = isEmpty->shape.components;
-      const auto* tuple = static_cast<const std::uint8_t*>(isEmpty->memory.get()) +
-        flatten(entry.seenFrom(isEmpty->box.origin).origin, isEmpty->box.size) * components;
-      flags |= std::count(tuple, tuple + components, 0) == 0 ? hiddenBits : 0;
-    }
-    ghosts->SetValue(place, flags);
+    const Index3 position = unflatten(place, all.size);
+    const Box entry = Box{ position, { 1, 1, 1 } }.movedBy(all.origin);
+    const bool isBlank = !isEmpty.values.empty() && whole.contains(entry) &&
+      std::all_of(isEmpty.values.begin(), isEmpty.values.end(),
+        [&](const View& flags) { return *flags.at<std::uint8_t>(position); });
+    ghosts->SetValue(place,
+      (real.contains(entry) ? 0 : vtkDataSetAttributes::DUPLICATEPOINT) |
+        (isBlank ? hiddenBits : 0));
   }
   return ghosts;
 }
 
+bool hasEmptyLines(const std::vector<Place>& isEmpty)
+{
+  return std::any_of(isEmpty.begin(), isEmpty.end(),
+    [](const Place& place)
+    {
+      return place.isHere() &&
+        std::memchr(place.values.front().data, 1, shapeOf(place.values).bytes());
+    });
+}
+
 /// The pieces at the low end of the axis take the result. Every other grid is emptied.
-void deliver(const Analysis& analysis, int axis, LatticeValues result,
-  const std::optional<LatticeValues>& isEmpty, const std::string& name, vtkDataObject* output)
+void projectInto(const Analysis& analysis, const reduce::ProjectionRequest& request,
+  const std::string& name, Backend backend, const Progress& progress, vtkDataObject* output)
 {
   const Lattice& lattice = analysis.lattice();
+  const reduce::Volume volume = analysis.volume("a projection");
+  const int axis = request.axis;
+  const auto collapsed = [&](const Box& box)
+  { return box.seenFrom(analysis.whole().origin).between(axis, 0, 1); };
   std::vector<const LatticePiece*> lowest;
-  std::vector<Box> boxes;
+  std::vector<Place> places;
   for (const LatticePiece& piece : lattice.pieces)
   {
     if (!piece.real.isEmpty() && piece.real.origin[axis] == analysis.whole().origin[axis])
     {
       lowest.push_back(&piece);
-      boxes.push_back(collapsed(piece.all, axis));
+      places.push_back({ collapsed(piece.all), rankOf(piece.grid) });
     }
   }
-  const auto arrays = analysis.arraysOf(std::move(result), boxes, name);
+  const Box whole = collapsed(analysis.whole());
+  const Shape shape{ reduce::resultTypeOf(request.operation, volume.shape().type), whole.size,
+    volume.shape().components };
+  ResultArrays result(shape, places);
+  const ResultArrays isEmpty({ ScalarType::UInt8, whole.size, shape.components }, places);
+  reduce::project(volume, request, result.places(), isEmpty.places(), backend, progress);
+  const bool hasBlanks =
+    !isFloating(shape.type) && lattice.ranks.any(hasEmptyLines(isEmpty.places()));
+
+  const auto arrays = result.release(name, analysis.array().pieces.front().array);
   std::set<vtkDataSet*> kept;
   for (std::size_t index = 0; index < lowest.size(); ++index)
   {
-    vtkDataSet* grid = lowest[index]->grid;
-    kept.insert(grid);
-    collapse(grid, axis);
-    vtkDataSetAttributes* attributes = attributesOf(grid, lattice.isOfCells);
+    const LatticePiece& piece = *lowest[index];
+    if (!piece.isHere())
+    {
+      continue;
+    }
+    kept.insert(piece.grid);
+    collapse(piece.grid, axis);
+    vtkDataSetAttributes* attributes = attributesOf(piece.grid, lattice.isOfCells);
     attributes->AddArray(arrays[index]);
     attributes->SetActiveScalars(name.c_str());
-    if (const auto ghosts = ghostsOf(*lowest[index], axis, isEmpty, lattice.hiddenBits()))
+    if (hasBlanks || !(collapsed(piece.all) == collapsed(piece.real)))
     {
-      attributes->AddArray(ghosts);
+      attributes->AddArray(ghostsOf((hasBlanks ? isEmpty.places() : places)[index],
+        collapsed(piece.real), whole, lattice.hiddenBits()));
     }
   }
   for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(output))
@@ -153,24 +168,9 @@ void vtkVolumeProjection::Execute(vkern::Analysis& analysis, vtkDataObject* outp
       "An AMR dataset cannot hold a projection. Apply Resample To Image first.");
   }
   this->CheckResult(analysis);
-  const reduce::Volume volume = analysis.volume("a projection");
   const reduce::ProjectionRequest request{ this->Axis,
     static_cast<reduce::Operation>(this->Operation), this->GetValidRange(),
     analysis.whole().origin[this->Axis], { this->FillValues, this->AutoFill } };
-
-  const vkern::Box box = vkern::collapsed(analysis.whole(), this->Axis);
-  const vkern::Shape input = volume.shape();
-  vkern::LatticeValues result(
-    { reduce::resultTypeOf(request.operation, input.type), box.size, input.components },
-    box.origin);
-  std::optional<vkern::LatticeValues> isEmpty(std::in_place,
-    vkern::Shape{ vkern::ScalarType::UInt8, box.size, input.components }, box.origin);
-  reduce::project(volume, request, result.components(), isEmpty->components(),
-    this->GetUsableBackend(), this->GetProgressReporter());
-  if (vkern::isFloating(result.shape.type) ||
-    !std::memchr(isEmpty->memory.get(), 1, isEmpty->shape.bytes()))
-  {
-    isEmpty.reset();
-  }
-  vkern::deliver(analysis, this->Axis, std::move(result), isEmpty, this->ResultName, output);
+  vkern::projectInto(analysis, request, this->ResultName, this->GetUsableBackend(),
+    this->GetProgressReporter(), output);
 }

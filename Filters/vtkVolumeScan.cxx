@@ -1,6 +1,7 @@
 #include "vtkVolumeScan.h"
 
 #include "Analysis.h"
+#include "ResultArrays.h"
 #include "runtime/Error.h"
 #include "scan/Scan.h"
 
@@ -55,23 +56,30 @@ void vtkVolumeScan::Execute(vkern::Analysis& analysis, vtkDataObject* /*output*/
     request.factors = analysis.secondVolume("WeightArray");
   }
 
-  const vkern::Lattice& lattice = analysis.lattice();
-  std::vector<vkern::Box> boxes;
-  boxes.reserve(lattice.pieces.size());
-  for (const vkern::LatticePiece& piece : lattice.pieces)
+  std::vector<vkern::Place> places;
+  for (const vkern::LatticePiece& piece : analysis.lattice().pieces)
   {
-    boxes.push_back(piece.all);
+    places.push_back({ piece.all.seenFrom(analysis.whole().origin), vkern::rankOf(piece.grid) });
   }
   vkern::Shape shape = volume.shape();
   shape.type = vkern::reduce::resultTypeOf(request.operation, shape.type);
-  vkern::LatticeValues result(shape, analysis.whole().origin);
-  vkern::reduce::scan(volume, request, result.components(),
-    boxes.size() == 1 ? &result.measured : nullptr, this->GetUsableBackend(),
-    this->GetProgressReporter());
+  const vkern::Backend backend = this->GetUsableBackend();
+  const bool isOnGpu = backend == vkern::Backend::Gpu ||
+    (backend == vkern::Backend::Auto &&
+      std::any_of(volume.pieces.begin(), volume.pieces.end(),
+        [](const vkern::Piece& piece) { return piece.values->space() == vkern::Space::Device; }));
+  vkern::ResultArrays result(shape, places, isOnGpu ? vkern::Space::Device : vkern::Space::Host);
+  vkern::Comparison measured;
+  vkern::reduce::scan(
+    volume, request, result.places(), &measured, backend, this->GetProgressReporter());
 
-  const auto arrays = analysis.arraysOf(std::move(result), boxes, this->ResultName);
+  const std::vector<vkern::ArrayPiece>& pieces = analysis.array().pieces;
+  const auto arrays = result.release(this->ResultName, pieces.front().array, measured);
   for (std::size_t piece = 0; piece < arrays.size(); ++piece)
   {
-    analysis.array().pieces[piece].attributes->AddArray(arrays[piece]);
+    if (arrays[piece])
+    {
+      pieces[piece].attributes->AddArray(arrays[piece]);
+    }
   }
 }

@@ -1,6 +1,5 @@
 #include "vtkZFPCompress.h"
 
-#include "ArraySource.h"
 #include "CompressionReport.h"
 #include "ErrorField.h"
 #include "Job.h"
@@ -17,29 +16,70 @@
 
 #include <chrono>
 #include <cmath>
+#include <map>
+#include <set>
 
 namespace vkern
 {
 namespace
 {
 
-ReportRow compressArray(
-  const VolumeArray& array, const zfp::Request& request, Job& job, bool givesBoxes, bool addsErrors)
+/// Finds how the grids of each array lie, once for all that are on the same ones.
+class Arranger
+{
+public:
+  Arranger(vtkDataObject* volume, const Grids& grids)
+    : volume_(volume)
+    , grids_(grids)
+  {
+  }
+
+  const zfp::Arrangement& of(const VolumeArray& array)
+  {
+    std::set<vtkDataSetAttributes*> holders;
+    for (const ArrayPiece& piece : array.pieces)
+    {
+      holders.insert(piece.attributes);
+    }
+    const auto [entry, isNew] = found_.try_emplace(holders, zfp::Arrangement{ grids_.ranks() });
+    // The levels of AMR tile nothing, and it takes long to find what they cover.
+    if (isNew && holders.size() > 1 && !volume_->IsA("vtkOverlappingAMR"))
+    {
+      const Grids having = grids_.where(
+        [&](vtkDataSet* grid) { return holders.count(attributesOf(grid, array.isOnCells)) > 0; });
+      entry->second.footprints = footprintsOf(latticeOf(volume_, having, array.isOnCells));
+    }
+    return entry->second;
+  }
+
+private:
+  vtkDataObject* volume_;
+  const Grids& grids_;
+  std::map<std::set<vtkDataSetAttributes*>, zfp::Arrangement> found_;
+};
+
+ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrangement,
+  const zfp::Request& request, Job& job, bool givesBoxes, bool addsErrors)
 {
   const auto start = std::chrono::steady_clock::now();
   const Progress progress = job.progressOn(array);
   vtkDataArray* first = array.pieces.front().array;
   ReportRow row;
-  const std::vector<zfp::Piece> pieces = startRow(row, array, job.backend());
+  const std::vector<zfp::Piece> pieces =
+    startRow(row, array, job.backend(), arrangement.footprints);
+  const std::vector<sparse::CompressedPiece> results =
+    sparse::compress(pieces, request, job.backend(), progress, arrangement);
+  for (const sparse::CompressedPiece& result : results)
+  {
+    if (result.source)
+    {
+      addPiece(row, result);
+    }
+  }
+  row = job.ranks().merged(std::vector{ row }).front();
   if (pieces.empty())
   {
     return row;
-  }
-  const std::vector<sparse::CompressedPiece> results =
-    sparse::compress(pieces, request, job.backend(), progress);
-  for (const sparse::CompressedPiece& result : results)
-  {
-    addPiece(row, result);
   }
   if (!isFloating(pieces.front().source->shape().type) && !request.lossyIntegers &&
     request.mode != zfp::Mode::Lossless)
@@ -58,6 +98,10 @@ ReportRow compressArray(
   for (std::size_t piece = 0; piece < results.size(); ++piece)
   {
     const auto& [source, comparison, coded] = results[piece];
+    if (!source)
+    {
+      continue;
+    }
     const SparseForm form = std::dynamic_pointer_cast<const sparse::SparseArray>(source);
     const vtkSmartPointer<vtkDataArray> compressed =
       newOnDemandArray(first->GetDataType(), { source, comparison }, expandsOn);
@@ -69,8 +113,11 @@ ReportRow compressArray(
   row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   for (std::size_t piece = 0; addsErrors && piece < results.size(); ++piece)
   {
-    array.pieces[piece].attributes->AddArray(
-      errorFieldOf(*pieces[piece].source, *results[piece].source, array.name + " Error"));
+    if (results[piece].source)
+    {
+      array.pieces[piece].attributes->AddArray(
+        errorFieldOf(*pieces[piece].source, *results[piece].source, array.name + " Error"));
+    }
   }
   return row;
 }
@@ -138,11 +185,12 @@ vkern::zfp::Request vtkZFPCompress::GetRequest() const
 void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
 {
   const vkern::zfp::Request request = this->GetRequest();
+  vkern::Arranger arranger(vtkDataObject::GetData(outputs), job.grids());
   std::vector<vkern::ReportRow> rows;
   for (const vkern::VolumeArray& array : job.arrays())
   {
-    rows.push_back(
-      vkern::compressArray(array, request, job, this->HasBoxes(), this->AddErrorField));
+    rows.push_back(vkern::compressArray(
+      array, arranger.of(array), request, job, this->HasBoxes(), this->AddErrorField));
   }
   vkern::fillReport(rows, vtkTable::GetData(outputs, 1));
 }

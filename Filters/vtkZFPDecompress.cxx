@@ -105,10 +105,10 @@ void vtkZFPDecompress::Crop(const int cut[6], vkern::Job& job, vtkDataObject* ou
       (isKnown ? " of the input, whose extent is " + toText(whole) : "") +
       ". Give the first and last index on each axis.");
   }
-  const auto count = static_cast<vkern::Index>(job.grids().size());
+  const std::vector<vtkDataSet*> grids = job.grids().here();
+  const auto count = static_cast<vkern::Index>(grids.size());
   for (vkern::Index grid = 0; grid < count; ++grid)
   {
-    vkern::cropGrid(
-      job.grids()[grid], cut, job.backend(), vkern::partOf(job.progress(), grid, 1, count));
+    vkern::cropGrid(grids[grid], cut, job.backend(), vkern::partOf(job.progress(), grid, 1, count));
   }
 }

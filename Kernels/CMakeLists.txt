@@ -9,7 +9,9 @@ find_package(Threads REQUIRED)
 
 add_library(VolumeKernelsCore STATIC
   measure/Comparison.cxx
+  measure/Fingerprint.cxx
   measure/Survey.cxx
+  reduce/Crossing.cxx
   reduce/Projection.cxx
   reduce/Reduction.cxx
   reduce/SparseWay.cxx
@@ -17,23 +19,33 @@ add_library(VolumeKernelsCore STATIC
   reduce/Volume.cxx
   runtime/Arena.cxx
   runtime/Backend.cxx
+  runtime/DeviceSource.cxx
+  runtime/Exchange.cxx
   runtime/JoinedSource.cxx
+  runtime/Machine.cxx
   runtime/Memory.cxx
+  runtime/Overlaps.cxx
   runtime/Pipeline.cxx
+  runtime/Ranks.cxx
+  runtime/Resident.cxx
   runtime/Source.cxx
   runtime/Stage.cxx
   runtime/Target.cxx
   runtime/Threads.cxx
   runtime/Tiling.cxx
   runtime/View.cxx
+  scan/Carries.cxx
   scan/Scan.cxx
+  scan/Scanner.cxx
   sparse/BlockLayout.cxx
   sparse/BlockMap.cxx
   sparse/BrickStack.cxx
   sparse/Compression.cxx
   sparse/Corners.cxx
   sparse/MapCpu.cxx
+  sparse/MapExchange.cxx
   sparse/MapOperations.cxx
+  sparse/PointRouting.cxx
   sparse/Selector.cxx
   sparse/SparseArray.cxx
   sparse/Sparsify.cxx
@@ -45,13 +57,15 @@ add_library(VolumeKernelsCore STATIC
   zfp/Compress.cxx
   zfp/CompressedArray.cxx
   zfp/Conversion.cxx
+  zfp/Hull.cxx
   zfp/LengthIndex.cxx
   zfp/Parameters.cxx
   zfp/RecordList.cxx
   zfp/RecordStore.cxx
   zfp/StreamHeader.cxx
   zfp/StreamParser.cxx
-  zfp/Tolerance.cxx)
+  zfp/Tolerance.cxx
+  zfp/WholeStream.cxx)
 add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
 set(cpu_kernels
   measure/ComparisonCpu.cxx
@@ -63,10 +77,20 @@ set(cpu_kernels
   sparse/DenseCpu.cxx
   zfp/DecodeCpu.cxx
   zfp/EncodeCpu.cxx)
-set(gpu_kernels measure/ComparisonGpu.cu zfp/DecodeGpu.cu zfp/EncodeGpu.cu zfp/PackingGpu.cu)
-list(APPEND gpu_kernels sparse/DenseGpu.cu sparse/DeviceQueue.cu sparse/MapGpu.cu)
-
-list(APPEND gpu_kernels reduce/ProjectionGpu.cu reduce/ReductionGpu.cu scan/ScanGpu.cu)
+set(gpu_kernels
+  measure/ComparisonGpu.cu
+  measure/FingerprintGpu.cu
+  measure/SurveyGpu.cu
+  reduce/ProjectionGpu.cu
+  reduce/ReductionGpu.cu
+  runtime/CopyGpu.cu
+  scan/ScanGpu.cu
+  sparse/DenseGpu.cu
+  sparse/DeviceQueue.cu
+  sparse/MapGpu.cu
+  zfp/DecodeGpu.cu
+  zfp/EncodeGpu.cu
+  zfp/PackingGpu.cu)
 
 add_library(VolumeKernelsSettings INTERFACE)
 target_include_directories(VolumeKernelsSettings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -279,7 +279,7 @@
 
   <ProxyGroup name="writers">
     <WriterProxy name="VKH5Writer" class="vtkFileSeriesWriter" file_name_method="SetFileName"
-      base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter">
+      base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter" supports_parallel="1">
       <Documentation>
         Writes the whole dataset, with its compressed and sparse arrays as they are.
       </Documentation>
@@ -292,7 +292,7 @@
     </WriterProxy>
 
     <WriterProxy name="ZFPWriter" class="vtkFileSeriesWriter" file_name_method="SetFileName"
-      base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter">
+      base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter" supports_parallel="1">
       <Documentation>
         Writes one array as a standard zfp stream. A plain array is written without loss.
       </Documentation>
@@ -310,5 +310,28 @@
         <WriterFactory extensions="zfp ZFP" file_description="ZFP Streams"/>
       </Hints>
     </WriterProxy>
+  </ProxyGroup>
+
+  <ProxyGroup name="extract_writers">
+    <DataExtractWriterProxy name="VKH5">
+      <Documentation>
+        Writes each step as one file, with its compressed and sparse arrays as they are.
+      </Documentation>
+      <StringVectorProperty name="FileName" number_of_elements="1"
+        default_values="{prefix}_{timestep:06d}.vkh5">
+        <Documentation>
+          The name of each step's file.
+        </Documentation>
+      </StringVectorProperty>
+      <SubProxy>
+        <Proxy name="Writer" proxygroup="writers" proxyname="VKH5Writer"/>
+        <ExposedProperties>
+          <Property name="Input"/>
+        </ExposedProperties>
+      </SubProxy>
+      <Hints>
+        <ShowInMenu category="Data"/>
+      </Hints>
+    </DataExtractWriterProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -12,7 +12,7 @@
 
   <ProxyGroup name="writers">
     <WriterProxy name="SparseVDBWriter" class="vtkFileSeriesWriter" file_name_method="SetFileName"
-      base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter">
+      base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter" supports_parallel="1">
       <Documentation>
         Writes the active voxels of the sparse arrays as OpenVDB grids.
       </Documentation>
@@ -25,7 +25,7 @@
     </WriterProxy>
 
     <WriterProxy name="NanoVDBWriter" class="vtkFileSeriesWriter" file_name_method="SetFileName"
-      base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter">
+      base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter" supports_parallel="1">
       <Documentation>
         Writes the active voxels of the sparse arrays as NanoVDB grids.
       </Documentation>

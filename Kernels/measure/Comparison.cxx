@@ -111,10 +111,11 @@ void compare(const Components& original, const Components& decoded, const Fills&
 
 Comparison compare(const Source& original, const Source& decoded)
 {
+  const Backend backend = backendNear(decoded);
   const Tiling tiles =
-    tilesFor(Backend::Cpu, original.shape(), std::max(original.grain(), decoded.grain()));
+    tilesToRead(backend, original.grain() > decoded.grain() ? original : decoded);
   std::vector<Comparison> parts(tiles.count());
-  forEachTile(Backend::Cpu, tiles.count(), {},
+  forEachTile(backend, tiles.count(), {},
     [&](Index tile, Stage& stage)
     {
       compare(original.read(tiles[tile], stage), decoded.read(tiles[tile], stage), {}, stage,

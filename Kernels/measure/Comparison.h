@@ -53,7 +53,7 @@ Comparison combined(const std::vector<Comparison>& parts);
 void compare(const Components& original, const Components& decoded, const Fills& fills,
   Stage& stage, Comparison& result);
 
-/// Of whole arrays, on all cores. For the ranges of one array, compare it with itself.
+/// Of whole arrays, where the second lies. For the ranges of one array, compare it with itself.
 Comparison compare(const Source& original, const Source& decoded);
 
 } // namespace vkern

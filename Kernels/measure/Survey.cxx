@@ -111,28 +111,30 @@ std::vector<double> fillsInType(const std::vector<double>& listed, ScalarType ty
   return fills;
 }
 
-std::vector<Survey> survey(const Sources& pieces, const Fills& fills)
+std::vector<Survey> survey(const Sources& pieces, const Fills& fills, const Ranks& ranks)
 {
   std::vector<Survey> totals(fills.size());
   std::mutex mutex;
+  const auto include = [&](const std::vector<Survey>& parts)
+  {
+    const std::scoped_lock lock(mutex);
+    for (std::size_t part = 0; part < parts.size(); ++part)
+    {
+      totals[part * totals.size() / parts.size()].include(parts[part]);
+    }
+  };
   for (const auto& piece : pieces)
   {
-    const Tiling tiles = tilesFor(Backend::Cpu, piece->shape(), piece->grain());
-    forEachTile(Backend::Cpu, tiles.count(), {},
+    const Tiling tiles = tilesToRead(backendNear(*piece), *piece);
+    forEachTile(backendNear(*piece), tiles.count(), {},
       [&](Index tile, Stage& stage)
       {
         const Components values = piece->read(tiles[tile], stage);
-        std::vector<Survey> parts;
-        dispatchOnCpu(
-          [&](auto target) { parts = surveyOn<decltype(target)::value>(values, fills); });
-        const std::scoped_lock lock(mutex);
-        for (std::size_t component = 0; component < fills.size(); ++component)
-        {
-          totals[component].include(parts[component]);
-        }
+        dispatch(stage.space(),
+          [&](auto target) { surveyOn<decltype(target)::value>(values, fills, stage, include); });
       });
   }
-  return totals;
+  return ranks.merged(totals);
 }
 
 bool isSentinelSized(double value)
@@ -140,7 +142,8 @@ bool isSentinelSized(double value)
   return std::isfinite(value) && std::abs(value) >= kSmallestSentinel;
 }
 
-bool addSentinels(const Sources& pieces, Fills& fills, std::vector<Survey>& surveys)
+bool addSentinels(
+  const Sources& pieces, Fills& fills, std::vector<Survey>& surveys, const Ranks& ranks)
 {
   bool foundAny = false;
   for (std::size_t component = 0; component < fills.size(); ++component)
@@ -154,7 +157,7 @@ bool addSentinels(const Sources& pieces, Fills& fills, std::vector<Survey>& surv
       if (wanted != tried[component])
       {
         tried[component] = wanted;
-        last = survey(pieces, tried)[component];
+        last = survey(pieces, tried, ranks)[component];
       }
       return last;
     };

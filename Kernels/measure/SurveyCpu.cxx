@@ -1,25 +1,10 @@
-// There is no GPU counterpart, because the CPU reads host memory faster than PCIe carries it.
+#include "measure/LowestTwo.h"
 #include "measure/SurveyKernels.h"
-#include "runtime/Lanes.h"
 
 VKERN_TARGET_BEGIN
 
 namespace
 {
-
-/// The two lowest distinct values in each lane. NaN is left out.
-template <class V>
-struct LowestTwo
-{
-  VKERN_INLINE void add(V value)
-  {
-    second = smaller(second, value < first ? first : value > first ? value : second);
-    first = smaller(first, value);
-  }
-
-  V first;
-  V second;
-};
 
 /// The rows of `view` hold `period` components in turn, and so do the lanes of every period-th
 /// vector. This adds those vectors, from number `phase` on, to the components' `surveys`.
@@ -101,7 +86,8 @@ namespace vkern
 namespace target = VKERN_TARGET_NAMESPACE;
 
 template <>
-std::vector<Survey> surveyOn<target::kTarget>(const Components& values, const Fills& fills)
+void surveyOn<target::kTarget>(
+  const Components& values, const Fills& fills, Stage& /*stage*/, const TakeSurveys& take)
 {
   const int count = static_cast<int>(values.size());
   const int period = isInterleaved(values) ? count : 1;
@@ -123,7 +109,7 @@ std::vector<Survey> surveyOn<target::kTarget>(const Components& values, const Fi
         });
     }
   }
-  return surveys;
+  take(surveys);
 }
 
 } // namespace vkern

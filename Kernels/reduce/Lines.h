@@ -24,6 +24,7 @@ enum class Operation : std::uint8_t
 /// No operator has a larger state, and the states of a tile are padded to this many lines.
 inline constexpr Index kMostStateBytes = 24;
 inline constexpr Index kStateGrain = 8;
+inline constexpr int kStateWords = kMostStateBytes / 8;
 
 /// The lines run along the first axis of every view, and are numbered along the other two.
 struct Lines
@@ -47,6 +48,10 @@ struct Lines
   /// Without data, only the states are computed. Those of a projection have a first axis of one.
   View result{};
   View isEmpty{}; // bytes, for a projection that wants them
+
+  /// Whether the lines go on in another rank's part. A projection's result is then the first of
+  /// kStateWords words for each, which take its state as the CPU has it.
+  bool handsOver = false;
 
   Alarms* alarms = nullptr;
 

@@ -1,6 +1,7 @@
 #include "reduce/Projection.h"
 
-#include "reduce/ProjectionKernels.h"
+#include "reduce/Crossing.h"
+#include "reduce/Projectors.h"
 #include "reduce/SparseWay.h"
 #include "reduce/Sweep.h"
 
@@ -12,24 +13,22 @@ namespace
 class Projector
 {
 public:
-  Projector(const Volume& volume, const ProjectionRequest& request, const Fills& fills,
-    const Components& result, const Components& isEmpty)
+  Projector(
+    const Volume& volume, const ProjectionRequest& request, const Fills& fills, const Projected& to)
     : volume_(volume)
     , request_(request)
     , reader_(volume, fills)
-    , result_(result)
-    , isEmpty_(isEmpty)
+    , to_(to)
   {
   }
 
-  Workload workload() const
-  {
-    return { volume_.shape().bytes(), reader_.values().bytesPerCoreSecond() };
-  }
+  Workload workload() const { return reader_.values().workload(volume_.shape().bytes()); }
 
   Alarms run(Backend backend, const Progress& progress) const
   {
-    const Sweep sweep(reader_.values(), { request_.axis }, backend);
+    Sweep::Plan plan{ request_.axis };
+    plan.isInPlace = reader_.liesOnDevice();
+    const Sweep sweep(reader_.values(), plan, backend);
     sweep.forEachTile(progress,
       [&](const Sweep::Tile& tile, Stage& stage)
       {
@@ -71,20 +70,16 @@ private:
       lines.lengths = volume_.spacing[axis].weights(
         Spacing::Measure::Length, tile.box.origin[axis], tile.box.size[axis], false, stage);
     }
-    std::vector<Lines> components(result_.size(), lines);
+    std::vector<Lines> components(volume_.shape().components, lines);
     if (hasResult)
     {
-      Box collapsed = tile.box;
-      collapsed.origin[axis] = 0;
-      collapsed.size[axis] = 1;
-      const Components result = stage.output(crop(result_, collapsed));
-      const Components isEmpty = isFloating(result.front().type)
-        ? Components(result.size())
-        : stage.output(crop(isEmpty_, collapsed));
-      for (std::size_t component = 0; component < result.size(); ++component)
+      const Box collapsed = tile.box.between(axis, 0, 1);
+      const bool hasGaps = !to_.handsOver && !isFloating(to_.result.front().type);
+      const Projected staged{ stage.output(crop(to_.result, collapsed)),
+        hasGaps ? stage.output(crop(to_.isEmpty, collapsed)) : Components(), to_.handsOver };
+      for (int component = 0; component < static_cast<int>(components.size()); ++component)
       {
-        components[component].result = result[component];
-        components[component].isEmpty = isEmpty[component];
+        staged.connect(components[component], component);
       }
     }
     return components;
@@ -109,11 +104,165 @@ private:
   const Volume& volume_;
   const ProjectionRequest& request_;
   OperandReader reader_;
-  const Components& result_;
-  const Components& isEmpty_;
+  const Projected& to_;
+};
+
+/// Of a volume that lies here. Notes what ran it in `used`.
+Alarms projectHere(const Volume& volume, const ProjectionRequest& request, const Fills& fills,
+  const Projected& to, Backend backend, const Progress& progress, Backend& used)
+{
+  if (const std::optional<sparse::BlockMap> map = sparseMapOf(volume))
+  {
+    used = Backend::Cpu;
+    return projectSparse(*map, volume, request, fills, to, progress);
+  }
+  Alarms alarms = 0;
+  const Projector projector(volume, request, fills, to);
+  used = runOn(backend, projector.workload(),
+    [&](Backend chosen) { alarms = projector.run(chosen, progress); });
+  return alarms;
+}
+
+/// Folds the states that the shares handed over into the results of this rank's bundle.
+template <class State>
+Alarms joinShares(
+  const Crossing& crossing, const std::vector<Place>& parts, const std::vector<Lines>& components)
+{
+  const Index3& size = crossing.ownBundle().size;
+  std::vector<State> states(product(size) * components.size());
+  for (const Place& part : parts)
+  {
+    crossing.forEachState(part,
+      [&](const std::uint64_t* words, Index number)
+      {
+        State handed;
+        std::memcpy(static_cast<void*>(&handed), words, sizeof(handed));
+        states[number].add(handed);
+      });
+  }
+  std::atomic<Alarms> alarms{ 0 };
+  forEachPosition(size,
+    [&](const Index3& position)
+    {
+      const State* state = &states[flatten(position, size) * components.size()];
+      for (const Lines& lines : components)
+      {
+        if (const Alarms raised = state++->deliver(lines, position))
+        {
+          alarms |= raised;
+        }
+      }
+    });
+  return alarms;
+}
+
+/// A projection of a volume on any ranks.
+class Projection
+{
+public:
+  Projection(const Volume& volume, const ProjectionRequest& request,
+    const std::vector<Place>& result, const std::vector<Place>& isEmpty)
+    : volume_(volume)
+    , request_(request)
+    , shares_(volume.shares())
+    , shape_{ resultTypeOf(request.operation, volume.shape().type), {}, volume.shape().components }
+  {
+    const auto spansAxis = [&](const Place& share)
+    { return share.box.size[request.axis] == volume.size[request.axis]; };
+    if (!std::all_of(shares_.begin(), shares_.end(), spansAxis))
+    {
+      results_ =
+        crossing_.emplace(shares_, volume.shape(), request.axis, false, volume.ranks).bundles();
+    }
+    for (std::size_t share = 0; !crossing_ && share < shares_.size(); ++share)
+    {
+      results_.push_back({ shares_[share].box.between(request.axis, 0, 1), shares_[share].rank });
+    }
+    gaps_ = results_;
+    provideMemory(results_, result, shape_, host_);
+    provideMemory(gaps_, isEmpty, gapShape(), host_);
+  }
+
+  Alarms run(const Fills& fills, Backend backend, const Progress& progress, Backend& used)
+  {
+    const std::vector<Place> layers = crossing_ ? crossing_->newLayers() : std::vector<Place>();
+    Alarms alarms = 0;
+    for (std::size_t share = 0; share < shares_.size(); ++share)
+    {
+      if (const Box& box = shares_[share].box; shares_[share].isHere())
+      {
+        ProjectionRequest request = request_;
+        request.firstIndex = crossing_ ? box.origin[request.axis] : request.firstIndex;
+        alarms |= projectHere(volume_.within(box), request, fills,
+          crossing_ ? Projected{ layers[share].values, {}, true }
+                    : Projected{ results_[share].values, gaps_[share].values },
+          backend, progress, used);
+      }
+    }
+    if (crossing_)
+    {
+      alarms |= join(*crossing_, layers, fills);
+    }
+    return volume_.ranks.bitsOfAny(alarms);
+  }
+
+  void deliverTo(const std::vector<Place>& result, const std::vector<Place>& isEmpty) const
+  {
+    deliver(piecesOf(results_, shape_), result, volume_.ranks);
+    if (!isFloating(shape_.type))
+    {
+      deliver(piecesOf(gaps_, gapShape()), isEmpty, volume_.ranks);
+    }
+  }
+
+private:
+  Shape gapShape() const { return { ScalarType::UInt8, {}, shape_.components }; }
+
+  Alarms join(Crossing& crossing, const std::vector<Place>& layers, const Fills& fills) const
+  {
+    const std::vector<Place> parts = crossing.collect(layers);
+    const auto own = std::find_if(results_.begin(), results_.end(), std::mem_fn(&Place::isHere));
+    if (own == results_.end())
+    {
+      return 0;
+    }
+    const OperandReader reader(volume_.pieces.front(), fills);
+    std::vector<Lines> components;
+    for (int component = 0; component < shape_.components; ++component)
+    {
+      Lines& lines =
+        components.emplace_back(Lines{ request_.operation, reader.withoutValues({}, component) });
+      lines.firstIndex = request_.firstIndex;
+      Projected{ own->values, gaps_[own - results_.begin()].values }.connect(lines, component);
+    }
+    Alarms alarms = 0;
+    VKERN_TARGET_NAMESPACE::visitProjector(components.front(),
+      [&](auto /*zero*/, auto kind)
+      {
+        alarms =
+          joinShares<typename decltype(kind)::template State<1>>(crossing, parts, components);
+      });
+    return alarms;
+  }
+
+  const Volume& volume_;
+  const ProjectionRequest& request_;
+  std::vector<Place> shares_;
+  Shape shape_; // of the result
+  std::optional<Crossing> crossing_;
+  Stage host_{ Backend::Cpu };
+  std::vector<Place> results_; // of each share, or else of each bundle
+  std::vector<Place> gaps_;
 };
 
 } // namespace
+
+void Projected::connect(Lines& lines, int component) const
+{
+  lines.handsOver = handsOver;
+  lines.result = result[handsOver ? component * kStateWords : component];
+  lines.isEmpty = handsOver || isFloating(lines.result.type) ? View() : isEmpty[component];
+}
 
 ScalarType resultTypeOf(Operation operation, ScalarType type)
 {
@@ -146,30 +295,29 @@ ScalarType resultTypeOf(Operation operation, ScalarType type)
 Backend project(const Volume& volume, const ProjectionRequest& request, const Components& result,
   const Components& isEmpty, Backend backend, const Progress& progress)
 {
+  const Box all{ {}, result.front().size };
+  return project(volume, request, std::vector<Place>{ { all, kHere, result } },
+    std::vector<Place>{ { all, kHere, isEmpty } }, backend, progress);
+}
+
+Backend project(const Volume& volume, const ProjectionRequest& request,
+  const std::vector<Place>& result, const std::vector<Place>& isEmpty, Backend backend,
+  const Progress& progress)
+{
   Fills fills = listedFills(request.missing, volume.shape());
-  Alarms alarms = 0;
-  const std::optional<sparse::BlockMap> map = sparseMapOf(volume);
-  const auto run = [&]
-  {
-    if (map)
-    {
-      alarms = projectSparse(*map, volume, request, fills, result, isEmpty, progress);
-      return Backend::Cpu;
-    }
-    const Projector projector(volume, request, fills, result, isEmpty);
-    return runOn(backend, projector.workload(),
-      [&](Backend chosen) { alarms = projector.run(chosen, progress); });
-  };
-  Backend used = run();
+  Projection projection(volume, request, result, isEmpty);
+  Backend used = Backend::Cpu;
+  Alarms alarms = projection.run(fills, backend, progress, used);
   if ((alarms & kSentinelSized) && request.missing.findsSentinels &&
     addSentinelsOf({ volume }, fills))
   {
-    used = run();
+    alarms = projection.run(fills, backend, progress, used);
   }
   if (alarms & kOverflow)
   {
     throw OverflowError();
   }
+  projection.deliverTo(result, isEmpty);
   return used;
 }
 

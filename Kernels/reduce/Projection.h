@@ -16,6 +16,17 @@ struct ProjectionRequest
   Missing missing{};
 };
 
+/// Where a projection goes: for each component the results, or else the words of Lines::handsOver.
+struct Projected
+{
+  Components result;
+  Components isEmpty;
+  bool handsOver = false;
+
+  /// Has `lines` write one component.
+  void connect(Lines& lines, int component) const;
+};
+
 /// The type of what `operation` makes of values of `type`, in a projection or a scan.
 ScalarType resultTypeOf(Operation operation, ScalarType type);
 
@@ -24,5 +35,11 @@ ScalarType resultTypeOf(Operation operation, ScalarType type);
 /// is not used otherwise. Throws OverflowError if an integer sum overflows. Returns what ran it.
 Backend project(const Volume& volume, const ProjectionRequest& request, const Components& result,
   const Components& isEmpty, Backend backend, const Progress& progress = {});
+
+/// Likewise for a volume on any ranks, which get the boxes of the result that they want. Those of
+/// `isEmpty` are the same.
+Backend project(const Volume& volume, const ProjectionRequest& request,
+  const std::vector<Place>& result, const std::vector<Place>& isEmpty, Backend backend,
+  const Progress& progress = {});
 
 } // namespace vkern::reduce

@@ -34,6 +34,16 @@ VKERN_INLINE void storeValue(const Lines& lines, const Index3& position, Number 
   storeResult(lines, position, isEmpty ? lines.operand.fills[0].as<Number>() : value, isEmpty);
 }
 
+/// Stores the members of a state, widened to 64 bits.
+template <class... Member>
+VKERN_INLINE reduce::Alarms handOver(const Lines& lines, const Index3& position, Member... members)
+{
+  auto* word = lines.result.at<std::uint64_t>(position);
+  const auto store = [&](auto wide) { memcpy(word++, &wide, sizeof(wide)); };
+  (store(static_cast<WideOf<Member>>(members)), ...);
+  return 0;
+}
+
 /// Sum and Mean, or with weights, Integral.
 template <class Number, int Width, bool IsWeighted>
 struct Summing
@@ -58,6 +68,18 @@ struct Summing
 
   VKERN_INLINE reduce::Alarms deliver(const Lines& lines, const Index3& position) const
   {
+    if (lines.handsOver)
+    {
+      if constexpr (std::is_floating_point_v<Number>)
+      {
+        return handOver(lines, position, total.value(), present.count);
+      }
+      else
+      {
+        const auto high = static_cast<std::int64_t>(static_cast<__int128>(total.exact()) >> 64);
+        return handOver(lines, position, total.value(), high, present.count);
+      }
+    }
     if (lines.operation == Operation::Mean)
     {
       storeResult(
@@ -99,6 +121,11 @@ struct Seeking
 
   VKERN_INLINE reduce::Alarms deliver(const Lines& lines, const Index3& position) const
   {
+    if (lines.handsOver)
+    {
+      return handOver(
+        lines, position, least.value, least.isEmpty() ? -1 : lines.firstIndex + least.place);
+    }
     if (lines.operation == Operation::ArgMin || lines.operation == Operation::ArgMax)
     {
       storeResult(lines, position, lines.firstIndex + least.place, least.isEmpty());
@@ -133,6 +160,10 @@ struct Counting
 
   VKERN_INLINE reduce::Alarms deliver(const Lines& lines, const Index3& position) const
   {
+    if (lines.handsOver)
+    {
+      return handOver(lines, position, present.count, inRange.count);
+    }
     const bool holds =
       inRange.count > 0 && (lines.operation == Operation::Any || inRange.count == present.count);
     storeResult(lines, position, static_cast<int>(holds), present.count == 0);

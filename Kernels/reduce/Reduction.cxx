@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <deque>
+#include <numeric>
 
 namespace vkern::reduce
 {
@@ -14,58 +15,106 @@ namespace
 // Within these magnitudes, no squared distance that matters overflows or underflows.
 constexpr int kLargestPlainExponent = 400;
 
+/// A box of a volume that this rank has.
+struct Share
+{
+  Volume volume;
+  std::optional<sparse::BlockMap> map; // if it is sparse
+  Index3 origin;
+  Index3 wholeSize;
+  Index firstPlace; // of the whole, among all volumes
+
+  Index placeInAll(const Box& box, Index place) const
+  {
+    return firstPlace +
+      flatten(
+        Box{ unflatten(place, box.size) }.movedBy(box.movedBy(origin).origin).origin, wholeSize);
+  }
+
+  /// For a summary of `box`.
+  Summary placed(Summary summary, const Box& box) const
+  {
+    summary.lowest.place = placeInAll(box, summary.lowest.place);
+    summary.highest.place = placeInAll(box, summary.highest.place);
+    return summary;
+  }
+};
+
 class Reducer
 {
 public:
   Reducer(const std::vector<Volume>& volumes, const Bounds& range, const Fills& fills,
     const std::vector<double>& scales)
-    : volumes_(volumes)
-    , range_(range)
+    : range_(range)
     , fills_(fills)
     , scales_(scales)
   {
-    std::transform(volumes.begin(), volumes.end(), std::back_inserter(maps_), sparseMapOf);
+    Index firstPlace = 0;
+    for (const Volume& whole : volumes)
+    {
+      for (const Place& place : whole.shares())
+      {
+        if (place.isHere())
+        {
+          const Volume volume = whole.within(place.box);
+          shares_.push_back(
+            { volume, sparseMapOf(volume), place.box.origin, whole.size, firstPlace });
+        }
+      }
+      firstPlace += product(whole.size);
+    }
   }
 
-  bool isAllSparse() const { return std::count(maps_.begin(), maps_.end(), std::nullopt) == 0; }
+  bool hasValues() const { return !shares_.empty(); }
+
+  /// Of the dense values alone.
+  Workload workload() const
+  {
+    Workload all;
+    for (const Share& share : shares_)
+    {
+      const Workload own =
+        share.volume.pieces.front().values->workload(share.volume.shape().bytes());
+      all = share.map
+        ? all
+        : Workload{ all.bytes + own.bytes, std::max(all.bytesPerCoreSecond, own.bytesPerCoreSecond),
+            std::max(all.space, own.space) };
+    }
+    return all;
+  }
 
   std::vector<Summary> run(Backend backend, const Progress& progress) const
   {
     std::vector<Tile> tiles;
     std::deque<OperandReader> readers;
     std::vector<Summary> ofSparse;
-    Index firstPlace = 0;
-    for (std::size_t index = 0; index < volumes_.size(); ++index)
+    for (const Share& share : shares_)
     {
-      const Volume& volume = volumes_[index];
-      if (const auto& map = maps_[index])
+      const Volume& volume = share.volume;
+      if (share.map)
       {
-        for (Summary summary : summarizeSparse(*map, volume, fills_, range_, scales_, progress))
+        for (const Summary& summary :
+          summarizeSparse(*share.map, volume, fills_, range_, scales_, progress))
         {
-          summary.lowest.place += firstPlace;
-          summary.highest.place += firstPlace;
-          ofSparse.push_back(summary);
+          ofSparse.push_back(share.placed(summary, { {}, volume.size }));
         }
-        firstPlace += product(volume.size);
         continue;
       }
       for (const Piece& piece : volume.pieces)
       {
         const Source& source = *piece.values;
-        const Tiling tiling = source.space() == Space::Device
+        const Tiling tiling =
+          readers.emplace_back(piece, fills_).liesOnDevice() && backend == Backend::Gpu
           ? Tiling(source.shape().size, 1, kMostTileValues)
           : tilesFor(backend, source.shape(), source.grain());
-        readers.emplace_back(piece, fills_);
         for (Index tile = 0; tile < tiling.count(); ++tile)
         {
           if (const Box box = tiling[tile].within(piece.box); !box.isEmpty())
           {
-            tiles.push_back(
-              { &readers.back(), box, &volume, box.movedBy(piece.origin).origin, firstPlace });
+            tiles.push_back({ &readers.back(), box, &share, box.movedBy(piece.origin).origin });
           }
         }
       }
-      firstPlace += product(volume.size);
     }
 
     const std::size_t components = fills_.size();
@@ -94,15 +143,8 @@ private:
   {
     const OperandReader* reader;
     Box box; // in its piece
-    const Volume* volume;
-    Index3 origin;    // in its volume
-    Index firstPlace; // of its volume
-
-    Index placeInAll(Index place) const
-    {
-      return firstPlace +
-        flatten(Box{ unflatten(place, box.size) }.movedBy(origin).origin, volume->size);
-    }
+    const Share* share;
+    Index3 origin; // in its share
   };
 
   void summarize(const Tile& tile, Stage& stage, Summary* summaries) const
@@ -115,7 +157,7 @@ private:
     for (int turn = 0; turn < 3; ++turn)
     {
       const int axis = axes[turn];
-      job.weights[turn] = tile.volume->spacing[axis].weights(
+      job.weights[turn] = tile.share->volume.spacing[axis].weights(
         Spacing::Measure::Length, tile.origin[axis], tile.box.size[axis], false, stage);
     }
 
@@ -126,9 +168,8 @@ private:
       {
         for (Index component = 0; component < count; ++component)
         {
-          Summary& summary = summaries[component] = static_cast<const Summary*>(host)[component];
-          summary.lowest.place = tile.placeInAll(summary.lowest.place);
-          summary.highest.place = tile.placeInAll(summary.highest.place);
+          summaries[component] = tile.share->placed(
+            static_cast<const Summary*>(host)[component], { tile.origin, tile.box.size });
         }
       }));
     for (Index component = 0; component < count; ++component)
@@ -142,24 +183,11 @@ private:
     }
   }
 
-  const std::vector<Volume>& volumes_;
+  std::vector<Share> shares_;
   Bounds range_;
   const Fills& fills_;
   const std::vector<double>& scales_;
-  std::vector<std::optional<sparse::BlockMap>> maps_; // of each volume that is sparse
 };
-
-Workload workloadOf(const std::vector<Volume>& volumes)
-{
-  Workload workload;
-  for (const Volume& volume : volumes)
-  {
-    workload.bytes += volume.shape().bytes();
-    workload.bytesPerCoreSecond =
-      std::max(workload.bytesPerCoreSecond, volume.pieces.front().values->bytesPerCoreSecond());
-  }
-  return workload;
-}
 
 double largestMagnitudeOf(const Summary& summary, ScalarType type)
 {
@@ -201,12 +229,16 @@ Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, con
   std::vector<double> scales(shape.components, 1);
   const Reducer reducer(
     volumes, boundsIn(shape.type, range.lowest, range.highest), result.fills, scales);
-  const bool isAllSparse = reducer.isAllSparse();
+  const Ranks& ranks = volumes.front().ranks;
+  const Workload workload = reducer.workload();
   const auto run = [&]
   {
+    const Backend used = runOn(workload.bytes > 0 ? backend : Backend::Cpu, workload,
+      [&](Backend chosen) { result.summaries = reducer.run(chosen, progress); });
+    result.summaries = ranks.merged(result.summaries);
+    const std::vector<Backend> all = ranks.joined(std::vector(reducer.hasValues() ? 1 : 0, used));
     result.backend =
-      runOn(isAllSparse ? Backend::Cpu : backend, isAllSparse ? Workload() : workloadOf(volumes),
-        [&](Backend chosen) { result.summaries = reducer.run(chosen, progress); });
+      std::accumulate(all.begin(), all.end(), all.empty() ? used : all.front(), together);
   };
   run();
 

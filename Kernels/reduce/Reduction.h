@@ -24,8 +24,8 @@ struct Reduction
   Backend backend;
 };
 
-/// The volumes have one type and component count. Sums repeat exactly on one back end, whatever the
-/// number of threads.
+/// The volumes have one type and component count, and all ranks get the result. Sums repeat exactly
+/// on one back end, whatever the number of threads.
 Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, const Range& range,
   Backend backend, const Progress& progress = {});
 

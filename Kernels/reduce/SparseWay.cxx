@@ -304,7 +304,12 @@ private:
   Alarms deliverBackground() const
   {
     const Alarms alarms = deliver({});
-    for (const View& whole : { lines_.result, lines_.isEmpty })
+    std::vector<View> written{ lines_.result, lines_.isEmpty };
+    for (int word = 1; lines_.handsOver && word < kStateWords; ++word)
+    {
+      written.emplace_back(lines_.result).data = lines_.result.at<std::uint64_t>({}) + word;
+    }
+    for (const View& whole : written)
     {
       if (whole.data)
       {
@@ -402,7 +407,7 @@ std::vector<Summary> summarizeSparse(const BlockMap& map, const Volume& volume, 
 }
 
 Alarms projectSparse(const BlockMap& map, const Volume& volume, const ProjectionRequest& request,
-  const Fills& fills, const Components& result, const Components& isEmpty, const Progress& progress)
+  const Fills& fills, const Projected& to, const Progress& progress)
 {
   Stage host(Backend::Cpu);
   const Lengths lengths(volume, request.axis, host);
@@ -415,8 +420,7 @@ Alarms projectSparse(const BlockMap& map, const Volume& volume, const Projection
     Lines lines{ request.operation, operandOf(volume, fills, component) };
     lines.range = boundsIn(channel.format.type, request.range.lowest, request.range.highest);
     lines.firstIndex = request.firstIndex;
-    lines.result = result[component];
-    lines.isEmpty = isFloating(lines.result.type) ? View() : isEmpty[component];
+    to.connect(lines, component);
     const Sampler sampler(channel, lines.operand, component);
     scalar::visitProjector(lines,
       [&](auto /*zero*/, auto kind)

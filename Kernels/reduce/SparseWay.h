@@ -25,7 +25,7 @@ std::vector<Summary> summarizeSparse(const sparse::BlockMap& map, const Volume& 
 
 /// As project(), with the fill values given.
 Alarms projectSparse(const sparse::BlockMap& map, const Volume& volume,
-  const ProjectionRequest& request, const Fills& fills, const Components& result,
-  const Components& isEmpty, const Progress& progress);
+  const ProjectionRequest& request, const Fills& fills, const Projected& to,
+  const Progress& progress);
 
 } // namespace vkern::reduce

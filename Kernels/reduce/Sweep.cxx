@@ -19,14 +19,20 @@ constexpr Index kWidestBundle = 8192;
 // Shorter lines stay in one tile, since their states would rival their values in size.
 constexpr Index kLongestUncut = 64;
 
+bool staysOnDevice(const Source& source, Backend backend)
+{
+  return source.space() == Space::Device && backend == Backend::Gpu;
+}
+
 Index valuesPerTile(const Source& source, const Sweep::Plan& plan, Backend backend)
 {
   const Shape& shape = source.shape();
-  if (source.space() == Space::Device && plan.cut != Sweep::Cut::Layers)
+  if (staysOnDevice(source, backend) && plan.isInPlace && plan.cut != Sweep::Cut::Layers)
   {
     return product(shape.size);
   }
-  const Index bytes = source.space() == Space::Device ? Index{ 256 } << 20 : tileBytesFor(backend);
+  const Index bytes =
+    staysOnDevice(source, backend) ? deviceWorkspace() / 8 : tileBytesFor(backend);
   return std::max<Index>(bytes / std::max(shape.tupleBytes(), plan.resultBytes), 1);
 }
 
@@ -66,16 +72,18 @@ Sweep::Sweep(const Source& source, const Plan& plan, Backend backend)
   : plan_(plan)
   , backend_(backend)
   , components_(source.shape().components)
-  , bundles_(bundlesOf(source, plan, valuesPerTile(source, plan, backend)))
-  , steps_(stepsOf(source, plan, valuesPerTile(source, plan, backend), product(bundles_[0].size)))
+  , tileValues_(valuesPerTile(source, plan, backend))
+  , tileBytes_(4 * tileValues_ * std::max(source.shape().tupleBytes(), plan.resultBytes))
+  , bundles_(bundlesOf(source, plan, tileValues_))
+  , steps_(stepsOf(source, plan, tileValues_, product(bundles_[0].size)))
 {
   const bool staysWhole =
-    plan.isSequential || source.space() == Space::Device || bundles_.count() >= kFewestBundles;
+    plan.isSequential || staysOnDevice(source, backend) || bundles_.count() >= kFewestBundles;
   const Index wanted = staysWhole ? 1 : ceilDiv(kWantedChunks, bundles_.count());
   stepsPerChunk_ =
     std::max(ceilDiv(steps_.count(), wanted), ceilDiv(kShortestChunk, product(steps_[0].size)));
   chunkCount_ = ceilDiv(steps_.count(), stepsPerChunk_);
-  if (steps_.count() > 1)
+  if (steps_.count() > 1 || plan.keepsStates)
   {
     bytesPerChunk_ = roundUp(product(bundles_[0].size), kStateGrain) * kMostStateBytes;
     states_ = borrow(backend == Backend::Gpu ? MemoryKind::Device : MemoryKind::Host,
@@ -96,7 +104,8 @@ Sweep::Tile Sweep::tileAt(Index bundle, Index step) const
 void Sweep::forEachTile(
   const Progress& progress, const std::function<void(const Tile&, Stage&)>& work) const
 {
-  vkern::forEachTile(backend_, bundles_.count() * chunkCount_, progress,
+  vkern::forEachTile(
+    backend_, bundles_.count() * chunkCount_, progress,
     [&](Index item, Stage& stage)
     {
       for (Index step = item % chunkCount_ * stepsPerChunk_;; ++step)
@@ -110,7 +119,8 @@ void Sweep::forEachTile(
         stage.submit();
         stage.finish();
       }
-    });
+    },
+    tileBytes_);
 }
 
 void Sweep::forEachBundle(const std::function<void(const Tile&, Stage&)>& work) const

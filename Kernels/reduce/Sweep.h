@@ -31,6 +31,8 @@ public:
     bool isReversed = false;
     bool isSequential = false; // no chunks
     Index resultBytes = 0;     // per tuple of the input
+    bool isInPlace = false;    // the GPU needs no copy of what it reads or writes
+    bool keepsStates = false;  // also of lines that a tile holds whole
   };
 
   Sweep(const Source& source, const Plan& plan, Backend backend);
@@ -55,7 +57,7 @@ public:
   /// With the first tile of each bundle.
   void forEachBundle(const std::function<void(const Tile&, Stage&)>& work) const;
 
-  /// Null where a tile holds its lines whole.
+  /// Null where a tile holds its lines whole, unless the plan keeps them.
   void* statesOf(const Tile& tile, int component) const
   {
     return chunksOf(tile, component).at<char>(tile.chunk);
@@ -76,6 +78,8 @@ private:
   Plan plan_;
   Backend backend_;
   int components_;
+  Index tileValues_;
+  Index tileBytes_; // in GPU memory
   Tiling bundles_;
   Tiling steps_;
   Index stepsPerChunk_;

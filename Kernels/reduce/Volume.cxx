@@ -2,10 +2,11 @@
 
 #include "reduce/SparseWay.h"
 #include "runtime/Error.h"
-#include "runtime/JoinedSource.h"
+#include "runtime/Overlaps.h"
 #include "zfp/Conversion.h"
 
 #include <cmath>
+#include <map>
 
 namespace vkern::reduce
 {
@@ -40,6 +41,7 @@ Constant roundedIn(ScalarType type, double value, double toward)
 
 double widthOf(const Spacing& spacing, Index cell)
 {
+  cell += spacing.firstPlace;
   if (cell < 0 || cell >= spacing.cellCount)
   {
     return 0;
@@ -47,11 +49,20 @@ double widthOf(const Spacing& spacing, Index cell)
   return spacing.widths.empty() ? spacing.width : spacing.widths[cell];
 }
 
-std::shared_ptr<const Source> flagsOf(const Piece& piece)
+/// What a search for sentinels must see.
+Sources countedIn(const Volume& volume)
 {
-  const Shape shape{ ScalarType::UInt8, piece.values->shape().size };
-  return std::make_shared<PlainSource>(
-    interleaved(const_cast<std::uint8_t*>(piece.blanks.flags), shape));
+  if (const auto map = sparseMapOf(volume))
+  {
+    return distinctPartsOf(*map);
+  }
+  Sources counted;
+  for (const Piece& piece : volume.pieces)
+  {
+    counted.push_back(partOf(
+      zfp::converted(piece.values, piece.values->shape().type, piece.blanks), {}, piece.box));
+  }
+  return counted;
 }
 
 } // namespace
@@ -89,6 +100,51 @@ Weights Spacing::weights(
   return found;
 }
 
+std::vector<Place> Volume::shares() const
+{
+  std::map<int, std::vector<Box>> boxes; // by the ranks' numbers, which all count alike
+  for (const Piece& piece : pieces)
+  {
+    if (!piece.box.isEmpty())
+    {
+      boxes[piece.values->rank() == kHere ? ranks.own() : piece.values->rank()].push_back(
+        piece.placed());
+    }
+  }
+  std::vector<Place> places;
+  for (const auto& [rank, own] : boxes)
+  {
+    const Box bounds = boxes.size() == 1 ? Box{ {}, size } : boundsOf(own);
+    for (const Box& box : boxes.size() == 1 || fill(own, bounds) ? std::vector{ bounds } : own)
+    {
+      places.push_back(placeOn(rank, box, ranks));
+    }
+  }
+  return places;
+}
+
+Volume Volume::within(const Box& share) const
+{
+  std::vector<Piece> inside;
+  std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(inside),
+    [&](const Piece& piece) { return !piece.placed().within(share).isEmpty(); });
+  return within(share, inside);
+}
+
+Volume Volume::within(const Box& box, const std::vector<Piece>& parts) const
+{
+  Volume part{ box.size, {}, spacing };
+  for (const Piece& piece : parts)
+  {
+    part.pieces.push_back(piece.seenFrom(box.origin));
+  }
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    part.spacing[axis].firstPlace += box.origin[axis];
+  }
+  return part;
+}
+
 Volume volumeOf(std::shared_ptr<const Source> values, Blanks blanks)
 {
   const Index3 size = values->shape().size;
@@ -118,22 +174,17 @@ bool addSentinelsOf(const std::vector<Volume>& volumes, Fills& fills)
     return false;
   }
   Sources counted;
-  for (const Volume& volume : volumes)
+  for (const Volume& whole : volumes)
   {
-    if (const auto map = sparseMapOf(volume))
+    for (const Place& share : whole.shares())
     {
-      const Sources parts = distinctPartsOf(*map);
+      const Sources parts = share.isHere() ? countedIn(whole.within(share.box)) : Sources();
       counted.insert(counted.end(), parts.begin(), parts.end());
-      continue;
-    }
-    for (const Piece& piece : volume.pieces)
-    {
-      counted.push_back(partOf(
-        zfp::converted(piece.values, piece.values->shape().type, piece.blanks), {}, piece.box));
     }
   }
-  std::vector<Survey> surveys = survey(counted, fills);
-  return addSentinels(counted, fills, surveys);
+  const Ranks& ranks = volumes.front().ranks;
+  std::vector<Survey> surveys = survey(counted, fills, ranks);
+  return addSentinels(counted, fills, surveys, ranks);
 }
 
 Bounds boundsIn(ScalarType type, double lowest, double highest)
@@ -145,26 +196,24 @@ Bounds boundsIn(ScalarType type, double lowest, double highest)
 
 OperandReader::OperandReader(const Piece& piece, const Fills& fills)
   : values_(piece.values)
-  , flags_(piece.blanks.flags ? flagsOf(piece) : nullptr)
+  , flags_(piece.flags())
 {
   addFills(fills, piece.blanks.bits);
 }
 
 OperandReader::OperandReader(const Volume& volume, const Fills& fills)
 {
-  std::vector<JoinedSource::Part> values;
-  std::vector<JoinedSource::Part> flags;
+  std::vector<Piece> flags;
   std::uint8_t missingBits = 0;
   for (const Piece& piece : volume.pieces)
   {
-    values.push_back({ piece.values, piece.box, piece.origin });
     if (piece.blanks.flags)
     {
-      flags.push_back({ flagsOf(piece), piece.box, piece.origin });
+      flags.push_back({ piece.flags(), piece.box, piece.origin });
       missingBits |= piece.blanks.bits;
     }
   }
-  values_ = JoinedSource::of(volume.shape(), values);
+  values_ = JoinedSource::of(volume.shape(), volume.pieces);
   flags_ = flags.empty() ? nullptr : JoinedSource::of({ ScalarType::UInt8, volume.size }, flags);
   addFills(fills, missingBits);
 }
@@ -180,6 +229,11 @@ void OperandReader::addFills(const Fills& fills, std::uint8_t missingBits)
       operand.fills[operand.fillCount++] = roundedIn(values_->shape().type, fill, HUGE_VAL);
     }
   }
+}
+
+bool OperandReader::liesOnDevice() const
+{
+  return values_->space() == Space::Device && piecesOf(values_).size() == 1 && !flags_;
 }
 
 std::vector<Operand> OperandReader::read(const Box& box, Stage& stage) const

@@ -4,6 +4,7 @@
 
 #include "measure/Survey.h"
 #include "reduce/Operand.h"
+#include "runtime/Exchange.h"
 
 namespace vkern::reduce
 {
@@ -16,6 +17,7 @@ struct Spacing
   Index cellCount = 1;
   double width = 1;             // of every cell, unless there are
   std::vector<double> widths{}; // one for each
+  Index firstPlace = 0;         // from which places count
 
   /// The part of an entry's length that a walk along the axis has passed on reaching the entry.
   double passedAt(Index place, bool isReversed) const;
@@ -31,22 +33,23 @@ struct Spacing
   Weights weights(Measure measure, Index first, Index count, bool isReversed, Stage& stage) const;
 };
 
-struct Piece
-{
-  std::shared_ptr<const Source> values;
-  Box box;         // the part of `values` that counts
-  Index3 origin{}; // where their first one lies in the volume
-  Blanks blanks{};
-};
-
 /// Its pieces have one type and component count. For a projection or a scan they must tile it.
+/// All ranks list all of them.
 struct Volume
 {
   Index3 size;
   std::vector<Piece> pieces;
   std::array<Spacing, 3> spacing{};
+  Ranks ranks{};
 
   Shape shape() const { return pieces.front().values->shape().withSize(size); }
+
+  /// Boxes that the ranks can work on without another's values: as few as hold all pieces.
+  std::vector<Place> shares() const;
+
+  /// The volume in one of those that is here, or in any box whose pieces are given.
+  Volume within(const Box& share) const;
+  Volume within(const Box& box, const std::vector<Piece>& parts) const;
 };
 
 /// A volume of one piece, with cells of width one.
@@ -63,7 +66,8 @@ struct Missing
 /// are too many.
 Fills listedFills(const Missing& missing, const Shape& shape);
 
-/// Adds the volumes' evident sentinels to `fills`, and tells whether there were any.
+/// Adds the evident sentinels of the volumes, on all their ranks, to `fills`, and tells whether
+/// there were any.
 bool addSentinelsOf(const std::vector<Volume>& volumes, Fills& fills);
 
 /// The values of `type` from `lowest` to `highest`.
@@ -79,6 +83,9 @@ public:
   OperandReader(const Volume& volume, const Fills& fills);
 
   const Source& values() const { return *values_; }
+
+  /// Whether the GPU reads any tile without copying it.
+  bool liesOnDevice() const;
 
   /// One for each component.
   std::vector<Operand> read(const Box& box, Stage& stage) const;

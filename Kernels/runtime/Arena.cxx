@@ -29,6 +29,12 @@ void* Arena::take(Index bytes)
   return room.next - bytes;
 }
 
+void Arena::adopt(Buffer memory)
+{
+  const std::scoped_lock lock(mutex_);
+  buffers_.push_back(std::move(memory));
+}
+
 void Arena::trim()
 {
   const std::scoped_lock lock(mutex_);

@@ -23,6 +23,9 @@ public:
   /// Uninitialised, aligned to 64 bytes, and valid as long as the arena.
   void* take(Index bytes);
 
+  /// Keeps memory that already holds a piece.
+  void adopt(Buffer memory);
+
   /// Once the last piece is taken, gives the unused ends of those pages back if they matter.
   void trim();
 

@@ -42,7 +42,9 @@ bool isWorthStarting(double secondsSaved)
 bool prefersGpu(const Workload& workload)
 {
   const double saved = secondsSavedByGpu(workload);
-  return saved > 0 && (gpu::isStarted() || isWorthStarting(saved)) && gpu::whyUnavailable().empty();
+  const bool isFaster =
+    workload.space == Space::Device || (saved > 0 && (gpu::isStarted() || isWorthStarting(saved)));
+  return isFaster && gpu::whyUnavailable().empty();
 }
 
 thread_local BackendLog* currentLog = nullptr;
@@ -60,7 +62,12 @@ const char* nameOf(Backend backend)
     case Backend::Auto:
       break;
   }
-  return "Auto";
+  return "GPU and CPU";
+}
+
+bool triesGpu(Backend requested, const Workload& workload)
+{
+  return requested == Backend::Gpu || (requested == Backend::Auto && prefersGpu(workload));
 }
 
 Backend runOn(Backend requested, const Workload& workload, const std::function<void(Backend)>& job)
@@ -69,7 +76,7 @@ Backend runOn(Backend requested, const Workload& workload, const std::function<v
   {
     throw DeviceError(gpu::whyUnavailable());
   }
-  if (requested == Backend::Gpu || (requested == Backend::Auto && prefersGpu(workload)))
+  if (triesGpu(requested, workload))
   {
     try
     {

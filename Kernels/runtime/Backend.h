@@ -1,7 +1,7 @@
 // Which back end runs a job.
 #pragma once
 
-#include "runtime/Box.h"
+#include "runtime/View.h"
 
 #include <functional>
 #include <string>
@@ -16,14 +16,25 @@ enum class Backend : std::uint8_t
   Cpu
 };
 
+/// For what has run, where Auto stands for both.
 const char* nameOf(Backend backend);
 
-/// What Auto needs to know of a job whose data lies in host memory.
+/// What ran two parts of a job.
+inline Backend together(Backend first, Backend second)
+{
+  return first == second ? first : Backend::Auto;
+}
+
+/// What Auto needs to know of a job.
 struct Workload
 {
   Index bytes = 0;
   double bytesPerCoreSecond = 0;
+  Space space = Space::Host; // where its data lies
 };
+
+/// Whether runOn() would try the GPU. That may start it.
+bool triesGpu(Backend requested, const Workload& workload);
 
 /// Calls `job` with Gpu or Cpu, and returns which of them finished it. Auto takes the one that it
 /// expects to be faster, and calls `job` again for the CPU if the GPU fails. Gpu without a usable

@@ -54,7 +54,18 @@ struct Box
   Index3 size{};
 
   Index end(int axis) const { return origin[axis] + size[axis]; }
-  bool isEmpty() const { return product(size) == 0; }
+  bool isEmpty() const { return size[0] == 0 || size[1] == 0 || size[2] == 0; }
+  bool operator==(const Box& other) const { return origin == other.origin && size == other.size; }
+  bool contains(const Box& other) const { return within(other).size == other.size; }
+
+  /// The same box, but from `first` to before `end` on `axis`.
+  Box between(int axis, Index first, Index end) const
+  {
+    Box cut = *this;
+    cut.origin[axis] = first;
+    cut.size[axis] = end - first;
+    return cut;
+  }
 
   Box seenFrom(const Index3& corner) const
   {

@@ -1,4 +1,4 @@
-// What CopyCpu.cxx gives to View.cxx.
+// What CopyCpu.cxx and CopyGpu.cu give to View.cxx and Stage.cxx.
 #pragma once
 
 #include "runtime/Target.h"
@@ -10,5 +10,8 @@ namespace vkern
 /// does so only for far more than a tile.
 template <Target>
 void streamBytesOn(void* to, const void* from, Index bytes);
+
+/// Between views of one size and type in GPU memory. Defined only if gpu::kBuilt.
+void copyOnGpu(View from, View to, gpu::Stream queue);
 
 } // namespace vkern

@@ -1,11 +1,14 @@
 #include "runtime/Gpu.h"
 
 #include "runtime/Error.h"
+#include "runtime/Machine.h"
+#include "runtime/Threads.h"
 
 #include <cuda_runtime_api.h>
 
 #include <atomic>
 #include <mutex>
+#include <unordered_map>
 #include <vector>
 
 namespace vkern::gpu
@@ -27,9 +30,12 @@ void check(cudaError_t status, const char* action)
 struct Device
 {
   int ordinal = 0;
+  std::int64_t freeBytes = 0;
   std::string name;
   std::string problem;
 };
+
+std::atomic<int> adoptedOrdinal{ -1 };
 
 Device start()
 {
@@ -45,6 +51,9 @@ Device start()
     }
     check(found, "looking for a GPU");
     check(cudaGetDevice(&device.ordinal), "choosing a GPU");
+    const Neighbours neighbours = neighboursOnMachine();
+    const int chosen = device.ordinal != 0 ? device.ordinal : neighbours.own % count;
+    device.ordinal = adoptedOrdinal >= 0 ? adoptedOrdinal.load() : chosen;
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device.ordinal), "querying the GPU");
     device.name = properties.name;
@@ -52,7 +61,16 @@ Device start()
     {
       throw DeviceError(std::string("the ") + properties.name + " is older than Turing");
     }
-    check(cudaFree(nullptr), "starting the GPU");
+    launch(
+      [&]
+      {
+        std::size_t free = 0;
+        std::size_t all = 0;
+        check(cudaSetDevice(device.ordinal), "starting the GPU");
+        check(cudaMemGetInfo(&free, &all), "starting the GPU");
+        device.freeBytes = static_cast<std::int64_t>(free) / ceilDiv(neighbours.count, count);
+      })
+      .get();
   }
   catch (const DeviceError& error)
   {
@@ -68,6 +86,42 @@ const Device& device()
   static const Device instance = start();
   started = true;
   return instance;
+}
+
+/// A call on a thread with another GPU would make a context there.
+template <class Call>
+void onOurGpu(Call call)
+{
+  isThreadBound() ? call() : launch([&] { bindThread(), call(); }).get();
+}
+
+/// Memory that cannot be freed has gone with the GPU.
+template <class Call>
+void freeOnOurGpu(Call call) noexcept
+{
+  try
+  {
+    onOurGpu(call);
+  }
+  catch (const std::exception&)
+  {
+    cudaGetLastError();
+  }
+}
+
+struct Account
+{
+  std::mutex mutex;
+  std::unordered_map<void*, std::int64_t> sizes;
+  Usage usage;
+};
+
+template <class Change>
+void withAccount(Change change)
+{
+  static auto* const account = new Account; // arrays may outlive static objects
+  const std::scoped_lock lock(account->mutex);
+  change(*account);
 }
 
 std::mutex streamMutex;
@@ -102,28 +156,73 @@ bool isThreadBound()
   return current == device().ordinal;
 }
 
+void adopt(const void* memory, Stream producer)
+{
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, memory), "looking for the array's GPU");
+  if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged)
+  {
+    throw InputError("the pointer is none to GPU memory");
+  }
+  adoptedOrdinal = attributes.device;
+  if (!whyUnavailable().empty())
+  {
+    throw DeviceError(whyUnavailable());
+  }
+  if (attributes.device != device().ordinal)
+  {
+    throw InputError("the array lies on GPU " + std::to_string(attributes.device) +
+      ", but this process already uses GPU " + std::to_string(device().ordinal));
+  }
+  synchronize(producer);
+}
+
+std::int64_t freeBytesAtStart()
+{
+  return device().freeBytes;
+}
+
+Usage usage()
+{
+  Usage found;
+  withAccount([&](const Account& account) { found = account.usage; });
+  return found;
+}
+
 void* allocateDevice(std::size_t bytes)
 {
   void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), "allocating GPU memory");
+  onOurGpu([&] { check(cudaMalloc(&memory, bytes), "allocating GPU memory"); });
+  withAccount(
+    [&](Account& account)
+    {
+      account.usage.held += account.sizes[memory] = static_cast<std::int64_t>(bytes);
+      account.usage.mostHeld = std::max(account.usage.mostHeld, account.usage.held);
+    });
   return memory;
 }
 
 void freeDevice(void* memory) noexcept
 {
-  cudaFree(memory);
+  withAccount(
+    [&](Account& account)
+    {
+      account.usage.held -= account.sizes[memory];
+      account.sizes.erase(memory);
+    });
+  freeOnOurGpu([&] { cudaFree(memory); });
 }
 
 void* allocatePinned(std::size_t bytes)
 {
   void* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes), "allocating pinned memory");
+  onOurGpu([&] { check(cudaMallocHost(&memory, bytes), "allocating pinned memory"); });
   return memory;
 }
 
 void freePinned(void* memory) noexcept
 {
-  cudaFreeHost(memory);
+  freeOnOurGpu([&] { cudaFreeHost(memory); });
 }
 
 Stream acquireStream()
@@ -150,6 +249,20 @@ void releaseStream(Stream stream) noexcept
 void copy(void* to, const void* from, std::size_t bytes, Stream stream)
 {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copying to or from the GPU");
+}
+
+void upload(void* to, const void* from, std::size_t bytes, Stream stream)
+{
+  copy(to, from, bytes, stream);
+  withAccount(
+    [&](Account& account) { account.usage.uploaded += static_cast<std::int64_t>(bytes); });
+}
+
+void download(void* to, const void* from, std::size_t bytes, Stream stream)
+{
+  copy(to, from, bytes, stream);
+  withAccount(
+    [&](Account& account) { account.usage.downloaded += static_cast<std::int64_t>(bytes); });
 }
 
 void clear(void* memory, std::size_t bytes, Stream stream)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 struct CUstream_st;
@@ -9,8 +10,8 @@ struct CUstream_st;
 namespace vkern::gpu
 {
 
-/// Whether this build holds the CUDA back end. Without it, only whyUnavailable() and isStarted()
-/// are defined, and calls to the rest stand under `if constexpr (gpu::kBuilt)`.
+/// Whether this build holds the CUDA back end. Without it, only whyUnavailable(), isStarted()
+/// and usage() are defined, and calls to the rest stand under `if constexpr (gpu::kBuilt)`.
 inline constexpr bool kBuilt = VKERN_WITH_CUDA;
 
 /// A cudaStream_t. Null is CUDA's default stream.
@@ -25,10 +26,27 @@ bool isStarted();
 /// Such as "NVIDIA H100".
 const std::string& name();
 
-/// Makes the GPU that was current at start-up the calling thread's. Only for this library's own
-/// threads: the caller's choice of GPU is not ours to change.
+/// The GPU is that of the first adopt()ed memory, or the one that the program chose if that is not
+/// the first, or else the one that Machine.h allots. This makes it the calling thread's. Only for
+/// this library's own threads: the caller's choice of GPU is not ours to change.
 void bindThread();
 bool isThreadBound();
+
+/// For another's memory: starts the GPU on which that lies, and throws if a different one is in
+/// use. Returns once `producer`'s work so far is done.
+void adopt(const void* memory, Stream producer);
+
+/// This rank's share of the memory that was free at the start.
+std::int64_t freeBytesAtStart();
+
+struct Usage
+{
+  std::int64_t uploaded = 0; // in bytes, since the start
+  std::int64_t downloaded = 0;
+  std::int64_t held = 0; // by allocateDevice()
+  std::int64_t mostHeld = 0;
+};
+Usage usage();
 
 void* allocateDevice(std::size_t bytes);
 void freeDevice(void* memory) noexcept;
@@ -39,8 +57,10 @@ void freePinned(void* memory) noexcept;
 Stream acquireStream();
 void releaseStream(Stream stream) noexcept;
 
-/// Queues a copy between any two of host and device.
+/// These queue a copy. The first is not counted in usage().
 void copy(void* to, const void* from, std::size_t bytes, Stream stream);
+void upload(void* to, const void* from, std::size_t bytes, Stream stream);
+void download(void* to, const void* from, std::size_t bytes, Stream stream);
 void clear(void* memory, std::size_t bytes, Stream stream);
 void synchronize(Stream stream);
 

@@ -3,25 +3,34 @@
 namespace vkern
 {
 
-std::shared_ptr<const Source> JoinedSource::of(const Shape& shape, std::vector<Part> parts)
+std::shared_ptr<const Source> Piece::flags() const
 {
-  if (parts.size() == 1 && parts.front().box.size == shape.size &&
-    parts.front().source->shape().size == shape.size)
-  {
-    return parts.front().source;
-  }
-  return std::make_shared<JoinedSource>(shape, std::move(parts));
+  const Shape shape{ ScalarType::UInt8, values->shape().size };
+  return blanks.flags
+    ? std::make_shared<PlainSource>(interleaved(const_cast<std::uint8_t*>(blanks.flags), shape))
+    : nullptr;
 }
 
-JoinedSource::JoinedSource(const Shape& shape, std::vector<Part> parts)
+std::shared_ptr<const Source> JoinedSource::of(const Shape& shape, std::vector<Piece> pieces)
+{
+  if (pieces.size() == 1 && pieces.front().box.size == shape.size &&
+    pieces.front().values->shape().size == shape.size)
+  {
+    return pieces.front().values;
+  }
+  return std::make_shared<JoinedSource>(shape, std::move(pieces));
+}
+
+JoinedSource::JoinedSource(const Shape& shape, std::vector<Piece> pieces)
   : Source(shape)
-  , parts_(std::move(parts))
+  , pieces_(std::move(pieces))
 {
   Index covered = 0;
-  for (const Part& part : parts_)
+  for (const Piece& piece : pieces_)
   {
-    grain_ = std::max(grain_, part.source->grain());
-    covered += product(part.box.size);
+    grain_ = std::max(grain_, piece.values->grain());
+    space_ = std::max(space_, piece.values->space());
+    covered += product(piece.box.size);
   }
   hasHoles_ = covered < product(shape.size);
 }
@@ -29,27 +38,65 @@ JoinedSource::JoinedSource(const Shape& shape, std::vector<Part> parts)
 Index JoinedSource::storedBytes() const
 {
   Index bytes = 0;
-  for (const Part& part : parts_)
+  for (const Piece& piece : pieces_)
   {
-    bytes += part.source->storedBytes();
+    bytes += piece.values->storedBytes();
   }
   return bytes;
 }
 
 double JoinedSource::bytesPerCoreSecond() const
 {
-  return kCopiedBytesPerCoreSecond; // the host decodes the parts anyway, so the GPU saves nothing
+  // The host decodes what spans several pieces, and there the GPU saves nothing.
+  return pieces_.size() == 1 ? pieces_.front().values->bytesPerCoreSecond()
+                             : kCopiedBytesPerCoreSecond;
 }
 
 Components JoinedSource::read(const Box& box, Stage& stage) const
 {
+  if (const Piece* holder = holderOf(box))
+  {
+    return holder->values->read(box.seenFrom(holder->origin), stage);
+  }
+  if (space_ == Space::Device && stage.space() == Space::Device && !hasHoles_)
+  {
+    Components values = stage.scratch(shape().withSize(box.size));
+    for (const Piece& piece : pieces_)
+    {
+      if (const Piece part = piece.within(box); !part.box.isEmpty())
+      {
+        stage.copy(
+          part.values->read(part.box, stage), crop(values, part.placed().seenFrom(box.origin)));
+      }
+    }
+    return values;
+  }
   return stage.input(
     shape().withSize(box.size), [&](const Components& values) { gather(box, values); });
 }
 
-void JoinedSource::readInto(const Box& box, Stage& /*stage*/, const Components& destination) const
+void JoinedSource::readInto(const Box& box, Stage& stage, const Components& destination) const
 {
-  gather(box, destination);
+  const Piece* holder = holderOf(box);
+  holder ? holder->values->readInto(box.seenFrom(holder->origin), stage, destination)
+         : gather(box, destination);
+}
+
+Backend JoinedSource::expand(
+  const Box& part, const Components& destination, Backend backend, const Progress& progress) const
+{
+  // A piece's own tiles fit its stored form, which may lie at any offset.
+  const Piece* holder = holderOf(part);
+  return holder
+    ? holder->values->expand(part.seenFrom(holder->origin), destination, backend, progress)
+    : Source::expand(part, destination, backend, progress);
+}
+
+const Piece* JoinedSource::holderOf(const Box& box) const
+{
+  const auto found = std::find_if(pieces_.begin(), pieces_.end(),
+    [&](const Piece& piece) { return piece.placed().contains(box); });
+  return found == pieces_.end() || box.isEmpty() ? nullptr : &*found;
 }
 
 void JoinedSource::gather(const Box& box, const Components& destination) const
@@ -60,12 +107,12 @@ void JoinedSource::gather(const Box& box, const Components& destination) const
     copy(Components(destination.size(), { &zero, shape().type, box.size }), destination);
   }
   Stage host(Backend::Cpu);
-  for (const Part& part : parts_)
+  for (const Piece& piece : pieces_)
   {
-    if (const Box common = part.box.movedBy(part.origin).within(box); !common.isEmpty())
+    if (const Box common = piece.placed().within(box); !common.isEmpty())
     {
-      part.source->readInto(
-        common.seenFrom(part.origin), host, crop(destination, common.seenFrom(box.origin)));
+      piece.values->readInto(
+        common.seenFrom(piece.origin), host, crop(destination, common.seenFrom(box.origin)));
       host.finish();
     }
   }
@@ -75,8 +122,14 @@ std::shared_ptr<const Source> partOf(
   std::shared_ptr<const Source> whole, const Index3& origin, const Box& box)
 {
   const Shape shape = whole->shape().withSize(box.size);
-  return JoinedSource::of(shape,
-    { { std::move(whole), box.seenFrom(origin), Box{ origin }.seenFrom(box.origin).origin } });
+  return JoinedSource::of(
+    shape, { Piece{ std::move(whole), box.seenFrom(origin), origin }.seenFrom(box.origin) });
+}
+
+std::vector<Piece> piecesOf(const std::shared_ptr<const Source>& source)
+{
+  const auto* joined = dynamic_cast<const JoinedSource*>(source.get());
+  return joined ? joined->pieces() : std::vector<Piece>{ { source, { {}, source->shape().size } } };
 }
 
 } // namespace vkern

@@ -2,10 +2,12 @@
 
 #include "runtime/Error.h"
 #include "runtime/Gpu.h"
+#include "runtime/Machine.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <deque>
 #include <mutex>
@@ -19,18 +21,21 @@ namespace
 constexpr Index kCacheLine = 64;
 constexpr Index kMebibyte = 1 << 20;
 constexpr Index kSmallestPooled = Index{ 64 } << 10;
+constexpr Index kCoarsestStep = 8 * kMebibyte;
 
-/// Keeps returned memory by size, in four steps per power of two.
+/// Keeps returned memory by size, in at least four steps per power of two.
 class Pool
 {
 public:
   using Allocate = void* (*)(std::size_t);
   using Free = void (*)(void*) noexcept;
 
-  Pool(Allocate allocate, Free free, Index mostIdleBytes)
+  /// What is idle also gives way so that the pool holds no more than `mostBytes` in all.
+  Pool(Allocate allocate, Free free, Index mostIdleBytes, Index (*mostBytes)() = nullptr)
     : allocate_(allocate)
     , free_(free)
     , mostIdleBytes_(mostIdleBytes)
+    , mostBytes_(mostBytes)
   {
   }
 
@@ -41,10 +46,15 @@ public:
     {
       step *= 2;
     }
-    const Index size = roundUp(std::max<Index>(bytes, 1), step);
+    const Index size = roundUp(std::max<Index>(bytes, 1), std::min(step, kCoarsestStep));
     void* memory = takeIdle(size);
-    return { memory ? memory : allocate_(size),
-      [this, size](void* used) { giveBack(used, size); } };
+    if (!memory)
+    {
+      trimTo(mostBytes_ ? mostBytes_() - lentBytes_ - size : mostIdleBytes_);
+      memory = allocate_(size);
+    }
+    lentBytes_ += size;
+    return { memory, [this, size](void* used) { giveBack(used, size); } };
   }
 
 private:
@@ -69,17 +79,27 @@ private:
     return memory;
   }
 
-  /// What has been idle longest makes room, or the sizes of an earlier job would fill the pool.
   void giveBack(void* memory, Index size)
   {
+    lentBytes_ -= size;
     if (size > mostIdleBytes_)
     {
       free_(memory);
       return;
     }
+    {
+      const std::scoped_lock lock(mutex_);
+      idle_.push_back({ memory, size });
+      idleBytes_ += size;
+    }
+    trimTo(mostIdleBytes_);
+  }
+
+  /// What has been idle longest makes room, or the sizes of an earlier job would fill the pool.
+  void trimTo(Index bytes)
+  {
     const std::scoped_lock lock(mutex_);
-    idle_.push_back({ memory, size });
-    for (idleBytes_ += size; idleBytes_ > mostIdleBytes_; idle_.pop_front())
+    for (; !idle_.empty() && idleBytes_ > bytes; idle_.pop_front())
     {
       free_(idle_.front().memory);
       idleBytes_ -= idle_.front().size;
@@ -89,6 +109,8 @@ private:
   Allocate allocate_;
   Free free_;
   Index mostIdleBytes_;
+  Index (*mostBytes_)();
+  std::atomic<Index> lentBytes_{ 0 };
   std::mutex mutex_;
   std::deque<Idle> idle_;
   Index idleBytes_ = 0;
@@ -115,7 +137,8 @@ Pool& poolOf(MemoryKind kind)
   if constexpr (gpu::kBuilt)
   {
     static auto* const pinned = new Pool(gpu::allocatePinned, gpu::freePinned, 384 * kMebibyte);
-    static auto* const device = new Pool(gpu::allocateDevice, gpu::freeDevice, 1024 * kMebibyte);
+    static auto* const device =
+      new Pool(gpu::allocateDevice, gpu::freeDevice, 2048 * kMebibyte, deviceBudget);
     return kind == MemoryKind::Pinned ? *pinned : *device;
   }
   throw DeviceError(gpu::whyUnavailable());

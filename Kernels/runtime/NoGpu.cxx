@@ -15,4 +15,9 @@ bool isStarted()
   return false;
 }
 
+Usage usage()
+{
+  return {};
+}
+
 } // namespace vkern::gpu

@@ -3,12 +3,9 @@
 #include "runtime/Error.h"
 #include "runtime/Threads.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <cstdlib>
 
 namespace vkern
 {
@@ -123,16 +120,6 @@ bool canRunHere(Backend backend)
 
 } // namespace
 
-int threadCount()
-{
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof(allowed), &allowed);
-  const char* setting = std::getenv("VOLUMEKERNELS_THREADS");
-  const long chosen = setting ? std::strtol(setting, nullptr, 10) : 0;
-  return static_cast<int>(
-    std::clamp<long>(chosen > 0 ? chosen : CPU_COUNT(&allowed), 1, CPU_SETSIZE));
-}
-
 Progress partOf(const Progress& whole, Index before, Index count, Index all)
 {
   if (!whole || all == 0)
@@ -161,9 +148,12 @@ Tiling tilesFor(Backend backend, const Shape& shape, Index grain)
   return { shape.size, grain, tileBytesFor(backend) / shape.tupleBytes() };
 }
 
-void forEachTile(Backend backend, Index tiles, const Progress& progress, const Work& work)
+void forEachTile(
+  Backend backend, Index tiles, const Progress& progress, const Work& work, Index deviceBytes)
 {
-  const Index most = backend == Backend::Gpu ? std::min<Index>(tiles, kMostStagingThreads) : tiles;
+  const Index most = backend == Backend::Gpu
+    ? std::min({ tiles, kMostStagingThreads, deviceWorkspace() / (2 * deviceBytes) })
+    : tiles;
   const Index threads = std::clamp<Index>(most, 1, threadCount());
   TileQueue queue(tiles, threads);
   if (tiles <= 1 && canRunHere(backend))

@@ -2,6 +2,7 @@
 // downloads.
 #pragma once
 
+#include "runtime/Machine.h"
 #include "runtime/Stage.h"
 #include "runtime/Tiling.h"
 
@@ -15,9 +16,6 @@ using Progress = std::function<bool(double)>;
 /// start.
 Progress partOf(const Progress& whole, Index before, Index count, Index all);
 
-/// The cores that this process may run on, or VOLUMEKERNELS_THREADS where that is set.
-int threadCount();
-
 /// The size of a tile from host memory that suits `backend`.
 Index tileBytesFor(Backend backend);
 
@@ -25,8 +23,9 @@ Index tileBytesFor(Backend backend);
 Tiling tilesFor(Backend backend, const Shape& shape, Index grain);
 
 /// Calls `work` once for each tile, from several threads, on Gpu or Cpu. The first exception stops
-/// the rest, and is rethrown here.
+/// the rest, and is rethrown here. The GPU has as many tiles in flight as fit its workspace, if
+/// each takes `deviceBytes`.
 void forEachTile(Backend backend, Index tiles, const Progress& progress,
-  const std::function<void(Index tile, Stage& stage)>& work);
+  const std::function<void(Index tile, Stage& stage)>& work, Index deviceBytes = 24 << 20);
 
 } // namespace vkern

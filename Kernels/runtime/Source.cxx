@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <stdexcept>
 
 namespace vkern
 {
@@ -11,7 +12,7 @@ Backend Source::expand(
 {
   const Box hull = product(part.size) > 0 ? hullOf(part) : part;
   const Shape hullShape = shape_.withSize(hull.size);
-  return runOn(backend, { hullShape.bytes(), bytesPerCoreSecond() },
+  return runOn(backend, workload(hullShape.bytes()),
     [&](Backend chosen)
     {
       const Tiling tiles = tilesFor(chosen, hullShape, kGrain);
@@ -45,9 +46,27 @@ Components PlainSource::read(const Box& box, Stage& stage) const
   return stage.input(crop(array_, box));
 }
 
-void PlainSource::readInto(const Box& box, Stage& /*stage*/, const Components& destination) const
+void PlainSource::readInto(const Box& box, Stage& stage, const Components& destination) const
 {
-  copy(crop(array_, box), destination);
+  stage.copy(crop(array_, box), destination);
+}
+
+void RemoteSource::readInto(const Box& box, Stage& stage, const Components& /*destination*/) const
+{
+  read(box, stage);
+}
+
+Components RemoteSource::read(const Box& /*box*/, Stage& /*stage*/) const
+{
+  throw std::logic_error("the values lie on rank " + std::to_string(rank_));
+}
+
+Tiling tilesToRead(Backend backend, const Source& source)
+{
+  constexpr Index kValuesPerDeviceTile = 1 << 24;
+  return backend == Backend::Gpu && source.space() == Space::Device
+    ? Tiling(source.shape().size, source.grain(), kValuesPerDeviceTile / source.shape().components)
+    : tilesFor(backend, source.shape(), source.grain());
 }
 
 bool haveSameBits(const Source& first, const Source& second)

@@ -13,6 +13,9 @@ struct Blanks
   std::uint8_t bits = 0;
 };
 
+/// In the place of a rank's number, for what lies on this one.
+inline constexpr int kHere = -1;
+
 /// Any number of threads may read a source at once.
 class Source
 {
@@ -34,6 +37,9 @@ public:
   /// Where the stored form lies.
   virtual Space space() const { return Space::Host; }
 
+  /// The other rank that has the values, which then cannot be read here.
+  virtual int rank() const { return kHere; }
+
   const Shape& shape() const { return shape_; }
 
   /// The memory that the array takes in its stored form.
@@ -42,6 +48,9 @@ public:
   /// How fast one core gives values, in bytes of them.
   virtual double bytesPerCoreSecond() const = 0;
 
+  /// For a job that does little but read `bytes` of the values.
+  Workload workload(Index bytes) const { return { bytes, bytesPerCoreSecond(), space() }; }
+
   /// The values of `box`, where the stage's kernels can read them.
   virtual Components read(const Box& box, Stage& stage) const = 0;
 
@@ -49,7 +58,7 @@ public:
   virtual void readInto(const Box& box, Stage& stage, const Components& destination) const = 0;
 
   /// Writes the values of `part` to `destination`, tile by tile. Returns what ran it.
-  Backend expand(const Box& part, const Components& destination, Backend backend,
+  virtual Backend expand(const Box& part, const Components& destination, Backend backend,
     const Progress& progress = {}) const;
 
 protected:
@@ -62,15 +71,18 @@ private:
   Shape shape_;
 };
 
-/// Plain memory as a source. The memory must outlive it, and readInto() needs it on the host.
+/// Plain memory as a source. The memory must outlive it, unless `owner` keeps it.
 class PlainSource : public Source
 {
 public:
-  explicit PlainSource(Components array)
+  explicit PlainSource(Components array, std::shared_ptr<void> owner = nullptr)
     : Source(shapeOf(array))
     , array_(std::move(array))
+    , owner_(std::move(owner))
   {
   }
+
+  const Components& views() const { return array_; }
 
   Index grain() const override { return 1; }
   Space space() const override { return array_.front().space; }
@@ -81,7 +93,37 @@ public:
 
 private:
   Components array_;
+  std::shared_ptr<void> owner_;
 };
+
+/// Stands for values that another rank has.
+class RemoteSource : public Source
+{
+public:
+  RemoteSource(const Shape& shape, int rank)
+    : Source(shape)
+    , rank_(rank)
+  {
+  }
+
+  int rank() const override { return rank_; }
+  Index storedBytes() const override { return 0; }
+  double bytesPerCoreSecond() const override { return kCopiedBytesPerCoreSecond; }
+  void readInto(const Box& box, Stage& stage, const Components& destination) const override;
+  Components read(const Box& box, Stage& stage) const override;
+
+private:
+  int rank_;
+};
+
+/// For work that only reads: the back end where the values lie.
+inline Backend backendNear(const Source& source)
+{
+  return source.space() == Space::Device ? Backend::Gpu : Backend::Cpu;
+}
+
+/// Tiles for kernels that leave little behind. They are large where the source lies on the GPU.
+Tiling tilesToRead(Backend backend, const Source& source);
 
 /// For two of one shape, on all cores.
 bool haveSameBits(const Source& first, const Source& second);

@@ -1,6 +1,7 @@
 #include "runtime/Stage.h"
 
-#include "runtime/Error.h"
+#include "runtime/CopyKernels.h"
+#include "runtime/Pipeline.h"
 
 #include <cstring>
 
@@ -39,9 +40,9 @@ Components Stage::scratch(const Shape& shape)
 
 Components Stage::input(const Components& array)
 {
-  return isInPlace(array)
+  return array.front().space == space()
     ? array
-    : input(shapeOf(array), [&](const Components& pinned) { copy(array, pinned); });
+    : input(shapeOf(array), [&](const Components& onHost) { copy(array, onHost); });
 }
 
 void* Stage::input(Index bytes, const std::function<void(void*)>& fill)
@@ -49,7 +50,13 @@ void* Stage::input(Index bytes, const std::function<void(void*)>& fill)
   void* readable = scratch(bytes);
   void* onHost = besideOnHost(readable, bytes);
   fill(onHost);
-  transfer(readable, onHost, bytes);
+  if constexpr (gpu::kBuilt)
+  {
+    if (stream_)
+    {
+      gpu::upload(readable, onHost, bytes, stream_);
+    }
+  }
   return readable;
 }
 
@@ -61,14 +68,14 @@ Components Stage::input(const Shape& shape, const std::function<void(const Compo
 
 Components Stage::output(const Components& array)
 {
-  if (isInPlace(array))
+  if (array.front().space == space())
   {
     return array;
   }
   const Shape shape = shapeOf(array);
-  void* written =
-    output(shape.bytes(), [array, shape](void* host) { copy(interleaved(host, shape), array); });
-  return interleaved(written, shape, Space::Device);
+  void* written = output(
+    shape.bytes(), [this, array, shape](void* host) { copy(interleaved(host, shape), array); });
+  return interleaved(written, shape, space());
 }
 
 void* Stage::output(Index bytes, std::function<void(void*)> consume)
@@ -76,6 +83,32 @@ void* Stage::output(Index bytes, std::function<void(void*)> consume)
   void* written = scratch(bytes);
   outputs_.push_back({ written, besideOnHost(written, bytes), bytes, std::move(consume) });
   return written;
+}
+
+void Stage::copy(const Components& from, const Components& to)
+{
+  if (from.front().data == to.front().data || product(from.front().size) == 0)
+  {
+    return;
+  }
+  if (from.front().space == Space::Host && to.front().space == Space::Host)
+  {
+    vkern::copy(from, to);
+  }
+  else if (stream_)
+  {
+    copyOnDevice(input(from), output(to));
+  }
+  else
+  {
+    forEachTile(Backend::Gpu, 1, {}, [&](Index /*tile*/, Stage& onGpu) { onGpu.copy(from, to); });
+  }
+}
+
+Buffer Stage::release(void* host)
+{
+  return std::move(*std::find_if(
+    buffers_.begin(), buffers_.end(), [&](const Buffer& held) { return held.get() == host; }));
 }
 
 void Stage::clear(void* memory, Index bytes)
@@ -94,14 +127,14 @@ void Stage::submit()
 {
   for (const Output& output : outputs_)
   {
-    transfer(output.onHost, output.written, output.bytes);
+    download(output.onHost, output.written, output.bytes);
   }
 }
 
 void* Stage::fetch(void* written, Index bytes)
 {
   void* onHost = besideOnHost(written, bytes);
-  transfer(onHost, written, bytes);
+  download(onHost, written, bytes);
   wait();
   return onHost;
 }
@@ -115,6 +148,7 @@ void Stage::finish()
   }
   outputs_.clear();
   buffers_.clear();
+  retained_.clear();
 }
 
 void* Stage::hold(MemoryKind kind, Index bytes)
@@ -138,24 +172,28 @@ void Stage::wait()
   }
 }
 
-void Stage::transfer(void* to, const void* from, Index bytes)
+void Stage::download(void* to, const void* from, Index bytes)
 {
   if constexpr (gpu::kBuilt)
   {
     if (stream_)
     {
-      gpu::copy(to, from, bytes, stream_);
+      gpu::download(to, from, bytes, stream_);
     }
   }
 }
 
-bool Stage::isInPlace(const Components& array) const
+void Stage::copyOnDevice(const Components& from, const Components& to)
 {
-  if (array.front().space == Space::Device && space() == Space::Host)
+  if constexpr (gpu::kBuilt)
   {
-    throw InputError("the CPU back end cannot reach an array in GPU memory; use the GPU back end");
+    const bool areWhole = isInterleaved(from) && isInterleaved(to);
+    for (std::size_t component = 0; component < (areWhole ? 1 : from.size()); ++component)
+    {
+      copyOnGpu(areWhole ? asOneComponent(from) : from[component],
+        areWhole ? asOneComponent(to) : to[component], stream_);
+    }
   }
-  return array.front().space == space();
 }
 
 } // namespace vkern

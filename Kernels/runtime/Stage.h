@@ -42,6 +42,16 @@ public:
   /// Memory for kernels to write, which finish() hands to `consume` on the host.
   void* output(Index bytes, std::function<void(void*)> consume);
 
+  /// Between arrays of one shape in any spaces. On the host it is done at once, on the GPU ahead of
+  /// the kernels that follow, and from the GPU to the host by finish().
+  void copy(const Components& from, const Components& to);
+
+  /// Keeps memory alive until finish().
+  void retain(std::shared_ptr<void> memory) { retained_.push_back(std::move(memory)); }
+
+  /// For a `consume` function: takes over the memory that it was given.
+  Buffer release(void* host);
+
   /// Zeroes memory of this stage, ahead of the kernels that follow.
   void clear(void* memory, Index bytes);
 
@@ -66,12 +76,13 @@ private:
   void* hold(MemoryKind kind, Index bytes);
   void* besideOnHost(void* scratch, Index bytes);
   void wait();
-  void transfer(void* to, const void* from, Index bytes);
-  bool isInPlace(const Components& array) const;
+  void download(void* to, const void* from, Index bytes);
+  void copyOnDevice(const Components& from, const Components& to);
 
   Backend backend_;
   gpu::Stream stream_ = nullptr;
   std::vector<Buffer> buffers_;
+  std::vector<std::shared_ptr<void>> retained_;
   std::vector<Output> outputs_;
 };
 

@@ -9,15 +9,6 @@ namespace vkern
 namespace
 {
 
-/// An interleaved array as one component with longer rows.
-View asOneComponent(const Components& array)
-{
-  View view = array.front();
-  view.size[0] *= static_cast<Index>(array.size());
-  view.stride[0] = 1;
-  return view;
-}
-
 template <class T>
 void copyRow(const T* from, Index fromStride, T* to, Index toStride, Index count)
 {
@@ -107,6 +98,20 @@ Components crop(const Components& array, const Box& box)
     part.push_back(view.crop(box));
   }
   return part;
+}
+
+View asOneComponent(const Components& array)
+{
+  View view = array.front();
+  view.size[0] *= static_cast<Index>(array.size());
+  view.stride[0] = 1;
+  return view;
+}
+
+bool isGapless(const View& view)
+{
+  return (view.size[1] == 1 || view.stride[1] == view.stride[0] * view.size[0]) &&
+    (view.size[2] == 1 || view.stride[2] == view.stride[0] * view.size[0] * view.size[1]);
 }
 
 void joinAxes(View& first, View& second)

@@ -69,6 +69,9 @@ Shape shapeOf(const Components& array);
 
 Components crop(const Components& array, const Box& box);
 
+/// An interleaved array as one component with longer rows.
+View asOneComponent(const Components& array);
+
 /// The same values with adjacent axes joined wherever both views allow it, so that rows are long.
 void joinAxes(View& first, View& second);
 
@@ -91,7 +94,10 @@ void forEachRow(View first, View second, Function function)
 /// For host memory that this core will not read again soon.
 void copyBytes(void* to, const void* from, Index bytes);
 
-/// Copies between host arrays of one shape, on the calling thread.
+/// Whether each row, and each layer, follows the one before without a gap.
+bool isGapless(const View& view);
+
+/// Copies between host arrays of one shape, on the calling thread. Stage::copy() takes any.
 void copy(const Components& from, const Components& to);
 
 } // namespace vkern

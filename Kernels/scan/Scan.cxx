@@ -1,7 +1,9 @@
 #include "scan/Scan.h"
 
-#include "reduce/Sweep.h"
-#include "scan/ScanKernels.h"
+#include "scan/Carries.h"
+#include "scan/Scanner.h"
+
+#include <set>
 
 namespace vkern::reduce
 {
@@ -11,217 +13,168 @@ namespace
 // For Auto. Measured on a Xeon core with AVX-512, with float32.
 constexpr double kAllAxesBytesPerCoreSecond = 0.4e9;
 
-/// The type that holds the results along one axis for the next.
-ScalarType widened(ScalarType type)
+Workload workloadOf(const Volume& volume, const ScanRequest& request)
 {
-  return isFloating(type) ? ScalarType::Float64 : resultTypeOf(Operation::Sum, type);
-}
-
-/// Threads that first touch one huge page together each clear a copy of it, and the bundles of a
-/// slow axis all pass through the same pages.
-void touchPages(const Components& result)
-{
-  if (result.front().space == Space::Device || !isInterleaved(result))
+  Workload workload =
+    JoinedSource::of(volume.shape(), volume.pieces)->workload(volume.shape().bytes());
+  if (!Route(volume.size, request).laterAxes.empty())
   {
-    return;
+    workload.bytesPerCoreSecond = std::min(workload.bytesPerCoreSecond, kAllAxesBytesPerCoreSecond);
   }
-  constexpr Index kPageBytes = 4096;
-  const Index bytes = shapeOf(result).bytes();
-  forEachTile(Backend::Cpu, ceilDiv(bytes, kHugePageBytes), {},
-    [&](Index page, Stage& /*stage*/)
-    {
-      for (Index byte = page * kHugePageBytes; byte < std::min((page + 1) * kHugePageBytes, bytes);
-        byte += kPageBytes)
-      {
-        static_cast<volatile char*>(result.front().data)[byte] = 0;
-      }
-    });
+  return workload;
 }
 
-class Scanner
+/// A scan of a volume on any ranks. Each scans its shares where they lie, from the states that the
+/// lines have before them.
+class Scan
 {
 public:
-  Scanner(const Volume& volume, const ScanRequest& request, const Fills& fills,
-    const Fills& factorFills, const Components& result, Comparison* ranges)
+  Scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
+    Comparison* ranges)
     : volume_(volume)
     , request_(request)
-    , reader_(volume, fills)
-    , result_(result)
-    , ranges_(ranges)
+    , route_(volume.size, request)
+    , isFlat_(request.axis == ScanAxis::Flat)
+    , axis_(!isFlat_           ? route_.plan.axis
+          : volume.size[2] > 1 ? 2
+          : volume.size[1] > 1 ? 1
+                               : 0)
+    , shares_(volume.shares())
+    , shape_{ resultTypeOf(request.operation, volume.shape().type), {}, volume.shape().components }
   {
-    if (request.factors)
+    // These two run through the other axes as well, so the values first move into slabs.
+    const auto isSlab = [&](const Place& share)
+    { return share.box.between(axis_, 0, volume.size[axis_]) == Box{ {}, volume.size }; };
+    if (route_.plan.cut != Sweep::Cut::Bundles &&
+      !std::all_of(shares_.begin(), shares_.end(), isSlab))
     {
-      factors_.emplace(*request.factors, factorFills);
+      shares_ = slabsOf({ {}, volume.size }, volume.ranks, axis_);
     }
-    plan_.isReversed = request.isReversed;
-    plan_.resultBytes = shapeOf(result).tupleBytes();
-    if (request.axis == ScanAxis::Flat)
+    const auto values = fetch(volume.pieces, shares_, volume.ranks);
+    const auto factors =
+      request.factors ? fetch(request.factors->pieces, shares_, volume.ranks) : values;
+    for (std::size_t share = 0; share < shares_.size(); ++share)
     {
-      plan_.cut = Sweep::Cut::Flat;
-    }
-    else if (request.axis == ScanAxis::All)
-    {
-      planAllAxes();
-    }
-    else
-    {
-      plan_.axis = static_cast<int>(request.axis);
-    }
-  }
-
-  Workload workload() const
-  {
-    const double speed = reader_.values().bytesPerCoreSecond();
-    return { volume_.shape().bytes(),
-      laterAxes_.empty() ? speed : std::min(speed, kAllAxesBytesPerCoreSecond) };
-  }
-
-  Alarms run(Backend backend, bool isSequential, const Progress& progress) const
-  {
-    Sweep::Plan plan = plan_;
-    plan.isSequential = isSequential;
-    const Sweep sweep(reader_.values(), plan, backend);
-    if (plan.cut != Sweep::Cut::Flat && plan.axis == (volume_.size[2] > 1 ? 2 : 1) &&
-      sweep.bundleCount() > 1)
-    {
-      touchPages(result_);
-    }
-    const Index passes = sweep.hasChunks() ? 2 : 1;
-    if (sweep.hasChunks())
-    {
-      sweep.forEachTile(partOf(progress, 0, 1, passes), [&](const Sweep::Tile& tile, Stage& stage)
-        { scanTile(sweep, tile, !tile.startsChunk, Components(result_.size()), stage); });
-      sweep.forEachBundle(
-        [&](const Sweep::Tile& tile, Stage& stage) { joinChunks(sweep, tile, stage); });
-    }
-    std::vector<Comparison> ranges(ranges_ ? sweep.tileCount() : 0);
-    sweep.forEachTile(partOf(progress, passes - 1, 1, passes),
-      [&](const Sweep::Tile& tile, Stage& stage)
+      if (const Box& box = shares_[share].box; shares_[share].isHere())
       {
-        const Components result = stage.output(crop(result_, tile.box));
-        scanTile(sweep, tile, !tile.startsChunk || sweep.hasChunks(), result, stage);
-        if (ranges_)
+        Part& part = parts_.emplace_back(Part{ share, volume.within(box, values[share]), request });
+        if (request.factors)
         {
-          compare(result, result, {}, stage, ranges[tile.number]);
+          part.request.factors = request.factors->within(box, factors[share]);
         }
-      });
-    if (ranges_)
-    {
-      *ranges_ = combined(ranges);
+      }
+      starts_.insert(startOf(shares_[share]));
     }
-    return sweep.alarms();
+    if (starts_.size() > 1)
+    {
+      totals_ =
+        crossing_.emplace(shares_, volume.shape(), axis_, isFlat_, volume.ranks).newLayers();
+      carries_ = crossing_->newLayers();
+    }
+    placeResults(result, ranges);
+  }
+
+  /// In sequence, a share waits for those before it, and each value is found as on one core.
+  Alarms run(const Fills& fills, const Fills& factorFills, Backend backend, bool isSequential,
+    const Progress& progress)
+  {
+    Alarms alarms = 0;
+    const auto scanPart = [&](const Part& part, const Scanner::Ends& ends, const Progress& own)
+    {
+      const Scanner scanner(part.volume, part.request, route_, fills, factorFills);
+      Alarms raised = 0;
+      used_ = runOn(backend, workloadOf(part.volume, request_),
+        [&](Backend chosen) { raised = scanner.run(ends, chosen, isSequential, own); });
+      alarms |= raised;
+    };
+    const bool hasTwoPasses = crossing_ && !isSequential;
+    for (const Part& part : parts_)
+    {
+      if (hasTwoPasses && !isLast(part))
+      {
+        scanPart(part, { {}, nullptr, {}, totals_[part.share].values }, partOf(progress, 0, 1, 2));
+      }
+    }
+    for (const Index start : isSequential ? starts_ : std::set<Index>{ 0 })
+    {
+      if (crossing_)
+      {
+        Lines kind{ request_.operation };
+        kind.operand.values.type = volume_.shape().type;
+        findCarries(*crossing_, kind, request_.isReversed, isSequential, totals_, carries_);
+      }
+      for (const Part& part : parts_)
+      {
+        if (!isSequential || startOf(shares_[part.share]) == start)
+        {
+          scanPart(
+            part, endsOf(part, isSequential), hasTwoPasses ? partOf(progress, 1, 1, 2) : progress);
+        }
+      }
+    }
+    return volume_.ranks.bitsOfAny(alarms);
+  }
+
+  Backend deliverTo(const std::vector<Place>& result) const
+  {
+    deliver(piecesOf(shares_, shape_), result, volume_.ranks);
+    return used_;
   }
 
 private:
-  /// The sweep follows the longest axis, and the others are scanned within each of its tiles.
-  void planAllAxes()
+  /// A share that is here.
+  struct Part
   {
-    const Index3& size = volume_.size;
-    for (int axis = 1; axis < 3; ++axis)
-    {
-      plan_.axis = 2 * size[axis] >= size[plan_.axis] && size[axis] > 1 ? axis : plan_.axis;
-    }
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      if (axis != plan_.axis && size[axis] > 1)
-      {
-        laterAxes_.push_back(axis);
-        plan_.cut = Sweep::Cut::Layers;
-      }
-    }
+    std::size_t share;
+    Volume volume;
+    ScanRequest request;
+  };
+
+  /// How far the scan has come on reaching the share.
+  Index startOf(const Place& share) const
+  {
+    return request_.isReversed ? volume_.size[axis_] - share.box.end(axis_)
+                               : share.box.origin[axis_];
   }
 
-  /// Without views.
-  Lines linesAlong(int axis, const Box& box, Alarms* alarms, Stage& stage) const
+  bool isLast(const Part& part) const
   {
-    Lines lines{ request_.operation };
-    lines.isExclusive = request_.isExclusive;
-    lines.range = boundsIn(volume_.shape().type, -Survey::kInfinity, Survey::kInfinity);
-    lines.keepsGaps = laterAxes_.empty();
-    lines.alarms = alarms;
-    if (request_.operation == Operation::Integral)
-    {
-      const auto weights = [&](Spacing::Measure measure)
-      {
-        return volume_.spacing[axis].weights(
-          measure, box.origin[axis], box.size[axis], request_.isReversed, stage);
-      };
-      lines.lengths = weights(Spacing::Measure::Length);
-      lines.passed = weights(Spacing::Measure::Passed);
-    }
-    return lines;
+    return startOf(shares_[part.share]) + part.volume.size[axis_] == volume_.size[axis_];
   }
 
-  static void scanLines(Lines lines, const Sweep::Plan& plan, Stage& stage)
+  Scanner::Ends endsOf(const Part& part, bool handsOver) const
   {
-    Sweep::arrange(lines, plan);
-    dispatch(stage.space(), [&](auto target) { scanOn<decltype(target)::value>(lines, stage); });
+    return { shares_[part.share].values, ranges_,
+      startOf(shares_[part.share]) > 0 ? carries_[part.share].values : Components(),
+      handsOver && !isLast(part) ? totals_[part.share].values : Components() };
   }
 
-  /// Without data in `result`, it only finds the states.
-  void scanTile(const Sweep& sweep, const Sweep::Tile& tile, bool resumes, const Components& result,
-    Stage& stage) const
+  void placeResults(const std::vector<Place>& result, Comparison* ranges)
   {
-    const std::vector<Operand> operands = reader_.read(tile.box, stage);
-    const std::vector<Operand> factors =
-      factors_ ? factors_->read(tile.box, stage) : std::vector<Operand>(1);
-    const bool goesOn = !laterAxes_.empty() && result.front().data;
-    const View between =
-      goesOn ? stage.scratch({ widened(result.front().type), tile.box.size }).front() : View{};
-    Lines lines = linesAlong(plan_.axis, tile.box, sweep.newAlarms(stage), stage);
-    lines.resumes = resumes;
-    for (int component = 0; component < static_cast<int>(operands.size()); ++component)
-    {
-      lines.operand = operands[component];
-      lines.factors = factors[component % factors.size()];
-      lines.states = sweep.statesOf(tile, component);
-      lines.result = goesOn ? between : result[component];
-      scanLines(lines, plan_, stage);
-      if (goesOn)
-      {
-        scanLaterAxes(lines, tile.box, result[component], stage);
-      }
-    }
-  }
-
-  void scanLaterAxes(const Lines& first, const Box& box, const View& result, Stage& stage) const
-  {
-    for (const int axis : laterAxes_)
-    {
-      Lines lines = linesAlong(axis, box, first.alarms, stage);
-      lines.operand.values = first.result;
-      lines.operand.takesNan = true;
-      lines.result = axis == laterAxes_.back() ? result : first.result;
-      scanLines(lines, { axis, Sweep::Cut::Bundles, request_.isReversed }, stage);
-    }
-    if (first.operand.hasMarks() || isFloating(first.operand.values.type))
-    {
-      Lines lines = first;
-      lines.result = result;
-      dispatch(
-        stage.space(), [&](auto target) { restoreGapsOn<decltype(target)::value>(lines, stage); });
-    }
-  }
-
-  void joinChunks(const Sweep& sweep, const Sweep::Tile& tile, Stage& stage) const
-  {
-    for (int component = 0; component < static_cast<int>(result_.size()); ++component)
-    {
-      Lines lines{ request_.operation, reader_.withoutValues(tile.box, component) };
-      sweep.arrange(lines);
-      dispatch(stage.space(), [&](auto target)
-        { scanChunksOn<decltype(target)::value>(lines, sweep.chunksOf(tile, component), stage); });
-    }
+    std::vector<Place> wanted;
+    std::copy_if(
+      result.begin(), result.end(), std::back_inserter(wanted), std::mem_fn(&Place::isHere));
+    const bool isAllWanted = wanted.size() == 1 && parts_.size() == 1 &&
+      wanted.front().box == shares_[parts_.front().share].box;
+    ranges_ = isAllWanted ? ranges : nullptr;
+    provideMemory(shares_, isAllWanted || !isFlat_ ? wanted : std::vector<Place>(), shape_, host_);
   }
 
   const Volume& volume_;
   const ScanRequest& request_;
-  OperandReader reader_;
-  std::optional<OperandReader> factors_;
-  const Components& result_;
-  Comparison* ranges_;
-  Sweep::Plan plan_{ 0 };
-  std::vector<int> laterAxes_;
+  Route route_;
+  bool isFlat_;
+  int axis_; // along which the shares follow each other
+  std::vector<Place> shares_;
+  Shape shape_; // of the result
+  std::vector<Part> parts_;
+  std::set<Index> starts_;
+  std::optional<Crossing> crossing_;
+  std::vector<Place> totals_;
+  std::vector<Place> carries_;
+  Stage host_{ Backend::Cpu };
+  Comparison* ranges_ = nullptr;
+  Backend used_ = Backend::Cpu;
 };
 
 } // namespace
@@ -229,32 +182,34 @@ private:
 Backend scan(const Volume& volume, const ScanRequest& request, const Components& result,
   Comparison* ranges, Backend backend, const Progress& progress)
 {
+  return scan(volume, request, std::vector<Place>{ { { {}, volume.size }, kHere, result } }, ranges,
+    backend, progress);
+}
+
+Backend scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
+  Comparison* ranges, Backend backend, const Progress& progress)
+{
   Fills fills = listedFills(request.missing, volume.shape());
   Fills factorFills =
     request.factors ? listedFills(request.missing, request.factors->shape()) : Fills{};
-  Alarms alarms = 0;
-  const auto run = [&](Backend wanted, bool isSequential)
-  {
-    const Scanner scanner(volume, request, fills, factorFills, result, ranges);
-    return runOn(wanted, scanner.workload(),
-      [&](Backend chosen) { alarms = scanner.run(chosen, isSequential, progress); });
-  };
-  Backend used = run(backend, false);
+  Scan scan(volume, request, result, ranges);
+  Alarms alarms = scan.run(fills, factorFills, backend, false, progress);
   if ((alarms & kSentinelSized) && request.missing.findsSentinels)
   {
     const bool inValues = addSentinelsOf({ volume }, fills);
     const bool inFactors = request.factors && addSentinelsOf({ *request.factors }, factorFills);
-    used = inValues || inFactors ? run(backend, false) : used;
+    alarms =
+      inValues || inFactors ? scan.run(fills, factorFills, backend, false, progress) : alarms;
   }
   if (alarms & kUnstable)
   {
-    used = run(Backend::Cpu, true);
+    alarms = scan.run(fills, factorFills, Backend::Cpu, true, progress);
   }
   if (alarms & kOverflow)
   {
     throw OverflowError();
   }
-  return used;
+  return scan.deliverTo(result);
 }
 
 } // namespace vkern::reduce

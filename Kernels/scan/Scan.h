@@ -38,4 +38,9 @@ struct ScanRequest
 Backend scan(const Volume& volume, const ScanRequest& request, const Components& result,
   Comparison* ranges, Backend backend, const Progress& progress = {});
 
+/// Likewise for a volume on any ranks, which get the boxes of the result that they want. `ranges`
+/// is left empty unless this rank wants one box, and can measure that on its way.
+Backend scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
+  Comparison* ranges, Backend backend, const Progress& progress = {});
+
 } // namespace vkern::reduce

@@ -211,6 +211,12 @@ void scanChunksOn<target::kTarget>(const Lines& lines, const Chunks& chunks, Sta
 }
 
 template <>
+int linesPerStateOn<target::kTarget>()
+{
+  return target::kStripWidth;
+}
+
+template <>
 void restoreGapsOn<target::kTarget>(const Lines& lines, Stage& /*stage*/)
 {
   visit(lines.result.type,

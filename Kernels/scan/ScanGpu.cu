@@ -247,6 +247,12 @@ void scanChunksOn<Target::Gpu>(const Lines& lines, const Chunks& chunks, Stage& 
 }
 
 template <>
+int linesPerStateOn<Target::Gpu>()
+{
+  return 1;
+}
+
+template <>
 void restoreGapsOn<Target::Gpu>(const Lines& lines, Stage& stage)
 {
   const Index blocks =

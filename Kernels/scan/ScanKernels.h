@@ -16,6 +16,10 @@ void scanOn(const Lines& lines, Stage& stage);
 template <Target>
 void scanChunksOn(const Lines& lines, const Chunks& chunks, Stage& stage);
 
+/// The states of this many lines lie together, word by word.
+template <Target>
+int linesPerStateOn();
+
 /// Makes the result missing wherever the operand is.
 template <Target>
 void restoreGapsOn(const Lines& lines, Stage& stage);

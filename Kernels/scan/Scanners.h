@@ -1,5 +1,6 @@
 // The operations of a scan. Both back ends run this. Each state has a result(), and tells whether
-// that raises the operation's alarm.
+// that raises the operation's alarm. Its members have 64 bits, so that it can pass between ranks
+// whatever their back ends.
 #pragma once
 
 #include "reduce/Operators.h"
@@ -76,6 +77,7 @@ template <class Number, int Width>
 struct RunningIntegral
 {
   using Real = Reals<Width>;
+  using Flag = Lanes<std::int64_t, Width>;
   static constexpr Extra kExtra = Extra::Lengths;
   static constexpr reduce::Alarm kAlarm = reduce::kOverflow;
 
@@ -83,10 +85,10 @@ struct RunningIntegral
   {
     // Between the axes of one scan a gap is a zero, so that their order does not matter.
     const Real value = sample.isPresent ? sample.value : Real{};
-    const Counts<Width> one = Counts<Width>{} + 1;
+    const Flag one = Flag{} + 1;
     add(RunningIntegral{ sample.weight * value, sample.passed == 0 ? Real{} : sample.passed * value,
       sample.isPresent    ? one
-        : lines.keepsGaps ? Counts<Width>{}
+        : lines.keepsGaps ? Flag{}
                           : one });
   }
 
@@ -102,7 +104,7 @@ struct RunningIntegral
 
   Real whole{};
   Real reached{};
-  Counts<Width> hasValue{};
+  Flag hasValue{};
 };
 
 /// A product in double. Grouping its factors freely is safe while no run of them grows far: then

@@ -4,6 +4,7 @@
 #include "sparse/Topology.h"
 
 #include <string>
+#include <tuple>
 
 namespace vkern::sparse
 {
@@ -29,6 +30,8 @@ struct Format
 
   Shape shapeOf(Index voxels) const { return { type, { voxels, 1, 1 }, components }; }
   Components backgroundViews() const;
+
+  auto fields() { return std::tie(name, type, components, background, fills); }
 };
 
 /// One array of a map.

@@ -73,31 +73,49 @@ private:
 
 } // namespace
 
+Index CompressedPiece::countedBytes() const
+{
+  return source->storedBytes() -
+    (coded.array ? coded.array->storedBytes() - coded.countedBytes : 0);
+}
+
 std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
-  const zfp::Request& request, Backend backend, const Progress& progress)
+  const zfp::Request& request, Backend backend, const Progress& progress,
+  zfp::Arrangement arrangement)
 {
   std::vector<CompressedPiece> results(pieces.size());
-  std::vector<std::pair<std::size_t, std::optional<Passage>>> passages;
-  std::vector<zfp::Piece> toCode;
+  std::vector<std::optional<Passage>> passages(pieces.size());
+  std::vector<zfp::Piece> toCode = pieces;
+  bool hasSparse = false;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    const zfp::Piece& piece = pieces[index];
-    const auto* array = dynamic_cast<const SparseArray*>(piece.source.get());
+    const auto& [source, blanks] = pieces[index];
+    const auto* array = dynamic_cast<const SparseArray*>(source.get());
+    hasSparse |= array != nullptr;
     if (array && array->topology().voxels == 0)
     {
-      results[index] = { piece.source, array->measure() };
-      continue;
+      results[index] = { source, array->measure() };
+      toCode[index] = { std::make_shared<RemoteSource>(source->shape(), 0) }; // is skipped
     }
-    auto& passage = passages.emplace_back(index, std::nullopt).second;
-    toCode.push_back(array ? passage.emplace(*array, piece.blanks).toCode() : piece);
+    else if (array)
+    {
+      toCode[index] = passages[index].emplace(*array, blanks).toCode();
+    }
   }
-  const std::vector<zfp::CompressedPiece> coded = zfp::compress(toCode, request, backend, progress);
-  for (std::size_t item = 0; item < coded.size(); ++item)
+  if (arrangement.ranks.any(hasSparse))
   {
-    const auto& [index, passage] = passages[item];
-    results[index] = passage
-      ? passage->resultOf(coded[item])
-      : CompressedPiece{ coded[item].array, coded[item].comparison, coded[item] };
+    arrangement.footprints.clear();
+  }
+  const std::vector<zfp::CompressedPiece> coded =
+    zfp::compress(toCode, request, backend, progress, arrangement);
+  for (std::size_t index = 0; index < coded.size(); ++index)
+  {
+    if (const std::optional<Passage>& passage = passages[index]; coded[index].array)
+    {
+      results[index] = passage
+        ? passage->resultOf(coded[index])
+        : CompressedPiece{ coded[index].shown, coded[index].comparison, coded[index] };
+    }
   }
   return results;
 }

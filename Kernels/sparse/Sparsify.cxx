@@ -1,5 +1,6 @@
 #include "sparse/Sparsify.h"
 
+#include "runtime/Overlaps.h"
 #include "sparse/Column.h"
 #include "sparse/DenseKernels.h"
 #include "sparse/MapKernels.h"
@@ -102,38 +103,32 @@ std::vector<Index3> sampleOf(const Box& box)
 
 } // namespace
 
-Tuple mostCommonTuple(const std::vector<Placement>& pieces)
+Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks)
 {
-  const Shape one = pieces.front().source->shape().withSize({ 1, 1, 1 });
-  const auto boxOf = [](const Placement& piece)
-  { return Box{ piece.origin, piece.source->shape().size }; };
-  Box hull;
-  for (const Placement& piece : pieces)
+  const Shape one = pieces.front().values->shape().withSize({ 1, 1, 1 });
+  std::vector<Tuple> sample;
+  Stage stage(Backend::Cpu);
+  for (const Index3& voxel : sampleOf(boundsOf(boxesOf(pieces, &Piece::placed))))
   {
-    hull = hullOf(hull, boxOf(piece));
+    const auto piece = std::find_if(pieces.begin(), pieces.end(),
+      [&](const Piece& candidate) { return holds(candidate.placed(), voxel); });
+    if (piece != pieces.end() && piece->values->rank() == kHere)
+    {
+      piece->values->readInto({ minus(voxel, piece->origin), one.size }, stage,
+        interleaved(sample.emplace_back(one.bytes()).data(), one));
+      stage.finish();
+    }
   }
   std::map<Tuple, int> counts;
   int most = 0;
-  Stage stage(Backend::Cpu);
-  const auto count = [&](const Placement& piece, const Index3& position)
+  for (const Tuple& tuple : ranks.joined(sample))
   {
-    Tuple tuple(one.bytes());
-    piece.source->readInto({ position, one.size }, stage, interleaved(tuple.data(), one));
-    stage.finish();
     most = std::max(most, ++counts[tuple]);
-  };
-  for (const Index3& voxel : sampleOf(hull))
-  {
-    const auto piece = std::find_if(pieces.begin(), pieces.end(),
-      [&](const Placement& candidate) { return holds(boxOf(candidate), voxel); });
-    if (piece != pieces.end())
-    {
-      count(*piece, minus(voxel, piece->origin));
-    }
   }
-  if (counts.empty()) // the pieces are specks in their box
+  if (counts.empty()) // the pieces are specks in their box, or nothing of them counts
   {
-    return mostCommonTuple({ pieces.front() });
+    const Piece& first = pieces.front();
+    return mostCommonTuple({ { first.values, { {}, first.values->shape().size } } }, ranks);
   }
 
   std::vector<std::pair<double, Tuple>> tied;
@@ -163,7 +158,8 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
   {
     tupleBytes += source->shape().tupleBytes();
     workload = { workload.bytes + source->shape().bytes(),
-      std::min(workload.bytesPerCoreSecond, source->bytesPerCoreSecond()) };
+      std::min(workload.bytesPerCoreSecond, source->bytesPerCoreSecond()),
+      std::max(workload.space, source->space()) };
   }
   const Tiling tiles = tilesOf(layout, tupleBytes);
   std::vector<Topology> parts(tiles.count());
@@ -227,7 +223,7 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
     }
   };
   const auto count = static_cast<Index>(runs.size());
-  runOn(backend, { count * kTileBytes, source.bytesPerCoreSecond() },
+  runOn(backend, source.workload(count * kTileBytes),
     [&](Backend chosen) { forEachTile(chosen, count, progress, packRun); });
   if (measured)
   {

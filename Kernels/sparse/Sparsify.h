@@ -2,6 +2,7 @@
 #pragma once
 
 #include "measure/Comparison.h"
+#include "runtime/Exchange.h"
 #include "sparse/Selector.h"
 
 namespace vkern::sparse
@@ -14,16 +15,9 @@ struct Criterion
   std::vector<Selector> selectors;
 };
 
-/// A part of an array, on the voxels from `origin` on.
-struct Placement
-{
-  std::shared_ptr<const Source> source;
-  Index3 origin{};
-};
-
 /// The most common tuple in a fixed sample of the box around all pieces, and of several that are
 /// equally common the median. The sample does not depend on how the box is split.
-Tuple mostCommonTuple(const std::vector<Placement>& pieces);
+Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks = {});
 
 /// On the host, from sources that cover the layout's domain and are read tile by tile.
 Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& layout,

@@ -1,6 +1,7 @@
 #include "sparse/Storage.h"
 
 #include "runtime/Error.h"
+#include "runtime/Resident.h"
 #include "sparse/DeviceQueue.h"
 
 #include <cstring>
@@ -11,6 +12,9 @@ namespace
 {
 
 constexpr Index kStagedBytes = 2 << 20;
+
+// The inputs, the keys that are sorted, and the result.
+constexpr Index kDeviceBytesPerInputByte = 4;
 
 /// All cores copy through pinned memory, which is several times faster than the driver's own way.
 void stagedTransfer(std::byte* to, const std::byte* from, Index bytes, bool isUpload)
@@ -61,7 +65,10 @@ void transfer(void* to, Space toSpace, const void* from, Space fromSpace, Index 
   {
     if (!isStaged)
     {
-      gpu::copy(to, from, bytes, device::queue());
+      const auto queue = toSpace == fromSpace ? gpu::copy
+        : toSpace == Space::Device            ? gpu::upload
+                                              : gpu::download;
+      queue(to, from, bytes, device::queue());
     }
     gpu::synchronize(device::queue());
   }
@@ -85,6 +92,10 @@ Backend runInSpace(Backend requested, const Workload& workload, const Progress& 
 {
   const auto onGpu = [&](Index /*tile*/, Stage& /*stage*/)
   {
+    if (!Resident::makeRoom(kDeviceBytesPerInputByte * workload.bytes))
+    {
+      throw DeviceError("the job needs more GPU memory than VOLUMEKERNELS_GPU_MEMORY allows");
+    }
     const std::shared_ptr<void> atEnd(nullptr, [](void*) { releaseIdleDeviceMemory(); });
     job(Space::Device);
   };

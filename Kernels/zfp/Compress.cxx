@@ -2,6 +2,7 @@
 
 #include "measure/Survey.h"
 #include "runtime/Error.h"
+#include "runtime/Overlaps.h"
 #include "zfp/Conversion.h"
 #include "zfp/Tolerance.h"
 
@@ -15,13 +16,81 @@ constexpr double kCompressedBytesPerCoreSecond[] = { 0.2e9, 0.35e9, 0.6e9 };
 
 constexpr double kLargestExactInteger = 0x1p53;
 
+// A tile of values that lie on the GPU takes this many times their size there.
+constexpr Index kWorkspacePerDeviceTile = 5;
+
+std::vector<vkern::Piece> wholePieces(const std::vector<Piece>& pieces)
+{
+  std::vector<vkern::Piece> whole;
+  whole.reserve(pieces.size());
+  for (const auto& [source, blanks] : pieces)
+  {
+    whole.push_back({ source, { {}, source->shape().size }, {}, blanks });
+  }
+  return whole;
+}
+
+/// The parts as one array of `shape`, with NaN for their blanks if it `masks` them.
+std::shared_ptr<const Source> joinedAs(
+  const Shape& shape, std::vector<vkern::Piece> parts, bool masks)
+{
+  for (vkern::Piece& part : parts)
+  {
+    part.values = converted(part.values, shape.type, masks ? part.blanks : Blanks{});
+  }
+  return JoinedSource::of(shape, std::move(parts));
+}
+
+Sampler samplerOf(const std::shared_ptr<const Source>& source)
+{
+  return [source](const std::vector<Box>& boxes)
+  {
+    Sources parts(boxes.size());
+    std::transform(boxes.begin(), boxes.end(), parts.begin(),
+      [&](const Box& box) { return partOf(source, {}, box); });
+    return parts;
+  };
+}
+
+/// The boxes that make up a hull's piece. The counted ones come first.
+std::vector<Box> regionsOf(const Hull& hull)
+{
+  std::vector<Box> regions{ hull.shown };
+  for (const Box& box : hull.counted)
+  {
+    regions = without(regions, box);
+  }
+  regions.insert(regions.begin(), hull.counted.begin(), hull.counted.end());
+  return regions;
+}
+
+Index countedBytesOf(const CompressedArray& array, const Hull& hull)
+{
+  std::vector<Box> others{ { {}, hull.shape.size } };
+  for (const Box& box : hull.counted)
+  {
+    others = without(others, blocksStartingIn(box, hull.shape.size));
+  }
+  Index bits = 0;
+  for (const Box& box : others)
+  {
+    for (int component = 0; component < hull.shape.components; ++component)
+    {
+      const CodedBlocks blocks = array.blocksIn(box, component);
+      bits += blocks.stream.bits() + blocks.patches.bits();
+    }
+  }
+  return array.storedBytes() - bits / 8;
+}
+
 /// The work on all pieces of one array.
 class Compressor
 {
 public:
   Compressor(const std::vector<Piece>& pieces, const Request& request, Backend backend,
-    const Progress& progress)
-    : pieces_(pieces)
+    const Progress& progress, const Arrangement& arrangement)
+    : hulls_(wholePieces(pieces), arrangement.footprints, arrangement.ranks)
+    , ranks_(arrangement.ranks)
     , request_(request)
     , backend_(backend)
     , progress_(progress)
@@ -50,7 +119,8 @@ public:
     }
     // Only data that is large enough to hold a sentinel pays for the search.
     std::vector<CompressedPiece> results = compressAll();
-    if (!isLossless_ && request_.findsSentinels && mayHoldSentinel(results) && surveyAll())
+    if (!isLossless_ && request_.findsSentinels && ranks_.any(mayHoldSentinel(results)) &&
+      surveyAll())
     {
       results.clear();
       results = compressAll();
@@ -63,21 +133,33 @@ private:
   {
     isLossless_ = isLossless;
     codedType_ = codedTypeOf(shape_.type, isLossless);
-    masked_.clear();
-    for (const Piece& piece : pieces_)
+  }
+
+  std::shared_ptr<const Source> coded(const Hull& hull, bool masks) const
+  {
+    return joinedAs({ codedType_, hull.shape.size, shape_.components }, hull.parts, masks);
+  }
+
+  /// Of the pieces that are here: what they count, with NaN for blanks, or else all that they have.
+  Sources partsHere(bool areCounted) const
+  {
+    Sources parts;
+    for (const Hull& hull : hulls_.each())
     {
-      masked_.push_back(converted(piece.source, codedType_, isLossless ? Blanks{} : piece.blanks));
+      for (const Box& box : areCounted ? hull.counted : std::vector{ hull.shown })
+      {
+        if (!hull.parts.empty())
+        {
+          parts.push_back(partOf(coded(hull, areCounted), {}, box));
+        }
+      }
     }
+    return parts;
   }
 
   bool surveyExceedsDouble()
   {
-    Sources exact;
-    for (const Piece& piece : pieces_)
-    {
-      exact.push_back(converted(piece.source, codedType_));
-    }
-    integerRanges_ = survey(exact, Fills(shape_.components));
+    integerRanges_ = survey(partsHere(false), Fills(shape_.components), ranks_);
     return std::any_of(integerRanges_.begin(), integerRanges_.end(),
       [](const Survey& found) { return found.largestMagnitude() >= kLargestExactInteger; });
   }
@@ -100,8 +182,9 @@ private:
   /// Tells whether it found sentinels.
   bool surveyAll()
   {
-    surveys_ = survey(masked_, fills_);
-    return request_.findsSentinels && addSentinels(masked_, fills_, surveys_);
+    const Sources counted = partsHere(true);
+    surveys_ = survey(counted, fills_, ranks_);
+    return request_.findsSentinels && addSentinels(counted, fills_, surveys_, ranks_);
   }
 
   Guard guardOf(int component) const
@@ -143,9 +226,9 @@ private:
     return guard;
   }
 
-  std::vector<Coding> codingsOf(const Source& masked) const
+  std::vector<Coding> codingsOf(const Index3& size, const Sampler& sample) const
   {
-    const int dims = dimsOf(masked.shape().size);
+    const int dims = dimsOf(size);
     std::vector<Coding> codings;
     codings.reserve(shape_.components);
     for (int component = 0; component < shape_.components; ++component)
@@ -157,59 +240,106 @@ private:
     }
     if (request_.mode == Mode::ErrorBound && !isLossless_)
     {
-      chooseTolerances(masked, codings);
+      chooseTolerances(size, sample, codings);
     }
     return codings;
+  }
+
+  Sources sampleOfWhole(const std::vector<Box>& boxes) const
+  {
+    Sources samples;
+    for (const std::vector<vkern::Piece>& parts : hulls_.fetchForAll(boxes))
+    {
+      const Shape whole{ codedType_, hulls_.wholeSize().value_or(Index3{}), shape_.components };
+      samples.push_back(partOf(joinedAs(whole, parts, true), {}, boxes[samples.size()]));
+    }
+    return samples;
   }
 
   std::vector<CompressedPiece> compressAll() const
   {
     Index all = 0;
-    for (const Piece& piece : pieces_)
+    for (const Hull& hull : hulls_.each())
     {
-      all += product(piece.source->shape().size);
+      all += hull.parts.empty() ? 0 : product(hull.shape.size);
     }
-    std::vector<CompressedPiece> results(pieces_.size());
+    const std::optional<Index3>& whole = hulls_.wholeSize();
+    const std::vector<Coding> shared = whole
+      ? codingsOf(*whole, [&](const std::vector<Box>& boxes) { return sampleOfWhole(boxes); })
+      : std::vector<Coding>();
+    std::vector<CompressedPiece> results;
     Index done = 0;
-    for (std::size_t index = 0; index < pieces_.size(); ++index)
+    for (const Hull& hull : hulls_.each())
     {
-      const Shape& shape = masked_[index]->shape();
-      const Progress progress = partOf(progress_, done, product(shape.size), all);
-      const std::vector<Coding> codings = codingsOf(*masked_[index]);
-      runOn(backend_, { shape.bytes(), kCompressedBytesPerCoreSecond[dimsOf(shape.size) - 1] },
-        [&](Backend chosen) { results[index] = compressPiece(index, codings, chosen, progress); });
-      done += product(shape.size);
+      CompressedPiece& result = results.emplace_back();
+      if (hull.parts.empty())
+      {
+        continue;
+      }
+      const auto masked = coded(hull, !isLossless_);
+      const Progress progress = partOf(progress_, done, product(hull.shape.size), all);
+      const std::vector<Coding> codings =
+        whole ? shared : codingsOf(hull.shape.size, samplerOf(masked));
+      const double speed = kCompressedBytesPerCoreSecond[dimsOf(hull.shape.size) - 1];
+      runOn(backend_, { masked->shape().bytes(), speed, masked->space() },
+        [&](Backend chosen) { result = compressHull(hull, *masked, codings, chosen, progress); });
+      done += product(hull.shape.size);
     }
     return results;
   }
 
-  CompressedPiece compressPiece(std::size_t index, const std::vector<Coding>& codings,
-    Backend backend, const Progress& progress) const
+  CompressedPiece compressHull(const Hull& hull, const Source& masked,
+    const std::vector<Coding>& codings, Backend backend, const Progress& progress) const
   {
-    const Piece& piece = pieces_[index];
-    const auto array =
-      std::make_shared<CompressedArray>(piece.source->shape(), codedType_, codings);
-    const auto exact =
-      piece.blanks.flags && !isLossless_ ? converted(piece.source, codedType_) : nullptr;
-    const std::vector<CompressedArray::Tile> tiles = array->tilesFor(backend);
-    std::vector<Comparison> comparisons(tiles.size());
-    forEachTile(backend, static_cast<Index>(tiles.size()), progress,
-      [&](Index tile, Stage& stage)
+    const auto array = std::make_shared<CompressedArray>(hull.shape, codedType_, codings);
+    const bool hasBlanks = std::any_of(hull.parts.begin(), hull.parts.end(),
+      [](const vkern::Piece& part) { return part.blanks.flags; });
+    const auto exact = hasBlanks && !isLossless_ ? coded(hull, false) : nullptr;
+    const bool isOnDevice = backend == Backend::Gpu && masked.space() == Space::Device;
+    const Index tileBytes =
+      isOnDevice ? std::min<Index>(deviceWorkspace() / 32, 32 << 20) : 4 << 20;
+    const std::vector<CompressedArray::Tile> tiles =
+      isOnDevice ? array->tilesOnDevice(tileBytes) : array->tilesFor(backend);
+    const std::vector<Box> regions = regionsOf(hull);
+    std::vector<std::vector<Comparison>> comparisons(
+      regions.size(), std::vector<Comparison>(tiles.size()));
+    const auto compressTile = [&](Index tile, Stage& stage)
+    {
+      const Box& box = tiles[tile].box;
+      const Components values = masked.read(box, stage);
+      const Components decoded =
+        array->write(tiles[tile], values, exact ? exact->read(box, stage) : Components{}, stage);
+      for (std::size_t region = 0; region < regions.size() && !decoded.empty(); ++region)
       {
-        const Components values = masked_[index]->read(tiles[tile].box, stage);
-        const Components decoded = array->write(
-          tiles[tile], values, exact ? exact->read(tiles[tile].box, stage) : Components{}, stage);
-        if (!decoded.empty())
+        if (const Box part = regions[region].within(box).seenFrom(box.origin); !part.isEmpty())
         {
-          compare(values, decoded, fills_, stage, comparisons[tile]);
+          compare(
+            crop(values, part), crop(decoded, part), fills_, stage, comparisons[region][tile]);
         }
-      });
+      }
+    };
+    forEachTile(backend, static_cast<Index>(tiles.size()), progress, compressTile,
+      kWorkspacePerDeviceTile * tileBytes);
     array->finish();
-    return { array, isFloating(codedType_) ? combined(comparisons) : compare(*piece.source, *array),
-      backend };
+
+    Comparison all;
+    for (std::size_t region = 0; region < regions.size(); ++region)
+    {
+      Comparison own = isFloating(codedType_)
+        ? combined(comparisons[region])
+        : compare(*partOf(JoinedSource::of(hull.shape, hull.parts), {}, regions[region]),
+            *partOf(array, {}, regions[region]));
+      for (ComponentComparison& component : own.components)
+      {
+        component.squaredError = region < hull.counted.size() ? component.squaredError : 0;
+      }
+      all.include(own);
+    }
+    return { array, all, backend, partOf(array, {}, hull.shown), countedBytesOf(*array, hull) };
   }
 
-  const std::vector<Piece>& pieces_;
+  Hulls hulls_;
+  const Ranks& ranks_;
   const Request& request_;
   Backend backend_;
   const Progress& progress_;
@@ -217,7 +347,6 @@ private:
 
   bool isLossless_ = false;
   ScalarType codedType_{};
-  Sources masked_; // the pieces in the coded type, with NaN for blanks
   Fills fills_;
   std::vector<Survey> surveys_;
   std::vector<Survey> integerRanges_; // of lossy integers, with the missing ones
@@ -241,10 +370,10 @@ Parameters parametersOf(Mode mode, double parameter, ScalarType type, int dims)
 }
 
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Request& request,
-  Backend backend, const Progress& progress)
+  Backend backend, const Progress& progress, const Arrangement& arrangement)
 {
   return pieces.empty() ? std::vector<CompressedPiece>{}
-                        : Compressor(pieces, request, backend, progress).run();
+                        : Compressor(pieces, request, backend, progress, arrangement).run();
 }
 
 } // namespace vkern::zfp

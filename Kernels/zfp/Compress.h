@@ -3,6 +3,7 @@
 
 #include "measure/Comparison.h"
 #include "zfp/CompressedArray.h"
+#include "zfp/Hull.h"
 
 namespace vkern::zfp
 {
@@ -42,14 +43,32 @@ struct Piece
 
 struct CompressedPiece
 {
+  /// Of the piece's hull. Null for another rank's piece.
   std::shared_ptr<const CompressedArray> array;
-  Comparison comparison; // measured on every value
+
+  /// Measured on every value. The sum of the errors is that of the values that the piece owns.
+  Comparison comparison;
   Backend backend;
+
+  /// The piece's own box of the array.
+  std::shared_ptr<const Source> shown{};
+
+  /// Without the blocks that another piece counts.
+  Index countedBytes = 0;
+};
+
+/// How pieces make one array. All ranks list all pieces.
+struct Arrangement
+{
+  Ranks ranks{};
+
+  /// For each piece if they tile a lattice, and else none.
+  std::vector<Footprint> footprints{};
 };
 
 /// Ranges and fill values are those of all pieces together. Beside the result, this needs only the
-/// pipeline's tiles. Error Bound, and arrays of other than ZFP's types, must lie in host memory.
+/// pipeline's tiles.
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Request& request,
-  Backend backend, const Progress& progress = {});
+  Backend backend, const Progress& progress = {}, const Arrangement& arrangement = {});
 
 } // namespace vkern::zfp

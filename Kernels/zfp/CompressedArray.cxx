@@ -21,6 +21,9 @@ constexpr Index kSmallestGpuTileBytes = 1 << 20;
 constexpr Index kLargestGpuTileBytes = 4 << 20;
 constexpr Index kLargeArrayBytes = 64 << 20;
 
+// Pinned memory is slow to get, so a stream stays in it only if the pool can keep that much.
+constexpr Index kMostPinnedBytes = 256 << 20;
+
 /// The blocks of a box of whole ones, in stream order.
 std::vector<Run> runsOf(const Box& box, const Index3& size)
 {
@@ -109,6 +112,26 @@ std::vector<CompressedArray::Tile> CompressedArray::tilesFor(Backend backend) co
   return tiles;
 }
 
+std::vector<CompressedArray::Tile> CompressedArray::tilesOnDevice(Index bytes) const
+{
+  const Index streamBytes =
+    product(blocksOf(shape().size)) * coding(0).parameters.blockBits / 8 * shape().components;
+  std::vector<Tile> tiles;
+  for (const Tile& next : tilesFor(Backend::Gpu))
+  {
+    const Box both = tiles.empty() ? Box() : tiles.back().box.around(next.box);
+    if (tiles.empty() || codedShape(both.size).bytes() > bytes ||
+      product(both.size) != product(tiles.back().box.size) + product(next.box.size))
+    {
+      tiles.push_back({ next.box, next.pieces, streamBytes <= kMostPinnedBytes });
+      continue;
+    }
+    tiles.back().box = both;
+    tiles.back().pieces.count += next.pieces.count;
+  }
+  return tiles;
+}
+
 Components CompressedArray::write(
   const Tile& tile, const Components& values, const Components& exact, Stage& stage)
 {
@@ -119,7 +142,8 @@ Components CompressedArray::write(
     const bool hasExact = !exact.empty();
     const View view = squeezed((hasExact && !coding.guard ? exact : values)[component]);
     const Capacity capacity(view, coding.parameters);
-    const Records records = stream.write(tile.pieces, capacity.streamBytes, stage, arena_);
+    const Records records =
+      stream.write(tile.pieces, capacity.streamBytes, stage, arena_, tile.keepsDownload);
     const Verification verification{
       coding.guard ? patches.write(tile.pieces, capacity.patchBytes, stage, arena_) : Records{},
       hasExact ? squeezed(exact[component]) : View{}, squeezed(decoded[component])

@@ -29,10 +29,14 @@ public:
   {
     Box box;
     Run pieces;
+    bool keepsDownload = false; // as the stream, which saves copying it
   };
 
   /// The pieces are the same on every back end, and so are the stored bytes.
   std::vector<Tile> tilesFor(Backend backend) const;
+
+  /// For values that lie on the GPU: those tiles joined, up to about `bytes` of the coded type.
+  std::vector<Tile> tilesOnDevice(Index bytes) const;
 
   /// Takes the tile in the coded type, and gives what it will decode to if that type is floating.
   /// `exact` is as in Verification, or empty. Different tiles may be written at the same time.

@@ -3,6 +3,7 @@
 
 #include "zfp/Format.h"
 
+#include <tuple>
 #include <vector>
 
 namespace vkern::zfp
@@ -31,6 +32,8 @@ public:
 
   void append(const RecordList& other, Index first, Index records);
   void appendZeros(Index records, Index bitsEach);
+
+  auto fields() { return std::tie(starts_, words_, filled_); }
 
 private:
   std::vector<Index> starts_{ 0 };

@@ -16,8 +16,17 @@ RecordStore::RecordStore(std::vector<Index> firstBlocks, int unitBits, int fixed
 {
 }
 
-Records RecordStore::write(Run pieces, Index mostBytes, Stage& stage, Arena& arena)
+Records RecordStore::write(Run pieces, Index mostBytes, Stage& stage, Arena& arena, bool mayStay)
 {
+  if (fixedLength_ > 0 && mayStay && startOnWords(pieces))
+  {
+    const auto adopt = [this, pieces, &stage, &arena](void* host)
+    {
+      arena.adopt(stage.release(host));
+      pointInto(pieces, static_cast<StreamWord*>(host));
+    };
+    return { stage.output(bytesWithSpare(8 * mostBytes), adopt) };
+  }
   if (fixedLength_ > 0)
   {
     return { stage.output(bytesWithSpare(8 * mostBytes),
@@ -73,6 +82,22 @@ void RecordStore::keep(Run pieces, const Records& onHost, Arena& arena)
       bits += count;
     }
     lengths = lengths ? lengths + blocks : nullptr;
+  }
+}
+
+bool RecordStore::startOnWords(Run pieces) const
+{
+  const auto first = firstBlocks_.begin() + pieces.first;
+  return std::all_of(first, first + pieces.count,
+    [&](Index block) { return (block - *first) * fixedLength_ % kStreamWordBits == 0; });
+}
+
+void RecordStore::pointInto(Run pieces, StreamWord* words)
+{
+  for (Index number = pieces.first; number < pieces.first + pieces.count; ++number)
+  {
+    pieces_[number] = { words, blocksIn({ number, 1 }) * fixedLength_, {} };
+    words += pieces_[number].bits / kStreamWordBits;
   }
 }
 

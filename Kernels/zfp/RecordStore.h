@@ -24,8 +24,9 @@ public:
   RecordStore(std::vector<Index> firstBlocks, int unitBits, int fixedLength);
 
   /// Memory for a kernel to write the records of a run of pieces to, which are kept when the stage
-  /// finishes. Different pieces may be written at the same time.
-  Records write(Run pieces, Index mostBytes, Stage& stage, Arena& arena);
+  /// finishes. Different pieces may be written at the same time. Records of one length may stay in
+  /// the memory in which they reach the host.
+  Records write(Run pieces, Index mostBytes, Stage& stage, Arena& arena, bool mayStay = false);
 
   /// The records of the runs one after the other, where the stage's kernels can read them. They
   /// have no data if there is none.
@@ -55,6 +56,8 @@ private:
   };
 
   void keep(Run pieces, const Records& onHost, Arena& arena);
+  bool startOnWords(Run pieces) const;
+  void pointInto(Run pieces, StreamWord* words);
   std::vector<Span> spansOf(const std::vector<Run>& runs) const;
   Index blocksIn(Run pieces) const
   {

@@ -13,6 +13,7 @@ constexpr Index kValuesPerSample = 1024;
 constexpr Index kFewestSamples = 24;
 constexpr Index kMostSamples = 48;
 constexpr Index kMostTries = 512;
+constexpr Index kTriesAtOnce = 64;
 
 /// A box without any costs the same at every tolerance.
 bool hasUnmaskedValue(const View& values, const Guard& guard)
@@ -124,9 +125,9 @@ void choose(Trial trial, const Guard& guard, Coding& coding)
 
 } // namespace
 
-void chooseTolerances(const Source& source, std::vector<Coding>& codings)
+void chooseTolerances(const Index3& size, const Sampler& sample, std::vector<Coding>& codings)
 {
-  const Tiling boxes(source.shape().size, Source::kGrain, kValuesPerSample);
+  const Tiling boxes(size, Source::kGrain, kValuesPerSample);
   const auto wanted =
     static_cast<std::size_t>(std::clamp(boxes.count() / 16, kFewestSamples, kMostSamples));
   // A step near the golden section spreads any number of samples evenly, and visits no box twice.
@@ -135,22 +136,40 @@ void chooseTolerances(const Source& source, std::vector<Coding>& codings)
   {
     ++step;
   }
-  forEachTile(Backend::Cpu, static_cast<Index>(codings.size()), {},
-    [&](Index component, Stage& stage)
+  std::vector<std::vector<View>> samples(codings.size());
+  const auto needsMore = [&]
+  {
+    return std::any_of(
+      samples.begin(), samples.end(), [&](const auto& own) { return own.size() < wanted; });
+  };
+  Stage host(Backend::Cpu);
+  const Index tries = std::min(boxes.count(), kMostTries);
+  for (Index tried = 0; tried < tries && needsMore();)
+  {
+    std::vector<Box> next(std::min(kTriesAtOnce, tries - tried));
+    std::generate(next.begin(), next.end(), [&] { return boxes[++tried * step % boxes.count()]; });
+    for (const std::shared_ptr<const Source>& box : sample(next))
     {
-      const Guard guard = codings[component].guard.value_or(Guard{});
-      std::vector<View> samples;
-      for (Index tried = 0; tried < std::min(boxes.count(), kMostTries) && samples.size() < wanted;
-        ++tried)
+      const Components values = needsMore() ? host.scratch(box->shape()) : Components();
+      if (!values.empty())
       {
-        const View values =
-          source.read(boxes[(tried + 1) * step % boxes.count()], stage)[component];
-        if (hasUnmaskedValue(values, guard))
+        copy(box->read({ {}, box->shape().size }, host), values);
+      }
+      for (std::size_t component = 0; component < values.size(); ++component)
+      {
+        if (samples[component].size() < wanted &&
+          hasUnmaskedValue(values[component], codings[component].guard.value_or(Guard{})))
         {
-          samples.push_back(withoutUnitAxes(values, source.shape().size));
+          samples[component].push_back(withoutUnitAxes(values[component], size));
         }
       }
-      choose(Trial(std::move(samples)), guard, codings[component]);
+    }
+  }
+  forEachTile(Backend::Cpu, static_cast<Index>(codings.size()), {},
+    [&](Index component, Stage& /*stage*/)
+    {
+      choose(Trial(std::move(samples[component])), codings[component].guard.value_or(Guard{}),
+        codings[component]);
     });
 }
 

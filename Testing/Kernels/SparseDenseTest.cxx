@@ -210,12 +210,15 @@ TEST_P(SparseDense, BricksHoldEveryActiveValueAndNoOther)
 TEST_P(SparseDense, FindsTheBackgroundHoweverTheVolumeIsSplit)
 {
   const Field field = patchy({ ScalarType::Float64, { 70, 60, 50 }, 2 }, NAN);
-  EXPECT_EQ(mostCommonTuple({ { sourceOf(field) } }), tupleOf(NAN, ScalarType::Float64, 2));
+  EXPECT_EQ(mostCommonTuple(piecesOf(sourceOf(field))), tupleOf(NAN, ScalarType::Float64, 2));
 
   const Field noise = generate({ ScalarType::Float32, { 70, 60, 50 } }, Pattern::Noise, 1);
   const auto part = [&](const Box& box)
-  { return Placement{ std::make_shared<PlainSource>(crop(noise.components(), box)), box.origin }; };
-  EXPECT_EQ(mostCommonTuple({ { sourceOf(noise) } }),
+  {
+    return Piece{ std::make_shared<PlainSource>(crop(noise.components(), box)), { {}, box.size },
+      box.origin };
+  };
+  EXPECT_EQ(mostCommonTuple(piecesOf(sourceOf(noise))),
     mostCommonTuple({ part({ { 0, 20, 0 }, { 70, 40, 50 } }), part({ {}, { 70, 21, 50 } }) }));
 }
 

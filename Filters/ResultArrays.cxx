@@ -1,0 +1,102 @@
+#include "ResultArrays.h"
+
+#include "ArraySource.h"
+#include "PlainArray.h"
+#include "SparseVolume.h"
+#include "StockLimits.h"
+
+namespace vkern
+{
+namespace
+{
+
+// Smaller results reach the host sooner than anyone would notice.
+constexpr Index kFewestResidentBytes = 1 << 20;
+
+void fillWithMissing(const Components& array)
+{
+  visit(array.front().type,
+    [&](auto zero)
+    {
+      auto missing = std::numeric_limits<decltype(zero)>::quiet_NaN(); // zero for integers
+      copy(Components(array.size(), { &missing, array.front().type, array.front().size }), array);
+    });
+}
+
+} // namespace
+
+ResultArrays::ResultArrays(const Shape& shape, std::vector<Place> places, Space space)
+  : shape_(shape)
+  , places_(std::move(places))
+  , memory_(places_.size())
+{
+  const bool isSingle =
+    std::count_if(places_.begin(), places_.end(), std::mem_fn(&Place::isHere)) == 1;
+  for (std::size_t index = 0; index < places_.size(); ++index)
+  {
+    Place& place = places_[index];
+    if (!place.isHere())
+    {
+      continue;
+    }
+    const Shape own = shape.withSize(place.box.size);
+    const bool isInside = Box{ {}, shape.size }.contains(place.box);
+    requireExpandable("The result", own);
+    if (space == Space::Device && isSingle && isInside && own.bytes() >= kFewestResidentBytes)
+    {
+      resident_ = Resident::create(own, Resident::Kind::Result);
+    }
+    if (resident_)
+    {
+      inUse_ = resident_->current();
+      place.values = inUse_->views();
+      continue;
+    }
+    memory_[index] = allocate(own.bytes());
+    place.values = interleaved(memory_[index].get(), own);
+    if (!isInside)
+    {
+      fillWithMissing(place.values);
+    }
+  }
+}
+
+std::vector<vtkSmartPointer<vtkDataArray>> ResultArrays::release(
+  const std::string& name, vtkDataArray* like, const Comparison& measured)
+{
+  std::vector<Comparison> ranges(places_.size(), measured);
+  forEachTile(Backend::Cpu, static_cast<Index>(places_.size()), {},
+    [&](Index index, Stage& /*stage*/)
+    {
+      if (places_[index].isHere() && measured.components.empty())
+      {
+        const PlainSource values(places_[index].values);
+        ranges[index] = compare(values, values);
+      }
+    });
+  const bool keepsType = scalarTypeOfVtk(like->GetDataType()) == shape_.type;
+  const auto labels = vtk::TakeSmartPointer(
+    vtkDataArray::CreateDataArray(keepsType ? like->GetDataType() : vtkTypeOf(shape_.type)));
+  labels->SetName(name.c_str());
+  labels->CopyComponentNames(like);
+
+  std::vector<vtkSmartPointer<vtkDataArray>> arrays(places_.size());
+  for (std::size_t index = 0; index < places_.size(); ++index)
+  {
+    if (memory_[index])
+    {
+      arrays[index] = newPlainArray(
+        labels->GetDataType(), shapeOf(places_[index].values), std::move(memory_[index]));
+      copyLabels(labels, arrays[index]);
+      setMeasured(arrays[index], std::move(ranges[index]));
+    }
+    else if (places_[index].isHere())
+    {
+      arrays[index] =
+        newStoredArray(labels, { resident_, std::move(ranges[index]) }, Backend::Auto);
+    }
+  }
+  return arrays;
+}
+
+} // namespace vkern

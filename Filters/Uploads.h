@@ -1,0 +1,15 @@
+// Keeps what the GPU has been sent of an array, for the next filter or the next Apply.
+#pragma once
+
+#include "runtime/Source.h"
+
+class vtkDataArray;
+
+namespace vkern
+{
+
+/// As sourceOf(), but a large plain array leaves a copy on the GPU if that reads it, and is read
+/// from there as long as it has the same bytes. Batch runs and simulations keep no copies.
+std::shared_ptr<const Source> sourceFor(Backend backend, vtkDataArray* array, const Index3& size);
+
+} // namespace vkern

@@ -1,0 +1,33 @@
+// This process's share of the cores and the GPU memory of its machine.
+#pragma once
+
+#include "runtime/Box.h"
+
+namespace vkern
+{
+
+class Ranks;
+
+/// The ranks on this machine.
+struct Neighbours
+{
+  int own = 0;
+  int count = 1;
+};
+
+/// Has the ranks share out their machines' cores and GPUs. Only the first call is a step of theirs.
+void shareMachines(const Ranks& ranks);
+
+Neighbours neighboursOnMachine();
+
+/// This rank's share of the cores that it may run on, or VOLUMEKERNELS_THREADS where that is set.
+int threadCount();
+
+/// The most GPU memory to take: VOLUMEKERNELS_GPU_MEMORY mebibytes, or else a quarter of this
+/// rank's share of what was free at the start. It starts the GPU.
+Index deviceBudget();
+
+/// The part of the budget for the tiles in flight. The rest is for whole arrays.
+Index deviceWorkspace();
+
+} // namespace vkern

@@ -1,0 +1,154 @@
+#include "sparse/MapExchange.h"
+
+#include "runtime/Overlaps.h"
+#include "sparse/MapOperations.h"
+
+namespace vkern::sparse
+{
+namespace
+{
+
+template <class T>
+void putStorage(Message& message, const Storage<T>& values)
+{
+  message.put(values.count());
+  transfer(
+    message.putBytes(values.bytes()), Space::Host, values.data(), Space::Host, values.bytes());
+}
+
+template <class T>
+Storage<T> takeStorage(Message& message)
+{
+  Storage<T> values(Space::Host, message.take<Index>());
+  transfer(
+    values.data(), Space::Host, message.takeBytes(values.bytes()), Space::Host, values.bytes());
+  return values;
+}
+
+void putMap(Message& message, const BlockMap& map)
+{
+  message.put(map.topology.layout, map.channels.size());
+  putStorage(message, map.topology.keys);
+  putStorage(message, map.topology.masks);
+  for (const Channel& channel : map.channels)
+  {
+    message.put(channel.format);
+    putStorage(message, channel.values);
+  }
+}
+
+BlockMap takeMap(Message& message)
+{
+  const auto layout = message.take<BlockLayout>();
+  const auto channels = message.take<std::size_t>();
+  const Storage<Key> keys = takeStorage<Key>(message);
+  BlockMap map{ Topology::checked(layout, keys, takeStorage<MaskWord>(message)) };
+  while (map.channels.size() < channels)
+  {
+    map.channels.push_back({ message.take<Format>(), takeStorage<std::byte>(message) });
+  }
+  return map;
+}
+
+BlockMap cut(const BlockMap& map, const Box& box)
+{
+  return relay(map, within(map.topology, box));
+}
+
+/// The block size and the channels of the maps.
+struct Kind
+{
+  int side = 0;
+  std::vector<Format> formats;
+
+  void include(const Kind& other)
+  {
+    side = side == 0 ? other.side : side;
+    for (const Format& format : other.formats)
+    {
+      const auto isSame = [&](const Format& known) { return known.name == format.name; };
+      if (std::none_of(formats.begin(), formats.end(), isSame))
+      {
+        formats.push_back(format);
+      }
+    }
+  }
+
+  BlockMap blankIn(const Box& box) const
+  {
+    BlockMap blank{ Topology({ box, side }) };
+    for (const Format& format : formats)
+    {
+      blank.channels.push_back(Channel::allocate(format, Space::Host, 0));
+    }
+    return blank;
+  }
+
+  auto fields() { return std::tie(side, formats); }
+};
+
+Kind kindOf(const std::vector<HeldMap>& held, const Ranks& ranks)
+{
+  Kind all;
+  for (const auto& [place, map] : held)
+  {
+    if (map)
+    {
+      Kind own{ map->topology.layout.side(), {} };
+      for (const Channel& channel : map->channels)
+      {
+        own.formats.push_back(channel.format);
+      }
+      all.include(own);
+    }
+  }
+  return ranks.merged(std::vector{ all }).front();
+}
+
+} // namespace
+
+std::vector<std::optional<BlockMap>> fetch(
+  const std::vector<HeldMap>& held, const std::vector<Place>& places, const Ranks& ranks)
+{
+  std::vector<std::optional<BlockMap>> found(places.size());
+  const Kind kind = kindOf(held, ranks);
+  if (kind.side == 0)
+  {
+    return found;
+  }
+  const auto partIn = [&](const HeldMap& from, const Place& place)
+  { return from.map ? cut(*from.map, place.box) : kind.blankIn(place.box); };
+  const Pairs pairs = overlapsBetween(
+    boxesOf(places, &Place::box), boxesOf(held, [](const HeldMap& one) { return one.place.box; }));
+  std::vector<Message> toEach(ranks.count());
+  for (const auto& [place, from] : pairs)
+  {
+    if (!places[place].isHere() && held[from].place.isHere())
+    {
+      putMap(toEach[places[place].rank], partIn(held[from], places[place]));
+    }
+  }
+  std::vector<Message> fromEach = ranks.exchange(std::move(toEach));
+  auto pair = pairs.begin();
+  for (std::size_t place = 0; place < places.size(); ++place)
+  {
+    std::vector<BlockMap> parts;
+    for (; pair != pairs.end() && pair->first == place; ++pair)
+    {
+      if (const HeldMap& from = held[pair->second]; places[place].isHere())
+      {
+        parts.push_back(
+          from.place.isHere() ? partIn(from, places[place]) : takeMap(fromEach[from.place.rank]));
+      }
+    }
+    if (places[place].isHere() &&
+      (parts.empty() || parts.front().channels.size() < kind.formats.size()))
+    {
+      parts.insert(parts.begin(), kind.blankIn(places[place].box));
+    }
+    found[place] = parts.empty() ? std::nullopt : std::optional(unite(std::move(parts)));
+  }
+  return found;
+}
+
+} // namespace vkern::sparse

@@ -1,0 +1,81 @@
+#include "zfp/WholeStream.h"
+
+#include <map>
+
+namespace vkern::zfp
+{
+namespace
+{
+
+constexpr Index kValuesPerStretch = 1 << 22;
+
+struct Contribution
+{
+  Box blocks; // counted in blocks
+  RecordList records;
+
+  auto fields() { return std::tie(blocks, records); }
+};
+
+RecordList interleaved(const std::vector<Contribution>& parts, const Index3& blocksInAll)
+{
+  std::map<Index, std::pair<const Contribution*, Index>> rows; // by their first blocks
+  for (const Contribution& part : parts)
+  {
+    const Index3& size = part.blocks.size;
+    for (Index row = 0; row < size[1] * size[2]; ++row)
+    {
+      const Box first = Box{ { 0, row % size[1], row / size[1] } }.movedBy(part.blocks.origin);
+      rows[flatten(first.origin, blocksInAll)] = { &part, row };
+    }
+  }
+  RecordList whole;
+  for (const auto& [first, row] : rows)
+  {
+    const Index count = row.first->blocks.size[0];
+    whole.append(row.first->records, row.second * count, count);
+  }
+  return whole;
+}
+
+} // namespace
+
+void forEachStretch(const std::vector<CodedPiece>& here, const Index3& size, const Ranks& ranks,
+  const std::function<void(const RecordList&)>& take)
+{
+  const Tiling stretches(size, kBlockSide, kValuesPerStretch);
+  for (Index stretch = 0; stretch < stretches.count(); ++stretch)
+  {
+    std::vector<Contribution> parts;
+    for (const CodedPiece& piece : here)
+    {
+      for (const Box& given : piece.blocks)
+      {
+        if (const Box box = given.within(stretches[stretch]); !box.isEmpty())
+        {
+          parts.push_back({ { blocksOf(box.origin), blocksOf(box.size) },
+            piece.array->blocksIn(box.seenFrom(piece.origin), 0).stream });
+        }
+      }
+    }
+    std::vector<Message> toEach(ranks.count());
+    if (ranks.own() != 0)
+    {
+      toEach.front().put(parts);
+    }
+    std::vector<Message> fromEach = ranks.exchange(std::move(toEach));
+    for (int rank = 1; ranks.own() == 0 && rank < ranks.count(); ++rank)
+    {
+      for (Contribution& part : fromEach[rank].take<std::vector<Contribution>>())
+      {
+        parts.push_back(std::move(part));
+      }
+    }
+    if (ranks.own() == 0)
+    {
+      parts.size() == 1 ? take(parts.front().records) : take(interleaved(parts, blocksOf(size)));
+    }
+  }
+}
+
+} // namespace vkern::zfp
