@@ -33,5 +33,8 @@ paraview_plugin_scan(
 paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib)
 
 if(BUILD_TESTING)
+  if(PARAVIEW_USE_MPI AND TARGET ParaView::InSitu)
+    add_subdirectory(Examples/Simulation)
+  endif()
   add_subdirectory(Testing)
 endif()

@@ -14,8 +14,20 @@ paraview_add_plugin(VolumeKernels
     PlainInput.xml
     Sparse.xml
     ${vdb_xml}
+  SOURCES VolumeKernelsDeviceArray.cxx
   MODULES VolumeKernels::Filters
   MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module")
+
+target_link_libraries(VolumeKernels PRIVATE VolumeKernels::Core)
+
+# A simulation that wraps its GPU memory links the plugin itself, which CMake sees as a module.
+add_library(VolumeKernelsDeviceArray INTERFACE)
+add_library(VolumeKernels::DeviceArray ALIAS VolumeKernelsDeviceArray)
+add_dependencies(VolumeKernelsDeviceArray VolumeKernels)
+target_include_directories(VolumeKernelsDeviceArray INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_directories(VolumeKernelsDeviceArray INTERFACE "$<TARGET_FILE_DIR:VolumeKernels>")
+target_link_libraries(VolumeKernelsDeviceArray INTERFACE VTK::CommonCore -l:VolumeKernels.so)
+install(FILES VolumeKernelsDeviceArray.h TYPE INCLUDE)
 
 # Or libopenvdb would call this plugin's copies of its templates, which have statics of their own.
 target_link_options(VolumeKernels PRIVATE LINKER:--exclude-libs,ALL)

@@ -1,0 +1,69 @@
+#include "VolumeKernelsDeviceArray.h"
+
+#include "ArraySource.h"
+#include "StockLimits.h"
+#include "runtime/DeviceSource.h"
+
+#include <vtkOutputWindow.h>
+
+namespace vkern
+{
+namespace
+{
+
+vtkSmartPointer<vtkDataArray> wrap(const char* name, int vtkType, const void* values,
+  const int size[3], int components, gpu::Stream stream)
+{
+  const auto labels = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(vtkType));
+  if (!name || !labels->IsNumeric() || labels->GetDataType() != vtkType || vtkType == VTK_BIT ||
+    std::min({ size[0], size[1], size[2], components }) < 1)
+  {
+    throw InputError("it needs a name, a numeric type, and sizes of one or more");
+  }
+  const Shape shape{ scalarTypeOfVtk(vtkType), { size[0], size[1], size[2] }, components };
+  if (reinterpret_cast<std::uintptr_t>(values) % sizeOf(shape.type) != 0)
+  {
+    throw InputError("the pointer is not aligned for its type");
+  }
+  const auto source = std::make_shared<DeviceSource>(values, shape, stream);
+
+  // Stock filters read some integers rightly only from plain arrays, and those depend on the
+  // values.
+  Interval range;
+  for (const ComponentComparison& component : isFloating(shape.type)
+      ? std::vector<ComponentComparison>()
+      : compare(*source, *source).components)
+  {
+    range.include(component.decoded);
+  }
+  const auto array = newOnDemandArray(vtkType, { source, {} }, Backend::Auto);
+  array->SetName(name);
+  return whyKeptExpanded(vtkType, range).empty() ? array : plainViewOf(array);
+}
+
+} // namespace
+} // namespace vkern
+
+vtkDataArray* VolumeKernelsWrapDeviceArray(const char* name, int vtkType, const void* values,
+  const int size[3], int components, CUstream_st* stream)
+{
+  vtkSmartPointer<vtkDataArray> array;
+  try
+  {
+    array = vkern::wrap(name, vtkType, values, size, components, stream);
+    array->Register(nullptr);
+  }
+  catch (const std::exception& error)
+  {
+    const std::string text =
+      std::string("Cannot wrap the array '") + (name ? name : "") + "': " + error.what() + ".";
+    vtkOutputWindowDisplayErrorText(text.c_str());
+  }
+  return array;
+}
+
+VolumeKernelsGpuUsage VolumeKernelsGetGpuUsage()
+{
+  const auto [uploaded, downloaded, held, mostHeld] = vkern::gpu::usage();
+  return { uploaded, downloaded, held, mostHeld };
+}
