@@ -2,6 +2,12 @@ find_program(PVPYTHON pvpython REQUIRED)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 set(on_screen "${XVFB_RUN}" -a -s "-screen 0 1400x900x24 -noreset")
 
+set(plugin_path "PV_PLUGIN_PATH=${CMAKE_BINARY_DIR}/lib")
+# Open MPI otherwise refuses to run as root, or with more ranks than cores.
+set(any_machine OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  OMPI_MCA_mpi_yield_when_idle=1)
+
 # Runs a script through pvpython once per back end. Further arguments go in front of pvpython.
 function(add_pipeline_test script)
   foreach(backend IN ITEMS CPU GPU)
@@ -11,7 +17,7 @@ function(add_pipeline_test script)
       LABELS pipeline
       SKIP_RETURN_CODE 77
       TIMEOUT 300
-      ENVIRONMENT "PV_PLUGIN_PATH=${CMAKE_BINARY_DIR}/lib;VOLUMEKERNELS_TEST_BACKEND=${backend}")
+      ENVIRONMENT "${plugin_path};${any_machine};VOLUMEKERNELS_TEST_BACKEND=${backend}")
   endforeach()
 endfunction()
 
@@ -35,12 +41,39 @@ endif()
 add_pipeline_test(rendering ${on_screen})
 add_pipeline_test(server ${on_screen})
 
+foreach(script IN ITEMS budget device)
+  add_pipeline_test(${script})
+endforeach()
+
+if(PARAVIEW_USE_MPI)
+  find_program(PVBATCH pvbatch REQUIRED)
+  foreach(count RANGE 1 4)
+    foreach(backend IN ITEMS CPU GPU)
+      add_test(NAME Ranks.${count}/${backend}
+        COMMAND mpiexec -n ${count} "${PVBATCH}" --sym --dr "${CMAKE_CURRENT_SOURCE_DIR}/test_ranks.py")
+      set_tests_properties(Ranks.${count}/${backend} PROPERTIES
+        LABELS ranks
+        SKIP_REGULAR_EXPRESSION "skipped: "
+        TIMEOUT 300
+        ENVIRONMENT "${plugin_path};${any_machine};VOLUMEKERNELS_TEST_BACKEND=${backend}")
+    endforeach()
+  endforeach()
+  add_pipeline_test(parallel_server ${on_screen})
+  set_tests_properties(Pipeline.parallel_server/CPU Pipeline.parallel_server/GPU PROPERTIES LABELS ranks)
+endif()
+if(TARGET SimulationCpu)
+  add_pipeline_test(catalyst)
+  set_tests_properties(Pipeline.catalyst/CPU Pipeline.catalyst/GPU PROPERTIES LABELS catalyst)
+  set_property(TEST Pipeline.catalyst/CPU Pipeline.catalyst/GPU
+    APPEND PROPERTY ENVIRONMENT "VOLUMEKERNELS_SIMULATIONS=$<TARGET_FILE_DIR:SimulationCpu>")
+endif()
+
 foreach(example IN ITEMS column_density demo emission_absorption maximum_intensity rate_distortion)
   add_test(NAME Examples.${example}
     COMMAND ${on_screen} "${PVPYTHON}" --dr "${PROJECT_SOURCE_DIR}/Examples/${example}.py")
   set_tests_properties(Examples.${example} PROPERTIES
     LABELS pipeline
-    ENVIRONMENT "PV_PLUGIN_PATH=${CMAKE_BINARY_DIR}/lib"
+    ENVIRONMENT "${plugin_path}"
     PASS_REGULAR_EXPRESSION "Saved .*png"
     FAIL_REGULAR_EXPRESSION "ERR\\||WARN\\||Traceback")
 endforeach()

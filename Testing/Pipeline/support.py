@@ -171,6 +171,12 @@ def why_no_gpu():
     return next((reason for reason in reasons if reason in message), "")
 
 
+def environment_for_mpiexec():
+    """pvpython is an MPI job itself, and mpiexec would take itself for a part of that."""
+    kept = r"OMPI_(ALLOW|MCA_(rmaps|mpi_yield))|(?!OMPI_|PMIX_|ORTE_)"
+    return {name: value for name, value in os.environ.items() if re.match(kept, name)}
+
+
 def skip(reason):
     print(f"skipped: {reason}")
     sys.exit(SKIPPED)

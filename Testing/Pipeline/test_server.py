@@ -1,12 +1,11 @@
 """Compressed arrays reach a client from a pvserver on this machine."""
 
-import socket
-import subprocess
 import tempfile
 
 import numpy as np
 import support
 from paraview import servermanager, simple
+from server import connect
 
 SHAPES = {"volume": (9, 30, 31), "slice": (1, 30, 31)}
 
@@ -24,17 +23,6 @@ def pixels(data, representation):
 
 
 class Server(support.TestCase):
-    def connect(self):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-        command = ["pvserver", "--dr", f"--server-port={port}", "--hostname=localhost"]
-        server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        self.addCleanup(server.kill)
-        next(line for line in server.stdout if "Accepting" in line)
-        simple.Connect("localhost", port)
-        self.addCleanup(simple.Disconnect)
-
     def test_fetching_and_drawing_bytes(self):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         arrays = {
@@ -45,7 +33,7 @@ class Server(support.TestCase):
             data = support.image(values)
             data.GetPointData().SetActiveScalars("v")
             simple.SaveData(f"{folder}/{name}.vti", proxy=support.source(data))
-        self.connect()
+        self.enterContext(connect())
         for name, values in arrays.items():
             reader = simple.XMLImageDataReader(FileName=[f"{folder}/{name}.vti"])
             fetched = servermanager.Fetch(support.compress_by_default(reader))

@@ -1,0 +1,105 @@
+"""Compressed values and reports do not depend on how a volume is split."""
+
+import numpy as np
+import ranks
+import support
+from ranks import Split, alone, splits, values_of
+from support import output, simple
+
+SHAPE = (21, 26, 35)
+MODES = ("Error Bound", "Fixed Rate", "Fixed Accuracy", "Fixed Precision", "Lossless")
+
+
+def varied(shape, seed):
+    values = support.field((*shape, 1 + seed % 2), (np.float32, np.float64)[seed % 2], seed)
+    values *= np.geomspace(1, 1000, shape[2])[:, None]  # so that each rank has a range of its own
+    values[np.random.default_rng(seed).random(values.shape) < 0.01] = (np.nan, -1e34, 0)[seed % 3]
+    return {"v": values, "labels": (20 * support.field(shape, seed=seed)).astype(np.int16)}
+
+
+class Compression(ranks.TestCase):
+    def assert_as_alone(self, split, **properties):
+        spread, whole = self.both(simple.ZFPCompress, split, **properties)
+        for name in split.arrays:
+            expected = values_of(alone(whole), name, split.on_cells)
+            self.assert_pieces(output(spread), split, expected, name)
+        sizes = ("CompressedBytes", "Ratio", "BitsPerValue")
+        self.assert_table(output(spread, 1), alone(whole, 1), sizes)
+        for row, wanted in zip(
+            ranks.rows(output(spread, 1)), ranks.rows(alone(whole, 1)), strict=False
+        ):
+            # Each piece has an index of its own.
+            self.assertAlmostEqual(
+                row["CompressedBytes"],
+                wanted["CompressedBytes"],
+                delta=0.15 * wanted["CompressedBytes"] + 600,
+            )
+
+    def test_every_mode(self):
+        for split in splits(SHAPE, varied, range(20)):
+            self.assert_as_alone(split, Mode=MODES[split.seed % 5], LossyIntegers=split.seed % 2)
+
+    def test_the_default_on_every_kind_of_split(self):
+        for split in splits(SHAPE, varied):
+            self.assert_as_alone(split)
+
+    def test_flat_and_thin_grids(self):
+        for shape in ((1, 30, 41), (1, 1, 200), (5, 5, 6), (2, 9, 2)):
+            for split in splits(shape, varied, (0, 1, 4, 5)):
+                self.assert_as_alone(split)
+
+    def test_many_tiles_and_samples(self):
+        shape = (70, 110, 130)
+        self.assert_as_alone(Split(shape, {"v": varied(shape, 0)["v"]}, seed=3))
+
+    def test_blanked_entries(self):
+        values = support.field(SHAPE)
+        flags = np.where(support.field(SHAPE, seed=1) > 1, 2, 0).astype(np.uint8)
+        values[flags > 0] = 12345.678
+        self.assert_as_alone(Split(SHAPE, {"v": values, "vtkGhostType": flags}))
+
+    def test_blocks_that_disagree_on_a_face_each_keep_their_bound(self):
+        split = Split(SHAPE, {"v": support.field(SHAPE)}, partitions=2)
+        for index, piece in enumerate(ranks.leaves(split.data)):
+            values_of(piece, "v")[...] += 3 * (2 * ranks.RANK + index)
+        found = output(support.compress_by_default(split.source(), Relative=0, ErrorBound=0.01))
+        for piece, original in zip(ranks.leaves(found), ranks.leaves(split.data), strict=True):
+            self.assertLessEqual(
+                np.abs(values_of(piece, "v") - values_of(original, "v")).max(), 0.01
+            )
+
+    def test_a_contour_is_that_of_one_process(self):
+        def area(data):
+            contour = simple.Contour(Input=data, ContourBy="RTData", Isosurfaces=[150])
+            return simple.CellSize(Input=contour)
+
+        def total(mesh):
+            if not mesh.GetNumberOfCells():
+                return 0
+            areas, ghosts = (
+                support.vtk_to_numpy(mesh.GetCellData().GetArray("Area")),
+                mesh.GetCellGhostArray(),
+            )
+            return areas[support.vtk_to_numpy(ghosts) == 0].sum() if ghosts else areas.sum()
+
+        found, expected = (area(support.compress(simple.Wavelet(), Rate=2)) for _ in range(2))
+        self.assertAlmostEqual(
+            ranks.gathered([total(output(found))]).sum() / total(alone(expected)), 1, 6
+        )
+
+    def test_a_later_subset_and_a_voi(self):
+        split = Split(SHAPE, varied(SHAPE, 0))
+        spread, whole = self.both(simple.ZFPCompress, split)
+        expected = values_of(alone(whole), "v")
+        for part in (
+            simple.ExtractSubset(Input=spread, VOI=[0, 9, 2, 20, 6, 12]),
+            support.decompress(spread, VOI=[0, 9, 2, 20, 6, 12]),
+        ):
+            for piece in ranks.leaves(output(part)):
+                x0, x1, y0, y1, z0, z1 = piece.GetExtent()
+                self.assert_alike(
+                    values_of(piece, "v"), expected[z0 - 5 : z1 - 4, y0 : y1 + 1, x0 + 3 : x1 + 4]
+                )
+            self.assertGreaterEqual(
+                ranks.gathered([output(part).GetNumberOfPoints()]).sum(), 10 * 19 * 7
+            )

@@ -1,0 +1,174 @@
+"""Files that several ranks write are one dataset, for any number of ranks that read them."""
+
+import shutil
+
+import files
+import numpy as np
+import ranks
+import ranks_sparse
+import sparse_support as sparse
+import support
+from ranks import Split, alone, splits, values_of
+from support import output, simple
+from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
+
+SHAPE = (21, 26, 35)
+
+
+class Files(ranks.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.folder = ranks.shared_folder()
+
+    def tearDown(self):
+        super().tearDown()
+        ranks.CONTROLLER.Barrier()
+        if ranks.RANK == 0:
+            shutil.rmtree(self.folder)
+
+    def save(self, data, name):
+        simple.SaveData(str(self.folder / name), data)
+        self.assertEqual(support.take_messages(), "")
+        return self.folder / name
+
+    def pieces_of(self, path):
+        """As all ranks read it, and as one, two and five would."""
+        reader = files.open_file(path)
+        yield from ranks.leaves(output(reader))
+        for count in (1, 2, 5):
+            for piece in range(count):
+                reader.GetClientSideObject().UpdatePiece(piece, count, 0)
+                yield from ranks.leaves(reader.GetClientSideObject().GetOutputDataObject(0))
+
+    def test_one_grid(self):
+        forms = (
+            lambda data: data,
+            support.compress_by_default,
+            support.compress,
+            sparse.to_sparse,
+            lambda data: support.compress(sparse.to_sparse(data), Mode="Lossless"),
+        )
+        seeds = [seed for seed in range(16) if seed % 8 in (0, 1, 3, 4, 6)]
+        for number, split in enumerate(
+            splits(
+                SHAPE, lambda shape, seed: {"v": sparse.patchy((*shape, 2), 3, seed=seed)}, seeds
+            )
+        ):
+            form = forms[number % 5]
+            print(split, number, file=self.log)
+            path = self.save(form(split.source()), f"{number}.vkh5")
+            expected = values_of(alone(form(support.source(split.whole))), "v", split.on_cells)
+            for piece in self.pieces_of(path):
+                extent = np.reshape(piece.GetExtent(), (3, 2)) - np.array(split.first)[:, None]
+                box = tuple(slice(first, last + 1) for first, last in extent[::-1])
+                self.assertEqual(
+                    support.is_compressed(piece.GetAttributes(int(split.on_cells)).GetArray("v")),
+                    number % 5 > 0,
+                )
+                self.assert_alike(
+                    values_of(piece, "v", split.on_cells), expected[split.entries(box)]
+                )
+                last = np.ravel_multi_index(extent[::-1, 1], SHAPE)
+                self.assertEqual(
+                    piece.GetPoint(piece.GetNumberOfPoints() - 1), split.whole.GetPoint(last)
+                )
+            again = self.save(files.open_file(path), "again.vkh5")
+            self.assert_alike(
+                values_of(alone(files.open_file(again)), "v", split.on_cells), expected
+            )
+            if ranks.RANK == 0 and ranks.COUNT == 3 and files.has_module("h5py"):
+                link = f"VTKHDF/{'Cell' if split.on_cells else 'Point'}Data/v"
+                program = "import h5py, read_vkh5; result = read_vkh5.read(h5py.File(path)[link])"
+                self.assert_alike(files.elsewhere(program, path=str(path), link=link), expected)
+
+    def test_compressed_and_sparse_arrays_stay_so(self):
+        split = Split(SHAPE, {"v": sparse.patchy(SHAPE)})
+        plain = self.save(split.source(), "plain.vkh5").stat().st_size
+        self.assertLess(
+            self.save(support.compress(split.source(), Rate=2), "zfp.vkh5").stat().st_size,
+            plain / 2,
+        )
+        reader = files.open_file(self.save(sparse.to_sparse(split.source()), "sparse.vkh5"))
+        self.assertEqual(
+            len(ranks_sparse.active(reader, on_cells=False)), np.count_nonzero(split.arrays["v"])
+        )
+
+    def test_composites(self):
+        for split in splits(SHAPE, lambda shape, seed: {"v": support.field(shape)}, (2, 5, 7)):
+            spread, whole = self.both(simple.ZFPCompress, split)
+            reader = files.open_file(self.save(spread, "partitions.vkh5"))
+            found, expected = (simple.VolumeReduce(Input=data) for data in (reader, whole))
+            self.assert_table(output(found), alone(expected), ["Backend"])
+
+        split, blocks = Split(SHAPE, {"v": support.field(SHAPE)}), vtkMultiBlockDataSet()
+        small = support.image(support.field((2, 3, 4)))
+        blocks.SetBlock(0, small if ranks.RANK == ranks.COUNT - 1 else None)
+        blocks.SetBlock(1, split.data)
+        found = alone(files.open_file(self.save(support.source(blocks), "blocks.vkh5")))
+        self.assertEqual(
+            [files.contents(found.GetBlock(block)) for block in range(2)],
+            [files.contents(small), files.contents(split.whole)],
+        )
+
+    def test_boxes(self):
+        positions, values, source = ranks_sparse.cloud(0)
+        reader = files.open_file(self.save(sparse.binned(source, Operation="Sum"), "boxes.vkh5"))
+        np.testing.assert_allclose(
+            ranks_sparse.active(reader), ranks_sparse.binned_by_numpy(positions, values, "Sum")
+        )
+
+    def test_a_zfp_stream_is_that_of_one_process(self):
+        for split in splits(
+            SHAPE,
+            lambda shape, seed: {"v": support.field(shape, (np.float32, np.int16)[seed == 3])},
+        ):
+            form = (
+                lambda data: data,
+                lambda data: support.compress(data, Rate=3.3),
+                lambda data: support.compress(data, Mode="Fixed Precision"),
+            )[split.seed % 3]
+            print(split, file=self.log)
+            found = self.save(form(split.source()), "many.zfp").read_bytes()
+            on_one = Split(SHAPE, split.arrays, split.on_cells)
+            on_one.data = on_one.whole if ranks.RANK == 0 else on_one.kind()
+            self.assertTrue(found == self.save(form(on_one.source()), "one.zfp").read_bytes())
+        expected = values_of(alone(files.open_file(self.folder / "one.zfp")), "Values")
+        for piece in self.pieces_of(self.folder / "many.zfp"):
+            x0, x1, y0, y1, z0, z1 = piece.GetExtent()
+            self.assert_alike(
+                values_of(piece, "Values"), expected[z0 : z1 + 1, y0 : y1 + 1, x0 : x1 + 1]
+            )
+
+    def test_vdb(self):
+        if not hasattr(simple, "SparseVDBWriter") or not files.has_module("pyopenvdb"):
+            self.skipTest("there is no OpenVDB")
+        values = sparse.patchy(SHAPE)
+        path = self.save(sparse.to_sparse(Split(SHAPE, {"v": values}, ghosts=1).source()), "a.vdb")
+        program = """
+            import pyopenvdb
+            grid, dense = pyopenvdb.read(path, "v"), np.zeros(shape[::-1], np.float32)
+            grid.copyToArray(dense, (-3, 0, 5))
+            result = grid.activeVoxelCount(), dense.T.copy()"""
+        if ranks.RANK == 0:
+            count, dense = files.elsewhere(program, path=str(path), shape=SHAPE)
+            self.assertEqual(count, np.count_nonzero(values))
+            self.assert_alike(dense, values)
+
+    def test_a_failure_on_one_rank_leaves_the_earlier_file(self):
+        split = Split(SHAPE, {"v": support.field(SHAPE)})
+        earlier = [self.save(split.source(), name).read_bytes() for name in ("a.vkh5", "a.zfp")]
+        if ranks.RANK == ranks.COUNT - 1:
+            split.data.GetPointData().GetArray("v").SetNumberOfTuples(7)
+        for name in ("a.vkh5", "a.zfp"):
+            simple.SaveData(str(self.folder / name), split.source())
+            self.assertIn("has 7 tuples", support.take_messages())
+        ranks.CONTROLLER.Barrier()
+        self.assertEqual([path.read_bytes() for path in sorted(self.folder.iterdir())], earlier)
+
+    def test_damage_that_one_rank_meets_is_an_error_on_all(self):
+        values = support.field(SHAPE)
+        path = self.save(Split(SHAPE, {"v": values}).source(), "a.vkh5")
+        if ranks.RANK == 0:
+            path.write_bytes(path.read_bytes().replace(values[0, 0, 0].tobytes(), b"oops"))
+        ranks.CONTROLLER.Barrier()
+        self.assert_fails_everywhere(files.open_file(path), "checksum")

@@ -1,0 +1,12 @@
+"""Runs on any number of ranks, under `pvbatch --sym`."""
+
+import ranks
+from ranks_analysis import Analysis
+from ranks_compression import Compression
+from ranks_device import Device
+from ranks_files import Files
+from ranks_sparse import Sparse
+
+__all__ = ["Analysis", "Compression", "Device", "Files", "Sparse"]
+
+ranks.main()
