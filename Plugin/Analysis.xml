@@ -16,8 +16,14 @@
         </Documentation>
       </DoubleVectorProperty>
 
+      <PropertyGroup label="Reduction">
+        <Property name="Input"/>
+        <Property name="Array"/>
+        <Property name="Range"/>
+      </PropertyGroup>
+
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/VolumeReduce.svg"/>
         <View type="SpreadSheetView"/>
       </Hints>
     </SourceProxy>
@@ -78,8 +84,17 @@
         </Documentation>
       </StringVectorProperty>
 
+      <PropertyGroup label="Projection">
+        <Property name="Input"/>
+        <Property name="Array"/>
+        <Property name="Axis"/>
+        <Property name="Operation"/>
+        <Property name="Range"/>
+        <Property name="ResultName"/>
+      </PropertyGroup>
+
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/VolumeProjection.svg"/>
       </Hints>
     </SourceProxy>
 
@@ -163,8 +178,19 @@
         </Documentation>
       </StringVectorProperty>
 
+      <PropertyGroup label="Scan">
+        <Property name="Input"/>
+        <Property name="Array"/>
+        <Property name="Axis"/>
+        <Property name="Operation"/>
+        <Property name="WeightArray"/>
+        <Property name="Exclusive"/>
+        <Property name="Reverse"/>
+        <Property name="ResultName"/>
+      </PropertyGroup>
+
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/VolumeScan.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

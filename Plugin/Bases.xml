@@ -1,4 +1,5 @@
-<!-- Properties that several filters inherit. -->
+<!-- Properties that several filters inherit. A panel shows a group where its first property stands,
+     and inherited ones come first. So each filter lists Input in its main group, to put that on top. -->
 <ServerManagerConfiguration>
   <ProxyGroup name="volume_kernels_bases">
     <SourceProxy name="VolumeFilter" class="vtkVolumeKernelsFilter">
@@ -34,6 +35,19 @@
           The results are the same.
         </Documentation>
       </IntVectorProperty>
+
+      <!-- A generated panel would show that of the execution before the last. -->
+      <StringVectorProperty name="RanOn" command="GetRanOn" number_of_elements="1"
+        information_only="1" panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>
+          Which GPU or CPU ran the last execution and, if no GPU did, why.
+        </Documentation>
+      </StringVectorProperty>
+
+      <PropertyGroup label="Device" panel_widget="volume_kernels_device">
+        <Property name="Backend"/>
+      </PropertyGroup>
     </SourceProxy>
 
     <SourceProxy name="ArraysFilter" class="vtkManyArraysFilter"
@@ -72,6 +86,11 @@
           The cell arrays to work on. (all) stands for every numeric one.
         </Documentation>
       </StringVectorProperty>
+
+      <PropertyGroup label="Arrays">
+        <Property name="PointArrays"/>
+        <Property name="CellArrays"/>
+      </PropertyGroup>
     </SourceProxy>
 
     <SourceProxy name="OneArrayFilter" class="vtkVolumeKernelsFilter"
@@ -109,6 +128,11 @@
           1e10 times beyond every other value.
         </Documentation>
       </IntVectorProperty>
+
+      <PropertyGroup label="Fill Values">
+        <Property name="FillValues"/>
+        <Property name="AutoFill"/>
+      </PropertyGroup>
     </SourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -27,7 +27,7 @@
       </IntVectorProperty>
 
       <DoubleVectorProperty name="ErrorBound" command="SetErrorBound" number_of_elements="1"
-        default_values="1e-4">
+        default_values="1e-4" panel_widget="volume_kernels_logarithmic_slider">
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Mode" value="0"/>
         </Hints>
@@ -48,7 +48,7 @@
       </IntVectorProperty>
 
       <DoubleVectorProperty name="Rate" command="SetRate" number_of_elements="1"
-        default_values="8">
+        default_values="8" panel_widget="volume_kernels_rate_slider">
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Mode" value="1"/>
         </Hints>
@@ -58,7 +58,7 @@
       </DoubleVectorProperty>
 
       <DoubleVectorProperty name="Tolerance" command="SetTolerance" number_of_elements="1"
-        default_values="1e-3">
+        default_values="1e-3" panel_widget="volume_kernels_logarithmic_slider">
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Mode" value="2"/>
         </Hints>
@@ -86,6 +86,15 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="AddErrorField" command="SetAddErrorField" number_of_elements="1"
+        default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Add the decoded values minus the original ones beside each array, with Error after its
+          name. Colour by it to see where the loss lies.
+        </Documentation>
+      </IntVectorProperty>
+
       <DoubleVectorProperty name="FillValues" command="AddFillValue" clean_command="ClearFillValues"
         repeat_command="1" number_of_elements_per_command="1" number_of_elements="0"
         panel_visibility="advanced">
@@ -103,7 +112,8 @@
         </Documentation>
       </IntVectorProperty>
 
-      <PropertyGroup label="Compression">
+      <PropertyGroup label="Compression" panel_widget="volume_kernels_compression">
+        <Property name="Input"/>
         <Property name="Mode"/>
         <Property name="ErrorBound"/>
         <Property name="Relative"/>
@@ -111,7 +121,7 @@
         <Property name="Tolerance"/>
         <Property name="Precision"/>
         <Property name="LossyIntegers"/>
-        <Property name="Backend"/>
+        <Property name="AddErrorField"/>
       </PropertyGroup>
       <PropertyGroup label="Fill Values">
         <Property name="FillValues"/>
@@ -119,7 +129,9 @@
       </PropertyGroup>
 
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/ZFPCompress.svg"/>
+        <!-- The panel shows the report, so it need not split the window. -->
+        <View type="None" port="1"/>
       </Hints>
     </SourceProxy>
 
@@ -138,8 +150,13 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Extent">
+        <Property name="Input"/>
+        <Property name="VOI"/>
+      </PropertyGroup>
+
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/ZFPDecompress.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -11,18 +11,6 @@
       <OutputPort name="Volume" index="0"/>
       <OutputPort name="Boxes" index="1"/>
 
-      <IntVectorProperty name="BlockSize" command="SetBlockSize" number_of_elements="1"
-        default_values="8">
-        <EnumerationDomain name="enum">
-          <Entry value="4" text="4"/>
-          <Entry value="8" text="8"/>
-          <Entry value="16" text="16"/>
-        </EnumerationDomain>
-        <Documentation>
-          The voxels on a block's side. Small blocks suit scattered voxels.
-        </Documentation>
-      </IntVectorProperty>
-
       <IntVectorProperty name="AutoBackground" command="SetAutoBackground" number_of_elements="1"
         default_values="1">
         <BooleanDomain name="bool"/>
@@ -109,20 +97,45 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="BlockSize" command="SetBlockSize" number_of_elements="1"
+        default_values="8">
+        <EnumerationDomain name="enum">
+          <Entry value="4" text="4"/>
+          <Entry value="8" text="8"/>
+          <Entry value="16" text="16"/>
+        </EnumerationDomain>
+        <Documentation>
+          The voxels on a block's side. Small blocks suit scattered voxels.
+        </Documentation>
+      </IntVectorProperty>
+
+      <PropertyGroup label="Blocks" panel_widget="volume_kernels_blocks">
+        <Property name="Input"/>
+        <Property name="AutoBackground"/>
+        <Property name="Background"/>
+        <Property name="Criterion"/>
+        <Property name="Tolerance"/>
+        <Property name="Array"/>
+        <Property name="Range"/>
+        <Property name="Dilate"/>
+        <Property name="BlockSize"/>
+      </PropertyGroup>
+
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/ToSparseBlocks.svg"/>
         <RepresentationType port="1" view="RenderView" type="Surface With Edges"/>
       </Hints>
     </SourceProxy>
 
     <SourceProxy name="PointsToSparseBlocks" class="vtkPointsToSparseBlocks"
-      label="Points To Sparse Blocks">
+      label="Points To Sparse Blocks" base_proxygroup="volume_kernels_bases"
+      base_proxyname="VolumeFilter">
       <Documentation short_help="Bin points into a sparse grid."
         long_help="Bin the points of any dataset into the voxels of a sparse grid.">
         The output is boxes, one for each block that holds a point. They carry the grid, with the
         points' arrays and their Count, to the other filters of this menu.
       </Documentation>
-      <InputProperty name="Input" command="SetInputConnection">
+      <InputProperty name="Input" command="SetInputConnection" override="1">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>
           <Group name="filters"/>
@@ -135,19 +148,6 @@
           Any dataset, or a composite of them.
         </Documentation>
       </InputProperty>
-
-      <IntVectorProperty name="Backend" command="SetBackend" number_of_elements="1"
-        default_values="0">
-        <EnumerationDomain name="enum">
-          <Entry value="0" text="Auto"/>
-          <Entry value="1" text="GPU"/>
-          <Entry value="2" text="CPU"/>
-        </EnumerationDomain>
-        <Documentation>
-          Where to run. Auto takes whichever is faster for this data, and the CPU if the GPU fails.
-          The results are the same.
-        </Documentation>
-      </IntVectorProperty>
 
       <StringVectorProperty name="PointArrays" command="AddPointArray"
         clean_command="ClearPointArrays" repeat_command="1" number_of_elements_per_command="1"
@@ -181,18 +181,6 @@
         </Documentation>
       </DoubleVectorProperty>
 
-      <IntVectorProperty name="BlockSize" command="SetBlockSize" number_of_elements="1"
-        default_values="8">
-        <EnumerationDomain name="enum">
-          <Entry value="4" text="4"/>
-          <Entry value="8" text="8"/>
-          <Entry value="16" text="16"/>
-        </EnumerationDomain>
-        <Documentation>
-          The voxels on a block's side. Small blocks suit scattered voxels.
-        </Documentation>
-      </IntVectorProperty>
-
       <IntVectorProperty name="Operation" command="SetOperation" number_of_elements="1"
         default_values="0">
         <EnumerationDomain name="enum">
@@ -205,6 +193,18 @@
         <Documentation>
           How the values of points that share a voxel merge. A voxel without points is zero for Sum,
           and otherwise NaN.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="BlockSize" command="SetBlockSize" number_of_elements="1"
+        default_values="8">
+        <EnumerationDomain name="enum">
+          <Entry value="4" text="4"/>
+          <Entry value="8" text="8"/>
+          <Entry value="16" text="16"/>
+        </EnumerationDomain>
+        <Documentation>
+          The voxels on a block's side. Small blocks suit scattered voxels.
         </Documentation>
       </IntVectorProperty>
 
@@ -225,8 +225,19 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Blocks" panel_widget="volume_kernels_blocks">
+        <Property name="Input"/>
+        <Property name="VoxelSize"/>
+        <Property name="Operation"/>
+        <Property name="BlockSize"/>
+      </PropertyGroup>
+      <PropertyGroup label="Fill Values">
+        <Property name="FillValues"/>
+        <Property name="AutoFill"/>
+      </PropertyGroup>
+
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/PointsToSparseBlocks.svg"/>
         <RepresentationType view="RenderView" type="Surface With Edges"/>
       </Hints>
     </SourceProxy>
@@ -294,8 +305,18 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Merging">
+        <Property name="Input"/>
+        <Property name="Topology"/>
+        <Property name="Operation"/>
+      </PropertyGroup>
+      <PropertyGroup label="Fill Values">
+        <Property name="FillValues"/>
+        <Property name="AutoFill"/>
+      </PropertyGroup>
+
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/MergeSparseBlocks.svg"/>
       </Hints>
     </SourceProxy>
 
@@ -321,8 +342,13 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Extraction">
+        <Property name="Input"/>
+        <Property name="Voxels"/>
+      </PropertyGroup>
+
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/ExtractActiveVoxels.svg"/>
       </Hints>
     </SourceProxy>
 
@@ -334,7 +360,7 @@
         Inactive voxels get the background. With a VOI, only the blocks that it touches are read.
       </Documentation>
       <Hints>
-        <ShowInMenu category="Volume Kernels"/>
+        <ShowInMenu category="Volume Kernels" icon=":/VolumeKernels/SparseBlocksToDense.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>
