@@ -6,13 +6,16 @@ vtk_module_add_module(VolumeKernels::Filters
   FORCE_STATIC
   CLASSES
     vtkAnalysisFilter
+    vtkErrorCatcher
     vtkExtractActiveVoxels
     vtkH5ZFPReader
     vtkManyArraysFilter
     vtkMergeSparseBlocks
     vtkPointsToSparseBlocks
+    vtkPointsToSparseBlocksEstimate
     vtkSIPlainInputProperty
     vtkToSparseBlocks
+    vtkToSparseBlocksEstimate
     vtkVKH5Reader
     vtkVKH5Writer
     vtkVolumeKernelsFilter
@@ -22,6 +25,7 @@ vtk_module_add_module(VolumeKernels::Filters
     vtkVolumeReduce
     vtkVolumeScan
     vtkZFPCompress
+    vtkZFPCompressEstimate
     vtkZFPDecompress
     vtkZFPReader
     vtkZFPWriter
@@ -31,6 +35,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Analysis.cxx
     ArraySource.cxx
     Boxes.cxx
+    CompressionEstimator.cxx
     CompressionReport.cxx
     Draft.cxx
     ErrorField.cxx

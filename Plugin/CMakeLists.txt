@@ -10,6 +10,7 @@ paraview_add_plugin(VolumeKernels
     Bases.xml
     Analysis.xml
     Compression.xml
+    Estimates.xml
     Files.xml
     PlainInput.xml
     Sparse.xml

@@ -1,0 +1,205 @@
+#include "CompressionEstimator.h"
+
+#include "Job.h"
+#include "Table.h"
+
+#include <vtkDoubleArray.h>
+
+#include <charconv>
+#include <cmath>
+
+namespace vkern
+{
+namespace
+{
+
+// Errors as shares of the range. Below the first, floats are as good as lossless.
+constexpr double kFinestShare = 1e-7;
+constexpr double kCoarsestShare = 1e-1;
+constexpr int kCurvePoints = 13;
+
+// A core codes a million values in about 5 ms. Many arrays share a budget, for the curve's sake.
+constexpr Index kMostSampledValues = 1 << 20;
+constexpr Index kFewestSampledValues = 1 << 18;
+constexpr Index kSampledValuesOfAll = 1 << 22;
+
+/// To three digits, which a user can read and type again.
+double rounded(double value)
+{
+  char text[16];
+  const char* end =
+    std::to_chars(text, std::end(text), value, std::chars_format::scientific, 2).ptr;
+  std::from_chars(text, end, value);
+  return value;
+}
+
+/// In equal ratios.
+std::vector<double> stepsBetween(double first, double last)
+{
+  std::vector<double> steps(kCurvePoints);
+  for (int step = 0; step < kCurvePoints; ++step)
+  {
+    const double share = static_cast<double>(step) / (kCurvePoints - 1);
+    steps[step] = rounded(std::pow(first, 1 - share) * std::pow(last, share));
+  }
+  return steps;
+}
+
+} // namespace
+
+Index CompressionEstimate::total(Index ReportRow::* column) const
+{
+  Index sum = 0;
+  for (const ReportRow& row : rows)
+  {
+    sum += row.*column;
+  }
+  return sum;
+}
+
+CompressionEstimator::CompressionEstimator(Job& job, const zfp::Request& request)
+{
+  for (const VolumeArray& volumeArray : job.arrays())
+  {
+    job.progressOn(volumeArray);
+    Array& array = arrays_.emplace_back();
+    const std::vector<zfp::Piece> pieces = startRow(array.row, volumeArray, job.backend());
+    if (pieces.empty())
+    {
+      continue;
+    }
+    const Index sampled = std::clamp(kSampledValuesOfAll / static_cast<Index>(job.arrays().size()),
+      kFewestSampledValues, kMostSampledValues);
+    for (const Survey& found : array.sample.emplace(pieces, request, sampled).surveys())
+    {
+      if (const double range = found.shareOfInnerRange(1); range > 0)
+      {
+        ranges_.include({ range, range });
+      }
+      widestBits_ = std::max<int>(widestBits_, 8 * sizeOf(pieces.front().source->shape().type));
+    }
+  }
+}
+
+std::vector<double> CompressionEstimator::parametersFor(const zfp::Request& request) const
+{
+  if (request.mode == zfp::Mode::Lossless)
+  {
+    return { 0 };
+  }
+  if (request.mode == zfp::Mode::FixedRate)
+  {
+    return stepsBetween(widestBits_, 0.25);
+  }
+  if (request.mode == zfp::Mode::FixedPrecision)
+  {
+    std::vector<double> planes = stepsBetween(widestBits_, 4);
+    std::transform(
+      planes.begin(), planes.end(), planes.begin(), [](double x) { return std::round(x); });
+    return planes;
+  }
+  const bool isRelative = request.mode == zfp::Mode::ErrorBound && request.isRelative;
+  return isRelative || ranges_.highest < 0
+    ? stepsBetween(kFinestShare, kCoarsestShare)
+    : stepsBetween(kFinestShare * ranges_.lowest, kCoarsestShare * ranges_.highest);
+}
+
+CompressionCurve CompressionEstimator::estimateEach(
+  const zfp::Request& request, const std::vector<double>& parameters) const
+{
+  const auto arrays = static_cast<Index>(arrays_.size());
+  CompressionCurve estimates;
+  for (const double parameter : parameters)
+  {
+    estimates.push_back({ parameter, std::vector<ReportRow>(arrays) });
+  }
+  forEachTile(Backend::Cpu, static_cast<Index>(estimates.size()) * arrays, {},
+    [&](Index tile, Stage& /*stage*/)
+    {
+      const Array& array = arrays_[tile % arrays];
+      ReportRow& row = estimates[tile / arrays].rows[tile % arrays] = array.row;
+      if (array.sample)
+      {
+        zfp::Request tried = request;
+        tried.parameter = parameters[tile / arrays];
+        const estimate::Outcome outcome = array.sample->compress(tried);
+        for (const sparse::CompressedPiece& piece : outcome.pieces)
+        {
+          addPiece(row, piece);
+        }
+        row.compressedBytes = outcome.bytes;
+      }
+    });
+  // Every estimate passes here, on the calling thread, with the rows of this rank's pieces.
+  return estimates;
+}
+
+CompressionEstimate CompressionEstimator::estimate(const zfp::Request& request) const
+{
+  return estimateEach(request, { request.parameter }).front();
+}
+
+const CompressionCurve& CompressionEstimator::curve(const zfp::Request& request)
+{
+  CompressionCurve& curve = curves_[{ request.mode, request.isRelative }];
+  if (curve.empty())
+  {
+    curve = estimateEach(request, parametersFor(request));
+  }
+  return curve;
+}
+
+CompressionEstimate CompressionEstimator::fit(const zfp::Request& request, double bytes)
+{
+  const auto fits = [&](const CompressionEstimate& estimate)
+  { return static_cast<double>(estimate.total(&ReportRow::compressedBytes)) <= bytes; };
+  const CompressionCurve& points = curve(request);
+  const auto first = std::find_if(points.begin(), points.end(), fits);
+  if (first == points.begin() || first == points.end())
+  {
+    return first == points.end() ? points.back() : points.front();
+  }
+  CompressionEstimate best = *first;
+  for (double tooLarge = (first - 1)->parameter;;)
+  {
+    const double mean = std::sqrt(tooLarge) * std::sqrt(best.parameter);
+    const double middle =
+      request.mode == zfp::Mode::FixedPrecision ? std::round(mean) : rounded(mean);
+    if (middle == tooLarge || middle == best.parameter || std::abs(middle / tooLarge - 1) < 0.005)
+    {
+      return best;
+    }
+    CompressionEstimate tried = estimateEach(request, { middle }).front();
+    if (fits(tried))
+    {
+      best = std::move(tried);
+    }
+    else
+    {
+      tooLarge = middle;
+    }
+  }
+}
+
+void fillEstimates(const CompressionCurve& estimates, vtkTable* table)
+{
+  std::vector<double> parameters;
+  std::vector<ReportRow> rows;
+  for (const CompressionEstimate& estimate : estimates)
+  {
+    rows.insert(rows.end(), estimate.rows.begin(), estimate.rows.end());
+    parameters.resize(rows.size(), estimate.parameter);
+  }
+  addColumn<vtkDoubleArray>(table, "Parameter", parameters, [](double value) { return value; });
+  fillReport(rows, table);
+  table->RemoveColumnByName("Seconds");
+  table->RemoveColumnByName("Backend");
+  addColumn<vtkDoubleArray>(table, "RelativeError", rows,
+    [](const ReportRow& row)
+    {
+      const auto& [lowest, highest] = row.comparison.original;
+      return highest > lowest ? row.comparison.maxError / (highest - lowest) : 0;
+    });
+}
+
+} // namespace vkern

@@ -1,0 +1,24 @@
+// What a sparse grid would take at each block size.
+#pragma once
+
+#include "sparse/BlockMap.h"
+
+namespace vkern::estimate
+{
+
+inline constexpr std::array<int, 3> kBlockSizes{ 4, 8, 16 };
+
+struct BlockCount
+{
+  int side = 0;
+  Index blocks = 0;
+  Index activeVoxels = 0;
+  Index voxelsInBlocks = 0; // without those outside the domain
+  Index bytes = 0;
+};
+
+/// For each of kBlockSizes, of all maps together. They are on the host and have the smallest block
+/// size. Their channels need no values.
+std::vector<BlockCount> countBlocks(const std::vector<sparse::BlockMap>& maps);
+
+} // namespace vkern::estimate

@@ -1,0 +1,107 @@
+#include "estimate/CompressionSample.h"
+
+#include "sparse/SparseArray.h"
+#include "zfp/Conversion.h"
+
+#include <cmath>
+
+namespace vkern::estimate
+{
+namespace
+{
+
+/// The two lowest and the two highest values of each component. It has no weight: beside a sample,
+/// it has the codec find the bounds that it would find for the whole array.
+Stratum extremesOf(const std::vector<Survey>& surveys, ScalarType type)
+{
+  const Shape shape{ type, { 4, 1, 1 }, static_cast<int>(surveys.size()) };
+  const double largest = isFloating(type) ? HUGE_VAL : 0x1p53; // from which integers are lossless
+  std::vector<double> values;
+  for (const auto extreme :
+    { &Survey::lowest, &Survey::aboveLowest, &Survey::belowHighest, &Survey::highest })
+  {
+    for (const Survey& found : surveys)
+    {
+      const double value =
+        found.count > 0 ? std::clamp(found.*extreme, found.lowest, found.highest) : 0;
+      values.push_back(std::clamp(value, -largest, largest));
+    }
+  }
+  std::vector<std::byte> tuples(shape.bytes());
+  zfp::convert(interleaved(values.data(), { ScalarType::Float64, shape.size, shape.components }),
+    interleaved(tuples.data(), shape));
+  Stratum stratum = stratumOf(std::move(tuples), shape);
+  stratum.blockWeight = stratum.valueWeight = 0;
+  return stratum;
+}
+
+} // namespace
+
+CompressionSample::CompressionSample(
+  const std::vector<zfp::Piece>& pieces, const zfp::Request& request, Index sampledValues)
+  : fills_(request.fills)
+{
+  const Shape& shape = pieces.front().source->shape();
+  const ScalarType floating = zfp::codedTypeOf(shape.type, false);
+  Sources coded;
+  Index values = 0;
+  for (const auto& [source, blanks] : pieces)
+  {
+    const auto* array = dynamic_cast<const sparse::SparseArray*>(source.get());
+    coded.push_back(
+      array ? zfp::converted(array->values(), floating) : zfp::converted(source, floating, blanks));
+    values += product(coded.back()->shape().size) * shape.components;
+  }
+  const double share =
+    static_cast<double>(sampledValues) / static_cast<double>(std::max<Index>(values, 1));
+  strata_ = sampleBlocks(pieces, share);
+  if (isFloating(shape.type) || request.lossyIntegers)
+  {
+    surveyAll(coded, request.findsSentinels);
+    strata_.push_back(extremesOf(surveys_, shape.type));
+  }
+}
+
+void CompressionSample::surveyAll(const Sources& values, bool findsSentinels)
+{
+  const Shape& shape = values.front()->shape();
+  fills_ = fillsInType(fills_, shape.type);
+  Fills fills(shape.components, fills_);
+  surveys_ = survey(values, fills);
+  if (findsSentinels && addSentinels(values, fills, surveys_))
+  {
+    for (const std::vector<double>& ofComponent : fills)
+    {
+      fills_.insert(fills_.end(), ofComponent.begin(), ofComponent.end());
+    }
+  }
+}
+
+Outcome CompressionSample::compress(zfp::Request request) const
+{
+  request.fills = fills_;
+  request.findsSentinels = false;
+  std::vector<zfp::Piece> pieces;
+  pieces.reserve(strata_.size());
+  for (const Stratum& stratum : strata_)
+  {
+    pieces.push_back(stratum.piece);
+  }
+  Outcome outcome{ sparse::compress(pieces, request, Backend::Cpu) };
+  for (std::size_t index = 0; index < strata_.size(); ++index)
+  {
+    const Stratum& stratum = strata_[index];
+    sparse::CompressedPiece& piece = outcome.pieces[index];
+    outcome.bytes +=
+      std::llround(stratum.blockWeight * static_cast<double>(piece.source->storedBytes()));
+    for (ComponentComparison& component : piece.comparison.components)
+    {
+      const bool counts = stratum.valueWeight > 0;
+      component.squaredError = counts ? component.squaredError * stratum.valueWeight : 0;
+      component.maxError = counts ? component.maxError : 0;
+    }
+  }
+  return outcome;
+}
+
+} // namespace vkern::estimate

@@ -1,0 +1,40 @@
+// Tells what compressing an array would give, by running the codec on a sample of its blocks.
+#pragma once
+
+#include "estimate/BlockSample.h"
+#include "sparse/Compression.h"
+
+namespace vkern::estimate
+{
+
+struct Outcome
+{
+  /// Their ranges and squared errors stand for the whole array, but their sizes are the sample's.
+  std::vector<sparse::CompressedPiece> pieces;
+  Index bytes = 0;
+};
+
+class CompressionSample
+{
+public:
+  /// Reads each value once, for the ranges and sentinels that a sample would miss. A small array is
+  /// its own sample, and must outlive it.
+  CompressionSample(
+    const std::vector<zfp::Piece>& pieces, const zfp::Request& request, Index sampledValues);
+
+  /// In any mode, with the fill values and the treatment of integers that the constructor was
+  /// given.
+  Outcome compress(zfp::Request request) const;
+
+  /// One for each component, and none for an array that is lossless in every mode.
+  const std::vector<Survey>& surveys() const { return surveys_; }
+
+private:
+  void surveyAll(const Sources& values, bool findsSentinels);
+
+  std::vector<Stratum> strata_;
+  std::vector<Survey> surveys_;
+  std::vector<double> fills_; // with the sentinels
+};
+
+} // namespace vkern::estimate
