@@ -30,8 +30,13 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 # The SDK builds the folder that holds the file, which cannot be this one: hence the link.
+set(plugin_files "${CMAKE_CURRENT_SOURCE_DIR}/Plugin/paraview.plugin")
+option(VOLUMEKERNELS_USE_QT "Build the panel if ParaView has Qt" ON)
+if(VOLUMEKERNELS_USE_QT AND PARAVIEW_USE_QT)
+  list(APPEND plugin_files "${CMAKE_CURRENT_SOURCE_DIR}/Plugin/UI/paraview.plugin")
+endif()
 paraview_plugin_scan(
-  PLUGIN_FILES "${CMAKE_CURRENT_SOURCE_DIR}/Plugin/paraview.plugin"
+  PLUGIN_FILES ${plugin_files}
   PROVIDES_PLUGINS plugins
   ENABLE_BY_DEFAULT ON)
 paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib)

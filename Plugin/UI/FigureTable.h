@@ -1,0 +1,101 @@
+#pragma once
+
+#include <pqTreeWidget.h>
+
+#include <QHeaderView>
+#include <QTextDocument>
+
+namespace vkern::ui
+{
+
+/// A table of figures that is as high as its rows, and shares its width out by their lengths.
+class FigureTable : public pqTreeWidget
+{
+public:
+  FigureTable(const QStringList& headings, QWidget* parent)
+    : pqTreeWidget(parent)
+  {
+    setHeaderLabels(headings);
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setSelectionMode(NoSelection);
+    setMaximumRowCountBeforeScrolling(kMostRows);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    header()->setDefaultAlignment(Qt::AlignCenter);
+    header()->setMinimumSectionSize(1);
+    header()->setSectionResizeMode(QHeaderView::Fixed);
+    header()->setSectionsClickable(false);
+    header()->setSectionsMovable(false);
+  }
+
+  QTreeWidgetItem* addRow(const QStringList& cells)
+  {
+    auto* row = new QTreeWidgetItem(this, cells);
+    for (int column = 0; column < columnCount(); ++column)
+    {
+      row->setTextAlignment(column, Qt::AlignCenter);
+    }
+    return row;
+  }
+
+  /// A row for text that may be long.
+  QTreeWidgetItem* addCaption(const QString& text, const QString& details)
+  {
+    auto* row = new QTreeWidgetItem(this, { text });
+    row->setFirstColumnSpanned(true);
+    row->setToolTip(0, Qt::convertFromPlainText(details, Qt::WhiteSpaceNormal));
+    return row;
+  }
+
+  void setRow(int row, const QStringList& cells)
+  {
+    for (int column = 0; column < columnCount(); ++column)
+    {
+      topLevelItem(row)->setText(column, cells.value(column, "-"));
+    }
+    updateGeometries();
+  }
+
+  void embolden(QTreeWidgetItem* row) const
+  {
+    QFont bold = font();
+    bold.setBold(true);
+    for (int column = 0; column < columnCount(); ++column)
+    {
+      row->setFont(column, bold);
+    }
+  }
+
+  QSize sizeHint() const override
+  {
+    const int rows = qMin(topLevelItemCount(), maximumRowCountBeforeScrolling());
+    return { pqTreeWidget::sizeHint().width(),
+      header()->sizeHint().height() + rows * sizeHintForRow(0) + 2 * frameWidth() };
+  }
+
+protected:
+  void updateGeometries() override
+  {
+    pqTreeWidget::updateGeometries();
+    QList<int> widths;
+    int spare = viewport()->width();
+    for (int column = 0; column < columnCount(); ++column)
+    {
+      const int heading = fontMetrics().horizontalAdvance(headerItem()->text(column));
+      widths << qMax(sizeHintForColumn(column), heading + kHeadingPadding);
+      spare -= widths.back();
+    }
+    for (int column = 0; column < columnCount(); ++column)
+    {
+      setColumnWidth(column, widths[column] + spare / columnCount());
+    }
+  }
+
+private:
+  static constexpr int kHeadingPadding = 8;
+  static constexpr int kMostRows = 60; // the panel scrolls too
+};
+
+} // namespace vkern::ui
