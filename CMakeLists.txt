@@ -18,10 +18,6 @@ else()
 endif()
 
 add_subdirectory(Kernels)
-target_sources(VolumeKernelsCore PRIVATE
-  Kernels/estimate/BlockCounts.cxx
-  Kernels/estimate/BlockSample.cxx
-  Kernels/estimate/CompressionSample.cxx)
 
 set(BUILD_SHARED_LIBS ON)
 set(CMAKE_INSTALL_LIBDIR lib)

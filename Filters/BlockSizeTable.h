@@ -3,6 +3,7 @@
 
 #include "Table.h"
 #include "estimate/BlockCounts.h"
+#include "runtime/Ranks.h"
 
 #include <vtkDoubleArray.h>
 #include <vtkTypeInt64Array.h>
@@ -11,10 +12,11 @@ namespace vkern
 {
 
 /// The maps are those of this rank's pieces.
-inline void fillBlockSizes(const std::vector<sparse::BlockMap>& maps, vtkTable* table)
+inline void fillBlockSizes(
+  const std::vector<sparse::BlockMap>& maps, const Ranks& ranks, vtkTable* table)
 {
   using Row = estimate::BlockCount;
-  const std::vector<Row> rows = estimate::countBlocks(maps);
+  const std::vector<Row> rows = ranks.merged(estimate::countBlocks(maps));
   addColumn<vtkTypeInt64Array>(table, "BlockSize", rows, &Row::side);
   addColumn<vtkTypeInt64Array>(table, "Blocks", rows, &Row::blocks);
   addColumn<vtkTypeInt64Array>(table, "ActiveVoxels", rows, &Row::activeVoxels);

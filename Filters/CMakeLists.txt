@@ -33,6 +33,7 @@ vtk_module_add_module(VolumeKernels::Filters
   SOURCES
     Alignment.cxx
     Analysis.cxx
+    Arranger.cxx
     ArraySource.cxx
     Boxes.cxx
     CompressionEstimator.cxx

@@ -1,7 +1,10 @@
 #include "CompressionEstimator.h"
 
+#include "Arranger.h"
 #include "Job.h"
 #include "Table.h"
+#include "runtime/Overlaps.h"
+#include "sparse/SparseArray.h"
 
 #include <vtkDoubleArray.h>
 
@@ -45,6 +48,34 @@ std::vector<double> stepsBetween(double first, double last)
   return steps;
 }
 
+/// Of the blocks and of the values of the dense pieces that are here.
+std::pair<double, double> countedSharesOf(
+  const std::vector<zfp::Piece>& pieces, const std::vector<zfp::Footprint>& footprints)
+{
+  const Box whole = boundsOf(boxesOf(footprints, &zfp::Footprint::all));
+  std::array<Index, 2> blocks{};
+  std::array<Index, 2> values{};
+  for (std::size_t index = 0; index < footprints.size(); ++index)
+  {
+    const Source& source = *pieces[index].source;
+    if (source.rank() != kHere || dynamic_cast<const sparse::SparseArray*>(&source))
+    {
+      continue;
+    }
+    for (const Box& box : footprints[index].owned)
+    {
+      blocks[0] +=
+        product(zfp::blocksOf(zfp::blocksStartingIn(box.seenFrom(whole.origin), whole.size).size));
+      values[0] += product(box.size);
+    }
+    blocks[1] += product(zfp::blocksOf(source.shape().size));
+    values[1] += product(source.shape().size);
+  }
+  const auto shareOf = [](const std::array<Index, 2>& counts)
+  { return counts[1] > 0 ? static_cast<double>(counts[0]) / static_cast<double>(counts[1]) : 1; };
+  return { shareOf(blocks), shareOf(values) };
+}
+
 } // namespace
 
 Index CompressionEstimate::total(Index ReportRow::* column) const
@@ -57,20 +88,26 @@ Index CompressionEstimate::total(Index ReportRow::* column) const
   return sum;
 }
 
-CompressionEstimator::CompressionEstimator(Job& job, const zfp::Request& request)
+CompressionEstimator::CompressionEstimator(
+  Job& job, vtkDataObject* volume, const zfp::Request& request)
+  : ranks_(job.ranks())
 {
+  Arranger arranger(volume, job.grids());
   for (const VolumeArray& volumeArray : job.arrays())
   {
     job.progressOn(volumeArray);
     Array& array = arrays_.emplace_back();
-    const std::vector<zfp::Piece> pieces = startRow(array.row, volumeArray, job.backend());
+    const std::vector<zfp::Footprint>& footprints = arranger.of(volumeArray).footprints;
+    const std::vector<zfp::Piece> pieces =
+      startRow(array.row, volumeArray, job.backend(), footprints);
     if (pieces.empty())
     {
       continue;
     }
+    std::tie(array.countedBlocks, array.countedValues) = countedSharesOf(pieces, footprints);
     const Index sampled = std::clamp(kSampledValuesOfAll / static_cast<Index>(job.arrays().size()),
       kFewestSampledValues, kMostSampledValues);
-    for (const Survey& found : array.sample.emplace(pieces, request, sampled).surveys())
+    for (const Survey& found : array.sample.emplace(pieces, request, sampled, ranks_).surveys())
     {
       if (const double range = found.shareOfInnerRange(1); range > 0)
       {
@@ -127,10 +164,15 @@ CompressionCurve CompressionEstimator::estimateEach(
         {
           addPiece(row, piece);
         }
-        row.compressedBytes = outcome.bytes;
+        row.compressedBytes =
+          std::llround(array.countedBlocks * static_cast<double>(outcome.bytes));
+        row.comparison.squaredError *= array.countedValues;
       }
     });
-  // Every estimate passes here, on the calling thread, with the rows of this rank's pieces.
+  for (CompressionEstimate& estimate : estimates)
+  {
+    estimate.rows = ranks_.merged(estimate.rows);
+  }
   return estimates;
 }
 

@@ -27,7 +27,7 @@ class CompressionEstimator
 {
 public:
   /// Later requests may differ in mode, parameter and isRelative. The arrays must outlive this.
-  CompressionEstimator(Job& job, const zfp::Request& request);
+  CompressionEstimator(Job& job, vtkDataObject* volume, const zfp::Request& request);
 
   CompressionEstimate estimate(const zfp::Request& request) const;
 
@@ -42,12 +42,17 @@ private:
   {
     ReportRow row;
     std::optional<estimate::CompressionSample> sample; // none if it stays plain
+
+    /// The sample stands for whole pieces, but of their blocks and values only these shares count.
+    double countedBlocks = 1;
+    double countedValues = 1;
   };
 
   std::vector<double> parametersFor(const zfp::Request& request) const;
   CompressionCurve estimateEach(
     const zfp::Request& request, const std::vector<double>& parameters) const;
 
+  Ranks ranks_;
   std::vector<Array> arrays_;
   Interval ranges_; // the narrowest and the widest of any component
   int widestBits_ = 32;

@@ -34,11 +34,11 @@ void vtkPointsToSparseBlocksEstimate::Run(
   auto* grid = vtkDataSet::SafeDownCast(vkern::volumeIn(boxes));
   if (grid && grid->GetNumberOfCells() > 0)
   {
-    const vkern::Lattice lattice = vkern::latticeOf(grid, { grid }, true);
+    const vkern::Lattice lattice = vkern::latticeOf(grid, vkern::gridsOf(grid, {}), true);
     if (auto map = vkern::mapOf(lattice.pieces.front(), true, this->GetUsableBackend()))
     {
       maps.push_back(std::move(*map));
     }
   }
-  vkern::fillBlockSizes(maps, vtkTable::GetData(outputs));
+  vkern::fillBlockSizes(maps, this->GetRanks(), vtkTable::GetData(outputs));
 }

@@ -311,7 +311,10 @@ std::vector<sparse::BlockMap> vtkToSparseBlocks::FindActiveVoxels(Job& job, vtkD
   for (const auto& [isOnCells, sparsifier] : sparsifiersFor(*this, job, volume))
   {
     const std::vector<sparse::BlockMap> maps = sparsifier.findAll(job.progress());
-    all.insert(all.end(), maps.begin(), maps.end());
+    for (std::size_t index = 0; index < maps.size(); ++index)
+    {
+      all.insert(all.end(), rankOf(job.grids()[index]) == kHere ? 1 : 0, maps[index]);
+    }
   }
   return all;
 }

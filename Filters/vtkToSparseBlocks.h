@@ -63,8 +63,8 @@ protected:
   void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
 
 #ifndef __VTK_WRAP__
-  /// The voxels that Execute() would keep, for the points and the cells of each grid. The channels
-  /// have their formats and no values. No array is changed.
+  /// The voxels that Execute() would keep, for the points and the cells of each grid here. The
+  /// channels have their formats and no values. No array is changed.
   std::vector<vkern::sparse::BlockMap> FindActiveVoxels(vkern::Job& job, vtkDataObject* volume);
 #endif
 

@@ -1,6 +1,7 @@
 #include "vtkToSparseBlocksEstimate.h"
 
 #include "BlockSizeTable.h"
+#include "Job.h"
 #include "Unboxing.h"
 
 #include <vtkInformation.h>
@@ -29,6 +30,6 @@ void vtkToSparseBlocksEstimate::Run(vtkInformationVector** inputs, vtkInformatio
 
 void vtkToSparseBlocksEstimate::Execute(vkern::Job& job, vtkInformationVector* outputs)
 {
-  vkern::fillBlockSizes(this->FindActiveVoxels(job, vtkDataObject::GetData(outputs)),
+  vkern::fillBlockSizes(this->FindActiveVoxels(job, vtkDataObject::GetData(outputs)), job.ranks(),
     vtkTable::SafeDownCast(this->GetOutputDataObject(0)));
 }

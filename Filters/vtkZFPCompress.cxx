@@ -1,5 +1,6 @@
 #include "vtkZFPCompress.h"
 
+#include "Arranger.h"
 #include "CompressionReport.h"
 #include "ErrorField.h"
 #include "Job.h"
@@ -16,47 +17,11 @@
 
 #include <chrono>
 #include <cmath>
-#include <map>
-#include <set>
 
 namespace vkern
 {
 namespace
 {
-
-/// Finds how the grids of each array lie, once for all that are on the same ones.
-class Arranger
-{
-public:
-  Arranger(vtkDataObject* volume, const Grids& grids)
-    : volume_(volume)
-    , grids_(grids)
-  {
-  }
-
-  const zfp::Arrangement& of(const VolumeArray& array)
-  {
-    std::set<vtkDataSetAttributes*> holders;
-    for (const ArrayPiece& piece : array.pieces)
-    {
-      holders.insert(piece.attributes);
-    }
-    const auto [entry, isNew] = found_.try_emplace(holders, zfp::Arrangement{ grids_.ranks() });
-    // The levels of AMR tile nothing, and it takes long to find what they cover.
-    if (isNew && holders.size() > 1 && !volume_->IsA("vtkOverlappingAMR"))
-    {
-      const Grids having = grids_.where(
-        [&](vtkDataSet* grid) { return holders.count(attributesOf(grid, array.isOnCells)) > 0; });
-      entry->second.footprints = footprintsOf(latticeOf(volume_, having, array.isOnCells));
-    }
-    return entry->second;
-  }
-
-private:
-  vtkDataObject* volume_;
-  const Grids& grids_;
-  std::map<std::set<vtkDataSetAttributes*>, zfp::Arrangement> found_;
-};
 
 ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrangement,
   const zfp::Request& request, Job& job, bool givesBoxes, bool addsErrors)

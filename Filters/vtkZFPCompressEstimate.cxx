@@ -40,7 +40,7 @@ void vtkZFPCompressEstimate::Run(vtkInformationVector** inputs, vtkInformationVe
   this->Superclass::Run(inputs, vkern::withData(outputs, volume));
 }
 
-void vtkZFPCompressEstimate::Execute(vkern::Job& job, vtkInformationVector* /*outputs*/)
+void vtkZFPCompressEstimate::Execute(vkern::Job& job, vtkInformationVector* outputs)
 {
   if (!(this->TargetBytes >= 0 && this->TargetRatio >= 0))
   {
@@ -51,9 +51,10 @@ void vtkZFPCompressEstimate::Execute(vkern::Job& job, vtkInformationVector* /*ou
   const Samples::Origin origin{ std::max(input->GetMTime(), input->GetUpdateTime()),
     this->PointArrays, this->CellArrays, request.fills, request.findsSentinels,
     request.lossyIntegers };
-  if (!this->Kept || this->Kept->DrawnFor != origin)
+  if (job.ranks().any(!this->Kept || this->Kept->DrawnFor != origin))
   {
-    this->Kept = std::make_unique<Samples>(Samples{ origin, { job, request } });
+    this->Kept = std::make_unique<Samples>(
+      Samples{ origin, { job, vtkDataObject::GetData(outputs), request } });
   }
 
   vkern::CompressionEstimator& estimator = this->Kept->Estimator;

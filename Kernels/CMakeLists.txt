@@ -8,6 +8,9 @@ find_package(hwy 1.0 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(VolumeKernelsCore STATIC
+  estimate/BlockCounts.cxx
+  estimate/BlockSample.cxx
+  estimate/CompressionSample.cxx
   measure/Comparison.cxx
   measure/Fingerprint.cxx
   measure/Survey.cxx

@@ -68,8 +68,7 @@ std::vector<BlockCount> countBlocks(const std::vector<sparse::BlockMap>& maps)
         const std::scoped_lock lock(mutex);
         for (std::size_t size = 0; size < totals.size(); ++size)
         {
-          totals[size].blocks += counts[size].blocks;
-          totals[size].voxelsInBlocks += counts[size].voxelsInBlocks;
+          totals[size].include(counts[size]);
         }
       });
     voxels += map.topology.voxels;

@@ -15,6 +15,14 @@ struct BlockCount
   Index activeVoxels = 0;
   Index voxelsInBlocks = 0; // without those outside the domain
   Index bytes = 0;
+
+  void include(const BlockCount& other)
+  {
+    blocks += other.blocks;
+    activeVoxels += other.activeVoxels;
+    voxelsInBlocks += other.voxelsInBlocks;
+    bytes += other.bytes;
+  }
 };
 
 /// For each of kBlockSizes, of all maps together. They are on the host and have the smallest block

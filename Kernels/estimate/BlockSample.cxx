@@ -163,7 +163,7 @@ private:
   void readInto(Stack& stack, Index run, Index step, Index block, Stage& stage) const
   {
     const auto first = std::upper_bound(firstBlocks_.begin(), firstBlocks_.end(), block) - 1;
-    const auto& [source, blanks] = pieces_[first - firstBlocks_.begin()];
+    const auto& [source, blanks, whole] = pieces_[first - firstBlocks_.begin()];
     readBlock(*source, block - *first, &stack.values[run * runBytes()], step, stage);
     if (blanks.flags)
     {
@@ -211,6 +211,9 @@ private:
     size[dims_ - 1] *= runsIn(stack);
     Stratum& stratum =
       strata.emplace_back(stratumOf(std::move(stack.values), shape_.withSize(size)));
+    stratum.piece.whole = std::make_shared<zfp::Piece>(*std::max_element(pieces_.begin(),
+      pieces_.end(), [](const zfp::Piece& first, const zfp::Piece& second)
+      { return first.source->shape().bytes() < second.source->shape().bytes(); }));
     stratum.blockWeight = share * quotient(firstBlocks_.back(), blocks);
     stratum.valueWeight = share * quotient(tuples_, product(size));
     if (blankBits_ != 0)

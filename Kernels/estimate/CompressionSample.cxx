@@ -37,15 +37,18 @@ Stratum extremesOf(const std::vector<Survey>& surveys, ScalarType type)
 
 } // namespace
 
-CompressionSample::CompressionSample(
-  const std::vector<zfp::Piece>& pieces, const zfp::Request& request, Index sampledValues)
+CompressionSample::CompressionSample(const std::vector<zfp::Piece>& pieces,
+  const zfp::Request& request, Index sampledValues, const Ranks& ranks)
   : fills_(request.fills)
 {
   const Shape& shape = pieces.front().source->shape();
   const ScalarType floating = zfp::codedTypeOf(shape.type, false);
+  std::vector<zfp::Piece> here;
+  std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(here),
+    [](const zfp::Piece& piece) { return piece.source->rank() == kHere; });
   Sources coded;
   Index values = 0;
-  for (const auto& [source, blanks] : pieces)
+  for (const auto& [source, blanks, whole] : here)
   {
     const auto* array = dynamic_cast<const sparse::SparseArray*>(source.get());
     coded.push_back(
@@ -54,21 +57,21 @@ CompressionSample::CompressionSample(
   }
   const double share =
     static_cast<double>(sampledValues) / static_cast<double>(std::max<Index>(values, 1));
-  strata_ = sampleBlocks(pieces, share);
+  strata_ = here.empty() ? std::vector<Stratum>() : sampleBlocks(here, share);
   if (isFloating(shape.type) || request.lossyIntegers)
   {
-    surveyAll(coded, request.findsSentinels);
+    surveyAll(coded, { floating, {}, shape.components }, request.findsSentinels, ranks);
     strata_.push_back(extremesOf(surveys_, shape.type));
   }
 }
 
-void CompressionSample::surveyAll(const Sources& values, bool findsSentinels)
+void CompressionSample::surveyAll(
+  const Sources& values, const Shape& shape, bool findsSentinels, const Ranks& ranks)
 {
-  const Shape& shape = values.front()->shape();
   fills_ = fillsInType(fills_, shape.type);
   Fills fills(shape.components, fills_);
-  surveys_ = survey(values, fills);
-  if (findsSentinels && addSentinels(values, fills, surveys_))
+  surveys_ = survey(values, fills, ranks);
+  if (findsSentinels && addSentinels(values, fills, surveys_, ranks))
   {
     for (const std::vector<double>& ofComponent : fills)
     {

@@ -18,9 +18,10 @@ class CompressionSample
 {
 public:
   /// Reads each value once, for the ranges and sentinels that a sample would miss. A small array is
-  /// its own sample, and must outlive it.
-  CompressionSample(
-    const std::vector<zfp::Piece>& pieces, const zfp::Request& request, Index sampledValues);
+  /// its own sample, and must outlive it. The ranges are those of all ranks, and the rest is this
+  /// one's.
+  CompressionSample(const std::vector<zfp::Piece>& pieces, const zfp::Request& request,
+    Index sampledValues, const Ranks& ranks = {});
 
   /// In any mode, with the fill values and the treatment of integers that the constructor was
   /// given.
@@ -30,7 +31,8 @@ public:
   const std::vector<Survey>& surveys() const { return surveys_; }
 
 private:
-  void surveyAll(const Sources& values, bool findsSentinels);
+  void surveyAll(
+    const Sources& values, const Shape& shape, bool findsSentinels, const Ranks& ranks);
 
   std::vector<Stratum> strata_;
   std::vector<Survey> surveys_;

@@ -89,7 +89,7 @@ std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
   bool hasSparse = false;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    const auto& [source, blanks] = pieces[index];
+    const std::shared_ptr<const Source>& source = pieces[index].source;
     const auto* array = dynamic_cast<const SparseArray*>(source.get());
     hasSparse |= array != nullptr;
     if (array && array->topology().voxels == 0)
@@ -99,7 +99,7 @@ std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
     }
     else if (array)
     {
-      toCode[index] = passages[index].emplace(*array, blanks).toCode();
+      toCode[index] = passages[index].emplace(*array, pieces[index].blanks).toCode();
     }
   }
   if (arrangement.ranks.any(hasSparse))

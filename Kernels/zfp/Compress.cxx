@@ -23,9 +23,9 @@ std::vector<vkern::Piece> wholePieces(const std::vector<Piece>& pieces)
 {
   std::vector<vkern::Piece> whole;
   whole.reserve(pieces.size());
-  for (const auto& [source, blanks] : pieces)
+  for (const Piece& piece : pieces)
   {
-    whole.push_back({ source, { {}, source->shape().size }, {}, blanks });
+    whole.push_back({ piece.source, { {}, piece.source->shape().size }, {}, piece.blanks });
   }
   return whole;
 }
@@ -89,7 +89,8 @@ class Compressor
 public:
   Compressor(const std::vector<Piece>& pieces, const Request& request, Backend backend,
     const Progress& progress, const Arrangement& arrangement)
-    : hulls_(wholePieces(pieces), arrangement.footprints, arrangement.ranks)
+    : pieces_(pieces)
+    , hulls_(wholePieces(pieces), arrangement.footprints, arrangement.ranks)
     , ranks_(arrangement.ranks)
     , request_(request)
     , backend_(backend)
@@ -278,8 +279,10 @@ private:
       }
       const auto masked = coded(hull, !isLossless_);
       const Progress progress = partOf(progress_, done, product(hull.shape.size), all);
+      const std::shared_ptr<const Piece>& sampled = pieces_[results.size() - 1].whole;
+      const auto tried = sampled ? converted(sampled->source, codedType_, sampled->blanks) : masked;
       const std::vector<Coding> codings =
-        whole ? shared : codingsOf(hull.shape.size, samplerOf(masked));
+        whole ? shared : codingsOf(tried->shape().size, samplerOf(tried));
       const double speed = kCompressedBytesPerCoreSecond[dimsOf(hull.shape.size) - 1];
       runOn(backend_, { masked->shape().bytes(), speed, masked->space() },
         [&](Backend chosen) { result = compressHull(hull, *masked, codings, chosen, progress); });
@@ -338,6 +341,7 @@ private:
     return { array, all, backend, partOf(array, {}, hull.shown), countedBytesOf(*array, hull) };
   }
 
+  const std::vector<Piece>& pieces_;
   Hulls hulls_;
   const Ranks& ranks_;
   const Request& request_;

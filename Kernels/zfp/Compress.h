@@ -39,6 +39,9 @@ struct Piece
 {
   std::shared_ptr<const Source> source;
   Blanks blanks = {};
+
+  /// The piece that this one is a sample of, for which Error Bound then chooses its tolerances.
+  std::shared_ptr<const Piece> whole = {};
 };
 
 struct CompressedPiece

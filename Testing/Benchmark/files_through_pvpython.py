@@ -23,6 +23,7 @@ FORMS: dict[str, dict[str, str] | None] = {
 def time_saving(source: Any, path: Path, form: dict[str, str] | None, **options: object) -> float:
     def save() -> None:
         path.unlink(missing_ok=True)
+        support.point_array(source).Modified()  # or the GPU would still have it
         data = source if form is None else simple.ZFPCompress(Input=source, **form)
         simple.SaveData(str(path), data, **options)
         if data is not source:

@@ -49,11 +49,19 @@ def median_seconds(call: Callable[[], object], repeats: int, warm_ups: int = 1) 
 
 
 def time_filter(proxy: Any, repeats: int = 15) -> float:
+    """With an input that the GPU has not seen, and a result that reaches the host."""
+
     def update() -> None:
+        data = proxy.GetClientSideObject().GetInputDataObject(0, 0)
+        for attributes in (data.GetPointData(), data.GetCellData()):
+            for index in range(attributes.GetNumberOfArrays()):
+                attributes.GetArray(index).Modified()
         proxy.SMProxy.MarkDirty(proxy.SMProxy)
         proxy.GetClientSideObject().Modified()
         proxy.UpdatePipeline()
         proxy.GetDataInformation()
+        if proxy.GetXMLName() == "VolumeScan":
+            support.vtk_to_numpy(support.point_array(proxy, "Result"))
 
     return median_seconds(update, repeats)
 

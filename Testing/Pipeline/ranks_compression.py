@@ -52,6 +52,19 @@ class Compression(ranks.TestCase):
         shape = (70, 110, 130)
         self.assert_as_alone(Split(shape, {"v": varied(shape, 0)["v"]}, seed=3))
 
+    def test_estimates_are_those_of_the_whole(self):
+        for split in splits((41, 46, 55), varied, (0, 2, 5)):
+            estimated, measured = (
+                ranks.rows(output(kind(Input=split.source(), Backend=support.BACKEND), port))
+                for kind, port in ((simple.ZFPCompressEstimate, 0), (simple.ZFPCompress, 1))
+            )
+            for row, wanted in zip(estimated, measured, strict=True):
+                self.assertEqual(
+                    [row[key] for key in ("RawBytes", "Bound")],
+                    [wanted[key] for key in ("RawBytes", "Bound")],
+                )
+                self.assertAlmostEqual(row["Ratio"] / wanted["Ratio"], 1, delta=0.15)
+
     def test_blanked_entries(self):
         values = support.field(SHAPE)
         flags = np.where(support.field(SHAPE, seed=1) > 1, 2, 0).astype(np.uint8)

@@ -93,6 +93,10 @@ class Sparse(ranks.TestCase):
             np.testing.assert_allclose(active(boxes), binned_by_numpy(positions, values, operation))
         for row in ranks.rows(output(simple.VolumeReduce(Input=boxes, Array=["CELLS", "Count"]))):
             self.assertEqual(row["Sum"], 2000)
+        for row in ranks.rows(
+            output(simple.PointsToSparseBlocksEstimate(Input=source, VoxelSize=1))
+        ):
+            self.assertEqual(row["ActiveVoxels"], len(np.unique(np.floor(positions), axis=0)))
         dense = output(sparse.to_dense(boxes))
         own = values_of(dense, "Count", True).sum() if dense.GetNumberOfPoints() else 0
         self.assertEqual(ranks.gathered([own]).sum(), 2000)

@@ -37,9 +37,7 @@ class Compression(support.TestCase):
         for setting, estimated, measured in self.assert_near(
             source(image(field(SAMPLED))), estimates.SETTINGS
         ):
-            # Two of the tolerances among which Error Bound chooses may give nearly one size.
-            decibels = 5 if setting["Mode"] == "Error Bound" else 1
-            self.assertAlmostEqual(estimated["PSNR"], measured["PSNR"], delta=decibels, msg=setting)
+            self.assertAlmostEqual(estimated["PSNR"], measured["PSNR"], delta=1, msg=setting)
             self.assertGreaterEqual(estimated["MaxError"], measured["MaxError"] / 2, setting)
 
     def test_a_small_array_is_its_own_sample(self):
