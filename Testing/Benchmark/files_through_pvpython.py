@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from paraview import simple
-from through_pvpython import Values, median_seconds, turbulence
+from through_pvpython import Values, median_seconds, renew, turbulence
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
 import support
@@ -23,7 +23,7 @@ FORMS: dict[str, dict[str, str] | None] = {
 def time_saving(source: Any, path: Path, form: dict[str, str] | None, **options: object) -> float:
     def save() -> None:
         path.unlink(missing_ok=True)
-        support.point_array(source).Modified()  # or the GPU would still have it
+        renew(support.output(source))
         data = source if form is None else simple.ZFPCompress(Input=source, **form)
         simple.SaveData(str(path), data, **options)
         if data is not source:

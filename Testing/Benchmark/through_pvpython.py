@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from vtkmodules.vtkCommonCore import vtkObject
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
 import libzfp
@@ -48,14 +49,18 @@ def median_seconds(call: Callable[[], object], repeats: int, warm_ups: int = 1) 
     return statistics.median(seconds[warm_ups:])
 
 
+def renew(data: Any) -> None:
+    """Makes the GPU's copies of the arrays stale, but not the ranges that VTK has found."""
+    for attributes in (data.GetPointData(), data.GetCellData()) if data else ():
+        for index in range(attributes.GetNumberOfArrays()):
+            vtkObject.Modified(attributes.GetArray(index))
+
+
 def time_filter(proxy: Any, repeats: int = 15) -> float:
     """With an input that the GPU has not seen, and a result that reaches the host."""
 
     def update() -> None:
-        data = proxy.GetClientSideObject().GetInputDataObject(0, 0)
-        for attributes in (data.GetPointData(), data.GetCellData()):
-            for index in range(attributes.GetNumberOfArrays()):
-                attributes.GetArray(index).Modified()
+        renew(proxy.GetClientSideObject().GetInputDataObject(0, 0))
         proxy.SMProxy.MarkDirty(proxy.SMProxy)
         proxy.GetClientSideObject().Modified()
         proxy.UpdatePipeline()
