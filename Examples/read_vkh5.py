@@ -93,7 +93,7 @@ def read_sparse(node: Any, shape: tuple[int, ...]) -> NDArray[Any]:
 def read_pieces(node: Any) -> NDArray[Any]:
     pieces = [node[str(number)] for number in range(len(node))]
     ends = np.max([piece.attrs["UsedBox"].reshape(2, 3).sum(0) for piece in pieces], 0)
-    whole = np.empty(0)
+    whole: NDArray[Any] = np.empty(0)
     for piece in reversed(pieces):  # where they overlap, the first counts
         (origin, size), (first, count) = (
             piece.attrs[name].reshape(2, 3)[:, ::-1] for name in ("StoredBox", "UsedBox")
