@@ -116,8 +116,7 @@ struct Account
   Usage usage;
 };
 
-template <class Change>
-void withAccount(Change change)
+void withAccount(const std::function<void(Account&)>& change)
 {
   static auto* const account = new Account; // arrays may outlive static objects
   const std::scoped_lock lock(account->mutex);
