@@ -19,20 +19,19 @@ constexpr Index kWidestBundle = 8192;
 // Shorter lines stay in one tile, since their states would rival their values in size.
 constexpr Index kLongestUncut = 64;
 
-bool staysOnDevice(const Source& source, Backend backend)
+bool staysOnDevice(const Sweep::Plan& plan, Backend backend)
 {
-  return source.space() == Space::Device && backend == Backend::Gpu;
+  return plan.isInPlace && backend == Backend::Gpu;
 }
 
 Index valuesPerTile(const Source& source, const Sweep::Plan& plan, Backend backend)
 {
   const Shape& shape = source.shape();
-  if (staysOnDevice(source, backend) && plan.isInPlace && plan.cut != Sweep::Cut::Layers)
+  if (staysOnDevice(plan, backend) && plan.cut != Sweep::Cut::Layers)
   {
     return product(shape.size);
   }
-  const Index bytes =
-    staysOnDevice(source, backend) ? deviceWorkspace() / 8 : tileBytesFor(backend);
+  const Index bytes = staysOnDevice(plan, backend) ? deviceWorkspace() / 8 : tileBytesFor(backend);
   return std::max<Index>(bytes / std::max(shape.tupleBytes(), plan.resultBytes), 1);
 }
 
@@ -78,7 +77,7 @@ Sweep::Sweep(const Source& source, const Plan& plan, Backend backend)
   , steps_(stepsOf(source, plan, tileValues_, product(bundles_[0].size)))
 {
   const bool staysWhole =
-    plan.isSequential || staysOnDevice(source, backend) || bundles_.count() >= kFewestBundles;
+    plan.isSequential || staysOnDevice(plan, backend) || bundles_.count() >= kFewestBundles;
   const Index wanted = staysWhole ? 1 : ceilDiv(kWantedChunks, bundles_.count());
   stepsPerChunk_ =
     std::max(ceilDiv(steps_.count(), wanted), ceilDiv(kShortestChunk, product(steps_[0].size)));

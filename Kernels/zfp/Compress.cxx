@@ -16,8 +16,9 @@ constexpr double kCompressedBytesPerCoreSecond[] = { 0.2e9, 0.35e9, 0.6e9 };
 
 constexpr double kLargestExactInteger = 0x1p53;
 
-// A tile of values that lie on the GPU takes this many times their size there.
-constexpr Index kWorkspacePerDeviceTile = 5;
+// A tile takes this many times the size of its values on the GPU.
+constexpr Index kWorkspacePerTileByte = 5;
+constexpr Index kLargestDeviceTileBytes = 32 << 20;
 
 std::vector<vkern::Piece> wholePieces(const std::vector<Piece>& pieces)
 {
@@ -299,10 +300,11 @@ private:
       [](const vkern::Piece& part) { return part.blanks.flags; });
     const auto exact = hasBlanks && !isLossless_ ? coded(hull, false) : nullptr;
     const bool isOnDevice = backend == Backend::Gpu && masked.space() == Space::Device;
+    const std::vector<CompressedArray::Tile> tiles = isOnDevice
+      ? array->tilesOnDevice(std::min(deviceWorkspace() / 32, kLargestDeviceTileBytes))
+      : array->tilesFor(backend);
     const Index tileBytes =
-      isOnDevice ? std::min<Index>(deviceWorkspace() / 32, 32 << 20) : 4 << 20;
-    const std::vector<CompressedArray::Tile> tiles =
-      isOnDevice ? array->tilesOnDevice(tileBytes) : array->tilesFor(backend);
+      tiles.empty() ? 1 : masked.shape().withSize(tiles.front().box.size).bytes();
     const std::vector<Box> regions = regionsOf(hull);
     std::vector<std::vector<Comparison>> comparisons(
       regions.size(), std::vector<Comparison>(tiles.size()));
@@ -322,7 +324,7 @@ private:
       }
     };
     forEachTile(backend, static_cast<Index>(tiles.size()), progress, compressTile,
-      kWorkspacePerDeviceTile * tileBytes);
+      kWorkspacePerTileByte * tileBytes);
     array->finish();
 
     Comparison all;

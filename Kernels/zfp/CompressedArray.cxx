@@ -116,6 +116,10 @@ std::vector<CompressedArray::Tile> CompressedArray::tilesOnDevice(Index bytes) c
 {
   const Index streamBytes =
     product(blocksOf(shape().size)) * coding(0).parameters.blockBits / 8 * shape().components;
+  if (streamBytes == 0 || streamBytes > kMostPinnedBytes)
+  {
+    return tilesFor(Backend::Gpu);
+  }
   std::vector<Tile> tiles;
   for (const Tile& next : tilesFor(Backend::Gpu))
   {
@@ -123,7 +127,7 @@ std::vector<CompressedArray::Tile> CompressedArray::tilesOnDevice(Index bytes) c
     if (tiles.empty() || codedShape(both.size).bytes() > bytes ||
       product(both.size) != product(tiles.back().box.size) + product(next.box.size))
     {
-      tiles.push_back({ next.box, next.pieces, streamBytes <= kMostPinnedBytes });
+      tiles.push_back({ next.box, next.pieces, true });
       continue;
     }
     tiles.back().box = both;

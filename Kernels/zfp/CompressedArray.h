@@ -35,7 +35,8 @@ public:
   /// The pieces are the same on every back end, and so are the stored bytes.
   std::vector<Tile> tilesFor(Backend backend) const;
 
-  /// For values that lie on the GPU: those tiles joined, up to about `bytes` of the coded type.
+  /// For values that lie on the GPU. Where the host need not touch the stream, they are those tiles
+  /// joined, up to about `bytes` of the coded type.
   std::vector<Tile> tilesOnDevice(Index bytes) const;
 
   /// Takes the tile in the coded type, and gives what it will decode to if that type is floating.
