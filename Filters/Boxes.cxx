@@ -1,5 +1,6 @@
 #include "Boxes.h"
 
+#include "BoxParts.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
 #include "runtime/Overlaps.h"
@@ -37,42 +38,16 @@ public:
   vtkSmartPointer<vtkDataArray> Connectivity;
 };
 
-/// The sparse arrays of the points or the cells of one grid.
-struct Part
-{
-  vtkDataSet* grid;
-  sparse::BlockMap map;
-};
-
-std::vector<Part> partsOf(vtkDataObject* volume, const Grids& grids, Backend backend)
-{
-  std::vector<Part> parts;
-  for (int ofCells = 0; ofCells < 2 && !grids.empty(); ++ofCells)
-  {
-    const Lattice lattice = latticeOf(volume, grids, ofCells);
-    for (const LatticePiece& piece : lattice.pieces)
-    {
-      if (const auto map = mapOf(piece, ofCells, backend))
-      {
-        parts.push_back(
-          { piece.grid, relay(*map, ownedPartOf(map->topology, piece, lattice.foreignBits())) });
-      }
-    }
-  }
-  return parts;
-}
-
 /// Makes the boxes of a part, with a range for each of `names`, in one pass of all cores.
 class BoxDrawer
 {
 public:
-  BoxDrawer(const Part& part, const std::set<std::string>& names)
-    : map_(part.map)
+  BoxDrawer(const BoxPart& part, const std::set<std::string>& names)
+    : part_(part)
+    , map_(part.map)
     , names_(names)
     , runs_(map_.topology.runsOf(kWorkPerTile))
-    , points_(part.grid)
-    , pointCounts_(sizeOf(part.grid, false))
-    , steps_(points_.cornerSteps())
+    , steps_(part.points.cornerSteps())
     , corners_(static_cast<int>(steps_.size()))
     , cells_(boxes(), corners_)
     , positions_(boxes() * corners_, 3, tiles())
@@ -130,34 +105,23 @@ private:
     }
   }
 
-  /// A box of points reaches to the first points of the next block, so that the boxes leave no
-  /// gaps.
   void drawBox(Index block)
   {
-    const sparse::BlockLayout& layout = map_.topology.layout;
-    const Index side = layout.side();
-    const Box whole{ layout.cornerOf(map_.topology.keys.data()[block]), { side, side, side } };
-    const Box box = whole.within(layout.domain).seenFrom(layout.domain.origin);
+    const Box box = part_.boxOf(block);
     for (int corner = 0; corner < corners_; ++corner)
     {
-      const auto on = [&](int axis)
-      {
-        return std::min(
-          box.origin[axis] + steps_[corner][axis] * box.size[axis], pointCounts_[axis] - 1);
-      };
       positions_.at<std::array<double, 3>>(block * corners_ + corner) =
-        points_.at({ on(0), on(1), on(2) });
+        part_.pointAt(part_.cornerOf(box, steps_[corner]));
     }
     const auto count = static_cast<int>(map_.topology.placesOf({ block, block + 1 }).count());
     counts_->SetValue(block, count);
     occupancy_.at<double>(block) = count / static_cast<double>(product(box.size));
   }
 
+  const BoxPart& part_;
   const sparse::BlockMap& map_;
   const std::set<std::string>& names_;
   std::vector<sparse::Span> runs_;
-  GridPoints points_;
-  Index3 pointCounts_;
   std::vector<Index3> steps_;
   int corners_;
   MeshCells cells_;
@@ -185,9 +149,9 @@ void fillBoxes(
   }
   unshareSparseArrays(grids, backend);
 
-  const std::vector<Part> parts = partsOf(carrier->Volume, grids, backend);
+  const std::vector<BoxPart> parts = boxPartsOf(carrier->Volume, grids, backend);
   std::vector<std::string> ownNames;
-  for (const Part& part : parts)
+  for (const BoxPart& part : parts)
   {
     for (const sparse::Channel& channel : part.map.channels)
     {
@@ -198,7 +162,7 @@ void fillBoxes(
   const std::set<std::string> names(ownNames.begin(), ownNames.end());
   std::vector<vtkSmartPointer<vtkUnstructuredGrid>> meshes;
   meshes.reserve(parts.size());
-  for (const Part& part : parts)
+  for (const BoxPart& part : parts)
   {
     meshes.push_back(BoxDrawer(part, names).draw());
   }

@@ -35,6 +35,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Analysis.cxx
     Arranger.cxx
     ArraySource.cxx
+    BoxParts.cxx
     Boxes.cxx
     CompressionEstimator.cxx
     CompressionReport.cxx

@@ -1,6 +1,7 @@
 #include "vtkZFPDecompress.h"
 
 #include "Job.h"
+#include "Lattice.h"
 #include "PlainCopy.h"
 #include "runtime/Error.h"
 #include "vtkOnDemandArray.h"
@@ -105,10 +106,25 @@ void vtkZFPDecompress::Crop(const int cut[6], vkern::Job& job, vtkDataObject* ou
       (isKnown ? " of the input, whose extent is " + toText(whole) : "") +
       ". Give the first and last index on each axis.");
   }
-  const std::vector<vtkDataSet*> grids = job.grids().here();
+  const vkern::Grids& grids = job.grids();
+  const vkern::Lattice lattice =
+    grids.size() > 1 ? latticeOf(output, grids, false) : vkern::Lattice{ false };
   const auto count = static_cast<vkern::Index>(grids.size());
   for (vkern::Index grid = 0; grid < count; ++grid)
   {
-    vkern::cropGrid(grids[grid], cut, job.backend(), vkern::partOf(job.progress(), grid, 1, count));
+    std::array<int, 6> own{};
+    for (int end = 0; end < 6; ++end)
+    {
+      const vkern::Index offset = lattice.whole
+        ? lattice.pieces[grid].all.origin[end / 2] - vkern::extentOf(grids[grid])[end / 2 * 2]
+        : 0;
+      own[end] =
+        static_cast<int>(std::clamp<vkern::Index>(cut[end] - offset, VTK_INT_MIN, VTK_INT_MAX));
+    }
+    if (vkern::rankOf(grids[grid]) == vkern::kHere)
+    {
+      vkern::cropGrid(
+        grids[grid], own.data(), job.backend(), vkern::partOf(job.progress(), grid, 1, count));
+    }
   }
 }

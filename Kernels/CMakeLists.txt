@@ -54,6 +54,7 @@ add_library(VolumeKernelsCore STATIC
   sparse/Sparsify.cxx
   sparse/Storage.cxx
   sparse/Topology.cxx
+  sparse/WholeBricks.cxx
   zfp/BitCopy.cxx
   zfp/Chunks.cxx
   zfp/Codec.cxx

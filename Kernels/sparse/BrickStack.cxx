@@ -213,6 +213,50 @@ std::shared_ptr<const Source> BrickStack::stackIn(const Source& row)
   return unstacked ? unstacked->inner() : nullptr;
 }
 
+std::vector<Index3> BrickStack::corners() const
+{
+  const TopologyView topology = topology_.view();
+  const Index across = topology.layout.side() / kSide;
+  std::vector<Index3> all;
+  all.reserve(bricks());
+  for (Index block = 0; block < topology.blocks; ++block)
+  {
+    const Index3 corner = topology.cornerOf(block);
+    forEachBit(bricksOf(block),
+      [&](int brick)
+      {
+        const Index3 step = unflatten(brick, { across, across, across });
+        all.push_back(plus(corner, { kSide * step[0], kSide * step[1], kSide * step[2] }));
+      });
+  }
+  return all;
+}
+
+Topology BrickStack::shareOf(const Topology& wider) const
+{
+  const TopologyView other = wider.view();
+  const BlockLayout& layout = other.layout;
+  const Storage<Key> keys(Space::Host, topology_.blocks());
+  const Storage<MaskWord> masks(Space::Host, keys.count() * layout.words());
+  for (Index block = 0; block < keys.count(); ++block)
+  {
+    const Index3 corner = topology_.view().cornerOf(block);
+    const Index found = other.findBlock(corner);
+    const MaskWord present = bricksOf(block);
+    keys.data()[block] = layout.keyOf(corner);
+    for (int word = 0; word < layout.words(); ++word)
+    {
+      MaskWord rows = 0;
+      for (int bit = 0; bit < kWordBits; bit += kSide)
+      {
+        rows |= (present >> brickOf(layout, word * kWordBits + bit) & 1) * 0xf << bit;
+      }
+      masks.data()[block * layout.words() + word] = other.maskOf(found, word) & rows;
+    }
+  }
+  return Topology::checked(layout, keys, masks);
+}
+
 Box BrickStack::boxOf(const Span& run) const
 {
   const Index* firsts = firstBricks_.data();

@@ -29,6 +29,13 @@ public:
   /// The stack behind a row that unstacked() gave, and else null.
   static std::shared_ptr<const Source> stackIn(const Source& row);
 
+  /// The first voxel of each brick.
+  std::vector<Index3> corners() const;
+
+  /// The voxels of another topology on that lattice that lie in these bricks. If it has this one's,
+  /// the result has the same stack.
+  Topology shareOf(const Topology& wider) const;
+
   /// The part of the stack that holds a run of blocks.
   Box boxOf(const Span& run) const;
 

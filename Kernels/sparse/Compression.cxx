@@ -3,6 +3,7 @@
 #include "sparse/BrickStack.h"
 #include "sparse/SparseArray.h"
 #include "sparse/Sparsify.h"
+#include "sparse/WholeBricks.h"
 
 #include <optional>
 
@@ -16,12 +17,13 @@ namespace
 class Passage
 {
 public:
-  Passage(const SparseArray& array, const Blanks& blanks)
+  Passage(const SparseArray& array, const Blanks& blanks, const std::optional<WholeBricks>& whole)
     : array_(array)
     , bits_(blanks.bits)
   {
     const Topology& topology = array.topology();
-    if (BrickStack stack(topology); 2 * topology.voxels >= stack.bricks() * BrickStack::kVoxels)
+    if (BrickStack stack(topology);
+      whole ? whole->areWorthStacking : 2 * topology.voxels >= stack.bricks() * BrickStack::kVoxels)
     {
       stack_ = std::move(stack);
     }
@@ -86,12 +88,18 @@ std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
   std::vector<CompressedPiece> results(pieces.size());
   std::vector<std::optional<Passage>> passages(pieces.size());
   std::vector<zfp::Piece> toCode = pieces;
-  bool hasSparse = false;
+  const auto isSparse = [](const zfp::Piece& piece)
+  { return dynamic_cast<const SparseArray*>(piece.source.get()); };
+  std::optional<WholeBricks> whole;
+  if (arrangement.ranks.any(std::any_of(pieces.begin(), pieces.end(), isSparse)))
+  {
+    whole = wholeBricksOf(pieces, arrangement);
+    arrangement.footprints.clear();
+  }
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
     const std::shared_ptr<const Source>& source = pieces[index].source;
     const auto* array = dynamic_cast<const SparseArray*>(source.get());
-    hasSparse |= array != nullptr;
     if (array && array->topology().voxels == 0)
     {
       results[index] = { source, array->measure() };
@@ -99,12 +107,11 @@ std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
     }
     else if (array)
     {
-      toCode[index] = passages[index].emplace(*array, pieces[index].blanks).toCode();
+      const Passage& passage = passages[index].emplace(*array, pieces[index].blanks, whole);
+      toCode[index] = whole && whole->areWorthStacking
+        ? zfp::Piece{ whole->stacks[index], {}, whole->sample }
+        : passage.toCode();
     }
-  }
-  if (arrangement.ranks.any(hasSparse))
-  {
-    arrangement.footprints.clear();
   }
   const std::vector<zfp::CompressedPiece> coded =
     zfp::compress(toCode, request, backend, progress, arrangement);

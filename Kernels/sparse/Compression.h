@@ -20,8 +20,7 @@ struct CompressedPiece
 };
 
 /// As zfp::compress(), but of a SparseArray only the active voxels are coded, and the result is a
-/// SparseArray with the same topology and background. Ranges are those of the active voxels, and
-/// each piece is coded on its own.
+/// SparseArray with the same topology and background. Ranges are those of the active voxels.
 std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
   const zfp::Request& request, Backend backend, const Progress& progress = {},
   zfp::Arrangement arrangement = {});

@@ -50,9 +50,10 @@ BlockMap takeMap(Message& message)
   return map;
 }
 
-BlockMap cut(const BlockMap& map, const Box& box)
+/// What lies in both boxes, with the first as its domain.
+BlockMap cut(const BlockMap& map, const Box& box, const Box& held)
 {
-  return relay(map, within(map.topology, box));
+  return relay(map, within(within(map.topology, box.within(held)), box));
 }
 
 /// The block size and the channels of the maps.
@@ -117,7 +118,7 @@ std::vector<std::optional<BlockMap>> fetch(
     return found;
   }
   const auto partIn = [&](const HeldMap& from, const Place& place)
-  { return from.map ? cut(*from.map, place.box) : kind.blankIn(place.box); };
+  { return from.map ? cut(*from.map, place.box, from.place.box) : kind.blankIn(place.box); };
   const Pairs pairs = overlapsBetween(
     boxesOf(places, &Place::box), boxesOf(held, [](const HeldMap& one) { return one.place.box; }));
   std::vector<Message> toEach(ranks.count());

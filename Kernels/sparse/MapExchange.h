@@ -11,7 +11,7 @@ namespace vkern::sparse
 struct HeldMap
 {
   Place place;
-  std::optional<BlockMap> map{}; // on the host, with no voxel outside the place
+  std::optional<BlockMap> map{}; // on the host. Only its voxels in the place count
 };
 
 /// For each of `places` that is here, all of the grid that lies in it, with every channel that any

@@ -100,6 +100,15 @@ class Compression(ranks.TestCase):
             ranks.gathered([total(output(found))]).sum() / total(alone(expected)), 1, 6
         )
 
+    def test_a_voi_counts_through_the_partitions(self):
+        split = Split(SHAPE, varied(np.subtract(SHAPE, 1), 0), on_cells=True, partitions=2)
+        cut = (
+            support.decompress(data, VOI=[3, 29, 2, 20, 0, -1])
+            for data in self.both(simple.ZFPCompress, split)
+        )
+        found, expected = (simple.VolumeReduce(Input=data, Array=["CELLS", "v"]) for data in cut)
+        self.assert_table(output(found), alone(expected))
+
     def test_a_later_subset_and_a_voi(self):
         split = Split(SHAPE, varied(SHAPE, 0))
         spread, whole = self.both(simple.ZFPCompress, split)

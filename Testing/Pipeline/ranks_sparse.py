@@ -20,6 +20,19 @@ def voxels_of(mesh, name, gather=ranks.gathered):
     return rows[np.lexsort(np.round(rows[:, :3], 4).T)]
 
 
+def boxes_of(mesh, gather=ranks.gathered):
+    """Rows of the corners, the occupancy and the range, sorted."""
+    rows = np.zeros((0, 27))
+    if count := mesh.GetNumberOfCells():
+        corners = vtk_to_numpy(mesh.GetPoints().GetData())[
+            vtk_to_numpy(mesh.GetCells().GetConnectivityArray())
+        ]
+        figures = [vtk_to_numpy(mesh.GetCellData().GetArray(name)) for name in ("Occupancy", "v")]
+        rows = np.column_stack([corners.reshape(count, -1), *figures])
+    rows = gather(rows)
+    return rows[np.lexsort(np.round(rows[:, :3], 4).T)]
+
+
 def active(data, name="v", on_cells=True):
     return voxels_of(
         output(sparse.extracted(data, Voxels="Cell Centers" if on_cells else "Points")), name
@@ -76,9 +89,9 @@ class Sparse(ranks.TestCase):
                 np.testing.assert_allclose(
                     active(form, on_cells=split.on_cells), expected, atol=1e-6
                 )
-            counts = output(spread, 1).GetCellData().GetArray("ActiveVoxels")
-            own = vtk_to_numpy(counts).sum() if counts.GetNumberOfTuples() else 0
-            self.assertEqual(ranks.gathered([own]).sum(), len(expected))
+            np.testing.assert_allclose(
+                boxes_of(output(spread, 1)), boxes_of(alone(whole, 1), np.asarray), atol=1e-6
+            )
 
     def test_the_background_is_that_of_the_whole(self):
         values = np.where(np.arange(35) < 14, 7, 1) * np.ones((*SHAPE[:2], 1), np.float32)
@@ -147,6 +160,19 @@ class Sparse(ranks.TestCase):
         )
         positions, values = (np.concatenate([each[part] for each in clouds]) for part in range(2))
         np.testing.assert_allclose(active(merged), binned_by_numpy(positions, values, "Sum"))
+
+    def test_compressed_bricks_are_those_of_one_process(self):
+        def arrays_for(shape, seed):
+            values = support.field(shape, seed=seed)
+            return {"v": np.where(values > -0.5, values + 2, np.float32(0))}
+
+        for split in splits((41, 46, 55), arrays_for):
+            mode = ("Error Bound", "Fixed Rate")[split.seed % 3 == 2]
+            spread, whole = (
+                support.compress(data, Mode=mode)
+                for data in self.both(simple.ToSparseBlocks, split)
+            )
+            self.assert_pieces(output(spread), split, values_of(alone(whole), "v", split.on_cells))
 
     def test_compressing_keeps_the_bound_of_the_whole(self):
         values = sparse.patchy(SHAPE)

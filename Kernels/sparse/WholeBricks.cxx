@@ -1,0 +1,247 @@
+#include "sparse/WholeBricks.h"
+
+#include "measure/Fingerprint.h"
+#include "runtime/Overlaps.h"
+#include "sparse/BrickStack.h"
+#include "sparse/MapExchange.h"
+#include "sparse/MapOperations.h"
+
+#include <map>
+
+namespace vkern::sparse
+{
+namespace
+{
+
+constexpr Index kSide = BrickStack::kSide;
+constexpr std::size_t kSampledBricks = 1024;
+
+using Arrays = std::vector<const SparseArray*>; // null for another rank's
+
+bool areAlike(
+  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::Arrangement& arrangement)
+{
+  const std::vector<zfp::Footprint>& footprints = arrangement.footprints;
+  std::vector<Index> sides;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    if (const SparseArray* array = arrays[index]; pieces[index].source->rank() == kHere)
+    {
+      const bool fits = array && !pieces[index].blanks.flags &&
+        (footprints.empty() ? pieces.size() == 1
+                            : array->topology().layout.domain == footprints[index].all);
+      sides.push_back(fits ? array->grain() : 0);
+    }
+  }
+  sides = arrangement.ranks.joined(sides);
+  return sides.front() > 0 && std::equal(sides.begin() + 1, sides.end(), sides.begin());
+}
+
+Box bricksAround(Box box)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    box = box.between(axis, box.origin[axis] & -kSide, (box.end(axis) + kSide - 1) & -kSide);
+  }
+  return box;
+}
+
+/// Each piece that is here, with the voxels that the others have in the bricks that it touches.
+std::vector<std::optional<BlockMap>> widened(
+  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::Arrangement& arrangement)
+{
+  std::vector<HeldMap> held;
+  std::vector<Place> rims;
+  std::vector<std::size_t> pieceOfRim;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    const auto& [all, real, owned] = arrangement.footprints[index];
+    HeldMap& own = held.emplace_back(HeldMap{ { real, pieces[index].source->rank() } });
+    if (arrays[index])
+    {
+      own.map = { arrays[index]->topology(), { arrays[index]->channel(Backend::Auto) } };
+      own.map->channels.front().format.name.clear();
+    }
+    for (const Box& rim : without({ bricksAround(all) }, all))
+    {
+      rims.push_back({ rim, own.place.rank });
+      pieceOfRim.push_back(index);
+    }
+  }
+  std::vector<std::vector<BlockMap>> parts(pieces.size());
+  const std::vector<std::optional<BlockMap>> found = fetch(held, rims, arrangement.ranks);
+  for (std::size_t rim = 0; rim < rims.size(); ++rim)
+  {
+    if (const std::optional<BlockMap>& map = found[rim])
+    {
+      parts[pieceOfRim[rim]].push_back(*map);
+    }
+  }
+  std::vector<std::optional<BlockMap>> maps(pieces.size());
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    if (const std::optional<BlockMap>& own = held[index].map)
+    {
+      maps[index] = parts[index].empty() ? *own : unite({ unite(parts[index]), *own });
+    }
+  }
+  return maps;
+}
+
+/// Those bricks whose places give the lowest marks, so that the choice depends on nothing else.
+class Sampler
+{
+public:
+  explicit Sampler(const Shape& shape)
+    : brick_(shape.withSize({ kSide, kSide, kSide }))
+  {
+  }
+
+  void add(const BrickStack& stack, const Source& values)
+  {
+    std::vector<std::pair<std::uint64_t, Index>> marks;
+    for (const Index3& corner : stack.corners())
+    {
+      marks.emplace_back(markOf(markOf(markOf(0, corner[0]), corner[1]), corner[2]), marks.size());
+    }
+    const auto end = marks.begin() + static_cast<Index>(std::min(kSampledBricks, marks.size()));
+    std::partial_sort(marks.begin(), end, marks.end());
+    Stage host(Backend::Cpu);
+    for (auto next = marks.begin(); next != end && isWanted(next->first); ++next)
+    {
+      Tuple bytes(brick_.bytes());
+      values.readInto(
+        { { 0, 0, kSide * next->second }, brick_.size }, host, interleaved(bytes.data(), brick_));
+      keep({ next->first, std::move(bytes) });
+    }
+  }
+
+  std::shared_ptr<const Source> ofAll(const Ranks& ranks)
+  {
+    std::vector<Brick> own;
+    for (const auto& [mark, bytes] : bricks_)
+    {
+      own.push_back({ mark, bytes });
+    }
+    for (Brick& brick : ranks.joined(own))
+    {
+      keep(std::move(brick));
+    }
+    const auto stack = std::make_shared<Tuple>();
+    for (const auto& [mark, bytes] : bricks_)
+    {
+      stack->insert(stack->end(), bytes.begin(), bytes.end());
+    }
+    const Shape shape =
+      brick_.withSize({ kSide, kSide, kSide * static_cast<Index>(bricks_.size()) });
+    return std::make_shared<PlainSource>(interleaved(stack->data(), shape), stack);
+  }
+
+private:
+  struct Brick
+  {
+    std::uint64_t mark = 0;
+    Tuple bytes;
+
+    auto fields() { return std::tie(mark, bytes); }
+  };
+
+  bool isWanted(std::uint64_t mark) const
+  {
+    return bricks_.size() < kSampledBricks || mark < bricks_.rbegin()->first;
+  }
+
+  void keep(Brick brick)
+  {
+    bricks_.try_emplace(brick.mark, std::move(brick.bytes));
+    if (bricks_.size() > kSampledBricks)
+    {
+      bricks_.erase(std::prev(bricks_.end()));
+    }
+  }
+
+  Shape brick_;
+  std::map<std::uint64_t, Tuple> bricks_;
+};
+
+/// The active voxels in the owned boxes, less half a brick for each brick that starts there.
+Index surplusIn(const Topology& topology, const std::vector<Box>& owned, const Box& whole)
+{
+  Index surplus = 0;
+  for (const Box& box : owned)
+  {
+    surplus += within(topology, box).voxels;
+  }
+  for (const Index3& corner : BrickStack(topology).corners())
+  {
+    const Box brick = Box{ corner, { kSide, kSide, kSide } }.within(whole);
+    const auto hasStart = [&](const Box& box)
+    { return !brick.isEmpty() && holds(box, brick.origin); };
+    surplus -= std::any_of(owned.begin(), owned.end(), hasStart) ? BrickStack::kVoxels / 2 : 0;
+  }
+  return surplus;
+}
+
+} // namespace
+
+std::optional<WholeBricks> wholeBricksOf(
+  const std::vector<zfp::Piece>& pieces, const zfp::Arrangement& arrangement)
+{
+  Arrays arrays;
+  for (const zfp::Piece& piece : pieces)
+  {
+    arrays.push_back(dynamic_cast<const SparseArray*>(piece.source.get()));
+  }
+  if (!areAlike(pieces, arrays, arrangement))
+  {
+    return std::nullopt;
+  }
+  const auto& [ranks, footprints] = arrangement;
+  const auto maps = footprints.empty() ? std::vector<std::optional<BlockMap>>(1)
+                                       : widened(pieces, arrays, arrangement);
+  const Box whole = boundsOf(boxesOf(footprints, &zfp::Footprint::real));
+  Index surplus = 0;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    if (const std::optional<BlockMap>& map = maps[index])
+    {
+      surplus += surplusIn(map->topology, footprints[index].owned, whole);
+    }
+    else if (const SparseArray* alone = arrays[index])
+    {
+      surplus +=
+        alone->topology().voxels - BrickStack(alone->topology()).bricks() * BrickStack::kVoxels / 2;
+    }
+  }
+  if (ranks.sum(surplus) < 0)
+  {
+    return WholeBricks();
+  }
+
+  WholeBricks bricks{ true, Sources(pieces.size()) };
+  Sampler sampler(pieces.front().source->shape());
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    if (!arrays[index] || arrays[index]->topology().voxels == 0)
+    {
+      continue;
+    }
+    const BrickStack own(arrays[index]->topology());
+    if (const std::optional<BlockMap>& map = maps[index])
+    {
+      const BlockMap filled = relay(*map, own.shareOf(map->topology));
+      bricks.stacks[index] =
+        BrickStack(filled.topology)
+          .stacked(SparseArray(filled.topology, filled.channels.front()).values());
+    }
+    else
+    {
+      bricks.stacks[index] = own.stacked(arrays[index]->values());
+    }
+    sampler.add(own, *bricks.stacks[index]);
+  }
+  bricks.sample = std::make_shared<zfp::Piece>(zfp::Piece{ sampler.ofAll(ranks) });
+  return bricks;
+}
+
+} // namespace vkern::sparse
