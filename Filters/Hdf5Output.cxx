@@ -49,7 +49,10 @@ H5FD_t* openOutput(const char* path, unsigned flags, hid_t access, haddr_t /*lim
   file->descriptor =
     open(path, O_RDWR | O_CLOEXEC | (isNew ? O_CREAT | O_TRUNC : 0), S_IRUSR | S_IWUSR);
   file->note(file->descriptor >= 0);
-  file->written = std::max<off_t>(lseek(file->descriptor, 0, SEEK_END), 0);
+  if (file->descriptor >= 0)
+  {
+    file->written = std::max<off_t>(lseek(file->descriptor, 0, SEEK_END), 0);
+  }
   return file;
 }
 

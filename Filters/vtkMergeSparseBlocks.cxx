@@ -251,11 +251,14 @@ private:
     std::multimap<std::tuple<std::string, ScalarType, int>, sparse::Channel*> channels;
     for (std::optional<sparse::BlockMap>& map : maps)
     {
-      for (std::size_t index = 0; map && index < map->channels.size(); ++index)
+      if (!map)
       {
-        const sparse::Format& format = formats.emplace_back(map->channels[index].format);
-        channels.emplace(
-          std::tuple(format.name, format.type, format.components), &map->channels[index]);
+        continue;
+      }
+      for (sparse::Channel& channel : map->channels)
+      {
+        const sparse::Format& format = formats.emplace_back(channel.format);
+        channels.emplace(std::tuple(format.name, format.type, format.components), &channel);
       }
     }
     std::set<std::tuple<std::string, ScalarType, int>> kinds;

@@ -84,7 +84,7 @@ private:
     }
     else if constexpr (kHasFields<T>)
     {
-      std::apply([this](auto&... members) { (pass<IsPut>(members), ...); }, value.fields());
+      std::apply([this](auto&... members) { (this->pass<IsPut>(members), ...); }, value.fields());
     }
     else
     {
@@ -100,7 +100,7 @@ private:
       }
       else
       {
-        std::for_each(value.begin(), value.end(), [this](auto& item) { pass<IsPut>(item); });
+        std::for_each(value.begin(), value.end(), [this](auto& item) { this->pass<IsPut>(item); });
       }
     }
   }

@@ -119,13 +119,14 @@ public:
   std::shared_ptr<const Source> ofAll(const Ranks& ranks)
   {
     std::vector<Brick> own;
+    own.reserve(bricks_.size());
     for (const auto& [mark, bytes] : bricks_)
     {
       own.push_back({ mark, bytes });
     }
-    for (Brick& brick : ranks.joined(own))
+    for (const Brick& brick : ranks.joined(own))
     {
-      keep(std::move(brick));
+      keep(brick);
     }
     const auto stack = std::make_shared<Tuple>();
     for (const auto& [mark, bytes] : bricks_)
@@ -151,9 +152,9 @@ private:
     return bricks_.size() < kSampledBricks || mark < bricks_.rbegin()->first;
   }
 
-  void keep(Brick brick)
+  void keep(const Brick& brick)
   {
-    bricks_.try_emplace(brick.mark, std::move(brick.bytes));
+    bricks_.try_emplace(brick.mark, brick.bytes);
     if (bricks_.size() > kSampledBricks)
     {
       bricks_.erase(std::prev(bricks_.end()));
