@@ -72,6 +72,12 @@ blocks.SetBlock(0, grid(SHAPE, model.vtkStructuredGrid, {"v": field(SHAPE)}))
 blocks.SetBlock(2, grid((1, 5, 9), points={"v": field((1, 5, 9))}))
 save("composite", compress(blocks))
 
+halves = model.vtkMultiBlockDataSet()
+for number, first in enumerate((0, 5)):
+    values = field((11, 7, 9))[first : first + 6]
+    halves.SetBlock(number, grid(SHAPE, points={"v": values}, first=(0, 0, first)))
+save("pieces", compress_by_default(halves))
+
 data = image(blobs(SHAPE))
 expect(data)
 boxes = simple.OutputPort(simple.ToSparseBlocks(Input=support.source(data)), 1)

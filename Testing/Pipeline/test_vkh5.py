@@ -287,7 +287,7 @@ class Vkh5(files.TestCase):
     def test_files_of_version_1_still_open(self):
         """Each has its arrays a second time in its field data, as plain ones."""
         paths = sorted(SAMPLES.glob("v1_*.vkh5"))
-        self.assertEqual(len(paths), 4)
+        self.assertEqual(len(paths), 5)
         for path in paths:
             reader = open_file(path)
             data = output(
