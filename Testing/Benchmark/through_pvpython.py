@@ -49,24 +49,31 @@ def median_seconds(call: Callable[[], object], repeats: int, warm_ups: int = 1) 
     return statistics.median(seconds[warm_ups:])
 
 
+def arrays_of(data: Any) -> list[Any]:
+    """Those of a lone grid."""
+    both = (data.GetPointData(), data.GetCellData()) if data.IsA("vtkDataSet") else ()
+    return [each.GetArray(index) for each in both for index in range(each.GetNumberOfArrays())]
+
+
 def renew(data: Any) -> None:
     """Makes the GPU's copies of the arrays stale, but not the ranges that VTK has found."""
-    for attributes in (data.GetPointData(), data.GetCellData()) if data else ():
-        for index in range(attributes.GetNumberOfArrays()):
-            vtkObject.Modified(attributes.GetArray(index))
+    for array in arrays_of(data):
+        vtkObject.Modified(array)
 
 
 def time_filter(proxy: Any, repeats: int = 15) -> float:
     """With an input that the GPU has not seen, and a result that reaches the host."""
+    data = support.output(proxy.Input)
 
     def update() -> None:
-        renew(proxy.GetClientSideObject().GetInputDataObject(0, 0))
+        renew(data)
         proxy.SMProxy.MarkDirty(proxy.SMProxy)
         proxy.GetClientSideObject().Modified()
         proxy.UpdatePipeline()
         proxy.GetDataInformation()
-        if proxy.GetXMLName() == "VolumeScan":
-            support.vtk_to_numpy(support.point_array(proxy, "Result"))
+        for array in arrays_of(support.output(proxy)) if proxy.GetXMLName() == "VolumeScan" else ():
+            if array.GetName() == "Result":
+                support.vtk_to_numpy(array)
 
     return median_seconds(update, repeats)
 

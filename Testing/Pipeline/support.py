@@ -132,12 +132,16 @@ def is_compressed(array):
     return array.GetClassName().startswith("vtkOnDemand")
 
 
+def delete_all():
+    for proxy in sorted(simple.GetSources().values(), key=lambda proxy: -proxy.GetGlobalID()):
+        simple.Delete(proxy)
+
+
 class TestCase(unittest.TestCase):
     """Fails on any VTK message that the test did not take: pvpython itself exits 0 after them."""
 
     def tearDown(self):
-        for proxy in sorted(simple.GetSources().values(), key=lambda proxy: -proxy.GetGlobalID()):
-            simple.Delete(proxy)
+        delete_all()
         self.assertEqual(take_messages(), "")
 
     def assert_same_bits(self, array, expected):
