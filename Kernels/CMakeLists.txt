@@ -79,6 +79,7 @@ set(cpu_kernels
   runtime/CopyCpu.cxx
   scan/ScanCpu.cxx
   sparse/DenseCpu.cxx
+  zfp/BlockRulerCpu.cxx
   zfp/DecodeCpu.cxx
   zfp/EncodeCpu.cxx)
 set(gpu_kernels

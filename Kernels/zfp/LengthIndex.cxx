@@ -70,26 +70,33 @@ LengthIndex::LengthIndex(const std::uint16_t* lengths, Index count)
   bytes_.shrink_to_fit();
 }
 
-Index LengthIndex::read(Index first, Index count, RecordWriter& writer) const
+Index LengthIndex::read(Index first, Index count, RecordWriter& writer, Cursor& cursor) const
 {
-  const Checkpoint& checkpoint = checkpoints_[first / kCheckpointBlocks];
-  std::uint32_t bit = checkpoint.indexBit;
-  Index start = checkpoint.start;
+  const Index checked = first - first % kCheckpointBlocks;
+  if (cursor.index != this || cursor.block > first || cursor.block < checked)
+  {
+    const Checkpoint& checkpoint = checkpoints_[first / kCheckpointBlocks];
+    cursor = { this, checked, checkpoint.start, checkpoint.indexBit };
+  }
+  Index block = cursor.block;
+  Index start = cursor.start;
+  std::uint32_t bit = cursor.bit;
+  std::uint32_t form = cursor.form;
   const auto take = [&, bytes = bytes_.data()](std::uint32_t width)
   {
     const std::uint32_t value = loadWord(bytes + bit / 8) >> bit % 8 & ((1U << width) - 1);
     bit += width;
     return value;
   };
-  std::uint32_t form = 0;
-  for (Index block = first - first % kCheckpointBlocks; block < first + count;)
+  const std::uint64_t endBefore = writer.end();
+  while (block < first + count)
   {
-    form = take(1) ? take(kFormBits) : form;
+    form = block % kGroupBlocks == 0 && take(1) ? take(kFormBits) : form;
     const std::uint32_t shortest = form % (1U << kLengthBits);
     const std::uint32_t width = (form >> kLengthBits) % (1U << kWidthBits);
     const bool isSparse = form >> (kFormBits - 1);
     const auto takeLength = [&] { return shortest + take(isSparse && !take(1) ? 0 : width); };
-    const Index end = std::min(block + kGroupBlocks, first + count);
+    const Index end = std::min(roundUp(block + 1, kGroupBlocks), first + count);
     for (; block < std::min(first, end); ++block)
     {
       start += takeLength();
@@ -99,6 +106,7 @@ Index LengthIndex::read(Index first, Index count, RecordWriter& writer) const
       writer.add(takeLength());
     }
   }
+  cursor = { this, block, start + static_cast<Index>(writer.end() - endBefore), bit, form };
   return start;
 }
 

@@ -15,8 +15,18 @@ public:
   LengthIndex() = default;
   LengthIndex(const std::uint16_t* lengths, Index count);
 
+  /// Where a read has ended. One that starts a little later need not go back to a checkpoint.
+  struct Cursor
+  {
+    const LengthIndex* index = nullptr;
+    Index block = 0;
+    Index start = 0;
+    std::uint32_t bit = 0;
+    std::uint32_t form = 0;
+  };
+
   /// Adds the lengths of `count` records from `first` on to `writer`, and returns where they start.
-  Index read(Index first, Index count, RecordWriter& writer) const;
+  Index read(Index first, Index count, RecordWriter& writer, Cursor& cursor) const;
 
   Index bytes() const;
 

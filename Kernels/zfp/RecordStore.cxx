@@ -138,6 +138,7 @@ Records RecordStore::read(const std::vector<Run>& runs, Stage& stage) const
   const auto fillDirectory = [&](void* directory)
   {
     RecordWriter writer(Records::in(directory, blocks, nullptr));
+    LengthIndex::Cursor cursor;
     for (std::size_t i = 0; i < spans.size(); ++i)
     {
       const auto [piece, run] = spans[i];
@@ -145,7 +146,8 @@ Records RecordStore::read(const std::vector<Run>& runs, Stage& stage) const
       {
         writer.add(0);
       }
-      extents[i].first = piece->bits > 0 ? piece->index.read(run.first, run.count, writer) : 0;
+      extents[i].first =
+        piece->bits > 0 ? piece->index.read(run.first, run.count, writer, cursor) : 0;
       extents[i].count = static_cast<Index>(writer.end()) - length;
       length += extents[i].count;
     }

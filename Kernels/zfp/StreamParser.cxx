@@ -2,6 +2,7 @@
 
 #include "runtime/Error.h"
 #include "zfp/BitCopy.h"
+#include "zfp/BlockRuler.h"
 #include "zfp/PatchFormat.h"
 
 #include <cstring>
@@ -14,81 +15,14 @@ namespace
 // More than the longest block, and the words that a peek touches.
 constexpr Index kSpareBytes = 1024;
 
-/// Measures blocks without decoding them.
-class BlockRuler
+using Ruler = Index (*)(ScalarType, const Parameters&, const StreamWord*, Index);
+
+Ruler bestRuler()
 {
-public:
-  BlockRuler(ScalarType type, const Parameters& parameters)
-    : parameters_(parameters)
-    , values_(valuesPerBlock(parameters.dims))
-    , isFloating_(isFloating(type))
-    , isWide_(sizeOf(type) == 8)
-  {
-  }
-
-  /// As if no limit on its bits cut it short.
-  Index bitsAt(const StreamWord* words, Index first) const
-  {
-    Index position = first;
-    const int planes = skipHeader(words, position);
-
-    // Each plane has a bit for each coefficient that is significant already, and runs for the rest.
-    int significant = 0;
-    int plane = 0;
-    for (; plane < planes && significant < values_; ++plane)
-    {
-      position += significant;
-      while (significant < values_)
-      {
-        const StreamWord bits = peekBits(words, position++);
-        if (!(bits & 1))
-        {
-          break;
-        }
-        // The one that ends a run is left out where it is the last coefficient's.
-        const int most = values_ - 1 - significant;
-        const int zeros = __builtin_ctzll(bits >> 1 | StreamWord{ 1 } << most);
-        position += zeros + (zeros < most);
-        significant += zeros + 1;
-      }
-    }
-    return position - first + Index{ planes - plane } * values_;
-  }
-
-private:
-  /// Returns the number of planes.
-  int skipHeader(const StreamWord* words, Index& position) const
-  {
-    const auto take = [&](int bits)
-    {
-      position += bits;
-      return static_cast<int>(peekBits(words, position - bits) & ((1U << bits) - 1));
-    };
-    const int exponentBits = isWide_ ? 11 : 8;
-    const int mostPlanes = std::min(parameters_.precision, isWide_ ? 64 : 32);
-    if (isFloating_ && !take(1))
-    {
-      return 0;
-    }
-    if (parameters_.isReversible)
-    {
-      position += isFloating_ && !take(1) ? exponentBits : 0;
-      return take(isWide_ ? 6 : 5) + 1;
-    }
-    if (!isFloating_)
-    {
-      return mostPlanes;
-    }
-    const int exponent = take(exponentBits) - ((1 << (exponentBits - 1)) - 1);
-    return std::clamp(
-      exponent - parameters_.lowestExponent + 2 * (parameters_.dims + 1), 0, mostPlanes);
-  }
-
-  Parameters parameters_;
-  int values_;
-  bool isFloating_;
-  bool isWide_;
-};
+  Ruler ruler = nullptr;
+  dispatchOnCpu([&](auto target) { ruler = measureBlockOn<decltype(target)::value>; });
+  return ruler;
+}
 
 [[noreturn]] void refuseAsShort(const StreamFormat& format)
 {
@@ -140,7 +74,7 @@ ParsedStream parseBlocks(const StreamBytes& bytes, Index firstBit, const StreamF
     refuseAsShort(format);
   }
 
-  const BlockRuler ruler(format.type, parameters);
+  const Ruler ruler = bestRuler();
   ParsedStream parsed{ {}, firstBit };
   parsed.blocks.reserve(product(blocks), end - firstBit);
   Index untaken = firstBit; // blocks that lie as they are wanted are taken together
@@ -149,7 +83,8 @@ ParsedStream parseBlocks(const StreamBytes& bytes, Index firstBit, const StreamF
     const bool isFixed = mode.fewestBits == parameters.blockBits && parameters.blockBits > 0;
     const Index bits = isFixed
       ? parameters.blockBits
-      : std::min<Index>(ruler.bitsAt(bytes.words(), parsed.endBit), mode.mostBits);
+      : std::min<Index>(
+          ruler(format.type, parameters, bytes.words(), parsed.endBit), mode.mostBits);
     const Index stored = std::max<Index>(bits, mode.fewestBits);
     const Index wanted = parameters.blockBits > 0 ? parameters.blockBits : bits;
     if (parsed.endBit + stored > end)
@@ -172,8 +107,7 @@ ParsedStream parseBlocks(const StreamBytes& bytes, Index firstBit, const StreamF
 Index bitsOfZeroBlock(ScalarType type, const Parameters& parameters)
 {
   const StreamWord zeros[3] = {};
-  return parameters.blockBits > 0 ? parameters.blockBits
-                                  : BlockRuler(type, parameters).bitsAt(zeros, 0);
+  return parameters.blockBits > 0 ? parameters.blockBits : bestRuler()(type, parameters, zeros, 0);
 }
 
 RecordList parsePatches(const std::vector<std::uint16_t>& lengths, const StreamBytes& bytes,
