@@ -1,6 +1,7 @@
 #include "Boxes.h"
 
 #include "BoxParts.h"
+#include "MeshJoining.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
 #include "runtime/Overlaps.h"
@@ -38,17 +39,23 @@ public:
   vtkSmartPointer<vtkDataArray> Connectivity;
 };
 
-/// Makes the boxes of a part, with a range for each of `names`, in one pass of all cores.
+/// Some blocks of a part, and the numbers of their boxes.
+struct Run
+{
+  const BoxPart* part;
+  sparse::Span blocks;
+  sparse::Span boxes;
+};
+
+/// Makes boxes of one number of corners, with a range for each of `names`, in one pass of all
+/// cores.
 class BoxDrawer
 {
 public:
-  BoxDrawer(const BoxPart& part, const std::set<std::string>& names)
-    : part_(part)
-    , map_(part.map)
-    , names_(names)
-    , runs_(map_.topology.runsOf(kWorkPerTile))
-    , steps_(part.points.cornerSteps())
-    , corners_(static_cast<int>(steps_.size()))
+  BoxDrawer(std::vector<Run> runs, int corners, const std::set<std::string>& names)
+    : names_(names)
+    , runs_(std::move(runs))
+    , corners_(corners)
     , cells_(boxes(), corners_)
     , positions_(boxes() * corners_, 3, tiles())
     , occupancy_(boxes(), 1, tiles())
@@ -76,53 +83,51 @@ public:
   }
 
 private:
-  Index boxes() const { return map_.topology.blocks(); }
+  Index boxes() const { return runs_.empty() ? 0 : runs_.back().boxes.end; }
   Index tiles() const { return static_cast<Index>(runs_.size()); }
 
   void drawRun(Index tile, Stage& stage)
   {
-    const sparse::Span& run = runs_[tile];
-    cells_.lay(run, true);
-    for (Index block = run.first; block < run.end; ++block)
+    const auto& [part, blocks, boxes] = runs_[tile];
+    const std::vector<Index3> steps = part->points.cornerSteps();
+    cells_.lay(boxes, true);
+    for (Index step = 0; step < blocks.count(); ++step)
     {
-      drawBox(block);
+      drawBox(*part, steps, blocks.first + step, boxes.first + step);
     }
-    positions_.measure(tile, { run.first * corners_, run.end * corners_ }, stage);
-    occupancy_.measure(tile, run, stage);
+    positions_.measure(tile, { boxes.first * corners_, boxes.end * corners_ }, stage);
+    occupancy_.measure(tile, boxes, stage);
     auto ranges = ranges_.begin();
     for (const std::string& name : names_)
     {
-      Interval* first = &ranges->at<Interval>(run.first);
-      std::fill_n(first, run.count(), Interval());
-      if (const sparse::Channel* channel = map_.find(name))
+      Interval* first = &ranges->at<Interval>(boxes.first);
+      std::fill_n(first, boxes.count(), Interval());
+      if (const sparse::Channel* channel = part->map.find(name))
       {
-        sparse::SparseArray(map_.topology, *channel).findRanges(run, stage, first);
+        sparse::SparseArray(part->map.topology, *channel).findRanges(blocks, stage, first);
       }
       std::replace_if(
-        first, first + run.count(),
+        first, first + boxes.count(),
         [](const Interval& range) { return range.lowest > range.highest; }, Interval{ NAN, NAN });
-      ranges++->measure(tile, run, stage);
+      ranges++->measure(tile, boxes, stage);
     }
   }
 
-  void drawBox(Index block)
+  void drawBox(const BoxPart& part, const std::vector<Index3>& steps, Index block, Index number)
   {
-    const Box box = part_.boxOf(block);
+    const Box box = part.boxOf(block);
     for (int corner = 0; corner < corners_; ++corner)
     {
-      positions_.at<std::array<double, 3>>(block * corners_ + corner) =
-        part_.pointAt(part_.cornerOf(box, steps_[corner]));
+      positions_.at<std::array<double, 3>>(number * corners_ + corner) =
+        part.pointAt(part.cornerOf(box, steps[corner]));
     }
-    const auto count = static_cast<int>(map_.topology.placesOf({ block, block + 1 }).count());
-    counts_->SetValue(block, count);
-    occupancy_.at<double>(block) = count / static_cast<double>(product(box.size));
+    const auto count = static_cast<int>(part.map.topology.placesOf({ block, block + 1 }).count());
+    counts_->SetValue(number, count);
+    occupancy_.at<double>(number) = count / static_cast<double>(product(box.size));
   }
 
-  const BoxPart& part_;
-  const sparse::BlockMap& map_;
   const std::set<std::string>& names_;
-  std::vector<sparse::Span> runs_;
-  std::vector<Index3> steps_;
+  std::vector<Run> runs_;
   int corners_;
   MeshCells cells_;
   DoubleRows positions_;
@@ -130,6 +135,22 @@ private:
   std::vector<DoubleRows> ranges_;
   vtkNew<vtkIntArray> counts_;
 };
+
+/// By the number of corners.
+std::map<int, std::vector<Run>> runsOf(const std::vector<BoxPart>& parts)
+{
+  std::map<int, std::vector<Run>> all;
+  for (const BoxPart& part : parts)
+  {
+    std::vector<Run>& runs = all[static_cast<int>(part.points.cornerSteps().size())];
+    for (const sparse::Span& blocks : part.map.topology.runsOf(kWorkPerTile))
+    {
+      const Index first = runs.empty() ? 0 : runs.back().boxes.end;
+      runs.push_back({ &part, blocks, { first, first + blocks.count() } });
+    }
+  }
+  return all;
+}
 
 } // namespace
 
@@ -161,14 +182,13 @@ void fillBoxes(
   ownNames = ranks.joined(ownNames);
   const std::set<std::string> names(ownNames.begin(), ownNames.end());
   std::vector<vtkSmartPointer<vtkUnstructuredGrid>> meshes;
-  meshes.reserve(parts.size());
-  for (const BoxPart& part : parts)
+  for (auto& [corners, runs] : runsOf(parts))
   {
-    meshes.push_back(BoxDrawer(part, names).draw());
+    meshes.push_back(BoxDrawer(std::move(runs), corners, names).draw());
   }
-  if (meshes.empty())
+  if (meshes.empty()) // all ranks' meshes have the same arrays
   {
-    meshes.push_back(MeshCells(0, 1).toMesh(DoubleRows(0, 3, 0).toPoints()));
+    meshes.push_back(BoxDrawer({}, 1, names).draw());
   }
   appendMeshes(meshes, boxes);
 

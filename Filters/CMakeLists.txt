@@ -47,6 +47,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Job.cxx
     Lattice.cxx
     LazyValues.cxx
+    MeshJoining.cxx
     Parallel.cxx
     Placement.cxx
     PlainArray.cxx

@@ -4,6 +4,7 @@
 #include "PlainArray.h"
 #include "SparseVolume.h"
 #include "runtime/Error.h"
+#include "runtime/Pieces.h"
 #include "vtkOnDemandArray.h"
 
 #include <vtkDataSet.h>
@@ -14,26 +15,55 @@ namespace vkern
 namespace
 {
 
-vtkSmartPointer<vtkAbstractArray> expand(vtkDataArray* array, const Index3& size, const Box& box,
-  Backend backend, const Progress& progress)
+/// A numeric array's box on its way into a plain array.
+class Expansion
 {
-  const std::optional<StoredForm> stored = storedFormOf(array);
-  const std::shared_ptr<const Source> source = sourceOf(array, size);
-  const Shape shape = source->shape().withSize(box.size);
-  requireExpandable(array, shape);
-  Buffer memory = allocate(shape.bytes());
-  const Components values = interleaved(memory.get(), shape);
-  source->expand(box, values, backend, progress);
+public:
+  explicit Expansion(const ArrayBox& part)
+    : array_(vtkDataArray::SafeDownCast(part.array))
+    , box_(part.box)
+    , source_(sourceOf(array_, part.size))
+    , shape_(source_->shape().withSize(box_.size))
+  {
+    requireExpandable(array_, shape_);
+    if (const auto stored = storedFormOf(array_);
+      stored && stored->source && box_.size == part.size)
+    {
+      measured_ = stored->measured;
+    }
+  }
 
-  const PlainSource copied(values);
-  const bool isMeasured = stored && stored->source && box.size == size;
-  Comparison measured = isMeasured ? stored->measured : compare(copied, copied);
-  const auto plain = newPlainArray(array->GetDataType(), shape, std::move(memory));
-  copyLabels(array, plain);
-  noteSparseForm(plain, nullptr);
-  setMeasured(plain, std::move(measured));
-  return plain;
-}
+  Workload workload() const { return source_->workload(shape_.bytes()); }
+
+  /// On any thread.
+  void run(Backend backend, const Progress& progress)
+  {
+    memory_ = allocate(shape_.bytes());
+    const PlainSource copy(interleaved(memory_.get(), shape_));
+    source_->expand(box_, copy.views(), backend, progress);
+    if (measured_.components.empty())
+    {
+      measured_ = compare(copy, copy);
+    }
+  }
+
+  vtkSmartPointer<vtkAbstractArray> toArray()
+  {
+    const auto plain = newPlainArray(array_->GetDataType(), shape_, std::move(memory_));
+    copyLabels(array_, plain);
+    noteSparseForm(plain, nullptr);
+    setMeasured(plain, std::move(measured_));
+    return plain;
+  }
+
+private:
+  vtkDataArray* array_;
+  Box box_;
+  std::shared_ptr<const Source> source_;
+  Shape shape_;
+  Buffer memory_;
+  Comparison measured_;
+};
 
 /// For bits, strings and variants.
 vtkSmartPointer<vtkAbstractArray> copyRows(
@@ -53,12 +83,33 @@ vtkSmartPointer<vtkAbstractArray> copyRows(
 
 } // namespace
 
-vtkSmartPointer<vtkAbstractArray> plainCopyOf(vtkAbstractArray* array, const Index3& size,
-  const Box& box, Backend backend, const Progress& progress)
+std::vector<vtkSmartPointer<vtkAbstractArray>> plainCopiesOf(
+  const std::vector<ArrayBox>& parts, Backend backend, const Progress& progress)
 {
-  auto* numbers = vtkDataArray::SafeDownCast(array);
-  return numbers && array->GetDataType() != VTK_BIT ? expand(numbers, size, box, backend, progress)
-                                                    : copyRows(array, size, box);
+  const auto isNumeric = [](const ArrayBox& part)
+  { return vtkDataArray::SafeDownCast(part.array) && part.array->GetDataType() != VTK_BIT; };
+  std::vector<Expansion> expansions;
+  std::vector<Workload> workloads;
+  for (const ArrayBox& part : parts)
+  {
+    if (isNumeric(part))
+    {
+      workloads.push_back(expansions.emplace_back(part).workload());
+    }
+  }
+  runOnPieces(backend, workloads, progress,
+    [&](std::size_t part, Backend chosen, const Progress& own)
+    { expansions[part].run(chosen, own); });
+
+  std::vector<vtkSmartPointer<vtkAbstractArray>> copies;
+  copies.reserve(parts.size());
+  auto expansion = expansions.begin();
+  for (const ArrayBox& part : parts)
+  {
+    copies.push_back(
+      isNumeric(part) ? expansion++->toArray() : copyRows(part.array, part.size, part.box));
+  }
+  return copies;
 }
 
 void cropGrid(vtkDataSet* grid, const int extent[6], Backend backend, const Progress& progress)
@@ -79,15 +130,9 @@ void cropGrid(vtkDataSet* grid, const int extent[6], Backend backend, const Prog
     {
       vtkAbstractArray* array = attributes->GetAbstractArray(index);
       requireLength(array, size, onCells);
-      const int place = cropped[onCells]->AddArray(
-        plainCopyOf(array, size, onCells ? cellsOf(points, size) : points, backend, progress));
-      for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
-      {
-        if (attributes->GetAbstractAttribute(role) == array)
-        {
-          cropped[onCells]->SetActiveAttribute(place, role);
-        }
-      }
+      const ArrayBox part{ array, size, onCells ? cellsOf(points, size) : points };
+      addInRolesOf(
+        array, attributes, plainCopiesOf({ part }, backend, progress).front(), cropped[onCells]);
     }
     attributes->Initialize(); // or Crop() would copy them too
   }

@@ -10,10 +10,18 @@ class vtkDataSet;
 namespace vkern
 {
 
-/// A plain array with the values in `box` of one that lies on a lattice of `size`, and with its
-/// name and labels. Of an on-demand array it reads only what the box touches.
-vtkSmartPointer<vtkAbstractArray> plainCopyOf(vtkAbstractArray* array, const Index3& size,
-  const Box& box, Backend backend, const Progress& progress);
+/// A box of an array that lies on a lattice of `size`.
+struct ArrayBox
+{
+  vtkAbstractArray* array;
+  Index3 size;
+  Box box;
+};
+
+/// For each, a plain array with its values, name and labels. Of an on-demand array it reads only
+/// what the box touches.
+std::vector<vtkSmartPointer<vtkAbstractArray>> plainCopiesOf(
+  const std::vector<ArrayBox>& parts, Backend backend, const Progress& progress);
 
 /// Cuts `grid` down to the part of it in `extent`, with plain arrays. That may leave nothing.
 void cropGrid(vtkDataSet* grid, const int extent[6], Backend backend, const Progress& progress);

@@ -67,7 +67,7 @@ vtkSmartPointer<vtkAbstractArray> readStrings(
     strings->InsertNextValue(
       std::string(static_cast<const char*>(bytes.get()) + first, ends[index] - first - 1));
   }
-  return plainCopyOf(strings, size, box, Backend::Cpu, {});
+  return plainCopiesOf({ { strings, size, box } }, Backend::Cpu, {}).front();
 }
 
 /// Each range that VTK may ask for, so that opening a file decodes nothing.

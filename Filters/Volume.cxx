@@ -211,6 +211,19 @@ void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells)
   }
 }
 
+void addInRolesOf(vtkAbstractArray* model, vtkDataSetAttributes* from, vtkAbstractArray* array,
+  vtkDataSetAttributes* to)
+{
+  const int place = to->AddArray(array);
+  for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+  {
+    if (from->GetAbstractAttribute(role) == model)
+    {
+      to->SetActiveAttribute(place, role);
+    }
+  }
+}
+
 void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to)
 {
   to->SetName(from->GetName());

@@ -39,6 +39,10 @@ void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells);
 /// The name, component names, lookup table and information keys.
 void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to);
 
+/// Adds `array` to `to`, in the roles that `model` has in `from`, such as that of the scalars.
+void addInRolesOf(vtkAbstractArray* model, vtkDataSetAttributes* from, vtkAbstractArray* array,
+  vtkDataSetAttributes* to);
+
 /// An array on one grid.
 struct ArrayPiece
 {

@@ -4,7 +4,6 @@
 #include "Volume.h"
 #include "runtime/Error.h"
 
-#include <vtkAppendFilter.h>
 #include <vtkCellArray.h>
 #include <vtkImageData.h>
 #include <vtkMath.h>
@@ -175,27 +174,6 @@ vtkSmartPointer<vtkUnstructuredGrid> MeshCells::toMesh(vtkPoints* points)
   mesh->SetPoints(points);
   mesh->SetCells(kTypes[__builtin_ctz(corners_)], cells);
   return mesh;
-}
-
-void appendMeshes(
-  const std::vector<vtkSmartPointer<vtkUnstructuredGrid>>& parts, vtkUnstructuredGrid* whole)
-{
-  vtkNew<vtkAppendFilter> append;
-  vtkUnstructuredGrid* last = parts.front();
-  for (vtkUnstructuredGrid* part : parts)
-  {
-    if (part->GetNumberOfCells() > 0)
-    {
-      append->AddInputData(part);
-      last = part;
-    }
-  }
-  if (append->GetNumberOfInputConnections(0) > 1)
-  {
-    append->Update();
-    last = append->GetOutput();
-  }
-  whole->ShallowCopy(last);
 }
 
 } // namespace vkern

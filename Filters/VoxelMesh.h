@@ -85,8 +85,4 @@ private:
   Buffer ids_;
 };
 
-/// Keeps the arrays that all parts have.
-void appendMeshes(
-  const std::vector<vtkSmartPointer<vtkUnstructuredGrid>>& parts, vtkUnstructuredGrid* whole);
-
 } // namespace vkern

@@ -1,6 +1,7 @@
 #include "vtkExtractActiveVoxels.h"
 
 #include "ArraySource.h"
+#include "MeshJoining.h"
 #include "PlainArray.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
@@ -122,14 +123,7 @@ void copyArrays(vtkDataSetAttributes* from, bool ofCells, const sparse::BlockMap
       continue;
     }
     requireLength(array, map.topology.layout.domain.size, ofCells);
-    const int place = to->AddArray(activeTuplesOf(array, map, backend));
-    for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
-    {
-      if (from->GetAbstractAttribute(role) == array)
-      {
-        to->SetActiveAttribute(place, role);
-      }
-    }
+    addInRolesOf(array, from, activeTuplesOf(array, map, backend), to);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "Uploads.h"
 #include "runtime/Error.h"
 #include "runtime/Overlaps.h"
+#include "runtime/Pieces.h"
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
 
@@ -105,22 +106,29 @@ public:
   /// For each piece. The channels have no values yet.
   std::vector<sparse::BlockMap> findAll(const Progress& progress) const
   {
-    const auto count = static_cast<Index>(pieces_.size());
     std::vector<sparse::BlockMap> maps;
-    maps.reserve(count);
-    for (Index index = 0; index < count; ++index)
+    std::vector<std::size_t> here;
+    std::vector<Workload> workloads;
+    for (const LatticePiece& piece : lattice_.pieces)
     {
-      maps.push_back(
-        { findActive(lattice_.pieces[index].isHere() ? pieces_[index].criteria
-                                                     : std::vector<sparse::Criterion>(),
-          { lattice_.pieces[index].all, filter_.GetBlockSize() }, backend_,
-          partOf(progress, index, 1, count)) });
+      if (piece.isHere())
+      {
+        here.push_back(maps.size());
+        workloads.push_back(workloadOf(pieces_[maps.size()].criteria));
+      }
+      maps.push_back({ sparse::Topology({ piece.all, filter_.GetBlockSize() }) });
     }
+    runOnPieces(backend_, workloads, progress,
+      [&](std::size_t place, Backend chosen, const Progress& own)
+      {
+        sparse::Topology& topology = maps[here[place]].topology;
+        topology = findActive(pieces_[here[place]].criteria, topology.layout, chosen, own);
+      });
     if (filter_.GetDilate() > 0)
     {
       dilateAll(maps);
     }
-    for (Index index = 0; index < count; ++index)
+    for (std::size_t index = 0; index < maps.size(); ++index)
     {
       for (const Array& array : pieces_[index].arrays)
       {
@@ -133,15 +141,34 @@ public:
   void run(const Progress& progress) const
   {
     const std::vector<sparse::BlockMap> maps = findAll(partOf(progress, 0, 1, 2));
-    const auto count = static_cast<Index>(pieces_.size());
-    for (Index index = 0; index < count; ++index)
+    std::vector<Gathering> gatherings;
+    Sources sources;
+    for (std::size_t piece = 0; piece < pieces_.size(); ++piece)
     {
-      const auto arrays = static_cast<Index>(pieces_[index].arrays.size());
-      for (Index array = 0; array < arrays && lattice_.pieces[index].isHere(); ++array)
+      for (const Array& array : pieces_[piece].arrays)
       {
-        replace(index, pieces_[index].arrays[array], maps[index].topology,
-          partOf(progress, (count + index) * arrays + array, 1, 2 * count * arrays));
+        if (lattice_.pieces[piece].isHere())
+        {
+          gatherings.push_back({ piece, &array.format });
+          sources.push_back(array.values);
+        }
       }
+    }
+    runOnPieces(backend_, workloadsOf(sources), partOf(progress, 1, 1, 2),
+      [&](std::size_t place, Backend chosen, const Progress& own)
+      {
+        auto& [piece, format, form, measured] = gatherings[place];
+        const sparse::Topology& topology = maps[piece].topology;
+        form = std::make_shared<sparse::SparseArray>(
+          topology, gather(topology, *sources[place], *format, chosen, own, &measured));
+        measured.include(form->measureBackground());
+      });
+    for (const auto& [piece, format, form, measured] : gatherings)
+    {
+      vtkDataSetAttributes* attributes =
+        attributesOf(lattice_.pieces[piece].grid, lattice_.isOfCells);
+      attributes->AddArray(
+        newSparseArray(form, measured, attributes->GetArray(format->name.c_str()), backend_));
     }
   }
 
@@ -158,18 +185,14 @@ private:
     std::vector<Array> arrays;
   };
 
-  void replace(Index piece, const Array& array, const sparse::Topology& topology,
-    const Progress& progress) const
+  /// Of one array's values on one piece.
+  struct Gathering
   {
-    Comparison measured;
-    const auto form = std::make_shared<sparse::SparseArray>(
-      topology, gather(topology, *array.values, array.format, backend_, progress, &measured));
-    measured.include(form->measureBackground());
-    vtkDataSetAttributes* attributes =
-      attributesOf(lattice_.pieces[piece].grid, lattice_.isOfCells);
-    attributes->AddArray(
-      newSparseArray(form, measured, attributes->GetArray(array.format.name.c_str()), backend_));
-  }
+    std::size_t piece;
+    const sparse::Format* format;
+    SparseForm form{};
+    Comparison measured{};
+  };
 
   std::size_t indexOf(const ArrayPiece& piece) const { return indices_.at(piece.attributes); }
 

@@ -74,17 +74,20 @@ void vtkZFPDecompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
   }
   for (const vkern::VolumeArray& array : job.arrays())
   {
-    const vkern::Progress progress = job.progressOn(array);
-    vkern::Index done = 0;
+    std::vector<vkern::ArrayBox> stored;
+    std::vector<vtkDataSetAttributes*> holders;
     for (const vkern::ArrayPiece& piece : array.pieces)
     {
-      const vkern::Index count = piece.array->GetNumberOfValues();
       if (vkern::storedFormOf(piece.array))
       {
-        piece.attributes->AddArray(vkern::plainCopyOf(piece.array, piece.size, { {}, piece.size },
-          job.backend(), vkern::partOf(progress, done, count, array.valueCount())));
+        stored.push_back({ piece.array, piece.size, { {}, piece.size } });
+        holders.push_back(piece.attributes);
       }
-      done += count;
+    }
+    auto holder = holders.begin();
+    for (const auto& plain : plainCopiesOf(stored, job.backend(), job.progressOn(array)))
+    {
+      (*holder++)->AddArray(plain);
     }
   }
 }

@@ -28,6 +28,7 @@ add_library(VolumeKernelsCore STATIC
   runtime/Machine.cxx
   runtime/Memory.cxx
   runtime/Overlaps.cxx
+  runtime/Pieces.cxx
   runtime/Pipeline.cxx
   runtime/Ranks.cxx
   runtime/Resident.cxx

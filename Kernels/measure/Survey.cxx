@@ -1,6 +1,7 @@
 #include "measure/Survey.h"
 
 #include "measure/SurveyKernels.h"
+#include "runtime/Pieces.h"
 
 #include <algorithm>
 #include <cmath>
@@ -123,17 +124,19 @@ std::vector<Survey> survey(const Sources& pieces, const Fills& fills, const Rank
       totals[part * totals.size() / parts.size()].include(parts[part]);
     }
   };
-  for (const auto& piece : pieces)
+  const auto surveyPiece = [&](std::size_t index)
   {
-    const Tiling tiles = tilesToRead(backendNear(*piece), *piece);
-    forEachTile(backendNear(*piece), tiles.count(), {},
+    const Source& piece = *pieces[index];
+    const Tiling tiles = tilesToRead(backendNear(piece), piece);
+    forEachTile(backendNear(piece), tiles.count(), {},
       [&](Index tile, Stage& stage)
       {
-        const Components values = piece->read(tiles[tile], stage);
+        const Components values = piece.read(tiles[tile], stage);
         dispatch(stage.space(),
           [&](auto target) { surveyOn<decltype(target)::value>(values, fills, stage, include); });
       });
-  }
+  };
+  forEachPiece(workloadsOf(pieces), surveyPiece);
   return ranks.merged(totals);
 }
 

@@ -9,8 +9,6 @@
 namespace vkern
 {
 
-using Sources = std::vector<std::shared_ptr<const Source>>;
-
 /// The fill values of each component.
 using Fills = std::vector<std::vector<double>>;
 

@@ -73,12 +73,12 @@ public:
     Workload all;
     for (const Share& share : shares_)
     {
-      const Workload own =
-        share.volume.pieces.front().values->workload(share.volume.shape().bytes());
-      all = share.map
-        ? all
-        : Workload{ all.bytes + own.bytes, std::max(all.bytesPerCoreSecond, own.bytesPerCoreSecond),
-            std::max(all.space, own.space) };
+      for (const Piece& piece : share.volume.pieces)
+      {
+        const Source& values = *piece.values;
+        all.include(
+          values.workload(share.map ? 0 : values.shape().withSize(piece.box.size).bytes()));
+      }
     }
     return all;
   }

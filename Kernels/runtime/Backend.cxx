@@ -16,6 +16,7 @@ namespace
 // Measured on an H100 with PCIe 5 and 16 Xeon cores.
 constexpr double kStartSeconds = 0.4;
 constexpr double kJobSeconds = 1e-3;
+constexpr double kPieceSeconds = 60e-6;
 constexpr double kStagedBytesPerCoreSecond = 1.5e9;
 constexpr double kLinkBytesPerSecond = 25e9;
 
@@ -25,7 +26,7 @@ double secondsSavedByGpu(const Workload& workload)
   const double cores = threadCount();
   const double onCpu = bytes / (cores * workload.bytesPerCoreSecond);
   const double onGpu = bytes / std::min(cores * kStagedBytesPerCoreSecond, kLinkBytesPerSecond);
-  return onCpu - onGpu - kJobSeconds;
+  return onCpu - onGpu - kJobSeconds - static_cast<double>(workload.furtherPieces) * kPieceSeconds;
 }
 
 /// Starting the GPU is put off until it would have paid for itself. A single small job never waits
@@ -50,6 +51,21 @@ bool prefersGpu(const Workload& workload)
 thread_local BackendLog* currentLog = nullptr;
 
 } // namespace
+
+void Workload::include(const Workload& other)
+{
+  if (bytes == 0 || other.bytes == 0)
+  {
+    *this = bytes == 0 ? other : *this;
+    return;
+  }
+  const double coreSeconds = static_cast<double>(bytes) / bytesPerCoreSecond +
+    static_cast<double>(other.bytes) / other.bytesPerCoreSecond;
+  bytes += other.bytes;
+  bytesPerCoreSecond = static_cast<double>(bytes) / coreSeconds;
+  space = std::max(space, other.space);
+  furtherPieces += other.furtherPieces + 1;
+}
 
 const char* nameOf(Backend backend)
 {

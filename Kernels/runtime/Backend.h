@@ -31,6 +31,10 @@ struct Workload
   Index bytes = 0;
   double bytesPerCoreSecond = 0;
   Space space = Space::Host; // where its data lies
+  Index furtherPieces = 0;   // each of which has launches and waits of its own
+
+  /// Adds another piece of the job.
+  void include(const Workload& other);
 };
 
 /// Whether runOn() would try the GPU. That may start it.

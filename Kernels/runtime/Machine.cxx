@@ -20,6 +20,7 @@ constexpr Index kLargestWorkspace = 1024 * kMebibyte;
 
 std::atomic<Neighbours> neighbours{ Neighbours{} };
 std::atomic<double> shareOfCores{ 1 };
+thread_local int oneThreadDepth = 0;
 
 cpu_set_t allowedCores()
 {
@@ -73,8 +74,22 @@ Neighbours neighboursOnMachine()
   return neighbours;
 }
 
+OneThread::OneThread()
+{
+  ++oneThreadDepth;
+}
+
+OneThread::~OneThread()
+{
+  --oneThreadDepth;
+}
+
 int threadCount()
 {
+  if (oneThreadDepth > 0)
+  {
+    return 1;
+  }
   const cpu_set_t allowed = allowedCores();
   const Index chosen = settingOf("VOLUMEKERNELS_THREADS");
   const auto share = static_cast<Index>(CPU_COUNT(&allowed) * shareOfCores + 1e-6);

@@ -23,6 +23,16 @@ Neighbours neighboursOnMachine();
 /// This rank's share of the cores that it may run on, or VOLUMEKERNELS_THREADS where that is set.
 int threadCount();
 
+/// While it lives, threadCount() is one on this thread, as the other cores have work of their own.
+class OneThread
+{
+public:
+  OneThread();
+  ~OneThread();
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+};
+
 /// The most GPU memory to take: VOLUMEKERNELS_GPU_MEMORY mebibytes, or else a quarter of this
 /// rank's share of what was free at the start. It starts the GPU.
 Index deviceBudget();

@@ -154,9 +154,9 @@ void forEachTile(
   const Index most = backend == Backend::Gpu
     ? std::min({ tiles, kMostStagingThreads, deviceWorkspace() / (2 * deviceBytes) })
     : tiles;
-  const Index threads = std::clamp<Index>(most, 1, threadCount());
+  const Index threads = most > 1 ? std::min<Index>(most, threadCount()) : 1;
   TileQueue queue(tiles, threads);
-  if (tiles <= 1 && canRunHere(backend))
+  if (threads == 1 && (tiles <= 1 || !progress) && canRunHere(backend))
   {
     drain(backend, queue, work);
     return;

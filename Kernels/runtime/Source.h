@@ -71,6 +71,8 @@ private:
   Shape shape_;
 };
 
+using Sources = std::vector<std::shared_ptr<const Source>>;
+
 /// Plain memory as a source. The memory must outlive it, unless `owner` keeps it.
 class PlainSource : public Source
 {

@@ -1,6 +1,7 @@
 #include "sparse/MapExchange.h"
 
 #include "runtime/Overlaps.h"
+#include "runtime/Pieces.h"
 #include "sparse/MapOperations.h"
 
 namespace vkern::sparse
@@ -130,25 +131,39 @@ std::vector<std::optional<BlockMap>> fetch(
     }
   }
   std::vector<Message> fromEach = ranks.exchange(std::move(toEach));
-  auto pair = pairs.begin();
-  for (std::size_t place = 0; place < places.size(); ++place)
+  std::vector<std::vector<BlockMap>> partsOfEach(places.size());
+  std::vector<std::vector<std::pair<std::size_t, const HeldMap*>>> toCut(places.size());
+  std::vector<Workload> workloads(places.size());
+  for (const auto& [place, from] : pairs)
   {
-    std::vector<BlockMap> parts;
-    for (; pair != pairs.end() && pair->first == place; ++pair)
+    const HeldMap& holder = held[from];
+    if (places[place].isHere() && holder.place.isHere())
     {
-      if (const HeldMap& from = held[pair->second]; places[place].isHere())
-      {
-        parts.push_back(
-          from.place.isHere() ? partIn(from, places[place]) : takeMap(fromEach[from.place.rank]));
-      }
+      toCut[place].emplace_back(partsOfEach[place].size(), &holder);
+      partsOfEach[place].emplace_back();
+      workloads[place].bytes += holder.map ? holder.map->bytes() : 0;
     }
-    if (places[place].isHere() &&
-      (parts.empty() || parts.front().channels.size() < kind.formats.size()))
+    else if (places[place].isHere())
     {
-      parts.insert(parts.begin(), kind.blankIn(places[place].box));
+      workloads[place].bytes +=
+        partsOfEach[place].emplace_back(takeMap(fromEach[holder.place.rank])).bytes();
     }
-    found[place] = parts.empty() ? std::nullopt : std::optional(unite(std::move(parts)));
   }
+  forEachPiece(workloads,
+    [&](std::size_t place)
+    {
+      std::vector<BlockMap>& parts = partsOfEach[place];
+      for (const auto& [part, holder] : toCut[place])
+      {
+        parts[part] = partIn(*holder, places[place]);
+      }
+      if (places[place].isHere() &&
+        (parts.empty() || parts.front().channels.size() < kind.formats.size()))
+      {
+        parts.insert(parts.begin(), kind.blankIn(places[place].box));
+      }
+      found[place] = parts.empty() ? std::nullopt : std::optional(unite(std::move(parts)));
+    });
   return found;
 }
 

@@ -145,6 +145,16 @@ Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks)
   return tied[(tied.size() - 1) / 2].second;
 }
 
+Workload workloadOf(const std::vector<Criterion>& criteria)
+{
+  Workload all;
+  for (const auto& [source, selectors] : criteria)
+  {
+    all.include(source->workload(source->shape().bytes()));
+  }
+  return all;
+}
+
 Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& layout,
   Backend backend, const Progress& progress)
 {
@@ -153,13 +163,9 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
     return Topology(layout);
   }
   Index tupleBytes = 0;
-  Workload workload{ 0, HUGE_VAL };
-  for (const auto& [source, selectors] : criteria)
+  for (const Criterion& criterion : criteria)
   {
-    tupleBytes += source->shape().tupleBytes();
-    workload = { workload.bytes + source->shape().bytes(),
-      std::min(workload.bytesPerCoreSecond, source->bytesPerCoreSecond()),
-      std::max(workload.space, source->space()) };
+    tupleBytes += criterion.source->shape().tupleBytes();
   }
   const Tiling tiles = tilesOf(layout, tupleBytes);
   std::vector<Topology> parts(tiles.count());
@@ -180,7 +186,7 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
         stage.stream());
     }
   };
-  runOn(backend, workload,
+  runOn(backend, workloadOf(criteria),
     [&](Backend chosen) { forEachTile(chosen, tiles.count(), progress, markTile); });
   return joined(parts, tiles, layout);
 }

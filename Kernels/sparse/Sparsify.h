@@ -19,6 +19,8 @@ struct Criterion
 /// equally common the median. The sample does not depend on how the box is split.
 Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks = {});
 
+Workload workloadOf(const std::vector<Criterion>& criteria);
+
 /// On the host, from sources that cover the layout's domain and are read tile by tile.
 Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& layout,
   Backend backend, const Progress& progress = {});

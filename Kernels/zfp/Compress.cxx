@@ -3,6 +3,7 @@
 #include "measure/Survey.h"
 #include "runtime/Error.h"
 #include "runtime/Overlaps.h"
+#include "runtime/Pieces.h"
 #include "zfp/Conversion.h"
 #include "zfp/Tolerance.h"
 
@@ -260,35 +261,34 @@ private:
 
   std::vector<CompressedPiece> compressAll() const
   {
-    Index all = 0;
-    for (const Hull& hull : hulls_.each())
-    {
-      all += hull.parts.empty() ? 0 : product(hull.shape.size);
-    }
     const std::optional<Index3>& whole = hulls_.wholeSize();
     const std::vector<Coding> shared = whole
       ? codingsOf(*whole, [&](const std::vector<Box>& boxes) { return sampleOfWhole(boxes); })
       : std::vector<Coding>();
-    std::vector<CompressedPiece> results;
-    Index done = 0;
-    for (const Hull& hull : hulls_.each())
+    std::vector<std::size_t> here;
+    Sources masked;
+    std::vector<Workload> workloads;
+    for (std::size_t index = 0; index < pieces_.size(); ++index)
     {
-      CompressedPiece& result = results.emplace_back();
-      if (hull.parts.empty())
+      if (const Hull& hull = hulls_.each()[index]; !hull.parts.empty())
       {
-        continue;
+        here.push_back(index);
+        masked.push_back(coded(hull, !isLossless_));
+        workloads.push_back({ masked.back()->shape().bytes(),
+          kCompressedBytesPerCoreSecond[dimsOf(hull.shape.size) - 1], masked.back()->space() });
       }
-      const auto masked = coded(hull, !isLossless_);
-      const Progress progress = partOf(progress_, done, product(hull.shape.size), all);
-      const std::shared_ptr<const Piece>& sampled = pieces_[results.size() - 1].whole;
-      const auto tried = sampled ? converted(sampled->source, codedType_, sampled->blanks) : masked;
-      const std::vector<Coding> codings =
-        whole ? shared : codingsOf(tried->shape().size, samplerOf(tried));
-      const double speed = kCompressedBytesPerCoreSecond[dimsOf(hull.shape.size) - 1];
-      runOn(backend_, { masked->shape().bytes(), speed, masked->space() },
-        [&](Backend chosen) { result = compressHull(hull, *masked, codings, chosen, progress); });
-      done += product(hull.shape.size);
     }
+    std::vector<CompressedPiece> results(pieces_.size());
+    runOnPieces(backend_, workloads, progress_,
+      [&](std::size_t place, Backend chosen, const Progress& progress)
+      {
+        const std::size_t index = here[place];
+        const std::shared_ptr<const Piece>& sampled = pieces_[index].whole;
+        const auto tried =
+          sampled ? converted(sampled->source, codedType_, sampled->blanks) : masked[place];
+        results[index] = compressHull(hulls_.each()[index], *masked[place],
+          whole ? shared : codingsOf(tried->shape().size, samplerOf(tried)), chosen, progress);
+      });
     return results;
   }
 

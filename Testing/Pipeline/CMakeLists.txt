@@ -21,8 +21,8 @@ function(add_pipeline_test script)
   endforeach()
 endfunction()
 
-foreach(script IN ITEMS compress errors inputs memory missing_values modes on_demand real_data
-    stock_filters subsets)
+foreach(script IN ITEMS compress errors inputs many_blocks memory missing_values modes on_demand
+    real_data stock_filters subsets)
   add_pipeline_test(${script})
 endforeach()
 foreach(script IN ITEMS projection reduce reduce_memory scan)
