@@ -36,7 +36,6 @@ def time_opening(path: Path, values: Values) -> float:
     def open_and_expand() -> None:
         reader = simple.OpenDataFile(str(path))
         found = support.vtk_to_numpy(support.point_array(reader))
-        reader.GetDataInformation()
         if np.abs(found[::9973] - values.ravel()[::9973]).max() > 0.1:
             sys.exit("wrong result")
         simple.Delete(reader)
