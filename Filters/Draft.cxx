@@ -60,7 +60,7 @@ void Draft::publish()
 
 void writeStream(const std::string& path, const std::function<void(std::ostream&)>& write)
 {
-  std::ofstream stream(path, std::ios::binary);
+  std::ofstream stream(path, std::ios::binary | std::ios::in);
   try
   {
     write(stream);

@@ -9,6 +9,8 @@ namespace vkern
 
 /// An empty file beside `target`, which takes its place once it is whole, and is otherwise removed.
 /// It has the permissions of an earlier target, and a link to that stays a link.
+///
+/// Open it without truncating, or ext4 would send it to the disk at once when it is closed.
 class Draft
 {
 public:
@@ -25,7 +27,8 @@ private:
   std::filesystem::path path_;
 };
 
-/// Throws InputError, with the system's reason, unless all that `write` gives reaches the file.
+/// Fills a draft. Throws InputError, with the system's reason, unless all that `write` gives
+/// reaches it.
 void writeStream(const std::string& path, const std::function<void(std::ostream&)>& write);
 
 } // namespace vkern

@@ -46,8 +46,7 @@ H5FD_t* openOutput(const char* path, unsigned flags, hid_t access, haddr_t /*lim
   }
   auto* file = new Output{};
   file->error = error;
-  file->descriptor =
-    open(path, O_RDWR | O_CLOEXEC | (isNew ? O_CREAT | O_TRUNC : 0), S_IRUSR | S_IWUSR);
+  file->descriptor = open(path, O_RDWR | O_CLOEXEC);
   file->note(file->descriptor >= 0);
   if (file->descriptor >= 0)
   {
