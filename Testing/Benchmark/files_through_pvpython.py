@@ -1,5 +1,6 @@
 """Times saving and opening .vkh5 files beside ParaView's .vti. See docs/speed.md."""
 
+import itertools
 import re
 import sys
 import tempfile
@@ -21,15 +22,21 @@ FORMS: dict[str, dict[str, str] | None] = {
 
 
 def time_saving(source: Any, path: Path, form: dict[str, str] | None, **options: object) -> float:
+    earlier = (path.with_stem(str(number)) for number in itertools.count())
+
     def save() -> None:
-        path.unlink(missing_ok=True)
+        if path.exists():  # removing or replacing it would be timed too
+            path.rename(next(earlier))
         renew(support.output(source))
         data = source if form is None else simple.ZFPCompress(Input=source, **form)
         simple.SaveData(str(path), data, **options)
         if data is not source:
             simple.Delete(data)
 
-    return median_seconds(save, 3)
+    seconds = median_seconds(save, 3)
+    for old in path.parent.glob("[0-9]*"):
+        old.unlink()
+    return seconds
 
 
 def time_opening(path: Path, values: Values) -> float:

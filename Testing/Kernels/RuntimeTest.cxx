@@ -1,9 +1,13 @@
 #include "Kernels/BackendTest.h"
 #include "Support/Field.h"
+#include "Support/Mirror.h"
+#include "measure/Fingerprint.h"
+#include "measure/Survey.h"
 #include "runtime/Error.h"
 #include "runtime/Pipeline.h"
 
 #include <atomic>
+#include <set>
 #include <thread>
 
 namespace vkern::testing
@@ -34,6 +38,48 @@ TEST_P(Pipeline, CarriesEveryTileThereAndBack)
       }
     });
   EXPECT_TRUE(to.hasSameBits(from));
+}
+
+TEST_P(Pipeline, CopiesSurveysAndFingerprintsValuesWhereTheyLie)
+{
+  for (const ScalarType type : { ScalarType::UInt8, ScalarType::Float32, ScalarType::Float64 })
+  {
+    for (const int components : { 1, 3 })
+    {
+      const Field field = generate({ type, { 72, 45, 31 }, components }, Pattern::Noise, 2);
+      const Index bytes = field.shape.bytes();
+      const Mirror mirror(space(), field.components().front().data, bytes);
+      Components there = field.components();
+      std::transform(there.begin(), there.end(), there.begin(),
+        [&](const View& view) { return mirror.of(view); });
+
+      EXPECT_EQ(fingerprintOf(there.front().data, bytes - 3, space()),
+        fingerprintOf(field.components().front().data, bytes - 3, Space::Host));
+      EXPECT_NE(fingerprintOf(there.front().data, bytes, space()),
+        fingerprintOf(there.front().data, bytes - 8, space()));
+
+      const Box box{ { 3, 1, 2 }, { 66, 43, 17 } };
+      const Field found(field.shape.withSize(box.size));
+      const Field expected(found.shape);
+      PlainSource(there).expand(box, found.components(), GetParam());
+      copy(crop(field.components(), box), expected.components());
+      EXPECT_TRUE(found.hasSameBits(expected));
+
+      if (type == ScalarType::Float32)
+      {
+        const std::vector<Survey> surveys =
+          survey({ std::make_shared<PlainSource>(crop(there, box)) }, Fills(components));
+        std::set<float> distinct;
+        for (Index place = 0; place < product(box.size); ++place)
+        {
+          distinct.insert(*expected.components().back().at<float>(unflatten(place, box.size)));
+        }
+        EXPECT_EQ(surveys.back().count, product(box.size));
+        EXPECT_EQ(surveys.back().lowest, *distinct.begin());
+        EXPECT_EQ(surveys.back().belowHighest, *std::next(distinct.rbegin()));
+      }
+    }
+  }
 }
 
 TEST_P(Pipeline, StopsAtTheFirstError)

@@ -106,12 +106,15 @@ def report(proxy):
 
 
 def rows_of(proxy, port=0):
+    return rows_in(output(proxy, port))
+
+
+def rows_in(table):
     """The rows of a table, as dictionaries."""
 
     def cell(column, row):
         return column.GetTuple(row) if column.GetNumberOfComponents() > 1 else column.GetValue(row)
 
-    table = output(proxy, port)
     columns = [table.GetColumn(index) for index in range(table.GetNumberOfColumns())]
     return [
         {column.GetName(): cell(column, row) for column in columns}
