@@ -39,6 +39,7 @@ if(VOLUMEKERNELS_HAS_OPENVDB)
   add_pipeline_test(vdb_files)
 endif()
 add_pipeline_test(estimates)
+add_pipeline_test(docs ${on_screen})
 add_pipeline_test(rendering ${on_screen})
 add_pipeline_test(server ${on_screen})
 

@@ -1,11 +1,13 @@
 """What the tests of readers and writers share."""
 
+import importlib.util
 import os
 import pickle
 import shutil
 import subprocess
 import tempfile
 import textwrap
+import unittest
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +17,7 @@ from support import simple, vtk_to_numpy
 EXAMPLES = Path(__file__).resolve().parents[2] / "Examples"
 PYTHON = "/usr/bin/python3"
 DATA = os.environ.get("VOLUMEKERNELS_DATA")
+NETCDF_DIMENSIONS = {"contour.nc": "(level, lat, lon)", "space_weather.nc": "(height, rLat, rLon)"}
 
 
 def elsewhere(program, **names):
@@ -50,6 +53,15 @@ def has_module(name):
 def open_file(path, **properties):
     names = [str(each) for each in path] if isinstance(path, list) else str(path)
     return simple.OpenDataFile(names, Backend=support.BACKEND, **properties)
+
+
+def open_netcdf(name):
+    """One of the real volumes. OpenDataFile would pick the wrong reader."""
+    if not importlib.util.find_spec("vtkmodules.vtkIONetCDF"):
+        raise unittest.SkipTest("this ParaView has no NetCDF reader")
+    reader = simple.NetCDFReader(FileName=[str(Path(DATA) / name)], SphericalCoordinates=0)
+    reader.Dimensions = NETCDF_DIMENSIONS[name]
+    return reader
 
 
 def contents(data):

@@ -1,6 +1,5 @@
 """Real volumes, from the folder that VOLUMEKERNELS_DATA names."""
 
-import importlib.util
 import os
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import numpy as np
 import reference
 import support
 from cases import assert_close, result_of, run
+from files import NETCDF_DIMENSIONS, open_netcdf
 from libzfp import LibZfp
 from paraview import simple
 from support import compress, decompress, output, vtk_to_numpy
@@ -80,26 +80,12 @@ class RealData(support.TestCase):
                 assert_close(sums[~missing], expected, np.abs(present).max(), values.dtype)
 
     def test_netcdf(self):
-        if not importlib.util.find_spec("vtkmodules.vtkIONetCDF"):
-            self.skipTest("this ParaView has no NetCDF reader")
-        for name, dimensions in (
-            ("contour.nc", "(level, lat, lon)"),
-            ("space_weather.nc", "(height, rLat, rLon)"),
-        ):
+        for name in NETCDF_DIMENSIONS:
             with self.subTest(name):
-                reader = simple.NetCDFReader(
-                    FileName=[str(Path(FOLDER) / name)], SphericalCoordinates=0
-                )
-                reader.Dimensions = dimensions
-                self.check(reader)
+                self.check(open_netcdf(name))
 
     def test_a_listed_fill_value(self):
-        if not importlib.util.find_spec("vtkmodules.vtkIONetCDF"):
-            self.skipTest("this ParaView has no NetCDF reader")
-        reader = simple.NetCDFReader(
-            FileName=[str(Path(FOLDER) / "contour.nc")], SphericalCoordinates=0
-        )
-        reader.Dimensions = "(level, lat, lon)"
+        reader = open_netcdf("contour.nc")
         values = result_of(reader, name="Z")
         self.assertEqual(support.rows_of(run("VolumeReduce", reader, "Z"))[0]["Min"], -9999)
         (row,) = support.rows_of(run("VolumeReduce", reader, "Z", FillValues=[-9999]))

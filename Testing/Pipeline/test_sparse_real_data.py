@@ -1,11 +1,11 @@
 """Real volumes, from the folder that VOLUMEKERNELS_DATA names, come back from the sparse form."""
 
-import importlib.util
 import os
 from pathlib import Path
 
 import sparse_support
 import support
+from files import NETCDF_DIMENSIONS, open_netcdf
 from paraview import simple
 from sparse_support import BLOCK_SIZES, extracted, to_dense, to_sparse
 from support import output, vtk_to_numpy
@@ -42,18 +42,9 @@ class RealData(sparse_support.TestCase):
                 self.check(simple.OpenDataFile(str(file)))
 
     def test_netcdf(self):
-        if not importlib.util.find_spec("vtkmodules.vtkIONetCDF"):
-            self.skipTest("this ParaView has no NetCDF reader")
-        for name, dimensions in (
-            ("contour.nc", "(level, lat, lon)"),
-            ("space_weather.nc", "(height, rLat, rLon)"),
-        ):
+        for name in NETCDF_DIMENSIONS:
             with self.subTest(name):
-                reader = simple.NetCDFReader(
-                    FileName=[str(Path(FOLDER) / name)], SphericalCoordinates=0
-                )
-                reader.Dimensions = dimensions
-                self.check(reader)
+                self.check(open_netcdf(name))
 
     def test_a_background_of_one(self):
         name = "Void Volume Fraction"

@@ -1,0 +1,62 @@
+"""The manual's Python examples run, and its links lead somewhere."""
+
+import contextlib
+import re
+
+import files
+import support
+from support import simple
+
+ROOT = files.EXAMPLES.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples_in(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+def anchors_in(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+
+
+class Manual(files.TestCase):
+    def test_examples_for_paraview(self):
+        examples = [each for page in PAGES for each in examples_in(page) if "h5py" not in each]
+        self.assertGreater(len(examples), 5)
+        for example in examples:
+            with self.subTest(example), contextlib.chdir(self.folder):
+                # A Wavelet stands in for a simulation's channel.
+                program = "from paraview.simple import *\n" + example.replace(
+                    "TrivialProducer", "Wavelet"
+                )
+                exec(program, {"simple": simple})
+                for proxy in simple.GetSources().values():
+                    proxy.UpdatePipeline()
+                self.assertEqual(support.take_messages(), "")
+
+    def test_examples_for_h5py(self):
+        if not files.has_module("h5py"):
+            self.skipTest("there is no h5py")
+        compressed = support.compress(support.image(support.field((9, 10, 11)), "Density"))
+        self.save(compressed, "a.vkh5")
+        examples = examples_in(ROOT / "docs" / "vkh5.md")
+        self.assertEqual(len(examples), 2)
+        for example in examples:
+            program = f"import os, h5py, read_vkh5\nos.chdir(folder)\n{example}result = values"
+            self.assert_same_bits(
+                support.point_array(compressed, "Density"),
+                files.elsewhere(program, folder=str(self.folder)),
+            )
+
+    def test_links(self):
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\((?!http)([^)# ]*)#?([^) ]*)\)", page.read_text()):
+                with self.subTest(page=page.name, link=f"{path}#{anchor}"):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors_in(target))
+
+
+support.main()
