@@ -38,7 +38,8 @@ VKERN_INLINE MaskWord bitsInside(const Word* values, const Selector& selector)
       MaskWord outside = 0;
       simd::StoreMaskBits(
         tag, simd::Gt(simd::Sub(ordered, lowest), span), reinterpret_cast<std::uint8_t*>(&outside));
-      bits |= outside << x;
+      // From the top, as GCC 12 can leave rubbish above a mask that it spills.
+      bits = bits >> (kWidth<Word> - 1) >> 1 | outside << (kWordBits - kWidth<Word>);
     }
     bits = ~bits;
   }
