@@ -86,7 +86,12 @@ private:
     }
     else
     {
-      setStateOfLane(states_[line / kStripWidth], line % kStripWidth, state);
+      Wide& shared = states_[line / kStripWidth];
+      if (!lines_.resumes && line % kStripWidth == 0)
+      {
+        shared = {}; // also the lanes past the last line, which join() adds up
+      }
+      setStateOfLane(shared, line % kStripWidth, state);
     }
   }
 
