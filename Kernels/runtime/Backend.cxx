@@ -142,8 +142,9 @@ std::string BackendLog::summary(Backend requested) const
   const std::string problem = failure_.empty() && isKnown ? gpu::whyUnavailable() : failure_;
   const std::string reason = requested == Backend::Cpu ? "Backend asks for it"
     : !problem.empty()                                 ? problem
-    : isKnown || requested == Backend::Gpu             ? "a GPU would be no faster for this data"
-                                           : "starting a GPU would take longer than it saves";
+    : isKnown || requested == Backend::Gpu
+    ? "a GPU would be no faster for this data"
+    : "a GPU, if there is one, would take longer to start than it saves";
   return "CPU, " + std::to_string(threadCount()) +
     (threadCount() == 1 ? " thread: " : " threads: ") + reason;
 }

@@ -60,8 +60,10 @@ void BlocksWidget::showSizes(const Rows& rows)
     if (&row == &*smallest)
     {
       table_->embolden(item);
-      summary_->setText(tr("%1 active voxels. Size %2 takes the least memory.")
-          .arg(countText(row["ActiveVoxels"].toDouble()), side));
+      const double active = row["ActiveVoxels"].toDouble();
+      summary_->setText(active > 0
+          ? tr("%1 active voxels. Size %2 takes the least memory.").arg(countText(active), side)
+          : tr("No voxel is active."));
     }
   }
 }

@@ -26,6 +26,7 @@ public:
     header()->setDefaultAlignment(Qt::AlignCenter);
     header()->setMinimumSectionSize(1);
     header()->setSectionResizeMode(QHeaderView::Fixed);
+    header()->setStretchLastSection(false); // it would undo updateGeometries(), again and again
     header()->setSectionsClickable(false);
     header()->setSectionsMovable(false);
   }
