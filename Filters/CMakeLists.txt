@@ -39,6 +39,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Boxes.cxx
     CompressionEstimator.cxx
     CompressionReport.cxx
+    Cropping.cxx
     Draft.cxx
     ErrorField.cxx
     Grids.cxx
@@ -57,6 +58,7 @@ vtk_module_add_module(VolumeKernels::Filters
     ResultArrays.cxx
     Running.cxx
     SparseVolume.cxx
+    Spreading.cxx
     StockLimits.cxx
     Surfaces.cxx
     Table.cxx

@@ -97,7 +97,13 @@ void shareOut(Lattice& lattice, const std::vector<Index3>& offsets, bool areOneG
   }
   for (const auto& [earlier, later] : overlapsAmong(real))
   {
-    if (areOneGrid ||
+    if (areOneGrid && lattice.isOfCells)
+    {
+      // A slice along a face has cells from both sides, and one process takes those behind it.
+      pieces[earlier].owned =
+        without(pieces[earlier].owned, real[later].seenFrom(offsets[earlier]));
+    }
+    else if (areOneGrid ||
       isFace(real[earlier].within(real[later]), real[earlier], real[later], lattice.isOfCells))
     {
       pieces[later].owned = without(pieces[later].owned, real[earlier].seenFrom(offsets[later]));
@@ -127,6 +133,31 @@ void shareOut(Lattice& lattice, const std::vector<Index3>& offsets, bool areOneG
       box = box.movedBy(offsets[index]);
     }
   }
+}
+
+/// Which pieces are flat on an axis on which others are not. Their cells are no layer of the
+/// others'.
+std::vector<std::size_t> sheetsAmong(const Grids& grids)
+{
+  const auto dimsOf = [](vtkDataSet* grid)
+  {
+    const Index3 size = sizeOf(grid, false);
+    return (size[0] > 1) + (size[1] > 1) + (size[2] > 1);
+  };
+  int most = 0;
+  for (vtkDataSet* grid : grids)
+  {
+    most = std::max(most, dimsOf(grid));
+  }
+  std::vector<std::size_t> sheets;
+  for (std::size_t index = 0; index < grids.size(); ++index)
+  {
+    if (dimsOf(grids[index]) < most)
+    {
+      sheets.push_back(index);
+    }
+  }
+  return sheets;
 }
 
 /// The piece's flags, as a copy that may be changed.
@@ -329,6 +360,19 @@ Lattice latticeOf(vtkDataObject* volume, const Grids& grids, bool ofCells)
   if (const std::optional<std::vector<Index3>> offsets = offsetsOnOneLattice(grids, corners))
   {
     Lattice placed = lattice;
+    for (const std::size_t sheet : ofCells ? sheetsAmong(grids) : std::vector<std::size_t>())
+    {
+      // Extract Subset leaves such a piece where it cuts along a face, with cells from outside.
+      if (grids.areOneGrid() || volume->IsA("vtkPartitionedDataSet"))
+      {
+        placed.pieces[sheet].real.size = {};
+        placed.pieces[sheet].owned.clear();
+      }
+      else
+      {
+        placed.hasOverlaps = true;
+      }
+    }
     shareOut(placed, *offsets, grids.areOneGrid());
     // Curvilinear blocks that tile nothing may meet with their axes turned.
     isPlaced = placed.whole || placed.hasOverlaps || !grids.front()->IsA("vtkStructuredGrid");

@@ -19,7 +19,7 @@ struct LatticePiece
   Box all;
   Box real; // without the layers of ghosts
 
-  /// Disjoint parts of `real` that no earlier piece has.
+  /// Disjoint parts of `real` that no other piece owns.
   std::vector<Box> owned{};
 
   /// The grid's ghost array, with further entries marked where boxes cannot tell that another piece

@@ -7,9 +7,6 @@
 #include "runtime/Pieces.h"
 #include "vtkOnDemandArray.h"
 
-#include <vtkDataSet.h>
-#include <vtkDataSetAttributes.h>
-
 namespace vkern
 {
 namespace
@@ -110,37 +107,6 @@ std::vector<vtkSmartPointer<vtkAbstractArray>> plainCopiesOf(
       isNumeric(part) ? expansion++->toArray() : copyRows(part.array, part.size, part.box));
   }
   return copies;
-}
-
-void cropGrid(vtkDataSet* grid, const int extent[6], Backend backend, const Progress& progress)
-{
-  const Box whole = boxOf(extentOf(grid));
-  const Box points = boxOf(extent).within(whole).seenFrom(whole.origin);
-  if (product(points.size) == 0)
-  {
-    grid->Initialize();
-    return;
-  }
-  vtkNew<vtkDataSetAttributes> cropped[2];
-  for (const bool onCells : { false, true })
-  {
-    vtkDataSetAttributes* attributes = attributesOf(grid, onCells);
-    const Index3 size = sizeOf(grid, onCells);
-    for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
-    {
-      vtkAbstractArray* array = attributes->GetAbstractArray(index);
-      requireLength(array, size, onCells);
-      const ArrayBox part{ array, size, onCells ? cellsOf(points, size) : points };
-      addInRolesOf(
-        array, attributes, plainCopiesOf({ part }, backend, progress).front(), cropped[onCells]);
-    }
-    attributes->Initialize(); // or Crop() would copy them too
-  }
-  grid->Crop(extent);
-  for (const bool onCells : { false, true })
-  {
-    attributesOf(grid, onCells)->ShallowCopy(cropped[onCells]);
-  }
 }
 
 } // namespace vkern

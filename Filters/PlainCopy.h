@@ -5,7 +5,6 @@
 #include <vtkSmartPointer.h>
 
 class vtkAbstractArray;
-class vtkDataSet;
 
 namespace vkern
 {
@@ -22,8 +21,5 @@ struct ArrayBox
 /// what the box touches.
 std::vector<vtkSmartPointer<vtkAbstractArray>> plainCopiesOf(
   const std::vector<ArrayBox>& parts, Backend backend, const Progress& progress);
-
-/// Cuts `grid` down to the part of it in `extent`, with plain arrays. That may leave nothing.
-void cropGrid(vtkDataSet* grid, const int extent[6], Backend backend, const Progress& progress);
 
 } // namespace vkern

@@ -152,25 +152,31 @@ Box boxOf(const int extent[6])
   return box;
 }
 
-void setExtent(vtkDataObject* grid, const Box& points)
+std::array<int, 6> asExtent(const Box& points)
 {
-  int extent[6] = { 0, -1, 0, -1, 0, -1 };
+  std::array<int, 6> extent{ 0, -1, 0, -1, 0, -1 };
   for (Index axis = 0; axis < 3 && !points.isEmpty(); ++axis)
   {
     extent[2 * axis] = static_cast<int>(points.origin[axis]);
     extent[2 * axis + 1] = static_cast<int>(points.end(static_cast<int>(axis)) - 1);
   }
+  return extent;
+}
+
+void setExtent(vtkDataObject* grid, const Box& points)
+{
+  std::array<int, 6> extent = asExtent(points);
   if (auto* image = vtkImageData::SafeDownCast(grid))
   {
-    image->SetExtent(extent);
+    image->SetExtent(extent.data());
   }
   else if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid))
   {
-    rectilinear->SetExtent(extent);
+    rectilinear->SetExtent(extent.data());
   }
   else
   {
-    vtkStructuredGrid::SafeDownCast(grid)->SetExtent(extent);
+    vtkStructuredGrid::SafeDownCast(grid)->SetExtent(extent.data());
   }
 }
 

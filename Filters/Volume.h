@@ -26,6 +26,7 @@ inline constexpr const char* kDefaultArray = "(default)";
 /// Null for anything but a grid.
 const int* extentOf(vtkDataObject* data);
 Box boxOf(const int extent[6]);
+std::array<int, 6> asExtent(const Box& points);
 void setExtent(vtkDataObject* grid, const Box& points);
 Index3 sizeOf(vtkDataSet* grid, bool ofCells);
 vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells);

@@ -3,9 +3,11 @@
 #include "Boxes.h"
 #include "Parallel.h"
 #include "Running.h"
+#include "Spreading.h"
 #include "Unboxing.h"
 #include "runtime/Error.h"
 
+#include <vtkFieldData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -148,6 +150,14 @@ vkern::Backend vtkVolumeKernelsFilter::GetUsableBackend() const
 vkern::Ranks vtkVolumeKernelsFilter::GetRanks()
 {
   return vkern::ranksFor(this->GetInputInformation());
+}
+
+void vtkVolumeKernelsFilter::SpreadOverRanks(vtkDataObject* output)
+{
+  output->GetFieldData()->ShallowCopy(this->GetInputDataObject(0, 0)->GetFieldData());
+  vkern::spreadOverRanks(output,
+    vtkStreamingDemandDrivenPipeline::GetUpdateGhostLevel(this->GetOutputInformation(0)),
+    this->GetRanks());
 }
 
 vkern::Progress vtkVolumeKernelsFilter::GetProgressReporter()

@@ -65,6 +65,9 @@ protected:
   /// Those that run the filter together.
   vkern::Ranks GetRanks();
 
+  /// For an output that is smaller than the input, and so may leave ranks without a piece.
+  void SpreadOverRanks(vtkDataObject* output);
+
   /// A vkern::Progress that reports to VTK, and stops the work when the user aborts it.
   std::function<bool(double)> GetProgressReporter();
 

@@ -173,4 +173,5 @@ void vtkVolumeProjection::Execute(vkern::Analysis& analysis, vtkDataObject* outp
     analysis.whole().origin[this->Axis], { this->FillValues, this->AutoFill } };
   vkern::projectInto(analysis, request, this->ResultName, this->GetUsableBackend(),
     this->GetProgressReporter(), output);
+  this->SpreadOverRanks(output);
 }

@@ -1,7 +1,7 @@
 #include "vtkZFPDecompress.h"
 
+#include "Cropping.h"
 #include "Job.h"
-#include "Lattice.h"
 #include "PlainCopy.h"
 #include "runtime/Error.h"
 #include "vtkOnDemandArray.h"
@@ -31,7 +31,7 @@ std::string toText(const int extent[6])
 
 bool overlap(const int first[6], const int second[6])
 {
-  return vkern::product(vkern::boxOf(first).within(vkern::boxOf(second)).size) > 0;
+  return !vkern::boxOf(first).within(vkern::boxOf(second)).isEmpty();
 }
 
 } // namespace
@@ -109,25 +109,6 @@ void vtkZFPDecompress::Crop(const int cut[6], vkern::Job& job, vtkDataObject* ou
       (isKnown ? " of the input, whose extent is " + toText(whole) : "") +
       ". Give the first and last index on each axis.");
   }
-  const vkern::Grids& grids = job.grids();
-  const vkern::Lattice lattice =
-    grids.size() > 1 ? latticeOf(output, grids, false) : vkern::Lattice{ false };
-  const auto count = static_cast<vkern::Index>(grids.size());
-  for (vkern::Index grid = 0; grid < count; ++grid)
-  {
-    std::array<int, 6> own{};
-    for (int end = 0; end < 6; ++end)
-    {
-      const vkern::Index offset = lattice.whole
-        ? lattice.pieces[grid].all.origin[end / 2] - vkern::extentOf(grids[grid])[end / 2 * 2]
-        : 0;
-      own[end] =
-        static_cast<int>(std::clamp<vkern::Index>(cut[end] - offset, VTK_INT_MIN, VTK_INT_MAX));
-    }
-    if (vkern::rankOf(grids[grid]) == vkern::kHere)
-    {
-      vkern::cropGrid(
-        grids[grid], own.data(), job.backend(), vkern::partOf(job.progress(), grid, 1, count));
-    }
-  }
+  vkern::cropVolume(output, job.grids(), vkern::boxOf(cut), job.backend(), job.progress());
+  this->SpreadOverRanks(output);
 }

@@ -176,11 +176,18 @@ class Analysis(ranks.TestCase):
             )
 
     def assert_projected(self, data, split, axis, expected):
-        lowest = [box for box in split.boxes if box[axis].start == 0]
         pieces = leaves(data)
-        self.assertLessEqual(len(pieces), len(lowest), support.take_messages())
-        self.assertTrue(split.ghosts or len(pieces) == len(lowest))
-        for piece, box in zip(pieces, lowest, strict=False):
+        boxes = [box for box in split.boxes if box[axis].start == 0]
+        if not split.partitions:
+            self.assertEqual(len(pieces), 1, support.take_messages())
+            extent = np.reshape(data.GetExtent(), (3, 2)) - np.array(split.first)[:, None]
+            boxes = [tuple(slice(first, last + 1) for first, last in extent[::-1])]
+            last = np.ravel_multi_index(extent[::-1, 1], SHAPE)
+            self.assertEqual(
+                data.GetPoint(data.GetNumberOfPoints() - 1), split.whole.GetPoint(last)
+            )
+        self.assertTrue(len(pieces) == len(boxes) or (split.ghosts and len(pieces) < len(boxes)))
+        for piece, box in zip(pieces, boxes, strict=False):
             entries = list(split.entries(box))
             entries[axis] = slice(1)
             self.assert_alike(

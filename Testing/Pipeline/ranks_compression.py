@@ -109,6 +109,60 @@ class Compression(ranks.TestCase):
         found, expected = (simple.VolumeReduce(Input=data, Array=["CELLS", "v"]) for data in cut)
         self.assert_table(output(found), alone(expected))
 
+    def test_a_voi_that_ends_on_a_face_between_pieces(self):
+        for split in splits(
+            SHAPE, lambda shape, seed: {"v": support.field(shape)}, (0, 1, 3, 4, 7)
+        ):
+            spread, whole = self.both(simple.ZFPCompress, split, Mode="Lossless")
+            array = ["CELLS" if split.on_cells else "POINTS", "v"]
+            own = [part.start + split.ghosts for part in split.boxes[-1][::-1]]
+            for axis, face in enumerate(ranks.gathered(own)[-1] + split.first):
+                for ends in ((-99, face), (face, face), (face, 99)):
+                    voi = [0, -1] * 3
+                    voi[2 * axis : 2 * axis + 2] = map(int, ends)
+                    print(voi, file=self.log)
+                    found, expected = (
+                        simple.VolumeReduce(Input=support.decompress(data, VOI=voi), Array=array)
+                        for data in (spread, whole)
+                    )
+                    moved = ["MinIndex", "MaxIndex"] if split.partitions else []
+                    self.assert_table(output(found), alone(expected), moved)
+
+    def test_a_stock_subset_that_ends_on_a_face_between_pieces(self):
+        cells = simple.PointDatatoCellData(Input=simple.Wavelet(WholeExtent=[0, 8] * 3))
+        for ends, count in (([0, 4], 256), ([4, 8], 256), ([4, 4], 64)):
+            part = simple.ExtractSubset(Input=support.compress(cells), VOI=[0, 8, 0, 8, *ends])
+            reduced = simple.VolumeReduce(Input=part, Array=["CELLS", "RTData"])
+            found = [(row["Count"], row["Sum"]) for row in ranks.rows(output(reduced))]
+            (row,) = ranks.rows(alone(reduced))
+            np.testing.assert_allclose(found, [(count, row["Sum"])] if ranks.RANK == 0 else [])
+
+    def test_blanks_stay_where_a_voi_is_split_anew(self):
+        split = Split(SHAPE, {"v": support.field(SHAPE)})
+        for grid in (split.data, split.whole):
+            if grid.GetNumberOfPoints():
+                flags = np.where(values_of(grid, "v") > 0.5, 2, 0).astype(np.uint8)
+                grid.GetPointData().AddArray(support.vtk_array("vtkGhostType", flags))
+        found, expected = (
+            simple.VolumeReduce(Input=part)
+            for part in self.both(simple.ZFPDecompress, split, VOI=[-3, 3, 0, 4, 5, 9])
+        )
+        self.assertGreater(ranks.rows(alone(expected))[0]["Missing"], 0)
+        self.assert_table(output(found), alone(expected))
+
+    def test_stock_filters_after_a_result_that_leaves_ranks_out(self):
+        wavelet = simple.Wavelet(WholeExtent=[-7, 11, -5, 9, 3, 19])
+        for part in (
+            support.decompress(wavelet, VOI=[5, 11, 4, 9, 3, 8]),
+            simple.VolumeProjection(Input=wavelet, Operation="Max", ResultName="RTData"),
+        ):
+            self.assertGreater(output(part).GetNumberOfPoints(), 0)
+            slopes = simple.Gradient(Input=part, ScalarArray="RTData")
+            reduced = simple.VolumeReduce(Input=slopes, Array="Gradient")
+            found = output(reduced).NewInstance()
+            found.DeepCopy(output(reduced))
+            self.assert_table(found, alone(reduced), ["Backend"])
+
     def test_a_later_subset_and_a_voi(self):
         split = Split(SHAPE, varied(SHAPE, 0))
         spread, whole = self.both(simple.ZFPCompress, split)

@@ -54,6 +54,14 @@ class ManyBlocks(support.TestCase):
             self.assertEqual(support.report(compressed)[0]["Backend"], support.BACKEND)
             self.assert_holds(support.decompress(compressed), values_of(output(whole), name="v"))
 
+    def test_a_voi_along_faces_leaves_no_sheets(self):
+        values = support.field(SHAPE)
+        for first, last in ((8, 16), (16, 16), (40, 40)):
+            for data in (support.image(values), in_blocks(values)):
+                cells = support.simple.PointDatatoCellData(Input=support.source(data))
+                cut = output(support.decompress(cells, VOI=[0, -1, 0, -1, first, last]))
+                self.assertEqual(cut.GetNumberOfCells(), max(last - first, 1) * 35 * 50)
+
     def test_sparse_grids(self):
         values = sparse.patchy(SHAPE)
         blocks, whole = in_blocks(values), support.image(values)
