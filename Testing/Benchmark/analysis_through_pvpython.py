@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from through_pvpython import Values, median_seconds, time_filter, turbulence
+from through_pvpython import Values, median_seconds, source_of, time_filter, turbulence
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
 import support
@@ -51,7 +51,7 @@ def is_right(proxy: Any, expected: Any) -> bool:
 def print_rows(
     values: Values, backends: list[str], works: int, is_compressed: bool = False
 ) -> None:
-    source = support.source(support.image(values))
+    source = source_of(support.image(values))
     label = f"{values.dtype} {'x'.join(map(str, values.shape[2::-1]))}"
     label += " vectors" * (values.shape[3] > 1) + ", lossless ZFP" * is_compressed
     data = support.compress(source, Mode="Lossless", Backend="Auto") if is_compressed else source

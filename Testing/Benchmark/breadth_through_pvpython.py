@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from paraview import simple
-from through_pvpython import Values, median_seconds, time_filter, turbulence
+from through_pvpython import Values, median_seconds, source_of, time_filter, turbulence
 from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
@@ -76,7 +76,7 @@ class Bench:
         values = make(side)
         self.kind, self.folder = kind, folder
         self.array = ["CELLS" if kind == "cells" else "POINTS", "v"]
-        self.data, self.peaks = (support.source(hold(each)) for each in (values, peaks(values)))
+        self.data, self.peaks = (source_of(hold(each)) for each in (values, peaks(values)))
         if through:
             self.data, self.peaks = map(getattr(simple, through), (self.data, self.peaks))
 

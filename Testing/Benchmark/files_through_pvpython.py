@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from paraview import simple
-from through_pvpython import Values, median_seconds, renew, turbulence
+from through_pvpython import Values, median_seconds, renew, source_of, turbulence
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
 import support
@@ -69,7 +69,7 @@ def largest_share_for_a_slice(path: Path, shape: tuple[int, ...]) -> float:
 
 
 def print_rows(values: Values, folder: Path) -> None:
-    source, vti, vkh5 = support.source(support.image(values)), folder / "a.vti", folder / "a.vkh5"
+    source, vti, vkh5 = source_of(support.image(values)), folder / "a.vti", folder / "a.vkh5"
     raw = {"DataMode": "Appended", "EncodeAppendedData": 0}
     lz4 = time_saving(source, vti, None, CompressorType="LZ4", **raw)
     simple.SaveData(str(vti), source, CompressorType="None", **raw)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from vtkmodules.vtkCommonCore import vtkObject
+from vtkmodules.vtkCommonCore import vtkObject, vtkSMPTools
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
 import libzfp
@@ -38,6 +38,16 @@ def turbulence(shape: tuple[int, ...], dtype: type) -> Values:
     return np.pad(
         cell, [(0, want - have) for want, have in zip(shape, cell.shape, strict=True)], mode="wrap"
     )
+
+
+def source_of(data: Any) -> Any:
+    """Has ParaView find the ranges now, and on all cores, as one takes seconds."""
+    source, usual = support.source(data), vtkSMPTools().GetBackend()
+    vtkSMPTools().SetBackend("STDThread")
+    source.UpdatePipeline()
+    source.GetDataInformation()
+    vtkSMPTools().SetBackend(usual)
+    return source
 
 
 def median_seconds(call: Callable[[], object], repeats: int, warm_ups: int = 1) -> float:
@@ -104,7 +114,7 @@ def print_rows(values: Values, backends: list[str], libraries: list[str]) -> Non
     peers = [
         time_peer(libzfp.LibZfp(path, libzfp.CUDA), values) for path in libraries if is_comparable
     ]
-    source = support.source(support.image(values))
+    source = source_of(support.image(values))
     name = f"{values.dtype} {'x'.join(map(str, values.shape[2::-1]))}" + " vectors" * (
         values.shape[3] > 1
     )
