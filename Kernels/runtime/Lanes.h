@@ -24,10 +24,11 @@
 #define VKERN_UNROLL_ON_GPU(count) VKERN_PRAGMA(unroll count)
 #else
 #include <hwy/highway.h>
+// Highway's pragmas come last, since GCC 14 drops what follows them in a macro.
 #define VKERN_TARGET_BEGIN                                                                         \
-  HWY_BEFORE_NAMESPACE();                                                                          \
   namespace vkern::HWY_NAMESPACE                                                                   \
-  {
+  {                                                                                                \
+  HWY_BEFORE_NAMESPACE();
 #define VKERN_TARGET_END                                                                           \
   }                                                                                                \
   HWY_AFTER_NAMESPACE();

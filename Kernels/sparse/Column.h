@@ -3,6 +3,7 @@
 
 #include "runtime/View.h"
 
+#include <cmath>
 #include <limits>
 
 namespace vkern::sparse
@@ -62,8 +63,8 @@ struct Column
       [&](auto zero) -> bool
       {
         using T = decltype(zero);
-        const T typed =
-          value == value ? static_cast<T>(value) : std::numeric_limits<T>::quiet_NaN();
+        const T typed = std::isnan(static_cast<double>(value)) ? std::numeric_limits<T>::quiet_NaN()
+                                                               : static_cast<T>(value);
         at<T>(item) = typed;
         return std::is_same_v<Number, double> || static_cast<Number>(typed) == value;
       });
