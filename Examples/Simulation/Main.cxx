@@ -6,6 +6,7 @@
 
 #include <vtkImageData.h>
 #include <vtkInSituInitializationHelper.h>
+#include <vtkInSituPipelinePython.h>
 #include <vtkPVTrivialProducer.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPointData.h>
@@ -100,7 +101,9 @@ void run(const std::string& script, int steps, int side)
     const auto channel = vtk::TakeSmartPointer(
       vtkSMSourceProxy::SafeDownCast(proxies->NewProxy("sources", "PVTrivialProducer")));
     InSitu::SetProducer("grid", channel);
-    InSitu::AddPipeline(script);
+    vtkNew<vtkInSituPipelinePython> pipeline; // without a name, it runs at every step
+    pipeline->SetFileName(script.c_str());
+    InSitu::AddPipeline(pipeline);
     for (int step = 0; step < steps; ++step)
     {
       growth.step();
