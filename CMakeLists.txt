@@ -35,9 +35,12 @@ paraview_plugin_scan(
   PLUGIN_FILES ${plugin_files}
   PROVIDES_PLUGINS plugins
   ENABLE_BY_DEFAULT ON)
-paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib)
+paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib ADD_INSTALL_RPATHS OFF)
+
+add_subdirectory(Plugin/Packaging)
 
 if(BUILD_TESTING)
+  add_subdirectory(Examples/Kernels)
   if(PARAVIEW_USE_MPI AND TARGET ParaView::InSitu)
     add_subdirectory(Examples/Simulation)
   endif()

@@ -99,7 +99,7 @@ set(gpu_kernels
   zfp/PackingGpu.cu)
 
 add_library(VolumeKernelsSettings INTERFACE)
-target_include_directories(VolumeKernelsSettings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(VolumeKernelsSettings INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_compile_features(VolumeKernelsSettings INTERFACE cxx_std_17)
 target_compile_definitions(VolumeKernelsSettings
   INTERFACE VKERN_WITH_CUDA=$<BOOL:${VOLUMEKERNELS_HAS_CUDA}>)

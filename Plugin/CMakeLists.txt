@@ -25,10 +25,12 @@ target_link_libraries(VolumeKernels PRIVATE VolumeKernels::Core)
 add_library(VolumeKernelsDeviceArray INTERFACE)
 add_library(VolumeKernels::DeviceArray ALIAS VolumeKernelsDeviceArray)
 add_dependencies(VolumeKernelsDeviceArray VolumeKernels)
-target_include_directories(VolumeKernelsDeviceArray INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_directories(VolumeKernelsDeviceArray INTERFACE "$<TARGET_FILE_DIR:VolumeKernels>")
+target_include_directories(VolumeKernelsDeviceArray
+  INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+target_link_directories(VolumeKernelsDeviceArray
+  INTERFACE "$<BUILD_INTERFACE:$<TARGET_FILE_DIR:VolumeKernels>>")
 target_link_libraries(VolumeKernelsDeviceArray INTERFACE VTK::CommonCore -l:VolumeKernels.so)
-install(FILES VolumeKernelsDeviceArray.h TYPE INCLUDE)
+target_compile_features(VolumeKernelsDeviceArray INTERFACE cxx_std_17)
 
 # Or libopenvdb would call this plugin's copies of its templates, which have statics of their own.
 target_link_options(VolumeKernels PRIVATE LINKER:--exclude-libs,ALL)

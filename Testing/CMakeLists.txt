@@ -42,9 +42,15 @@ foreach(simd IN ITEMS avx2 baseline)
     PROPERTIES LABELS kernels SKIP_REGULAR_EXPRESSION "this CPU cannot run")
 endforeach()
 
+# Open MPI otherwise refuses to run as root, or with more ranks than cores.
+set(any_machine OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  OMPI_MCA_mpi_yield_when_idle=1)
+
 add_subdirectory(Fuzz)
 if(TARGET VolumeKernels)
   add_subdirectory(Pipeline)
+  add_subdirectory(Package)
 endif()
 if(TARGET VolumeKernelsUI)
   add_subdirectory(Gui)

@@ -1,3 +1,10 @@
+# This folder also configures alone, against an installed VolumeKernels.
+cmake_minimum_required(VERSION 3.22)
+project(Simulation LANGUAGES C CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(VolumeKernels REQUIRED COMPONENTS DeviceArray)
+endif()
 find_package(MPI REQUIRED COMPONENTS C)
 
 add_library(SimulationMain OBJECT Main.cxx)
@@ -10,6 +17,8 @@ add_executable(SimulationCpu GrowthCpu.cxx)
 target_link_libraries(SimulationCpu PRIVATE SimulationMain)
 
 if(VOLUMEKERNELS_HAS_CUDA)
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
   add_library(SimulationKernel OBJECT GrowthGpu.cu)
   target_link_libraries(SimulationKernel PRIVATE VolumeKernels::DeviceArray)
   target_compile_options(SimulationKernel PRIVATE --fmad=false) # as on the CPU

@@ -3,10 +3,6 @@ find_program(XVFB_RUN xvfb-run REQUIRED)
 set(on_screen "${XVFB_RUN}" -a -s "-screen 0 1400x900x24 -noreset")
 
 set(plugin_path "PV_PLUGIN_PATH=${CMAKE_BINARY_DIR}/lib")
-# Open MPI otherwise refuses to run as root, or with more ranks than cores.
-set(any_machine OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-  OMPI_MCA_mpi_yield_when_idle=1)
 
 # Runs a script through pvpython once per back end. Further arguments go in front of pvpython.
 function(add_pipeline_test script)

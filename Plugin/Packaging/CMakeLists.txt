@@ -1,0 +1,55 @@
+# What `cmake --install` and CPack ship. Every path is relative, so an installation can be moved.
+include(CMakePackageConfigHelpers)
+
+# A folder of their own, since ParaView loads every library that it finds on PV_PLUGIN_PATH.
+set(plugin_folder lib/volumekernels)
+set(header_folder include/volumekernels)
+set(package_folder lib/cmake/VolumeKernels)
+set(manual_folder share/doc/volumekernels)
+
+# The SDK's own install rules would also ship static libraries that the plugin already holds.
+foreach(plugin IN LISTS plugins)
+  get_target_property(folder ${plugin} SOURCE_DIR)
+  set_property(DIRECTORY "${folder}" PROPERTY EXCLUDE_FROM_ALL ON)
+  set_property(TARGET ${plugin} PROPERTY EXCLUDE_FROM_ALL OFF)
+  install(TARGETS ${plugin} DESTINATION ${plugin_folder}/${plugin} COMPONENT Plugin)
+
+  # The one place where ParaView looks unasked is `plugins` beside its programs.
+  set(link "${CMAKE_CURRENT_BINARY_DIR}/${plugin}")
+  file(CREATE_LINK ../../${plugin_folder}/${plugin} "${link}" SYMBOLIC)
+  install(FILES "${link}" DESTINATION bin/plugins COMPONENT Plugin)
+endforeach()
+
+install(FILES ../../README.md ../../LICENSE DESTINATION ${manual_folder} COMPONENT Plugin)
+install(DIRECTORY ../../docs ../../Examples DESTINATION ${manual_folder} COMPONENT Plugin
+  PATTERN __pycache__ EXCLUDE)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Development)
+
+set_property(TARGET VolumeKernelsCore PROPERTY EXPORT_NAME Core)
+set_property(TARGET VolumeKernelsSettings PROPERTY EXPORT_NAME Settings)
+install(TARGETS VolumeKernelsCore VolumeKernelsSettings EXPORT Core
+  ARCHIVE DESTINATION lib
+  INCLUDES DESTINATION ${header_folder})
+install(DIRECTORY ../../Kernels/ DESTINATION ${header_folder}
+  FILES_MATCHING PATTERN *.h PATTERN *.cuh PATTERN cmake EXCLUDE)
+
+set_property(TARGET VolumeKernelsDeviceArray PROPERTY EXPORT_NAME DeviceArray)
+target_link_directories(VolumeKernelsDeviceArray
+  INTERFACE "$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${plugin_folder}/VolumeKernels>")
+install(TARGETS VolumeKernelsDeviceArray EXPORT DeviceArray INCLUDES DESTINATION ${header_folder})
+install(FILES ../VolumeKernelsDeviceArray.h DESTINATION ${header_folder})
+
+foreach(component IN ITEMS Core DeviceArray)
+  install(EXPORT ${component} NAMESPACE VolumeKernels:: DESTINATION ${package_folder})
+endforeach()
+configure_package_config_file(VolumeKernelsConfig.cmake.in VolumeKernelsConfig.cmake
+  INSTALL_DESTINATION ${package_folder} NO_SET_AND_CHECK_MACRO)
+write_basic_package_version_file(VolumeKernelsConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES
+  "${CMAKE_CURRENT_BINARY_DIR}/VolumeKernelsConfig.cmake"
+  "${CMAKE_CURRENT_BINARY_DIR}/VolumeKernelsConfigVersion.cmake"
+  DESTINATION ${package_folder})
+
+include(CPackSettings.cmake)
+include(CPack)
