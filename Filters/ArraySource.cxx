@@ -6,19 +6,24 @@
 #include "vtkOnDemandArray.h"
 
 #include <vtkSOADataArrayTemplate.h>
+#include <vtkVersionMacros.h>
 
 namespace vkern
 {
 namespace
 {
 
-/// A vtkSOADataArrayTemplate may hold its values interleaved after all, and has no getter for that.
+/// Before VTK 9.7, it may hold its values interleaved after all, and has no getter for that.
 template <class T>
 struct SoaStorage : vtkSOADataArrayTemplate<T>
 {
-  static bool isSeparate(const vtkSOADataArrayTemplate<T>& array)
+  static bool isSeparate([[maybe_unused]] const vtkSOADataArrayTemplate<T>& array)
   {
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 7, 0)
+    return true;
+#else
     return array.*(&SoaStorage::StorageType) == SoaStorage::SOA;
+#endif
   }
 };
 

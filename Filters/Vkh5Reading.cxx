@@ -36,18 +36,34 @@ int dataTypeOf(const h5::Node& node)
   for (const int type : { VTK_IMAGE_DATA, VTK_STRUCTURED_POINTS, VTK_UNIFORM_GRID,
          VTK_RECTILINEAR_GRID, VTK_STRUCTURED_GRID, VTK_MULTIBLOCK_DATA_SET,
          VTK_MULTIPIECE_DATA_SET, VTK_PARTITIONED_DATA_SET, VTK_PARTITIONED_DATA_SET_COLLECTION,
-         VTK_OVERLAPPING_AMR, VTK_NON_OVERLAPPING_AMR, VTK_HIERARCHICAL_BOX_DATA_SET })
+         VTK_OVERLAPPING_AMR, VTK_NON_OVERLAPPING_AMR })
   {
     if ("vtk" + name == vtkDataObjectTypes::GetClassNameFromTypeId(type))
     {
       return type;
     }
   }
+  if (name == "HierarchicalBoxDataSet") // an older name, which ParaView 6.2 lacks
+  {
+    return VTK_OVERLAPPING_AMR;
+  }
   if (name != kBoxesType)
   {
     node.refuse("has the unknown type '" + name + "'");
   }
   return VTK_UNSTRUCTURED_GRID;
+}
+
+/// ParaView 6.1 also writes plain images as blocks of AMR, which earlier releases cannot hold.
+vtkSmartPointer<vtkUniformGrid> amrBlockOf(vtkDataObject* data)
+{
+  if (!vtkImageData::SafeDownCast(data))
+  {
+    return nullptr;
+  }
+  const auto block = vtkSmartPointer<vtkUniformGrid>::New();
+  block->ShallowCopy(data);
+  return block;
 }
 
 vtkSmartPointer<vtkDataObject> outlineOf(const h5::Node& node)
@@ -345,7 +361,7 @@ private:
           {
             overlapping->SetAMRBox(level, number, vtkAMRBox(block.get<int>("AMRBox", 6).data()));
           }
-          amr->SetDataSet(level, number, vtkUniformGrid::SafeDownCast(read(block, false)));
+          amr->SetDataSet(level, number, amrBlockOf(read(block, false)));
         });
     }
   }

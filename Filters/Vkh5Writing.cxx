@@ -20,6 +20,7 @@
 #include <vtkRectilinearGrid.h>
 #include <vtkStructuredGrid.h>
 #include <vtkUniformGrid.h>
+#include <vtkVersionMacros.h>
 
 namespace vkern::vkh5
 {
@@ -278,8 +279,12 @@ private:
       }
       for (unsigned number = 0; number < amr->GetNumberOfDataSets(level); ++number)
       {
-        const h5::Node block =
-          writeBlock(blocks, number, amr->GetDataSet(level, number), nullptr, depth);
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0) // where GetDataSet() misses plain images
+        vtkDataSet* grid = amr->GetDataSetAsCartesianGrid(level, number);
+#else
+        vtkDataSet* grid = amr->GetDataSet(level, number);
+#endif
+        const h5::Node block = writeBlock(blocks, number, grid, nullptr, depth);
         if (overlapping)
         {
           std::vector<int> box(6);

@@ -13,6 +13,7 @@
 #include <vtkSMProxyManager.h>
 #include <vtkSMSessionProxyManager.h>
 #include <vtkSMSourceProxy.h>
+#include <vtkVersionMacros.h>
 
 #include <mpi.h>
 
@@ -95,7 +96,11 @@ void run(const std::string& script, int steps, int side)
   const Part part = partOf(rank, ranks, side);
   Growth growth(seedOf(part, side), part.size);
 
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 5, 0) // ParaView 6
+  InSitu::Initialize(MPI_Comm_c2f(MPI_COMM_WORLD), /*python_paths=*/{});
+#else
   InSitu::Initialize(MPI_Comm_c2f(MPI_COMM_WORLD));
+#endif
   {
     auto* proxies = vtkSMProxyManager::GetProxyManager()->GetActiveSessionProxyManager();
     const auto channel = vtk::TakeSmartPointer(
