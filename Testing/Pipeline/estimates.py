@@ -43,7 +43,8 @@ def pairs(source, settings=SETTINGS, **properties):
     for setting in settings:
         scaled = {"Tolerance": setting["Tolerance"] * span} if "Tolerance" in setting else {}
         for proxy in filters:
-            simple.SetProperties(proxy, **{**setting, **scaled})
+            for name, value in (setting | scaled).items():
+                setattr(proxy, name, value)
         for rows in zip(support.rows_of(filters[0]), support.report(filters[1]), strict=True):
             yield setting, *rows
     for proxy in filters:

@@ -37,7 +37,8 @@ class Analysis(ranks.TestCase):
     def test_the_points_that_a_source_shares_count_once(self):
         wavelet = simple.Wavelet()
         expected = values_of(alone(simple.Wavelet()), "RTData").astype(float)
-        for source in (wavelet, simple.GhostCellsGenerator(Input=wavelet, BuildIfRequired=0)):
+        with_ghosts = getattr(simple, "GhostCells", None) or simple.GhostCellsGenerator  # to 5.12
+        for source in (wavelet, with_ghosts(Input=wavelet, BuildIfRequired=0)):
             table = ranks.rows(output(simple.VolumeReduce(Input=source, Backend=support.BACKEND)))
             for row in table if ranks.RANK else [table[0]]:
                 self.assertEqual((ranks.RANK, row["Count"]), (0, 9261))

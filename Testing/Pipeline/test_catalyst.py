@@ -15,10 +15,10 @@ SCRIPT = files.EXAMPLES / "Simulation" / "pipeline.py"
 SIDE = 30
 
 # As File > Save Catalyst State writes it, but for the comments.
-FROM_THE_GUI = """
+FROM_THE_GUI = f"""
 import paraview
-paraview.compatibility.major = 5
-paraview.compatibility.minor = 11
+paraview.compatibility.major = {simple.GetParaViewVersion().major}
+paraview.compatibility.minor = {simple.GetParaViewVersion().minor}
 from paraview.simple import *
 grid = XMLPartitionedDatasetReader(registrationName='grid', FileName=['/no/such/file.vtpd'])
 toSparseBlocks1 = ToSparseBlocks(registrationName='ToSparseBlocks1', Input=grid)
@@ -27,7 +27,7 @@ toSparseBlocks1.Tolerance = 0.1
 vKH51 = CreateExtractor('VKH5', OutputPort(toSparseBlocks1,1), registrationName='VKH51')
 vKH51.Trigger = 'TimeStep'
 vKH51.Trigger.Frequency = 2
-vKH51.Writer.FileName = 'boxes_{timestep:06d}.vkh5'
+vKH51.Writer.FileName = 'boxes_{{timestep:06d}}.vkh5'
 SetActiveSource(vKH51)
 from paraview import catalyst
 options = catalyst.Options()
@@ -75,8 +75,8 @@ class Catalyst(files.TestCase):
             timeout=200,
         )
         self.assertEqual(run.returncode, 0, run.stdout[-2000:])
-        # A ParaView without Conduit says at each step that it cannot steer.
-        log = re.sub(r"\x1b\[0m\x1b\[31m.*cannot use steering.*\n", "", run.stdout)
+        # Without Conduit, ParaView says at each step that it cannot steer. Open MPI 5 may cut that.
+        log = re.sub(r"(\x1b\[\d+m)*\( *[\d.]+s\) .*cannot use st(eering.*\n)?", "", run.stdout)
         self.assertEqual(re.findall(r".*(?:ERR\||WARN\||Traceback).*", log)[:3], [])
         return log
 

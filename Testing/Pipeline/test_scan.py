@@ -92,7 +92,8 @@ class Scan(support.TestCase):
     def test_an_integral_ends_at_the_projection(self):
         values = field((7, 8, 9), float)
         data = grid(values.shape, model.vtkRectilinearGrid, {"v": values})
-        expected = np.trapz(values, support.vtk_to_numpy(data.GetZCoordinates()), axis=0)
+        trapezoid = getattr(np, "trapezoid", None) or np.trapz  # before NumPy 2
+        expected = trapezoid(values, support.vtk_to_numpy(data.GetZCoordinates()), axis=0)
         for name in ("VolumeScan", "VolumeProjection"):
             np.testing.assert_allclose(
                 result_of(run(name, data, Operation="Integral"))[-1], expected

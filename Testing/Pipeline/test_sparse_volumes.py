@@ -61,8 +61,8 @@ class Lossless(sparse_support.TestCase):
                 for form in (sparse, simple.OutputPort(sparse, 1)):
                     plain = output(to_dense(form))
                     self.assertEqual(
-                        (type(plain), plain.GetExtent(), plain.GetBounds()),
-                        (kind, data.GetExtent(), data.GetBounds()),
+                        (plain.GetClassName(), plain.GetExtent(), plain.GetBounds()),
+                        (kind.__name__, data.GetExtent(), data.GetBounds()),
                     )
                     self.assert_same_bits(plain.GetPointData().GetScalars(), points)
                     self.assert_same_bits(plain.GetCellData().GetArray("v"), cells)

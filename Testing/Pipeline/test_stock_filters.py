@@ -93,6 +93,9 @@ def contents(data):
 
 
 class StockFilters(support.TestCase):
+    def setUp(self):
+        vtkSMPTools.SetBackend("Sequential")  # threads add up Integrate's sums in no fixed order
+
     def assert_same_results(self, build, inputs):
         ours, expected = (contents(output(build(data))) for data in inputs)
         self.assertEqual(list(ours), list(expected))
@@ -124,7 +127,6 @@ class StockFilters(support.TestCase):
 
     def test_reading_from_many_threads(self):
         vtkSMPTools.SetBackend("STDThread")
-        self.addCleanup(vtkSMPTools.SetBackend, "Sequential")
         self.assert_same_results(FILTERS["Gradient"], pair(vtkImageData, shape=(100, 90, 80)))
 
     def test_writers_on_integers(self):

@@ -158,7 +158,10 @@ class Vkh5(files.TestCase):
         collection.SetPartitionedDataSet(0, pieces)
         assembly.AddDataSetIndex(assembly.AddNode("left"), 0)
         collection.SetDataAssembly(assembly)
-        for data in (pieces, blocks, simple.AMRGaussianPulseSource(), collection):
+        # ParaView 6.0 turns AMR into a multiblock on its way to a writer.
+        keeps_amr = str(simple.GetParaViewVersion()) != "(6, 0)"
+        amr = [simple.AMRGaussianPulseSource()] if keeps_amr else []
+        for data in (pieces, blocks, *amr, collection):
             self.round_trip(compress_by_default(data))
             reader = self.round_trip(data)
         self.assertEqual(output(reader).GetDataAssembly().GetNodeName(1), "left")

@@ -34,9 +34,9 @@ inline Buffer allocateIn(Space space, Index bytes)
       space == Space::Device ? Buffer(gpu::allocateDevice(bytes), gpu::freeDevice) : Buffer();
   }
   memory = space == Space::Host ? allocate(bytes) : std::move(memory);
-  const std::vector<char> rubbish(std::min<Index>(bytes, 1 << 20), 0x5b);
-  if (!rubbish.empty())
+  if (bytes > 0)
   {
+    const std::vector<char> rubbish(std::min<Index>(bytes, 1 << 20), 0x5b);
     transfer(space, memory.get(), rubbish.data(), static_cast<Index>(rubbish.size()));
   }
   return memory;
