@@ -7,6 +7,7 @@
 
 #include "VolumeKernelsFiltersModule.h"
 
+#include <vtkVersionMacros.h>
 #include <vtkWriter.h>
 
 #include <string>
@@ -33,6 +34,13 @@ protected:
   vtkTypeBool ProcessRequest(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   void WriteData() override;
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 7, 0) // where Update() no longer reaches WriteData()
+  bool WriteDataAndReturn() override
+  {
+    this->WriteData();
+    return true;
+  }
+#endif
 
 private:
   std::string FileName;

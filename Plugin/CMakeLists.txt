@@ -1,6 +1,9 @@
 if(VOLUMEKERNELS_HAS_OPENVDB)
   set(vdb_xml Vdb.xml)
 endif()
+if(ParaView_VERSION VERSION_GREATER_EQUAL 6.1)
+  set(slices_xml PlainSlices.xml)
+endif()
 
 paraview_add_plugin(VolumeKernels
   REQUIRED_ON_CLIENT
@@ -14,6 +17,7 @@ paraview_add_plugin(VolumeKernels
     Files.xml
     PlainInput.xml
     Sparse.xml
+    ${slices_xml}
     ${vdb_xml}
   SOURCES VolumeKernelsDeviceArray.cxx
   MODULES VolumeKernels::Filters
