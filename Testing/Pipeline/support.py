@@ -78,6 +78,11 @@ def source(data):
     return producer
 
 
+def save_stock(file, proxy):
+    """Not as appended XML, which ParaView 5.11 cannot read with Debian 12's updated libexpat."""
+    simple.SaveData(file, proxy=proxy, **({} if file.endswith(".vtk") else {"DataMode": "Binary"}))
+
+
 def compress(data, **properties):
     """At a fixed rate unless a mode is given."""
     return compress_by_default(data, **{"Mode": "Fixed Rate", **properties})

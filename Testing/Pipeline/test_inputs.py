@@ -196,8 +196,8 @@ class Inputs(support.TestCase):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         files = [f"{folder}/step{time}.vti" for time in (0, 1)]
         for time, file in enumerate(files):
-            simple.SaveData(
-                file, proxy=support.source(image(np.full((8, 8, 8, 1), time + 1.0), f"step {time}"))
+            support.save_stock(
+                file, support.source(image(np.full((8, 8, 8, 1), time + 1.0), f"step {time}"))
             )
         series = simple.XMLImageDataReader(FileName=files, PointArrayStatus=["step 0", "step 1"])
         compressed = compress(series)

@@ -32,7 +32,7 @@ class Server(support.TestCase):
         for name, values in arrays.items():
             data = support.image(values)
             data.GetPointData().SetActiveScalars("v")
-            simple.SaveData(f"{folder}/{name}.vti", proxy=support.source(data))
+            support.save_stock(f"{folder}/{name}.vti", support.source(data))
         self.enterContext(connect())
         for name, values in arrays.items():
             reader = simple.XMLImageDataReader(FileName=[f"{folder}/{name}.vti"])

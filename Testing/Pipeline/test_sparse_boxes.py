@@ -102,7 +102,7 @@ class Boxes(sparse_support.TestCase):
         files = [f"{folder}/cloud{step}.vtp" for step in range(3)]
         for step, file in enumerate(files):
             positions = np.array([[0.5, 0.5, 0.5], [3.5 + step, 2.5, 2.5]]) + 10 * step
-            simple.SaveData(file, proxy=support.source(cloud(positions, v=[1.0, 2 + step])))
+            support.save_stock(file, support.source(cloud(positions, v=[1.0, 2 + step])))
         reader = simple.XMLPolyDataReader(FileName=files)
         wandering = to_dense(binned(reader))
         self.assertEqual(output(wandering, time=0).GetExtent(), (0, 4, 0, 3, 0, 3))

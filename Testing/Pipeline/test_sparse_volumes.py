@@ -103,7 +103,7 @@ class Lossless(sparse_support.TestCase):
         for dtype, suffix in itertools.product((np.float32, np.uint8), ("vti", "vtk")):
             values = patchy(SHAPE, dtype=dtype)
             sparse = to_sparse(image(values))
-            simple.SaveData(f"{folder}/{dtype.__name__}.{suffix}", proxy=sparse)
+            support.save_stock(f"{folder}/{dtype.__name__}.{suffix}", sparse)
             saved = simple.OpenDataFile(f"{folder}/{dtype.__name__}.{suffix}")
             self.assert_same_bits(point_array(saved), values)
             self.assert_active(sparse, values != 0, values)

@@ -120,7 +120,7 @@ class StockFilters(support.TestCase):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         files = [f"{folder}/step{time}.vti" for time in range(3)]
         for time, file in enumerate(files):
-            simple.SaveData(file, proxy=support.source(support.image(field(SHAPE, seed=time))))
+            support.save_stock(file, support.source(support.image(field(SHAPE, seed=time))))
         inputs = [compress(simple.XMLImageDataReader(FileName=files)) for _ in range(2)]
         inputs = [simple.PassArrays(Input=inputs[0], PointDataArrays=["v"]), decompress(inputs[1])]
         self.assert_same_results(lambda data: simple.TemporalStatistics(Input=data), inputs)
