@@ -98,7 +98,10 @@ def print_sparsity(volume: Any) -> None:
     sparse.UpdatePipeline()
     sizes = [each.GetDataInformation().GetMemorySize() for each in (volume, sparse)]
     blocks = simple.OutputPort(sparse, 1).GetDataInformation().GetNumberOfCells()
-    print(f"Without its background, it takes {sizes[1]} of {sizes[0]} KiB in {blocks} blocks.")
+    if sizes[1] < sizes[0]:
+        print(f"Without its background, it takes {sizes[1]} of {sizes[0]} KiB in {blocks} blocks.")
+    else:
+        print("It has too little background for a sparse grid to save memory.")
 
 
 def save_picture(volume: Any, compressed: Any, row: dict[str, Any], picture: Path) -> None:
