@@ -90,7 +90,7 @@ def print_rows(values: Values, folder: Path) -> None:
 
 def main() -> None:
     support.capture_messages()
-    support.why_no_gpu()  # starts it, as a session's earlier work would
+    support.why_no_gpu()  # starts it, as a user's earlier work would
     print(
         "| Input | Save GB/s | LZ4 .vti | Faster |",
         "Open GB/s | Raw .vti | Faster | Ratio | A slice reads |",
