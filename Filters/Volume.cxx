@@ -287,17 +287,8 @@ Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks
     const auto leaf = vtk::TakeSmartPointer(composite->NewIterator());
     for (leaf->InitTraversal(); !leaf->IsDoneWithTraversal(); leaf->GoToNextItem())
     {
-      // Some kinds of tree have copied their leaves already, which takes longer than coding small
-      // ones.
-      vtkDataObject* from = leaf->GetCurrentDataObject();
-      vtkDataObject* made =
-        vtkDataObjectTree::SafeDownCast(copy) ? copy->GetDataSet(leaf) : nullptr;
-      if (made != from && extentOf(made))
-      {
-        continue;
-      }
-      const auto block = vtk::TakeSmartPointer(from->NewInstance());
-      copyLeaf(from, block);
+      const auto block = vtk::TakeSmartPointer(leaf->GetCurrentDataObject()->NewInstance());
+      copyLeaf(leaf->GetCurrentDataObject(), block);
       copy->SetDataSet(leaf, block);
     }
   }
