@@ -8,8 +8,8 @@ namespace vkern
 
 class Ranks;
 
-/// The ranks on this machine.
-struct Neighbours
+/// The ranks on this machine. Aligned, so that Clang needs no library for an atomic one.
+struct alignas(8) Neighbours
 {
   int own = 0;
   int count = 1;
