@@ -16,26 +16,29 @@ public:
   VKERN_INLINE void add(Values values)
   {
     lowest_ = smaller(lowest_, values);
-    turnedHighest_ = smaller(turnedHighest_, Order<Number>(true)(values));
+    highest_ = larger(highest_, values);
   }
 
   /// Whether a value since the last call is beyond all before it.
   VKERN_INLINE bool takeNews()
   {
-    const bool hasNews = anyLane((lowest_ < knownLowest_) | (turnedHighest_ < knownTurnedHighest_));
+    const bool hasNews = anyLane((lowest_ < knownLowest_) | (highest_ > knownHighest_));
     for (int lane = 0; hasNews && lane < kStripWidth; ++lane)
     {
       knownLowest_ = smaller<Number>(knownLowest_, lowest_[lane]);
-      knownTurnedHighest_ = smaller<Number>(knownTurnedHighest_, turnedHighest_[lane]);
+      knownHighest_ = larger<Number>(knownHighest_, highest_[lane]);
     }
     return hasNews;
   }
 
 private:
+  static constexpr Number kLowest =
+    std::is_floating_point_v<Number> ? -kHighest<Number> : std::numeric_limits<Number>::lowest();
+
   Values lowest_ = Values{} + kHighest<Number>;
-  Values turnedHighest_ = lowest_;
+  Values highest_ = Values{} + kLowest;
   Number knownLowest_ = kHighest<Number>;
-  Number knownTurnedHighest_ = kHighest<Number>;
+  Number knownHighest_ = kLowest;
 };
 
 template <class Number>
@@ -61,20 +64,28 @@ reduce::Summary summarize(const reduce::ReductionJob& job)
 
     Summarizer<Number, kStripWidth> state = lanes; // a copy stays in the registers
     Records<Number> seen = records;
-    onFullness(strip,
-      [&](auto isFull) __attribute__((always_inline))
+    const auto weightsAt = [&](int index)
+    { return Strip<Number>::template lanesAt<kStripWidth>(weights + index); };
+    if (strip.isFull())
+    {
+      state.beginRun(strip.template sample<kStripWidth>(0).value, count / kStripWidth, job);
+      for (int index = 0; index < count; index += kStripWidth)
       {
-        for (int index = 0; index < strip.end(); index += kStripWidth)
-        {
-          auto sample = strip.template sample<kStripWidth, isFull>(index);
-          sample.weight = Strip<Number>::template lanesAt<kStripWidth>(weights + index);
-          state.addSums(sample, job);
-          if constexpr (isFull)
-          {
-            seen.add(sample.value);
-          }
-        }
-      });
+        const auto sample = strip.template sample<kStripWidth, true>(index);
+        state.addInRun(sample, job);
+        state.weigh(convert<Reals<kStripWidth>>(sample.value), weightsAt(index), weightsAt(index));
+        seen.add(sample.value);
+      }
+    }
+    else
+    {
+      for (int index = 0; index < strip.end(); index += kStripWidth)
+      {
+        auto sample = strip.template sample<kStripWidth>(index);
+        sample.weight = weightsAt(index);
+        state.addSums(sample, job);
+      }
+    }
     if (seen.takeNews() || !strip.isFull())
     {
       for (int index = 0; index < strip.end(); index += kStripWidth)

@@ -42,6 +42,44 @@ VKERN_INLINE void writeMerged(const Summary& own, Summary* merged)
   }
 }
 
+/// The pack begins at `first` in the tile, and at `place` in its row.
+template <int Length, class Number, class SampleAt>
+VKERN_INLINE void addWholePack(Summarizer<Number, 1>& state, const reduce::ReductionJob& job,
+  unsigned first, int place, double area, SampleAt sampleAt)
+{
+  Sample<Number, 1> lowest = sampleAt(0);
+  lowest.place = first;
+  Number highest = lowest.value;
+  std::conditional_t<std::is_same_v<Number, std::int32_t>, Number, double> sum = lowest.value;
+  state.beginRun(lowest.value, Length, job);
+  state.addInRun(lowest, job);
+  VKERN_UNROLL
+  for (int index = 1; index < Length; ++index)
+  {
+    const Sample<Number, 1> sample = sampleAt(index);
+    state.addInRun(sample, job);
+    sum += sample.value;
+    lowest.value = smaller(lowest.value, sample.value);
+    highest = larger(highest, sample.value);
+  }
+  state.addExtremes(lowest, highest);
+
+  const reduce::Weights& lengths = job.weights[0];
+  if (!lengths.table && place > 0 && place + Length - 1 < static_cast<int>(lengths.lastPlace))
+  {
+    const double weight = lengths.inner * area;
+    state.weigh(sum, weight, Length * weight);
+    return;
+  }
+  double weights[Length];
+  weighPack<true>(lengths, place, weights);
+  VKERN_UNROLL
+  for (int index = 0; index < Length; ++index)
+  {
+    state.weigh(sampleAt(index).value, weights[index] * area, weights[index] * area);
+  }
+}
+
 /// The extreme of a whole pack is noted at the pack's start, and found again from there.
 template <class T, class Number>
 VKERN_INLINE int placeOf(const View& values, Number extreme, unsigned noted)
@@ -79,29 +117,24 @@ __global__ void __launch_bounds__(kThreads, 3) summarizeKernel(
       min(begin + segments.length, rowLength),
       [&](int place, auto isWhole, auto sampleAt)
       {
-        __builtin_assume(state.present.count >= 0); // so only a first sample may be the anchor
-        double weights[kLength];
-        weighPack<isWhole>(job.weights[0], place, weights);
-        Sample<Number, 1> lowest = sampleAt(0);
-        lowest.place = row * rowLength + place;
-        Number highest = lowest.value;
-        VKERN_UNROLL
-        for (int index = 0; index < kLength; ++index)
+        const unsigned first = row * rowLength + place;
+        if constexpr (isWhole)
         {
-          Sample<Number, 1> sample = sampleAt(index);
-          sample.place = lowest.place + index;
-          sample.weight = weights[index] * area;
-          state.addSums(sample, job);
-          if (!isWhole)
+          addWholePack<kLength>(state, job, first, place, area, sampleAt);
+        }
+        else
+        {
+          double weights[kLength];
+          weighPack<false>(job.weights[0], place, weights);
+          VKERN_UNROLL
+          for (int index = 0; index < kLength; ++index)
           {
+            Sample<Number, 1> sample = sampleAt(index);
+            sample.place = first + index;
+            sample.weight = weights[index] * area;
+            state.addSums(sample, job);
             state.addExtremes(sample, sample.value);
           }
-          lowest.value = smaller(lowest.value, sample.value);
-          highest = larger(highest, sample.value);
-        }
-        if (isWhole)
-        {
-          state.addExtremes(lowest, highest);
         }
       });
   }

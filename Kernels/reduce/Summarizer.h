@@ -6,6 +6,70 @@
 
 VKERN_TARGET_BEGIN
 
+/// How far values lie from each other, by their distances from the first.
+template <class Number, int Width>
+struct Spread
+{
+  using Real = Reals<Width>;
+
+  VKERN_INLINE static Real scaled(Real value, const reduce::ReductionJob& job)
+  {
+    return std::is_same_v<Number, double> ? value * job.scale : value;
+  }
+
+  VKERN_INLINE void anchorAt(Real value, Truths<Width> isFirst, const reduce::ReductionJob& job)
+  {
+    anchor = isFirst ? scaled(value, job) : anchor;
+  }
+
+  VKERN_INLINE void add(const Sample<Number, Width>& sample, const reduce::ReductionJob& job)
+  {
+    const Real distance =
+      sample.isPresent ? scaled(convert<Real>(sample.value), job) - anchor : Real{};
+    distances += distance;
+    squares = multiplyAdd(distance, distance, squares);
+  }
+
+  /// For a summary that has its count and its sum.
+  VKERN_INLINE void describeIn(reduce::Summary& summary) const
+  {
+    summary.anchor = anchor;
+    summary.offset = summary.count > 0 ? distances / static_cast<double>(summary.count) : 0;
+    summary.squares = squares - distances * summary.offset;
+  }
+
+  Real anchor{};
+  Real distances{};
+  Real squares{};
+};
+
+/// These hold narrower types, whose squares add up exactly, and without the GPU's slow conversions.
+template <>
+struct Spread<std::int32_t, 1>
+{
+  VKERN_INLINE void anchorAt(
+    double /*value*/, bool /*isFirst*/, const reduce::ReductionJob& /*job*/)
+  {
+  }
+
+  VKERN_INLINE void add(const Sample<std::int32_t, 1>& sample, const reduce::ReductionJob& /*job*/)
+  {
+    squares += sample.isPresent ? std::int64_t{ sample.value } * sample.value : 0;
+  }
+
+  VKERN_INLINE void describeIn(reduce::Summary& summary) const
+  {
+    const auto sum = static_cast<std::int64_t>(summary.wholeSum);
+    const std::int64_t anchor = summary.count > 0 ? sum / summary.count : 0;
+    const std::int64_t distances = sum - anchor * summary.count;
+    const Spread<double, 1> aroundMean{ static_cast<double>(anchor), static_cast<double>(distances),
+      static_cast<double>(squares - anchor * (sum + distances)) };
+    aroundMean.describeIn(summary);
+  }
+
+  std::int64_t squares = 0;
+};
+
 template <class Number, int Width>
 struct Summarizer
 {
@@ -22,16 +86,33 @@ struct Summarizer
   VKERN_INLINE void addSums(const Sample<Number, Width>& sample, const reduce::ReductionJob& job)
   {
     const Real value = convert<Real>(sample.isPresent ? sample.value : decltype(sample.value){});
-    const Real scaled = std::is_same_v<Number, double> ? value * job.scale : value;
-    anchor = present.count <= 0 ? scaled : anchor;
-    const Real distance = sample.isPresent ? scaled - anchor : Real{};
-    distances += distance;
-    squares = multiplyAdd(distance, distance, squares);
-    integral = multiplyAdd(sample.weight, value, integral);
-    volume = sample.isPresent ? volume + sample.weight : volume;
-    total.add(sample);
+    spread.anchorAt(value, present.count <= 0, job);
     present.add(sample.isPresent);
+    addInRun(sample, job);
+    weigh(value, sample.weight, sample.isPresent ? sample.weight : Real{});
+  }
+
+  // A run of values that are all present is cheaper by these three steps of addSums().
+
+  VKERN_INLINE void beginRun(
+    Lanes<Number, Width> first, int length, const reduce::ReductionJob& job)
+  {
+    spread.anchorAt(convert<Real>(first), present.count <= 0, job);
+    present.count += length;
+  }
+
+  VKERN_INLINE void addInRun(const Sample<Number, Width>& sample, const reduce::ReductionJob& job)
+  {
+    spread.add(sample, job);
+    total.add(sample);
     inRange.add(liesWithin(sample, job.range));
+  }
+
+  /// For the sum of some values of one weight, which together take up `room`.
+  VKERN_INLINE void weigh(Real sum, Real weight, Real room)
+  {
+    integral = multiplyAdd(weight, sum, integral);
+    volume += room;
   }
 
   /// For a width of one, and values that a Wide holds.
@@ -51,9 +132,7 @@ struct Summarizer
     found.lowest = { Extreme::keyOf(static_cast<Wide>(lowest.value)), lowest.place };
     found.highest = { Extreme::keyOf(static_cast<Wide>(Order<Number>(true)(turnedHighest.value))),
       turnedHighest.place };
-    found.anchor = anchor;
-    found.offset = present.count > 0 ? distances / present.count : 0;
-    found.squares = squares - distances * found.offset;
+    spread.describeIn(found);
     found.integral = integral;
     found.volume = volume;
     return found;
@@ -64,9 +143,7 @@ struct Summarizer
   Total<Number, Width> total;
   Least<Number, Width> lowest;
   Least<Number, Width> turnedHighest;
-  Real anchor{};
-  Real distances{};
-  Real squares{};
+  Spread<Number, Width> spread;
   Real integral{};
   Real volume{};
 };
