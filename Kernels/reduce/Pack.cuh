@@ -136,10 +136,12 @@ VKERN_INLINE bool walkPacks(
   const int needed = kLength + (isAligned ? 0 : Values::kOverreach);
   const int abreast =
     PackAxis == 0 ? needed : static_cast<int>(min(view.size[1] - start[1], Index{ needed }));
-  const int margin = view.stride[PackAxis] != 1 || abreast < needed ? INT_MAX
-    : PackAxis == 0                                                 ? needed
-                                                                    : 1;
-
+  // At the end of a row, a pack may reach over into the gap before the next one.
+  const int margin = view.stride[PackAxis] != 1 || abreast < kLength ? INT_MAX
+    : PackAxis == 0                                                  ? needed
+    : abreast == needed                                              ? 1
+    : view.stride[0] >= needed                                       ? 2
+                                                                     : INT_MAX;
   const int plainMargin = operand.hasMarks() ? INT_MAX : margin;
 
   bool sawSuspect = false;

@@ -124,11 +124,16 @@ __global__ void __launch_bounds__(kThreads, 4) foldAcrossKernel(
   };
   const Index3& size = lines.operand.values.size;
 
+  // A row's last pack steps back to be whole, or one slow thread would hold up its block.
+  const auto overlapOf = [&](Index column)
+  { return size[1] < kLength ? 0 : static_cast<int>(max(column + kLength - size[1], Index{})); };
+
   State states[kLength];
   bool sawSuspect = false;
   if (Index3 start = startOf(threadIdx.x % teamsPerBlock); start[2] < size[2])
   {
     start[0] = blockIdx.y * Index{ teams.chunkLength } + threadIdx.x / teamsPerBlock;
+    start[1] -= overlapOf(start[1]);
     sawSuspect = walkPacks<T, typename Kind::Number, 1>(lines.operand, start, teams.size,
       endOfChunk(lines, teams),
       [&](int place, auto /*isWhole*/, auto sampleAt)
@@ -165,7 +170,8 @@ __global__ void __launch_bounds__(kThreads, 4) foldAcrossKernel(
       state.add(shared[slot % kLength][thread]);
     }
     const Index3 start = startOf(slot / kLength);
-    if (const Index column = start[1] + slot % kLength; column < size[1] && start[2] < size[2])
+    const Index column = start[1] - overlapOf(start[1]) + slot % kLength;
+    if (column >= start[1] && column < size[1] && start[2] < size[2])
     {
       settle(lines, chunks, start[2] * size[1] + column, state);
     }
