@@ -69,6 +69,44 @@ Tiling tilesToRead(Backend backend, const Source& source)
     : tilesFor(backend, source.shape(), source.grain());
 }
 
+std::vector<Components> copiesOf(const Sources& small, Stage& host)
+{
+  std::vector<Index> starts{ 0 };
+  for (const std::shared_ptr<const Source>& source : small)
+  {
+    starts.push_back(starts.back() + roundUp(source->shape().bytes(), sizeof(double)));
+  }
+  const Components bytes = host.scratch({ ScalarType::UInt8, { starts.back(), 1, 1 } });
+  const auto placeIn = [&](const Components& all, std::size_t index)
+  {
+    return interleaved(
+      all.front().at<char>({ starts[index], 0, 0 }), small[index]->shape(), all.front().space);
+  };
+  const bool areOnDevice = !small.empty() &&
+    std::all_of(small.begin(), small.end(),
+      [](const auto& source) { return source->space() == Space::Device; });
+  forEachTile(areOnDevice ? Backend::Gpu : Backend::Cpu, 1, {},
+    [&](Index /*tile*/, Stage& stage)
+    {
+      const Components written = stage.output(bytes);
+      for (std::size_t index = 0; index < small.size(); ++index)
+      {
+        stage.copy(
+          small[index]->read({ {}, small[index]->shape().size }, stage), placeIn(written, index));
+        if (!areOnDevice)
+        {
+          stage.finish();
+        }
+      }
+    });
+  std::vector<Components> copies(small.size());
+  for (std::size_t index = 0; index < small.size(); ++index)
+  {
+    copies[index] = placeIn(bytes, index);
+  }
+  return copies;
+}
+
 bool haveSameBits(const Source& first, const Source& second)
 {
   const Tiling tiles =

@@ -127,6 +127,9 @@ inline Backend backendNear(const Source& source)
 /// Tiles for kernels that leave little behind. They are large where the source lies on the GPU.
 Tiling tilesToRead(Backend backend, const Source& source);
 
+/// Copies small arrays into the memory of `host`. If all lie on the GPU, that is one round trip.
+std::vector<Components> copiesOf(const Sources& small, Stage& host);
+
 /// For two of one shape, on all cores.
 bool haveSameBits(const Source& first, const Source& second);
 

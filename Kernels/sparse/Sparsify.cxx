@@ -106,18 +106,22 @@ std::vector<Index3> sampleOf(const Box& box)
 Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks)
 {
   const Shape one = pieces.front().values->shape().withSize({ 1, 1, 1 });
-  std::vector<Tuple> sample;
-  Stage stage(Backend::Cpu);
+  Sources voxels;
   for (const Index3& voxel : sampleOf(boundsOf(boxesOf(pieces, &Piece::placed))))
   {
     const auto piece = std::find_if(pieces.begin(), pieces.end(),
       [&](const Piece& candidate) { return holds(candidate.placed(), voxel); });
     if (piece != pieces.end() && piece->values->rank() == kHere)
     {
-      piece->values->readInto({ minus(voxel, piece->origin), one.size }, stage,
-        interleaved(sample.emplace_back(one.bytes()).data(), one));
-      stage.finish();
+      voxels.push_back(partOf(piece->values, piece->origin, { voxel, one.size }));
     }
+  }
+  std::vector<Tuple> sample;
+  Stage host(Backend::Cpu);
+  for (const Components& values : copiesOf(voxels, host))
+  {
+    const auto* first = static_cast<const std::byte*>(values.front().data);
+    sample.emplace_back(first, first + one.bytes());
   }
   std::map<Tuple, int> counts;
   int most = 0;

@@ -148,13 +148,8 @@ void chooseTolerances(const Index3& size, const Sampler& sample, std::vector<Cod
   {
     std::vector<Box> next(std::min(kTriesAtOnce, tries - tried));
     std::generate(next.begin(), next.end(), [&] { return boxes[++tried * step % boxes.count()]; });
-    for (const std::shared_ptr<const Source>& box : sample(next))
+    for (const Components& values : copiesOf(sample(next), host))
     {
-      const Components values = needsMore() ? host.scratch(box->shape()) : Components();
-      if (!values.empty())
-      {
-        copy(box->read({ {}, box->shape().size }, host), values);
-      }
       for (std::size_t component = 0; component < values.size(); ++component)
       {
         if (samples[component].size() < wanted &&
