@@ -5,7 +5,7 @@ VKERN_TARGET_BEGIN
 namespace
 {
 
-template <class Scalar>
+template <class Scalar, bool HasOriginal>
 Tally<double> tallyRows(const ComparisonJob& job)
 {
   constexpr int kLanes = kWidth<double>;
@@ -18,11 +18,11 @@ Tally<double> tallyRows(const ComparisonJob& job)
       Index x = 0;
       for (; x + kLanes <= size[0]; x += kLanes)
       {
-        addToTally<Scalar>(tally, job, { x, y, z }, kLanes);
+        addToTally<Scalar, HasOriginal>(tally, job, { x, y, z }, kLanes);
       }
       if (x < size[0])
       {
-        addToTally<Scalar>(tally, job, { x, y, z }, static_cast<int>(size[0] - x));
+        addToTally<Scalar, HasOriginal>(tally, job, { x, y, z }, static_cast<int>(size[0] - x));
       }
     }
   }
@@ -35,6 +35,11 @@ Tally<double> tallyRows(const ComparisonJob& job)
         tally.highestDecoded[lane], tally.lowestFinite[lane], tally.highestFinite[lane],
         tally.maxError[lane], tally.smallSquares[lane], tally.squares[lane],
         tally.largeSquares[lane] });
+  }
+  if constexpr (!HasOriginal)
+  {
+    total.lowestOriginal = total.lowestFinite;
+    total.highestOriginal = total.highestFinite;
   }
   return total;
 }
@@ -52,8 +57,14 @@ template <>
 void tallyOn<target::kTarget>(
   const ComparisonJob& job, Tally<double>* tallies, int /*parts*/, gpu::Stream /*queue*/)
 {
-  *tallies =
-    visit(job.decoded.type, [&](auto zero) { return target::tallyRows<decltype(zero)>(job); });
+  const bool findsOnlyRanges = job.original.data == job.decoded.data &&
+    job.original.stride == job.decoded.stride && job.fillCount == 0;
+  *tallies = visit(job.decoded.type,
+    [&](auto zero)
+    {
+      return findsOnlyRanges ? target::tallyRows<decltype(zero), false>(job)
+                             : target::tallyRows<decltype(zero), true>(job);
+    });
 }
 
 } // namespace vkern

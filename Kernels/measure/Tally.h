@@ -45,8 +45,9 @@ VKERN_INLINE Doubles loadDoubles(const Scalar* first, Index stride, int count)
   return convert<Doubles>(values);
 }
 
-/// Adds the `count` values from `position` on along x.
-template <class Scalar>
+/// Adds the `count` values from `position` on along x. Where the job only finds ranges, the figures
+/// of the original may be left out.
+template <class Scalar, bool HasOriginal = true>
 VKERN_INLINE void addToTally(
   Tally<Doubles>& tally, const ComparisonJob& job, const Index3& position, int count)
 {
@@ -71,6 +72,14 @@ VKERN_INLINE void addToTally(
   const Doubles infinity = splat<Doubles>(std::numeric_limits<double>::infinity());
   const Doubles nan = splat<Doubles>(std::numeric_limits<double>::quiet_NaN()); // in no range
   const Doubles finite = magnitude(decoded) < infinity ? decoded : nan;
+  tally.lowestDecoded = smaller(tally.lowestDecoded, decoded);
+  tally.highestDecoded = larger(tally.highestDecoded, decoded);
+  tally.lowestFinite = smaller(tally.lowestFinite, finite);
+  tally.highestFinite = larger(tally.highestFinite, finite);
+  if constexpr (!HasOriginal)
+  {
+    return;
+  }
   Doubles error = magnitude(original) < infinity ? magnitude(original - decoded) : Doubles{};
   original = magnitude(original) < infinity ? original : nan;
   for (int fill = 0; fill < job.fillCount; ++fill)
@@ -92,9 +101,12 @@ VKERN_INLINE void addToTally(
     small *= kErrorScale;
     large *= 1 / kErrorScale;
   }
-  tally = combine(tally,
-    { original, original, decoded, decoded, finite, finite, error, small * small,
-      ordinary * ordinary, large * large });
+  tally.lowestOriginal = smaller(tally.lowestOriginal, original);
+  tally.highestOriginal = larger(tally.highestOriginal, original);
+  tally.maxError = larger(tally.maxError, error);
+  tally.smallSquares += small * small;
+  tally.squares += ordinary * ordinary;
+  tally.largeSquares += large * large;
 }
 
 VKERN_TARGET_END

@@ -19,8 +19,8 @@ struct Runs
   Choice beginnings; // the same points as `firsts`
 };
 
-/// `bits` has the number that each active voxel has in its block. An item writes `Words` words: on
-/// the GPU, a whole sector of memory.
+/// `bits` has the number that each active voxel has in its block. An item writes `Words` words:
+/// where voxels are few, a whole sector of the GPU's memory.
 template <int Words>
 Storage<MaskWord> masksOf(const Topology& topology, const std::uint16_t* bits)
 {
@@ -115,8 +115,9 @@ Runs runsOf(const Pairs<SortKey>& sorted, const BlockLayout& layout, SortKey non
         partitionPoint(0, count, [&](Index point) { return keys[point] != none; });
       starts[blockCount] = voxelCount;
     });
+  const bool takesSingleWords = layout.words() == 1 || voxelCount > 2 * blockCount * layout.words();
   runs.topology.masks =
-    layout.words() == 1 ? masksOf<1>(runs.topology, bits) : masksOf<4>(runs.topology, bits);
+    takesSingleWords ? masksOf<1>(runs.topology, bits) : masksOf<4>(runs.topology, bits);
   return runs;
 }
 

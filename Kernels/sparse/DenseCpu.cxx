@@ -94,6 +94,9 @@ void mark(const MarkJob& job)
   }
 }
 
+template <class Word>
+constexpr bool kPacksRuns = kTarget != Target::Baseline && sizeof(Word) >= 4;
+
 /// The rows of a block lie far apart, and the CPU does not foresee them.
 template <class Word>
 VKERN_INLINE void prefetchBlock(const MoveJob& job, Index block, const Index* steps)
@@ -105,11 +108,31 @@ VKERN_INLINE void prefetchBlock(const MoveJob& job, Index block, const Index* st
   for (int word = 0; word < layout.words(); ++word)
   {
     const Word* first = corner + window.offsetOf(layout.stepTo(word * kWordBits));
-    for (MaskWord left = job.topology.maskOf(block, word); left != 0;)
+    const bool isActive = job.topology.maskOf(block, word) != 0;
+    for (int bit = 0; bit < kWordBits && isActive; bit += layout.side())
     {
-      const int bit = __builtin_ctzll(left);
       __builtin_prefetch(first + steps[bit], 0, 2);
-      left &= ~MaskWord{ 1 } << (bit | (layout.side() - 1));
+    }
+  }
+}
+
+/// Packs the active values of a word without a branch, `Run` neighbours at a time. It may write
+/// that many values past the last.
+template <int Run, class Word>
+VKERN_INLINE void packRuns(const Word* dense, const Index* steps, MaskWord active, Word* packed)
+{
+  if constexpr (kPacksRuns<Word>)
+  {
+    namespace simd = hwy::HWY_NAMESPACE;
+    constexpr int kLanes = std::min(Run, kWidth<Word>);
+    const simd::FixedTag<Word, kLanes> tag;
+    VKERN_UNROLL
+    for (int bit = 0; bit < kWordBits; bit += kLanes)
+    {
+      const MaskWord bits = active >> bit & ((1U << kLanes) - 1);
+      const auto mask = simd::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
+      simd::StoreU(simd::Compress(simd::LoadU(tag, dense + steps[bit]), mask), tag, packed);
+      packed += countBits(bits);
     }
   }
 }
@@ -118,6 +141,8 @@ template <class Word, bool IsToDense>
 void move(const MoveJob& job)
 {
   constexpr int kRun = 4; // every block's rows are whole runs
+  constexpr int kMostMovedSingly = 4;
+  constexpr int kBlocksAhead = 4;
   const TopologyView topology = job.topology;
   const BlockLayout layout = topology.layout;
   const View window = job.window.values;
@@ -125,6 +150,7 @@ void move(const MoveJob& job)
   const bool isGapless = stride == 1 && window.stride[0] == 1;
   const auto moveRun = [](Word* dense, Word* packed, int count)
   { std::memcpy(IsToDense ? dense : packed, IsToDense ? packed : dense, count * sizeof(Word)); };
+  const Word* end = job.packed.at<Word>({ job.packed.size[0], 0, 0 });
   Index steps[kWordBits];
   for (int bit = 0; bit < kWordBits; ++bit)
   {
@@ -135,9 +161,9 @@ void move(const MoveJob& job)
   {
     const Index3 corner = topology.cornerOf(block);
     const bool isInside = layout.liesIn(job.window.box(), corner);
-    if (!IsToDense && block + 1 < topology.blocks)
+    if (!IsToDense && block + kBlocksAhead < topology.blocks)
     {
-      prefetchBlock<Word>(job, block + 1, steps);
+      prefetchBlock<Word>(job, block + kBlocksAhead, steps);
     }
     Word* packed = job.packed.at<Word>({ topology.starts[block] - job.firstPlace, 0, 0 });
     for (int word = 0; word < layout.words(); ++word)
@@ -155,6 +181,12 @@ void move(const MoveJob& job)
         {
           moveRun(dense + steps[bit], packed + bit, kRun);
         }
+      }
+      else if (!IsToDense && kPacksRuns<Word> && isGapless && isInside &&
+        count > kMostMovedSingly && end - packed >= kWordBits + 2 * kRun)
+      {
+        layout.side() == kRun ? packRuns<kRun>(dense, steps, active, packed)
+                              : packRuns<2 * kRun>(dense, steps, active, packed);
       }
       else
       {

@@ -25,35 +25,47 @@ private:
   Storage<std::byte> values_;
 };
 
-/// NaN is left out. Each of several lanes has its own extremes, so that none waits for another.
+/// NaN is left out. Each of several lanes has its own extremes, which compilers make a vector of.
 template <class ValueAt>
 Interval rangeOf(const Span& places, ValueAt valueAt)
 {
-  constexpr int kLanes = 4;
-  Interval lanes[kLanes];
-  for (Index first = places.first; first < places.end; first += kLanes)
+  using Value = decltype(valueAt(0));
+  using Limits = std::numeric_limits<Value>;
+  constexpr int kLanes = 32 / sizeof(Value);
+  std::array<Value, kLanes> lowest{};
+  std::array<Value, kLanes> highest{};
+  lowest.fill(Limits::has_infinity ? Limits::infinity() : Limits::max());
+  highest.fill(Limits::has_infinity ? -Limits::infinity() : Limits::lowest());
+  Index first = places.first;
+  for (; first + kLanes <= places.end; first += kLanes)
   {
+#pragma GCC unroll 1
     for (int lane = 0; lane < kLanes; ++lane)
     {
-      const auto value = static_cast<double>(valueAt(std::min(first + lane, places.end - 1)));
-      lanes[lane].include({ value, value });
+      const Value value = valueAt(first + lane);
+      lowest[lane] = value < lowest[lane] ? value : lowest[lane];
+      highest[lane] = value > highest[lane] ? value : highest[lane];
     }
   }
-  for (const Interval& lane : lanes)
+  Interval range;
+  for (int lane = 0; lane < kLanes && first > places.first; ++lane)
   {
-    lanes[0].include(lane);
+    range.include({ static_cast<double>(lowest[lane]), static_cast<double>(highest[lane]) });
   }
-  return lanes[0];
+  for (; first < places.end; ++first)
+  {
+    const auto value = static_cast<double>(valueAt(first));
+    range.include({ value, value });
+  }
+  return range;
 }
 
 template <class T>
 Interval rangeOf(const Components& values, const Span& places)
 {
-  if (values.size() == 1)
+  if (values.size() == 1) // one component of a channel has no gaps
   {
-    return rangeOf(places,
-      [row = values.front().at<T>({}), stride = values.front().stride[0]](Index place)
-      { return row[place * stride]; });
+    return rangeOf(places, [row = values.front().at<T>({})](Index place) { return row[place]; });
   }
   return rangeOf(places,
     [&](Index place)
