@@ -57,7 +57,7 @@ def print_rows(
     data = support.compress(source, Mode="Lossless", Backend="Auto") if is_compressed else source
     for name, properties in itertools.islice(WORKS, works):
         expected: list[Any] = []
-        peer = median_seconds(lambda: expected.append(in_numpy(values, name, properties)), 1, 0)  # noqa: B023
+        peer = median_seconds(lambda: expected.append(in_numpy(values, name, properties)), 1)  # noqa: B023
         cells = [f"{values.nbytes / peer / 1e9:.2f}"]
         for backend in backends:
             proxy = getattr(support.simple, name)(

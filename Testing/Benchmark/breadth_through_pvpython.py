@@ -71,10 +71,10 @@ INPUTS: dict[str, tuple[Callable[[int], Values], Callable[[Values], Any], str | 
 class Bench:
     """The works on one input. Those of sparse grids take its peaks."""
 
-    def __init__(self, kind: str, side: int, folder: Path) -> None:
+    def __init__(self, kind: str, side: int, repeats: int, folder: Path) -> None:
         make, hold, through = INPUTS[kind]
         values = make(side)
-        self.kind, self.folder = kind, folder
+        self.kind, self.repeats, self.folder = kind, repeats, folder
         self.array = ["CELLS" if kind == "cells" else "POINTS", "v"]
         self.data, self.peaks = (source_of(hold(each)) for each in (values, peaks(values)))
         if through:
@@ -82,9 +82,11 @@ class Bench:
 
     def works(self) -> dict[str, Callable[[str], tuple[float, list[float]] | None]]:
         def of(name: str, data: Callable[[], Any], **properties: object) -> Any:
-            return lambda backend: time_proxy(
-                getattr(simple, name)(Input=data(), Backend=backend, **properties)
-            )
+            def run(backend: str) -> tuple[float, list[float]]:
+                proxy = getattr(simple, name)(Input=data(), Backend=backend, **properties)
+                return time_filter(proxy, self.repeats), figures_of(proxy)
+
+            return run
 
         compressed, sparse = simple.ZFPCompress(self.data), simple.ToSparseBlocks(self.peaks)
         modes = ("Error Bound", "Fixed Rate", "Fixed Accuracy", "Fixed Precision", "Lossless")
@@ -110,7 +112,9 @@ class Bench:
     def save(self, data: Any, name: str, backend: str) -> tuple[float, list[float]] | None:
         if backend != "Auto" or (name == "a.zfp" and self.kind in ("vectors", "compressed")):
             return None
-        return median_seconds(lambda: simple.SaveData(str(self.folder / name), data), REPEATS), []
+        return median_seconds(
+            lambda: simple.SaveData(str(self.folder / name), data), self.repeats
+        ), []
 
     def open(self, name: str, backend: str) -> tuple[float, list[float]] | None:
         if not (self.folder / name).exists():
@@ -123,10 +127,7 @@ class Bench:
             reader.UpdatePipeline()
             reader.GetDataInformation()
 
-        return median_seconds(read, REPEATS), figures_of(reader)
-
-
-REPEATS = 3
+        return median_seconds(read, self.repeats), figures_of(reader)
 
 
 def figures_of(proxy: Any) -> list[float]:
@@ -139,10 +140,6 @@ def figures_of(proxy: Any) -> list[float]:
         figures += [row["StdDev"] for row in support.rows_of(proxy)]
     simple.Delete(proxy)
     return figures
-
-
-def time_proxy(proxy: Any) -> tuple[float, list[float]]:
-    return time_filter(proxy, REPEATS), figures_of(proxy)
 
 
 def cell_of(work: Callable[[str], tuple[float, list[float]] | None], backends: list[str]) -> str:
@@ -159,14 +156,17 @@ def main() -> None:
     parser.add_argument("side", type=int)
     parser.add_argument("--inputs", nargs="+", choices=INPUTS, default=list(INPUTS))
     parser.add_argument("--works", default="", help="a pattern for their names")
-    parser.add_argument("--backends", nargs="+", default=["Auto", "CPU", "GPU"])
+    parser.add_argument("--backends", nargs="+", default=["CPU", "GPU", "Auto"])
+    parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     support.capture_messages()
     backends = ["Auto"] if support.why_no_gpu() else options.backends
     rows: dict[str, list[str]] = {}
     for kind in options.inputs:
         with tempfile.TemporaryDirectory() as folder:
-            for name, work in Bench(kind, options.side, Path(folder)).works().items():
+            for name, work in (
+                Bench(kind, options.side, options.repeats, Path(folder)).works().items()
+            ):
                 if re.search(options.works, name):
                     rows.setdefault(name, []).append(cell_of(work, backends))
                     print(kind, name, rows[name][-1], file=sys.stderr)

@@ -50,8 +50,9 @@ def source_of(data: Any) -> Any:
     return source
 
 
-def median_seconds(call: Callable[[], object], repeats: int, warm_ups: int = 1) -> float:
-    seconds = []
+def median_seconds(call: Callable[[], object], repeats: int) -> float:
+    """After a call to warm up, unless there is only one."""
+    seconds, warm_ups = [], int(repeats > 1)
     for _ in range(warm_ups + repeats):
         start = time.perf_counter()
         call()

@@ -15,7 +15,7 @@ import support
 from support import simple, vtk_to_numpy
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "Examples"
-PYTHON = "/usr/bin/python3"
+PYTHON = os.environ.get("VOLUMEKERNELS_TEST_PYTHON", "/usr/bin/python3")
 DATA = os.environ.get("VOLUMEKERNELS_DATA")
 NETCDF_DIMENSIONS = {"contour.nc": "(level, lat, lon)", "space_weather.nc": "(height, rLat, rLon)"}
 

@@ -7,7 +7,7 @@ import files
 import numpy as np
 import support
 from cases import result_of
-from files import elsewhere, open_file
+from files import elsewhere
 from support import field, simple
 
 
@@ -22,6 +22,10 @@ MODES = (
     (4, 0, 20, 200, 20, 2**32 - 9),
     (5, 0),
 )
+
+
+def read(path):
+    return simple.H5ZFPReader(FileName=str(path), Backend=support.BACKEND)
 
 
 class H5Zfp(files.TestCase):
@@ -55,9 +59,8 @@ class H5Zfp(files.TestCase):
                 datasets[f"é g/{len(datasets)}"] = (typed, chunks, mode, {})
         datasets["half"] = (values, (4, 8, 8), MODES[4], {"fillvalue": -7})
         expected = self.write(datasets)
-        reader = open_file(self.folder / "a.h5")
-        self.assertEqual(reader.GetXMLName(), "H5ZFPReader")
-        part = simple.ExtractSubset(Input=open_file(self.folder / "a.h5"), VOI=[3, 20, 9, 9, 7, 18])
+        reader = read(self.folder / "a.h5")
+        part = simple.ExtractSubset(Input=read(self.folder / "a.h5"), VOI=[3, 20, 9, 9, 7, 18])
         for name, decoded in expected.items():
             with self.subTest(name):
                 self.assert_same_bits(result_of(reader, name=name), decoded)
@@ -69,7 +72,7 @@ class H5Zfp(files.TestCase):
         expected = self.write(
             {name: (random.random(shape), shape, MODES[2], {}) for name, shape in shapes.items()}
         )
-        reader = open_file(self.folder / "a.h5")
+        reader = read(self.folder / "a.h5")
         self.assertEqual(list(reader.PointArrayStatus), ["a", "d"])
         self.assert_same_bits(result_of(reader, name="a"), expected["a"])
         reader.PointArrayStatus = ["b"]
@@ -78,15 +81,19 @@ class H5Zfp(files.TestCase):
             reader.PointArrayStatus = names
             self.assert_refused(reader, message)
 
+    def test_file_open_finds_the_reader(self):
+        self.write({"a": (np.ones((8, 8)), (8, 8), MODES[0], {})})
+        self.assertEqual(files.open_file(self.folder / "a.h5").GetXMLName(), "H5ZFPReader")
+
     def test_another_filter_is_named(self):
         self.write({"a": (np.ones((8, 8)), (8, 8), MODES[0], {"fletcher32": True})})
-        self.assert_refused(open_file(self.folder / "a.h5"), "also passes through HDF5's filter 3")
+        self.assert_refused(read(self.folder / "a.h5"), "also passes through HDF5's filter 3")
 
     def test_a_file_by_others(self):
         if not files.DATA:
             self.skipTest("VOLUMEKERNELS_DATA is not set")
         path = Path(files.DATA) / "zfp/test_zfp_054.h5"
-        found = result_of(open_file(path), name="compressed")
+        found = result_of(read(path), name="compressed")
         self.assertEqual(found.shape, (1, 1, 1024, 1))
         self.needs("h5py")
         self.assert_same_bits(

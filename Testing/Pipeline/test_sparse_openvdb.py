@@ -7,14 +7,8 @@ from pathlib import Path
 import numpy as np
 import sparse_support
 import support
+from files import PYTHON, has_module
 from sparse_support import BLOCK_SIZES, active, boxes, merged, patchy
-
-PYTHON = "/usr/bin/python3"
-
-
-def has_openvdb():
-    command = [PYTHON, "-c", "import pyopenvdb"]
-    return Path(PYTHON).exists() and subprocess.run(command, capture_output=True).returncode == 0
 
 
 def rows(data):
@@ -58,6 +52,6 @@ class OpenVdb(sparse_support.TestCase):
                 )
 
 
-if not has_openvdb():
+if not has_module("pyopenvdb"):
     support.skip("python3-openvdb is not installed")
 support.main()
