@@ -17,9 +17,10 @@ struct ScanAlong
   using Scanner = GroupScanner<Kind, Stored>;
   using State = typename Scanner::State;
 
-  static constexpr int kThreads = 256;
-  static constexpr int kBytesPerThread = 128;
-  static constexpr int kRun = kBytesPerThread / sizeof(Stored) / (Scanner::kHasFactors ? 2 : 1);
+  // Long runs spread the cost of joining the threads' states, so factors take threads, not places.
+  static constexpr int kThreads = Scanner::kHasFactors ? 160 : 256;
+  static constexpr int kResidentBlocks = Scanner::kHasFactors ? 4 : sizeof(State) > 8 ? 5 : 6;
+  static constexpr int kRun = 128 / sizeof(Stored);
   static constexpr int kTile = kThreads * kRun;
 
   /// The state since the start of the last line that begins in a run, if one does.
@@ -34,6 +35,7 @@ struct ScanAlong
     State state;
     int beginsLine = 0;
   };
+  static_assert(kThreads >= 32 * LookBack<State>::kLevels);
   using BlockScan = cub::BlockScan<Segment, kThreads, cub::BLOCK_SCAN_WARP_SCANS>;
 
   /// A warp loads and stores its values side by side, and its threads scan them run by run.
@@ -173,7 +175,7 @@ struct ScanAlong
 };
 
 template <class Scan>
-__global__ void __launch_bounds__(Scan::kThreads, sizeof(typename Scan::State) > 8 ? 5 : 6)
+__global__ void __launch_bounds__(Scan::kThreads, Scan::kResidentBlocks)
   scanAlongKernel(const __grid_constant__ Lines lines, const __grid_constant__ Scan scan)
 {
   __shared__ cub::Uninitialized<typename Scan::Shared> shared;
