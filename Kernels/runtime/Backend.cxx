@@ -15,8 +15,8 @@ namespace
 
 // Measured on an H100 with PCIe 5 and 16 Xeon cores.
 constexpr double kStartSeconds = 0.4;
-constexpr double kJobSeconds = 1e-3;
-constexpr double kPieceSeconds = 60e-6;
+constexpr double kJobSeconds = 0.25e-3;
+constexpr double kStepSeconds = 60e-6;
 constexpr double kStagedBytesPerCoreSecond = 1.5e9;
 constexpr double kLinkBytesPerSecond = 25e9;
 
@@ -24,9 +24,10 @@ double secondsSavedByGpu(const Workload& workload)
 {
   const auto bytes = static_cast<double>(workload.bytes);
   const double cores = threadCount();
-  const double onCpu = bytes / (cores * workload.bytesPerCoreSecond);
+  const double tiles = std::max(bytes / static_cast<double>(tileBytesFor(Backend::Cpu)), 1.0);
+  const double onCpu = bytes / (std::min(cores, tiles) * workload.bytesPerCoreSecond);
   const double onGpu = bytes / std::min(cores * kStagedBytesPerCoreSecond, kLinkBytesPerSecond);
-  return onCpu - onGpu - kJobSeconds - static_cast<double>(workload.furtherPieces) * kPieceSeconds;
+  return onCpu - onGpu - kJobSeconds - static_cast<double>(workload.furtherSteps) * kStepSeconds;
 }
 
 /// Starting the GPU is put off until it would have paid for itself. A single small job never waits
@@ -64,7 +65,7 @@ void Workload::include(const Workload& other)
   bytes += other.bytes;
   bytesPerCoreSecond = static_cast<double>(bytes) / coreSeconds;
   space = std::max(space, other.space);
-  furtherPieces += other.furtherPieces + 1;
+  furtherSteps += other.furtherSteps + 1;
 }
 
 const char* nameOf(Backend backend)

@@ -31,7 +31,7 @@ struct Workload
   Index bytes = 0;
   double bytesPerCoreSecond = 0;
   Space space = Space::Host; // where its data lies
-  Index furtherPieces = 0;   // each of which has launches and waits of its own
+  Index furtherSteps = 0;    // such as pieces, with launches and waits of their own
 
   /// Adds another piece of the job.
   void include(const Workload& other);

@@ -16,6 +16,9 @@ constexpr Index kStagedBytes = 2 << 20;
 // The inputs, the keys that are sorted, and the result.
 constexpr Index kDeviceBytesPerInputByte = 4;
 
+// For Auto: the kernels of a map wait for each other's counts, and their memory is given back.
+constexpr Index kStepsOnDevice = 20;
+
 /// All cores copy through pinned memory, which is several times faster than the driver's own way.
 void stagedTransfer(std::byte* to, const std::byte* from, Index bytes, bool isUpload)
 {
@@ -99,8 +102,10 @@ Backend runInSpace(Backend requested, const Workload& workload, const Progress& 
     const std::shared_ptr<void> atEnd(nullptr, [](void*) { releaseIdleDeviceMemory(); });
     job(Space::Device);
   };
+  Workload inSteps = workload;
+  inSteps.furtherSteps += kStepsOnDevice;
   // As one tile, the job has a thread of this library's, which is bound to the right GPU.
-  return runOn(requested, workload, [&](Backend chosen)
+  return runOn(requested, inSteps, [&](Backend chosen)
     { chosen == Backend::Gpu ? forEachTile(chosen, 1, progress, onGpu) : job(Space::Host); });
 }
 

@@ -236,7 +236,12 @@ void printVolume(const Volume& volume, const SparsePeers& peers, double copySpee
     transfer(dense.data(), Space::Device, field.memory.get(), Space::Host, bytes);
     const DeviceArray array{ interleaved(dense.data(), field.shape, Space::Device), format,
       selectors };
-    ours = gigabytesPerSecond(bytes, 15, [&] { map = sparsifyOnDevice({ array }, layout); });
+    ours = gigabytesPerSecond(bytes, 15,
+      [&]
+      {
+        map = BlockMap();
+        map = sparsifyOnDevice({ array }, layout);
+      });
     check(map.in(Space::Host), field);
     peer = volume.isForTorch ? timeScript(peers.torch, kTorchGather, field, map.topology) : 0;
   }
