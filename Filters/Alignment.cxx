@@ -1,8 +1,8 @@
 #include "Alignment.h"
 
+#include "GridPoints.h"
 #include "Surfaces.h"
 #include "Volume.h"
-#include "VoxelMesh.h"
 #include "runtime/Error.h"
 
 #include <vtkImageData.h>

@@ -1,6 +1,7 @@
 // One array of a dataset as reductions, projections and scans take it.
 #pragma once
 
+#include "ArraySelection.h"
 #include "Lattice.h"
 #include "reduce/Volume.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Volume.h"
+#include "ArraySelection.h"
 #include "zfp/Compress.h"
 
 #include <map>

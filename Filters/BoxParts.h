@@ -1,8 +1,8 @@
 // Which rank draws which boxes of a sparse grid.
 #pragma once
 
+#include "GridPoints.h"
 #include "Grids.h"
-#include "VoxelMesh.h"
 #include "sparse/BlockMap.h"
 
 #include <map>

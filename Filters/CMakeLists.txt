@@ -34,6 +34,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Alignment.cxx
     Analysis.cxx
     Arranger.cxx
+    ArraySelection.cxx
     ArraySource.cxx
     BoxParts.cxx
     Boxes.cxx
@@ -42,12 +43,14 @@ vtk_module_add_module(VolumeKernels::Filters
     Cropping.cxx
     Draft.cxx
     ErrorField.cxx
+    GridPoints.cxx
     Grids.cxx
     Hdf5.cxx
     Hdf5Output.cxx
     Job.cxx
     Lattice.cxx
     LazyValues.cxx
+    MemoryLimit.cxx
     MeshJoining.cxx
     Parallel.cxx
     Placement.cxx

@@ -1,7 +1,7 @@
 // The table on ZFPCompress's second port.
 #pragma once
 
-#include "Volume.h"
+#include "ArraySelection.h"
 #include "sparse/Compression.h"
 
 #include <string>

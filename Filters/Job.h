@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Volume.h"
+#include "ArraySelection.h"
 #include "runtime/Pipeline.h"
 
 namespace vkern

@@ -1,6 +1,7 @@
 #include "PlainCopy.h"
 
 #include "ArraySource.h"
+#include "MemoryLimit.h"
 #include "PlainArray.h"
 #include "SparseVolume.h"
 #include "runtime/Error.h"

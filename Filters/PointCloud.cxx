@@ -1,9 +1,9 @@
 #include "PointCloud.h"
 
 #include "ArraySource.h"
+#include "GridPoints.h"
 #include "Lattice.h"
 #include "StockLimits.h"
-#include "VoxelMesh.h"
 #include "runtime/Error.h"
 #include "runtime/Overlaps.h"
 #include "sparse/MapOperations.h"

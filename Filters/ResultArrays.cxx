@@ -1,8 +1,8 @@
 #include "ResultArrays.h"
 
 #include "ArraySource.h"
+#include "MemoryLimit.h"
 #include "PlainArray.h"
-#include "SparseVolume.h"
 #include "StockLimits.h"
 
 namespace vkern

@@ -44,11 +44,7 @@ sparse::HeldMap heldPartOf(
 /// Gives the grids sparse arrays of their own, so that expanding them leaves other datasets' alone.
 void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend);
 
-/// Throws InputError, which begins with `subject` and names the size, for an array that does not
-/// fit into memory.
-void requireMemoryFor(const std::string& subject, const Shape& shape, const std::string& mend);
-void requireExpandable(vtkDataArray* array, const Shape& shape);
-void requireExpandable(const std::string& subject, const Shape& shape);
+/// Throws InputError for a sparse array that would not fit into memory.
 void requireExpandable(const std::vector<vtkDataSet*>& grids);
 
 /// Readies sparse arrays for stock filters: expands those that they would misread.

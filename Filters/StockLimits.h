@@ -1,7 +1,7 @@
 // The arrays that VTK cannot use in another form than its own.
 #pragma once
 
-#include "Volume.h"
+#include "ArraySelection.h"
 #include "vtkOnDemandArray.h"
 
 namespace vkern

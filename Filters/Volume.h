@@ -1,4 +1,4 @@
-// The grids of a dataset, and the arrays on them that a filter is to work on.
+// The grids of a dataset, their extents and their arrays.
 #pragma once
 
 #include "Grids.h"
@@ -6,22 +6,12 @@
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
 
-#include <string>
-#include <vector>
-
-class vtkAlgorithm;
 class vtkDataObject;
 class vtkDataSet;
 class vtkDataSetAttributes;
 
 namespace vkern
 {
-
-/// In a list of array names, this stands for every numeric array.
-inline constexpr const char* kAllArrays = "(all)";
-
-/// As the name of one array, this leaves the choice to choiceOf().
-inline constexpr const char* kDefaultArray = "(default)";
 
 /// Null for anything but a grid.
 const int* extentOf(vtkDataObject* data);
@@ -44,29 +34,6 @@ void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to);
 void addInRolesOf(vtkAbstractArray* model, vtkDataSetAttributes* from, vtkAbstractArray* array,
   vtkDataSetAttributes* to);
 
-/// An array on one grid.
-struct ArrayPiece
-{
-  vtkSmartPointer<vtkDataArray> array;
-  vtkDataSetAttributes* attributes;
-  Index3 size;
-  Blanks blanks;
-
-  /// Puts `replacement` in the array's place, with its labels and attribute roles.
-  void replaceWith(vtkDataArray* replacement) const;
-};
-
-/// The arrays of one name, type and component count on all grids of a dataset.
-struct VolumeArray
-{
-  std::string name;
-  bool isOnCells;
-  std::vector<ArrayPiece> pieces;
-
-  /// On this rank.
-  Index valueCount() const;
-};
-
 /// Makes `output` a copy of `input` that shares its arrays but none of its grids, and returns those
 /// of the output. Other blocks of a composite pass through. Throws InputError if the input holds
 /// data but no grid.
@@ -74,30 +41,5 @@ Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks
 
 /// Those that are not empty.
 Grids gridsOf(vtkDataObject* data, const Ranks& ranks);
-
-/// Never selects ghost arrays, or arrays without a name. Throws InputError for a name that no grid
-/// has as a numeric array, unless all grids are empty.
-std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
-  const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames);
-
-struct ArrayChoice
-{
-  std::string name; // empty if there is none
-  bool isOnCells = false;
-};
-
-/// What the `index`th of a filter's SetInputArrayToProcess() calls names. The default of the first
-/// is the active scalars, or else the first array.
-/// An array of boxes is found whether it is said to be on points or on cells.
-ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index);
-
-/// Whether some grid has an array of that name on its cells, or points, and none on the others.
-bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bool ofCells);
-
-/// The array of that choice. Throws
-/// InputError, naming `property`, unless every grid has it, with one type and component count.
-/// Bits come as bytes.
-VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,
-  const std::string& property);
 
 } // namespace vkern

@@ -1,14 +1,8 @@
 #include "VoxelMesh.h"
 
 #include "PlainArray.h"
-#include "Volume.h"
-#include "runtime/Error.h"
 
 #include <vtkCellArray.h>
-#include <vtkImageData.h>
-#include <vtkMath.h>
-#include <vtkMatrix4x4.h>
-#include <vtkRectilinearGrid.h>
 #include <vtkTypeInt64Array.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -27,88 +21,6 @@ vtkSmartPointer<vtkTypeInt64Array> adoptIds(Buffer ids, Index count)
 }
 
 } // namespace
-
-GridPoints::GridPoints(vtkDataSet* grid)
-  : extent_(boxOf(extentOf(grid)))
-{
-  if (auto* image = vtkImageData::SafeDownCast(grid))
-  {
-    std::copy_n(
-      image->GetIndexToPhysicalMatrix()->GetData(), transform_.size(), transform_.begin());
-  }
-  else if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid))
-  {
-    vtkDataArray* coordinates[] = { rectilinear->GetXCoordinates(), rectilinear->GetYCoordinates(),
-      rectilinear->GetZCoordinates() };
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      requireLength(coordinates[axis], { extent_.size[axis], 1, 1 }, false);
-      for (Index index = 0; index < extent_.size[axis]; ++index)
-      {
-        axes_[axis].push_back(coordinates[axis]->GetComponent(index, 0));
-      }
-    }
-  }
-  else
-  {
-    points_ = vtkPointSet::SafeDownCast(grid)->GetPoints();
-    if (!points_ || points_->GetNumberOfPoints() != product(extent_.size))
-    {
-      throw InputError("A curvilinear grid does not have a point for each place of its extent.");
-    }
-  }
-}
-
-std::array<double, 3> GridPoints::at(const Index3& index) const
-{
-  std::array<double, 3> point{};
-  if (points_)
-  {
-    points_->GetPoint(flatten(index, extent_.size), point.data());
-    return point;
-  }
-  if (!axes_[0].empty())
-  {
-    return { axes_[0][index[0]], axes_[1][index[1]], axes_[2][index[2]] };
-  }
-  const auto [i, j, k] = Box{ index }.movedBy(extent_.origin).origin;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    const double* row = transform_.data() + 4 * axis;
-    point[axis] = row[0] * static_cast<double>(i) + row[1] * static_cast<double>(j) +
-      row[2] * static_cast<double>(k) + row[3];
-  }
-  return point;
-}
-
-std::vector<Index3> GridPoints::cornerSteps() const
-{
-  std::vector<Index3> steps(1);
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    const std::size_t count = extent_.size[axis] > 1 ? steps.size() : 0;
-    for (std::size_t corner = 0; corner < count; ++corner)
-    {
-      steps.push_back(steps[corner]);
-      steps.back()[axis] = 1;
-    }
-    if (count == 2) // a quad's corners go round
-    {
-      std::swap(steps[2], steps[3]);
-    }
-  }
-  if (steps.size() == 8)
-  {
-    double edges[3][3];
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      vtkMath::Subtract(at({ axis == 0, axis == 1, axis == 2 }).data(), at({}).data(), edges[axis]);
-    }
-    std::rotate(
-      steps.begin(), steps.begin() + (vtkMath::Determinant3x3(edges) < 0 ? 4 : 0), steps.end());
-  }
-  return steps;
-}
 
 DoubleRows::DoubleRows(Index rows, int components, Index parts)
   : shape_{ ScalarType::Float64, { rows, 1, 1 }, components }

@@ -1,7 +1,7 @@
 // An array as the pieces of one bare zfp stream.
 #pragma once
 
-#include "Volume.h"
+#include "ArraySelection.h"
 #include "zfp/StreamHeader.h"
 #include "zfp/WholeStream.h"
 

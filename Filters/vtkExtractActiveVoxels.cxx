@@ -1,6 +1,7 @@
 #include "vtkExtractActiveVoxels.h"
 
 #include "ArraySource.h"
+#include "GridPoints.h"
 #include "MeshJoining.h"
 #include "PlainArray.h"
 #include "SparseVolume.h"

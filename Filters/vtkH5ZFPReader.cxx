@@ -1,8 +1,8 @@
 #include "vtkH5ZFPReader.h"
 
+#include "MemoryLimit.h"
 #include "PlainArray.h"
 #include "Running.h"
-#include "SparseVolume.h"
 #include "Volume.h"
 #include "ZfpFilterValues.h"
 #include "runtime/Error.h"

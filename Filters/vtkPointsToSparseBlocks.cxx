@@ -1,5 +1,6 @@
 #include "vtkPointsToSparseBlocks.h"
 
+#include "ArraySelection.h"
 #include "Boxes.h"
 #include "PointCloud.h"
 #include "SparseProperties.h"

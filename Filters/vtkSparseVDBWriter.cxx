@@ -1,5 +1,6 @@
 #include "vtkSparseVDBWriter.h"
 
+#include "ArraySelection.h"
 #include "Boxes.h"
 #include "Draft.h"
 #include "Lattice.h"

@@ -1,0 +1,19 @@
+// Refuses an array that the machine cannot hold, before anything tries to expand it.
+#pragma once
+
+#include "runtime/View.h"
+
+#include <string>
+
+class vtkDataArray;
+
+namespace vkern
+{
+
+/// Throws InputError, which begins with `subject` and names the size, for an array that does not
+/// fit into memory.
+void requireMemoryFor(const std::string& subject, const Shape& shape, const std::string& mend);
+void requireExpandable(vtkDataArray* array, const Shape& shape);
+void requireExpandable(const std::string& subject, const Shape& shape);
+
+} // namespace vkern
