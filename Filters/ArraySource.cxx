@@ -46,6 +46,11 @@ Components viewsOf(vtkDataArray* array, const Shape& shape)
 
 } // namespace
 
+bool holdsNumbers(vtkAbstractArray* array)
+{
+  return vtkDataArray::SafeDownCast(array) && array->GetDataType() != VTK_BIT;
+}
+
 ScalarType scalarTypeOfVtk(int vtkType)
 {
   return visitArrayType<ScalarType>(

@@ -3,10 +3,14 @@
 
 #include "runtime/Source.h"
 
+class vtkAbstractArray;
 class vtkDataArray;
 
 namespace vkern
 {
+
+/// Whether the kernels can read it, which they cannot bits, strings or variants. Null has none.
+bool holdsNumbers(vtkAbstractArray* array);
 
 /// For a VTK type of any numbers but bits.
 ScalarType scalarTypeOfVtk(int vtkType);

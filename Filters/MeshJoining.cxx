@@ -123,9 +123,7 @@ void joinAttributes(const Meshes& meshes, int kind, vtkDataSetAttributes* whole)
       vtkDataSetAttributes* own = mesh->GetAttributes(kind);
       vtkAbstractArray* part =
         model->GetName() ? own->GetAbstractArray(model->GetName()) : own->GetAbstractArray(index);
-      if (part && !part->GetName() == !model->GetName() &&
-        part->GetDataType() == model->GetDataType() &&
-        part->GetNumberOfComponents() == model->GetNumberOfComponents())
+      if (isLike(part, model) && !part->GetName() == !model->GetName())
       {
         parts.push_back(part);
       }
@@ -135,9 +133,9 @@ void joinAttributes(const Meshes& meshes, int kind, vtkDataSetAttributes* whole)
       continue;
     }
     Comparison measured;
-    const bool isNumeric = vtkDataArray::SafeDownCast(model) && model->GetDataType() != VTK_BIT;
     addInRolesOf(model, first,
-      isNumeric ? joinedNumbers(parts, measured).Get() : joinedTuples(parts).Get(), whole);
+      holdsNumbers(model) ? joinedNumbers(parts, measured).Get() : joinedTuples(parts).Get(),
+      whole);
   }
 }
 

@@ -1,6 +1,8 @@
 #include "PlainArray.h"
 
+#include "ArraySource.h"
 #include "ArrayTypes.h"
+#include "Volume.h"
 #include "vtkResultArray.h"
 
 #include <vtkTypeTraits.h>
@@ -8,8 +10,12 @@
 namespace vkern
 {
 
-int vtkTypeOf(ScalarType type)
+int vtkTypeOf(ScalarType type, vtkDataArray* like)
 {
+  if (holdsNumbers(like) && scalarTypeOfVtk(like->GetDataType()) == type)
+  {
+    return like->GetDataType();
+  }
   return visit(type, [](auto zero) { return vtkTypeTraits<decltype(zero)>::VTKTypeID(); });
 }
 
@@ -20,6 +26,15 @@ vtkSmartPointer<vtkDataArray> newPlainArray(int vtkType, const Shape& shape, Buf
   array->SetNumberOfComponents(shape.components);
   array->SetVoidArray(memory.release(), product(shape.size) * shape.components, 0,
     vtkAbstractArray::VTK_DATA_ARRAY_FREE);
+  return array;
+}
+
+vtkSmartPointer<vtkDataArray> newPlainArray(
+  vtkDataArray* like, const Shape& shape, Buffer memory, Comparison measured)
+{
+  const auto array = newPlainArray(like->GetDataType(), shape, std::move(memory));
+  copyLabels(like, array);
+  setMeasured(array, std::move(measured));
   return array;
 }
 

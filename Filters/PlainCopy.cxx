@@ -47,10 +47,8 @@ public:
 
   vtkSmartPointer<vtkAbstractArray> toArray()
   {
-    const auto plain = newPlainArray(array_->GetDataType(), shape_, std::move(memory_));
-    copyLabels(array_, plain);
+    const auto plain = newPlainArray(array_, shape_, std::move(memory_), std::move(measured_));
     noteSparseForm(plain, nullptr);
-    setMeasured(plain, std::move(measured_));
     return plain;
   }
 
@@ -84,13 +82,11 @@ vtkSmartPointer<vtkAbstractArray> copyRows(
 std::vector<vtkSmartPointer<vtkAbstractArray>> plainCopiesOf(
   const std::vector<ArrayBox>& parts, Backend backend, const Progress& progress)
 {
-  const auto isNumeric = [](const ArrayBox& part)
-  { return vtkDataArray::SafeDownCast(part.array) && part.array->GetDataType() != VTK_BIT; };
   std::vector<Expansion> expansions;
   std::vector<Workload> workloads;
   for (const ArrayBox& part : parts)
   {
-    if (isNumeric(part))
+    if (holdsNumbers(part.array))
     {
       workloads.push_back(expansions.emplace_back(part).workload());
     }
@@ -104,8 +100,8 @@ std::vector<vtkSmartPointer<vtkAbstractArray>> plainCopiesOf(
   auto expansion = expansions.begin();
   for (const ArrayBox& part : parts)
   {
-    copies.push_back(
-      isNumeric(part) ? expansion++->toArray() : copyRows(part.array, part.size, part.box));
+    copies.push_back(holdsNumbers(part.array) ? expansion++->toArray()
+                                              : copyRows(part.array, part.size, part.box));
   }
   return copies;
 }

@@ -156,8 +156,7 @@ std::string whyNotBinned(const Blocks& blocks, const std::string& name)
   {
     vtkDataArray* array = block->GetPointData()->GetArray(name.c_str());
     vtkDataArray* first = found.pieces.empty() ? array : found.pieces.front().array.Get();
-    if (!array || array->GetDataType() != first->GetDataType() ||
-      array->GetNumberOfComponents() != first->GetNumberOfComponents())
+    if (!isLike(array, first))
     {
       return blocks.size() == 1 ? "the input has no such numeric point array"
                                 : "not all blocks have it as a point array of one type";

@@ -121,8 +121,7 @@ void fillReductionTable(const Analysis& analysis, const reduce::Reduction& reduc
   const std::string& whyNoIntegral, vtkTable* table)
 {
   using reduce::Summary;
-  const ArrayPiece& first = analysis.array().pieces.front();
-  const ScalarType type = sourceOf(first.array, first.size)->shape().type;
+  const ScalarType type = scalarTypeOfVtk(analysis.array().pieces.front().array->GetDataType());
   const std::vector<Summary>& summaries = reduction.summaries;
   std::vector<int> rows(summaries.size());
   std::iota(rows.begin(), rows.end(), 0);

@@ -1,6 +1,5 @@
 #include "ResultArrays.h"
 
-#include "ArraySource.h"
 #include "MemoryLimit.h"
 #include "PlainArray.h"
 #include "StockLimits.h"
@@ -74,9 +73,8 @@ std::vector<vtkSmartPointer<vtkDataArray>> ResultArrays::release(
         ranges[index] = compare(values, values);
       }
     });
-  const bool keepsType = scalarTypeOfVtk(like->GetDataType()) == shape_.type;
-  const auto labels = vtk::TakeSmartPointer(
-    vtkDataArray::CreateDataArray(keepsType ? like->GetDataType() : vtkTypeOf(shape_.type)));
+  const auto labels =
+    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkTypeOf(shape_.type, like)));
   labels->SetName(name.c_str());
   labels->CopyComponentNames(like);
 
@@ -85,10 +83,8 @@ std::vector<vtkSmartPointer<vtkDataArray>> ResultArrays::release(
   {
     if (memory_[index])
     {
-      arrays[index] = newPlainArray(
-        labels->GetDataType(), shapeOf(places_[index].values), std::move(memory_[index]));
-      copyLabels(labels, arrays[index]);
-      setMeasured(arrays[index], std::move(ranges[index]));
+      arrays[index] = newPlainArray(labels, shapeOf(places_[index].values),
+        std::move(memory_[index]), std::move(ranges[index]));
     }
     else if (places_[index].isHere())
     {

@@ -38,20 +38,6 @@ public:
   std::weak_ptr<const sparse::SparseArray> Form;
 };
 
-int vtkTypeFor(ScalarType type, vtkDataArray* like)
-{
-  const int vtkType = vtkTypeOf(type);
-  const int liked = like ? like->GetDataType() : vtkType;
-  bool suits = false;
-  switch (liked)
-  {
-    vtkTemplateMacro(suits = scalarTypeOf<VTK_TT>() == type);
-    default:
-      break;
-  }
-  return suits ? liked : vtkType;
-}
-
 /// Calls `visit` with each array that is still nothing but its sparse form.
 template <class Visit>
 void forEachSparseArray(const std::vector<vtkDataSet*>& grids, Visit visit)
@@ -85,7 +71,7 @@ vtkSmartPointer<vtkDataArray> newSparseArray(
       "' has too many components for so large a domain. Leave it out, or use larger voxels.");
   }
   // Expanding happens inside other filters, where a GPU's failure could not be reported.
-  vtkSmartPointer<vtkDataArray> array = newOnDemandArray(vtkTypeFor(shape.type, like),
+  vtkSmartPointer<vtkDataArray> array = newOnDemandArray(vtkTypeOf(shape.type, like),
     { form, std::move(measured) }, backend == Backend::Cpu ? Backend::Cpu : Backend::Auto);
   array->SetName(form->format().name.c_str());
   if (like)
@@ -104,7 +90,7 @@ SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend
   SparseForm form = note ? note->Form.lock() : nullptr;
   if (!form || form->shape().size != size || array->GetNumberOfTuples() != product(size) ||
     array->GetNumberOfComponents() != form->shape().components ||
-    vtkTypeFor(form->shape().type, array) != array->GetDataType())
+    vtkTypeOf(form->shape().type, array) != array->GetDataType())
   {
     return nullptr;
   }

@@ -36,15 +36,12 @@ bool haveOnlyNumbers(const Grids& grids, bool ofCells)
     for (int index = 0; index < own->GetNumberOfArrays(); ++index)
     {
       vtkDataArray* array = own->GetArray(index);
-      areAlike &= array && array->GetDataType() != VTK_BIT && array->GetName() && *array->GetName();
+      areAlike &= holdsNumbers(array) && array->GetName() && *array->GetName();
     }
     for (int index = 0; areAlike && index < first->GetNumberOfArrays(); ++index)
     {
       vtkDataArray* model = first->GetArray(index);
-      vtkDataArray* array = own->GetArray(model->GetName());
-      areAlike &= model == first->GetGhostArray() ||
-        (array && array->GetDataType() == model->GetDataType() &&
-          array->GetNumberOfComponents() == model->GetNumberOfComponents());
+      areAlike &= model == first->GetGhostArray() || isLike(own->GetArray(model->GetName()), model);
     }
   }
   return areAlike;

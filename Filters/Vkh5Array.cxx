@@ -152,7 +152,7 @@ vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, con
   Values values = readValues(node, size, box, progress);
   const auto empty = vtk::TakeSmartPointer(
     vtkDataArray::CreateDataArray(vtkType == VTK_BIT ? VTK_UNSIGNED_CHAR : vtkType));
-  if (sourceOf(empty, {})->shape().type != values.shape.type ||
+  if (scalarTypeOfVtk(empty->GetDataType()) != values.shape.type ||
     values.shape.components != node.getOne<int>("Components") ||
     (vtkType == VTK_BIT && !values.plain))
   {
@@ -171,10 +171,7 @@ vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, con
   }
   Comparison measured =
     rangesOf(node, PlainSource(interleaved(values.plain.get(), values.shape)), isWhole);
-  const auto array = newPlainArray(empty->GetDataType(), values.shape, std::move(values.plain));
-  copyLabels(empty, array);
-  setMeasured(array, std::move(measured));
-  return array;
+  return newPlainArray(empty, values.shape, std::move(values.plain), std::move(measured));
 }
 
 } // namespace

@@ -122,6 +122,12 @@ void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells)
   }
 }
 
+bool isLike(vtkAbstractArray* array, vtkAbstractArray* model)
+{
+  return array && array->GetDataType() == model->GetDataType() &&
+    array->GetNumberOfComponents() == model->GetNumberOfComponents();
+}
+
 void addInRolesOf(vtkAbstractArray* model, vtkDataSetAttributes* from, vtkAbstractArray* array,
   vtkDataSetAttributes* to)
 {

@@ -27,6 +27,9 @@ Box cellsOf(const Box& points, const Index3& cellCounts);
 /// Throws InputError unless the array has a tuple for each place of the lattice.
 void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells);
 
+/// Whether both have one type and number of components. `array` may be null.
+bool isLike(vtkAbstractArray* array, vtkAbstractArray* model);
+
 /// The name, component names, lookup table and information keys.
 void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to);
 

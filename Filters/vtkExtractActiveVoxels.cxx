@@ -94,7 +94,7 @@ vtkSmartPointer<vtkAbstractArray> activeTuplesOf(
   vtkAbstractArray* array, const sparse::BlockMap& map, Backend backend)
 {
   auto* numeric = vtkDataArray::SafeDownCast(array);
-  if (!numeric || numeric->GetDataType() == VTK_BIT)
+  if (!holdsNumbers(array))
   {
     return copyTuples(array, map.topology);
   }

@@ -15,7 +15,7 @@ vtkSmartPointer<vtkDataArray> wrap(const char* name, int vtkType, const void* va
   const int size[3], int components, gpu::Stream stream)
 {
   const auto labels = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(vtkType));
-  if (!name || !labels->IsNumeric() || labels->GetDataType() != vtkType || vtkType == VTK_BIT ||
+  if (!name || !holdsNumbers(labels) || labels->GetDataType() != vtkType ||
     std::min({ size[0], size[1], size[2], components }) < 1)
   {
     throw InputError("it needs a name, a numeric type, and sizes of one or more");
