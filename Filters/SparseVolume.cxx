@@ -70,9 +70,8 @@ vtkSmartPointer<vtkDataArray> newSparseArray(
     throw InputError("Array '" + form->format().name +
       "' has too many components for so large a domain. Leave it out, or use larger voxels.");
   }
-  // Expanding happens inside other filters, where a GPU's failure could not be reported.
-  vtkSmartPointer<vtkDataArray> array = newOnDemandArray(vtkTypeOf(shape.type, like),
-    { form, std::move(measured) }, backend == Backend::Cpu ? Backend::Cpu : Backend::Auto);
+  vtkSmartPointer<vtkDataArray> array =
+    newOnDemandArray(vtkTypeOf(shape.type, like), { form, std::move(measured) }, backend);
   array->SetName(form->format().name.c_str());
   if (like)
   {
@@ -199,12 +198,7 @@ void exposeSparseArrays(const std::vector<vtkDataSet*>& grids)
     [](vtkDataSetAttributes* attributes, vtkDataArray* array, const SparseForm&,
       const Comparison& measured)
     {
-      Interval range;
-      for (const ComponentComparison& component : measured.components)
-      {
-        range.include(component.decoded);
-      }
-      if (!whyKeptExpanded(array->GetDataType(), range).empty())
+      if (!whyKeptExpanded(array->GetDataType(), measured).empty())
       {
         attributes->AddArray(plainViewOf(array));
       }

@@ -31,7 +31,7 @@ std::string whyKeptPlain(const VolumeArray& array)
   return "";
 }
 
-std::string whyKeptExpanded(int vtkType, const Interval& range)
+std::string whyKeptExpanded(int vtkType, const Comparison& measured)
 {
   if (vtkType == VTK_FLOAT || vtkType == VTK_DOUBLE)
   {
@@ -40,6 +40,11 @@ std::string whyKeptExpanded(int vtkType, const Interval& range)
   if (vtkType == VTK_ID_TYPE)
   {
     return "VTK reads ids only from plain arrays";
+  }
+  Interval range;
+  for (const ComponentComparison& component : measured.components)
+  {
+    range.include(component.decoded);
   }
   if (range.lowest < 0)
   {
@@ -53,16 +58,9 @@ std::string whyKeptExpanded(int vtkType, const Interval& range)
 vtkSmartPointer<vtkDataArray> newStoredArray(
   vtkDataArray* like, const StoredForm& stored, Backend backend)
 {
-  // Expanding happens inside other filters, where a GPU's failure could not be reported.
-  const auto array = newOnDemandArray(
-    like->GetDataType(), stored, backend == Backend::Cpu ? Backend::Cpu : Backend::Auto);
+  const auto array = newOnDemandArray(like->GetDataType(), stored, backend);
   copyLabels(like, array);
-  Interval range;
-  for (const ComponentComparison& component : stored.measured.components)
-  {
-    range.include(component.decoded);
-  }
-  return whyKeptExpanded(like->GetDataType(), range).empty() ? array : plainViewOf(array);
+  return whyKeptExpanded(like->GetDataType(), stored.measured).empty() ? array : plainViewOf(array);
 }
 
 } // namespace vkern

@@ -261,11 +261,13 @@ namespace vkern
 
 vtkSmartPointer<vtkDataArray> newOnDemandArray(int vtkType, StoredForm stored, Backend backend)
 {
+  // Expanding happens inside other filters, where a GPU's failure could not be reported.
+  const Backend expandsOn = backend == Backend::Cpu ? Backend::Cpu : Backend::Auto;
   return visitArrayType<vtkSmartPointer<vtkDataArray>>(vtkType,
     [&](auto type)
     {
       auto array = vtkSmartPointer<vtkOnDemandArray<decltype(type)>>::New();
-      array->SetSource(std::move(stored.source), std::move(stored.measured), backend);
+      array->SetSource(std::move(stored.source), std::move(stored.measured), expandsOn);
       return array;
     });
 }

@@ -21,7 +21,8 @@ struct StoredForm
   Comparison measured;
 };
 
-/// The array is of `vtkType`, which matches the source, and expands its values on `backend`.
+/// The array is of `vtkType`, which matches the source, and expands its values on the CPU if
+/// `backend` is that, and else where Auto chooses.
 vtkSmartPointer<vtkDataArray> newOnDemandArray(int vtkType, StoredForm stored, Backend backend);
 
 /// Nothing unless `array` came from newOnDemandArray(). The source is null once the array's values

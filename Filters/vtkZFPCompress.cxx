@@ -52,14 +52,12 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrang
     row.note = "Lossless: it holds integers, and LossyIntegers is off";
   }
   const std::string reason =
-    givesBoxes ? "" : whyKeptExpanded(first->GetDataType(), row.comparison.decoded);
+    givesBoxes ? "" : whyKeptExpanded(first->GetDataType(), { { row.comparison }, {}, {} });
   if (!reason.empty())
   {
     row.note += (row.note.empty() ? "Kept expanded too: " : ". Kept expanded too: ") + reason;
   }
 
-  // Expanding happens inside other filters, where a GPU's failure could not be reported.
-  const Backend expandsOn = job.backend() == Backend::Cpu ? Backend::Cpu : Backend::Auto;
   for (std::size_t piece = 0; piece < results.size(); ++piece)
   {
     const auto& [source, comparison, coded] = results[piece];
@@ -69,7 +67,7 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrang
     }
     const SparseForm form = std::dynamic_pointer_cast<const sparse::SparseArray>(source);
     const vtkSmartPointer<vtkDataArray> compressed =
-      newOnDemandArray(first->GetDataType(), { source, comparison }, expandsOn);
+      newOnDemandArray(first->GetDataType(), { source, comparison }, job.backend());
     const vtkSmartPointer<vtkDataArray> shown =
       reason.empty() ? compressed : plainViewOf(compressed);
     array.pieces[piece].replaceWith(shown);

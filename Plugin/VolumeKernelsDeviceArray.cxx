@@ -27,18 +27,11 @@ vtkSmartPointer<vtkDataArray> wrap(const char* name, int vtkType, const void* va
   }
   const auto source = std::make_shared<DeviceSource>(values, shape, stream);
 
-  // Stock filters read some integers rightly only from plain arrays, and those depend on the
-  // values.
-  Interval range;
-  for (const ComponentComparison& component : isFloating(shape.type)
-      ? std::vector<ComponentComparison>()
-      : compare(*source, *source).components)
-  {
-    range.include(component.decoded);
-  }
+  // The owner refills the values, so the array must not keep these ranges.
+  const Comparison measured = isFloating(shape.type) ? Comparison() : compare(*source, *source);
   const auto array = newOnDemandArray(vtkType, { source, {} }, Backend::Auto);
   array->SetName(name);
-  return whyKeptExpanded(vtkType, range).empty() ? array : plainViewOf(array);
+  return whyKeptExpanded(vtkType, measured).empty() ? array : plainViewOf(array);
 }
 
 } // namespace
