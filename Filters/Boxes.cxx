@@ -4,12 +4,10 @@
 #include "MeshJoining.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
-#include "runtime/Overlaps.h"
 #include "sparse/MapOperations.h"
 
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
-#include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkIntArray.h>
 #include <vtkObjectFactory.h>
@@ -162,11 +160,8 @@ void fillBoxes(
   const Grids grids = copyVolume(volume, carrier->Volume, ranks);
   if (grids.areOneGrid())
   {
-    vtkNew<vtkImageData> whole;
-    setExtent(
-      whole, boundsOf(boxesOf(grids, [](vtkDataSet* grid) { return boxOf(extentOf(grid)); })));
     carrier->Volume->GetInformation()->Set(
-      vtkDataObject::ALL_PIECES_EXTENT(), whole->GetExtent(), 6);
+      vtkDataObject::ALL_PIECES_EXTENT(), asExtent(hullOf(grids)).data(), 6);
   }
   unshareSparseArrays(grids, backend);
 

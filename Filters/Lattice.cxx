@@ -324,6 +324,12 @@ Index Lattice::entryCount() const
   return ranks.sum(count);
 }
 
+bool Lattice::hasMarks() const
+{
+  return ranks.any(std::any_of(pieces.begin(), pieces.end(),
+    [](const LatticePiece& piece) { return piece.ghosts != nullptr; }));
+}
+
 std::uint8_t Lattice::foreignBits() const
 {
   // A duplicate within an owned box is the one copy that counts.

@@ -53,6 +53,9 @@ struct Lattice
   /// Of the points or cells on all ranks, each counted once.
   Index entryCount() const;
 
+  /// Whether a piece on any rank has `ghosts`.
+  bool hasMarks() const;
+
   /// The bits of `ghosts` that mark an entry as another piece's, and as blanked.
   std::uint8_t foreignBits() const;
   std::uint8_t hiddenBits() const;

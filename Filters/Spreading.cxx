@@ -6,7 +6,6 @@
 #include "runtime/Overlaps.h"
 
 #include <vtkDataSetAttributes.h>
-#include <vtkExtentTranslator.h>
 #include <vtkImageData.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkStructuredGrid.h>
@@ -15,15 +14,6 @@ namespace vkern
 {
 namespace
 {
-
-Box pieceOf(const Box& whole, int rank, int ghostLayers, const Ranks& ranks)
-{
-  int extent[6];
-  return vtkNew<vtkExtentTranslator>()->PieceToExtentThreadSafe(rank, ranks.count(), ghostLayers,
-           asExtent(whole).data(), extent, vtkExtentTranslator::BLOCK_MODE, 0)
-    ? boxOf(extent)
-    : Box();
-}
 
 /// Whether all grids have the first one's arrays, and those can be sent.
 bool haveOnlyNumbers(const Grids& grids, bool ofCells)
@@ -100,8 +90,7 @@ public:
         addInRolesOf(model, first, moved(model, arrayOf), to);
       }
     }
-    if (lattice_.ranks.any(std::any_of(lattice_.pieces.begin(), lattice_.pieces.end(),
-          [](const LatticePiece& piece) { return piece.ghosts != nullptr; })))
+    if (lattice_.hasMarks())
     {
       vtkNew<vtkUnsignedCharArray> blanks;
       blanks->SetName(vtkDataSetAttributes::GhostArrayName());
@@ -220,7 +209,7 @@ void spreadOverRanks(vtkDataObject* data, int ghostLayers, const Ranks& ranks)
   std::vector<Box> boxes(ranks.count());
   for (int rank = 0; rank < ranks.count(); ++rank)
   {
-    boxes[rank] = pieceOf(*points.whole, rank, ghostLayers, ranks);
+    boxes[rank] = pieceOf(*points.whole, rank, ranks.count(), ghostLayers);
   }
   const auto spread = vtk::TakeSmartPointer(vtkDataSet::SafeDownCast(data->NewInstance()));
   setExtent(spread, boxes[ranks.own()]);
@@ -230,7 +219,7 @@ void spreadOverRanks(vtkDataObject* data, int ghostLayers, const Ranks& ranks)
   Mover(cells, *cells.whole, boxes).moveAll(attributesOf(spread, true));
   if (ghostLayers > 0 && !boxes[ranks.own()].isEmpty())
   {
-    spread->GenerateGhostArray(asExtent(pieceOf(*points.whole, ranks.own(), 0, ranks)).data());
+    spread->GenerateGhostArray(asExtent(pieceOf(*points.whole, ranks.own(), ranks.count())).data());
   }
   spread->GetFieldData()->ShallowCopy(data->GetFieldData());
   data->ShallowCopy(spread);

@@ -49,9 +49,7 @@ void addPortions(const Grids& pieces, std::map<vtkDataSet*, GridPortion>& portio
         "Make them partitions of their own");
     }
     const Box whole = lattice.whole.value_or(Box());
-    const auto isMarked = [](const LatticePiece& piece) { return piece.ghosts != nullptr; };
-    const bool needsGhosts =
-      pieces.ranks().any(std::any_of(lattice.pieces.begin(), lattice.pieces.end(), isMarked));
+    const bool needsGhosts = lattice.hasMarks();
     for (const LatticePiece& piece : lattice.pieces)
     {
       if (!piece.isHere())

@@ -11,7 +11,6 @@
 #include <vtkDataAssembly.h>
 #include <vtkDataObjectTypes.h>
 #include <vtkDataSetAttributes.h>
-#include <vtkExtentTranslator.h>
 #include <vtkInformation.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkOverlappingAMR.h>
@@ -430,11 +429,7 @@ vtkSmartPointer<vtkDataObject> File::read(const Choice& choice, const Progress& 
   own.points.reset();
   if (const auto outline = node.has("Type") ? outlineOf(node) : nullptr; extentOf(outline))
   {
-    int extent[6] = { 0, -1, 0, -1, 0, -1 };
-    vtkNew<vtkExtentTranslator> translator;
-    translator->PieceToExtentThreadSafe(choice.piece, choice.pieces, 0,
-      const_cast<int*>(extentOf(outline)), extent, vtkExtentTranslator::BLOCK_MODE, 0);
-    own.points = boxOf(extent);
+    own.points = pieceOf(boxOf(extentOf(outline)), choice.piece, choice.pieces);
   }
   const auto volume = Reader(root_, own, progress).read(node, true);
   if (!volume)

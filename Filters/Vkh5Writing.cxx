@@ -92,10 +92,8 @@ private:
       return; // a later rank may have it
     }
     const GridPortion* portion = portions_.count(grid) > 0 ? &portions_.at(grid) : nullptr;
-    vtkNew<vtkImageData> whole;
-    portion ? setExtent(whole, portion->wholePoints)
-            : whole->SetExtent(const_cast<int*>(extentOf(grid)));
-    node.set("WholeExtent", std::vector<int>(whole->GetExtent(), whole->GetExtent() + 6));
+    const auto whole = asExtent(portion ? portion->wholePoints : boxOf(extentOf(grid)));
+    node.set("WholeExtent", std::vector(whole.begin(), whole.end()));
     if (auto* image = vtkImageData::SafeDownCast(grid))
     {
       const double* direction = image->GetDirectionMatrix()->GetData();

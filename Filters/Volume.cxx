@@ -2,10 +2,13 @@
 
 #include "Boxes.h"
 #include "runtime/Error.h"
+#include "runtime/Exchange.h"
+#include "runtime/Overlaps.h"
 
 #include <vtkCompositeDataIterator.h>
 #include <vtkDataObjectTree.h>
 #include <vtkDataSetAttributes.h>
+#include <vtkExtentTranslator.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkLookupTable.h>
@@ -95,6 +98,14 @@ Index3 sizeOf(vtkDataSet* grid, bool ofCells)
   return size;
 }
 
+Box pieceOf(const Box& points, int piece, int pieces, int ghostLayers)
+{
+  int extent[6];
+  const bool hasAny = vtkNew<vtkExtentTranslator>()->PieceToExtentThreadSafe(piece, pieces,
+    ghostLayers, asExtent(points).data(), extent, vtkExtentTranslator::BLOCK_MODE, 0);
+  return hasAny ? boxOf(extent) : Box();
+}
+
 Box cellsOf(const Box& points, const Index3& cellCounts)
 {
   Box cells;
@@ -155,6 +166,11 @@ void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to)
     markAsHere(to);
     to->Modified(); // drops the ranges that came along
   }
+}
+
+Box hullOf(const Grids& grids)
+{
+  return boundsOf(boxesOf(grids, [](vtkDataSet* grid) { return boxOf(extentOf(grid)); }));
 }
 
 Grids gridsOf(vtkDataObject* data, const Ranks& ranks)

@@ -21,6 +21,9 @@ void setExtent(vtkDataObject* grid, const Box& points);
 Index3 sizeOf(vtkDataSet* grid, bool ofCells);
 vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells);
 
+/// As VTK's sources split a grid. Empty for a piece that gets nothing.
+Box pieceOf(const Box& points, int piece, int pieces, int ghostLayers = 0);
+
 /// A slice through cell data has the cells that begin at it, or the last ones.
 Box cellsOf(const Box& points, const Index3& cellCounts);
 
@@ -41,6 +44,9 @@ void addInRolesOf(vtkAbstractArray* model, vtkDataSetAttributes* from, vtkAbstra
 /// of the output. Other blocks of a composite pass through. Throws InputError if the input holds
 /// data but no grid.
 Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks = {});
+
+/// The box around the extents of all.
+Box hullOf(const Grids& grids);
 
 /// Those that are not empty.
 Grids gridsOf(vtkDataObject* data, const Ranks& ranks);

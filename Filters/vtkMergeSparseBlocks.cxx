@@ -4,7 +4,6 @@
 #include "Boxes.h"
 #include "SparseProperties.h"
 #include "SparseVolume.h"
-#include "runtime/Overlaps.h"
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
@@ -171,7 +170,7 @@ private:
   void grow()
   {
     const auto pointsOf = [](vtkDataSet* grid) { return boxOf(extentOf(grid)); };
-    const Box before = boundsOf(boxesOf(grids_, pointsOf));
+    const Box before = hullOf(grids_);
     Box hull = before;
     for (vtkDataSet* grid : otherGrids_)
     {
