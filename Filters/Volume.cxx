@@ -5,8 +5,8 @@
 #include "runtime/Exchange.h"
 #include "runtime/Overlaps.h"
 
-#include <vtkCompositeDataIterator.h>
-#include <vtkDataObjectTree.h>
+#include <vtkCompositeDataSet.h>
+#include <vtkDataObjectTreeIterator.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkExtentTranslator.h>
 #include <vtkImageData.h>
@@ -31,6 +31,30 @@ namespace
   }
   throw InputError(std::string("The input is a ") + data->GetClassName() +
     ", but must be an image, rectilinear or curvilinear grid. Apply Resample To Image first.");
+}
+
+/// A composite's ShallowCopy() may share its leaves or copy them, by its kind and VTK's version.
+void copyBlocks(vtkCompositeDataSet* from, vtkCompositeDataSet* to)
+{
+  to->CopyStructure(from);
+  to->vtkDataObject::ShallowCopy(from); // the field data and the time
+  const auto node = vtk::TakeSmartPointer(from->NewIterator());
+  if (auto* inTree = vtkDataObjectTreeIterator::SafeDownCast(node))
+  {
+    inTree->VisitOnlyLeavesOff();
+  }
+  for (node->InitTraversal(); !node->IsDoneWithTraversal(); node->GoToNextItem())
+  {
+    vtkDataObject* block = node->GetCurrentDataObject();
+    if (vtkCompositeDataSet::SafeDownCast(block))
+    {
+      to->GetDataSet(node)->vtkDataObject::ShallowCopy(block);
+      continue;
+    }
+    const auto copy = vtk::TakeSmartPointer(block->NewInstance());
+    copy->ShallowCopy(block);
+    to->SetDataSet(node, copy);
+  }
 }
 
 } // namespace
@@ -179,40 +203,33 @@ Grids gridsOf(vtkDataObject* data, const Ranks& ranks)
     [](vtkDataSet* block) { return extentOf(block) && !boxOf(extentOf(block)).isEmpty(); }, ranks };
 }
 
-Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks)
+Grids requireGrids(vtkDataObject* data, const Ranks& ranks)
 {
-  vtkDataObject* other = nullptr;
-  const auto copyLeaf = [&](vtkDataObject* from, vtkDataObject* to)
+  Grids grids = gridsOf(data, ranks);
+  if (grids.empty())
   {
-    to->ShallowCopy(from);
-    other = extentOf(to) ? other : from;
-  };
-
-  if (auto* composite = vtkCompositeDataSet::SafeDownCast(input))
-  {
-    auto* copy = vtkCompositeDataSet::SafeDownCast(output);
-    // Only ShallowCopy keeps the field data of inner nodes, but AMR cannot replace a block it has.
-    vtkDataObjectTree::SafeDownCast(copy) ? copy->ShallowCopy(composite)
-                                          : copy->CopyStructure(composite);
-    copy->GetFieldData()->ShallowCopy(composite->GetFieldData());
-    const auto leaf = vtk::TakeSmartPointer(composite->NewIterator());
-    for (leaf->InitTraversal(); !leaf->IsDoneWithTraversal(); leaf->GoToNextItem())
+    const auto leaves = vtkCompositeDataSet::GetDataSets<vtkDataObject>(data);
+    if (const auto other = std::find_if_not(leaves.rbegin(), leaves.rend(), extentOf);
+      other != leaves.rend())
     {
-      const auto block = vtk::TakeSmartPointer(leaf->GetCurrentDataObject()->NewInstance());
-      copyLeaf(leaf->GetCurrentDataObject(), block);
-      copy->SetDataSet(leaf, block);
+      refuse(*other);
     }
   }
-  else
-  {
-    copyLeaf(input, output);
-  }
-  Grids grids = gridsOf(output, ranks);
-  if (grids.empty() && other)
-  {
-    refuse(other);
-  }
   return grids;
+}
+
+Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks)
+{
+  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
+  composite ? copyBlocks(composite, vtkCompositeDataSet::SafeDownCast(output))
+            : output->ShallowCopy(input);
+  return requireGrids(output, ranks);
+}
+
+bool haveArrays(const Grids& grids, bool ofCells)
+{
+  return grids.ranks().any(std::any_of(grids.begin(), grids.end(),
+    [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetNumberOfArrays() > 0; }));
 }
 
 } // namespace vkern

@@ -40,15 +40,20 @@ void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to);
 void addInRolesOf(vtkAbstractArray* model, vtkDataSetAttributes* from, vtkAbstractArray* array,
   vtkDataSetAttributes* to);
 
-/// Makes `output` a copy of `input` that shares its arrays but none of its grids, and returns those
-/// of the output. Other blocks of a composite pass through. Throws InputError if the input holds
-/// data but no grid.
-Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks = {});
-
 /// The box around the extents of all.
 Box hullOf(const Grids& grids);
 
 /// Those that are not empty.
 Grids gridsOf(vtkDataObject* data, const Ranks& ranks);
+
+/// Likewise, but throws InputError if there is data and no grid.
+Grids requireGrids(vtkDataObject* data, const Ranks& ranks);
+
+/// Makes `output` a copy of `input` that shares its arrays but none of its grids, and gives
+/// requireGrids() of that. Other blocks of a composite pass through.
+Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks = {});
+
+/// Whether any grid has an array on its cells, or points.
+bool haveArrays(const Grids& grids, bool ofCells);
 
 } // namespace vkern

@@ -22,14 +22,14 @@ void vtkAnalysisFilter::Run(vtkInformationVector** inputs, vtkInformationVector*
 {
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   vtkDataObject* output = vtkDataObject::GetData(outputs);
-  const auto copy = vtkTable::SafeDownCast(output) ? vtk::TakeSmartPointer(input->NewInstance())
-                                                   : vtk::MakeSmartPointer(output);
-  const vkern::Grids grids = vkern::copyVolume(input, copy, this->GetRanks());
+  const bool onlyReads = vtkTable::SafeDownCast(output) != nullptr;
+  const vkern::Grids grids = onlyReads ? vkern::requireGrids(input, this->GetRanks())
+                                       : vkern::copyVolume(input, output, this->GetRanks());
   if (grids.empty())
   {
     return;
   }
-  vkern::Analysis analysis(this, copy, grids, this->GetUsableBackend());
+  vkern::Analysis analysis(this, onlyReads ? input : output, grids, this->GetUsableBackend());
   try
   {
     this->Execute(analysis, output);

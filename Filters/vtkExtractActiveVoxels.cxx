@@ -202,8 +202,7 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
   const auto asked = static_cast<Kind>(this->Voxels);
   const vkern::Backend backend = this->GetUsableBackend();
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
-  const auto volume = vtk::TakeSmartPointer(input->NewInstance());
-  const Grids grids = copyVolume(input, volume, this->GetRanks());
+  const Grids grids = requireGrids(input, this->GetRanks());
   if (grids.empty())
   {
     return;
@@ -211,7 +210,7 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
   const auto extract = [&](Kind kind)
   {
     return meshesOf(
-      latticeOf(volume, grids, kind != Kind::Points), kind, backend, this->GetProgressReporter());
+      latticeOf(input, grids, kind != Kind::Points), kind, backend, this->GetProgressReporter());
   };
   auto meshes = extract(asked == Kind::Auto ? Kind::Cells : asked);
   const auto hasAny = [&] { return grids.ranks().any(!meshes.empty()); };

@@ -332,8 +332,8 @@ void vtkMergeSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVect
   const bool givesBoxes = this->HasBoxes();
   vtkDataObject* volume = vtkDataObject::GetData(outputs);
   const Grids grids = copyVolume(vtkDataObject::GetData(inputs[0]), volume, this->GetRanks());
-  const auto other = vtk::TakeSmartPointer(vtkDataObject::GetData(inputs[1])->NewInstance());
-  const Grids otherGrids = copyVolume(vtkDataObject::GetData(inputs[1]), other, this->GetRanks());
+  vtkDataObject* other = vtkDataObject::GetData(inputs[1]);
+  const Grids otherGrids = requireGrids(other, this->GetRanks());
 
   // The boxes of no points have a lattice, but no extent yet.
   auto* image = vtkImageData::SafeDownCast(volume);

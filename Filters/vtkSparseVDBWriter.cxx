@@ -93,8 +93,7 @@ vtkStandardNewMacro(vtkSparseVDBWriter);
 void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
 {
   data = vkern::volumeIn(data) ? vkern::volumeIn(data) : data;
-  const auto copy = vtk::TakeSmartPointer(data->NewInstance());
-  const vkern::Grids grids = vkern::copyVolume(data, copy, vkern::allRanks());
+  const vkern::Grids grids = vkern::requireGrids(data, vkern::allRanks());
   if (!std::all_of(grids.begin(), grids.end(),
         [](vtkDataSet* grid) { return vtkImageData::SafeDownCast(grid); }))
   {
@@ -104,7 +103,7 @@ void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
   std::vector<vkern::VdbVolume> volumes;
   for (int onCells = 0; onCells < 2 && !grids.empty(); ++onCells)
   {
-    vkern::addVolumes(copy, grids, onCells == 1, volumes);
+    vkern::addVolumes(data, grids, onCells == 1, volumes);
   }
   if (volumes.empty())
   {

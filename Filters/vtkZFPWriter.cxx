@@ -13,10 +13,9 @@ vtkStandardNewMacro(vtkZFPWriter);
 void vtkZFPWriter::WriteTo(const std::string& path, vtkDataObject* data)
 {
   namespace zfp = vkern::zfp;
-  const auto copy = vtk::TakeSmartPointer(data->NewInstance());
-  const vkern::Grids grids = vkern::copyVolume(data, copy, vkern::allRanks());
+  const vkern::Grids grids = vkern::requireGrids(data, vkern::allRanks());
   const vkern::StreamPieces pieces = vkern::streamPiecesOf(
-    copy, grids, vkern::selectArray(grids, this, 0, "Array"), vkern::progressOf(this));
+    data, grids, vkern::selectArray(grids, this, 0, "Array"), vkern::progressOf(this));
   const zfp::StreamHeader header =
     this->Header ? zfp::StreamHeader::of(pieces.format) : zfp::StreamHeader{};
   if (grids.ranks().own() > 0)
