@@ -1,7 +1,6 @@
 #include "Boxes.h"
 
 #include "BoxParts.h"
-#include "MeshJoining.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
 #include "sparse/MapOperations.h"
@@ -37,37 +36,58 @@ public:
   vtkSmartPointer<vtkDataArray> Connectivity;
 };
 
-/// Some blocks of a part, and the numbers of their boxes.
+/// Some blocks of a part, and their boxes.
 struct Run
 {
   const BoxPart* part;
   sparse::Span blocks;
-  sparse::Span boxes;
+  CellRun boxes;
 };
 
-/// Makes boxes of one number of corners, with a range for each of `names`, in one pass of all
-/// cores.
+/// Those with fewer corners come first.
+std::vector<Run> runsOf(const std::vector<BoxPart>& parts)
+{
+  std::multimap<std::size_t, const BoxPart*> byCorners;
+  for (const BoxPart& part : parts)
+  {
+    byCorners.emplace(part.points.cornerSteps().size(), &part);
+  }
+  std::vector<Run> runs;
+  CellRun boxes;
+  for (const auto& [corners, part] : byCorners)
+  {
+    for (const sparse::Span& blocks : part->map.topology.runsOf(kWorkPerTile))
+    {
+      boxes = boxes.next(blocks.count(), corners);
+      runs.push_back({ part, blocks, boxes });
+    }
+  }
+  return runs;
+}
+
+/// Makes boxes, with a range for each of `names`, in one pass of all cores.
 class BoxDrawer
 {
 public:
-  BoxDrawer(std::vector<Run> runs, int corners, const std::set<std::string>& names)
+  BoxDrawer(std::vector<Run> runs, const std::set<std::string>& names, vtkIntArray* counts)
     : names_(names)
     , runs_(std::move(runs))
-    , corners_(corners)
-    , cells_(boxes(), corners_)
-    , positions_(boxes() * corners_, 3, tiles())
-    , occupancy_(boxes(), 1, tiles())
+    , cells_(last())
+    , positions_(last().corners.end, 3, tiles())
+    , occupancy_(last().cells.end, 1, tiles())
+    , counts_(counts)
   {
     counts_->SetName(kActiveVoxels);
-    counts_->SetNumberOfTuples(boxes());
-    std::generate_n(
-      std::back_inserter(ranges_), names.size(), [&] { return DoubleRows(boxes(), 2, tiles()); });
+    counts_->SetNumberOfTuples(last().cells.end);
+    std::generate_n(std::back_inserter(ranges_), names.size(),
+      [&] { return DoubleRows(last().cells.end, 2, tiles()); });
   }
 
-  vtkSmartPointer<vtkUnstructuredGrid> draw()
+  void drawInto(vtkUnstructuredGrid* mesh)
   {
     forEachTile(Backend::Cpu, tiles(), {}, [&](Index tile, Stage& stage) { drawRun(tile, stage); });
-    auto mesh = cells_.toMesh(positions_.toPoints());
+    mesh->SetPoints(positions_.toPoints());
+    cells_.moveInto(mesh);
     mesh->GetCellData()->SetScalars(occupancy_.toArray(kOccupancy));
     mesh->GetCellData()->AddArray(counts_);
     auto ranges = ranges_.begin();
@@ -77,23 +97,24 @@ public:
       mesh->GetCellData()->AddArray(
         ranges++->toArray(isTaken ? name + " range" : name, { "Min", "Max" }));
     }
-    return mesh;
   }
 
 private:
-  Index boxes() const { return runs_.empty() ? 0 : runs_.back().boxes.end; }
+  CellRun last() const { return runs_.empty() ? CellRun() : runs_.back().boxes; }
   Index tiles() const { return static_cast<Index>(runs_.size()); }
 
   void drawRun(Index tile, Stage& stage)
   {
-    const auto& [part, blocks, boxes] = runs_[tile];
+    const auto& [part, blocks, run] = runs_[tile];
+    const sparse::Span& boxes = run.cells;
     const std::vector<Index3> steps = part->points.cornerSteps();
-    cells_.lay(boxes, true);
+    cells_.layOnOwnPoints(run);
     for (Index step = 0; step < blocks.count(); ++step)
     {
-      drawBox(*part, steps, blocks.first + step, boxes.first + step);
+      drawBox(*part, steps, blocks.first + step, boxes.first + step,
+        run.corners.first + step * run.cornersOfEach);
     }
-    positions_.measure(tile, { boxes.first * corners_, boxes.end * corners_ }, stage);
+    positions_.measure(tile, run.corners, stage);
     occupancy_.measure(tile, boxes, stage);
     auto ranges = ranges_.begin();
     for (const std::string& name : names_)
@@ -111,13 +132,13 @@ private:
     }
   }
 
-  void drawBox(const BoxPart& part, const std::vector<Index3>& steps, Index block, Index number)
+  void drawBox(
+    const BoxPart& part, const std::vector<Index3>& steps, Index block, Index number, Index point)
   {
     const Box box = part.boxOf(block);
-    for (int corner = 0; corner < corners_; ++corner)
+    for (const Index3& step : steps)
     {
-      positions_.at<std::array<double, 3>>(number * corners_ + corner) =
-        part.pointAt(part.cornerOf(box, steps[corner]));
+      positions_.at<std::array<double, 3>>(point++) = part.pointAt(part.cornerOf(box, step));
     }
     const auto count = static_cast<int>(part.map.topology.placesOf({ block, block + 1 }).count());
     counts_->SetValue(number, count);
@@ -126,29 +147,12 @@ private:
 
   const std::set<std::string>& names_;
   std::vector<Run> runs_;
-  int corners_;
   MeshCells cells_;
   DoubleRows positions_;
   DoubleRows occupancy_;
   std::vector<DoubleRows> ranges_;
-  vtkNew<vtkIntArray> counts_;
+  vtkIntArray* counts_;
 };
-
-/// By the number of corners.
-std::map<int, std::vector<Run>> runsOf(const std::vector<BoxPart>& parts)
-{
-  std::map<int, std::vector<Run>> all;
-  for (const BoxPart& part : parts)
-  {
-    std::vector<Run>& runs = all[static_cast<int>(part.points.cornerSteps().size())];
-    for (const sparse::Span& blocks : part.map.topology.runsOf(kWorkPerTile))
-    {
-      const Index first = runs.empty() ? 0 : runs.back().boxes.end;
-      runs.push_back({ &part, blocks, { first, first + blocks.count() } });
-    }
-  }
-  return all;
-}
 
 } // namespace
 
@@ -176,25 +180,10 @@ void fillBoxes(
   }
   ownNames = ranks.joined(ownNames);
   const std::set<std::string> names(ownNames.begin(), ownNames.end());
-  std::vector<vtkSmartPointer<vtkUnstructuredGrid>> meshes;
-  for (auto& [corners, runs] : runsOf(parts))
-  {
-    meshes.push_back(BoxDrawer(std::move(runs), corners, names).draw());
-  }
-  if (meshes.empty()) // all ranks' meshes have the same arrays
-  {
-    meshes.push_back(BoxDrawer({}, 1, names).draw());
-  }
-  appendMeshes(meshes, boxes);
+  BoxDrawer(runsOf(parts), names, carrier).drawInto(boxes);
 
-  if (vtkDataArray* counts = boxes->GetCellData()->GetArray(kActiveVoxels))
-  {
-    carrier->ShallowCopy(counts);
-  }
-  carrier->SetName(kActiveVoxels);
   carrier->Positions = boxes->GetPoints()->GetData();
   carrier->Connectivity = boxes->GetCells()->GetConnectivityArray();
-  boxes->GetCellData()->AddArray(carrier);
   for (int index = 0; index < boxes->GetCellData()->GetNumberOfArrays(); ++index)
   {
     carrier->OwnNames.insert(boxes->GetCellData()->GetArrayName(index));

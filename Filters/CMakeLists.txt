@@ -31,6 +31,7 @@ vtk_module_add_module(VolumeKernels::Filters
     vtkZFPWriter
     ${vdb_classes}
   SOURCES
+    ActiveTuples.cxx
     Alignment.cxx
     Analysis.cxx
     Arranger.cxx
@@ -51,7 +52,6 @@ vtk_module_add_module(VolumeKernels::Filters
     Lattice.cxx
     LazyValues.cxx
     MemoryLimit.cxx
-    MeshJoining.cxx
     Parallel.cxx
     Placement.cxx
     PlainArray.cxx

@@ -5,6 +5,7 @@
 #include "PlainArray.h"
 #include "StockLimits.h"
 #include "runtime/Error.h"
+#include "runtime/Pieces.h"
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
 #include "vtkOnDemandArray.h"
@@ -16,6 +17,7 @@
 #include <vtkObjectFactory.h>
 
 #include <cmath>
+#include <mutex>
 
 namespace vkern
 {
@@ -174,6 +176,19 @@ sparse::HeldMap heldPartOf(
 {
   return { { piece.real, rankOf(piece.grid) },
     map ? std::optional(relay(*map, ownedPartOf(map->topology, piece, bits))) : std::nullopt };
+}
+
+void runOnMaps(Backend requested, const std::vector<Workload>& pieces, const Progress& progress,
+  const std::function<void(std::size_t, Backend, const Progress&)>& work)
+{
+  std::mutex gpu;
+  runOnPieces(requested, pieces, progress,
+    [&](std::size_t piece, Backend chosen, const Progress& own)
+    {
+      const auto turn =
+        chosen == Backend::Gpu ? std::unique_lock(gpu) : std::unique_lock<std::mutex>();
+      work(piece, chosen, own);
+    });
 }
 
 void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)

@@ -41,6 +41,11 @@ sparse::Topology ownedPartOf(
 sparse::HeldMap heldPartOf(
   const std::optional<sparse::BlockMap>& map, const LatticePiece& piece, std::uint8_t bits);
 
+/// As runOnPieces(), for work that calls sparse::runInSpace(). That counts on having the GPU's room
+/// to itself, so only the CPU takes pieces side by side.
+void runOnMaps(Backend requested, const std::vector<Workload>& pieces, const Progress& progress,
+  const std::function<void(std::size_t piece, Backend, const Progress&)>& work);
+
 /// Gives the grids sparse arrays of their own, so that expanding them leaves other datasets' alone.
 void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend);
 

@@ -4,6 +4,7 @@
 
 #include <vtkCellArray.h>
 #include <vtkTypeInt64Array.h>
+#include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 
 #include <numeric>
@@ -13,10 +14,11 @@ namespace vkern
 namespace
 {
 
-vtkSmartPointer<vtkTypeInt64Array> adoptIds(Buffer ids, Index count)
+template <class Array>
+vtkSmartPointer<Array> adopt(Buffer values, Index count)
 {
-  const auto array = vtkSmartPointer<vtkTypeInt64Array>::New();
-  array->SetVoidArray(ids.release(), count, 0, vtkAbstractArray::VTK_DATA_ARRAY_FREE);
+  const auto array = vtkSmartPointer<Array>::New();
+  array->SetVoidArray(values.release(), count, 0, vtkAbstractArray::VTK_DATA_ARRAY_FREE);
   return array;
 }
 
@@ -56,36 +58,45 @@ vtkSmartPointer<vtkPoints> DoubleRows::toPoints()
   return points;
 }
 
-MeshCells::MeshCells(Index cells, int corners)
-  : cells_(cells)
-  , corners_(corners)
-  , offsets_(allocate((cells + 1) * Index{ sizeof(Index) }))
-  , ids_(allocate(cells * corners * Index{ sizeof(Index) }))
+CellRun CellRun::next(Index cellCount, std::size_t cornerCount) const
+{
+  const auto each = static_cast<int>(cornerCount);
+  return { { cells.end, cells.end + cellCount }, { corners.end, corners.end + cellCount * each },
+    each };
+}
+
+MeshCells::MeshCells(const CellRun& last)
+  : last_(last)
+  , types_(allocate(last.cells.end))
+  , offsets_(allocate((last.cells.end + 1) * Index{ sizeof(Index) }))
+  , ids_(allocate(last.corners.end * Index{ sizeof(Index) }))
 {
 }
 
-void MeshCells::lay(const sparse::Span& cells, bool ownPoints) const
+Index* MeshCells::lay(const CellRun& run) const
 {
-  auto* offsets = static_cast<Index*>(offsets_.get());
-  std::generate(offsets + cells.first, offsets + cells.end,
-    [step = corners_, cell = cells.first]() mutable { return step * cell++; });
-  if (ownPoints)
-  {
-    std::iota(cornersOf(cells.first), cornersOf(cells.end), cells.first * corners_);
-  }
+  constexpr std::uint8_t kTypes[] = { VTK_VERTEX, VTK_LINE, VTK_QUAD, VTK_HEXAHEDRON };
+  std::fill_n(static_cast<std::uint8_t*>(types_.get()) + run.cells.first, run.cells.count(),
+    kTypes[__builtin_ctz(run.cornersOfEach)]);
+  std::generate_n(static_cast<Index*>(offsets_.get()) + run.cells.first, run.cells.count(),
+    [run, cell = Index{ 0 }]() mutable { return run.corners.first + run.cornersOfEach * cell++; });
+  return static_cast<Index*>(ids_.get()) + run.corners.first;
 }
 
-vtkSmartPointer<vtkUnstructuredGrid> MeshCells::toMesh(vtkPoints* points)
+void MeshCells::layOnOwnPoints(const CellRun& run) const
 {
-  constexpr int kTypes[] = { VTK_VERTEX, VTK_LINE, VTK_QUAD, VTK_HEXAHEDRON };
-  static_cast<Index*>(offsets_.get())[cells_] = cells_ * corners_;
+  Index* ids = lay(run);
+  std::iota(ids, ids + run.corners.count(), run.corners.first);
+}
+
+void MeshCells::moveInto(vtkUnstructuredGrid* mesh)
+{
+  const Index count = last_.cells.end;
+  static_cast<Index*>(offsets_.get())[count] = last_.corners.end;
   vtkNew<vtkCellArray> cells;
-  cells->SetData(
-    adoptIds(std::move(offsets_), cells_ + 1), adoptIds(std::move(ids_), cells_ * corners_));
-  auto mesh = vtkSmartPointer<vtkUnstructuredGrid>::New();
-  mesh->SetPoints(points);
-  mesh->SetCells(kTypes[__builtin_ctz(corners_)], cells);
-  return mesh;
+  cells->SetData(adopt<vtkTypeInt64Array>(std::move(offsets_), count + 1),
+    adopt<vtkTypeInt64Array>(std::move(ids_), last_.corners.end));
+  mesh->SetCells(adopt<vtkUnsignedCharArray>(std::move(types_), count), cells);
 }
 
 } // namespace vkern

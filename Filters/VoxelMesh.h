@@ -43,23 +43,36 @@ private:
   std::vector<Comparison> parts_;
 };
 
-/// Cells of 1, 2, 4 or 8 corners, that several threads write.
+/// Consecutive cells of a mesh that have one number of corners: 1, 2, 4 or 8.
+struct CellRun
+{
+  sparse::Span cells;
+  sparse::Span corners; // among those of all cells
+  int cornersOfEach = 1;
+
+  /// The run that comes after this one.
+  CellRun next(Index cellCount, std::size_t cornerCount) const;
+};
+
+/// Cells that several threads write, run by run.
 class MeshCells
 {
 public:
-  MeshCells(Index cells, int corners);
+  explicit MeshCells(const CellRun& last);
 
-  Index* cornersOf(Index cell) const { return static_cast<Index*>(ids_.get()) + cell * corners_; }
+  /// Gives the place for the point ids of the run's corners. Either method must be called for all
+  /// cells.
+  Index* lay(const CellRun& run) const;
 
-  /// Must be called for all cells. If they have `ownPoints`, those are the next ones in turn.
-  void lay(const sparse::Span& cells, bool ownPoints) const;
+  /// Gives each corner the point of its own number.
+  void layOnOwnPoints(const CellRun& run) const;
 
   /// Hands the cells over.
-  vtkSmartPointer<vtkUnstructuredGrid> toMesh(vtkPoints* points);
+  void moveInto(vtkUnstructuredGrid* mesh);
 
 private:
-  Index cells_;
-  int corners_;
+  CellRun last_;
+  Buffer types_;
   Buffer offsets_;
   Buffer ids_;
 };

@@ -1,15 +1,13 @@
 #include "vtkExtractActiveVoxels.h"
 
-#include "ArraySource.h"
+#include "ActiveTuples.h"
 #include "GridPoints.h"
-#include "MeshJoining.h"
-#include "PlainArray.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
 #include "runtime/Error.h"
+#include "runtime/Pieces.h"
 #include "sparse/Corners.h"
 #include "sparse/MapOperations.h"
-#include "sparse/Sparsify.h"
 
 #include <vtkCellData.h>
 #include <vtkInformation.h>
@@ -32,154 +30,176 @@ enum class Voxels : std::uint8_t
 
 constexpr Index kVoxelsPerTile = 1 << 15;
 
-/// Calls `visit` on all cores with the number and the blocks of each of `runs`.
-template <class Visit>
-void forEachRun(const std::vector<sparse::Span>& runs, Visit visit)
+using Parts = std::vector<ActiveVoxels>;
+
+/// Some blocks of a part.
+struct Run
 {
-  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {},
-    [&](Index tile, Stage& stage) { visit(tile, runs[tile], stage); });
+  std::size_t part;
+  sparse::Span blocks;
+  sparse::Span voxels; // among those of all parts
+};
+
+std::vector<Run> runsOf(const Parts& parts)
+{
+  std::vector<Run> runs;
+  for (std::size_t part = 0; part < parts.size(); ++part)
+  {
+    const sparse::Topology& topology = parts[part].map.topology;
+    for (const sparse::Span& blocks : topology.runsOf(kVoxelsPerTile))
+    {
+      const Index first = runs.empty() ? 0 : runs.back().voxels.end;
+      runs.push_back({ part, blocks, { first, first + topology.placesOf(blocks).count() } });
+    }
+  }
+  return runs;
 }
 
-/// For each active voxel, the mean of the points that `steps` lead to from it.
+/// The voxels that each piece with a sparse array speaks for. Those that have none are left out,
+/// unless all have none.
+Parts partsOf(const Lattice& lattice, Backend backend)
+{
+  Parts parts;
+  std::vector<const LatticePiece*> pieces;
+  std::vector<Workload> workloads;
+  for (const LatticePiece& piece : lattice.pieces)
+  {
+    if (const auto map = mapOf(piece, lattice.isOfCells, backend))
+    {
+      parts.push_back({ piece.grid, *map });
+      pieces.push_back(&piece);
+      workloads.push_back({ map->bytes() });
+    }
+  }
+  const std::uint8_t skipped = lattice.foreignBits() | lattice.hiddenBits();
+  forEachPiece(workloads,
+    [&](std::size_t part)
+    {
+      sparse::BlockMap& map = parts[part].map;
+      map = relay(map, ownedPartOf(map.topology, *pieces[part], skipped));
+    });
+  Parts shown;
+  std::copy_if(parts.begin(), parts.end(), std::back_inserter(shown),
+    [](const ActiveVoxels& part) { return part.map.topology.voxels > 0; });
+  return shown.empty() && !parts.empty() ? Parts{ parts.front() } : shown;
+}
+
+/// The points at the corners of each part's cells.
+Parts cornersOf(const Parts& cells, Backend backend, const Progress& progress)
+{
+  Parts corners;
+  std::vector<Index3> pointCounts;
+  std::vector<Workload> workloads;
+  for (const auto& [grid, map] : cells)
+  {
+    corners.push_back({ grid, sparse::BlockMap() });
+    pointCounts.push_back(sizeOf(grid, false));
+    workloads.push_back({ map.topology.bytes(), sparse::kDilatedBytesPerCoreSecond });
+  }
+  runOnMaps(backend, workloads, progress,
+    [&](std::size_t part, Backend chosen, const Progress& /*own*/)
+    {
+      corners[part].map.topology = cornersOf(cells[part].map.topology, pointCounts[part], chosen);
+    });
+  return corners;
+}
+
+/// For each active voxel, its point, or else the centre of its cell.
 vtkSmartPointer<vtkPoints> pointsOf(
-  const sparse::Topology& topology, const GridPoints& points, const std::vector<Index3>& steps)
+  const Parts& parts, const std::vector<GridPoints>& grids, bool ofCells, const Progress& progress)
 {
   using Position = std::array<double, 3>;
-  const std::vector<sparse::Span> runs = topology.runsOf(kVoxelsPerTile);
-  DoubleRows positions(topology.voxels, 3, static_cast<Index>(runs.size()));
-  const sparse::TopologyView active = topology.view();
-  const double share = 1 / static_cast<double>(steps.size());
-  const auto locate = [&](const Index3& voxel, Index place)
-  {
-    const Index3 index = sparse::minus(voxel, active.layout.domain.origin);
-    Position sum{};
-    for (const Index3& step : steps)
+  const std::vector<Run> runs = runsOf(parts);
+  const auto tiles = static_cast<Index>(runs.size());
+  DoubleRows positions(runs.empty() ? 0 : runs.back().voxels.end, 3, tiles);
+  forEachTile(Backend::Cpu, tiles, progress,
+    [&](Index tile, Stage& stage)
     {
-      const Position point = points.at(sparse::plus(index, step));
-      sum = { sum[0] + share * point[0], sum[1] + share * point[1], sum[2] + share * point[2] };
-    }
-    positions.at<Position>(place) = sum;
-  };
-  forEachRun(runs,
-    [&](Index tile, const sparse::Span& run, Stage& stage)
-    {
-      for (Index block = run.first; block < run.end; ++block)
+      const Run& run = runs[tile];
+      const GridPoints& points = grids[run.part];
+      const std::vector<Index3> steps = ofCells ? points.cornerSteps() : std::vector<Index3>(1);
+      const double share = 1 / static_cast<double>(steps.size());
+      const sparse::TopologyView active = parts[run.part].map.topology.view();
+      Position* next = &positions.at<Position>(run.voxels.first);
+      const auto locate = [&](const Index3& voxel, Index /*place*/)
+      {
+        const Index3 index = sparse::minus(voxel, active.layout.domain.origin);
+        Position sum{};
+        for (const Index3& step : steps)
+        {
+          const Position point = points.at(sparse::plus(index, step));
+          sum = { sum[0] + share * point[0], sum[1] + share * point[1], sum[2] + share * point[2] };
+        }
+        *next++ = sum;
+      };
+      for (Index block = run.blocks.first; block < run.blocks.end; ++block)
       {
         active.forEachVoxel(block, locate);
       }
-      positions.measure(tile, topology.placesOf(run), stage);
+      positions.measure(tile, run.voxels, stage);
     });
   return positions.toPoints();
 }
 
-/// For bits, strings and variants.
-vtkSmartPointer<vtkAbstractArray> copyTuples(
-  vtkAbstractArray* array, const sparse::Topology& topology)
+void addVertices(const Parts& parts, vtkUnstructuredGrid* mesh)
 {
-  const auto copy = vtk::TakeSmartPointer(array->NewInstance());
-  copy->SetNumberOfComponents(array->GetNumberOfComponents());
-  copy->SetNumberOfTuples(topology.voxels);
-  const Box& domain = topology.layout.domain;
-  for (Index block = 0; block < topology.blocks(); ++block)
-  {
-    topology.view().forEachVoxel(block, [&](const Index3& voxel, Index place)
-      { copy->SetTuple(place, flatten(sparse::minus(voxel, domain.origin), domain.size), array); });
-  }
-  copyLabels(array, copy);
-  return copy;
+  const std::vector<Run> runs = runsOf(parts);
+  MeshCells vertices(CellRun().next(mesh->GetNumberOfPoints(), 1));
+  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {}, [&](Index tile, Stage& /*stage*/)
+    { vertices.layOnOwnPoints({ runs[tile].voxels, runs[tile].voxels }); });
+  vertices.moveInto(mesh);
 }
 
-/// The array's tuples at the map's active voxels, from the map itself if that has them.
-vtkSmartPointer<vtkAbstractArray> activeTuplesOf(
-  vtkAbstractArray* array, const sparse::BlockMap& map, Backend backend)
+void addCells(const Parts& parts, const Parts& corners, const std::vector<GridPoints>& grids,
+  vtkUnstructuredGrid* mesh)
 {
-  auto* numeric = vtkDataArray::SafeDownCast(array);
-  if (!holdsNumbers(array))
+  const std::vector<Index> firstPoints = startsOf(corners);
+  const std::vector<Run> runs = runsOf(parts);
+  std::vector<CellRun> laid;
+  CellRun last;
+  for (const Run& run : runs)
   {
-    return copyTuples(array, map.topology);
+    last = laid.emplace_back(last.next(run.voxels.count(), grids[run.part].cornerSteps().size()));
   }
-  const sparse::Channel* known = array->GetName() ? map.find(array->GetName()) : nullptr;
-  const auto dense = known ? nullptr : sourceOf(numeric, map.topology.layout.domain.size);
-  const sparse::Channel channel = known
-    ? *known
-    : gather(map.topology, *dense, { "", dense->shape().type, dense->shape().components }, backend);
-  const PlainSource row(channel.views());
-  Buffer memory = allocate(row.shape().bytes());
-  row.expand({ {}, row.shape().size }, interleaved(memory.get(), row.shape()), Backend::Cpu);
-  const auto plain = newPlainArray(array->GetDataType(), row.shape(), std::move(memory));
-  copyLabels(array, plain);
-  noteSparseForm(plain, nullptr);
-  setMeasured(plain, compare(row, row));
-  return plain;
-}
-
-void copyArrays(vtkDataSetAttributes* from, bool ofCells, const sparse::BlockMap& map,
-  vtkDataSetAttributes* to, Backend backend)
-{
-  for (int index = 0; index < from->GetNumberOfArrays(); ++index)
-  {
-    vtkAbstractArray* array = from->GetAbstractArray(index);
-    if (array == from->GetGhostArray())
+  MeshCells cells(last);
+  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {},
+    [&](Index tile, Stage& /*stage*/)
     {
-      continue;
-    }
-    requireLength(array, map.topology.layout.domain.size, ofCells);
-    addInRolesOf(array, from, activeTuplesOf(array, map, backend), to);
-  }
+      const std::size_t part = runs[tile].part;
+      Index* ids = cells.lay(laid[tile]);
+      connect(parts[part].map.topology, runs[tile].blocks, corners[part].map.topology,
+        grids[part].cornerSteps(), ids);
+      if (const Index first = firstPoints[part]; first > 0)
+      {
+        std::transform(
+          ids, ids + laid[tile].corners.count(), ids, [first](Index id) { return first + id; });
+      }
+    });
+  cells.moveInto(mesh);
 }
 
-vtkSmartPointer<vtkUnstructuredGrid> meshOf(
-  vtkDataSet* grid, const sparse::BlockMap& map, Voxels voxels, Backend backend)
+void fillMesh(const Parts& parts, Voxels voxels, Backend backend, const Progress& progress,
+  vtkUnstructuredGrid* mesh)
 {
-  const GridPoints points(grid);
-  const std::vector<Index3> steps =
-    voxels == Voxels::Points ? std::vector<Index3>(1) : points.cornerSteps();
-  const std::vector<sparse::Span> runs = map.topology.runsOf(kVoxelsPerTile);
+  std::vector<GridPoints> grids;
+  grids.reserve(parts.size());
+  for (const ActiveVoxels& part : parts)
+  {
+    grids.emplace_back(part.grid);
+  }
   if (voxels != Voxels::Cells)
   {
     const bool ofCells = voxels == Voxels::CellCenters;
-    MeshCells vertices(map.topology.voxels, 1);
-    forEachRun(runs, [&](Index, const sparse::Span& run, Stage&)
-      { vertices.lay(map.topology.placesOf(run), true); });
-    auto mesh = vertices.toMesh(pointsOf(map.topology, points, steps));
-    copyArrays(attributesOf(grid, ofCells), ofCells, map, mesh->GetPointData(), backend);
-    return mesh;
+    mesh->SetPoints(pointsOf(parts, grids, ofCells, partOf(progress, 1, 1, 3)));
+    addVertices(parts, mesh);
+    addActiveTuples(parts, ofCells, backend, mesh->GetPointData());
+    return;
   }
-  const sparse::Topology corners = cornersOf(map.topology, sizeOf(grid, false), backend);
-  MeshCells cells(map.topology.voxels, static_cast<int>(steps.size()));
-  forEachRun(runs,
-    [&](Index, const sparse::Span& run, Stage&)
-    {
-      const sparse::Span places = map.topology.placesOf(run);
-      cells.lay(places, false);
-      connect(map.topology, run, corners, steps, cells.cornersOf(places.first));
-    });
-  auto mesh = cells.toMesh(pointsOf(corners, points, std::vector<Index3>(1)));
-  copyArrays(grid->GetCellData(), true, map, mesh->GetCellData(), backend);
-  copyArrays(grid->GetPointData(), false, { corners }, mesh->GetPointData(), backend);
-  return mesh;
-}
-
-std::vector<vtkSmartPointer<vtkUnstructuredGrid>> meshesOf(
-  const Lattice& lattice, Voxels voxels, Backend backend, const Progress& progress)
-{
-  std::vector<vtkSmartPointer<vtkUnstructuredGrid>> meshes;
-  const auto count = static_cast<Index>(lattice.pieces.size());
-  for (Index index = 0; index < count; ++index)
-  {
-    if (!progress(static_cast<double>(index) / static_cast<double>(count)))
-    {
-      throw Aborted();
-    }
-    const LatticePiece& piece = lattice.pieces[index];
-    if (const auto map = mapOf(piece, lattice.isOfCells, backend))
-    {
-      const sparse::Topology shown =
-        ownedPartOf(map->topology, piece, lattice.foreignBits() | lattice.hiddenBits());
-      meshes.push_back(meshOf(piece.grid, relay(*map, shown), voxels, backend));
-    }
-  }
-  return meshes;
+  const Parts corners = cornersOf(parts, backend, partOf(progress, 1, 1, 5));
+  mesh->SetPoints(pointsOf(corners, grids, false, partOf(progress, 2, 1, 5)));
+  addCells(parts, corners, grids, mesh);
+  addActiveTuples(parts, true, backend, mesh->GetCellData());
+  addActiveTuples(corners, false, backend, mesh->GetPointData());
 }
 
 } // namespace
@@ -207,14 +227,20 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
   {
     return;
   }
-  const auto extract = [&](Kind kind)
+  const auto partsFor = [&](Kind kind)
   {
-    return meshesOf(
-      latticeOf(input, grids, kind != Kind::Points), kind, backend, this->GetProgressReporter());
+    const bool ofCells = kind != Kind::Points;
+    return haveArrays(grids, ofCells) ? partsOf(latticeOf(input, grids, ofCells), backend)
+                                      : Parts();
   };
-  auto meshes = extract(asked == Kind::Auto ? Kind::Cells : asked);
-  const auto hasAny = [&] { return grids.ranks().any(!meshes.empty()); };
-  meshes = !hasAny() && asked == Kind::Auto ? extract(Kind::Points) : meshes;
+  Kind kind = asked == Kind::Auto ? Kind::Cells : asked;
+  Parts parts = partsFor(kind);
+  const auto hasAny = [&] { return grids.ranks().any(!parts.empty()); };
+  if (asked == Kind::Auto && !hasAny())
+  {
+    kind = Kind::Points;
+    parts = partsFor(kind);
+  }
   if (!hasAny())
   {
     throw InputError(asked == Kind::Auto
@@ -223,9 +249,9 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
           " array. Set Voxels to 'Auto', or apply To Sparse Blocks to one.");
   }
   vtkUnstructuredGrid* output = vtkUnstructuredGrid::GetData(outputs);
-  if (!meshes.empty())
+  if (!parts.empty())
   {
-    appendMeshes(meshes, output);
+    fillMesh(parts, kind, backend, this->GetProgressReporter(), output);
   }
   output->GetFieldData()->ShallowCopy(input->GetFieldData());
 }
