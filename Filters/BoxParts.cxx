@@ -187,8 +187,12 @@ std::array<double, 3> BoxPart::pointAt(const Index3& position) const
 std::vector<BoxPart> boxPartsOf(vtkDataObject* volume, const Grids& grids, Backend backend)
 {
   std::vector<BoxPart> parts;
-  for (int ofCells = 0; ofCells < 2 && !grids.empty(); ++ofCells)
+  for (const bool ofCells : { false, true })
   {
+    if (!haveArrays(grids, ofCells))
+    {
+      continue;
+    }
     const Lattice lattice = latticeOf(volume, grids, ofCells);
     Maps maps;
     maps.reserve(lattice.pieces.size());

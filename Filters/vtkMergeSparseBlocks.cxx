@@ -23,6 +23,7 @@ using Maps = std::vector<std::optional<sparse::BlockMap>>;
 /// The sparse arrays on the points or the cells of one input.
 struct Side
 {
+  Side() = default;
   Side(vtkDataObject* volume, const Grids& grids, bool ofCells, Backend backend)
     : lattice(grids.empty() ? Lattice{ ofCells } : latticeOf(volume, grids, ofCells))
   {
@@ -41,18 +42,13 @@ struct Side
     }
   }
 
-  Lattice lattice;
+  Lattice lattice{};
   Maps maps;
   vtkDataSetAttributes* labels = nullptr; // null if there is no sparse array
 };
 
 /// Of points and of cells.
 using Sides = std::array<Side, 2>;
-
-Sides sidesOf(vtkDataObject* volume, const Grids& grids, Backend backend)
-{
-  return { Side(volume, grids, false, backend), Side(volume, grids, true, backend) };
-}
 
 /// Where `box` ends with `before`, it ends with `after`.
 Box stretched(Box box, const Box& before, const Box& after)
@@ -96,13 +92,49 @@ void requireSameAxes(const Index3& first, const Index3& second)
   }
 }
 
-void requireSparseArrays(const Sides& sides, const std::string& property)
+void requireSparseArrays(const Grids& grids, const Sides& sides, const std::string& property)
 {
-  if (!sides[0].lattice.pieces.empty() && !sides[0].labels && !sides[1].labels)
+  if (!grids.empty() && !sides[0].labels && !sides[1].labels)
   {
     throw InputError(property + " has no sparse array. Apply To Sparse Blocks to it first.");
   }
 }
+
+/// The work on one piece, which has at least one of the two maps.
+struct Merging
+{
+  Merging(const LatticePiece& piece, const std::optional<sparse::BlockMap>& own,
+    const std::optional<sparse::BlockMap>& other)
+    : grid(piece.grid)
+    , all(piece.all)
+  {
+    const int side = (own ? own : other).value_or(sparse::BlockMap()).topology.layout.side();
+    const sparse::BlockMap none{ sparse::Topology({ all, side }) };
+    first = own.value_or(none);
+    second = other.value_or(none);
+  }
+
+  Workload workload() const
+  {
+    return { first.bytes() + second.bytes(), sparse::kMergedBytesPerCoreSecond };
+  }
+
+  /// On any thread.
+  void run(
+    sparse::Overlay overlay, sparse::Operation operation, Backend backend, const Progress& progress)
+  {
+    const sparse::BlockMap moved =
+      shift(second, sparse::minus(all.origin, second.topology.layout.domain.origin));
+    sparse::runInSpace(backend, workload(), progress, [&](Space space)
+      { result = merge(first.in(space), moved.in(space), overlay, operation).in(Space::Host); });
+  }
+
+  vtkDataSet* grid;
+  Box all;
+  sparse::BlockMap first;
+  sparse::BlockMap second;
+  sparse::BlockMap result;
+};
 
 struct Settings
 {
@@ -122,11 +154,18 @@ public:
     , volume_(volume)
     , grids_(std::move(grids))
     , otherGrids_(std::move(otherGrids))
-    , own_(sidesOf(volume, grids_, settings_.backend))
-    , other_(sidesOf(other, otherGrids_, settings_.backend))
   {
-    requireSparseArrays(own_, "Input");
-    requireSparseArrays(other_, "Other");
+    for (const bool ofCells : { false, true })
+    {
+      own_[ofCells].maps.resize(grids_.size());
+      if (haveArrays(grids_, ofCells) || haveArrays(otherGrids_, ofCells))
+      {
+        own_[ofCells] = Side(volume, grids_, ofCells, settings_.backend);
+        other_[ofCells] = Side(other, otherGrids_, ofCells, settings_.backend);
+      }
+    }
+    requireSparseArrays(grids_, own_, "Input");
+    requireSparseArrays(otherGrids_, other_, "Other");
     if (!grids_.empty() && !otherGrids_.empty() && !(own_[0].labels && other_[0].labels) &&
       !(own_[1].labels && other_[1].labels))
     {
@@ -143,30 +182,46 @@ public:
     {
       grow();
     }
-    const auto count = static_cast<Index>(grids_.size());
     for (const bool ofCells : { false, true })
     {
-      Side& own = own_[ofCells];
-      const bool isAlone = !other_[ofCells].labels && !otherGrids_.empty();
-      Maps others = isPaired ? other_[ofCells].maps : cutToFit(ofCells);
-      findMissingNumbers(own.maps);
-      findMissingNumbers(others);
-      for (Index index = 0; index < count; ++index)
+      if (own_[ofCells].labels || other_[ofCells].labels)
       {
-        const LatticePiece& piece = own.lattice.pieces[index];
-        const auto map = merged(own.maps[index], others[index], piece.all,
-          isAlone ? sparse::Overlay::Union : settings_.overlay,
-          partOf(progress, ofCells * count + index, 1, 2 * count));
-        if (map)
-        {
-          addChannels(
-            *map, attributesOf(piece.grid, ofCells), other_[ofCells].labels, settings_.backend);
-        }
+        mergeOn(ofCells, isPaired ? other_[ofCells].maps : cutToFit(ofCells),
+          partOf(progress, ofCells, 1, 2));
       }
     }
   }
 
 private:
+  /// `others` has an entry for each piece of the input.
+  void mergeOn(bool ofCells, Maps others, const Progress& progress)
+  {
+    Side& own = own_[ofCells];
+    const bool isAlone = !other_[ofCells].labels && !otherGrids_.empty();
+    const sparse::Overlay overlay = isAlone ? sparse::Overlay::Union : settings_.overlay;
+    findMissingNumbers(own.maps);
+    findMissingNumbers(others);
+    std::vector<Merging> mergings;
+    std::vector<Workload> workloads;
+    for (std::size_t index = 0; index < grids_.size(); ++index)
+    {
+      if (own.maps[index] || (others[index] && overlay == sparse::Overlay::Union))
+      {
+        workloads.push_back(
+          mergings.emplace_back(own.lattice.pieces[index], own.maps[index], others[index])
+            .workload());
+      }
+    }
+    runOnMaps(settings_.backend, workloads, progress,
+      [&](std::size_t place, Backend chosen, const Progress& part)
+      { mergings[place].run(overlay, settings_.operation, chosen, part); });
+    for (const Merging& merging : mergings)
+    {
+      addChannels(merging.result, attributesOf(merging.grid, ofCells), other_[ofCells].labels,
+        settings_.backend);
+    }
+  }
+
   void grow()
   {
     const auto pointsOf = [](vtkDataSet* grid) { return boxOf(extentOf(grid)); };
@@ -276,31 +331,6 @@ private:
           settings_.findsSentinels, grids_.ranks());
       std::for_each(first, end, [&](const auto& entry) { entry.second->format.fills = fills; });
     }
-  }
-
-  std::optional<sparse::BlockMap> merged(const std::optional<sparse::BlockMap>& own,
-    const std::optional<sparse::BlockMap>& other, const Box& all, sparse::Overlay overlay,
-    const Progress& progress) const
-  {
-    if (!own && (!other || overlay != sparse::Overlay::Union))
-    {
-      return std::nullopt;
-    }
-    const int side =
-      own ? own->topology.layout.side() : other.value_or(sparse::BlockMap()).topology.layout.side();
-    const sparse::BlockMap none{ sparse::Topology({ all, side }) };
-    const sparse::BlockMap first = own.value_or(none);
-    sparse::BlockMap second = other.value_or(none);
-    second = shift(second, sparse::minus(all.origin, second.topology.layout.domain.origin));
-    sparse::BlockMap result;
-    sparse::runInSpace(settings_.backend,
-      { first.bytes() + second.bytes(), sparse::kMergedBytesPerCoreSecond }, progress,
-      [&](Space space)
-      {
-        result =
-          merge(first.in(space), second.in(space), overlay, settings_.operation).in(Space::Host);
-      });
-    return result;
   }
 
   Settings settings_;
