@@ -1,5 +1,6 @@
 #include "BoxParts.h"
 
+#include "SharedBlocks.h"
 #include "SparseVolume.h"
 #include "Surfaces.h"
 #include "runtime/Overlaps.h"
@@ -12,21 +13,41 @@ namespace vkern
 namespace
 {
 
-using Maps = std::vector<std::optional<sparse::BlockMap>>;
+constexpr Index kWorkPerTile = 1 << 16;
 
 Box pointsOf(const LatticePiece& piece)
 {
   return { piece.all.origin, sizeOf(piece.grid, false) };
 }
 
-BoxPart partOf(sparse::BlockMap map, const LatticePiece& piece, const Box& reach)
+Index3 lastOf(const Box& box)
 {
-  return { std::move(map), GridPoints(piece.grid), pointsOf(piece),
-    sparse::minus(sparse::plus(reach.origin, reach.size), { 1, 1, 1 }) };
+  return { box.end(0) - 1, box.end(1) - 1, box.end(2) - 1 };
 }
 
-/// Zero unless all pieces have the same sparse arrays, in blocks of one size.
-int commonSideOf(const Lattice& lattice, const Maps& maps)
+/// One for each piece that has a map, each cut to its own grid.
+std::vector<BoxPart> partsOf(const Lattice& lattice, Maps maps)
+{
+  keepOwnedParts(maps, lattice, lattice.foreignBits());
+  std::vector<BoxPart> parts;
+  for (std::size_t index = 0; index < maps.size(); ++index)
+  {
+    if (std::optional<sparse::BlockMap>& map = maps[index])
+    {
+      const LatticePiece& piece = lattice.pieces[index];
+      BoxPart& part = parts.emplace_back(BoxPart{ std::move(*map), GridPoints(piece.grid),
+        pointsOf(piece), piece.owned, piece.all, lastOf(pointsOf(piece)) });
+      for (const sparse::Span& blocks : part.map.topology.runsOf(kWorkPerTile))
+      {
+        part.runs.push_back({ blocks });
+      }
+    }
+  }
+  return parts;
+}
+
+/// Whether all pieces have the same sparse arrays, in blocks of one size.
+bool areAlike(const Lattice& lattice, const Maps& maps)
 {
   std::vector<std::string> kinds;
   for (std::size_t index = 0; index < maps.size(); ++index)
@@ -44,27 +65,7 @@ int commonSideOf(const Lattice& lattice, const Maps& maps)
     }
   }
   kinds = lattice.ranks.joined(kinds);
-  return std::equal(kinds.begin() + 1, kinds.end(), kinds.begin()) ? kinds.front().front() : 0;
-}
-
-/// The blocks that start in `box`, and those of them that also end there.
-std::pair<Box, Box> blocksFrom(const Box& box, const Box& whole, Index side)
-{
-  Box started;
-  Box ended;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    const auto up = [&](Index place)
-    {
-      return place == whole.origin[axis] ? place
-                                         : std::min((place + side - 1) & -side, whole.end(axis));
-    };
-    const Index first = up(box.origin[axis]);
-    const Index lastEnd = box.end(axis) == whole.end(axis) ? box.end(axis) : box.end(axis) & -side;
-    started = started.between(axis, first, up(box.end(axis)));
-    ended = ended.between(axis, first, std::max(first, lastEnd));
-  }
-  return { started, ended };
+  return kinds.front().front() != 0 && std::equal(kinds.begin() + 1, kinds.end(), kinds.begin());
 }
 
 void findFarPoints(std::vector<BoxPart>& parts, const Lattice& lattice, const Grids& grids)
@@ -109,65 +110,58 @@ void findFarPoints(std::vector<BoxPart>& parts, const Lattice& lattice, const Gr
   }
 }
 
-std::vector<BoxPart> wholeBlocksOf(
-  const Lattice& lattice, const Box& whole, const Grids& grids, const Maps& maps, int side)
+/// Has the parts give the boxes that the one grid would, which they tile.
+void drawAsOne(
+  std::vector<BoxPart>& parts, const Lattice& lattice, const Box& whole, const Grids& grids)
 {
   Box reach = whole;
   for (int axis = 0; axis < 3; ++axis)
   {
     reach.size[axis] += lattice.isOfCells && sizeOf(grids.front(), false)[axis] > 1;
   }
-  std::vector<BoxPart> parts;
-  std::vector<sparse::HeldMap> held;
-  std::vector<Place> rims;
-  std::vector<const LatticePiece*> pieceOfRim;
-  for (std::size_t index = 0; index < maps.size(); ++index)
+  for (BoxPart& part : parts)
   {
-    const LatticePiece& piece = lattice.pieces[index];
-    std::optional<sparse::BlockMap> map = maps[index];
-    if (map && piece.ghosts)
-    {
-      map = heldPartOf(map, piece, lattice.foreignBits()).map;
-    }
-    for (const Box& box : piece.owned)
-    {
-      held.push_back({ { box, rankOf(piece.grid) }, map });
-      const auto [started, ended] = blocksFrom(box, whole, side);
-      if (map && !ended.isEmpty())
-      {
-        parts.push_back(partOf(relay(*map, within(map->topology, ended)), piece, reach));
-      }
-      for (const Box& rim : started.isEmpty() ? std::vector<Box>() : without({ started }, ended))
-      {
-        rims.push_back({ rim, rankOf(piece.grid) });
-        pieceOfRim.push_back(&piece);
-      }
-    }
+    part.domain = whole;
+    part.lastPoint = lastOf(reach);
   }
-  const Maps found = fetch(held, rims, lattice.ranks);
-  for (std::size_t rim = 0; rim < rims.size(); ++rim)
-  {
-    if (const std::optional<sparse::BlockMap>& map = found[rim]; map && map->topology.voxels > 0)
-    {
-      parts.push_back(partOf(*map, *pieceOfRim[rim], reach));
-    }
-  }
+  joinSharedBlocks(parts, lattice);
   const auto isImage = [](vtkDataSet* grid) { return grid->IsA("vtkImageData"); };
   if (!std::all_of(grids.begin(), grids.end(), isImage))
   {
     findFarPoints(parts, lattice, grids);
   }
-  return parts;
 }
 
 } // namespace
+
+Index BlockRun::boxCount() const
+{
+  return blocks.count() -
+    (joined ? std::count(joined->counts.begin(), joined->counts.end(), 0) : 0);
+}
 
 Box BoxPart::boxOf(Index block) const
 {
   const sparse::BlockLayout& layout = map.topology.layout;
   const Index side = layout.side();
   return Box{ layout.cornerOf(map.topology.keys.data()[block]), { side, side, side } }.within(
-    layout.domain);
+    domain);
+}
+
+BlockFigures BoxPart::figuresOf(const sparse::Span& blocks, Stage& stage) const
+{
+  BlockFigures figures;
+  figures.counts.reserve(blocks.count());
+  for (Index block = blocks.first; block < blocks.end; ++block)
+  {
+    figures.counts.push_back(static_cast<int>(map.topology.placesOf({ block, block + 1 }).count()));
+  }
+  for (const sparse::Channel& channel : map.channels)
+  {
+    sparse::SparseArray(map.topology, channel)
+      .findRanges(blocks, stage, figures.ranges.emplace_back(blocks.count()).data());
+  }
+  return figures;
 }
 
 Index3 BoxPart::cornerOf(const Box& box, const Index3& step) const
@@ -194,27 +188,13 @@ std::vector<BoxPart> boxPartsOf(vtkDataObject* volume, const Grids& grids, Backe
       continue;
     }
     const Lattice lattice = latticeOf(volume, grids, ofCells);
-    Maps maps;
-    maps.reserve(lattice.pieces.size());
-    for (const LatticePiece& piece : lattice.pieces)
+    const Maps maps = mapsOf(lattice, backend);
+    std::vector<BoxPart> own = partsOf(lattice, maps);
+    if (grids.size() > 1 && lattice.whole && areAlike(lattice, maps))
     {
-      maps.push_back(mapOf(piece, ofCells, backend));
+      drawAsOne(own, lattice, *lattice.whole, grids);
     }
-    if (const int side = grids.size() > 1 ? commonSideOf(lattice, maps) : 0;
-      side > 0 && lattice.whole)
-    {
-      const std::vector<BoxPart> own = wholeBlocksOf(lattice, *lattice.whole, grids, maps, side);
-      parts.insert(parts.end(), own.begin(), own.end());
-      continue;
-    }
-    for (std::size_t index = 0; index < maps.size(); ++index)
-    {
-      const LatticePiece& piece = lattice.pieces[index];
-      if (const auto map = heldPartOf(maps[index], piece, lattice.foreignBits()).map)
-      {
-        parts.push_back(partOf(*map, piece, pointsOf(piece)));
-      }
-    }
+    std::move(own.begin(), own.end(), std::back_inserter(parts));
   }
   return parts;
 }

@@ -21,7 +21,6 @@ namespace
 
 constexpr const char* kOccupancy = "Occupancy";
 constexpr const char* kActiveVoxels = "ActiveVoxels";
-constexpr Index kWorkPerTile = 1 << 16;
 
 /// The boxes' counts of active voxels. A filter that cuts the boxes makes a plain array of them,
 /// and one that moves them makes new points, so either is noticed.
@@ -40,7 +39,7 @@ public:
 struct Run
 {
   const BoxPart* part;
-  sparse::Span blocks;
+  const BlockRun* blocks;
   CellRun boxes;
 };
 
@@ -56,10 +55,13 @@ std::vector<Run> runsOf(const std::vector<BoxPart>& parts)
   CellRun boxes;
   for (const auto& [corners, part] : byCorners)
   {
-    for (const sparse::Span& blocks : part->map.topology.runsOf(kWorkPerTile))
+    for (const BlockRun& blocks : part->runs)
     {
-      boxes = boxes.next(blocks.count(), corners);
-      runs.push_back({ part, blocks, boxes });
+      if (const Index count = blocks.boxCount(); count > 0)
+      {
+        boxes = boxes.next(count, corners);
+        runs.push_back({ part, &blocks, boxes });
+      }
     }
   }
   return runs;
@@ -105,44 +107,50 @@ private:
 
   void drawRun(Index tile, Stage& stage)
   {
-    const auto& [part, blocks, run] = runs_[tile];
-    const sparse::Span& boxes = run.cells;
-    const std::vector<Index3> steps = part->points.cornerSteps();
-    cells_.layOnOwnPoints(run);
-    for (Index step = 0; step < blocks.count(); ++step)
-    {
-      drawBox(*part, steps, blocks.first + step, boxes.first + step,
-        run.corners.first + step * run.cornersOfEach);
-    }
-    positions_.measure(tile, run.corners, stage);
-    occupancy_.measure(tile, boxes, stage);
-    auto ranges = ranges_.begin();
+    const auto& [part, run, boxes] = runs_[tile];
+    const BlockFigures figures = run->joined ? *run->joined : part->figuresOf(run->blocks, stage);
+    cells_.layOnOwnPoints(boxes);
+    drawBoxes(runs_[tile], figures.counts);
+    positions_.measure(tile, boxes.corners, stage);
+    occupancy_.measure(tile, boxes.cells, stage);
+    auto rows = ranges_.begin();
     for (const std::string& name : names_)
     {
-      Interval* first = &ranges->at<Interval>(boxes.first);
-      std::fill_n(first, boxes.count(), Interval());
-      if (const sparse::Channel* channel = part->map.find(name))
+      const sparse::Channel* channel = part->map.find(name);
+      Interval* next = &rows->at<Interval>(boxes.cells.first);
+      for (Index place = 0; place < run->blocks.count(); ++place)
       {
-        sparse::SparseArray(part->map.topology, *channel).findRanges(blocks, stage, first);
+        const Interval range =
+          channel ? figures.ranges[channel - part->map.channels.data()][place] : Interval();
+        if (figures.counts[place] > 0)
+        {
+          *next++ = range.lowest > range.highest ? Interval{ NAN, NAN } : range;
+        }
       }
-      std::replace_if(
-        first, first + boxes.count(),
-        [](const Interval& range) { return range.lowest > range.highest; }, Interval{ NAN, NAN });
-      ranges++->measure(tile, boxes, stage);
+      rows++->measure(tile, boxes.cells, stage);
     }
   }
 
-  void drawBox(
-    const BoxPart& part, const std::vector<Index3>& steps, Index block, Index number, Index point)
+  void drawBoxes(const Run& run, const std::vector<int>& counts)
   {
-    const Box box = part.boxOf(block);
-    for (const Index3& step : steps)
+    const BoxPart& part = *run.part;
+    const std::vector<Index3> steps = part.points.cornerSteps();
+    auto* point = &positions_.at<std::array<double, 3>>(run.boxes.corners.first);
+    Index number = run.boxes.cells.first;
+    for (Index place = 0; place < run.blocks->blocks.count(); ++place)
     {
-      positions_.at<std::array<double, 3>>(point++) = part.pointAt(part.cornerOf(box, step));
+      if (counts[place] == 0)
+      {
+        continue;
+      }
+      const Box box = part.boxOf(run.blocks->blocks.first + place);
+      for (const Index3& step : steps)
+      {
+        *point++ = part.pointAt(part.cornerOf(box, step));
+      }
+      counts_->SetValue(number, counts[place]);
+      occupancy_.at<double>(number++) = counts[place] / static_cast<double>(product(box.size));
     }
-    const auto count = static_cast<int>(part.map.topology.placesOf({ block, block + 1 }).count());
-    counts_->SetValue(number, count);
-    occupancy_.at<double>(number) = count / static_cast<double>(product(box.size));
   }
 
   const std::set<std::string>& names_;

@@ -60,6 +60,7 @@ vtk_module_add_module(VolumeKernels::Filters
     ReductionTable.cxx
     ResultArrays.cxx
     Running.cxx
+    SharedBlocks.cxx
     SparseVolume.cxx
     Spreading.cxx
     StockLimits.cxx

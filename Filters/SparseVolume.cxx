@@ -61,6 +61,47 @@ void forEachSparseArray(const std::vector<vtkDataSet*>& grids, Visit visit)
   }
 }
 
+std::optional<sparse::BlockMap> mapOf(const LatticePiece& piece, bool ofCells, Backend backend)
+{
+  vtkDataSetAttributes* attributes = attributesOf(piece.grid, ofCells);
+  std::vector<sparse::BlockMap> maps;
+  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  {
+    vtkDataArray* array = attributes->GetArray(index);
+    const SparseForm form = sparseFormOf(array, piece.all.size, backend);
+    if (!form || !array->GetName())
+    {
+      continue;
+    }
+    if (maps.empty() || !maps.back().topology.isCopyOf(form->topology()))
+    {
+      maps.push_back({ form->topology() });
+    }
+    maps.back().channels.push_back(form->channel(backend));
+    maps.back().channels.back().format.name = array->GetName();
+  }
+  for (sparse::BlockMap& map : maps)
+  {
+    map = shift(map, sparse::minus(piece.all.origin, map.topology.layout.domain.origin));
+  }
+  return maps.empty() ? std::nullopt : std::optional(unite(std::move(maps)));
+}
+
+sparse::BlockMap ownedPartOf(
+  const sparse::BlockMap& map, const LatticePiece& piece, std::uint8_t bits)
+{
+  std::vector<sparse::BlockMap> parts;
+  parts.reserve(piece.owned.size());
+  for (const Box& box : piece.owned)
+  {
+    parts.push_back({ within(map.topology, box) });
+  }
+  const sparse::Topology owned = parts.empty()
+    ? sparse::Topology(map.topology.layout)
+    : within(unite(std::move(parts)).topology, piece.all);
+  return relay(map, piece.ghosts ? unblanked(owned, { piece.ghosts->GetPointer(0), bits }) : owned);
+}
+
 } // namespace
 
 vtkSmartPointer<vtkDataArray> newSparseArray(
@@ -116,30 +157,12 @@ void noteSparseForm(vtkAbstractArray* array, const SparseForm& form)
   array->GetInformation()->Set(vtkSparseFormNote::Key(), form ? note.Get() : nullptr);
 }
 
-std::optional<sparse::BlockMap> mapOf(const LatticePiece& piece, bool ofCells, Backend backend)
+Maps mapsOf(const Lattice& lattice, Backend backend)
 {
-  vtkDataSetAttributes* attributes = attributesOf(piece.grid, ofCells);
-  std::vector<sparse::BlockMap> maps;
-  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
-  {
-    vtkDataArray* array = attributes->GetArray(index);
-    const SparseForm form = sparseFormOf(array, piece.all.size, backend);
-    if (!form || !array->GetName())
-    {
-      continue;
-    }
-    if (maps.empty() || !maps.back().topology.isCopyOf(form->topology()))
-    {
-      maps.push_back({ form->topology() });
-    }
-    maps.back().channels.push_back(form->channel(backend));
-    maps.back().channels.back().format.name = array->GetName();
-  }
-  for (sparse::BlockMap& map : maps)
-  {
-    map = shift(map, sparse::minus(piece.all.origin, map.topology.layout.domain.origin));
-  }
-  return maps.empty() ? std::nullopt : std::optional(unite(std::move(maps)));
+  Maps maps(lattice.pieces.size());
+  std::transform(lattice.pieces.begin(), lattice.pieces.end(), maps.begin(),
+    [&](const LatticePiece& piece) { return mapOf(piece, lattice.isOfCells, backend); });
+  return maps;
 }
 
 void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
@@ -156,26 +179,26 @@ void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
   }
 }
 
-sparse::Topology ownedPartOf(
-  const sparse::Topology& topology, const LatticePiece& piece, std::uint8_t bits)
-{
-  std::vector<sparse::BlockMap> parts;
-  parts.reserve(piece.owned.size());
-  for (const Box& box : piece.owned)
-  {
-    parts.push_back({ within(topology, box) });
-  }
-  const sparse::Topology owned = parts.empty()
-    ? sparse::Topology(topology.layout)
-    : within(unite(std::move(parts)).topology, piece.all);
-  return piece.ghosts ? unblanked(owned, { piece.ghosts->GetPointer(0), bits }) : owned;
-}
-
 sparse::HeldMap heldPartOf(
   const std::optional<sparse::BlockMap>& map, const LatticePiece& piece, std::uint8_t bits)
 {
   return { { piece.real, rankOf(piece.grid) },
-    map ? std::optional(relay(*map, ownedPartOf(map->topology, piece, bits))) : std::nullopt };
+    map ? std::optional(ownedPartOf(*map, piece, bits)) : std::nullopt };
+}
+
+void keepOwnedParts(Maps& maps, const Lattice& lattice, std::uint8_t bits)
+{
+  std::vector<Workload> workloads(maps.size());
+  std::transform(maps.begin(), maps.end(), workloads.begin(),
+    [](const auto& map) { return Workload{ map ? map->bytes() : 0 }; });
+  forEachPiece(workloads,
+    [&](std::size_t piece)
+    {
+      if (std::optional<sparse::BlockMap>& map = maps[piece])
+      {
+        map = ownedPartOf(*map, lattice.pieces[piece], bits);
+      }
+    });
 }
 
 void runOnMaps(Backend requested, const std::vector<Workload>& pieces, const Progress& progress,

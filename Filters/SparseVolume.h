@@ -24,22 +24,24 @@ SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend
 /// null.
 void noteSparseForm(vtkAbstractArray* array, const SparseForm& form);
 
-/// All sparse arrays of a piece on one topology, whose domain is the piece's. Nothing if it has
-/// none.
-std::optional<sparse::BlockMap> mapOf(const LatticePiece& piece, bool ofCells, Backend backend);
+using Maps = std::vector<std::optional<sparse::BlockMap>>;
+
+/// For each piece, all its sparse arrays on one topology, whose domain is the piece's. Nothing if
+/// it has none.
+Maps mapsOf(const Lattice& lattice, Backend backend);
 
 /// Makes each channel an array of the grid, in the place of the one of its name. A new one takes
 /// its labels from `others`, which may be null.
 void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
   vtkDataSetAttributes* others, Backend backend);
 
-/// The active voxels that the piece speaks for, and whose ghost flags have none of `bits`.
-sparse::Topology ownedPartOf(
-  const sparse::Topology& topology, const LatticePiece& piece, std::uint8_t bits);
-
-/// What a piece speaks for, of the `map` that mapOf() gave.
+/// The active voxels that the piece speaks for, and whose ghost flags have none of `bits`. The
+/// map's domain is the piece's.
 sparse::HeldMap heldPartOf(
   const std::optional<sparse::BlockMap>& map, const LatticePiece& piece, std::uint8_t bits);
+
+/// Leaves those of each piece's map.
+void keepOwnedParts(Maps& maps, const Lattice& lattice, std::uint8_t bits);
 
 /// As runOnPieces(), for work that calls sparse::runInSpace(). That counts on having the GPU's room
 /// to itself, so only the CPU takes pieces side by side.

@@ -5,7 +5,6 @@
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
 #include "runtime/Error.h"
-#include "runtime/Pieces.h"
 #include "sparse/Corners.h"
 #include "sparse/MapOperations.h"
 
@@ -59,25 +58,16 @@ std::vector<Run> runsOf(const Parts& parts)
 /// unless all have none.
 Parts partsOf(const Lattice& lattice, Backend backend)
 {
+  Maps maps = mapsOf(lattice, backend);
+  keepOwnedParts(maps, lattice, lattice.foreignBits() | lattice.hiddenBits());
   Parts parts;
-  std::vector<const LatticePiece*> pieces;
-  std::vector<Workload> workloads;
-  for (const LatticePiece& piece : lattice.pieces)
+  for (std::size_t index = 0; index < maps.size(); ++index)
   {
-    if (const auto map = mapOf(piece, lattice.isOfCells, backend))
+    if (const std::optional<sparse::BlockMap>& map = maps[index])
     {
-      parts.push_back({ piece.grid, *map });
-      pieces.push_back(&piece);
-      workloads.push_back({ map->bytes() });
+      parts.push_back({ lattice.pieces[index].grid, *map });
     }
   }
-  const std::uint8_t skipped = lattice.foreignBits() | lattice.hiddenBits();
-  forEachPiece(workloads,
-    [&](std::size_t part)
-    {
-      sparse::BlockMap& map = parts[part].map;
-      map = relay(map, ownedPartOf(map.topology, *pieces[part], skipped));
-    });
   Parts shown;
   std::copy_if(parts.begin(), parts.end(), std::back_inserter(shown),
     [](const ActiveVoxels& part) { return part.map.topology.voxels > 0; });

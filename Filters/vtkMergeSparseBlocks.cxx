@@ -18,21 +18,20 @@ using namespace vkern;
 namespace
 {
 
-using Maps = std::vector<std::optional<sparse::BlockMap>>;
-
 /// The sparse arrays on the points or the cells of one input.
 struct Side
 {
   Side() = default;
   Side(vtkDataObject* volume, const Grids& grids, bool ofCells, Backend backend)
     : lattice(grids.empty() ? Lattice{ ofCells } : latticeOf(volume, grids, ofCells))
+    , maps(mapsOf(lattice, backend))
   {
     std::vector<std::size_t> sparse;
-    for (const LatticePiece& piece : lattice.pieces)
+    for (std::size_t index = 0; index < maps.size(); ++index)
     {
-      if (maps.emplace_back(mapOf(piece, ofCells, backend)))
+      if (maps[index])
       {
-        sparse = { maps.size() - 1 };
+        sparse = { index };
       }
     }
     for (const std::size_t index : grids.ranks().joined(sparse))

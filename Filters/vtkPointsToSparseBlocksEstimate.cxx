@@ -35,7 +35,7 @@ void vtkPointsToSparseBlocksEstimate::Run(
   if (grid && grid->GetNumberOfCells() > 0)
   {
     const vkern::Lattice lattice = vkern::latticeOf(grid, vkern::gridsOf(grid, {}), true);
-    if (auto map = vkern::mapOf(lattice.pieces.front(), true, this->GetUsableBackend()))
+    if (auto map = vkern::mapsOf(lattice, this->GetUsableBackend()).front())
     {
       maps.push_back(std::move(*map));
     }
