@@ -34,7 +34,7 @@ bool haveOnlyNumbers(const Grids& grids, bool ofCells)
       areAlike &= model == first->GetGhostArray() || isLike(own->GetArray(model->GetName()), model);
     }
   }
-  return areAlike;
+  return !grids.ranks().any(!areAlike); // stand-ins lack the arrays without a name
 }
 
 /// Moves arrays from the pieces of a lattice to a new box on each rank.

@@ -150,6 +150,16 @@ class Compression(ranks.TestCase):
         self.assertGreater(ranks.rows(alone(expected))[0]["Missing"], 0)
         self.assert_table(output(found), alone(expected))
 
+    def test_a_voi_that_leaves_ranks_out_of_an_array_without_a_name(self):
+        split = Split(SHAPE, {"v": support.field(SHAPE)})
+        nameless = support.vtk_array(None, values_of(split.data, "v"))
+        split.data.GetPointData().AddArray(nameless)
+        found, expected = (
+            simple.VolumeReduce(Input=part, Array="v")
+            for part in self.both(simple.ZFPDecompress, split, VOI=[-3, -2, 0, 1, 5, 6])
+        )
+        self.assert_table(output(found), alone(expected))
+
     def test_stock_filters_after_a_result_that_leaves_ranks_out(self):
         wavelet = simple.Wavelet(WholeExtent=[-7, 11, -5, 9, 3, 19])
         for part in (
