@@ -186,7 +186,7 @@ void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to)
   }
   if (from->HasInformation())
   {
-    to->CopyInformation(from->GetInformation());
+    to->CopyInformation(from->GetInformation(), /*deep=*/0);
     markAsHere(to);
     to->Modified(); // drops the ranges that came along
   }
