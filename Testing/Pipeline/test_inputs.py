@@ -185,6 +185,14 @@ class Inputs(support.TestCase):
                     array, decoded(support.vtk_to_numpy(plain).reshape(*shape, -1))
                 )
 
+    def test_a_collection_keeps_its_assembly(self):
+        collection, assembly = model.vtkPartitionedDataSetCollection(), model.vtkDataAssembly()
+        collection.SetPartition(0, 0, image(field((6, 6, 6))))
+        assembly.AddDataSetIndex(assembly.AddNode("fluid"), 0)
+        collection.SetDataAssembly(assembly)
+        found = output(compress(collection)).GetDataAssembly()
+        self.assertEqual(found.GetDataSetIndices(found.FindFirstNodeWithName("fluid")), (0,))
+
     def test_empty_input(self):
         for data in (model.vtkImageData(), model.vtkMultiBlockDataSet()):
             compressed = compress(data, PointArrays=["v"])

@@ -21,11 +21,13 @@ BOXES = list(
 )
 
 
-def in_blocks(values):
+def in_blocks(values, on_cells=False):
     blocks = vtkMultiBlockDataSet()
     for number, box in enumerate(BOXES):
-        part, first = values[box].copy(), [span.start for span in box[::-1]]
-        blocks.SetBlock(number, support.grid(part.shape, points={"v": part}, first=first))
+        shape, first = [span.stop - span.start for span in box], [span.start for span in box[::-1]]
+        part = values[tuple(slice(span.start, span.stop - on_cells) for span in box)].copy()
+        arrays = {"cells" if on_cells else "points": {"v": part}}
+        blocks.SetBlock(number, support.grid(shape, first=first, **arrays))
     return blocks
 
 
@@ -70,6 +72,34 @@ class ManyBlocks(support.TestCase):
             found, expected = (sparse.mesh_of(mesh_of(data)) for data in (blocks, whole))
             np.testing.assert_array_equal(rows_of(found), rows_of(expected))
             self.assertEqual(found.GetBounds(), expected.GetBounds())
+
+    def test_sparse_cells(self):
+        values = sparse.patchy((*np.subtract(SHAPE, 1), 2))
+        blocks, whole = in_blocks(values, on_cells=True), support.grid(SHAPE, cells={"v": values})
+        for mesh_of in (sparse.boxes, lambda data: sparse.extracted(sparse.to_sparse(data))):
+            found, expected = (sparse.mesh_of(mesh_of(data)) for data in (blocks, whole))
+            np.testing.assert_array_equal(rows_of(found), rows_of(expected))
+
+    def test_merge(self):
+        first, second = sparse.patchy(SHAPE), sparse.patchy(SHAPE, seed=1)
+        both = (sparse.to_sparse(in_blocks(values)) for values in (first, second))
+        self.assert_holds(sparse.to_dense(sparse.merged(*both, Operation="Sum")), first + second)
+
+    def test_blocks_of_several_dimensions_share_a_mesh(self):
+        blocks = vtkMultiBlockDataSet()
+        for number, shape in enumerate(((2, 2, 3), (1, 1, 3), (1, 2, 3), (2, 2, 3))):
+            cells = {"v": np.full((1, 1, 2, 1), number + 1, np.float32)}
+            blocks.SetBlock(number, support.grid(shape, cells=cells, first=(8 * number, 0, 0)))
+        grid = sparse.to_sparse(blocks, AutoBackground=False)
+        for mesh, width in ((output(grid, 1), 2), (output(sparse.extracted(grid)), 1)):
+            values = vtk_to_numpy(mesh.GetCellData().GetArray("v")).reshape(-1, width)[:, 0]
+            self.assertEqual(len(values), 8 // width)
+            for number, value in enumerate(values.astype(int) - 1):
+                cell = mesh.GetCell(number)
+                self.assertEqual(cell.GetCellDimension(), (3, 1, 2, 3)[value])
+                start, end, *rest = cell.GetBounds()
+                self.assertEqual((start // 8, end - start), (value, width))
+                self.assertEqual(tuple(rest), blocks.GetBlock(value).GetBounds()[2:])
 
     def test_extracted_voxels_keep_the_arrays_that_all_blocks_have(self):
         blocks = in_blocks(sparse.patchy(SHAPE))
