@@ -169,6 +169,20 @@ def what_is_clipped():
     return clipped
 
 
+def resized_while_idle(*names):
+    """Which of these tables change the width of a column in a tenth of a second."""
+    resized = set()
+    headers = [shown(name).header() for name in names]
+    connections = [
+        header.sectionResized.connect(lambda *_, name=name: resized.add(name))
+        for name, header in zip(names, headers, strict=True)
+    ]
+    QTest.qWait(100)
+    for header, connection in zip(headers, connections, strict=True):
+        header.sectionResized.disconnect(connection)
+    return sorted(resized)
+
+
 def take_messages():
     """What the window Output Messages has got since the last call."""
     messages = WINDOW.findChild(QtWidgets.QWidget, "outputWidget")

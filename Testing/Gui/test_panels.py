@@ -114,6 +114,14 @@ class Compression(gui.TestCase):
         press("Accept")
         self.assertIsNone(shown("Report"))
 
+    def test_the_tables_come_to_rest(self):
+        self.apply_as_predicted()
+        usual = gui.DOCK.width()
+        for extra in reversed(range(5)):  # so that the columns leave each remainder
+            gui.WINDOW.resizeDocks([gui.DOCK], [usual + extra], gui.Qt.Orientation.Horizontal)
+            settle()
+            self.assertEqual(gui.resized_while_idle("Prediction", "Report"), [])
+
     def test_a_bad_number_is_explained_in_the_panel(self):
         enter("ErrorBound", "0")
         self.assertRegex(shown("Estimator", gui.QtWidgets.QLabel).text(), "^ErrorBound is 0")
