@@ -31,9 +31,11 @@ vtk_module_add_module(VolumeKernels::Filters
     vtkZFPWriter
     ${vdb_classes}
   SOURCES
+    ActiveTuples.cxx
     Alignment.cxx
     Analysis.cxx
     Arranger.cxx
+    ArraySelection.cxx
     ArraySource.cxx
     BoxParts.cxx
     Boxes.cxx
@@ -42,13 +44,14 @@ vtk_module_add_module(VolumeKernels::Filters
     Cropping.cxx
     Draft.cxx
     ErrorField.cxx
+    GridPoints.cxx
     Grids.cxx
     Hdf5.cxx
     Hdf5Output.cxx
     Job.cxx
     Lattice.cxx
     LazyValues.cxx
-    MeshJoining.cxx
+    MemoryLimit.cxx
     Parallel.cxx
     Placement.cxx
     PlainArray.cxx
@@ -57,6 +60,7 @@ vtk_module_add_module(VolumeKernels::Filters
     ReductionTable.cxx
     ResultArrays.cxx
     Running.cxx
+    SharedBlocks.cxx
     SparseVolume.cxx
     Spreading.cxx
     StockLimits.cxx

@@ -1,9 +1,11 @@
 #include "SparseVolume.h"
 
 #include "ArraySource.h"
+#include "MemoryLimit.h"
 #include "PlainArray.h"
 #include "StockLimits.h"
 #include "runtime/Error.h"
+#include "runtime/Pieces.h"
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
 #include "vtkOnDemandArray.h"
@@ -14,11 +16,8 @@
 #include <vtkInformationObjectBaseKey.h>
 #include <vtkObjectFactory.h>
 
-#include <unistd.h>
-
 #include <cmath>
-#include <iomanip>
-#include <sstream>
+#include <mutex>
 
 namespace vkern
 {
@@ -41,20 +40,6 @@ public:
   std::weak_ptr<const sparse::SparseArray> Form;
 };
 
-int vtkTypeFor(ScalarType type, vtkDataArray* like)
-{
-  const int vtkType = vtkTypeOf(type);
-  const int liked = like ? like->GetDataType() : vtkType;
-  bool suits = false;
-  switch (liked)
-  {
-    vtkTemplateMacro(suits = scalarTypeOf<VTK_TT>() == type);
-    default:
-      break;
-  }
-  return suits ? liked : vtkType;
-}
-
 /// Calls `visit` with each array that is still nothing but its sparse form.
 template <class Visit>
 void forEachSparseArray(const std::vector<vtkDataSet*>& grids, Visit visit)
@@ -74,69 +59,6 @@ void forEachSparseArray(const std::vector<vtkDataSet*>& grids, Visit visit)
       }
     }
   }
-}
-
-std::string inGibibytes(double bytes)
-{
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(1) << bytes / 0x1p30 << " GiB";
-  return text.str();
-}
-
-} // namespace
-
-vtkSmartPointer<vtkDataArray> newSparseArray(
-  const SparseForm& form, Comparison measured, vtkDataArray* like, Backend backend)
-{
-  const Shape& shape = form->shape();
-  if (product(shape.size) > VTK_ID_MAX / shape.components)
-  {
-    throw InputError("Array '" + form->format().name +
-      "' has too many components for so large a domain. Leave it out, or use larger voxels.");
-  }
-  // Expanding happens inside other filters, where a GPU's failure could not be reported.
-  vtkSmartPointer<vtkDataArray> array = newOnDemandArray(vtkTypeFor(shape.type, like),
-    { form, std::move(measured) }, backend == Backend::Cpu ? Backend::Cpu : Backend::Auto);
-  array->SetName(form->format().name.c_str());
-  if (like)
-  {
-    copyLabels(like, array);
-  }
-  noteSparseForm(array, form);
-  return array;
-}
-
-SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend)
-{
-  const auto* note = array && array->HasInformation()
-    ? dynamic_cast<vtkSparseFormNote*>(array->GetInformation()->Get(vtkSparseFormNote::Key()))
-    : nullptr;
-  SparseForm form = note ? note->Form.lock() : nullptr;
-  if (!form || form->shape().size != size || array->GetNumberOfTuples() != product(size) ||
-    array->GetNumberOfComponents() != form->shape().components ||
-    vtkTypeFor(form->shape().type, array) != array->GetDataType())
-  {
-    return nullptr;
-  }
-  const std::shared_ptr<const Source> values = sourceOf(array, size);
-  if (values == form)
-  {
-    return form;
-  }
-  const sparse::Format& format = form->format();
-  const sparse::Topology topology = merge(form->topology(),
-    sparse::findActive(
-      { { values, awayFromBackground(format, 0) } }, form->topology().layout, backend),
-    sparse::Overlay::Union);
-  return std::make_shared<sparse::SparseArray>(
-    topology, gather(topology, *values, format, backend));
-}
-
-void noteSparseForm(vtkAbstractArray* array, const SparseForm& form)
-{
-  vtkNew<vtkSparseFormNote> note;
-  note->Form = form;
-  array->GetInformation()->Set(vtkSparseFormNote::Key(), form ? note.Get() : nullptr);
 }
 
 std::optional<sparse::BlockMap> mapOf(const LatticePiece& piece, bool ofCells, Backend backend)
@@ -165,6 +87,84 @@ std::optional<sparse::BlockMap> mapOf(const LatticePiece& piece, bool ofCells, B
   return maps.empty() ? std::nullopt : std::optional(unite(std::move(maps)));
 }
 
+sparse::BlockMap ownedPartOf(
+  const sparse::BlockMap& map, const LatticePiece& piece, std::uint8_t bits)
+{
+  std::vector<sparse::BlockMap> parts;
+  parts.reserve(piece.owned.size());
+  for (const Box& box : piece.owned)
+  {
+    parts.push_back({ within(map.topology, box) });
+  }
+  const sparse::Topology owned = parts.empty()
+    ? sparse::Topology(map.topology.layout)
+    : within(unite(std::move(parts)).topology, piece.all);
+  return relay(map, piece.ghosts ? unblanked(owned, { piece.ghosts->GetPointer(0), bits }) : owned);
+}
+
+} // namespace
+
+vtkSmartPointer<vtkDataArray> newSparseArray(
+  const SparseForm& form, Comparison measured, vtkDataArray* like, Backend backend)
+{
+  const Shape& shape = form->shape();
+  if (product(shape.size) > VTK_ID_MAX / shape.components)
+  {
+    throw InputError("Array '" + form->format().name +
+      "' has too many components for so large a domain. Leave it out, or use larger voxels.");
+  }
+  vtkSmartPointer<vtkDataArray> array =
+    newOnDemandArray(vtkTypeOf(shape.type, like), { form, std::move(measured) }, backend);
+  array->SetName(form->format().name.c_str());
+  if (like)
+  {
+    copyLabels(like, array);
+  }
+  noteSparseForm(array, form);
+  return array;
+}
+
+SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend)
+{
+  const auto* note = array && array->HasInformation()
+    ? dynamic_cast<vtkSparseFormNote*>(array->GetInformation()->Get(vtkSparseFormNote::Key()))
+    : nullptr;
+  SparseForm form = note ? note->Form.lock() : nullptr;
+  if (!form || form->shape().size != size || array->GetNumberOfTuples() != product(size) ||
+    array->GetNumberOfComponents() != form->shape().components ||
+    vtkTypeOf(form->shape().type, array) != array->GetDataType())
+  {
+    return nullptr;
+  }
+  const std::shared_ptr<const Source> values = sourceOf(array, size);
+  if (values == form)
+  {
+    return form;
+  }
+  const sparse::Format& format = form->format();
+  const sparse::Topology topology = merge(form->topology(),
+    sparse::findActive(
+      { { values, awayFromBackground(format, 0) } }, form->topology().layout, backend),
+    sparse::Overlay::Union);
+  return std::make_shared<sparse::SparseArray>(
+    topology, gather(topology, *values, format, backend));
+}
+
+void noteSparseForm(vtkAbstractArray* array, const SparseForm& form)
+{
+  vtkNew<vtkSparseFormNote> note;
+  note->Form = form;
+  array->GetInformation()->Set(vtkSparseFormNote::Key(), form ? note.Get() : nullptr);
+}
+
+Maps mapsOf(const Lattice& lattice, Backend backend)
+{
+  Maps maps(lattice.pieces.size());
+  std::transform(lattice.pieces.begin(), lattice.pieces.end(), maps.begin(),
+    [&](const LatticePiece& piece) { return mapOf(piece, lattice.isOfCells, backend); });
+  return maps;
+}
+
 void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
   vtkDataSetAttributes* others, Backend backend)
 {
@@ -179,26 +179,39 @@ void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
   }
 }
 
-sparse::Topology ownedPartOf(
-  const sparse::Topology& topology, const LatticePiece& piece, std::uint8_t bits)
-{
-  std::vector<sparse::BlockMap> parts;
-  parts.reserve(piece.owned.size());
-  for (const Box& box : piece.owned)
-  {
-    parts.push_back({ within(topology, box) });
-  }
-  const sparse::Topology owned = parts.empty()
-    ? sparse::Topology(topology.layout)
-    : within(unite(std::move(parts)).topology, piece.all);
-  return piece.ghosts ? unblanked(owned, { piece.ghosts->GetPointer(0), bits }) : owned;
-}
-
 sparse::HeldMap heldPartOf(
   const std::optional<sparse::BlockMap>& map, const LatticePiece& piece, std::uint8_t bits)
 {
   return { { piece.real, rankOf(piece.grid) },
-    map ? std::optional(relay(*map, ownedPartOf(map->topology, piece, bits))) : std::nullopt };
+    map ? std::optional(ownedPartOf(*map, piece, bits)) : std::nullopt };
+}
+
+void keepOwnedParts(Maps& maps, const Lattice& lattice, std::uint8_t bits)
+{
+  std::vector<Workload> workloads(maps.size());
+  std::transform(maps.begin(), maps.end(), workloads.begin(),
+    [](const auto& map) { return Workload{ map ? map->bytes() : 0 }; });
+  forEachPiece(workloads,
+    [&](std::size_t piece)
+    {
+      if (std::optional<sparse::BlockMap>& map = maps[piece])
+      {
+        map = ownedPartOf(*map, lattice.pieces[piece], bits);
+      }
+    });
+}
+
+void runOnMaps(Backend requested, const std::vector<Workload>& pieces, const Progress& progress,
+  const std::function<void(std::size_t, Backend, const Progress&)>& work)
+{
+  std::mutex gpu;
+  runOnPieces(requested, pieces, progress,
+    [&](std::size_t piece, Backend chosen, const Progress& own)
+    {
+      const auto turn =
+        chosen == Backend::Gpu ? std::unique_lock(gpu) : std::unique_lock<std::mutex>();
+      work(piece, chosen, own);
+    });
 }
 
 void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)
@@ -207,31 +220,6 @@ void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)
     [&](vtkDataSetAttributes* attributes, vtkDataArray* array, const SparseForm& form,
       const Comparison& measured)
     { attributes->AddArray(newSparseArray(form, measured, array, backend)); });
-}
-
-void requireExpandable(vtkDataArray* array, const Shape& shape)
-{
-  requireExpandable(
-    std::string("Array '") + (array->GetName() ? array->GetName() : "") + "'", shape);
-}
-
-void requireExpandable(const std::string& subject, const Shape& shape)
-{
-  requireMemoryFor(subject, shape, "Cut a part out with the VOI of Sparse Blocks To Dense");
-}
-
-void requireMemoryFor(const std::string& subject, const Shape& shape, const std::string& mend)
-{
-  const double memory =
-    static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  const double bytes = static_cast<double>(shape.size[0]) * static_cast<double>(shape.size[1]) *
-    static_cast<double>(shape.size[2]) * static_cast<double>(shape.tupleBytes());
-  if (bytes > memory)
-  {
-    throw InputError(subject + " would expand to " + std::to_string(shape.size[0]) + " x " +
-      std::to_string(shape.size[1]) + " x " + std::to_string(shape.size[2]) + " voxels, or " +
-      inGibibytes(bytes) + ", but this machine has " + inGibibytes(memory) + ". " + mend + ".");
-  }
 }
 
 void requireExpandable(const std::vector<vtkDataSet*>& grids)
@@ -248,12 +236,7 @@ void exposeSparseArrays(const std::vector<vtkDataSet*>& grids)
     [](vtkDataSetAttributes* attributes, vtkDataArray* array, const SparseForm&,
       const Comparison& measured)
     {
-      Interval range;
-      for (const ComponentComparison& component : measured.components)
-      {
-        range.include(component.decoded);
-      }
-      if (!whyKeptExpanded(array->GetDataType(), range).empty())
+      if (!whyKeptExpanded(array->GetDataType(), measured).empty())
       {
         attributes->AddArray(plainViewOf(array));
       }

@@ -2,42 +2,25 @@
 
 #include "Boxes.h"
 #include "runtime/Error.h"
+#include "runtime/Exchange.h"
+#include "runtime/Overlaps.h"
 
-#include <vtkAlgorithm.h>
-#include <vtkCompositeDataIterator.h>
-#include <vtkDataObjectTree.h>
+#include <vtkCompositeDataSet.h>
+#include <vtkDataObjectTreeIterator.h>
 #include <vtkDataSetAttributes.h>
+#include <vtkExtentTranslator.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkLookupTable.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkStructuredGrid.h>
-#include <vtkUnsignedCharArray.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
-#include <tuple>
 
 namespace vkern
 {
 namespace
 {
-
-Blanks blanksOf(vtkDataSetAttributes* attributes, const Index3& size, bool ofCells)
-{
-  vtkUnsignedCharArray* ghosts = attributes->GetGhostArray();
-  const std::uint8_t hidden =
-    ofCells ? +vtkDataSetAttributes::HIDDENCELL : +vtkDataSetAttributes::HIDDENPOINT;
-  if (!ghosts ||
-    std::none_of(
-      ghosts->Begin(), ghosts->End(), [&](unsigned char flags) { return flags & hidden; }))
-  {
-    return {};
-  }
-  requireLength(ghosts, size, ofCells);
-  return { ghosts->Begin(), hidden };
-}
 
 [[noreturn]] void refuse(vtkDataObject* data)
 {
@@ -50,79 +33,28 @@ Blanks blanksOf(vtkDataSetAttributes* attributes, const Index3& size, bool ofCel
     ", but must be an image, rectilinear or curvilinear grid. Apply Resample To Image first.");
 }
 
-std::string listOf(const std::set<std::string>& names)
+/// A composite's ShallowCopy() may share its leaves or copy them, by its kind and VTK's version.
+void copyBlocks(vtkCompositeDataSet* from, vtkCompositeDataSet* to)
 {
-  std::string list;
-  for (const std::string& name : names)
+  to->CopyStructure(from);
+  to->vtkDataObject::ShallowCopy(from); // the field data and the time
+  const auto node = vtk::TakeSmartPointer(from->NewIterator());
+  if (auto* inTree = vtkDataObjectTreeIterator::SafeDownCast(node))
   {
-    list += (list.empty() ? "'" : ", '") + name + "'";
+    inTree->VisitOnlyLeavesOff();
   }
-  return list.empty() ? "none" : list;
-}
-
-void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string>& names,
-  bool onCells, const std::string& property, std::vector<VolumeArray>& selected)
-{
-  const std::string kind = onCells ? "cell" : "point";
-  const std::set<std::string> wanted(names.begin(), names.end());
-  std::set<std::string> present;
-  std::map<std::tuple<std::string, int, int>, std::size_t> places;
-  for (vtkDataSet* grid : grids)
+  for (node->InitTraversal(); !node->IsDoneWithTraversal(); node->GoToNextItem())
   {
-    vtkDataSetAttributes* attributes = attributesOf(grid, onCells);
-    const Index3 size = sizeOf(grid, onCells);
-    const Blanks blanks = blanksOf(attributes, size, onCells);
-    for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+    vtkDataObject* block = node->GetCurrentDataObject();
+    if (vtkCompositeDataSet::SafeDownCast(block))
     {
-      vtkDataArray* array = attributes->GetArray(index);
-      if (!array || !array->GetName())
-      {
-        continue;
-      }
-      const std::string name = array->GetName();
-      present.insert(name);
-      if (name == vtkDataSetAttributes::GhostArrayName() ||
-        wanted.count(name) + wanted.count(kAllArrays) == 0)
-      {
-        continue;
-      }
-      requireLength(array, size, onCells);
-      const auto [place, isNew] = places.try_emplace(
-        { name, array->GetDataType(), array->GetNumberOfComponents() }, selected.size());
-      if (isNew)
-      {
-        selected.push_back({ name, onCells, {} });
-      }
-      selected[place->second].pieces.push_back({ array, attributes, size, blanks });
+      to->GetDataSet(node)->vtkDataObject::ShallowCopy(block);
+      continue;
     }
+    const auto copy = vtk::TakeSmartPointer(block->NewInstance());
+    copy->ShallowCopy(block);
+    to->SetDataSet(node, copy);
   }
-
-  const auto absent = std::find_if(wanted.begin(), wanted.end(),
-    [&](const std::string& name) { return name != kAllArrays && present.count(name) == 0; });
-  if (!grids.empty() && absent != wanted.end())
-  {
-    throw InputError(property + " names '" + *absent + "', but the input has no such numeric " +
-      kind + " array. It has: " + listOf(present) + ".");
-  }
-}
-
-/// ParaView interpolates an array that a filter asks for on the wrong one of points and cells. That
-/// would smear fill values into their neighbours.
-bool wasConverted(vtkAlgorithm* filter, const std::string& name, bool toCells)
-{
-  vtkAlgorithm* producer = filter->GetInputAlgorithm();
-  if (!producer || !producer->IsA("vtkPVPostFilter"))
-  {
-    return false;
-  }
-  const std::vector<vtkDataSet*> blocks =
-    vtkCompositeDataSet::GetDataSets(producer->GetInputDataObject(0, 0));
-  return std::any_of(blocks.begin(), blocks.end(),
-    [&](vtkDataSet* block)
-    {
-      return extentOf(block) && !attributesOf(block, toCells)->HasArray(name.c_str()) &&
-        attributesOf(block, !toCells)->HasArray(name.c_str());
-    });
 }
 
 } // namespace
@@ -190,6 +122,14 @@ Index3 sizeOf(vtkDataSet* grid, bool ofCells)
   return size;
 }
 
+Box pieceOf(const Box& points, int piece, int pieces, int ghostLayers)
+{
+  int extent[6];
+  const bool hasAny = vtkNew<vtkExtentTranslator>()->PieceToExtentThreadSafe(piece, pieces,
+    ghostLayers, asExtent(points).data(), extent, vtkExtentTranslator::BLOCK_MODE, 0);
+  return hasAny ? boxOf(extent) : Box();
+}
+
 Box cellsOf(const Box& points, const Index3& cellCounts)
 {
   Box cells;
@@ -217,6 +157,12 @@ void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells)
   }
 }
 
+bool isLike(vtkAbstractArray* array, vtkAbstractArray* model)
+{
+  return array && array->GetDataType() == model->GetDataType() &&
+    array->GetNumberOfComponents() == model->GetNumberOfComponents();
+}
+
 void addInRolesOf(vtkAbstractArray* model, vtkDataSetAttributes* from, vtkAbstractArray* array,
   vtkDataSetAttributes* to)
 {
@@ -240,26 +186,15 @@ void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to)
   }
   if (from->HasInformation())
   {
-    to->CopyInformation(from->GetInformation());
+    to->CopyInformation(from->GetInformation(), /*deep=*/0);
     markAsHere(to);
     to->Modified(); // drops the ranges that came along
   }
 }
 
-void ArrayPiece::replaceWith(vtkDataArray* replacement) const
+Box hullOf(const Grids& grids)
 {
-  copyLabels(array, replacement);
-  attributes->AddArray(replacement);
-}
-
-Index VolumeArray::valueCount() const
-{
-  Index count = 0;
-  for (const ArrayPiece& piece : pieces)
-  {
-    count += piece.array->GetNumberOfValues();
-  }
-  return count;
+  return boundsOf(boxesOf(grids, [](vtkDataSet* grid) { return boxOf(extentOf(grid)); }));
 }
 
 Grids gridsOf(vtkDataObject* data, const Ranks& ranks)
@@ -268,119 +203,33 @@ Grids gridsOf(vtkDataObject* data, const Ranks& ranks)
     [](vtkDataSet* block) { return extentOf(block) && !boxOf(extentOf(block)).isEmpty(); }, ranks };
 }
 
-Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks)
+Grids requireGrids(vtkDataObject* data, const Ranks& ranks)
 {
-  vtkDataObject* other = nullptr;
-  const auto copyLeaf = [&](vtkDataObject* from, vtkDataObject* to)
+  Grids grids = gridsOf(data, ranks);
+  if (grids.empty())
   {
-    to->ShallowCopy(from);
-    other = extentOf(to) ? other : from;
-  };
-
-  if (auto* composite = vtkCompositeDataSet::SafeDownCast(input))
-  {
-    auto* copy = vtkCompositeDataSet::SafeDownCast(output);
-    // Only ShallowCopy keeps the field data of inner nodes, but AMR cannot replace a block it has.
-    vtkDataObjectTree::SafeDownCast(copy) ? copy->ShallowCopy(composite)
-                                          : copy->CopyStructure(composite);
-    copy->GetFieldData()->ShallowCopy(composite->GetFieldData());
-    const auto leaf = vtk::TakeSmartPointer(composite->NewIterator());
-    for (leaf->InitTraversal(); !leaf->IsDoneWithTraversal(); leaf->GoToNextItem())
+    const auto leaves = vtkCompositeDataSet::GetDataSets<vtkDataObject>(data);
+    if (const auto other = std::find_if_not(leaves.rbegin(), leaves.rend(), extentOf);
+      other != leaves.rend())
     {
-      const auto block = vtk::TakeSmartPointer(leaf->GetCurrentDataObject()->NewInstance());
-      copyLeaf(leaf->GetCurrentDataObject(), block);
-      copy->SetDataSet(leaf, block);
+      refuse(*other);
     }
-  }
-  else
-  {
-    copyLeaf(input, output);
-  }
-  Grids grids = gridsOf(output, ranks);
-  if (grids.empty() && other)
-  {
-    refuse(other);
   }
   return grids;
 }
 
-std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
-  const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames)
+Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks)
 {
-  std::vector<VolumeArray> selected;
-  select(grids, pointNames, false, "PointArrays", selected);
-  select(grids, cellNames, true, "CellArrays", selected);
-  return selected;
+  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
+  composite ? copyBlocks(composite, vtkCompositeDataSet::SafeDownCast(output))
+            : output->ShallowCopy(input);
+  return requireGrids(output, ranks);
 }
 
-bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bool ofCells)
+bool haveArrays(const Grids& grids, bool ofCells)
 {
-  const auto isOn = [&](bool cells)
-  {
-    return std::any_of(grids.begin(), grids.end(),
-      [&](vtkDataSet* grid) { return attributesOf(grid, cells)->HasArray(name.c_str()); });
-  };
-  return isOn(ofCells) && !isOn(!ofCells);
-}
-
-ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index)
-{
-  vtkInformation* choice = filter->GetInputArrayInformation(index);
-  const char* name = choice->Get(vtkDataObject::FIELD_NAME());
-  const int association = choice->Get(vtkDataObject::FIELD_ASSOCIATION());
-  const bool isOfBoxes = volumeIn(filter->GetInputDataObject(0, 0)) != nullptr;
-  if (isOfBoxes && name && (isOnlyOn(grids, name, false) || isOnlyOn(grids, name, true)))
-  {
-    return { name, isOnlyOn(grids, name, true) };
-  }
-  if (name && *name && name != std::string(kDefaultArray))
-  {
-    return { association <= vtkDataObject::FIELD_ASSOCIATION_CELLS ? name : "",
-      association == vtkDataObject::FIELD_ASSOCIATION_CELLS };
-  }
-  const std::vector<VolumeArray> all =
-    index == 0 ? selectArrays(grids, { kAllArrays }, { kAllArrays }) : std::vector<VolumeArray>{};
-  const auto isActive = [](const VolumeArray& array)
-  { return array.pieces.front().array == array.pieces.front().attributes->GetScalars(); };
-  auto found = std::find_if(all.begin(), all.end(), isActive);
-  found = found == all.end() ? all.begin() : found;
-  return found == all.end() ? ArrayChoice{} : ArrayChoice{ found->name, found->isOnCells };
-}
-
-VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,
-  const std::string& property)
-{
-  const auto [name, isOnCells] = choiceOf(grids, filter, index);
-  if (name.empty() || name == kAllArrays || name == "(none)" ||
-    name == vtkDataSetAttributes::GhostArrayName())
-  {
-    throw InputError(
-      property + " must be set to one numeric point or cell array, as in ['POINTS', 'Density'].");
-  }
-  if (wasConverted(filter, name, isOnCells))
-  {
-    throw InputError(property + " names the " + (isOnCells ? "cell" : "point") + " array '" + name +
-      "', but that lies on the " +
-      (isOnCells ? "points. Use ['POINTS', '" : "cells. Use ['CELLS', '") + name + "'].");
-  }
-  std::vector<VolumeArray> found;
-  select(grids, { name }, isOnCells, property, found);
-  if (found.size() != 1 || found.front().pieces.size() != grids.size())
-  {
-    throw InputError(property + " names '" + name +
-      "', which not all blocks have with one type and component count. Choose blocks with Extract "
-      "Block first.");
-  }
-  if (found.front().pieces.front().array->GetDataType() == VTK_BIT)
-  {
-    for (ArrayPiece& piece : found.front().pieces)
-    {
-      const auto bytes = vtkSmartPointer<vtkUnsignedCharArray>::New();
-      bytes->DeepCopy(piece.array);
-      piece.array = bytes;
-    }
-  }
-  return found.front();
+  return grids.ranks().any(std::any_of(grids.begin(), grids.end(),
+    [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetNumberOfArrays() > 0; }));
 }
 
 } // namespace vkern

@@ -1,4 +1,4 @@
-// The grids of a dataset, and the arrays on them that a filter is to work on.
+// The grids of a dataset, their extents and their arrays.
 #pragma once
 
 #include "Grids.h"
@@ -6,22 +6,12 @@
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
 
-#include <string>
-#include <vector>
-
-class vtkAlgorithm;
 class vtkDataObject;
 class vtkDataSet;
 class vtkDataSetAttributes;
 
 namespace vkern
 {
-
-/// In a list of array names, this stands for every numeric array.
-inline constexpr const char* kAllArrays = "(all)";
-
-/// As the name of one array, this leaves the choice to choiceOf().
-inline constexpr const char* kDefaultArray = "(default)";
 
 /// Null for anything but a grid.
 const int* extentOf(vtkDataObject* data);
@@ -31,11 +21,17 @@ void setExtent(vtkDataObject* grid, const Box& points);
 Index3 sizeOf(vtkDataSet* grid, bool ofCells);
 vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells);
 
+/// As VTK's sources split a grid. Empty for a piece that gets nothing.
+Box pieceOf(const Box& points, int piece, int pieces, int ghostLayers = 0);
+
 /// A slice through cell data has the cells that begin at it, or the last ones.
 Box cellsOf(const Box& points, const Index3& cellCounts);
 
 /// Throws InputError unless the array has a tuple for each place of the lattice.
 void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells);
+
+/// Whether both have one type and number of components. `array` may be null.
+bool isLike(vtkAbstractArray* array, vtkAbstractArray* model);
 
 /// The name, component names, lookup table and information keys.
 void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to);
@@ -44,60 +40,20 @@ void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to);
 void addInRolesOf(vtkAbstractArray* model, vtkDataSetAttributes* from, vtkAbstractArray* array,
   vtkDataSetAttributes* to);
 
-/// An array on one grid.
-struct ArrayPiece
-{
-  vtkSmartPointer<vtkDataArray> array;
-  vtkDataSetAttributes* attributes;
-  Index3 size;
-  Blanks blanks;
-
-  /// Puts `replacement` in the array's place, with its labels and attribute roles.
-  void replaceWith(vtkDataArray* replacement) const;
-};
-
-/// The arrays of one name, type and component count on all grids of a dataset.
-struct VolumeArray
-{
-  std::string name;
-  bool isOnCells;
-  std::vector<ArrayPiece> pieces;
-
-  /// On this rank.
-  Index valueCount() const;
-};
-
-/// Makes `output` a copy of `input` that shares its arrays but none of its grids, and returns those
-/// of the output. Other blocks of a composite pass through. Throws InputError if the input holds
-/// data but no grid.
-Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks = {});
+/// The box around the extents of all.
+Box hullOf(const Grids& grids);
 
 /// Those that are not empty.
 Grids gridsOf(vtkDataObject* data, const Ranks& ranks);
 
-/// Never selects ghost arrays, or arrays without a name. Throws InputError for a name that no grid
-/// has as a numeric array, unless all grids are empty.
-std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
-  const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames);
+/// Likewise, but throws InputError if there is data and no grid.
+Grids requireGrids(vtkDataObject* data, const Ranks& ranks);
 
-struct ArrayChoice
-{
-  std::string name; // empty if there is none
-  bool isOnCells = false;
-};
+/// Makes `output` a copy of `input` that shares its arrays but none of its grids, and gives
+/// requireGrids() of that. Other blocks of a composite pass through.
+Grids copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks = {});
 
-/// What the `index`th of a filter's SetInputArrayToProcess() calls names. The default of the first
-/// is the active scalars, or else the first array.
-/// An array of boxes is found whether it is said to be on points or on cells.
-ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index);
-
-/// Whether some grid has an array of that name on its cells, or points, and none on the others.
-bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bool ofCells);
-
-/// The array of that choice. Throws
-/// InputError, naming `property`, unless every grid has it, with one type and component count.
-/// Bits come as bytes.
-VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,
-  const std::string& property);
+/// Whether any grid has an array on its cells, or points.
+bool haveArrays(const Grids& grids, bool ofCells);
 
 } // namespace vkern

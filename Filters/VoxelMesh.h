@@ -10,32 +10,11 @@
 #include <vector>
 
 class vtkDataArray;
-class vtkDataSet;
 class vtkPoints;
 class vtkUnstructuredGrid;
 
 namespace vkern
 {
-
-/// The points of a structured grid, for any number of threads at once.
-class GridPoints
-{
-public:
-  explicit GridPoints(vtkDataSet* grid);
-
-  /// `index` counts from the first point of the grid's extent.
-  std::array<double, 3> at(const Index3& index) const;
-
-  /// From a cell's first point to each of its corners, in VTK's order for a vertex, a line, a quad
-  /// or a hexahedron that is not inside out.
-  std::vector<Index3> cornerSteps() const;
-
-private:
-  Box extent_;
-  std::array<double, 16> transform_{};      // of an image
-  std::array<std::vector<double>, 3> axes_; // of a rectilinear grid
-  vtkPoints* points_ = nullptr;             // of a curvilinear one
-};
 
 /// Doubles that several threads write and measure, part by part. VTK would find their ranges on one
 /// core, and take several times as long as all else.
@@ -64,23 +43,36 @@ private:
   std::vector<Comparison> parts_;
 };
 
-/// Cells of 1, 2, 4 or 8 corners, that several threads write.
+/// Consecutive cells of a mesh that have one number of corners: 1, 2, 4 or 8.
+struct CellRun
+{
+  sparse::Span cells;
+  sparse::Span corners; // among those of all cells
+  int cornersOfEach = 1;
+
+  /// The run that comes after this one.
+  CellRun next(Index cellCount, std::size_t cornerCount) const;
+};
+
+/// Cells that several threads write, run by run.
 class MeshCells
 {
 public:
-  MeshCells(Index cells, int corners);
+  explicit MeshCells(const CellRun& last);
 
-  Index* cornersOf(Index cell) const { return static_cast<Index*>(ids_.get()) + cell * corners_; }
+  /// Gives the place for the point ids of the run's corners. Either method must be called for all
+  /// cells.
+  Index* lay(const CellRun& run) const;
 
-  /// Must be called for all cells. If they have `ownPoints`, those are the next ones in turn.
-  void lay(const sparse::Span& cells, bool ownPoints) const;
+  /// Gives each corner the point of its own number.
+  void layOnOwnPoints(const CellRun& run) const;
 
   /// Hands the cells over.
-  vtkSmartPointer<vtkUnstructuredGrid> toMesh(vtkPoints* points);
+  void moveInto(vtkUnstructuredGrid* mesh);
 
 private:
-  Index cells_;
-  int corners_;
+  CellRun last_;
+  Buffer types_;
   Buffer offsets_;
   Buffer ids_;
 };
