@@ -77,7 +77,7 @@ template <class Column, class Tuple>
 void addTriples(vtkTable* table, const std::string& name, const std::vector<Location>& rows,
   Tuple Location::* tuple)
 {
-  vtkNew<Column> column;
+  vtkNew<vtkColumn<Column>> column;
   column->SetName(name.c_str());
   column->SetNumberOfComponents(3);
   for (const Location& row : rows)

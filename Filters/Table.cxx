@@ -1,5 +1,7 @@
 #include "Table.h"
 
+#include "ArraySource.h"
+
 #include <sstream>
 
 namespace vkern
@@ -20,6 +22,12 @@ std::string listOf(const std::vector<double>& values)
     list += (list.empty() ? "" : "; ") + toText(value);
   }
   return list;
+}
+
+Comparison measureColumn(vtkDataArray* column)
+{
+  const auto values = sourceOf(column, { column->GetNumberOfTuples(), 1, 1 });
+  return compare(*values, *values);
 }
 
 } // namespace vkern
