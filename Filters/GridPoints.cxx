@@ -55,12 +55,12 @@ std::array<double, 3> GridPoints::at(const Index3& index) const
   {
     return { axes_[0][index[0]], axes_[1][index[1]], axes_[2][index[2]] };
   }
-  const auto [i, j, k] = Box{ index }.movedBy(extent_.origin).origin;
+  const auto along = [&](int axis)
+  { return static_cast<double>(index[axis] + extent_.origin[axis]); };
   for (int axis = 0; axis < 3; ++axis)
   {
     const double* row = transform_.data() + 4 * axis;
-    point[axis] = row[0] * static_cast<double>(i) + row[1] * static_cast<double>(j) +
-      row[2] * static_cast<double>(k) + row[3];
+    point[axis] = row[0] * along(0) + row[1] * along(1) + row[2] * along(2) + row[3];
   }
   return point;
 }

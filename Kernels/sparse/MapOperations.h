@@ -36,7 +36,7 @@ void requireBinnable(Index points);
 
 // For Auto: of positions and values, of both maps, and of the topology.
 inline constexpr double kBinnedBytesPerCoreSecond = 0.2e9;
-inline constexpr double kMergedBytesPerCoreSecond = 0.3e9;
+inline constexpr double kMergedBytesPerCoreSecond = 0.15e9;
 inline constexpr double kDilatedBytesPerCoreSecond = 0.1e9;
 
 /// A point lies in the voxel floor(position / voxelSize). One that is blanked, or whose position is
