@@ -153,7 +153,7 @@ struct Streams
     }
     blocks.resize(chunked.chunkCount());
     readChunks(dataset, chunked, numbers, progress, [&](Index place, const zfp::StreamBytes& bytes)
-      { blocks[numbers[place]].stream = zfp::parseBlocks(bytes, 0, format).blocks; });
+      { blocks[numbers[place]].stream = zfp::parseBlocks(bytes, format); });
   }
 
   void addPatches(const h5::Dataset& dataset)

@@ -8,7 +8,7 @@
 #include "runtime/Error.h"
 #include "runtime/Pieces.h"
 #include "zfp/Chunks.h"
-#include "zfp/StreamParser.h"
+#include "zfp/StreamReading.h"
 
 #include <vtkDataArraySelection.h>
 #include <vtkImageData.h>
@@ -113,8 +113,7 @@ std::shared_ptr<const Source> valuesOf(
   }
   if (chunk.isCoded)
   {
-    return zfp::arrayOf(
-      shape, format.parameters(), { zfp::parseBlocks(chunk.bytes, 0, format).blocks, {} });
+    return zfp::readStream(chunk.bytes, 0, format, shape.size).array;
   }
   if (chunk.bytes.count() != shape.bytes())
   {

@@ -6,9 +6,8 @@
 #include "Volume.h"
 #include "runtime/Error.h"
 #include "runtime/JoinedSource.h"
-#include "zfp/Chunks.h"
 #include "zfp/Compress.h"
-#include "zfp/StreamParser.h"
+#include "zfp/StreamReading.h"
 
 #include <vtkImageData.h>
 #include <vtkObjectFactory.h>
@@ -24,16 +23,24 @@ namespace
 namespace zfp = vkern::zfp;
 
 constexpr vkern::Index kMostHeaderBytes = 19;
+constexpr vkern::Index kBytesPerRead = 4 << 20;
 
 zfp::StreamBytes readStart(const std::string& path, vkern::Index mostBytes)
 {
   zfp::StreamBytes bytes(
     std::min(static_cast<vkern::Index>(std::filesystem::file_size(path)), mostBytes));
-  if (!std::ifstream(path, std::ios::binary)
-        .read(reinterpret_cast<char*>(bytes.data()), bytes.count()))
-  {
-    throw vkern::InputError(std::strerror(errno));
-  }
+  vkern::forEachTile(vkern::Backend::Cpu, vkern::ceilDiv(bytes.count(), kBytesPerRead), {},
+    [&](vkern::Index part, vkern::Stage& /*stage*/)
+    {
+      const vkern::Index first = part * kBytesPerRead;
+      if (!std::ifstream(path, std::ios::binary)
+            .seekg(first)
+            .read(reinterpret_cast<char*>(bytes.data()) + first,
+              std::min(kBytesPerRead, bytes.count() - first)))
+      {
+        throw vkern::InputError(std::strerror(errno));
+      }
+    });
   return bytes;
 }
 
@@ -91,10 +98,10 @@ vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
   vtkSmartPointer<vtkDataObject> image = this->ReadOutline(nullptr);
   const zfp::StreamHeader header = this->ReadHeader();
   const zfp::StreamFormat& format = header.format;
-  zfp::CodedBlocks blocks;
+  zfp::ReadStream parsed;
   {
     const zfp::StreamBytes bytes = readStart(this->FileName, INT64_MAX);
-    zfp::ParsedStream parsed = zfp::parseBlocks(bytes, header.bits, format);
+    parsed = zfp::readStream(bytes, header.bits, format, format.size);
     // Without a header, this is the only sign of wrong settings.
     if (header.bits == 0 &&
       std::any_of(bytes.data() + vkern::ceilDiv(parsed.endBit, 8), bytes.data() + bytes.count(),
@@ -103,15 +110,13 @@ vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
       throw vkern::InputError("it goes on after its last block, so Dimensions, DataType or the "
                               "mode is not that of the stream");
     }
-    blocks.stream = std::move(parsed.blocks);
   }
 
   const vkern::Box box = points.within({ {}, format.size });
   vkern::setExtent(image, box);
   if (!box.isEmpty())
   {
-    const auto values = vkern::partOf(
-      zfp::arrayOf({ format.type, format.size }, format.parameters(), blocks), {}, box);
+    const auto values = vkern::partOf(parsed.array, {}, box);
     const auto like =
       vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vkern::vtkTypeOf(format.type)));
     like->SetName(this->ArrayName.empty() ? "Values" : this->ArrayName.c_str());

@@ -69,6 +69,7 @@ add_library(VolumeKernelsCore STATIC
   zfp/RecordStore.cxx
   zfp/StreamHeader.cxx
   zfp/StreamParser.cxx
+  zfp/StreamReading.cxx
   zfp/Tolerance.cxx
   zfp/WholeStream.cxx)
 add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)

@@ -167,14 +167,6 @@ std::shared_ptr<CompressedArray> joinChunks(const Shape& shape, ScalarType coded
   return array;
 }
 
-std::shared_ptr<CompressedArray> arrayOf(
-  const Shape& shape, const Parameters& parameters, const CodedBlocks& blocks)
-{
-  return joinChunks(shape, shape.type, { { parameters } }, { shape.size, shape.size },
-    { {}, shape.size },
-    [&](int /*component*/, Index /*chunk*/) -> const CodedBlocks& { return blocks; });
-}
-
 bool isBare(const CompressedArray& array, int component)
 {
   const std::optional<Guard>& guard = array.coding(component).guard;

@@ -43,10 +43,6 @@ std::shared_ptr<CompressedArray> joinChunks(const Shape& shape, ScalarType coded
   std::vector<Coding> codings, const ChunkGrid& grid, const Box& box,
   const std::function<const CodedBlocks&(int component, Index chunk)>& chunkAt);
 
-/// Of one whole stream.
-std::shared_ptr<CompressedArray> arrayOf(
-  const Shape& shape, const Parameters& parameters, const CodedBlocks& blocks);
-
 /// Whether libzfp gives the array's values from the component's stream alone.
 bool isBare(const CompressedArray& array, int component);
 

@@ -35,7 +35,7 @@ struct StreamFormat
   /// For an array of `size`. Its axes of length one are left out, unless the parameters count them.
   static StreamFormat of(ScalarType type, const Index3& size, const Parameters& parameters);
 
-  /// Those that decode the stream's blocks once parseBlocks() has found them. Throws InputError for
+  /// Those that decode the stream's blocks once a StreamRuler has found them. Throws InputError for
   /// a mode that has none.
   Parameters parameters() const;
 };

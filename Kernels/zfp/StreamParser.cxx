@@ -15,23 +15,11 @@ namespace
 // More than the longest block, and the words that a peek touches.
 constexpr Index kSpareBytes = 1024;
 
-using Ruler = Index (*)(ScalarType, const Parameters&, const StreamWord*, Index);
-
-Ruler bestRuler()
+auto bestRuler()
 {
-  Ruler ruler = nullptr;
+  decltype(&measureBlockOn<Target::Baseline>) ruler = nullptr;
   dispatchOnCpu([&](auto target) { ruler = measureBlockOn<decltype(target)::value>; });
   return ruler;
-}
-
-[[noreturn]] void refuseAsShort(const StreamFormat& format)
-{
-  std::string size = std::to_string(format.size[0]);
-  for (int axis = 1; axis < format.dims; ++axis)
-  {
-    size += " x " + std::to_string(format.size[axis]);
-  }
-  throw InputError("the zfp stream is too short for its " + size + " values");
 }
 
 bool isListOfEntries(const std::uint8_t* patch, int length, int valueBytes, int dims)
@@ -61,47 +49,69 @@ StreamBytes::StreamBytes(Index count)
   std::memset(data() + count, 0, kSpareBytes);
 }
 
-ParsedStream parseBlocks(const StreamBytes& bytes, Index firstBit, const StreamFormat& format)
+StreamRuler::StreamRuler(const StreamBytes& bytes, Index firstBit, const StreamFormat& format)
+  : bytes_(bytes)
+  , format_(format)
+  , parameters_(format.parameters())
+  , measure_(bestRuler())
 {
-  const Parameters parameters = format.parameters();
-  const StreamMode& mode = format.mode;
-  const Index end = 8 * bytes.count();
   const Index3 blocks = blocksOf(format.size);
-  if (static_cast<double>(blocks[0]) * static_cast<double>(blocks[1]) *
-      static_cast<double>(blocks[2]) * std::max(mode.fewestBits, 1) >
-    static_cast<double>(end - firstBit))
-  {
-    refuseAsShort(format);
-  }
+  require(static_cast<double>(blocks[0]) * static_cast<double>(blocks[1]) *
+      static_cast<double>(blocks[2]) * std::max(format.mode.fewestBits, 1) <=
+    static_cast<double>(8 * bytes.count() - firstBit));
+}
 
-  const Ruler ruler = bestRuler();
-  ParsedStream parsed{ {}, firstBit };
-  parsed.blocks.reserve(product(blocks), end - firstBit);
-  Index untaken = firstBit; // blocks that lie as they are wanted are taken together
-  for (Index block = 0; block < product(blocks); ++block)
+Index StreamRuler::bitsAt(Index start) const
+{
+  const bool isFixed =
+    format_.mode.fewestBits == parameters_.blockBits && parameters_.blockBits > 0;
+  return isFixed ? parameters_.blockBits
+                 : std::min<Index>(measure_(format_.type, parameters_, bytes_.words(), start),
+                     format_.mode.mostBits);
+}
+
+void StreamRuler::require(bool isLongEnough) const
+{
+  if (isLongEnough)
   {
-    const bool isFixed = mode.fewestBits == parameters.blockBits && parameters.blockBits > 0;
-    const Index bits = isFixed
-      ? parameters.blockBits
-      : std::min<Index>(
-          ruler(format.type, parameters, bytes.words(), parsed.endBit), mode.mostBits);
-    const Index stored = std::max<Index>(bits, mode.fewestBits);
-    const Index wanted = parameters.blockBits > 0 ? parameters.blockBits : bits;
-    if (parsed.endBit + stored > end)
-    {
-      refuseAsShort(format);
-    }
-    parsed.blocks.announce(wanted);
+    return;
+  }
+  std::string size = std::to_string(format_.size[0]);
+  for (int axis = 1; axis < format_.dims; ++axis)
+  {
+    size += " x " + std::to_string(format_.size[axis]);
+  }
+  throw InputError("the zfp stream is too short for its " + size + " values");
+}
+
+RecordList StreamRuler::take(Index start, Index count) const
+{
+  RecordList blocks;
+  blocks.reserve(
+    count, std::min(count * parameters_.mostBlockBits(format_.type), 8 * bytes_.count() - start));
+  Index untaken = start; // blocks that lie as they are wanted are taken together
+  for (Index block = 0; block < count; ++block)
+  {
+    const Index bits = bitsAt(start);
+    const Index stored = padded(bits);
+    const Index wanted = parameters_.blockBits > 0 ? parameters_.blockBits : bits;
+    require(start + stored <= 8 * bytes_.count());
+    blocks.announce(wanted);
     if (stored != wanted)
     {
-      parsed.blocks.fill(bytes.words(), untaken, parsed.endBit + bits - untaken);
-      parsed.blocks.fillWithZeros(wanted - bits);
-      untaken = parsed.endBit + stored;
+      blocks.fill(bytes_.words(), untaken, start + bits - untaken);
+      blocks.fillWithZeros(wanted - bits);
+      untaken = start + stored;
     }
-    parsed.endBit += stored;
+    start += stored;
   }
-  parsed.blocks.fill(bytes.words(), untaken, parsed.endBit - untaken);
-  return parsed;
+  blocks.fill(bytes_.words(), untaken, start - untaken);
+  return blocks;
+}
+
+RecordList parseBlocks(const StreamBytes& bytes, const StreamFormat& format)
+{
+  return StreamRuler(bytes, 0, format).take(0, product(blocksOf(format.size)));
 }
 
 Index bitsOfZeroBlock(ScalarType type, const Parameters& parameters)

@@ -23,14 +23,34 @@ private:
   Buffer memory_;
 };
 
-struct ParsedStream
+/// Tells where the blocks of a stream end. It must not outlive the bytes.
+class StreamRuler
 {
-  RecordList blocks; // for the format's parameters()
-  Index endBit;
+public:
+  /// Throws InputError if even the shortest blocks would not fit from `firstBit` on.
+  StreamRuler(const StreamBytes& bytes, Index firstBit, const StreamFormat& format);
+
+  /// For any bit up to the end of the bytes, as if a block started there.
+  Index endOfBlockAt(Index start) const { return start + padded(bitsAt(start)); }
+
+  /// For the format's parameters(). Throws InputError if the stream ends before they do.
+  RecordList take(Index start, Index count) const;
+
+  /// Throws that error otherwise.
+  void require(bool isLongEnough) const;
+
+private:
+  Index bitsAt(Index start) const;
+  Index padded(Index bits) const { return std::max<Index>(bits, format_.mode.fewestBits); }
+
+  const StreamBytes& bytes_;
+  StreamFormat format_;
+  Parameters parameters_;
+  Index (*measure_)(ScalarType, const Parameters&, const StreamWord*, Index);
 };
 
-/// Throws InputError if the stream ends before its last block does.
-ParsedStream parseBlocks(const StreamBytes& bytes, Index firstBit, const StreamFormat& format);
+/// All blocks of a stream without a header, on this thread.
+RecordList parseBlocks(const StreamBytes& bytes, const StreamFormat& format);
 
 /// The length of a block that has only zero bits, and so decodes to zeros.
 Index bitsOfZeroBlock(ScalarType type, const Parameters& parameters);

@@ -7,7 +7,8 @@ namespace vkern::zfp
 namespace
 {
 
-constexpr Index kValuesPerStretch = 1 << 22;
+constexpr Index kValuesPerStretch = 1 << 20;
+constexpr int kMostStretchesAtOnce = 16;
 
 struct Contribution
 {
@@ -16,6 +17,23 @@ struct Contribution
 
   auto fields() { return std::tie(blocks, records); }
 };
+
+std::vector<Contribution> contributionsTo(const Box& stretch, const std::vector<CodedPiece>& here)
+{
+  std::vector<Contribution> parts;
+  for (const CodedPiece& piece : here)
+  {
+    for (const Box& given : piece.blocks)
+    {
+      if (const Box box = given.within(stretch); !box.isEmpty())
+      {
+        parts.push_back({ { blocksOf(box.origin), blocksOf(box.size) },
+          piece.array->blocksIn(box.seenFrom(piece.origin), 0).stream });
+      }
+    }
+  }
+  return parts;
+}
 
 RecordList interleaved(const std::vector<Contribution>& parts, const Index3& blocksInAll)
 {
@@ -44,20 +62,18 @@ void forEachStretch(const std::vector<CodedPiece>& here, const Index3& size, con
   const std::function<void(const RecordList&)>& take)
 {
   const Tiling stretches(size, kBlockSide, kValuesPerStretch);
+  std::vector<std::vector<Contribution>> gathered; // of the next stretches, one for each thread
+  const Index atOnce = std::min(threadCount(), kMostStretchesAtOnce);
   for (Index stretch = 0; stretch < stretches.count(); ++stretch)
   {
-    std::vector<Contribution> parts;
-    for (const CodedPiece& piece : here)
+    if (stretch % atOnce == 0)
     {
-      for (const Box& given : piece.blocks)
-      {
-        if (const Box box = given.within(stretches[stretch]); !box.isEmpty())
-        {
-          parts.push_back({ { blocksOf(box.origin), blocksOf(box.size) },
-            piece.array->blocksIn(box.seenFrom(piece.origin), 0).stream });
-        }
-      }
+      gathered.resize(std::min(atOnce, stretches.count() - stretch));
+      forEachTile(Backend::Cpu, static_cast<Index>(gathered.size()), {},
+        [&](Index next, Stage& /*stage*/)
+        { gathered[next] = contributionsTo(stretches[stretch + next], here); });
     }
+    std::vector<Contribution>& parts = gathered[stretch % atOnce];
     std::vector<Message> toEach(ranks.count());
     if (ranks.own() != 0)
     {

@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count)
         zfp::parsePatches(lengths, input.stream(std::accumulate(lengths.begin(), lengths.end(), 0)),
           0, format.type, format.dims);
     }
-    coded.stream = zfp::parseBlocks(input.stream(blocks * 700), 0, format).blocks;
+    coded.stream = zfp::parseBlocks(input.stream(blocks * 700), format);
     const Shape shape{ format.type, format.size };
     fuzzing::decodeSome(*zfp::joinChunks(shape, shape.type, { coding }, { shape.size, shape.size },
       { {}, shape.size }, [&](int, Index) -> const zfp::CodedBlocks& { return coded; }));

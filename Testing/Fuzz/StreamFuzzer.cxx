@@ -1,7 +1,7 @@
 // A .zfp file: its header, the search for its blocks, and their decoding.
 #include "Fuzz/Fuzzing.h"
 #include "runtime/Error.h"
-#include "zfp/Chunks.h"
+#include "zfp/StreamReading.h"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count)
 {
@@ -10,9 +10,9 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count)
   try
   {
     const zfp::StreamHeader header = zfp::StreamHeader::read(file.data(), file.count());
-    const zfp::StreamFormat& format = header.format;
-    const zfp::CodedBlocks blocks{ zfp::parseBlocks(file, header.bits, format).blocks, {} };
-    fuzzing::decodeSome(*zfp::arrayOf({ format.type, format.size }, format.parameters(), blocks));
+    constexpr Index kStretchBits = 64; // so that even a small file has several
+    fuzzing::decodeSome(
+      *zfp::readStream(file, header.bits, header.format, header.format.size, kStretchBits).array);
   }
   catch (const InputError&)
   {

@@ -6,8 +6,10 @@
 #include "Support/LibZfp.h"
 #include "Support/Mirror.h"
 #include "runtime/Error.h"
+#include "zfp/StreamReading.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace vkern::testing
 {
@@ -206,6 +208,35 @@ TEST_P(CompressedArray, TakesAnEmptyArray)
     testing::compress(Field({ ScalarType::Float32, { 0, 5, 5 } }), {}, GetParam());
   EXPECT_EQ(result.array->storedBytes(), 0);
   EXPECT_EQ(expand(*result.array).count(), 0);
+}
+
+TEST_P(CompressedArray, FindsTheBlocksOfAStreamFromManyStarts)
+{
+  for (int trial = 0; trial < 40; ++trial)
+  {
+    const Shape shape{ trial % 3 ? ScalarType::Float32 : ScalarType::Float64,
+      { draw(2, 150), draw(2, 60), draw(2, 40) } };
+    const Field field = generate(shape, static_cast<Pattern>(trial % kPatternCount), random());
+    const zfp::Request request = randomRequest();
+    SCOPED_TRACE(describe(shape, request.mode, request.parameter));
+    const Setting setting{ request.mode, request.parameter, 3 };
+    const auto stream = reference.encode(field.view(), setting);
+    const Field expected(shape);
+    reference.decode(stream, setting, expected.view());
+
+    const auto format =
+      zfp::StreamFormat::of(shape.type, shape.size, setting.parametersFor(shape.type));
+    const auto readFirst = [&](std::size_t words)
+    {
+      const zfp::StreamBytes bytes(static_cast<Index>(words * sizeof(zfp::StreamWord)));
+      std::memcpy(bytes.data(), stream.data(), bytes.count());
+      return zfp::readStream(bytes, 0, format, shape.size, 1);
+    };
+    const zfp::ReadStream found = readFirst(stream.size());
+    ASSERT_EQ(ceilDiv(found.endBit, zfp::kStreamWordBits), static_cast<Index>(stream.size()));
+    ASSERT_TRUE(expand(*found.array).hasSameBits(expected));
+    EXPECT_THROW(readFirst(stream.size() - 1), InputError);
+  }
 }
 
 VKERN_TEST_ON_BOTH_BACKENDS(CompressedArray);
