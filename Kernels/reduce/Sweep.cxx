@@ -43,9 +43,10 @@ Tiling bundlesOf(const Source& source, const Sweep::Plan& plan, Index tileValues
   {
     return { plan.cut == Sweep::Cut::Flat ? Index3{ 1, 1, 1 } : section, 1, product(section) };
   }
-  const Index faster = plan.axis == 0 ? 1 : plan.axis == 1 ? section[0] : section[0] * section[1];
-  const Index width =
-    std::clamp(product(section) / kWantedBundles, kNarrowestBundle, kWidestBundle);
+  const Index layers = std::min(source.grain(), section[2]); // which a bundle takes together
+  const Index faster = plan.axis == 0 ? 1 : section[0] * (plan.axis == 1 ? layers : section[1]);
+  const Index width = std::clamp(
+    product(section) / kWantedBundles, kNarrowestBundle * layers, kWidestBundle * layers);
   return { section, source.grain(),
     std::max(tileValues / length, length > kLongestUncut ? std::min(faster, width) : 1) };
 }

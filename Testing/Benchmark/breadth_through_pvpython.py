@@ -11,7 +11,15 @@ from typing import Any
 
 import numpy as np
 from paraview import simple
-from through_pvpython import Values, median_seconds, source_of, time_filter, turbulence
+from through_pvpython import (
+    PERIOD,
+    Values,
+    arrays_of,
+    median_seconds,
+    source_of,
+    time_filter,
+    turbulence,
+)
 from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
@@ -68,6 +76,15 @@ INPUTS: dict[str, tuple[Callable[[int], Values], Callable[[Values], Any], str | 
 }
 
 
+def source_with_ranges(hold: Callable[[Values], Any], values: Values) -> Any:
+    """The ranges are those of the field's first period, which spares ParaView minutes."""
+    data = hold(values)
+    if arrays_of(data):
+        period = support.output(source_of(hold(values[:PERIOD, :PERIOD, :PERIOD])))
+        arrays_of(data)[0].GetInformation().Copy(arrays_of(period)[0].GetInformation(), 1)
+    return source_of(data)
+
+
 class Bench:
     """The works on one input. Those of sparse grids take its peaks."""
 
@@ -76,7 +93,7 @@ class Bench:
         values = make(side)
         self.kind, self.repeats, self.folder = kind, repeats, folder
         self.array = ["CELLS" if kind == "cells" else "POINTS", "v"]
-        self.data, self.peaks = (source_of(hold(each)) for each in (values, peaks(values)))
+        self.data, self.peaks = (source_with_ranges(hold, each) for each in (values, peaks(values)))
         if through:
             self.data, self.peaks = map(getattr(simple, through), (self.data, self.peaks))
 

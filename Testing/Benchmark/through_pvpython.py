@@ -18,13 +18,14 @@ import libzfp
 import support
 
 RATE = 8
+PERIOD = 256
 MODES = {"rate 8": "Fixed Rate", "default": "Error Bound"}
 Values = NDArray[Any]
 
 
 def turbulence(shape: tuple[int, ...], dtype: type) -> Values:
     """A periodic field with Kolmogorov's spectrum and unit variance, repeated to fill `shape`."""
-    period = [min(length, 256) for length in shape[:3]]
+    period = [min(length, PERIOD) for length in shape[:3]]
     waves = np.meshgrid(
         *map(np.fft.fftfreq, period[:2]), np.fft.rfftfreq(period[2]), indexing="ij", sparse=True
     )
