@@ -36,15 +36,21 @@ void requireExpandable(const std::string& subject, const Shape& shape)
 
 void requireMemoryFor(const std::string& subject, const Shape& shape, const std::string& mend)
 {
+  requireMemory(subject + " would expand to " + std::to_string(shape.size[0]) + " x " +
+      std::to_string(shape.size[1]) + " x " + std::to_string(shape.size[2]) + " voxels, or",
+    static_cast<double>(shape.size[0]) * static_cast<double>(shape.size[1]) *
+      static_cast<double>(shape.size[2]) * static_cast<double>(shape.tupleBytes()),
+    mend);
+}
+
+void requireMemory(const std::string& beforeSize, double bytes, const std::string& mend)
+{
   const double memory =
     static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  const double bytes = static_cast<double>(shape.size[0]) * static_cast<double>(shape.size[1]) *
-    static_cast<double>(shape.size[2]) * static_cast<double>(shape.tupleBytes());
   if (bytes > memory)
   {
-    throw InputError(subject + " would expand to " + std::to_string(shape.size[0]) + " x " +
-      std::to_string(shape.size[1]) + " x " + std::to_string(shape.size[2]) + " voxels, or " +
-      inGibibytes(bytes) + ", but this machine has " + inGibibytes(memory) + ". " + mend + ".");
+    throw InputError(beforeSize + " " + inGibibytes(bytes) + ", but this machine has " +
+      inGibibytes(memory) + ". " + mend + ".");
   }
 }
 

@@ -13,6 +13,7 @@ namespace vkern
 /// Throws InputError, which begins with `subject` and names the size, for an array that does not
 /// fit into memory.
 void requireMemoryFor(const std::string& subject, const Shape& shape, const std::string& mend);
+void requireMemory(const std::string& beforeSize, double bytes, const std::string& mend);
 void requireExpandable(vtkDataArray* array, const Shape& shape);
 void requireExpandable(const std::string& subject, const Shape& shape);
 

@@ -1,5 +1,6 @@
 #include "vtkZFPReader.h"
 
+#include "MemoryLimit.h"
 #include "PlainArray.h"
 #include "Running.h"
 #include "StockLimits.h"
@@ -98,6 +99,12 @@ vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
   vtkSmartPointer<vtkDataObject> image = this->ReadOutline(nullptr);
   const zfp::StreamHeader header = this->ReadHeader();
   const zfp::StreamFormat& format = header.format;
+  if (const int padded = format.parameters().blockBits; padded > format.mode.fewestBits)
+  {
+    vkern::requireMemory("its expert mode may cut blocks short, so they are padded to",
+      static_cast<double>(vkern::product(zfp::blocksOf(format.size))) * padded / 8,
+      "Code it again without a limit on a block's bits");
+  }
   zfp::ReadStream parsed;
   {
     const zfp::StreamBytes bytes = readStart(this->FileName, INT64_MAX);

@@ -37,11 +37,12 @@ public:
     }
   }
 
-  /// Goes on as far as `guess` has, unless it passes that many blocks first.
-  void follow(const Walk& guess, Index blocks)
+  /// Goes on as far as `guess` has, unless it passes that many blocks or `endBit` first.
+  void follow(const Walk& guess, Index blocks, Index endBit)
   {
     auto next = guess.marks_.begin();
-    for (; reached().bit < guess.reached().bit && reached().block < blocks; step())
+    for (; reached().bit < std::min(guess.reached().bit, endBit) && reached().block < blocks;
+      step())
     {
       next = std::find_if(
         next, guess.marks_.end(), [&](const Mark& mark) { return mark.bit >= reached().bit; });
@@ -95,7 +96,7 @@ Walk walkOnAllCores(
   Walk walk(ruler, firstBit);
   for (const Walk& guess : guesses)
   {
-    walk.follow(guess, blocks);
+    walk.follow(guess, blocks, endBit);
   }
   return walk;
 }
@@ -125,9 +126,7 @@ ReadStream readStream(const StreamBytes& bytes, Index firstBit, const StreamForm
       const Box& box = tiles[tile].box;
       const Index first = flatten(blocksOf(box.origin), blocksOf(size));
       const Index count = product(blocksOf(box.size));
-      CodedBlocks coded{ ruler.take(walk.startOf(first), count), {} };
-      coded.patches.appendZeros(count, 0);
-      array->adopt(tiles[tile], 0, coded, stage);
+      array->adopt(tiles[tile], 0, { ruler.take(walk.startOf(first), count), {} }, stage);
     });
   array->finish();
   return { array, walk.startOf(blocks) };

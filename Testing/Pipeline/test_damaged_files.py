@@ -55,6 +55,14 @@ class DamagedFiles(files.TestCase):
                 path.write_bytes(whole[:length])
                 self.assert_refused(open_file(path), message)
 
+    def test_a_small_stream_whose_padded_blocks_would_fill_the_memory(self):
+        path = self.folder / "a.zfp"
+        with path.open("wb") as file:
+            file.truncate(2**31)  # a hole, with one zero bit for each block
+        settings = {"Dimensions": [2**14, 2**13, 2**13], "DataType": "float64", "Mode": "Expert"}
+        reader = open_file(path, Expert=[1, 4000, 64, -1074], **settings)
+        self.assert_refused(reader, "padded to 8000.0 GiB")
+
     def test_a_header_that_claims_two_to_the_48_values(self):
         path = self.folder / "a.zfp"
         for dims, message in (
