@@ -2,7 +2,7 @@
 
 #include "Benchmark/CubBinning.h"
 #include "Benchmark/Table.h"
-#include "Benchmark/ZfpRows.h"
+#include "Support/Field.h"
 #include "sparse/MapOperations.h"
 #include "sparse/SparseArray.h"
 #include "sparse/Sparsify.h"

@@ -1,7 +1,7 @@
 // Timing, and the Markdown tables that the benchmark prints.
 #pragma once
 
-#include "runtime/Box.h"
+#include "Support/Mirror.h"
 
 #include <algorithm>
 #include <chrono>
@@ -30,43 +30,20 @@ double gigabytesPerSecond(Index bytes, int repeats, Call call)
   return static_cast<double>(bytes) / seconds[seconds.size() / 2] / 1e9;
 }
 
-/// What is zero was not measured.
-struct Result
+/// The GB/s of a large copy on the device, counting reads and writes.
+inline double measureCopySpeed()
 {
-  double encode = 0;
-  double decode = 0;
-  double ratio = 0; // of compression
-};
-
-inline void printHeading(const std::string& title)
-{
-  std::printf("\n## %s\n\n", title.c_str());
-  std::puts("| Input | Encode GB/s | Peer | Faster | Decode GB/s | Peer | Faster | Ratio | Peer | "
-            "Of the roof |");
-  std::puts("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+  constexpr Index kBytes = Index{ 1 } << 30;
+  const Buffer from = testing::allocateIn(Space::Device, kBytes);
+  const Buffer to = testing::allocateIn(Space::Device, kBytes);
+  return gigabytesPerSecond(
+    2 * kBytes, 15, [&] { testing::transfer(Space::Device, to.get(), from.get(), kBytes); });
 }
 
 inline void printCell(double value, const char* unit = "")
 {
   const int digits = value < 10 && !*unit ? 2 : value < 100 ? 1 : 0;
   value > 0 ? std::printf(" %.*f%s |", digits, value, unit) : std::printf(" |");
-}
-
-inline void printRow(
-  const std::string& input, const Result& ours, const Result& peer, double roof = 0)
-{
-  std::printf("| %s |", input.c_str());
-  for (const auto direction : { &Result::encode, &Result::decode })
-  {
-    printCell(ours.*direction);
-    printCell(peer.*direction);
-    printCell(peer.*direction > 0 ? ours.*direction / peer.*direction : 0, "x");
-  }
-  printCell(ours.ratio);
-  printCell(peer.ratio);
-  roof > 0 ? std::printf(" %.0f%%, %.0f%% |\n", 100 * ours.encode / roof, 100 * ours.decode / roof)
-           : std::printf(" |\n");
-  std::fflush(stdout);
 }
 
 inline void require(bool condition, const std::string& what)

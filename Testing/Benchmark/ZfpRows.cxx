@@ -46,6 +46,22 @@ Tiling slabsOf(const Field& field)
   return { field.shape.size, zfp::kBlockSide, 1 << 20 };
 }
 
+void printRow(const std::string& input, const Result& ours, const Result& peer, double roof = 0)
+{
+  std::printf("| %s |", input.c_str());
+  for (const auto direction : { &Result::encode, &Result::decode })
+  {
+    printCell(ours.*direction);
+    printCell(peer.*direction);
+    printCell(peer.*direction > 0 ? ours.*direction / peer.*direction : 0, "x");
+  }
+  printCell(ours.ratio);
+  printCell(peer.ratio);
+  roof > 0 ? std::printf(" %.0f%%, %.0f%% |\n", 100 * ours.encode / roof, 100 * ours.decode / roof)
+           : std::printf(" |\n");
+  std::fflush(stdout);
+}
+
 } // namespace
 
 ZfpRows::ZfpRows(
@@ -234,15 +250,6 @@ Result ZfpRows::timeCuSZp() const
     best.ratio = std::max(best.ratio, ratioOf(static_cast<Index>(coded)));
   }
   return best;
-}
-
-double measureCopySpeed()
-{
-  constexpr Index kBytes = Index{ 1 } << 30;
-  const Buffer from = testing::allocateIn(Space::Device, kBytes);
-  const Buffer to = testing::allocateIn(Space::Device, kBytes);
-  return gigabytesPerSecond(
-    2 * kBytes, 15, [&] { testing::transfer(Space::Device, to.get(), from.get(), kBytes); });
 }
 
 } // namespace vkern::benchmark

@@ -14,6 +14,22 @@ struct Peers
   std::optional<CuSZp> cuSZp;
 };
 
+/// What is zero was not measured.
+struct Result
+{
+  double encode = 0;
+  double decode = 0;
+  double ratio = 0; // of compression
+};
+
+inline void printHeading(const std::string& title)
+{
+  std::printf("\n## %s\n\n", title.c_str());
+  std::puts("| Input | Encode GB/s | Peer | Faster | Decode GB/s | Peer | Faster | Ratio | Peer | "
+            "Of the roof |");
+  std::puts("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+}
+
 /// Times one mode on one input beside the fastest of the peers. Every result is checked before its
 /// time is printed: against serial libzfp's, or in Error Bound against the bound.
 class ZfpRows
@@ -52,8 +68,5 @@ private:
   std::vector<zfp::StreamWord> expectedStart_;
   testing::Field expectedValues_;
 };
-
-/// The GB/s of a large copy on the device, counting reads and writes.
-double measureCopySpeed();
 
 } // namespace vkern::benchmark

@@ -47,7 +47,7 @@ def time_work(name: str, image: Any, repeats: int) -> tuple[float, object]:
         ]
 
     figures = zlib.crc32(repr(run()).encode())
-    seconds = median_seconds(run, repeats, 0)
+    seconds = median_seconds(run, repeats)
     algorithm.GetOutputDataObject(0).Initialize()
     support.delete_all()
     return seconds, figures
