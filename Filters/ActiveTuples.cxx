@@ -32,8 +32,8 @@ vtkSmartPointer<vtkAbstractArray> joinedTuples(const Parts& parts, const Arrays&
       active.forEachVoxel(block,
         [&](const Index3& voxel, Index place)
         {
-          joined->SetTuple(starts[part] + place,
-            flatten(sparse::minus(voxel, domain.origin), domain.size), arrays[part]);
+          joined->SetTuple(
+            starts[part] + place, flatten(minus(voxel, domain.origin), domain.size), arrays[part]);
         });
     }
   }

@@ -79,7 +79,7 @@ void findFarPoints(std::vector<BoxPart>& parts, const Lattice& lattice, const Gr
       const Box box = part.boxOf(block);
       for (const Index3& step : steps)
       {
-        if (const Index3 corner = part.cornerOf(box, step); !sparse::holds(part.ownPoints, corner))
+        if (const Index3 corner = part.cornerOf(box, step); !holds(part.ownPoints, corner))
         {
           missing.insert(corner);
         }
@@ -95,8 +95,7 @@ void findFarPoints(std::vector<BoxPart>& parts, const Lattice& lattice, const Gr
   {
     const LatticePiece& piece = lattice.pieces[index];
     points[point] = { index,
-      sparse::plus(
-        sparse::minus(wanted[point], piece.all.origin), boxOf(extentOf(piece.grid)).origin) };
+      plus(minus(wanted[point], piece.all.origin), boxOf(extentOf(piece.grid)).origin) };
   }
   const auto found = std::make_shared<std::map<Index3, std::array<double, 3>>>();
   auto position = wanted.begin();
@@ -173,9 +172,8 @@ Index3 BoxPart::cornerOf(const Box& box, const Index3& step) const
 
 std::array<double, 3> BoxPart::pointAt(const Index3& position) const
 {
-  return farPoints && !sparse::holds(ownPoints, position)
-    ? farPoints->at(position)
-    : points.at(sparse::minus(position, ownPoints.origin));
+  return farPoints && !holds(ownPoints, position) ? farPoints->at(position)
+                                                  : points.at(minus(position, ownPoints.origin));
 }
 
 std::vector<BoxPart> boxPartsOf(vtkDataObject* volume, const Grids& grids, Backend backend)

@@ -45,7 +45,7 @@ void ownCornersOf(const Box& cells, vtkDataSet* grid)
       { {}, size });
   for (Index corner = 0; ghosts && corner < product(corners.size); ++corner)
   {
-    const Index3 position = Box{ unflatten(corner, corners.size) }.movedBy(corners.origin).origin;
+    const Index3 position = plus(unflatten(corner, corners.size), corners.origin);
     *ghosts->GetPointer(flatten(position, size)) &= ~vtkDataSetAttributes::DUPLICATEPOINT;
   }
   if (ghosts)

@@ -56,7 +56,7 @@ Box withoutDuplicates(vtkDataSet* grid, bool ofCells)
       position[0] += first - row;
       if (const Box run{ position, { end - first, 1, 1 } }; !run.isEmpty())
       {
-        real = real.isEmpty() ? run : real.around(run);
+        real = real.around(run);
       }
     });
   return real;

@@ -166,8 +166,7 @@ private:
         [&](const Index3& position)
         {
           points.push_back({ std::get<0>(joint), position });
-          points.push_back(
-            { std::get<1>(joint), Box{ position }.seenFrom(std::get<2>(joint)).origin });
+          points.push_back({ std::get<1>(joint), minus(position, std::get<2>(joint)) });
         });
     }
     const std::vector<Spot> spots = spotsAt(grids_, points);
@@ -197,7 +196,7 @@ private:
     std::vector<Joint> joints;
     for (const auto& [first, second] : overlapsAmong(placed))
     {
-      joints.emplace_back(first, second, Box{ offsets[second] }.seenFrom(offsets[first]).origin);
+      joints.emplace_back(first, second, minus(offsets[second], offsets[first]));
     }
     return fitting(joints).size() == joints.size();
   }
@@ -212,8 +211,7 @@ private:
       {
         if (copy.grid != first.grid)
         {
-          joints.emplace(
-            first.grid, copy.grid, Box{ first.position }.seenFrom(copy.position).origin);
+          joints.emplace(first.grid, copy.grid, minus(first.position, copy.position));
         }
       }
     }
@@ -221,7 +219,7 @@ private:
     for (const auto& [first, second, offset] : fitting({ joints.begin(), joints.end() }))
     {
       neighbours[first].try_emplace(second, offset);
-      neighbours[second].try_emplace(first, Box{}.seenFrom(offset).origin);
+      neighbours[second].try_emplace(first, minus({}, offset));
     }
     std::vector<std::size_t> reached{ 0 };
     std::vector<bool> isReached(grids_.size());
@@ -233,7 +231,7 @@ private:
         if (!isReached[neighbour])
         {
           isReached[neighbour] = true;
-          offsets[neighbour] = Box{ offset }.movedBy(offsets[reached[next]]).origin;
+          offsets[neighbour] = plus(offset, offsets[reached[next]]);
           reached.push_back(neighbour);
         }
       }

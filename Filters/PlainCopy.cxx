@@ -70,8 +70,7 @@ vtkSmartPointer<vtkAbstractArray> copyRows(
   plain->SetNumberOfTuples(product(box.size));
   for (Index tuple = 0; tuple < product(box.size); ++tuple)
   {
-    plain->SetTuple(
-      tuple, flatten(Box{ unflatten(tuple, box.size) }.movedBy(box.origin).origin, size), array);
+    plain->SetTuple(tuple, flatten(plus(unflatten(tuple, box.size), box.origin), size), array);
   }
   copyLabels(array, plain);
   return plain;

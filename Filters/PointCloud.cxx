@@ -114,8 +114,8 @@ sparse::Storage<std::uint8_t> leftOutOf(const Lattice& lattice, const Grids& blo
     {
       for (Index item = 0; item < product(box.size); ++item)
       {
-        const Index point = flatten(
-          sparse::plus(box.seenFrom(own.all.origin).origin, unflatten(item, box.size)), size);
+        const Index point =
+          flatten(plus(box.seenFrom(own.all.origin).origin, unflatten(item, box.size)), size);
         next[point] = own.ghosts
           ? own.ghosts->GetValue(point) & (lattice.foreignBits() | lattice.hiddenBits())
           : 0;
@@ -142,7 +142,7 @@ sparse::Channel orderOf(const Grids& all, Index count)
       for (Index point = 0; point < product(own.size); ++point)
       {
         part.front().at<Index>({})[point] = isOneGrid
-          ? flatten(sparse::plus(own.origin, unflatten(point, own.size)), whole.size)
+          ? flatten(plus(own.origin, unflatten(point, own.size)), whole.size)
           : first + point;
       }
     });

@@ -32,7 +32,7 @@ struct Location
 std::array<double, 3> positionOf(const LatticePiece& piece, const Index3& index, bool isOfCell)
 {
   const Box points = boxOf(extentOf(piece.grid));
-  const Index3 first = Box{ index }.seenFrom(piece.all.origin).movedBy(points.origin).origin;
+  const Index3 first = plus(minus(index, piece.all.origin), points.origin);
   Index3 corners{};
   for (int axis = 0; axis < 3; ++axis)
   {
@@ -41,7 +41,7 @@ std::array<double, 3> positionOf(const LatticePiece& piece, const Index3& index,
   std::array<double, 3> centre{};
   for (Index corner = 0; corner < product(corners); ++corner)
   {
-    const auto point = pointOf(piece.grid, Box{ unflatten(corner, corners) }.movedBy(first).origin);
+    const auto point = pointOf(piece.grid, plus(unflatten(corner, corners), first));
     for (int axis = 0; axis < 3; ++axis)
     {
       centre[axis] += point[axis] / static_cast<double>(product(corners));

@@ -82,7 +82,7 @@ std::optional<sparse::BlockMap> mapOf(const LatticePiece& piece, bool ofCells, B
   }
   for (sparse::BlockMap& map : maps)
   {
-    map = shift(map, sparse::minus(piece.all.origin, map.topology.layout.domain.origin));
+    map = shift(map, minus(piece.all.origin, map.topology.layout.domain.origin));
   }
   return maps.empty() ? std::nullopt : std::optional(unite(std::move(maps)));
 }
@@ -253,7 +253,7 @@ std::vector<double> missingNumbersOf(const Sources& pieces, const Shape& shape,
       [](double number) { return std::abs(number) <= 0x1p64 && number == std::floor(number); });
     return numbers;
   }
-  Fills fills(shape.components, fillsInType(listed, shape.type));
+  Fills fills(shape.components, limitedFillsInType(listed, shape.type));
   if (findsSentinels)
   {
     std::vector<Survey> surveys = survey(pieces, fills, ranks);

@@ -30,7 +30,7 @@ void forEachOnSurface(const Box& box, const Index3& gridSize, Visit visit)
     }
     for (Index x = 0; x < box.size[0]; x += isWholeRow ? 1 : std::max<Index>(box.size[0] - 1, 1))
     {
-      visit(Box{ { x, start[1], start[2] } }.movedBy(box.origin).origin);
+      visit(plus({ x, start[1], start[2] }, box.origin));
     }
   }
 }
@@ -41,7 +41,7 @@ std::array<double, 3> pointOf(vtkDataSet* grid, const Index3& position)
 {
   const Box all = boxOf(extentOf(grid));
   std::array<double, 3> point{};
-  grid->GetPoint(flatten(Box{ position }.seenFrom(all.origin).origin, all.size), point.data());
+  grid->GetPoint(flatten(minus(position, all.origin), all.size), point.data());
   return point;
 }
 

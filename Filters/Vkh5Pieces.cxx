@@ -106,13 +106,12 @@ std::shared_ptr<const Source> asOneSparseArray(const std::vector<Piece>& pieces)
     {
       return nullptr;
     }
-    const Index3 corner =
-      sparse::minus(first->topology().layout.domain.origin, pieces.front().origin);
+    const Index3 corner = minus(first->topology().layout.domain.origin, pieces.front().origin);
     const Index3& own = array->topology().layout.domain.origin;
     const sparse::BlockMap map{ array->topology(),
       { { first->format(), array->channel(Backend::Cpu).values } } };
     maps.push_back(shift(relay(map, within(map.topology, piece.box.movedBy(own))),
-      sparse::minus(sparse::plus(corner, piece.origin), own)));
+      minus(plus(corner, piece.origin), own)));
   }
   const sparse::BlockMap whole = unite(std::move(maps));
   return std::make_shared<sparse::SparseArray>(whole.topology, whole.channels.front());
@@ -144,8 +143,7 @@ void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Pro
   {
     for (const Piece& inner : joined->pieces())
     {
-      writePiece(group, inner.within(piece.box).seenFrom(Box{}.seenFrom(piece.origin).origin),
-        isRow, progress);
+      writePiece(group, inner.within(piece.box).seenFrom(minus({}, piece.origin)), isRow, progress);
     }
     return;
   }

@@ -4,7 +4,6 @@
 #include "ZfpFilterValues.h"
 #include "runtime/Error.h"
 #include "runtime/JoinedSource.h"
-#include "zfp/Conversion.h"
 
 #include <vtk_zlib.h>
 
@@ -91,7 +90,7 @@ zfp::Guard readGuard(const h5::Node& node, ScalarType type, ScalarType codedType
   std::vector<double> constants = node.get<double>("Known");
   const auto limits = node.get<double>("Limits", 2);
   if (!isFloating(codedType) || constants.size() < kFirstFill ||
-    constants.size() > kFirstFill + zfp::kMostFillValues)
+    constants.size() > kFirstFill + kMostFills)
   {
     node.refuse("has the wrong number of known values");
   }

@@ -25,12 +25,6 @@ public:
   Index storedBytes() const override { return narrow_->storedBytes(); }
   double bytesPerCoreSecond() const override { return narrow_->bytesPerCoreSecond(); }
 
-  Components read(const Box& box, Stage& stage) const override
-  {
-    return stage.input(
-      shape().withSize(box.size), [&](const Components& values) { readInto(box, stage, values); });
-  }
-
   void readInto(const Box& box, Stage& /*stage*/, const Components& destination) const override
   {
     Stage host(Backend::Cpu);

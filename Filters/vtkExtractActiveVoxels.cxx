@@ -113,11 +113,11 @@ vtkSmartPointer<vtkPoints> pointsOf(
       Position* next = &positions.at<Position>(run.voxels.first);
       const auto locate = [&](const Index3& voxel, Index /*place*/)
       {
-        const Index3 index = sparse::minus(voxel, active.layout.domain.origin);
+        const Index3 index = minus(voxel, active.layout.domain.origin);
         Position sum{};
         for (const Index3& step : steps)
         {
-          const Position point = points.at(sparse::plus(index, step));
+          const Position point = points.at(plus(index, step));
           sum = { sum[0] + share * point[0], sum[1] + share * point[1], sum[2] + share * point[2] };
         }
         *next++ = sum;

@@ -123,7 +123,7 @@ struct Merging
     sparse::Overlay overlay, sparse::Operation operation, Backend backend, const Progress& progress)
   {
     const sparse::BlockMap moved =
-      shift(second, sparse::minus(all.origin, second.topology.layout.domain.origin));
+      shift(second, minus(all.origin, second.topology.layout.domain.origin));
     sparse::runInSpace(backend, workload(), progress, [&](Space space)
       { result = merge(first.in(space), moved.in(space), overlay, operation).in(Space::Host); });
   }
@@ -235,7 +235,7 @@ private:
       return;
     }
     requireSameAxes(own_[1].labels ? before.size : hull.size, hull.size);
-    requireDomain({ hull.origin, sparse::minus(hull.size, { 1, 1, 1 }) },
+    requireDomain({ hull.origin, minus(hull.size, { 1, 1, 1 }) },
       "Merge grids that lie closer together, or use larger voxels.");
     for (std::size_t index = 0; index < grids_.size(); ++index)
     {
@@ -257,17 +257,16 @@ private:
       return Maps(grids_.size());
     }
     const LatticePiece& reference = lattice.pieces.front();
-    const Index3 toLattice =
-      sparse::minus(reference.all.origin, boxOf(extentOf(reference.grid)).origin);
+    const Index3 toLattice = minus(reference.all.origin, boxOf(extentOf(reference.grid)).origin);
     std::vector<sparse::HeldMap> held;
     Index outside = 0;
     for (std::size_t index = 0; index < otherGrids_.size(); ++index)
     {
       const LatticePiece& piece = other.lattice.pieces[index];
       const Box extent = boxOf(extentOf(piece.grid));
-      const Index3 offset = sparse::plus(offsetBetween(reference.grid, piece.grid), toLattice);
+      const Index3 offset = plus(offsetBetween(reference.grid, piece.grid), toLattice);
       requireSameAxes(ofCells ? sizeOf(reference.grid, false) : extent.size, extent.size);
-      const Index3 move = sparse::minus(extent.movedBy(offset).origin, piece.all.origin);
+      const Index3 move = minus(extent.movedBy(offset).origin, piece.all.origin);
       auto& [place, map] =
         held.emplace_back(heldPartOf(other.maps[index], piece, other.lattice.foreignBits()));
       place.box = place.box.movedBy(move);

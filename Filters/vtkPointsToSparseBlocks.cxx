@@ -57,8 +57,7 @@ Box domainFor(const sparse::Points& points, const double bounds[6], const Ranks&
         "Bounds must be a lower and an upper finite number for each axis, or 0 and -1.");
     }
     const View end = interleaved(ends, { ScalarType::Float64, { 2, 1, 1 } }).front();
-    ofPoints = isFree && !ofPoints ? boundsOf(ranks.gathered(sparse::hullOf(domainOf(points), {})))
-                                   : ofPoints;
+    ofPoints = isFree && !ofPoints ? boundsOf(ranks.gathered(domainOf(points))) : ofPoints;
     const Box box = isFree ? *ofPoints : sparse::domainOf({ { end, end, end }, points.voxelSize });
     domain.origin[axis] = box.origin[axis];
     domain.size[axis] = box.size[axis];

@@ -61,7 +61,7 @@ void addVolumes(
         channel.format.name = array.name;
         backgrounds.push_back(channel.format.background);
         map = sparse::shift({ form->topology(), { channel } },
-          sparse::minus(piece.all.origin, form->topology().layout.domain.origin));
+          minus(piece.all.origin, form->topology().layout.domain.origin));
       }
       held.push_back(heldPartOf(map, piece, lattice.foreignBits() | lattice.hiddenBits()));
     }

@@ -237,8 +237,8 @@ private:
       const int rank = rankOf(piece.grid);
       held.push_back(
         { { piece.all, rank }, piece.isHere() ? std::optional(maps[index]) : std::nullopt });
-      const Box grown{ sparse::minus(piece.all.origin, { reach, reach, reach }),
-        sparse::plus(piece.all.size, { 2 * reach, 2 * reach, 2 * reach }) };
+      const Box grown{ minus(piece.all.origin, { reach, reach, reach }),
+        plus(piece.all.size, { 2 * reach, 2 * reach, 2 * reach }) };
       Place& place = places[piece.isHere() ? ranks.own() : rank];
       place = { boundsOf({ place.box, grown.within(all) }), rank };
     }

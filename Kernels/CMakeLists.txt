@@ -17,11 +17,15 @@ add_library(VolumeKernelsCore STATIC
   reduce/Crossing.cxx
   reduce/Projection.cxx
   reduce/Reduction.cxx
+  reduce/SparseProjection.cxx
+  reduce/SparseReduction.cxx
   reduce/SparseWay.cxx
   reduce/Sweep.cxx
   reduce/Volume.cxx
   runtime/Arena.cxx
   runtime/Backend.cxx
+  runtime/ChunkGrid.cxx
+  runtime/Conversion.cxx
   runtime/DeviceSource.cxx
   runtime/Exchange.cxx
   runtime/JoinedSource.cxx
@@ -61,7 +65,6 @@ add_library(VolumeKernelsCore STATIC
   zfp/Codec.cxx
   zfp/Compress.cxx
   zfp/CompressedArray.cxx
-  zfp/Conversion.cxx
   zfp/Hull.cxx
   zfp/LengthIndex.cxx
   zfp/Parameters.cxx

@@ -167,8 +167,7 @@ private:
     readBlock(*source, block - *first, &stack.values[run * runBytes()], step, stage);
     if (blanks.flags)
     {
-      const PlainSource flags(interleaved(
-        const_cast<std::uint8_t*>(blanks.flags), { ScalarType::UInt8, source->shape().size }));
+      const PlainSource flags(blanks.flagsOf(source->shape().size));
       readBlock(flags, block - *first, &stack.flags[run * runTuples()], step, stage);
     }
   }

@@ -1,7 +1,7 @@
 #include "estimate/CompressionSample.h"
 
+#include "runtime/Conversion.h"
 #include "sparse/SparseArray.h"
-#include "zfp/Conversion.h"
 
 #include <cmath>
 
@@ -28,7 +28,7 @@ Stratum extremesOf(const std::vector<Survey>& surveys, ScalarType type)
     }
   }
   std::vector<std::byte> tuples(shape.bytes());
-  zfp::convert(interleaved(values.data(), { ScalarType::Float64, shape.size, shape.components }),
+  convert(interleaved(values.data(), { ScalarType::Float64, shape.size, shape.components }),
     interleaved(tuples.data(), shape));
   Stratum stratum = stratumOf(std::move(tuples), shape);
   stratum.blockWeight = stratum.valueWeight = 0;
@@ -39,10 +39,10 @@ Stratum extremesOf(const std::vector<Survey>& surveys, ScalarType type)
 
 CompressionSample::CompressionSample(const std::vector<zfp::Piece>& pieces,
   const zfp::Request& request, Index sampledValues, const Ranks& ranks)
-  : fills_(request.fills)
 {
   const Shape& shape = pieces.front().source->shape();
   const ScalarType floating = zfp::codedTypeOf(shape.type, false);
+  fills_.assign(shape.components, limitedFillsInType(request.fills, floating));
   std::vector<zfp::Piece> here;
   std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(here),
     [](const zfp::Piece& piece) { return piece.source->rank() == kHere; });
@@ -52,7 +52,7 @@ CompressionSample::CompressionSample(const std::vector<zfp::Piece>& pieces,
   {
     const auto* array = dynamic_cast<const sparse::SparseArray*>(source.get());
     coded.push_back(
-      array ? zfp::converted(array->values(), floating) : zfp::converted(source, floating, blanks));
+      array ? converted(array->values(), floating) : converted(source, floating, blanks));
     values += product(coded.back()->shape().size) * shape.components;
   }
   const double share =
@@ -60,29 +60,18 @@ CompressionSample::CompressionSample(const std::vector<zfp::Piece>& pieces,
   strata_ = here.empty() ? std::vector<Stratum>() : sampleBlocks(here, share);
   if (isFloating(shape.type) || request.lossyIntegers)
   {
-    surveyAll(coded, { floating, {}, shape.components }, request.findsSentinels, ranks);
-    strata_.push_back(extremesOf(surveys_, shape.type));
-  }
-}
-
-void CompressionSample::surveyAll(
-  const Sources& values, const Shape& shape, bool findsSentinels, const Ranks& ranks)
-{
-  fills_ = fillsInType(fills_, shape.type);
-  Fills fills(shape.components, fills_);
-  surveys_ = survey(values, fills, ranks);
-  if (findsSentinels && addSentinels(values, fills, surveys_, ranks))
-  {
-    for (const std::vector<double>& ofComponent : fills)
+    surveys_ = survey(coded, fills_, ranks);
+    if (request.findsSentinels)
     {
-      fills_.insert(fills_.end(), ofComponent.begin(), ofComponent.end());
+      addSentinels(coded, fills_, surveys_, ranks);
     }
+    strata_.push_back(extremesOf(surveys_, shape.type));
   }
 }
 
 Outcome CompressionSample::compress(zfp::Request request) const
 {
-  request.fills = fills_;
+  request.foundFills = fills_;
   request.findsSentinels = false;
   std::vector<zfp::Piece> pieces;
   pieces.reserve(strata_.size());

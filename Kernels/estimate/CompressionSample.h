@@ -31,12 +31,9 @@ public:
   const std::vector<Survey>& surveys() const { return surveys_; }
 
 private:
-  void surveyAll(
-    const Sources& values, const Shape& shape, bool findsSentinels, const Ranks& ranks);
-
   std::vector<Stratum> strata_;
   std::vector<Survey> surveys_;
-  std::vector<double> fills_; // with the sentinels
+  Fills fills_; // with the sentinels
 };
 
 } // namespace vkern::estimate

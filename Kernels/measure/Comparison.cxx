@@ -3,8 +3,6 @@
 #include "measure/ComparisonKernels.h"
 #include "runtime/Pipeline.h"
 
-#include <cmath>
-
 namespace vkern
 {
 namespace

@@ -1,6 +1,7 @@
 // What ComparisonCpu.cxx and ComparisonGpu.cu give to Comparison.cxx.
 #pragma once
 
+#include "runtime/Fills.h"
 #include "runtime/Target.h"
 
 namespace vkern
@@ -36,7 +37,7 @@ struct ComparisonJob
   int tupleLength = 0;
 
   int fillCount = 0;
-  double fills[32] = {};
+  double fills[kMostFills] = {};
 };
 
 /// Writes `parts` tallies that together cover the job. The CPU takes one part.

@@ -1,6 +1,7 @@
 #include "measure/Survey.h"
 
 #include "measure/SurveyKernels.h"
+#include "runtime/Error.h"
 #include "runtime/Pieces.h"
 
 #include <algorithm>
@@ -12,7 +13,6 @@ namespace vkern
 namespace
 {
 
-constexpr double kSmallestSentinel = 1e20;
 constexpr double kSentinelGap = 1e10;
 
 /// Merges two pairs of the first and the second distinct value in the order of `precedes`.
@@ -108,6 +108,17 @@ std::vector<double> fillsInType(const std::vector<double>& listed, ScalarType ty
     {
       fills.push_back(typed);
     }
+  }
+  return fills;
+}
+
+std::vector<double> limitedFillsInType(const std::vector<double>& listed, ScalarType type)
+{
+  std::vector<double> fills = fillsInType(listed, type);
+  if (fills.size() > kMostListedFills)
+  {
+    throw InputError(
+      "FillValues lists more than " + std::to_string(kMostListedFills) + " numbers.");
   }
   return fills;
 }

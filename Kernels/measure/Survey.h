@@ -1,6 +1,7 @@
 // The extremes of floating arrays, and the numbers in them that stand for "no value here".
 #pragma once
 
+#include "runtime/Fills.h"
 #include "runtime/Ranks.h"
 #include "runtime/Source.h"
 
@@ -8,9 +9,6 @@
 
 namespace vkern
 {
-
-/// The fill values of each component.
-using Fills = std::vector<std::vector<double>>;
 
 /// Of the values of one component that are finite and no fill value.
 struct Survey
@@ -32,6 +30,9 @@ struct Survey
 
 /// Those of `listed` that `type` can hold, as it holds them, and each once.
 std::vector<double> fillsInType(const std::vector<double>& listed, ScalarType type);
+
+/// Throws InputError if they are more than the kernels take.
+std::vector<double> limitedFillsInType(const std::vector<double>& listed, ScalarType type);
 
 /// For each component of the pieces of a floating array that the ranks have, in one pass where they
 /// lie.

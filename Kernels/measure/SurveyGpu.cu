@@ -15,7 +15,7 @@ template <class Scalar>
 struct FillList
 {
   int count = 0;
-  Scalar values[32] = {};
+  Scalar values[kMostFills] = {};
 };
 
 template <class Scalar>

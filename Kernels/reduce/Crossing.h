@@ -17,7 +17,7 @@ void forEachPosition(const Index3& size, Visit visit)
       const Box box = tiles[tile];
       for (Index row = 0; row < box.size[1] * box.size[2]; ++row)
       {
-        Index3 at = Box{ { 0, row % box.size[1], row / box.size[1] } }.movedBy(box.origin).origin;
+        Index3 at = plus({ 0, row % box.size[1], row / box.size[1] }, box.origin);
         for (; at[0] < box.end(0); ++at[0])
         {
           visit(at);
@@ -64,7 +64,7 @@ public:
       [&](const Index3& position)
       {
         auto* words = part.values.front().at<std::uint64_t>(position);
-        const Index line = flatten(Box{ position }.movedBy(lines.origin).origin, own_.size);
+        const Index line = flatten(plus(position, lines.origin), own_.size);
         for (Index component = 0; component < components; ++component)
         {
           visit(words + component * kStateWords, line * components + component);

@@ -1,6 +1,7 @@
 // What the kernels of reductions, projections and scans take.
 #pragma once
 
+#include "runtime/Fills.h"
 #include "runtime/View.h"
 
 #include <cstdint>
@@ -33,8 +34,6 @@ struct Bounds
   Constant lowest;
   Constant highest;
 };
-
-inline constexpr int kMostFills = 24;
 
 /// One component of a tile, and what tells its missing values.
 struct Operand
@@ -75,9 +74,6 @@ struct Weights
     return place == 0 ? first : place == lastPlace ? last : inner;
   }
 };
-
-/// No sentinel has a smaller magnitude.
-inline constexpr double kSmallestSuspect = 1e20;
 
 /// What a kernel may notice on its way. They are the bits of one word.
 enum Alarm : std::uint8_t

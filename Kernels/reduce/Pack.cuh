@@ -68,7 +68,7 @@ struct Pack
       VKERN_UNROLL
       for (int index = 0; index < kLength; ++index)
       {
-        all &= magnitude((*this)[index]) < static_cast<T>(reduce::kSmallestSuspect);
+        all &= magnitude((*this)[index]) < static_cast<T>(kSmallestSentinel);
       }
     }
     return all;
@@ -191,8 +191,7 @@ VKERN_INLINE bool walkPacks(
           if constexpr (std::is_floating_point_v<T>)
           {
             isPresent &= !isnan(value);
-            sawSuspect |=
-              isPresent && magnitude(value) >= static_cast<Number>(reduce::kSmallestSuspect);
+            sawSuspect |= isPresent && magnitude(value) >= static_cast<Number>(kSmallestSentinel);
           }
           return Sample<Number, 1>{ value, isPresent };
         });

@@ -27,8 +27,7 @@ struct Share
   Index placeInAll(const Box& box, Index place) const
   {
     return firstPlace +
-      flatten(
-        Box{ unflatten(place, box.size) }.movedBy(box.movedBy(origin).origin).origin, wholeSize);
+      flatten(plus(unflatten(place, box.size), box.movedBy(origin).origin), wholeSize);
   }
 
   /// For a summary of `box`.
@@ -243,7 +242,7 @@ Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, con
   run();
 
   const auto isSuspect = [&](const Summary& summary)
-  { return largestMagnitudeOf(summary, shape.type) >= kSmallestSuspect; };
+  { return largestMagnitudeOf(summary, shape.type) >= kSmallestSentinel; };
   if (missing.findsSentinels &&
     std::any_of(result.summaries.begin(), result.summaries.end(), isSuspect) &&
     addSentinelsOf(volumes, result.fills))

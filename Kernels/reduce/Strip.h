@@ -160,9 +160,8 @@ private:
     {
       for (int index = 0; index < end_; index += kStripWidth)
       {
-        isOdd = magnitude(lanesAt<kStripWidth>(values_ + index)) < reduce::kSmallestSuspect
-          ? isOdd
-          : ~Marks{};
+        isOdd =
+          magnitude(lanesAt<kStripWidth>(values_ + index)) < kSmallestSentinel ? isOdd : ~Marks{};
       }
     }
     return anyLane(isOdd);
@@ -205,7 +204,7 @@ private:
       if constexpr (std::is_floating_point_v<Number>)
       {
         marks = magnitude(values) >= 0 ? marks : operand.takesNan ? marks : Marks{};
-        isLarge |= magnitude(values) >= reduce::kSmallestSuspect ? marks : Marks{};
+        isLarge |= magnitude(values) >= kSmallestSentinel ? marks : Marks{};
       }
       memcpy(presence_ + index, &marks, sizeof(marks));
     }

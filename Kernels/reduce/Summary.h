@@ -42,8 +42,8 @@ struct Summary
   Extreme lowest{};
   Extreme highest{};
 
-  /// The mean is anchor + offset, and `squares` sums the squared distances from it. The anchor is
-  /// one of the values, so a mean far from zero costs no digits.
+  /// The mean is anchor + offset, and `squares` sums the squared distances from it. The anchor lies
+  /// among the values, so a mean far from zero costs no digits.
   double anchor = 0;
   double offset = 0;
   double squares = 0;

@@ -1,9 +1,9 @@
 #include "reduce/Volume.h"
 
 #include "reduce/SparseWay.h"
+#include "runtime/Conversion.h"
 #include "runtime/Error.h"
 #include "runtime/Overlaps.h"
-#include "zfp/Conversion.h"
 
 #include <cmath>
 #include <map>
@@ -12,8 +12,6 @@ namespace vkern::reduce
 {
 namespace
 {
-
-constexpr int kMostSentinels = 2;
 
 /// The value of the type that is nearest to `value` in the direction of `toward`, or else the
 /// type's last one.
@@ -59,8 +57,8 @@ Sources countedIn(const Volume& volume)
   Sources counted;
   for (const Piece& piece : volume.pieces)
   {
-    counted.push_back(partOf(
-      zfp::converted(piece.values, piece.values->shape().type, piece.blanks), {}, piece.box));
+    counted.push_back(
+      partOf(converted(piece.values, piece.values->shape().type, piece.blanks), {}, piece.box));
   }
   return counted;
 }
@@ -155,12 +153,7 @@ Volume volumeOf(std::shared_ptr<const Source> values, Blanks blanks)
 Fills listedFills(const Missing& missing, const Shape& shape)
 {
   std::vector<double> fills =
-    fillsInType(missing.fills, isFloating(shape.type) ? shape.type : ScalarType::Float64);
-  if (fills.size() > kMostFills - kMostSentinels)
-  {
-    throw InputError(
-      "FillValues lists more than " + std::to_string(kMostFills - kMostSentinels) + " numbers.");
-  }
+    limitedFillsInType(missing.fills, isFloating(shape.type) ? shape.type : ScalarType::Float64);
   const auto isNotHeld = [&](double fill)
   { return roundedIn(shape.type, fill, HUGE_VAL).real != fill; };
   fills.erase(std::remove_if(fills.begin(), fills.end(), isNotHeld), fills.end());

@@ -82,18 +82,13 @@ const char* nameOf(Backend backend)
   return "GPU and CPU";
 }
 
-bool triesGpu(Backend requested, const Workload& workload)
-{
-  return requested == Backend::Gpu || (requested == Backend::Auto && prefersGpu(workload));
-}
-
 Backend runOn(Backend requested, const Workload& workload, const std::function<void(Backend)>& job)
 {
   if (requested == Backend::Gpu && !gpu::whyUnavailable().empty())
   {
     throw DeviceError(gpu::whyUnavailable());
   }
-  if (triesGpu(requested, workload))
+  if (requested == Backend::Gpu || (requested == Backend::Auto && prefersGpu(workload)))
   {
     try
     {

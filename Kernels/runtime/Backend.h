@@ -37,9 +37,6 @@ struct Workload
   void include(const Workload& other);
 };
 
-/// Whether runOn() would try the GPU. That may start it.
-bool triesGpu(Backend requested, const Workload& workload);
-
 /// Calls `job` with Gpu or Cpu, and returns which of them finished it. Auto takes the one that it
 /// expects to be faster, and calls `job` again for the CPU if the GPU fails. Gpu without a usable
 /// GPU throws a DeviceError that says why.

@@ -28,6 +28,16 @@ VKERN_HOST_DEVICE constexpr Index product(const Index3& size)
   return size[0] * size[1] * size[2];
 }
 
+VKERN_HOST_DEVICE inline Index3 plus(const Index3& a, const Index3& b)
+{
+  return { a[0] + b[0], a[1] + b[1], a[2] + b[2] };
+}
+
+VKERN_HOST_DEVICE inline Index3 minus(const Index3& a, const Index3& b)
+{
+  return { a[0] - b[0], a[1] - b[1], a[2] - b[2] };
+}
+
 /// The place of `position` in a lattice of `size`, x fastest.
 VKERN_HOST_DEVICE constexpr Index flatten(const Index3& position, const Index3& size)
 {
@@ -54,7 +64,7 @@ struct Box
   Index3 size{};
 
   Index end(int axis) const { return origin[axis] + size[axis]; }
-  bool isEmpty() const { return size[0] == 0 || size[1] == 0 || size[2] == 0; }
+  bool isEmpty() const { return size[0] <= 0 || size[1] <= 0 || size[2] <= 0; }
   bool operator==(const Box& other) const { return origin == other.origin && size == other.size; }
   bool contains(const Box& other) const { return within(other).size == other.size; }
 
@@ -67,10 +77,7 @@ struct Box
     return cut;
   }
 
-  Box seenFrom(const Index3& corner) const
-  {
-    return movedBy({ -corner[0], -corner[1], -corner[2] });
-  }
+  Box seenFrom(const Index3& corner) const { return { minus(origin, corner), size }; }
 
   Box within(const Box& other) const
   {
@@ -84,9 +91,13 @@ struct Box
     return common;
   }
 
-  /// The smallest box that holds both.
+  /// The smallest box that holds both. An empty one holds nothing, wherever it lies.
   Box around(const Box& other) const
   {
+    if (isEmpty() || other.isEmpty())
+    {
+      return isEmpty() ? other : *this;
+    }
     Box hull;
     for (int axis = 0; axis < 3; ++axis)
     {
@@ -96,10 +107,18 @@ struct Box
     return hull;
   }
 
-  Box movedBy(const Index3& offset) const
-  {
-    return { { origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2] }, size };
-  }
+  Box movedBy(const Index3& offset) const { return { plus(origin, offset), size }; }
 };
+
+VKERN_HOST_DEVICE inline bool holds(const Box& box, const Index3& position)
+{
+  bool isInside = true;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    isInside &= static_cast<std::uint64_t>(position[axis] - box.origin[axis]) <
+      static_cast<std::uint64_t>(box.size[axis]);
+  }
+  return isInside;
+}
 
 } // namespace vkern

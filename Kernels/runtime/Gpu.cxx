@@ -1,5 +1,6 @@
 #include "runtime/Gpu.h"
 
+#include "runtime/CudaStatus.h"
 #include "runtime/Error.h"
 #include "runtime/Machine.h"
 #include "runtime/Threads.h"
@@ -17,15 +18,6 @@ namespace
 {
 
 constexpr int kOldestCapability = 75; // Turing
-
-void check(cudaError_t status, const char* action)
-{
-  if (status != cudaSuccess)
-  {
-    cudaGetLastError(); // or the next launch would be blamed
-    throw DeviceError(std::string(action) + " failed: " + cudaGetErrorString(status));
-  }
-}
 
 struct Device
 {

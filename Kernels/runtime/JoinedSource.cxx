@@ -5,10 +5,8 @@ namespace vkern
 
 std::shared_ptr<const Source> Piece::flags() const
 {
-  const Shape shape{ ScalarType::UInt8, values->shape().size };
-  return blanks.flags
-    ? std::make_shared<PlainSource>(interleaved(const_cast<std::uint8_t*>(blanks.flags), shape))
-    : nullptr;
+  return blanks.flags ? std::make_shared<PlainSource>(blanks.flagsOf(values->shape().size))
+                      : nullptr;
 }
 
 std::shared_ptr<const Source> JoinedSource::of(const Shape& shape, std::vector<Piece> pieces)

@@ -25,7 +25,7 @@ struct Piece
   /// In an array that starts at `corner` of this one.
   Piece seenFrom(const Index3& corner) const
   {
-    return { values, box, Box{ origin }.seenFrom(corner).origin, blanks };
+    return { values, box, minus(origin, corner), blanks };
   }
 
   /// The bytes of the blanks, or null.

@@ -111,7 +111,7 @@ Box boundsOf(const std::vector<Box>& boxes)
   Box bounds;
   for (const Box& box : boxes)
   {
-    bounds = box.isEmpty() ? bounds : bounds.isEmpty() ? box : bounds.around(box);
+    bounds = box.isEmpty() ? bounds : bounds.around(box);
   }
   return bounds;
 }

@@ -7,6 +7,12 @@
 namespace vkern
 {
 
+Components Source::read(const Box& box, Stage& stage) const
+{
+  return stage.input(
+    shape_.withSize(box.size), [&](const Components& values) { readInto(box, stage, values); });
+}
+
 Backend Source::expand(
   const Box& part, const Components& destination, Backend backend, const Progress& progress) const
 {

@@ -11,6 +11,11 @@ struct Blanks
 {
   const std::uint8_t* flags = nullptr; // one per tuple, x fastest
   std::uint8_t bits = 0;
+
+  Components flagsOf(const Index3& size) const
+  {
+    return interleaved(const_cast<std::uint8_t*>(flags), { ScalarType::UInt8, size });
+  }
 };
 
 /// In the place of a rank's number, for what lies on this one.
@@ -51,8 +56,9 @@ public:
   /// For a job that does little but read `bytes` of the values.
   Workload workload(Index bytes) const { return { bytes, bytesPerCoreSecond(), space() }; }
 
-  /// The values of `box`, where the stage's kernels can read them.
-  virtual Components read(const Box& box, Stage& stage) const = 0;
+  /// The values of `box`, where the stage's kernels can read them. By default, those that
+  /// readInto() writes on the host at once.
+  virtual Components read(const Box& box, Stage& stage) const;
 
   /// Has the values of `box` in `destination` by the time the stage finishes.
   virtual void readInto(const Box& box, Stage& stage, const Components& destination) const = 0;

@@ -87,7 +87,7 @@ struct Group
       VKERN_UNROLL
       for (int index = 0; index < kLength; ++index)
       {
-        all &= magnitude(values[index]) < static_cast<Stored>(reduce::kSmallestSuspect);
+        all &= magnitude(values[index]) < static_cast<Stored>(kSmallestSentinel);
       }
     }
     return all;
@@ -121,7 +121,7 @@ struct Group
       {
         present &= isnan(values[index]) && !operand.takesNan ? ~(1U << index) : ~0U;
         sawSuspect |= (present >> index & 1) &&
-          magnitude(values[index]) >= static_cast<Stored>(reduce::kSmallestSuspect);
+          magnitude(values[index]) >= static_cast<Stored>(kSmallestSentinel);
       }
     }
     return present;

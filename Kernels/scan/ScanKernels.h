@@ -1,4 +1,4 @@
-// What ScanCpu.cxx and ScanGpu.cu give to Scan.cxx.
+// What ScanCpu.cxx and ScanGpu.cu give to Scanner.cxx and Carries.cxx.
 #pragma once
 
 #include "reduce/Lines.h"

@@ -7,23 +7,6 @@
 namespace vkern::sparse
 {
 
-Box hullOf(const Box& first, const Box& second)
-{
-  if (isEmpty(first) || isEmpty(second))
-  {
-    return isEmpty(first) ? second : first;
-  }
-  Box hull;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    hull.origin[axis] = std::min(first.origin[axis], second.origin[axis]);
-    hull.size[axis] =
-      std::max(first.origin[axis] + first.size[axis], second.origin[axis] + second.size[axis]) -
-      hull.origin[axis];
-  }
-  return hull;
-}
-
 BlockLayout::BlockLayout(const Box& voxels, int side)
   : domain(voxels)
 {
@@ -32,7 +15,7 @@ BlockLayout::BlockLayout(const Box& voxels, int side)
     throw InputError("BlockSize is " + std::to_string(side) + ", but must be 4, 8 or 16.");
   }
   shift = __builtin_ctz(side);
-  if (isEmpty(domain))
+  if (domain.isEmpty())
   {
     return;
   }

@@ -13,35 +13,6 @@ using Key = Index;
 using MaskWord = std::uint64_t;
 inline constexpr int kWordBits = 64;
 
-VKERN_HOST_DEVICE inline bool holds(const Box& box, const Index3& voxel)
-{
-  bool isInside = true;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    isInside &= static_cast<std::uint64_t>(voxel[axis] - box.origin[axis]) <
-      static_cast<std::uint64_t>(box.size[axis]);
-  }
-  return isInside;
-}
-
-VKERN_HOST_DEVICE inline Index3 plus(const Index3& a, const Index3& b)
-{
-  return { a[0] + b[0], a[1] + b[1], a[2] + b[2] };
-}
-
-VKERN_HOST_DEVICE inline Index3 minus(const Index3& a, const Index3& b)
-{
-  return { a[0] - b[0], a[1] - b[1], a[2] - b[2] };
-}
-
-inline bool isEmpty(const Box& box)
-{
-  return box.size[0] <= 0 || box.size[1] <= 0 || box.size[2] <= 0;
-}
-
-/// The smallest box around both.
-Box hullOf(const Box& first, const Box& second);
-
 /// Blocks have their corners on multiples of their side, wherever the domain starts. So the parts
 /// of one lattice share their blocks, and keys have the same order in every domain.
 struct BlockLayout

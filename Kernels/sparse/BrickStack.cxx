@@ -59,12 +59,6 @@ public:
 
   double bytesPerCoreSecond() const override { return inner_->bytesPerCoreSecond() / 2; }
 
-  Components read(const Box& box, Stage& stage) const override
-  {
-    return stage.input(
-      shape().withSize(box.size), [&](const Components& values) { readInto(box, stage, values); });
-  }
-
   const std::shared_ptr<const Source>& inner() const { return inner_; }
 
 protected:

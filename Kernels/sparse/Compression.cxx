@@ -30,8 +30,7 @@ public:
     if (blanks.flags)
     {
       const Format bytes{ "", ScalarType::UInt8 };
-      const PlainSource dense(
-        interleaved(const_cast<std::uint8_t*>(blanks.flags), { bytes.type, array.shape().size }));
+      const PlainSource dense(blanks.flagsOf(array.shape().size));
       const Channel active = gather(topology, dense, bytes, Backend::Cpu);
       const auto flags = arranged(std::make_shared<PlainSource>(active.views()));
       flags_ = { Space::Host, flags->shape().bytes() };

@@ -1,6 +1,6 @@
 #include "sparse/DeviceQueue.h"
 
-#include "runtime/Error.h"
+#include "runtime/CudaStatus.h"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
@@ -13,14 +13,7 @@ namespace vkern::sparse::device
 namespace
 {
 
-void check(cudaError_t status, const char* action)
-{
-  if (status != cudaSuccess)
-  {
-    cudaGetLastError(); // or the next launch would be blamed
-    throw DeviceError(std::string(action) + " failed: " + cudaGetErrorString(status));
-  }
-}
+using gpu::check;
 
 std::atomic<cudaMemPool_t> createdPool{ nullptr };
 

@@ -162,11 +162,7 @@ inline bool claim(Key* slot, Key key)
 
 inline void sumBefore(Index* numbers, Index count)
 {
-  for (Index item = 0, before = 0; item < count; ++item)
-  {
-    const Index number = std::exchange(numbers[item], before);
-    before += number;
-  }
+  std::exclusive_scan(numbers, numbers + count, numbers, Index{ 0 });
 }
 
 #endif

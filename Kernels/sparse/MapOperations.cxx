@@ -127,7 +127,7 @@ Box domainOf(const Points& points)
         }
       }
       const std::scoped_lock lock(mutex);
-      domain = hullOf({ lowest, plus(minus(highest, lowest), { 1, 1, 1 }) }, domain);
+      domain = Box{ lowest, plus(minus(highest, lowest), { 1, 1, 1 }) }.around(domain);
     });
   return domain;
 }
@@ -143,7 +143,7 @@ BlockMap bin(const Points& points, const std::vector<Attribute>& attributes, Ope
 Topology merge(const Topology& first, const Topology& second, Overlay overlay)
 {
   requireAlike(first, second);
-  const Box domain = hullOf(first.layout.domain, second.layout.domain);
+  const Box domain = first.layout.domain.around(second.layout.domain);
   return withKernels(
     first.space(), [&](auto kernels) { return kernels.overlaid(first, second, overlay, domain); });
 }

@@ -147,7 +147,7 @@ void SparseArray::readInto(const Box& box, Stage& stage, const Components& desti
 
 void SparseArray::expandTo(const Components& dense, const Box& box, Stage& stage) const
 {
-  if (isEmpty(box))
+  if (box.isEmpty())
   {
     return;
   }

@@ -17,17 +17,20 @@ namespace
 constexpr Index kSampleCount = 1024;
 
 // Larger than the pipeline's usual tiles, since each value is touched once and needs no cache.
-constexpr Index kTileBytes = 2 << 20;
+Index tileBytesIn(Space space)
+{
+  return space == Space::Device ? 16 << 20 : 2 << 20;
+}
 
 /// Each tile is a box of blocks with consecutive keys.
-Tiling tilesOf(const BlockLayout& layout, Index tupleBytes)
+Tiling tilesOf(const BlockLayout& layout, Index tupleBytes, Space space)
 {
   Index blockBytes = tupleBytes;
   for (const Index length : layout.domain.size)
   {
     blockBytes *= std::clamp<Index>(length, 1, layout.side());
   }
-  return { layout.blocks.size, 1, kTileBytes / (blockBytes + layout.words() * 8) };
+  return { layout.blocks.size, 1, tileBytesIn(space) / (blockBytes + layout.words() * 8) };
 }
 
 void mark(
@@ -162,7 +165,7 @@ Workload workloadOf(const std::vector<Criterion>& criteria)
 Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& layout,
   Backend backend, const Progress& progress)
 {
-  if (criteria.empty() || isEmpty(layout.domain))
+  if (criteria.empty() || layout.domain.isEmpty())
   {
     return Topology(layout);
   }
@@ -171,7 +174,7 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
   {
     tupleBytes += criterion.source->shape().tupleBytes();
   }
-  const Tiling tiles = tilesOf(layout, tupleBytes);
+  const Tiling tiles = tilesOf(layout, tupleBytes, workloadOf(criteria).space);
   std::vector<Topology> parts(tiles.count());
   const auto markTile = [&](Index tile, Stage& stage)
   {
@@ -200,7 +203,7 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
 {
   const BlockLayout& layout = topology.layout;
   Channel channel = Channel::allocate(std::move(format), Space::Host, topology.voxels);
-  const Tiling tiles = tilesOf(layout, source.shape().tupleBytes());
+  const Tiling tiles = tilesOf(layout, source.shape().tupleBytes(), source.space());
   const TopologyView blocks = topology.view();
   const auto firstKeyOf = [&](Index tile)
   { return flatten(tiles[tile].origin, layout.blocks.size); };
@@ -220,7 +223,7 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
     Box hull;
     for (Index block = run.first; block < run.end; ++block)
     {
-      hull = hullOf(hull, { blocks.cornerOf(block), { side, side, side } });
+      hull = hull.around({ blocks.cornerOf(block), { side, side, side } });
     }
     const Box box = hull.within(layout.domain);
     const Span places = topology.placesOf(run);
@@ -233,7 +236,7 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
     }
   };
   const auto count = static_cast<Index>(runs.size());
-  runOn(backend, source.workload(count * kTileBytes),
+  runOn(backend, source.workload(count * tileBytesIn(source.space())),
     [&](Backend chosen) { forEachTile(chosen, count, progress, packRun); });
   if (measured)
   {

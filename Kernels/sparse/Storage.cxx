@@ -37,6 +37,15 @@ void stagedTransfer(std::byte* to, const std::byte* from, Index bytes, bool isUp
     });
 }
 
+/// Until then, device memory that was given back is kept for the next map.
+void releaseIdleDeviceMemory()
+{
+  if constexpr (gpu::kBuilt)
+  {
+    device::releaseIdle();
+  }
+}
+
 } // namespace
 
 std::shared_ptr<void> allocateIn(Space space, Index bytes)
@@ -79,14 +88,6 @@ void transfer(void* to, Space toSpace, const void* from, Space fromSpace, Index 
   {
     stagedTransfer(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes,
       toSpace == Space::Device);
-  }
-}
-
-void releaseIdleDeviceMemory()
-{
-  if constexpr (gpu::kBuilt)
-  {
-    device::releaseIdle();
   }
 }
 

@@ -13,9 +13,6 @@ std::shared_ptr<void> allocateIn(Space space, Index bytes);
 /// Between any two spaces. Waits for the calling thread's kernels, and for the copy.
 void transfer(void* to, Space toSpace, const void* from, Space fromSpace, Index bytes);
 
-/// Device memory that was given back is kept for the next map, until this is called.
-void releaseIdleDeviceMemory();
-
 /// An array whose copies share its values. Only the code that makes one writes to it.
 template <class T>
 class Storage

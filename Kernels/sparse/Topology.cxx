@@ -64,7 +64,7 @@ std::vector<Span> Topology::runsIn(const Box& box) const
 {
   const Box inside = box.within(layout.domain);
   std::vector<Span> runs;
-  if (isEmpty(inside))
+  if (inside.isEmpty())
   {
     return runs;
   }

@@ -2,33 +2,10 @@
 // chunk may reach beyond the array, and has blocks of zeros there.
 #pragma once
 
+#include "runtime/ChunkGrid.h"
 #include "zfp/CompressedArray.h"
 
-namespace vkern
-{
-
-struct ChunkGrid
-{
-  /// Chunks of whole grains, small enough that a slice touches few, and no more than `mostChunks`.
-  static ChunkGrid suiting(const Index3& size, Index grain, Index mostChunks);
-
-  Index3 counts() const
-  {
-    return { ceilDiv(size[0], side[0]), ceilDiv(size[1], side[1]), ceilDiv(size[2], side[2]) };
-  }
-  Index count() const { return product(counts()); }
-
-  /// With what lies beyond the array.
-  Box operator[](Index chunk) const;
-
-  /// In ascending order.
-  std::vector<Index> touching(const Box& box) const;
-
-  Index3 size;
-  Index3 side;
-};
-
-namespace zfp
+namespace vkern::zfp
 {
 
 /// Each side of the grid's chunks is a multiple of four, or the array's.
@@ -46,5 +23,4 @@ std::shared_ptr<CompressedArray> joinChunks(const Shape& shape, ScalarType coded
 /// Whether libzfp gives the array's values from the component's stream alone.
 bool isBare(const CompressedArray& array, int component);
 
-} // namespace zfp
-} // namespace vkern
+} // namespace vkern::zfp

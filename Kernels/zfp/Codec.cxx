@@ -15,7 +15,7 @@ void run(const View& values, const Coding& coding, Kernel kernel)
   coding.parameters.validate(values.type, values.size);
   if (coding.guard &&
     (!isFloating(values.type) || coding.parameters.isReversible ||
-      coding.guard->fills.size() > kMostFillValues))
+      coding.guard->fills.size() > kMostFills))
   {
     throw InputError("the guard does not fit this type and mode, or has too many fill values");
   }

@@ -1,10 +1,10 @@
 #include "zfp/Compress.h"
 
 #include "measure/Survey.h"
+#include "runtime/Conversion.h"
 #include "runtime/Error.h"
 #include "runtime/Overlaps.h"
 #include "runtime/Pieces.h"
-#include "zfp/Conversion.h"
 #include "zfp/Tolerance.h"
 
 namespace vkern::zfp
@@ -101,12 +101,9 @@ public:
   {
     const bool isFloat = isFloating(shape_.type);
     chooseType(request.mode == Mode::Lossless || !(isFloat || request.lossyIntegers));
-    fills_.assign(shape_.components, fillsInType(request.fills, codedTypeOf(shape_.type, false)));
-    if (fills_.front().size() > kMostFillValues - 2) // two are kept for sentinels
-    {
-      throw InputError(
-        "FillValues lists more than " + std::to_string(kMostFillValues - 2) + " numbers.");
-    }
+    fills_ = request.foundFills;
+    fills_.resize(
+      shape_.components, limitedFillsInType(request.fills, codedTypeOf(shape_.type, false)));
     if (!isLossless_ && !isFloat && surveyExceedsDouble())
     {
       chooseType(true);

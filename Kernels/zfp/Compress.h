@@ -32,6 +32,9 @@ struct Request
   /// Numbers that stand for a missing value, compared in the array's own type.
   std::vector<double> fills = {};
   bool findsSentinels = true;
+
+  /// In the place of `fills`, if a search has already added the sentinels.
+  Fills foundFills = {};
 };
 
 /// A part of an array, on a grid of its own. All have one type and component count.

@@ -1,6 +1,6 @@
 #include "zfp/CompressedArray.h"
 
-#include "zfp/Conversion.h"
+#include "runtime/Conversion.h"
 
 #include <algorithm>
 

@@ -4,14 +4,14 @@
 #pragma once
 
 #include <algorithm>
+
+#include "runtime/Fills.h"
 #include <cmath>
 #include <limits>
 #include <vector>
 
 namespace vkern::zfp
 {
-
-inline constexpr int kMostFillValues = 24;
 
 struct Guard
 {
@@ -82,7 +82,7 @@ struct TypedGuard
 
   /// The values that patches name by number: the common ones, then the fill values.
   int knownCount = 0;
-  Scalar known[kFirstFill + kMostFillValues] = {};
+  Scalar known[kFirstFill + kMostFills] = {};
 };
 
 } // namespace vkern::zfp

@@ -28,12 +28,12 @@ class GroupHeap
 public:
   GroupHeap() = default;
 
-  /// Queues its clearing. The next launch checks that.
+  /// Queues its clearing.
   GroupHeap(const zfp::Records& records, Index blocks, gpu::Stream queue)
     : starts_(records.starts)
     , end_(starts_ + ceilDiv(blocks, kWarpSize))
   {
-    cudaMemsetAsync(end_, 0, sizeof(*end_), queue);
+    gpu::clear(end_, sizeof(*end_), queue);
   }
 
   VKERN_INLINE bool exists() const { return starts_ != nullptr; }

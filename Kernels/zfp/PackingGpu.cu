@@ -1,3 +1,4 @@
+#include "runtime/CudaStatus.h"
 #include "zfp/CodecKernels.h"
 #include "zfp/Packing.cuh"
 
@@ -54,11 +55,9 @@ void pack(
 {
   auto* spread = static_cast<Word*>(workspace);
   std::size_t bytes = scanBytes(groups);
-  if (cub::DeviceScan::ExclusiveSum(
-        spread + groups * groupWords, bytes, stream.starts, stream.starts, groups + 1, queue))
-  {
-    throw DeviceError("summing the lengths of ZFP blocks failed");
-  }
+  gpu::check(cub::DeviceScan::ExclusiveSum(spread + groups * groupWords, bytes, stream.starts,
+               stream.starts, groups + 1, queue),
+    "summing the lengths of ZFP blocks");
   packKernel<<<static_cast<unsigned>(ceilDiv(groups, kWarps)), dim3(kWarpSize, kWarps), 0, queue>>>(
     spread, groups, groupWords, stream.starts, static_cast<Word*>(stream.data));
   gpu::checkLaunch("launching the packing kernel");

@@ -65,4 +65,17 @@ void Parameters::validate(ScalarType type, const Index3& size) const
   }
 }
 
+ScalarType codedTypeOf(ScalarType type, bool isLossless)
+{
+  if (isFloating(type))
+  {
+    return type;
+  }
+  if (isLossless)
+  {
+    return sizeOf(type) <= 4 ? ScalarType::Int32 : ScalarType::Int64;
+  }
+  return sizeOf(type) <= 2 ? ScalarType::Float32 : ScalarType::Float64;
+}
+
 } // namespace vkern::zfp

@@ -41,4 +41,7 @@ decltype(auto) visitCodable(ScalarType type, Function&& function)
   return visitAmong<float, double, std::int32_t, std::int64_t>(type, function);
 }
 
+/// Integers are coded as integers of 32 or 64 bits without loss, and else as floating values.
+ScalarType codedTypeOf(ScalarType type, bool isLossless);
+
 } // namespace vkern::zfp

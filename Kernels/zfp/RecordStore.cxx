@@ -2,7 +2,6 @@
 
 #include "zfp/BitCopy.h"
 
-#include <cstring>
 #include <numeric>
 
 namespace vkern::zfp

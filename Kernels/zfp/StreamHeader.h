@@ -7,8 +7,6 @@
 
 #include "zfp/Parameters.h"
 
-#include <vector>
-
 namespace vkern::zfp
 {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measure/Survey.h"
+#include "runtime/Source.h"
 #include "zfp/Codec.h"
 
 namespace vkern::zfp

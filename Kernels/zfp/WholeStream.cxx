@@ -43,8 +43,8 @@ RecordList interleaved(const std::vector<Contribution>& parts, const Index3& blo
     const Index3& size = part.blocks.size;
     for (Index row = 0; row < size[1] * size[2]; ++row)
     {
-      const Box first = Box{ { 0, row % size[1], row / size[1] } }.movedBy(part.blocks.origin);
-      rows[flatten(first.origin, blocksInAll)] = { &part, row };
+      const Index3 first = plus({ 0, row % size[1], row / size[1] }, part.blocks.origin);
+      rows[flatten(first, blocksInAll)] = { &part, row };
     }
   }
   RecordList whole;

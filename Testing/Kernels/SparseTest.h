@@ -27,7 +27,7 @@ inline std::vector<Index3> checkedVoxelsOf(const sparse::Topology& anywhere)
     view.forEachVoxel(block,
       [&](const Index3& voxel, Index /*place*/)
       {
-        isSound &= sparse::holds(view.layout.domain, voxel);
+        isSound &= holds(view.layout.domain, voxel);
         voxels.push_back(voxel);
       });
   }

@@ -14,7 +14,7 @@ FILL = 77
 
 
 def run(name, data, array="v", on_cells=False, **properties):
-    producer = data if hasattr(data, "UpdatePipeline") else support.source(data)
+    producer = support.producer_of(data)
     properties = {"Backend": support.BACKEND, **properties}
     association = "CELLS" if on_cells else "POINTS"
     return getattr(support.simple, name)(Input=producer, Array=[association, array], **properties)

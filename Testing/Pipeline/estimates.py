@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import files
 import support
 from paraview import simple
 
@@ -20,14 +21,8 @@ def readers(folder):
     for file in sorted(Path(folder).iterdir()):
         if file.suffix in (".nhdr", ".mhd", ".vtr", ".vtk"):
             yield file.name, simple.OpenDataFile(str(file))
-    for name, dimensions in (
-        ("contour.nc", "(level, lat, lon)"),
-        ("space_weather.nc", "(height, rLat, rLon)"),
-    ):
-        if hasattr(simple, "NetCDFReader"):
-            reader = simple.NetCDFReader(FileName=[f"{folder}/{name}"], SphericalCoordinates=0)
-            reader.Dimensions = dimensions
-            yield name, reader
+    for name in files.NETCDF_DIMENSIONS if hasattr(simple, "NetCDFReader") else ():
+        yield name, files.open_netcdf(name, folder)
 
 
 def pairs(source, settings=SETTINGS, **properties):

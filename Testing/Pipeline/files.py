@@ -55,11 +55,11 @@ def open_file(path, **properties):
     return simple.OpenDataFile(names, Backend=support.BACKEND, **properties)
 
 
-def open_netcdf(name):
+def open_netcdf(name, folder=DATA):
     """One of the real volumes. OpenDataFile would pick the wrong reader."""
     if not importlib.util.find_spec("vtkmodules.vtkIONetCDF"):
         raise unittest.SkipTest("this ParaView has no NetCDF reader")
-    reader = simple.NetCDFReader(FileName=[str(Path(DATA) / name)], SphericalCoordinates=0)
+    reader = simple.NetCDFReader(FileName=[str(Path(folder) / name)], SphericalCoordinates=0)
     reader.Dimensions = NETCDF_DIMENSIONS[name]
     return reader
 
@@ -117,7 +117,7 @@ class TestCase(support.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
 
     def save(self, data, name, **properties):
-        producer = data if hasattr(data, "UpdatePipeline") else support.source(data)
+        producer = support.producer_of(data)
         simple.SaveData(str(self.folder / name), producer, **properties)
         return self.folder / name
 

@@ -191,19 +191,6 @@ def values_of(grid, name, on_cells=False):
     return values.reshape(*support.shape_of(grid, on_cells), -1)
 
 
-def rows(table):
-    columns = [table.GetColumn(index) for index in range(table.GetNumberOfColumns())]
-    return [
-        {
-            column.GetName(): column.GetTuple(row)
-            if column.GetNumberOfComponents() > 1
-            else column.GetValue(row)
-            for column in columns
-        }
-        for row in range(table.GetNumberOfRows())
-    ]
-
-
 class TestCase(support.TestCase):
     def both(self, kind, split, **properties):
         """The filter on the ranks' pieces, and on the whole."""
@@ -234,8 +221,10 @@ class TestCase(support.TestCase):
 
     def assert_table(self, table, expected, skipped=()):
         """It is whole on rank 0, and empty on the others."""
-        self.assertTrue(rows(expected))
-        for row, wanted in zip(rows(table), rows(expected) if RANK == 0 else [], strict=True):
+        self.assertTrue(support.rows_in(expected))
+        for row, wanted in zip(
+            support.rows_in(table), support.rows_in(expected) if RANK == 0 else [], strict=True
+        ):
             for column in wanted.keys() - {"Seconds", *skipped}:
                 if isinstance(wanted[column], float | tuple):
                     np.testing.assert_allclose(

@@ -39,7 +39,9 @@ class Analysis(ranks.TestCase):
         expected = values_of(alone(simple.Wavelet()), "RTData").astype(float)
         with_ghosts = getattr(simple, "GhostCells", None) or simple.GhostCellsGenerator  # to 5.12
         for source in (wavelet, with_ghosts(Input=wavelet, BuildIfRequired=0)):
-            table = ranks.rows(output(simple.VolumeReduce(Input=source, Backend=support.BACKEND)))
+            table = support.rows_in(
+                output(simple.VolumeReduce(Input=source, Backend=support.BACKEND))
+            )
             for row in table if ranks.RANK else [table[0]]:
                 self.assertEqual((ranks.RANK, row["Count"]), (0, 9261))
                 self.assertAlmostEqual(row["Sum"] / expected.sum(), 1, 12)

@@ -26,7 +26,7 @@ class Compression(ranks.TestCase):
         sizes = ("CompressedBytes", "Ratio", "BitsPerValue")
         self.assert_table(output(spread, 1), alone(whole, 1), sizes)
         for row, wanted in zip(
-            ranks.rows(output(spread, 1)), ranks.rows(alone(whole, 1)), strict=False
+            support.rows_in(output(spread, 1)), support.rows_in(alone(whole, 1)), strict=False
         ):
             # Each piece has an index of its own.
             self.assertAlmostEqual(
@@ -55,7 +55,7 @@ class Compression(ranks.TestCase):
     def test_estimates_are_those_of_the_whole(self):
         for split in splits((41, 46, 55), varied, (0, 2, 5)):
             estimated, measured = (
-                ranks.rows(output(kind(Input=split.source(), Backend=support.BACKEND), port))
+                support.rows_in(output(kind(Input=split.source(), Backend=support.BACKEND), port))
                 for kind, port in ((simple.ZFPCompressEstimate, 0), (simple.ZFPCompress, 1))
             )
             for row, wanted in zip(estimated, measured, strict=True):
@@ -133,8 +133,8 @@ class Compression(ranks.TestCase):
         for ends, count in (([0, 4], 256), ([4, 8], 256), ([4, 4], 64)):
             part = simple.ExtractSubset(Input=support.compress(cells), VOI=[0, 8, 0, 8, *ends])
             reduced = simple.VolumeReduce(Input=part, Array=["CELLS", "RTData"])
-            found = [(row["Count"], row["Sum"]) for row in ranks.rows(output(reduced))]
-            (row,) = ranks.rows(alone(reduced))
+            found = [(row["Count"], row["Sum"]) for row in support.rows_in(output(reduced))]
+            (row,) = support.rows_in(alone(reduced))
             np.testing.assert_allclose(found, [(count, row["Sum"])] if ranks.RANK == 0 else [])
 
     def test_blanks_stay_where_a_voi_is_split_anew(self):
@@ -147,7 +147,7 @@ class Compression(ranks.TestCase):
             simple.VolumeReduce(Input=part)
             for part in self.both(simple.ZFPDecompress, split, VOI=[-3, 3, 0, 4, 5, 9])
         )
-        self.assertGreater(ranks.rows(alone(expected))[0]["Missing"], 0)
+        self.assertGreater(support.rows_in(alone(expected))[0]["Missing"], 0)
         self.assert_table(output(found), alone(expected))
 
     def test_a_voi_that_leaves_ranks_out_of_an_array_without_a_name(self):

@@ -104,9 +104,11 @@ class Sparse(ranks.TestCase):
         for operation in ("Sum", "Mean", "Max", "Last"):
             boxes = sparse.binned(source, Operation=operation)
             np.testing.assert_allclose(active(boxes), binned_by_numpy(positions, values, operation))
-        for row in ranks.rows(output(simple.VolumeReduce(Input=boxes, Array=["CELLS", "Count"]))):
+        for row in support.rows_in(
+            output(simple.VolumeReduce(Input=boxes, Array=["CELLS", "Count"]))
+        ):
             self.assertEqual(row["Sum"], 2000)
-        for row in ranks.rows(
+        for row in support.rows_in(
             output(simple.PointsToSparseBlocksEstimate(Input=source, VoxelSize=1))
         ):
             self.assertEqual(row["ActiveVoxels"], len(np.unique(np.floor(positions), axis=0)))

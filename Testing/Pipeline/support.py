@@ -70,6 +70,11 @@ def image(values, name="v"):
     return grid(values.shape, points={name: values})
 
 
+def producer_of(data):
+    """`data` may be one already."""
+    return data if hasattr(data, "UpdatePipeline") else source(data)
+
+
 def source(data):
     producer = simple.PVTrivialProducer()
     producer.GetClientSideObject().SetOutput(data)
@@ -89,7 +94,7 @@ def compress(data, **properties):
 
 
 def compress_by_default(data, **properties):
-    producer = data if hasattr(data, "UpdatePipeline") else source(data)
+    producer = producer_of(data)
     return simple.ZFPCompress(Input=producer, **{"Backend": BACKEND, **properties})
 
 

@@ -56,6 +56,11 @@ class Compression(support.TestCase):
         values[30, 40, 50:52, 0] = -1e34
         self.assert_near(source(image(values)), FEW_SETTINGS[:1], share=0.1)
 
+    def test_a_sentinel_beside_the_most_fill_values(self):
+        values = field((9, 10, 11))
+        values[3, 4, 5:7] = 1e30
+        self.assert_near(source(image(values)), share=0, FillValues=list(range(10, 32)))
+
     def test_mostly_constant_sparse_and_split(self):
         values = patchy(SAMPLED)
         self.assert_near(source(image(values)), share=0.1)

@@ -27,7 +27,7 @@ READ = """
 
 
 def sparse(data, **properties):
-    producer = data if hasattr(data, "UpdatePipeline") else support.source(data)
+    producer = support.producer_of(data)
     return simple.ToSparseBlocks(Input=producer, Backend=support.BACKEND, **properties)
 
 

@@ -63,7 +63,7 @@ def stored_forms():
 
 class Vkh5(files.TestCase):
     def round_trip(self, data, name="a.vkh5"):
-        producer = data if hasattr(data, "UpdatePipeline") else support.source(data)
+        producer = support.producer_of(data)
         reader = open_file(self.save(producer, name))
         size = reader.UpdatePipeline() or reader.GetDataInformation().GetMemorySize()
         self.assertLessEqual(size, 1.05 * producer.GetDataInformation().GetMemorySize() + 8)

@@ -1,8 +1,8 @@
-#include "zfp/Conversion.h"
+#include "runtime/Conversion.h"
 
-#include "zfp/Parameters.h"
+#include <limits>
 
-namespace vkern::zfp
+namespace vkern
 {
 namespace
 {
@@ -59,21 +59,13 @@ public:
   Index storedBytes() const override { return source_->storedBytes(); }
   double bytesPerCoreSecond() const override { return source_->bytesPerCoreSecond(); }
 
-  Components read(const Box& box, Stage& stage) const override
-  {
-    return stage.input(
-      shape().withSize(box.size), [&](const Components& values) { readInto(box, stage, values); });
-  }
-
   void readInto(const Box& box, Stage& /*stage*/, const Components& destination) const override
   {
     Stage host(Backend::Cpu);
     convert(source_->read(box, host), destination);
     for (std::size_t component = 0; blanks_.flags && component < destination.size(); ++component)
     {
-      const View flags =
-        interleaved(const_cast<std::uint8_t*>(blanks_.flags), { ScalarType::UInt8, shape().size })
-          .front();
+      const View flags = blanks_.flagsOf(shape().size).front();
       visitFloating(shape().type, [&](auto zero)
         { blankOut<decltype(zero)>(flags.crop(box), blanks_.bits, destination[component]); });
     }
@@ -85,19 +77,6 @@ private:
 };
 
 } // namespace
-
-ScalarType codedTypeOf(ScalarType type, bool isLossless)
-{
-  if (isFloating(type))
-  {
-    return type;
-  }
-  if (isLossless)
-  {
-    return sizeOf(type) <= 4 ? ScalarType::Int32 : ScalarType::Int64;
-  }
-  return sizeOf(type) <= 2 ? ScalarType::Float32 : ScalarType::Float64;
-}
 
 void convert(const Components& from, const Components& to)
 {
@@ -127,4 +106,4 @@ std::shared_ptr<const Source> converted(
   return std::make_shared<ConvertedSource>(std::move(source), type, blanks);
 }
 
-} // namespace vkern::zfp
+} // namespace vkern
