@@ -6,7 +6,6 @@
 #include "Volume.h"
 #include "ZfpFilterValues.h"
 #include "runtime/Error.h"
-#include "runtime/Pieces.h"
 #include "zfp/Chunks.h"
 #include "zfp/StreamParser.h"
 
@@ -152,17 +151,22 @@ vtkSmartPointer<vtkDataArray> decode(
     forEachTile(Backend::Cpu, static_cast<Index>(chunks.size()), {},
       [&](Index chunk, Stage& /*stage*/)
       { chunks[chunk].values = valuesOf(chunks[chunk], format, &fill); });
-    const auto partIn = [&](const StoredChunk& chunk) { return chunk.box.within(box); };
-    std::vector<Workload> workloads(chunks.size());
-    std::transform(chunks.begin(), chunks.end(), workloads.begin(), [&](const StoredChunk& chunk)
-      { return chunk.values->workload(shape.withSize(partIn(chunk).size).bytes()); });
-    runOnPieces(backend, workloads,
-      partOf(progress, first, static_cast<Index>(chunks.size()), count),
-      [&](std::size_t place, Backend chosen, const Progress& own)
+    const Progress own = partOf(progress, first, static_cast<Index>(chunks.size()), count);
+    runOn(backend, { shape.bytes(), chunks.front().values->bytesPerCoreSecond() },
+      [&](Backend chosen)
       {
-        const StoredChunk& chunk = chunks[place];
-        chunk.values->expand(partIn(chunk).seenFrom(chunk.box.origin),
-          crop(values, partIn(chunk).seenFrom(box.origin)), chosen, own);
+        const Tiling tiles = tilesFor(chosen, shape.withSize(zfp.grid.side), Source::kGrain);
+        forEachTile(chosen, static_cast<Index>(chunks.size()) * tiles.count(), own,
+          [&](Index item, Stage& stage)
+          {
+            const StoredChunk& chunk = chunks[item / tiles.count()];
+            if (const Box part = tiles[item % tiles.count()].movedBy(chunk.box.origin).within(box);
+              !part.isEmpty())
+            {
+              chunk.values->readInto(
+                part.seenFrom(chunk.box.origin), stage, crop(values, part.seenFrom(box.origin)));
+            }
+          });
       });
   }
   const PlainSource decoded(values);
