@@ -7,6 +7,7 @@
 #include <vtkCompositeDataSet.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkUnsignedCharArray.h>
 
 #include <algorithm>
@@ -146,6 +147,21 @@ bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bo
   return isOn(ofCells) && !isOn(!ofCells);
 }
 
+void dropPlaceholders(vtkAlgorithm* filter)
+{
+  vtkInformationVector* choices =
+    filter->GetInformation()->Get(vtkAlgorithm::INPUT_ARRAYS_TO_PROCESS());
+  for (int index = 0; choices && index < choices->GetNumberOfInformationObjects(); ++index)
+  {
+    vtkInformation* choice = choices->GetInformationObject(index);
+    const char* name = choice->Get(vtkDataObject::FIELD_NAME());
+    if (name && (name == std::string("(default)") || name == std::string("(none)")))
+    {
+      choice->Remove(vtkDataObject::FIELD_NAME());
+    }
+  }
+}
+
 ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index)
 {
   vtkInformation* choice = filter->GetInputArrayInformation(index);
@@ -156,7 +172,7 @@ ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter
   {
     return { name, isOnlyOn(grids, name, true) };
   }
-  if (name && *name && name != std::string(kDefaultArray))
+  if (name && *name)
   {
     return { association <= vtkDataObject::FIELD_ASSOCIATION_CELLS ? name : "",
       association == vtkDataObject::FIELD_ASSOCIATION_CELLS };
@@ -174,8 +190,7 @@ VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* fil
   const std::string& property)
 {
   const auto [name, isOnCells] = choiceOf(grids, filter, index);
-  if (name.empty() || name == kAllArrays || name == "(none)" ||
-    name == vtkDataSetAttributes::GhostArrayName())
+  if (name.empty() || name == kAllArrays || name == vtkDataSetAttributes::GhostArrayName())
   {
     throw InputError(
       property + " must be set to one numeric point or cell array, as in ['POINTS', 'Density'].");

@@ -14,9 +14,6 @@ namespace vkern
 /// In a list of array names, this stands for every numeric array.
 inline constexpr const char* kAllArrays = "(all)";
 
-/// As the name of one array, this leaves the choice to choiceOf().
-inline constexpr const char* kDefaultArray = "(default)";
-
 /// An array on one grid.
 struct ArrayPiece
 {
@@ -50,6 +47,10 @@ struct ArrayChoice
   std::string name; // empty if there is none
   bool isOnCells = false;
 };
+
+/// Takes "(default)" and "(none)" out of a filter's SetInputArrayToProcess() calls. ParaView would
+/// search for arrays of those names, and 5.11 crashes on passing one that has no name.
+void dropPlaceholders(vtkAlgorithm* filter);
 
 /// What the `index`th of a filter's SetInputArrayToProcess() calls names. The default of the first
 /// is the active scalars, or else the first array.

@@ -1,5 +1,6 @@
 #include "vtkVolumeKernelsFilter.h"
 
+#include "ArraySelection.h"
 #include "Boxes.h"
 #include "Parallel.h"
 #include "Running.h"
@@ -40,6 +41,7 @@ bool vtkVolumeKernelsFilter::HasBoxes()
 vtkTypeBool vtkVolumeKernelsFilter::ProcessRequest(
   vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
+  vkern::dropPlaceholders(this);
   if (request->Has(vtkDemandDrivenPipeline::REQUEST_INFORMATION()) &&
     this->Boxes == BoxesAre::Volume && this->GivesAnyType())
   {

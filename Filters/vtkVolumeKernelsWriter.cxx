@@ -1,5 +1,6 @@
 #include "vtkVolumeKernelsWriter.h"
 
+#include "ArraySelection.h"
 #include "Draft.h"
 #include "Parallel.h"
 #include "Running.h"
@@ -20,6 +21,7 @@ int vtkVolumeKernelsWriter::FillInputPortInformation(int /*port*/, vtkInformatio
 vtkTypeBool vtkVolumeKernelsWriter::ProcessRequest(
   vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
+  vkern::dropPlaceholders(this);
   if (request->Has(vtkStreamingDemandDrivenPipeline::REQUEST_UPDATE_EXTENT()))
   {
     vkern::requestPiece(inputs[0]->GetInformationObject(0), vkern::allRanks());

@@ -212,6 +212,16 @@ class Reduce(support.TestCase):
         self.assertEqual(reduce(composite(data, cloud)), [])
         self.assertIn("also on a vtkPolyData", take_messages())
 
+    def test_the_default_array_beside_one_without_a_name(self):
+        data = image(field((3, 4, 5)))
+        data.GetPointData().SetScalars(vtk_array(None, field((3, 4, 5))))
+        scanned = support.simple.VolumeScan(Input=support.source(data))
+        self.assertEqual(support.point_array(scanned, "Result").GetNumberOfTuples(), 60)
+        self.assertEqual(
+            support.rows_of(support.simple.VolumeReduce(Input=support.source(data)))[0]["Array"],
+            "v",
+        )
+
     def test_the_default_array_is_the_inputs_own(self):
         wavelet = support.simple.Wavelet()
         support.simple.VolumeProjection(Input=wavelet).UpdatePipeline()
