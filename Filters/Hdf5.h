@@ -75,7 +75,10 @@ public:
   std::vector<std::string> childNames() const;
 
   bool has(const char* attribute) const { return H5Aexists(*this, attribute) > 0; }
-  void remove(const char* attribute) const { check(H5Adelete(*this, attribute), "writing"); }
+  void remove(const char* attribute) const
+  {
+    check(has(attribute) ? H5Adelete(*this, attribute) : 0, "writing");
+  }
 
   template <class T>
   void set(const char* attribute, const std::vector<T>& values) const

@@ -87,9 +87,14 @@ private:
   void writeGrid(const h5::Node& node, vtkDataSet* grid)
   {
     const Index3 size = sizeOf(grid, false);
-    if (product(size) == 0 && ranks_.own() + 1 < ranks_.count())
+    if (product(size) > 0 && node.has("WholeExtent") &&
+      boxOf(node.get<int>("WholeExtent", 6).data()).isEmpty())
     {
-      return; // a later rank may have it
+      // An earlier rank has an empty grid in this one's place.
+      for (const char* attribute : { "Type", "WholeExtent", "Origin", "Spacing", "Direction" })
+      {
+        node.remove(attribute);
+      }
     }
     const GridPortion* portion = portions_.count(grid) > 0 ? &portions_.at(grid) : nullptr;
     const auto whole = asExtent(portion ? portion->wholePoints : boxOf(extentOf(grid)));

@@ -10,7 +10,7 @@ import sparse_support as sparse
 import support
 from ranks import Split, alone, splits, values_of
 from support import output, simple
-from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkRectilinearGrid
 
 SHAPE = (21, 26, 35)
 
@@ -39,6 +39,17 @@ class Files(ranks.TestCase):
             for piece in range(count):
                 reader.GetClientSideObject().UpdatePiece(piece, count, 0)
                 yield from ranks.leaves(reader.GetClientSideObject().GetOutputDataObject(0))
+
+    def test_a_block_that_is_empty_on_one_rank(self):
+        blocks = vtkMultiBlockDataSet()
+        blocks.SetNumberOfBlocks(2)
+        if ranks.RANK == 0:
+            blocks.SetBlock(0, vtkImageData())
+            blocks.SetBlock(1, vtkRectilinearGrid())
+        if ranks.CONTROLLER.GetNumberOfProcesses() - 1 == ranks.RANK:
+            blocks.SetBlock(1, support.image(support.field((3, 4, 5))))
+        path = self.save(support.source(blocks), "a.vkh5")
+        self.assertEqual(alone(files.open_file(path)).GetNumberOfPoints(), 60)
 
     def test_one_grid(self):
         forms = (
