@@ -22,10 +22,19 @@ struct Spread
     anchor = isFirst ? scaled(value, job) : anchor;
   }
 
+  VKERN_INLINE Real distanceTo(Lanes<Number, Width> value, const reduce::ReductionJob& job) const
+  {
+    if constexpr (std::is_integral_v<Number>)
+    {
+      const Lanes<Number, Width> low = value & 0x7ff; // a double holds the rest
+      return (convert<Real>(value - low) - anchor) + convert<Real>(low);
+    }
+    return scaled(convert<Real>(value), job) - anchor;
+  }
+
   VKERN_INLINE void add(const Sample<Number, Width>& sample, const reduce::ReductionJob& job)
   {
-    const Real distance =
-      sample.isPresent ? scaled(convert<Real>(sample.value), job) - anchor : Real{};
+    const Real distance = sample.isPresent ? distanceTo(sample.value, job) : Real{};
     distances += distance;
     squares = multiplyAdd(distance, distance, squares);
   }

@@ -71,6 +71,11 @@ class Reduce(support.TestCase):
         for part in (values, values[1:]):
             self.assertAlmostEqual(reduce(image(part))[0]["StdDev"] / (part - 1e12).std(), 1, 10)
 
+    def test_the_spread_of_integers_that_no_double_holds(self):
+        for first, dtype in ((2**60 + 1, np.int64), (-(2**53) - 9, np.int64), (2**61, np.uint64)):
+            values = np.array([first, first + 1, first + 2], dtype).reshape(1, 1, 3, 1)
+            self.assertAlmostEqual(reduce(image(values))[0]["StdDev"], np.std([0, 1, 2]), 9)
+
     def test_huge_and_tiny_doubles(self):
         values = field((9, 10, 11), float)
         for scale in (1e300, 1e-300):
