@@ -71,8 +71,10 @@ zfp::StreamHeader vtkZFPReader::ReadHeader() const
   const double parameter = mode == zfp::Mode::FixedRate ? this->Rate
     : mode == zfp::Mode::FixedAccuracy                  ? this->Tolerance
                                                         : this->Precision;
+  const zfp::StreamMode unlimited; // for which the zfp tool takes a zero
   format.mode = this->Mode == 0
-    ? zfp::StreamMode{ this->Expert[0], this->Expert[1], this->Expert[2],
+    ? zfp::StreamMode{ this->Expert[0], this->Expert[1] == 0 ? unlimited.mostBits : this->Expert[1],
+        this->Expert[2] == 0 ? unlimited.precision : this->Expert[2],
         std::clamp(this->Expert[3], -2000, 2000) }
     : zfp::StreamMode::of(zfp::parametersOf(mode, parameter, format.type, format.dims));
   return { format };
@@ -114,8 +116,8 @@ vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
       std::any_of(bytes.data() + vkern::ceilDiv(parsed.endBit, 8), bytes.data() + bytes.count(),
         [](std::uint8_t byte) { return byte != 0; }))
     {
-      throw vkern::InputError("it goes on after its last block, so Dimensions, DataType or the "
-                              "mode is not that of the stream");
+      throw vkern::InputError("it goes on after its last block. Either Dimensions, DataType or the "
+                              "mode is not that of the stream, or other data follows it");
     }
   }
 
