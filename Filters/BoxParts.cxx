@@ -176,12 +176,13 @@ std::array<double, 3> BoxPart::pointAt(const Index3& position) const
                                                   : points.at(minus(position, ownPoints.origin));
 }
 
-std::vector<BoxPart> boxPartsOf(vtkDataObject* volume, const Grids& grids, Backend backend)
+std::vector<BoxPart> boxPartsOf(vtkDataObject* volume, const Grids& all, Backend backend)
 {
   std::vector<BoxPart> parts;
   for (const bool ofCells : { false, true })
   {
-    if (!haveArrays(grids, ofCells))
+    const Grids grids = sparseAmong(all, ofCells);
+    if (grids.empty())
     {
       continue;
     }

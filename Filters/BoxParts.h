@@ -57,6 +57,6 @@ struct BoxPart
 };
 
 /// Those of this rank. A block that several pieces of one lattice share goes whole to one of them.
-std::vector<BoxPart> boxPartsOf(vtkDataObject* volume, const Grids& grids, Backend backend);
+std::vector<BoxPart> boxPartsOf(vtkDataObject* volume, const Grids& all, Backend backend);
 
 } // namespace vkern

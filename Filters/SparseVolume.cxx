@@ -18,6 +18,7 @@
 
 #include <cmath>
 #include <mutex>
+#include <set>
 
 namespace vkern
 {
@@ -39,6 +40,14 @@ public:
 
   std::weak_ptr<const sparse::SparseArray> Form;
 };
+
+SparseForm notedFormOf(vtkDataArray* array)
+{
+  const auto* note = array && array->HasInformation()
+    ? dynamic_cast<vtkSparseFormNote*>(array->GetInformation()->Get(vtkSparseFormNote::Key()))
+    : nullptr;
+  return note ? note->Form.lock() : nullptr;
+}
 
 /// Calls `visit` with each array that is still nothing but its sparse form.
 template <class Visit>
@@ -126,10 +135,7 @@ vtkSmartPointer<vtkDataArray> newSparseArray(
 
 SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend)
 {
-  const auto* note = array && array->HasInformation()
-    ? dynamic_cast<vtkSparseFormNote*>(array->GetInformation()->Get(vtkSparseFormNote::Key()))
-    : nullptr;
-  SparseForm form = note ? note->Form.lock() : nullptr;
+  SparseForm form = notedFormOf(array);
   if (!form || form->shape().size != size || array->GetNumberOfTuples() != product(size) ||
     array->GetNumberOfComponents() != form->shape().components ||
     vtkTypeOf(form->shape().type, array) != array->GetDataType())
@@ -155,6 +161,25 @@ void noteSparseForm(vtkAbstractArray* array, const SparseForm& form)
   vtkNew<vtkSparseFormNote> note;
   note->Form = form;
   array->GetInformation()->Set(vtkSparseFormNote::Key(), form ? note.Get() : nullptr);
+}
+
+Grids sparseAmong(const Grids& grids, bool ofCells)
+{
+  std::vector<std::size_t> here;
+  for (std::size_t index = 0; index < grids.size(); ++index)
+  {
+    vtkDataSetAttributes* attributes = attributesOf(grids[index], ofCells);
+    for (int array = 0; array < attributes->GetNumberOfArrays(); ++array)
+    {
+      here.insert(here.end(), notedFormOf(attributes->GetArray(array)) ? 1 : 0, index);
+    }
+  }
+  std::set<vtkDataSet*> sparse;
+  for (const std::size_t index : grids.ranks().joined(here))
+  {
+    sparse.insert(grids[index]);
+  }
+  return grids.where([&](vtkDataSet* grid) { return sparse.count(grid) > 0; });
 }
 
 Maps mapsOf(const Lattice& lattice, Backend backend)

@@ -24,6 +24,9 @@ SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend
 /// null.
 void noteSparseForm(vtkAbstractArray* array, const SparseForm& form);
 
+/// Those with a sparse array, on any rank. The others must not own the points that they share.
+Grids sparseAmong(const Grids& grids, bool ofCells);
+
 using Maps = std::vector<std::optional<sparse::BlockMap>>;
 
 /// For each piece, all its sparse arrays on one topology, whose domain is the piece's. Nothing if

@@ -220,8 +220,8 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
   const auto partsFor = [&](Kind kind)
   {
     const bool ofCells = kind != Kind::Points;
-    return haveArrays(grids, ofCells) ? partsOf(latticeOf(input, grids, ofCells), backend)
-                                      : Parts();
+    const Grids sparse = sparseAmong(grids, ofCells);
+    return sparse.empty() ? Parts() : partsOf(latticeOf(input, sparse, ofCells), backend);
   };
   Kind kind = asked == Kind::Auto ? Kind::Cells : asked;
   Parts parts = partsFor(kind);

@@ -153,6 +153,7 @@ public:
     , volume_(volume)
     , grids_(std::move(grids))
     , otherGrids_(std::move(otherGrids))
+    , isPaired_(haveSamePoints(grids_, otherGrids_))
   {
     for (const bool ofCells : { false, true })
     {
@@ -160,7 +161,8 @@ public:
       if (haveArrays(grids_, ofCells) || haveArrays(otherGrids_, ofCells))
       {
         own_[ofCells] = Side(volume, grids_, ofCells, settings_.backend);
-        other_[ofCells] = Side(other, otherGrids_, ofCells, settings_.backend);
+        other_[ofCells] = Side(other, isPaired_ ? otherGrids_ : sparseAmong(otherGrids_, ofCells),
+          ofCells, settings_.backend);
       }
     }
     requireSparseArrays(grids_, own_, "Input");
@@ -175,8 +177,7 @@ public:
 
   void run(bool mayGrow, const Progress& progress)
   {
-    const bool isPaired = haveSamePoints(grids_, otherGrids_);
-    if (!isPaired && mayGrow && settings_.overlay == sparse::Overlay::Union &&
+    if (!isPaired_ && mayGrow && settings_.overlay == sparse::Overlay::Union &&
       grids_.areOneGrid() && !grids_.empty())
     {
       grow();
@@ -185,7 +186,7 @@ public:
     {
       if (own_[ofCells].labels || other_[ofCells].labels)
       {
-        mergeOn(ofCells, isPaired ? other_[ofCells].maps : cutToFit(ofCells),
+        mergeOn(ofCells, isPaired_ ? other_[ofCells].maps : cutToFit(ofCells),
           partOf(progress, ofCells, 1, 2));
       }
     }
@@ -260,7 +261,7 @@ private:
     const Index3 toLattice = minus(reference.all.origin, boxOf(extentOf(reference.grid)).origin);
     std::vector<sparse::HeldMap> held;
     Index outside = 0;
-    for (std::size_t index = 0; index < otherGrids_.size(); ++index)
+    for (std::size_t index = 0; index < other.maps.size(); ++index)
     {
       const LatticePiece& piece = other.lattice.pieces[index];
       const Box extent = boxOf(extentOf(piece.grid));
@@ -335,6 +336,7 @@ private:
   vtkDataObject* volume_;
   Grids grids_;
   Grids otherGrids_;
+  bool isPaired_;
   Sides own_;
   Sides other_;
 };

@@ -43,11 +43,14 @@ std::array<std::array<double, 4>, 3> transformOf(const LatticePiece& piece, bool
 void addVolumes(
   vtkDataObject* data, const Grids& grids, bool ofCells, std::vector<VdbVolume>& volumes)
 {
-  const Lattice lattice = latticeOf(data, grids, ofCells);
   const std::vector<std::string> all{ kAllArrays };
   for (const VolumeArray& array :
     ofCells ? selectArrays(grids, {}, all) : selectArrays(grids, all, {}))
   {
+    const Lattice lattice = latticeOf(data,
+      grids.where([&](vtkDataSet* grid)
+        { return attributesOf(grid, ofCells)->HasArray(array.name.c_str()); }),
+      ofCells);
     std::vector<sparse::HeldMap> held;
     std::vector<sparse::Tuple> backgrounds;
     for (const LatticePiece& piece : lattice.pieces)

@@ -205,7 +205,8 @@ private:
     return grown;
   }
 
-  /// Across the pieces, where they tile one lattice.
+  /// Across the pieces, where they tile one lattice. Ghosts then stay active, but nothing grows
+  /// from them.
   void dilateAll(std::vector<sparse::BlockMap>& maps) const
   {
     std::optional<sparse::Topology> around;
@@ -218,7 +219,9 @@ private:
     {
       if (sparse::Topology& topology = maps[index].topology; lattice_.pieces[index].isHere())
       {
-        topology = around ? within(*around, topology.layout.domain) : dilated(topology);
+        topology = around
+          ? merge(topology, within(*around, topology.layout.domain), sparse::Overlay::Union)
+          : dilated(topology);
       }
     }
   }
@@ -236,7 +239,7 @@ private:
       const LatticePiece& piece = lattice_.pieces[index];
       const int rank = rankOf(piece.grid);
       held.push_back(
-        { { piece.all, rank }, piece.isHere() ? std::optional(maps[index]) : std::nullopt });
+        { { piece.real, rank }, piece.isHere() ? std::optional(maps[index]) : std::nullopt });
       const Box grown{ minus(piece.all.origin, { reach, reach, reach }),
         plus(piece.all.size, { 2 * reach, 2 * reach, 2 * reach }) };
       Place& place = places[piece.isHere() ? ranks.own() : rank];

@@ -10,6 +10,7 @@ from paraview import simple
 from sparse_support import BLOCK_SIZES, dense_values, extracted, patchy, to_dense, to_sparse
 from support import image, output, point_array, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkStringArray
+from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
 from vtkmodules.vtkFiltersAMR import vtkImageToAMR
 from vtkmodules.vtkFiltersCore import vtkThreshold
 from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
@@ -159,6 +160,27 @@ class Pruning(sparse_support.TestCase):
                     data, BlockSize=size, Tolerance=68, Dilate=reach, AutoBackground=0
                 )
                 self.assert_active(sparse, dilated(values > 68, reach), values)
+
+    def test_dilate_does_not_grow_from_stale_ghosts(self):
+        blocks = vtkMultiBlockDataSet()
+        for number, (first, ghost) in enumerate(((0, 4), (3, 0))):
+            flags = (np.arange(5) == ghost).astype(np.uint8).reshape(1, 1, 5, 1)
+            cells = {"v": np.float32(77) * flags, "vtkGhostType": flags}
+            blocks.SetBlock(number, support.grid((2, 2, 6), cells=cells, first=(first, 0, 0)))
+        sparse = to_sparse(blocks, Dilate=1, AutoBackground=0)
+        self.assertEqual(output(sparse_support.extracted(sparse)).GetNumberOfCells(), 0)
+
+    def test_a_block_without_the_array_takes_no_shared_points(self):
+        blocks = vtkMultiBlockDataSet()
+        blocks.SetBlock(0, support.grid((3, 3, 3)))
+        ones = np.ones((3, 3, 3, 1), np.float32)
+        blocks.SetBlock(1, support.grid(ones.shape, points={"v": ones}, first=(2, 0, 0)))
+        sparse = to_sparse(blocks, AutoBackground=0)
+        counts = output(sparse, 1).GetCellData().GetArray("ActiveVoxels")
+        self.assertEqual(vtk_to_numpy(counts).sum(), 27)
+        nothing = to_sparse(image(np.zeros((3, 3, 5, 1), np.float32)))
+        for each in (sparse, sparse_support.merged(nothing, sparse)):
+            self.assertEqual(output(sparse_support.extracted(each)).GetNumberOfPoints(), 27)
 
     def test_a_split_volume_has_one_background(self):
         values = patchy(SHAPE, 2)
