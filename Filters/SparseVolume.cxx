@@ -226,9 +226,10 @@ void keepOwnedParts(Maps& maps, const Lattice& lattice, std::uint8_t bits)
     });
 }
 
-void runOnMaps(Backend requested, const std::vector<Workload>& pieces, const Progress& progress,
+void runOnMaps(Backend requested, std::vector<Workload> pieces, const Progress& progress,
   const std::function<void(std::size_t, Backend, const Progress&)>& work)
 {
+  std::transform(pieces.begin(), pieces.end(), pieces.begin(), sparse::inSteps);
   std::mutex gpu;
   runOnPieces(requested, pieces, progress,
     [&](std::size_t piece, Backend chosen, const Progress& own)

@@ -48,7 +48,7 @@ void keepOwnedParts(Maps& maps, const Lattice& lattice, std::uint8_t bits);
 
 /// As runOnPieces(), for work that calls sparse::runInSpace(). That counts on having the GPU's room
 /// to itself, so only the CPU takes pieces side by side.
-void runOnMaps(Backend requested, const std::vector<Workload>& pieces, const Progress& progress,
+void runOnMaps(Backend requested, std::vector<Workload> pieces, const Progress& progress,
   const std::function<void(std::size_t piece, Backend, const Progress&)>& work);
 
 /// Gives the grids sparse arrays of their own, so that expanding them leaves other datasets' alone.

@@ -24,10 +24,11 @@ double secondsSavedByGpu(const Workload& workload)
 {
   const auto bytes = static_cast<double>(workload.bytes);
   const double cores = threadCount();
-  const double tiles = std::max(bytes / static_cast<double>(tileBytesFor(Backend::Cpu)), 1.0);
+  const auto steps = static_cast<double>(workload.furtherSteps);
+  const double tiles = std::max(bytes / static_cast<double>(tileBytesFor(Backend::Cpu)), steps + 1);
   const double onCpu = bytes / (std::min(cores, tiles) * workload.bytesPerCoreSecond);
   const double onGpu = bytes / std::min(cores * kStagedBytesPerCoreSecond, kLinkBytesPerSecond);
-  return onCpu - onGpu - kJobSeconds - static_cast<double>(workload.furtherSteps) * kStepSeconds;
+  return onCpu - onGpu - kJobSeconds - steps * kStepSeconds;
 }
 
 /// Starting the GPU is put off until it would have paid for itself. A single small job never waits

@@ -91,6 +91,12 @@ void transfer(void* to, Space toSpace, const void* from, Space fromSpace, Index 
   }
 }
 
+Workload inSteps(Workload workload)
+{
+  workload.furtherSteps += kStepsOnDevice;
+  return workload;
+}
+
 Backend runInSpace(Backend requested, const Workload& workload, const Progress& progress,
   const std::function<void(Space)>& job)
 {
@@ -103,10 +109,8 @@ Backend runInSpace(Backend requested, const Workload& workload, const Progress& 
     const std::shared_ptr<void> atEnd(nullptr, [](void*) { releaseIdleDeviceMemory(); });
     job(Space::Device);
   };
-  Workload inSteps = workload;
-  inSteps.furtherSteps += kStepsOnDevice;
   // As one tile, the job has a thread of this library's, which is bound to the right GPU.
-  return runOn(requested, inSteps, [&](Backend chosen)
+  return runOn(requested, inSteps(workload), [&](Backend chosen)
     { chosen == Backend::Gpu ? forEachTile(chosen, 1, progress, onGpu) : job(Space::Host); });
 }
 

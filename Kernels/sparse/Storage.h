@@ -67,4 +67,7 @@ private:
 Backend runInSpace(Backend requested, const Workload& workload, const Progress& progress,
   const std::function<void(Space)>& job);
 
+/// What runInSpace() tells Auto of a workload.
+Workload inSteps(Workload workload);
+
 } // namespace vkern::sparse
