@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
 from paraview import servermanager, simple
 
 
@@ -31,7 +31,8 @@ def main() -> None:
         "Fixed Precision": [{"Precision": planes} for planes in range(6, 24, 2)],
         "Fixed Rate": [{"Rate": rate} for rate in (1, 2, 4, 6, 8, 10, 12, 14, 16)],
     }
-    figure, plots = plt.subplots(1, 2, figsize=(9, 3.6), layout="constrained")
+    figure = Figure(figsize=(9, 3.6), layout="constrained")
+    plots: Any = figure.subplots(1, 2)
     for mode, sweep in settings.items():
         rows = [measure(volume, Mode=mode, **setting) for setting in sweep]
         for plot, column in zip(plots, ("MaxError", "RMSError"), strict=True):
