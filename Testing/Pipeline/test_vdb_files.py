@@ -8,6 +8,7 @@ import support
 from cases import Case
 from files import elsewhere
 from support import field, grid, simple
+from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
 
 READ = """
     import pyopenvdb
@@ -92,6 +93,14 @@ class VdbFiles(files.TestCase):
                 for data in (case.build(), whole)
             )
             self.assertEqual(by_place(found[1]), by_place(expected[1]))
+
+    def test_a_block_without_the_array_takes_no_shared_points(self):
+        blocks, ones = vtkMultiBlockDataSet(), np.ones((3, 3, 3, 1), np.float32)
+        blocks.SetBlock(0, grid(ones.shape))
+        blocks.SetBlock(1, grid(ones.shape, points={"v": ones}, first=(2, 0, 0)))
+        expected = by_place(((x + 2, y, z), 1) for x, y, z in np.ndindex(3, 3, 3))
+        for found in self.export(sparse(blocks, AutoBackground=0), ["v"]):
+            self.assertEqual(by_place(found["v"][1]), expected)
 
     def test_other_types(self):
         values = (np.maximum(field((9, 10, 11, 2)), 1) * 50 - 50).astype(int)
