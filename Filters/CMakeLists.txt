@@ -52,6 +52,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Lattice.cxx
     LazyValues.cxx
     MemoryLimit.cxx
+    MissingValues.cxx
     Parallel.cxx
     Placement.cxx
     PlainArray.cxx

@@ -16,7 +16,6 @@
 #include <vtkInformationObjectBaseKey.h>
 #include <vtkObjectFactory.h>
 
-#include <cmath>
 #include <mutex>
 #include <set>
 
@@ -267,29 +266,6 @@ void exposeSparseArrays(const std::vector<vtkDataSet*>& grids)
         attributes->AddArray(plainViewOf(array));
       }
     });
-}
-
-std::vector<double> missingNumbersOf(const Sources& pieces, const Shape& shape,
-  const std::vector<double>& listed, bool findsSentinels, const Ranks& ranks)
-{
-  std::vector<double> numbers;
-  if (!isFloating(shape.type))
-  {
-    std::copy_if(listed.begin(), listed.end(), std::back_inserter(numbers),
-      [](double number) { return std::abs(number) <= 0x1p64 && number == std::floor(number); });
-    return numbers;
-  }
-  Fills fills(shape.components, limitedFillsInType(listed, shape.type));
-  if (findsSentinels)
-  {
-    std::vector<Survey> surveys = survey(pieces, fills, ranks);
-    addSentinels(pieces, fills, surveys, ranks);
-  }
-  for (const std::vector<double>& ofComponent : fills)
-  {
-    numbers.insert(numbers.end(), ofComponent.begin(), ofComponent.end());
-  }
-  return fillsInType(numbers, shape.type);
 }
 
 } // namespace vkern

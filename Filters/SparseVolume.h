@@ -60,9 +60,4 @@ void requireExpandable(const std::vector<vtkDataSet*>& grids);
 /// Readies sparse arrays for stock filters: expands those that they would misread.
 void exposeSparseArrays(const std::vector<vtkDataSet*>& grids);
 
-/// `listed` as the type holds them, and the evident sentinels of all ranks' `pieces` if those are
-/// asked for.
-std::vector<double> missingNumbersOf(const Sources& pieces, const Shape& shape,
-  const std::vector<double>& listed, bool findsSentinels, const Ranks& ranks);
-
 } // namespace vkern

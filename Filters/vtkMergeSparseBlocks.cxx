@@ -2,6 +2,7 @@
 
 #include "Alignment.h"
 #include "Boxes.h"
+#include "MissingValues.h"
 #include "SparseProperties.h"
 #include "SparseVolume.h"
 

@@ -2,6 +2,7 @@
 
 #include "ArraySelection.h"
 #include "Boxes.h"
+#include "MissingValues.h"
 #include "PointCloud.h"
 #include "SparseProperties.h"
 #include "SparseVolume.h"
