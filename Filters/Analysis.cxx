@@ -1,6 +1,7 @@
 #include "Analysis.h"
 
 #include "ArraySource.h"
+#include "DerivedArrays.h"
 #include "Surfaces.h"
 #include "Uploads.h"
 #include "runtime/Error.h"
@@ -109,13 +110,16 @@ reduce::Spacing spacingOf(const std::vector<const LatticePiece*>& pieces, const 
 
 } // namespace
 
-Analysis::Analysis(vtkAlgorithm* filter, vtkDataObject* data, const Grids& grids, Backend backend)
+Analysis::Analysis(vtkAlgorithm* filter, vtkDataObject* data, const Grids& grids, Backend backend,
+  MissingValues& missing)
   : filter_(filter)
   , backend_(backend)
+  , missing_(missing)
   , grids_(gridsWithArray(filter, data, grids))
   , array_(selectArray(grids_, filter, 0, "Array"))
   , lattice_(latticeOf(data, grids_, array_.isOnCells))
 {
+  inheritMissingValues(array_, filter, grids_, missing);
 }
 
 std::vector<reduce::Volume> Analysis::volumes(Use use) const
@@ -152,6 +156,7 @@ reduce::Volume Analysis::secondVolume(const std::string& property)
       std::to_string(componentsOf(second)) + " components, but must have one, or as many as '" +
       array_.name + "'.");
   }
+  inheritMissingValues(secondArray_, filter_, grids_, missing_);
   return volumesOf(second, Use::Lines).front();
 }
 
@@ -160,11 +165,12 @@ std::vector<reduce::Volume> Analysis::volumesOf(const VolumeArray& array, Use us
   const bool isForVolume = use != Use::Lines;
   const std::uint8_t skippedBits =
     lattice_.hiddenBits() | (use == Use::Integrals ? 0 : lattice_.foreignBits());
+  const Fills carried = missing_.carriedBy(array);
   std::vector<reduce::Volume> volumes;
   const auto addVolume = [&](const std::vector<const LatticePiece*>& pieces, const Box& box)
   {
     reduce::Volume& volume =
-      volumes.emplace_back(reduce::Volume{ box.size, {}, {}, lattice_.ranks });
+      volumes.emplace_back(reduce::Volume{ box.size, {}, {}, lattice_.ranks, carried });
     for (const LatticePiece* piece : pieces)
     {
       const ArrayPiece& values = array.pieces[piece - lattice_.pieces.data()];

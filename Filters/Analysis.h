@@ -1,8 +1,8 @@
 // One array of a dataset as reductions, projections and scans take it.
 #pragma once
 
-#include "ArraySelection.h"
 #include "Lattice.h"
+#include "MissingValues.h"
 #include "reduce/Volume.h"
 
 namespace vkern
@@ -12,10 +12,12 @@ class Analysis
 {
 public:
   /// Of the filter's first input array, on those of `grids` that have it. They are those of `data`.
-  Analysis(vtkAlgorithm* filter, vtkDataObject* data, const Grids& grids, Backend backend);
+  Analysis(vtkAlgorithm* filter, vtkDataObject* data, const Grids& grids, Backend backend,
+    MissingValues& missing);
 
   const Grids& grids() const { return grids_; }
   const VolumeArray& array() const { return array_; }
+  const VolumeArray& secondArray() const { return secondArray_; }
   const Lattice& lattice() const { return lattice_; }
 
   /// Empty unless the grids tile a lattice.
@@ -46,6 +48,7 @@ private:
 
   vtkAlgorithm* filter_;
   Backend backend_;
+  MissingValues& missing_;
   Grids grids_;
   VolumeArray array_;
   VolumeArray secondArray_{};

@@ -42,6 +42,7 @@ vtk_module_add_module(VolumeKernels::Filters
     CompressionEstimator.cxx
     CompressionReport.cxx
     Cropping.cxx
+    DerivedArrays.cxx
     Draft.cxx
     ErrorField.cxx
     GridPoints.cxx
@@ -60,6 +61,7 @@ vtk_module_add_module(VolumeKernels::Filters
     PointCloud.cxx
     ReductionTable.cxx
     ResultArrays.cxx
+    ResultGaps.cxx
     Running.cxx
     SharedBlocks.cxx
     SparseVolume.cxx

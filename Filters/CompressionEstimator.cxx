@@ -89,7 +89,7 @@ Index CompressionEstimate::total(Index ReportRow::* column) const
 }
 
 CompressionEstimator::CompressionEstimator(
-  Job& job, vtkDataObject* volume, const zfp::Request& request)
+  Job& job, vtkDataObject* volume, zfp::Request request, const MissingValues& missing)
   : ranks_(job.ranks())
 {
   Arranger arranger(volume, job.grids());
@@ -107,6 +107,7 @@ CompressionEstimator::CompressionEstimator(
     std::tie(array.countedBlocks, array.countedValues) = countedSharesOf(pieces, footprints);
     const Index sampled = std::clamp(kSampledValuesOfAll / static_cast<Index>(job.arrays().size()),
       kFewestSampledValues, kMostSampledValues);
+    request.carriedFills = missing.carriedBy(volumeArray);
     for (const Survey& found : array.sample.emplace(pieces, request, sampled, ranks_).surveys())
     {
       if (const double range = found.shareOfInnerRange(1); range > 0)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "CompressionReport.h"
+#include "MissingValues.h"
 #include "estimate/CompressionSample.h"
 
 #include <map>
@@ -27,7 +28,8 @@ class CompressionEstimator
 {
 public:
   /// Later requests may differ in mode, parameter and isRelative. The arrays must outlive this.
-  CompressionEstimator(Job& job, vtkDataObject* volume, const zfp::Request& request);
+  CompressionEstimator(
+    Job& job, vtkDataObject* volume, zfp::Request request, const MissingValues& missing);
 
   CompressionEstimate estimate(const zfp::Request& request) const;
 

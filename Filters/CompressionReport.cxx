@@ -100,6 +100,7 @@ void addPiece(ReportRow& row, const sparse::CompressedPiece& piece)
 {
   const std::shared_ptr<const zfp::CompressedArray>& array = piece.coded.array;
   ReportRow own;
+  own.fills = piece.coded.fills;
   own.compressedBytes = piece.countedBytes();
   own.backend = array ? nameOf(piece.coded.backend) : kNoBackend;
   for (const ComponentComparison& component : piece.comparison.components)
@@ -116,10 +117,6 @@ void addPiece(ReportRow& row, const sparse::CompressedPiece& piece)
     if (!guard || std::isfinite(guard->bound))
     {
       own.bound = std::fmax(own.bound, guard ? guard->bound : 0);
-    }
-    if (guard)
-    {
-      own.fills.insert(own.fills.end(), guard->fills.begin(), guard->fills.end());
     }
   }
   row.include(own);

@@ -1,6 +1,7 @@
 #include "Cropping.h"
 
 #include "Lattice.h"
+#include "MissingValues.h"
 #include "PlainCopy.h"
 
 #include <vtkPointData.h>
@@ -63,6 +64,7 @@ void cropVolume(vtkDataObject* volume, const Grids& grids, const Box& points, Ba
   { return grids.size() > 1 ? latticeOf(volume, grids, ofCells) : Lattice{ ofCells }; };
   const Lattice ofPoints = latticeOn(false);
   const Lattice ofCells = latticeOn(true);
+  const FillsByName fills[] = { fillValuesOf(grids, false), fillValuesOf(grids, true) };
 
   // A piece that only touches the cut with a face would stay as a sheet, with cells from outside.
   std::optional<Box> cells;
@@ -89,6 +91,10 @@ void cropVolume(vtkDataObject* volume, const Grids& grids, const Box& points, Ba
       continue;
     }
     cropGrid(grid, kept.seenFrom(all.origin), backend, partOf(progress, index, 1, count));
+    for (const bool onCells : { false, true })
+    {
+      setFillValues(attributesOf(grid, onCells), fills[onCells]);
+    }
     if (cells)
     {
       Box own = realCells.seenFrom(kept.origin);

@@ -1,5 +1,6 @@
 #include "Grids.h"
 
+#include "MissingValues.h"
 #include "Surfaces.h"
 #include "Volume.h"
 
@@ -31,8 +32,9 @@ struct ArrayOutline
   int type = 0;
   std::vector<std::string> componentNames;
   unsigned roles = 0;
+  Fills fills{};
 
-  auto fields() { return std::tie(name, type, componentNames, roles); }
+  auto fields() { return std::tie(name, type, componentNames, roles, fills); }
 };
 
 /// What other ranks learn of a block.
@@ -61,6 +63,7 @@ std::vector<ArrayOutline> outlinesOf(vtkDataSetAttributes* attributes)
     }
     ArrayOutline& outline =
       outlines.emplace_back(ArrayOutline{ array->GetName(), array->GetDataType(), {} });
+    outline.fills = fillValuesOf(array);
     for (int component = 0; component < array->GetNumberOfComponents(); ++component)
     {
       const char* name = array->GetComponentName(component);
@@ -103,7 +106,7 @@ Outline outlineOf(vtkDataSet* block, unsigned leaf)
 void addStandIns(
   const std::vector<ArrayOutline>& outlines, int rank, vtkDataSetAttributes* attributes)
 {
-  for (const auto& [name, type, componentNames, roles] : outlines)
+  for (const auto& [name, type, componentNames, roles, fills] : outlines)
   {
     const auto array = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(type));
     array->SetName(name.c_str());
@@ -116,6 +119,7 @@ void addStandIns(
       }
     }
     array->GetInformation()->Set(rankKey(), rank);
+    setFillValues(array, fills);
     const int place = attributes->AddArray(array);
     for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
     {

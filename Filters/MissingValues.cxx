@@ -1,8 +1,8 @@
 #include "MissingValues.h"
 
-#include "measure/Survey.h"
+#include "Table.h"
 
-#include <vtkAbstractArray.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkInformationObjectBaseKey.h>
 #include <vtkNew.h>
@@ -29,50 +29,114 @@ public:
     return key;
   }
 
-  std::vector<double> Values;
+  Fills Values;
 };
+
+/// Keeps `fills` in rising order.
+void include(Fills& fills, const Fills& others)
+{
+  std::copy_if(others.begin(), others.end(), std::back_inserter(fills),
+    [](double fill) { return std::isfinite(fill); });
+  std::sort(fills.begin(), fills.end());
+  fills.erase(std::unique(fills.begin(), fills.end()), fills.end());
+}
 
 } // namespace
 
-std::vector<double> fillValuesOf(vtkAbstractArray* array)
+Fills fillValuesOf(vtkAbstractArray* array)
 {
   const auto* carried = array && array->HasInformation()
     ? dynamic_cast<vtkFillValues*>(array->GetInformation()->Get(vtkFillValues::Key()))
     : nullptr;
-  return carried ? carried->Values : std::vector<double>();
+  return carried ? carried->Values : Fills();
 }
 
-void setFillValues(vtkAbstractArray* array, std::vector<double> fills)
+Fills fillValuesOf(const VolumeArray& array)
 {
-  std::sort(fills.begin(), fills.end());
-  fills.erase(std::unique(fills.begin(), fills.end()), fills.end());
+  Fills fills;
+  for (const ArrayPiece& piece : array.pieces)
+  {
+    include(fills, fillValuesOf(piece.array));
+  }
+  return fills;
+}
+
+void setFillValues(vtkAbstractArray* array, const Fills& fills)
+{
   vtkNew<vtkFillValues> carried;
-  carried->Values = std::move(fills);
+  include(carried->Values, fills);
   array->GetInformation()->Set(
     vtkFillValues::Key(), carried->Values.empty() ? nullptr : carried.Get());
 }
 
-std::vector<double> missingNumbersOf(const Sources& pieces, const Shape& shape,
-  const std::vector<double>& listed, bool findsSentinels, const Ranks& ranks)
+FillsByName fillValuesOf(const std::vector<vtkDataSet*>& grids, bool ofCells)
 {
-  std::vector<double> numbers;
-  if (!isFloating(shape.type))
+  FillsByName fills;
+  for (vtkDataSet* grid : grids)
   {
-    std::copy_if(listed.begin(), listed.end(), std::back_inserter(numbers),
-      [](double number) { return std::abs(number) <= 0x1p64 && number == std::floor(number); });
-    return numbers;
+    vtkDataSetAttributes* attributes = attributesOf(grid, ofCells);
+    for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+    {
+      vtkDataArray* array = attributes->GetArray(index);
+      if (const Fills own = fillValuesOf(array); !own.empty() && array->GetName())
+      {
+        include(fills[array->GetName()], own);
+      }
+    }
   }
-  Fills fills(shape.components, limitedFillsInType(listed, shape.type));
-  if (findsSentinels)
+  return fills;
+}
+
+void setFillValues(vtkDataSetAttributes* attributes, const FillsByName& fills)
+{
+  for (const auto& [name, own] : fills)
   {
-    std::vector<Survey> surveys = survey(pieces, fills, ranks);
-    addSentinels(pieces, fills, surveys, ranks);
+    if (vtkDataArray* array = attributes->GetArray(name.c_str()))
+    {
+      setFillValues(array, own);
+    }
   }
-  for (const std::vector<double>& ofComponent : fills)
+}
+
+Fills missingNumbersOf(const Sources& pieces, const Shape& shape, const std::vector<double>& listed,
+  bool findsSentinels, const Ranks& ranks)
+{
+  Sources values(pieces.size());
+  std::transform(pieces.begin(), pieces.end(), values.begin(),
+    [](const auto& piece) { return searchable(piece); });
+  return MissingValues{ { {}, findsSentinels } }.find("", listed, values, shape, ranks);
+}
+
+Fills MissingValues::carriedBy(const VolumeArray& array) const
+{
+  return skipsCarried ? fillValuesOf(array) : Fills();
+}
+
+Fills MissingValues::find(const std::string& name, const Fills& carried, const Sources& pieces,
+  const Shape& shape, const Ranks& ranks)
+{
+  FillFinder finder(asked, skipsCarried ? carried : Fills(), shape, [&] { return pieces; }, ranks);
+  finder.search();
+  noteSkipped(name, finder.fills());
+  return finder.fills();
+}
+
+void MissingValues::noteSkipped(const std::string& name, const Fills& fills)
+{
+  if (!fills.empty())
   {
-    numbers.insert(numbers.end(), ofComponent.begin(), ofComponent.end());
+    include(skipped[name], fills);
   }
-  return fillsInType(numbers, shape.type);
+}
+
+std::string MissingValues::summary() const
+{
+  std::string lines;
+  for (const auto& [name, fills] : skipped)
+  {
+    lines += (lines.empty() ? "" : "\n") + name + ": " + listOf(fills);
+  }
+  return lines;
 }
 
 } // namespace vkern

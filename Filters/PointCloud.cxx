@@ -219,6 +219,7 @@ PointCloud pointCloudOf(
     leftOutOf(grids.empty() ? Lattice{ false } : latticeOf(data, grids, false), all, count);
   cloud.order = needsOrder ? orderOf(all, count) : sparse::Channel();
   const std::vector<vtkDataArray*> chosen = chooseArrays(all, names);
+  cloud.carriedFills = fillValuesOf(all, false);
   cloud.originals.assign(chosen.begin(), chosen.end());
   for (vtkDataArray* first : cloud.originals)
   {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Grids.h"
+#include "MissingValues.h"
 #include "sparse/BlockMap.h"
 
 #include <vtkDataArray.h>
@@ -21,6 +22,9 @@ struct PointCloud
 
   /// For each of those, the first block's array.
   std::vector<vtkSmartPointer<vtkDataArray>> originals;
+
+  /// The fill values that the arrays carry on any block.
+  FillsByName carriedFills;
 
   /// If it is asked for: numbers that rise with the points' order in one process.
   sparse::Channel order;

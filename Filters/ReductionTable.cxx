@@ -181,7 +181,8 @@ void fillReductionTable(const Analysis& analysis, const reduce::Reduction& reduc
   addColumn<vtkTypeInt64Array>(table, "InRange", summaries, &Summary::inRange);
   addColumn<vtkIntArray>(table, "Any", summaries, [](Row row) { return row.inRange > 0; });
   addColumn<vtkIntArray>(table, "All", summaries, [](Row row) { return row.inRange == row.count; });
-  addColumn<vtkStringArray>(table, "FillValues", reduction.fills, listOf);
+  addColumn<vtkStringArray>(
+    table, "FillValues", rows, [&](int) { return listOf(reduction.fills); });
   addColumn<vtkStringArray>(table, "Backend", rows, [&](int) { return nameOf(reduction.backend); });
   std::string note =
     analysis.lattice().hasOverlaps ? "Blocks overlap and each counts in full. " : "";

@@ -1,8 +1,11 @@
 #include "ResultArrays.h"
 
 #include "MemoryLimit.h"
+#include "MissingValues.h"
 #include "PlainArray.h"
 #include "StockLimits.h"
+
+#include <cmath>
 
 namespace vkern
 {
@@ -60,23 +63,70 @@ ResultArrays::ResultArrays(const Shape& shape, std::vector<Place> places, Space 
   }
 }
 
-std::vector<vtkSmartPointer<vtkDataArray>> ResultArrays::release(
-  const std::string& name, vtkDataArray* like, const Comparison& measured)
+ResultArrays ResultArrays::computed(reduce::Operation operation, const Shape& shape,
+  const std::vector<Place>& places, Space space, const Ranks& ranks,
+  const std::function<Comparison(const ResultArrays&)>& compute)
 {
-  std::vector<Comparison> ranges(places_.size(), measured);
+  const auto computeAs = [&](ScalarType type)
+  {
+    ResultArrays result({ type, shape.size, shape.components }, places, space);
+    result.measure(compute(result));
+    return result;
+  };
+  ResultArrays result = computeAs(shape.type);
+  const bool staysInRange = operation == reduce::Operation::Min ||
+    operation == reduce::Operation::Max || operation == reduce::Operation::Mean;
+  if (shape.type != ScalarType::Float32 || staysInRange ||
+    !ranks.any(result.exceedsFloat(&ComponentComparison::decoded)))
+  {
+    return result;
+  }
+  // The infinities may also be the input's own.
+  ResultArrays wide = computeAs(ScalarType::Float64);
+  return std::move(
+    ranks.any(wide.exceedsFloat(&ComponentComparison::finiteDecoded)) ? wide : result);
+}
+
+void ResultArrays::measure(const Comparison& measured)
+{
+  ranges_.assign(places_.size(), measured);
   forEachTile(Backend::Cpu, static_cast<Index>(places_.size()), {},
     [&](Index index, Stage& /*stage*/)
     {
       if (places_[index].isHere() && measured.components.empty())
       {
         const PlainSource values(places_[index].values);
-        ranges[index] = compare(values, values);
+        ranges_[index] = compare(values, values);
       }
     });
+}
+
+bool ResultArrays::exceedsFloat(Interval ComponentComparison::* range) const
+{
+  Interval all;
+  for (const Comparison& ranges : ranges_)
+  {
+    for (const ComponentComparison& component : ranges.components)
+    {
+      all.include(component.*range);
+    }
+  }
+  return all.lowest <= all.highest &&
+    std::isinf(static_cast<float>(std::max(-all.lowest, all.highest)));
+}
+
+std::vector<vtkSmartPointer<vtkDataArray>> ResultArrays::release(
+  const std::string& name, vtkDataArray* like, const Fills& fills)
+{
+  if (ranges_.empty())
+  {
+    measure({});
+  }
   const auto labels =
     vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkTypeOf(shape_.type, like)));
   labels->SetName(name.c_str());
   labels->CopyComponentNames(like);
+  setFillValues(labels, fills);
 
   std::vector<vtkSmartPointer<vtkDataArray>> arrays(places_.size());
   for (std::size_t index = 0; index < places_.size(); ++index)
@@ -84,12 +134,12 @@ std::vector<vtkSmartPointer<vtkDataArray>> ResultArrays::release(
     if (memory_[index])
     {
       arrays[index] = newPlainArray(labels, shapeOf(places_[index].values),
-        std::move(memory_[index]), std::move(ranges[index]));
+        std::move(memory_[index]), std::move(ranges_[index]));
     }
     else if (places_[index].isHere())
     {
       arrays[index] =
-        newStoredArray(labels, { resident_, std::move(ranges[index]) }, Backend::Auto);
+        newStoredArray(labels, { resident_, std::move(ranges_[index]) }, Backend::Auto);
     }
   }
   return arrays;

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "measure/Comparison.h"
+#include "reduce/Lines.h"
 #include "runtime/Exchange.h"
 #include "runtime/Resident.h"
 
 #include <vtkSmartPointer.h>
+
+#include <functional>
 
 class vtkDataArray;
 
@@ -20,17 +23,31 @@ public:
   /// in `space`, if there is room.
   ResultArrays(const Shape& shape, std::vector<Place> places, Space space = Space::Host);
 
+  /// Has `compute` fill the arrays for `operation`, and return their ranges if it measures those.
+  /// Where a float result has overflowed on any rank, it computes doubles instead. Collective.
+  static ResultArrays computed(reduce::Operation operation, const Shape& shape,
+    const std::vector<Place>& places, Space space, const Ranks& ranks,
+    const std::function<Comparison(const ResultArrays&)>& compute);
+
+  ScalarType type() const { return shape_.type; }
   const std::vector<Place>& places() const { return places_; }
 
   /// For each place that is here, and null for the others. They have the VTK type of `like` if that
-  /// suits them, and its component names. `measured` is empty, or that of the only one.
+  /// suits them, and its component names. They carry `fills`.
   std::vector<vtkSmartPointer<vtkDataArray>> release(
-    const std::string& name, vtkDataArray* like, const Comparison& measured = {});
+    const std::string& name, vtkDataArray* like, const Fills& fills = {});
 
 private:
+  /// `measured` is empty, or has the ranges of the only place that is here.
+  void measure(const Comparison& measured);
+
+  /// Whether a float cannot hold an end of that range in any place that is here.
+  bool exceedsFloat(Interval ComponentComparison::* range) const;
+
   Shape shape_;
   std::vector<Place> places_;
   std::vector<Buffer> memory_;
+  std::vector<Comparison> ranges_;
   std::shared_ptr<Resident> resident_;
   std::shared_ptr<const PlainSource> inUse_;
 };

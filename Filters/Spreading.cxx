@@ -2,6 +2,7 @@
 
 #include "ArraySource.h"
 #include "Lattice.h"
+#include "MissingValues.h"
 #include "ResultArrays.h"
 #include "runtime/Overlaps.h"
 
@@ -217,6 +218,10 @@ void spreadOverRanks(vtkDataObject* data, int ghostLayers, const Ranks& ranks)
   moveGeometry(grids, ofPoints, spread);
   ofPoints.moveAll(attributesOf(spread, false));
   Mover(cells, *cells.whole, boxes).moveAll(attributesOf(spread, true));
+  for (const bool ofCells : { false, true })
+  {
+    setFillValues(attributesOf(spread, ofCells), fillValuesOf(grids, ofCells));
+  }
   if (ghostLayers > 0 && !boxes[ranks.own()].isEmpty())
   {
     spread->GenerateGhostArray(asExtent(pieceOf(*points.whole, ranks.own(), ranks.count())).data());

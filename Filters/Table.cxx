@@ -2,6 +2,7 @@
 
 #include "ArraySource.h"
 
+#include <cmath>
 #include <sstream>
 
 namespace vkern
@@ -19,7 +20,9 @@ std::string listOf(const std::vector<double>& values)
   std::string list;
   for (const double value : values)
   {
-    list += (list.empty() ? "" : "; ") + toText(value);
+    const bool isWhole = std::abs(value) < 1e15 && value == std::floor(value);
+    list +=
+      (list.empty() ? "" : "; ") + (isWhole ? std::to_string(std::llround(value)) : toText(value));
   }
   return list;
 }

@@ -1,6 +1,7 @@
 #include "Vkh5Array.h"
 
 #include "ArraySource.h"
+#include "MissingValues.h"
 #include "PlainArray.h"
 #include "PlainCopy.h"
 #include "SparseVolume.h"
@@ -21,6 +22,7 @@ namespace
 {
 
 constexpr int kMostRangedComponents = 1000;
+constexpr const char* kFillValues = "FillValues";
 
 std::string componentKey(int component)
 {
@@ -107,6 +109,44 @@ Comparison rangesOf(const h5::Node& node, const Source& values, bool isWhole)
     *ranges[range] = { ends[2 * range], ends[2 * range + 1] };
   }
   return measured;
+}
+
+/// Adds to the fill values that the pieces of earlier ranks have.
+void writeFillValues(const h5::Node& node, Fills fills)
+{
+  if (fills.empty())
+  {
+    return;
+  }
+  const Fills earlier = node.has(kFillValues) ? node.get<double>(kFillValues) : Fills();
+  fills.insert(fills.begin(), earlier.begin(), earlier.end());
+  node.remove(kFillValues);
+  node.set(kFillValues, fillsInType(fills, ScalarType::Float64));
+}
+
+/// Without the attribute, these are the fill values that the array was compressed with.
+Fills fillValuesIn(const h5::Node& array)
+{
+  Fills fills;
+  const auto is = [](const h5::Node& node, const char* encoding)
+  { return node.has("Encoding") && node.text("Encoding") == encoding; };
+  const auto addForm = [&](h5::Node node)
+  {
+    Fills own = node.has(kFillValues) ? node.get<double>(kFillValues) : Fills();
+    for (const char* values : { "Bricks", "Values" })
+    {
+      node = is(node, "Sparse") && node.hasChild(values) ? node.child(values) : node;
+    }
+    own = own.empty() && is(node, "PatchedZFP") ? guardedFillsIn(node) : own;
+    fills.insert(fills.end(), own.begin(), own.end());
+  };
+  addForm(array);
+  for (const std::string& piece :
+    fills.empty() && is(array, "Pieces") ? array.childNames() : std::vector<std::string>())
+  {
+    addForm(array.child(piece));
+  }
+  return fills;
 }
 
 h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataArray* array,
@@ -206,6 +246,7 @@ void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArra
   node.setOne("VtkType", array->GetDataType());
   node.setOne("Tuples", product(portion ? portion->wholeSize : size));
   node.setOne("Components", array->GetNumberOfComponents());
+  writeFillValues(node, fillValuesOf(array));
   if (array->GetName())
   {
     node.setText("Name", array->GetName());
@@ -257,6 +298,7 @@ vtkSmartPointer<vtkAbstractArray> readArray(const h5::Node& node, const Index3& 
         array->SetComponentName(component, node.text(componentKey(component).c_str()).c_str());
       }
     }
+    setFillValues(array, fillValuesIn(node));
     if (node.has("Units"))
     {
       array->GetInformation()->Set(vtkDataArray::UNITS_LABEL(), node.text("Units"));

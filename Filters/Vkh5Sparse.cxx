@@ -78,7 +78,7 @@ void writeSparse(const h5::Node& group, const sparse::SparseArray& array, const 
   group.setOne("BlockSize", topology.layout.side());
   group.setOne("BlockCount", topology.blocks());
   group.set("Origin", std::vector<int>(origin.begin(), origin.end()));
-  group.set("FillValues", format.fills);
+  group.set("FillValues", Fills()); // the format requires it, and writeArray() adds the numbers
   writeValues(group, "Background", PlainSource(format.backgroundViews()), true, {});
   if (topology.blocks() > 0)
   {
@@ -104,8 +104,7 @@ std::shared_ptr<const Source> readSparse(
   }
   const auto* tuple = static_cast<const std::byte*>(background.plain.get());
   const sparse::Format format{ group.has("Name") ? group.text("Name") : "", background.shape.type,
-    background.shape.components, { tuple, tuple + background.shape.bytes() },
-    group.get<double>("FillValues") };
+    background.shape.components, { tuple, tuple + background.shape.bytes() } };
   if (topology.blocks() == 0)
   {
     return cut(std::make_shared<sparse::SparseArray>(

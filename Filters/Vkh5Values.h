@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Hdf5.h"
+#include "runtime/Fills.h"
 #include "runtime/JoinedSource.h"
 
 namespace vkern::zfp
@@ -53,6 +54,9 @@ void writeZfp(const h5::Node& parent, const std::string& name, const zfp::Compre
   bool isRow, const Progress& progress);
 std::shared_ptr<const Source> readZfp(
   const h5::Node& node, const Index3& size, const Box& box, const Progress& progress);
+
+/// Returns the fill values among the known values of a PatchedZFP group's components.
+Fills guardedFillsIn(const h5::Node& group);
 
 /// Adds a piece to those of an array.
 void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress);

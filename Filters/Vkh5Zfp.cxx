@@ -209,6 +209,20 @@ void writeZfp(const h5::Node& parent, const std::string& name, const zfp::Compre
   }
 }
 
+Fills guardedFillsIn(const h5::Node& group)
+{
+  Fills fills;
+  for (const std::string& component : group.childNames())
+  {
+    const h5::Node part = group.child(component);
+    const auto known = part.has("Known") ? part.get<double>("Known") : std::vector<double>();
+    const auto common =
+      std::min<Index>(zfp::TypedGuard<float>::kFirstFill, static_cast<Index>(known.size()));
+    fills.insert(fills.end(), known.begin() + common, known.end());
+  }
+  return fills;
+}
+
 std::shared_ptr<const Source> readZfp(
   const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
 {

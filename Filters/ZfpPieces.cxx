@@ -2,6 +2,8 @@
 
 #include "ArraySource.h"
 #include "Lattice.h"
+#include "MissingValues.h"
+#include "Table.h"
 #include "runtime/Overlaps.h"
 #include "vtkOnDemandArray.h"
 #include "zfp/Chunks.h"
@@ -161,6 +163,33 @@ void requireBare(const VolumeArray& array)
   }
 }
 
+/// A stream has no place for fill values, so it may hold only those that AutoFill finds again.
+void requireNoLostFills(const VolumeArray& array, const Ranks& ranks)
+{
+  const Fills carried = fillValuesOf(array);
+  if (carried.empty())
+  {
+    return;
+  }
+  Shape shape;
+  Sources here;
+  for (const ArrayPiece& piece : array.pieces)
+  {
+    const auto values = sourceOf(piece.array, piece.size);
+    shape = codable(values)->shape();
+    here.insert(here.end(), values->rank() == kHere ? 1 : 0, searchable(values));
+  }
+  FillFinder reopened({}, {}, shape, [&] { return here; }, ranks);
+  reopened.search();
+  FillFinder meant({ reopened.fills(), false }, carried, shape, [&] { return here; }, ranks);
+  if (meant.surveys().front().count < reopened.surveys().front().count)
+  {
+    throw InputError("'" + array.name + "' has fill values (" + listOf(carried) +
+      "), which a zfp stream cannot mark. Save it as .vkh5, or to store them as ordinary numbers, "
+      "apply ZFP Compress with Mode 'Lossless' and CarriedFills off first");
+  }
+}
+
 } // namespace
 
 StreamPieces streamPiecesOf(
@@ -168,6 +197,7 @@ StreamPieces streamPiecesOf(
 {
   requireBare(array);
   const Ranks& ranks = grids.ranks();
+  requireNoLostFills(array, ranks);
   std::vector<zfp::Footprint> footprints = footprintsInStream(volume, grids, array);
   const Index3 size = boundsOf(boxesOf(footprints, &zfp::Footprint::real)).size;
 
@@ -205,8 +235,10 @@ StreamPieces streamPiecesOf(
       { codable(values->rank() == kHere ? partOf(values, all.origin, real) : values) });
     all = real;
   }
+  zfp::Request lossless{ zfp::Mode::Lossless };
+  lossless.findsSentinels = false;
   const auto results =
-    zfp::compress(pieces, { zfp::Mode::Lossless }, Backend::Auto, progress, { ranks, footprints });
+    zfp::compress(pieces, lossless, Backend::Auto, progress, { ranks, footprints });
   here.clear();
   for (std::size_t index = 0; index < grids.size(); ++index)
   {

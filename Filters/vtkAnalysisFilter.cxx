@@ -29,7 +29,8 @@ void vtkAnalysisFilter::Run(vtkInformationVector** inputs, vtkInformationVector*
   {
     return;
   }
-  vkern::Analysis analysis(this, onlyReads ? input : output, grids, this->GetUsableBackend());
+  vkern::Analysis analysis(
+    this, onlyReads ? input : output, grids, this->GetUsableBackend(), this->GetMissingValues());
   try
   {
     this->Execute(analysis, output);

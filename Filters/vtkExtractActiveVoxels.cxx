@@ -2,6 +2,7 @@
 
 #include "ActiveTuples.h"
 #include "GridPoints.h"
+#include "MissingValues.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
 #include "runtime/Error.h"
@@ -242,6 +243,8 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
   if (!parts.empty())
   {
     fillMesh(parts, kind, backend, this->GetProgressReporter(), output);
+    setFillValues(output->GetPointData(), fillValuesOf(grids, kind == Kind::CellCenters));
+    setFillValues(output->GetCellData(), fillValuesOf(grids, true));
   }
   output->GetFieldData()->ShallowCopy(input->GetFieldData());
 }

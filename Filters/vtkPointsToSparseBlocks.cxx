@@ -4,6 +4,7 @@
 #include "Boxes.h"
 #include "MissingValues.h"
 #include "PointCloud.h"
+#include "ResultGaps.h"
 #include "SparseProperties.h"
 #include "SparseVolume.h"
 #include "Table.h"
@@ -82,6 +83,48 @@ sparse::BlockMap binIn(Space space, const PointCloud& cloud, double voxelSize,
     .in(Space::Host);
 }
 
+/// Returns the fill values of the binned arrays. A voxel whose points are all missing keeps the
+/// last one's value, which the sum or mean of another voxel may equal. Collective.
+FillsByName markMissingVoxels(const sparse::BlockMap& map, const PointCloud& cloud,
+  sparse::Operation operation, const std::function<sparse::BlockMap()>& binMinima,
+  const Ranks& ranks)
+{
+  const bool sums = operation == sparse::Operation::Sum;
+  FillsByName found;
+  std::optional<sparse::BlockMap> minima;
+  for (const sparse::Channel& array : cloud.arrays)
+  {
+    const std::string name = binnedFormatOf(array.format, operation).name;
+    Fills& fills = found[name] = array.format.fills;
+    if (fills.empty() || (!sums && operation != sparse::Operation::Mean))
+    {
+      continue;
+    }
+    const sparse::Channel& binned = *map.find(name);
+    const auto flags = sparse::Channel::allocate(
+      { "", ScalarType::UInt8, binned.format.components }, Space::Host, map.topology.voxels);
+    const Components isGap = flags.views();
+    const auto findFillsIn = [&](const Components& values)
+    {
+      bool hasAny = false;
+      for (std::size_t component = 0; component < values.size(); ++component)
+      {
+        hasAny |= findFills(values[component], fills, isGap[component]);
+      }
+      return hasAny;
+    };
+    if (findFillsIn(binned.views()))
+    {
+      // A minimum is one of its voxel's values, so it is a fill value only if all of them are.
+      minima = minima ? minima : binMinima();
+      findFillsIn(minima->find(name)->views());
+    }
+    const bool isBackground = sums && std::count(fills.begin(), fills.end(), 0) > 0;
+    fills = markGapsApart(binned.views(), isGap, binned.format.type, fills, ranks, isBackground);
+  }
+  return found;
+}
+
 } // namespace
 
 vtkStandardNewMacro(vtkPointsToSparseBlocks);
@@ -136,8 +179,11 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
   for (sparse::Channel& array : cloud.arrays)
   {
     rows.push_back(&array);
-    array.format.fills = missingNumbersOf({ std::make_shared<PlainSource>(array.views()) },
-      array.format.shapeOf(0), this->FillValues, this->AutoFill, ranks);
+    const Blanks leftOut = pointsOf(cloud.positions, cloud.isLeftOut, this->VoxelSize).blanks;
+    array.format.fills =
+      this->GetMissingValues().find(array.format.name, cloud.carriedFills[array.format.name],
+        { searchable(std::make_shared<PlainSource>(array.views()), leftOut) },
+        array.format.shapeOf(0), ranks);
   }
   if (ranks.areSeveral() && !domain.isEmpty())
   {
@@ -157,6 +203,9 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
   sparse::runInSpace(backend, { bytes, sparse::kBinnedBytesPerCoreSecond },
     partOf(progress, 1, 2, 4),
     [&](Space space) { map = binIn(space, cloud, this->VoxelSize, operation, layout); });
+  const FillsByName fills = markMissingVoxels(
+    map, cloud, operation, [&]
+    { return binIn(Space::Host, cloud, this->VoxelSize, sparse::Operation::Min, layout); }, ranks);
   vtkNew<vtkDataSetAttributes> originals;
   for (vtkDataArray* original : std::exchange(cloud, {}).originals)
   {
@@ -178,6 +227,7 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
     image->SetExtent(domain.origin[0], domain.end(0), domain.origin[1], domain.end(1),
       domain.origin[2], domain.end(2));
     addChannels(map, image->GetCellData(), originals, backend);
+    setFillValues(image->GetCellData(), fills);
     image->GetCellData()->SetActiveScalars(kCount);
   }
   fillBoxes(image, vtkUnstructuredGrid::GetData(outputs), backend, ranks);

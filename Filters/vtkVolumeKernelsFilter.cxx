@@ -2,6 +2,7 @@
 
 #include "ArraySelection.h"
 #include "Boxes.h"
+#include "MissingValues.h"
 #include "Parallel.h"
 #include "Running.h"
 #include "Spreading.h"
@@ -88,6 +89,8 @@ int vtkVolumeKernelsFilter::RequestData(
   vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
   const vkern::BackendLog log;
+  this->Missing = std::make_shared<vkern::MissingValues>(
+    vkern::MissingValues{ { this->FillValues, this->AutoFill }, this->CarriedFills });
   const std::optional<std::string> problem = vkern::problemOf(
     [&]
     {
@@ -102,6 +105,7 @@ int vtkVolumeKernelsFilter::RequestData(
       table->Initialize(); // or views would show its rows once for each rank
     }
   }
+  this->SkippedValues = problem ? "" : this->Missing->summary();
   this->RanOn = problem ? "" : log.summary(static_cast<vkern::Backend>(this->Backend));
   for (int port = 0; problem && port < this->GetNumberOfOutputPorts(); ++port)
   {

@@ -13,6 +13,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ namespace vkern
 {
 enum class Backend : std::uint8_t;
 class Ranks;
+struct MissingValues;
 } // namespace vkern
 
 class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeKernelsFilter : public vtkDataObjectAlgorithm
@@ -40,10 +42,19 @@ public:
   ///@}
 
   ///@{
-  /// Whether an evident sentinel, such as -1e34, stands for a missing value too.
+  /// Whether a conventional sentinel, such as -1e34, stands for a missing value too.
   vtkSetMacro(AutoFill, bool);
   vtkGetMacro(AutoFill, bool);
   ///@}
+
+  ///@{
+  /// Whether the fill values that an array carries stand for a missing value too.
+  vtkSetMacro(CarriedFills, bool);
+  vtkGetMacro(CarriedFills, bool);
+  ///@}
+
+  /// The fill values that the last execution skipped, in a line for each array that had any.
+  vtkGetCharFromStdStringMacro(SkippedValues);
 
   /// Which GPU or CPU ran the last execution and, if no GPU did, why. Empty after a failure.
   vtkGetCharFromStdStringMacro(RanOn);
@@ -61,6 +72,9 @@ protected:
 #ifndef __VTK_WRAP__
   /// Throws DeviceError at once if the GPU is asked for and there is none.
   vkern::Backend GetUsableBackend() const;
+
+  /// The rules of the running execution, where it also notes the fill values that it skips.
+  vkern::MissingValues& GetMissingValues() const { return *this->Missing; }
 
   /// Those that run the filter together.
   vkern::Ranks GetRanks();
@@ -95,6 +109,7 @@ protected:
 
   std::vector<double> FillValues;
   bool AutoFill = true;
+  bool CarriedFills = true;
 
 private:
   bool GivesAnyType();
@@ -102,4 +117,6 @@ private:
 
   int Backend = 0;
   std::string RanOn;
+  std::string SkippedValues;
+  std::shared_ptr<vkern::MissingValues> Missing;
 };

@@ -2,6 +2,7 @@
 
 #include "Analysis.h"
 #include "ResultArrays.h"
+#include "ResultGaps.h"
 #include "reduce/Projection.h"
 #include "runtime/Error.h"
 
@@ -74,8 +75,38 @@ bool hasEmptyLines(const std::vector<Place>& isEmpty)
     });
 }
 
-/// The pieces at the low end of the axis take the result. Every other grid is emptied.
-void projectInto(const Analysis& analysis, const reduce::ProjectionRequest& request,
+/// Returns the fill values of an integer result that has lines without values. Collective.
+Fills markEmptyLines(const ResultArrays& result, const ResultArrays& isEmpty, const Box& whole,
+  const reduce::ProjectionRequest& request, const Fills& skipped, const Ranks& ranks)
+{
+  using reduce::Operation;
+  if (request.operation == Operation::ArgMin || request.operation == Operation::ArgMax)
+  {
+    return { static_cast<double>(request.firstIndex - 1) };
+  }
+  if (skipped.empty() || request.operation == Operation::Any || request.operation == Operation::All)
+  {
+    return {};
+  }
+  const auto viewsOf = [&](const ResultArrays& arrays)
+  {
+    std::vector<View> views;
+    for (const Place& place : arrays.places())
+    {
+      for (const View& component : place.values)
+      {
+        views.push_back(component.crop(place.box.within(whole).seenFrom(place.box.origin)));
+      }
+    }
+    return views;
+  };
+  return markGapsApart(
+    viewsOf(result), viewsOf(isEmpty), result.type(), { skipped.front() }, ranks);
+}
+
+/// The pieces at the low end of the axis take the result. Every other grid is emptied. Returns the
+/// fill values that were skipped.
+Fills projectInto(const Analysis& analysis, reduce::ProjectionRequest request,
   const std::string& name, Backend backend, const Progress& progress, vtkDataObject* output)
 {
   const Lattice& lattice = analysis.lattice();
@@ -96,13 +127,25 @@ void projectInto(const Analysis& analysis, const reduce::ProjectionRequest& requ
   const Box whole = collapsed(analysis.whole());
   const Shape shape{ reduce::resultTypeOf(request.operation, volume.shape().type), whole.size,
     volume.shape().components };
-  ResultArrays result(shape, places);
   const ResultArrays isEmpty({ ScalarType::UInt8, whole.size, shape.components }, places);
-  reduce::project(volume, request, result.places(), isEmpty.places(), backend, progress);
-  const bool hasBlanks =
-    !isFloating(shape.type) && lattice.ranks.any(hasEmptyLines(isEmpty.places()));
+  Fills skipped;
+  Fills fills;
+  bool hasBlanks = false;
+  auto result = ResultArrays::computed(request.operation, shape, places, Space::Host, lattice.ranks,
+    [&](const ResultArrays& arrays)
+    {
+      request.givesDoubles = arrays.type() != shape.type;
+      skipped =
+        reduce::project(volume, request, arrays.places(), isEmpty.places(), backend, progress);
+      hasBlanks = !isFloating(shape.type) && lattice.ranks.any(hasEmptyLines(isEmpty.places()));
+      if (hasBlanks)
+      {
+        fills = markEmptyLines(arrays, isEmpty, whole, request, skipped, lattice.ranks);
+      }
+      return Comparison();
+    });
 
-  const auto arrays = result.release(name, analysis.array().pieces.front().array);
+  const auto arrays = result.release(name, analysis.array().pieces.front().array, fills);
   std::set<vtkDataSet*> kept;
   for (std::size_t index = 0; index < lowest.size(); ++index)
   {
@@ -129,6 +172,7 @@ void projectInto(const Analysis& analysis, const reduce::ProjectionRequest& requ
       block->Initialize();
     }
   }
+  return skipped;
 }
 
 } // namespace
@@ -170,8 +214,9 @@ void vtkVolumeProjection::Execute(vkern::Analysis& analysis, vtkDataObject* outp
   this->CheckResult(analysis);
   const reduce::ProjectionRequest request{ this->Axis,
     static_cast<reduce::Operation>(this->Operation), this->GetValidRange(),
-    analysis.whole().origin[this->Axis], { this->FillValues, this->AutoFill } };
-  vkern::projectInto(analysis, request, this->ResultName, this->GetUsableBackend(),
-    this->GetProgressReporter(), output);
+    analysis.whole().origin[this->Axis], this->GetMissingValues().asked };
+  const vkern::Fills skipped = vkern::projectInto(analysis, request, this->ResultName,
+    this->GetUsableBackend(), this->GetProgressReporter(), output);
+  this->GetMissingValues().noteSkipped(analysis.array().name, skipped);
   this->SpreadOverRanks(output);
 }

@@ -19,7 +19,7 @@ void vtkVolumeReduce::Execute(vkern::Analysis& analysis, vtkDataObject* output)
   const vkern::Lattice& lattice = analysis.lattice();
   const auto reduceFor = [&](vkern::Analysis::Use use)
   {
-    return vkern::reduce::reduce(analysis.volumes(use), { this->FillValues, this->AutoFill },
+    return vkern::reduce::reduce(analysis.volumes(use), this->GetMissingValues().asked,
       this->GetValidRange(), this->GetUsableBackend(), this->GetProgressReporter());
   };
   if (std::all_of(lattice.pieces.begin(), lattice.pieces.end(),
@@ -28,6 +28,7 @@ void vtkVolumeReduce::Execute(vkern::Analysis& analysis, vtkDataObject* output)
     return; // there are only ghosts
   }
   vkern::reduce::Reduction reduction = reduceFor(vkern::Analysis::Use::Counts);
+  this->GetMissingValues().noteSkipped(analysis.array().name, reduction.fills);
 
   std::string whyNoIntegral = analysis.whyNoSpacing();
   if (!lattice.isOfCells && lattice.isRefined)

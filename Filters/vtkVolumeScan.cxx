@@ -50,7 +50,7 @@ void vtkVolumeScan::Execute(vkern::Analysis& analysis, vtkDataObject* /*output*/
   const vkern::reduce::Volume volume = analysis.volume("a scan");
   request.isExclusive = this->Exclusive;
   request.isReversed = this->Reverse;
-  request.missing = { this->FillValues, this->AutoFill };
+  request.missing = this->GetMissingValues().asked;
   if (request.operation == vkern::reduce::Operation::SumProduct)
   {
     request.factors = analysis.secondVolume("WeightArray");
@@ -68,13 +68,22 @@ void vtkVolumeScan::Execute(vkern::Analysis& analysis, vtkDataObject* /*output*/
     (backend == vkern::Backend::Auto &&
       std::any_of(volume.pieces.begin(), volume.pieces.end(),
         [](const vkern::Piece& piece) { return piece.values->space() == vkern::Space::Device; }));
-  vkern::ResultArrays result(shape, places, isOnGpu ? vkern::Space::Device : vkern::Space::Host);
-  vkern::Comparison measured;
-  vkern::reduce::scan(
-    volume, request, result.places(), &measured, backend, this->GetProgressReporter());
+  vkern::reduce::ScanFills fills;
+  auto result = vkern::ResultArrays::computed(request.operation, shape, places,
+    isOnGpu ? vkern::Space::Device : vkern::Space::Host, volume.ranks,
+    [&](const vkern::ResultArrays& arrays)
+    {
+      request.givesDoubles = arrays.type() != shape.type;
+      vkern::Comparison measured;
+      fills = vkern::reduce::scan(
+        volume, request, arrays.places(), &measured, backend, this->GetProgressReporter());
+      return measured;
+    });
+  this->GetMissingValues().noteSkipped(analysis.array().name, fills.ofValues);
+  this->GetMissingValues().noteSkipped(analysis.secondArray().name, fills.ofFactors);
 
   const std::vector<vkern::ArrayPiece>& pieces = analysis.array().pieces;
-  const auto arrays = result.release(this->ResultName, pieces.front().array, measured);
+  const auto arrays = result.release(this->ResultName, pieces.front().array, fills.ofResult);
   for (std::size_t piece = 0; piece < arrays.size(); ++piece)
   {
     if (arrays[piece])

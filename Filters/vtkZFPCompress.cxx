@@ -4,6 +4,7 @@
 #include "CompressionReport.h"
 #include "ErrorField.h"
 #include "Job.h"
+#include "MissingValues.h"
 #include "SparseVolume.h"
 #include "StockLimits.h"
 #include "Table.h"
@@ -23,8 +24,45 @@ namespace vkern
 namespace
 {
 
+/// The codec sees only the active voxels of a sparse array. If a background is large enough to be a
+/// sentinel, or to keep another value from being one, this searches the whole array instead.
+void searchWithBackgrounds(
+  const std::vector<zfp::Piece>& pieces, zfp::Request& request, const Ranks& ranks)
+{
+  const Shape& shape = pieces.front().source->shape();
+  Sources values;
+  Interval backgrounds;
+  for (const zfp::Piece& piece : pieces)
+  {
+    const auto* array = dynamic_cast<const sparse::SparseArray*>(piece.source.get());
+    if (array && array->topology().voxels < product(array->shape().size))
+    {
+      values.push_back(searchable(array->values()));
+      values.push_back(
+        searchable(std::make_shared<PlainSource>(array->format().backgroundViews())));
+      for (const ComponentComparison& component : array->measureBackground().components)
+      {
+        backgrounds.include(component.finiteDecoded);
+      }
+    }
+    else if (piece.source->rank() == kHere)
+    {
+      values.push_back(searchable(piece.source, piece.blanks));
+    }
+  }
+  const double reach =
+    sentinelGapIn(shape.type) * std::max(-backgrounds.lowest, backgrounds.highest);
+  const bool matters = ranks.any(reach >= smallestSentinelIn(shape.type));
+  FillFinder finder(
+    { request.fills, request.findsSentinels && matters }, request.carriedFills, shape,
+    [&] { return values; }, ranks);
+  finder.search();
+  request.carriedFills = finder.fills();
+  request.findsSentinels &= !matters;
+}
+
 ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrangement,
-  const zfp::Request& request, Job& job, bool givesBoxes, bool addsErrors)
+  zfp::Request request, Job& job, bool givesBoxes, bool addsErrors)
 {
   const auto start = std::chrono::steady_clock::now();
   const Progress progress = job.progressOn(array);
@@ -32,6 +70,11 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrang
   ReportRow row;
   const std::vector<zfp::Piece> pieces =
     startRow(row, array, job.backend(), arrangement.footprints);
+  if (!pieces.empty())
+  {
+    searchWithBackgrounds(pieces, request, job.ranks());
+    row.fills = request.carriedFills;
+  }
   const std::vector<sparse::CompressedPiece> results =
     sparse::compress(pieces, request, job.backend(), progress, arrangement);
   for (const sparse::CompressedPiece& result : results)
@@ -72,6 +115,7 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrang
       reason.empty() ? compressed : plainViewOf(compressed);
     array.pieces[piece].replaceWith(shown);
     noteSparseForm(shown, form);
+    setFillValues(shown, row.fills);
   }
   row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   for (std::size_t piece = 0; addsErrors && piece < results.size(); ++piece)
@@ -147,13 +191,15 @@ vkern::zfp::Request vtkZFPCompress::GetRequest() const
 
 void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
 {
-  const vkern::zfp::Request request = this->GetRequest();
+  vkern::zfp::Request request = this->GetRequest();
   vkern::Arranger arranger(vtkDataObject::GetData(outputs), job.grids());
   std::vector<vkern::ReportRow> rows;
   for (const vkern::VolumeArray& array : job.arrays())
   {
+    request.carriedFills = this->GetMissingValues().carriedBy(array);
     rows.push_back(vkern::compressArray(
       array, arranger.of(array), request, job, this->HasBoxes(), this->AddErrorField));
+    this->GetMissingValues().noteSkipped(array.name, rows.back().fills);
   }
   vkern::fillReport(rows, vtkTable::GetData(outputs, 1));
 }

@@ -13,7 +13,7 @@
 struct vtkZFPCompressEstimate::Samples
 {
   using Names = std::vector<std::string>;
-  using Origin = std::tuple<vtkMTimeType, Names, Names, std::vector<double>, bool, bool>;
+  using Origin = std::tuple<vtkMTimeType, Names, Names, std::vector<double>, bool, bool, bool>;
 
   Origin DrawnFor;
   vkern::CompressionEstimator Estimator;
@@ -49,12 +49,12 @@ void vtkZFPCompressEstimate::Execute(vkern::Job& job, vtkInformationVector* outp
   const vkern::zfp::Request request = this->GetRequest();
   vtkDataObject* input = this->GetInputDataObject(0, 0);
   const Samples::Origin origin{ std::max(input->GetMTime(), input->GetUpdateTime()),
-    this->PointArrays, this->CellArrays, request.fills, request.findsSentinels,
+    this->PointArrays, this->CellArrays, request.fills, request.findsSentinels, this->CarriedFills,
     request.lossyIntegers };
   if (job.ranks().any(!this->Kept || this->Kept->DrawnFor != origin))
   {
-    this->Kept = std::make_unique<Samples>(
-      Samples{ origin, { job, vtkDataObject::GetData(outputs), request } });
+    this->Kept = std::make_unique<Samples>(Samples{
+      origin, { job, vtkDataObject::GetData(outputs), request, this->GetMissingValues() } });
   }
 
   vkern::CompressionEstimator& estimator = this->Kept->Estimator;

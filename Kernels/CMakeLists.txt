@@ -12,6 +12,7 @@ add_library(VolumeKernelsCore STATIC
   estimate/BlockSample.cxx
   estimate/CompressionSample.cxx
   measure/Comparison.cxx
+  measure/FillFinder.cxx
   measure/Fingerprint.cxx
   measure/Survey.cxx
   reduce/Crossing.cxx

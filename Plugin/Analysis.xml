@@ -33,7 +33,7 @@
       <Documentation short_help="Collapse one axis of a volume."
         long_help="Collapse one axis of a volume.">
         Gives the grid's first layer across the axis, with one result for each line along it.
-        Missing values are skipped.
+        Missing values are skipped. Floats that would overflow become doubles.
       </Documentation>
 
       <IntVectorProperty name="Axis" command="SetAxis" number_of_elements="1"
@@ -103,7 +103,7 @@
       <Documentation short_help="Add running sums, products, extremes or integrals along an axis."
         long_help="Add running sums, products, extremes or integrals along an axis.">
         Each result covers the values up to its place on its line. Missing values stay missing, and
-        the scan carries on past them.
+        the scan carries on past them. Floats that would overflow become doubles.
       </Documentation>
 
       <IntVectorProperty name="Axis" command="SetAxis" number_of_elements="1"

@@ -45,6 +45,14 @@
         </Documentation>
       </StringVectorProperty>
 
+      <StringVectorProperty name="SkippedValues" command="GetSkippedValues" number_of_elements="1"
+        information_only="1" panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>
+          The fill values that the last execution skipped, in a line for each array that had any.
+        </Documentation>
+      </StringVectorProperty>
+
       <PropertyGroup label="Device" panel_widget="volume_kernels_device">
         <Property name="Backend"/>
       </PropertyGroup>
@@ -124,14 +132,23 @@
         default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Also take an evident sentinel as missing: a repeated extreme of magnitude 1e20 or more,
-          1e10 times beyond every other value.
+          Also take conventional sentinels, such as 1e20, -1e34, 9.96921e36 or the type's largest
+          value, as missing where they lie far beyond all other values.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="CarriedFills" command="SetCarriedFills" number_of_elements="1"
+        default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Also take as missing the fill values that an array carries from a file or an earlier filter.
         </Documentation>
       </IntVectorProperty>
 
       <PropertyGroup label="Fill Values">
         <Property name="FillValues"/>
         <Property name="AutoFill"/>
+        <Property name="CarriedFills"/>
       </PropertyGroup>
     </SourceProxy>
   </ProxyGroup>

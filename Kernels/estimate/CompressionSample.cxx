@@ -1,5 +1,6 @@
 #include "estimate/CompressionSample.h"
 
+#include "measure/FillFinder.h"
 #include "runtime/Conversion.h"
 #include "sparse/SparseArray.h"
 
@@ -42,7 +43,6 @@ CompressionSample::CompressionSample(const std::vector<zfp::Piece>& pieces,
 {
   const Shape& shape = pieces.front().source->shape();
   const ScalarType floating = zfp::codedTypeOf(shape.type, false);
-  fills_.assign(shape.components, limitedFillsInType(request.fills, floating));
   std::vector<zfp::Piece> here;
   std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(here),
     [](const zfp::Piece& piece) { return piece.source->rank() == kHere; });
@@ -58,20 +58,21 @@ CompressionSample::CompressionSample(const std::vector<zfp::Piece>& pieces,
   const double share =
     static_cast<double>(sampledValues) / static_cast<double>(std::max<Index>(values, 1));
   strata_ = here.empty() ? std::vector<Stratum>() : sampleBlocks(here, share);
+  FillFinder finder(
+    { request.fills, request.findsSentinels }, request.carriedFills, shape, [&] { return coded; },
+    ranks);
   if (isFloating(shape.type) || request.lossyIntegers)
   {
-    surveys_ = survey(coded, fills_, ranks);
-    if (request.findsSentinels)
-    {
-      addSentinels(coded, fills_, surveys_, ranks);
-    }
+    finder.search();
+    surveys_ = finder.surveys();
     strata_.push_back(extremesOf(surveys_, shape.type));
   }
+  fills_ = finder.fills();
 }
 
 Outcome CompressionSample::compress(zfp::Request request) const
 {
-  request.foundFills = fills_;
+  request.carriedFills = fills_;
   request.findsSentinels = false;
   std::vector<zfp::Piece> pieces;
   pieces.reserve(strata_.size());

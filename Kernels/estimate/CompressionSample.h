@@ -33,7 +33,7 @@ public:
 private:
   std::vector<Stratum> strata_;
   std::vector<Survey> surveys_;
-  Fills fills_; // with the sentinels
+  Fills fills_; // listed, carried and found
 };
 
 } // namespace vkern::estimate

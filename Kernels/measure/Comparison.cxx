@@ -67,11 +67,8 @@ void compare(const Components& original, const Components& decoded, const Fills&
   {
     ComparisonJob& job =
       jobs.emplace_back(ComparisonJob{ original[component], decoded[component] });
-    if (!fills.empty())
-    {
-      job.fillCount = static_cast<int>(std::min(fills[component].size(), std::size(job.fills)));
-      std::copy_n(fills[component].begin(), job.fillCount, job.fills);
-    }
+    job.fillCount = static_cast<int>(std::min(fills.size(), std::size(job.fills)));
+    std::copy_n(fills.begin(), job.fillCount, job.fills);
   }
   if (shape.components > 1)
   {

@@ -48,8 +48,7 @@ struct Comparison
 Comparison combined(const std::vector<Comparison>& parts);
 
 /// Fills in `result` by the time the stage finishes. Both arrays are readable on the stage, and
-/// `decoded` is interleaved. Where the original is not finite there is no error. `fills` may be
-/// empty.
+/// `decoded` is interleaved. Where the original is not finite there is no error.
 void compare(const Components& original, const Components& decoded, const Fills& fills,
   Stage& stage, Comparison& result);
 

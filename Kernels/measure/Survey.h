@@ -1,4 +1,4 @@
-// The extremes of floating arrays, and the numbers in them that stand for "no value here".
+// The extremes of floating arrays.
 #pragma once
 
 #include "runtime/Fills.h"
@@ -28,22 +28,9 @@ struct Survey
   double shareOfInnerRange(double share) const;
 };
 
-/// Those of `listed` that `type` can hold, as it holds them, and each once.
-std::vector<double> fillsInType(const std::vector<double>& listed, ScalarType type);
-
-/// Throws InputError if they are more than the kernels take.
-std::vector<double> limitedFillsInType(const std::vector<double>& listed, ScalarType type);
-
-/// For each component of the pieces of a floating array that the ranks have, in one pass where they
-/// lie.
-std::vector<Survey> survey(const Sources& pieces, const Fills& fills, const Ranks& ranks = {});
-
-bool isSentinelSized(double value);
-
-/// Adds the evident sentinels to `fills`, updates `surveys`, and tells whether there were any. One
-/// is a repeated extreme of magnitude 1e20 or more, 1e10 times beyond every other value, those not
-/// all zero. The array is read only if it has such magnitudes.
-bool addSentinels(
-  const Sources& pieces, Fills& fills, std::vector<Survey>& surveys, const Ranks& ranks = {});
+/// Surveys each component of the pieces that the ranks have of a floating array, in one pass where
+/// they lie. Collective.
+std::vector<Survey> survey(
+  const Sources& pieces, int components, const Fills& fills = {}, const Ranks& ranks = {});
 
 } // namespace vkern

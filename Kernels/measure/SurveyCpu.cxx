@@ -9,8 +9,7 @@ namespace
 /// The rows of `view` hold `period` components in turn, and so do the lanes of every period-th
 /// vector. This adds those vectors, from number `phase` on, to the components' `surveys`.
 template <class Scalar>
-void surveyVectors(
-  const View& view, int period, int phase, const std::vector<double>* fills, Survey* surveys)
+void surveyVectors(const View& view, int period, int phase, const Fills& fills, Survey* surveys)
 {
   constexpr int kLanes = kWidth<Scalar>;
   constexpr int kVectorsAhead = 4096 / (kLanes * sizeof(Scalar));
@@ -18,16 +17,7 @@ void surveyVectors(
   const Values infinity = splat<Values>(std::numeric_limits<Scalar>::infinity());
   const Values nan = splat<Values>(std::numeric_limits<Scalar>::quiet_NaN());
   const auto componentIn = [&](int lane) { return (phase * kLanes + lane) % period; };
-  std::vector<Scalar> laneFills;
-  for (int lane = 0; lane < kLanes; ++lane)
-  {
-    const std::vector<double>& listed = fills[componentIn(lane)];
-    laneFills.resize(std::max(laneFills.size(), listed.size() * kLanes), nan[0]);
-    for (std::size_t fill = 0; fill < listed.size(); ++fill)
-    {
-      laneFills[fill * kLanes + lane] = listed[fill];
-    }
-  }
+  const std::vector<Scalar> typedFills(fills.begin(), fills.end());
   const int prefetched = phase == 0 ? period : 0; // the later phases find the tile in the cache
   LowestTwo<Values> low{ infinity, infinity };
   LowestTwo<Values> negatedHigh = low;
@@ -57,10 +47,8 @@ void surveyVectors(
         values = gathered;
       }
       values = magnitude(values) < infinity ? values : nan;
-      for (std::size_t next = 0; next < laneFills.size(); next += kLanes)
+      for (const Scalar fill : typedFills)
       {
-        Values fill;
-        std::memcpy(&fill, &laneFills[next], sizeof(fill));
         values = values == fill ? nan : values;
       }
       counts = values < infinity ? counts + 1 : counts;
@@ -101,12 +89,8 @@ void surveyOn<target::kTarget>(
     view.stride[0] /= period;
     for (int phase = 0; phase < period; ++phase)
     {
-      visitFloating(view.type,
-        [&](auto zero)
-        {
-          target::surveyVectors<decltype(zero)>(
-            view, period, phase, &fills[first], &surveys[first]);
-        });
+      visitFloating(view.type, [&](auto zero)
+        { target::surveyVectors<decltype(zero)>(view, period, phase, fills, &surveys[first]); });
     }
   }
   take(surveys);

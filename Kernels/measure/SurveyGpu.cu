@@ -67,8 +67,7 @@ __global__ void __launch_bounds__(kThreads) surveyKernel(const __grid_constant__
 }
 
 template <class Scalar>
-void surveyView(
-  View view, const std::vector<double>& fills, Survey* surveys, Index parts, gpu::Stream queue)
+void surveyView(View view, const Fills& fills, Survey* surveys, Index parts, gpu::Stream queue)
 {
   FillList<Scalar> list;
   list.count = static_cast<int>(std::min(fills.size(), std::size(list.values)));
@@ -105,7 +104,7 @@ void surveyOn<Target::Gpu>(
       [&](auto zero)
       {
         target::surveyView<decltype(zero)>(
-          values[component], fills[component], surveys, parts, stage.stream());
+          values[component], fills, surveys, parts, stage.stream());
       });
   }
   gpu::checkLaunch("launching the survey kernel");

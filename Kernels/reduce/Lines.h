@@ -38,7 +38,8 @@ struct Lines
   Index firstPlace = 0; // of the tile, on the whole lines
   Index firstIndex = 0; // what ArgMin and ArgMax call the first place of the whole lines
   bool isExclusive = false;
-  bool keepsGaps = true; // a scan leaves missing values missing
+  bool keepsGaps = true;         // a scan leaves missing values missing
+  bool hasLargestInGaps = false; // in the place of the integers that were there
 
   /// Where the lines are longer than the tile, this holds each one's state after it, and also
   /// before it if the tile `resumes` them. Each back end has a layout of its own.

@@ -44,6 +44,7 @@ struct Operand
   bool takesNan = false; // as a value, in what a scan along another axis gave
   int fillCount = 0;
   Constant fills[kMostFills] = {};
+  Constant smallestSentinel{ kSmallestSentinel, INT64_MAX }; // in the type of the values
 
   VKERN_HOST_DEVICE bool hasMarks() const { return fillCount > 0 || flags.data; }
 };

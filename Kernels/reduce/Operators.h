@@ -46,6 +46,20 @@ inline constexpr Number kHighest =
 
 inline constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
+/// Whether each value is a number, and too small to be a sentinel.
+template <class Number, class V>
+VKERN_INLINE auto isOrdinaryIn(const reduce::Operand& operand, V value)
+{
+  if constexpr (std::is_floating_point_v<Number>)
+  {
+    return magnitude(value) < operand.smallestSentinel.as<Number>();
+  }
+  else
+  {
+    return value < operand.smallestSentinel.as<Number>();
+  }
+}
+
 /// Turns the order of numbers around, or leaves it, so that one operator finds either extreme.
 template <class Number>
 struct Order

@@ -59,16 +59,19 @@ struct Pack
     return bitCast<Pack>(values);
   }
 
+  /// Integers of 8 and 16 bits have no sentinel.
+  static constexpr bool kMayBeOdd = sizeof(T) >= 4;
+
   /// Whether no value is NaN or could be a sentinel.
-  VKERN_INLINE bool isOrdinary() const
+  VKERN_INLINE bool isOrdinary(const reduce::Operand& operand) const
   {
     bool all = true;
-    if constexpr (std::is_floating_point_v<T>)
+    if constexpr (kMayBeOdd)
     {
       VKERN_UNROLL
       for (int index = 0; index < kLength; ++index)
       {
-        all &= magnitude((*this)[index]) < static_cast<T>(kSmallestSentinel);
+        all &= isOrdinaryIn<T>(operand, (*this)[index]);
       }
     }
     return all;
@@ -166,7 +169,7 @@ VKERN_INLINE bool walkPacks(
     VKERN_UNROLL
     for (; pack < Values::kBatch; ++pack)
     {
-      if (left - pack * step < plainMargin || !packs[pack].isOrdinary())
+      if (left - pack * step < plainMargin || !packs[pack].isOrdinary(operand))
       {
         break;
       }
@@ -191,7 +194,10 @@ VKERN_INLINE bool walkPacks(
           if constexpr (std::is_floating_point_v<T>)
           {
             isPresent &= !isnan(value);
-            sawSuspect |= isPresent && magnitude(value) >= static_cast<Number>(kSmallestSentinel);
+          }
+          if constexpr (Values::kMayBeOdd)
+          {
+            sawSuspect |= isPresent && !isOrdinaryIn<T>(operand, values[index]);
           }
           return Sample<Number, 1>{ value, isPresent };
         });

@@ -91,7 +91,7 @@ private:
     for (int component = 0; component < static_cast<int>(components.size()); ++component)
     {
       Lines& lines = components[component];
-      lines.operand = reader_.withoutValues(tile.box, component);
+      lines.operand = reader_.withoutValues(tile.box);
       sweep.arrange(lines);
       dispatch(stage.space(),
         [&](auto target)
@@ -107,18 +107,17 @@ private:
   const Projected& to_;
 };
 
-/// Of a volume that lies here. Notes what ran it in `used`.
+/// Of a volume that lies here.
 Alarms projectHere(const Volume& volume, const ProjectionRequest& request, const Fills& fills,
-  const Projected& to, Backend backend, const Progress& progress, Backend& used)
+  const Projected& to, Backend backend, const Progress& progress)
 {
   if (const std::optional<sparse::BlockMap> map = sparseMapOf(volume))
   {
-    used = Backend::Cpu;
     return projectSparse(*map, volume, request, fills, to, progress);
   }
   Alarms alarms = 0;
   const Projector projector(volume, request, fills, to);
-  used = runOn(backend, projector.workload(),
+  runOn(backend, projector.workload(),
     [&](Backend chosen) { alarms = projector.run(chosen, progress); });
   return alarms;
 }
@@ -165,7 +164,9 @@ public:
     : volume_(volume)
     , request_(request)
     , shares_(volume.shares())
-    , shape_{ resultTypeOf(request.operation, volume.shape().type), {}, volume.shape().components }
+    , shape_{ request.givesDoubles ? ScalarType::Float64
+                                   : resultTypeOf(request.operation, volume.shape().type),
+      {}, volume.shape().components }
   {
     const auto spansAxis = [&](const Place& share)
     { return share.box.size[request.axis] == volume.size[request.axis]; };
@@ -183,7 +184,7 @@ public:
     provideMemory(gaps_, isEmpty, gapShape(), host_);
   }
 
-  Alarms run(const Fills& fills, Backend backend, const Progress& progress, Backend& used)
+  Alarms run(const Fills& fills, Backend backend, const Progress& progress)
   {
     const std::vector<Place> layers = crossing_ ? crossing_->newLayers() : std::vector<Place>();
     Alarms alarms = 0;
@@ -196,7 +197,7 @@ public:
         alarms |= projectHere(volume_.within(box), request, fills,
           crossing_ ? Projected{ layers[share].values, {}, true }
                     : Projected{ results_[share].values, gaps_[share].values },
-          backend, progress, used);
+          backend, progress);
       }
     }
     if (crossing_)
@@ -230,8 +231,7 @@ private:
     std::vector<Lines> components;
     for (int component = 0; component < shape_.components; ++component)
     {
-      Lines& lines =
-        components.emplace_back(Lines{ request_.operation, reader.withoutValues({}, component) });
+      Lines& lines = components.emplace_back(Lines{ request_.operation, reader.withoutValues({}) });
       lines.firstIndex = request_.firstIndex;
       Projected{ own->values, gaps_[own - results_.begin()].values }.connect(lines, component);
     }
@@ -292,7 +292,7 @@ ScalarType resultTypeOf(Operation operation, ScalarType type)
   }
 }
 
-Backend project(const Volume& volume, const ProjectionRequest& request, const Components& result,
+Fills project(const Volume& volume, const ProjectionRequest& request, const Components& result,
   const Components& isEmpty, Backend backend, const Progress& progress)
 {
   const Box all{ {}, result.front().size };
@@ -300,25 +300,25 @@ Backend project(const Volume& volume, const ProjectionRequest& request, const Co
     std::vector<Place>{ { all, kHere, isEmpty } }, backend, progress);
 }
 
-Backend project(const Volume& volume, const ProjectionRequest& request,
+Fills project(const Volume& volume, const ProjectionRequest& request,
   const std::vector<Place>& result, const std::vector<Place>& isEmpty, Backend backend,
   const Progress& progress)
 {
-  Fills fills = listedFills(request.missing, volume.shape());
+  FillFinder finder = fillFinderOf({ volume }, request.missing);
   Projection projection(volume, request, result, isEmpty);
-  Backend used = Backend::Cpu;
-  Alarms alarms = projection.run(fills, backend, progress, used);
-  if ((alarms & kSentinelSized) && request.missing.findsSentinels &&
-    addSentinelsOf({ volume }, fills))
-  {
-    alarms = projection.run(fills, backend, progress, used);
-  }
+  Alarms alarms = 0;
+  runSkippingSentinels({ &finder },
+    [&]
+    {
+      alarms = projection.run(finder.fills(), backend, progress);
+      return (alarms & kSentinelSized) != 0;
+    });
   if (alarms & kOverflow)
   {
     throw OverflowError();
   }
   projection.deliverTo(result, isEmpty);
-  return used;
+  return finder.fills();
 }
 
 } // namespace vkern::reduce

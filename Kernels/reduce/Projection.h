@@ -14,6 +14,7 @@ struct ProjectionRequest
   Range range{};        // for Any and All
   Index firstIndex = 0; // what ArgMin and ArgMax call the first place on the axis
   Missing missing{};
+  bool givesDoubles = false; // for floats whose results no float holds
 };
 
 /// Where a projection goes: for each component the results, or else the words of Lines::handsOver.
@@ -32,13 +33,14 @@ ScalarType resultTypeOf(Operation operation, ScalarType type);
 
 /// `result` has the volume's shape with the axis collapsed, and the result's type. A line without
 /// values gives NaN, or for an integer result a one in `isEmpty`, which has that shape in bytes and
-/// is not used otherwise. Throws OverflowError if an integer sum overflows. Returns what ran it.
-Backend project(const Volume& volume, const ProjectionRequest& request, const Components& result,
+/// is not used otherwise. Throws OverflowError if an integer sum overflows. Returns the fill values
+/// that it skipped.
+Fills project(const Volume& volume, const ProjectionRequest& request, const Components& result,
   const Components& isEmpty, Backend backend, const Progress& progress = {});
 
 /// Likewise for a volume on any ranks, which get the boxes of the result that they want. Those of
 /// `isEmpty` are the same.
-Backend project(const Volume& volume, const ProjectionRequest& request,
+Fills project(const Volume& volume, const ProjectionRequest& request,
   const std::vector<Place>& result, const std::vector<Place>& isEmpty, Backend backend,
   const Progress& progress = {});
 

@@ -116,7 +116,7 @@ public:
       }
     }
 
-    const std::size_t components = fills_.size();
+    const std::size_t components = scales_.size();
     std::vector<Summary> parts(tiles.size() * components);
     forEachTile(backend, static_cast<Index>(tiles.size()), progress,
       [&](Index tile, Stage& stage) { summarize(tiles[tile], stage, &parts[tile * components]); });
@@ -224,10 +224,11 @@ Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, con
   Backend backend, const Progress& progress)
 {
   const Shape shape = volumes.front().shape();
-  Reduction result{ {}, {}, listedFills(missing, shape), backend };
+  FillFinder finder = fillFinderOf(volumes, missing);
+  Reduction result{ {}, {}, {}, backend };
   std::vector<double> scales(shape.components, 1);
   const Reducer reducer(
-    volumes, boundsIn(shape.type, range.lowest, range.highest), result.fills, scales);
+    volumes, boundsIn(shape.type, range.lowest, range.highest), finder.fills(), scales);
   const Ranks& ranks = volumes.front().ranks;
   const Workload workload = reducer.workload();
   const auto run = [&]
@@ -239,16 +240,19 @@ Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, con
     result.backend =
       std::accumulate(all.begin(), all.end(), all.empty() ? used : all.front(), together);
   };
-  run();
-
   const auto isSuspect = [&](const Summary& summary)
-  { return largestMagnitudeOf(summary, shape.type) >= kSmallestSentinel; };
-  if (missing.findsSentinels &&
-    std::any_of(result.summaries.begin(), result.summaries.end(), isSuspect) &&
-    addSentinelsOf(volumes, result.fills))
   {
-    run();
-  }
+    const Interval extremes{ static_cast<double>(summary.lowest.valueIn(shape.type)),
+      static_cast<double>(summary.highest.valueIn(shape.type)) };
+    return summary.count > 0 && mayHoldSentinel(extremes, shape.type);
+  };
+  runSkippingSentinels({ &finder },
+    [&]
+    {
+      run();
+      return std::any_of(result.summaries.begin(), result.summaries.end(), isSuspect);
+    });
+  result.fills = finder.fills();
 
   bool needsScaling = false;
   for (int component = 0; component < shape.components; ++component)

@@ -20,7 +20,7 @@ struct Reduction
   std::vector<Summary> summaries;
   std::vector<double> deviations;
 
-  Fills fills; // listed and found
+  Fills fills; // listed, carried and found
   Backend backend;
 };
 

@@ -114,9 +114,11 @@ private:
     Index3 position{};
   };
 
-  static Alarms alarmsFor(const scalar::Sample<Number, 1>& sample)
+  Alarms alarmsFor(const scalar::Sample<Number, 1>& sample) const
   {
-    return std::abs(static_cast<double>(sample.value)) >= kSmallestSentinel ? kSentinelSized : 0;
+    return sample.isPresent && !scalar::isOrdinaryIn<Number>(lines_.operand, sample.value)
+      ? kSentinelSized
+      : 0;
   }
 
   Alarms addBlock(Index block, std::vector<Line>& section) const
@@ -202,7 +204,7 @@ Alarms projectSparse(const BlockMap& map, const Volume& volume, const Projection
   Alarms alarms = 0;
   for (int component = 0; component < channel.format.components; ++component)
   {
-    Lines lines{ request.operation, operandOf(volume, fills, component) };
+    Lines lines{ request.operation, operandOf(volume, fills) };
     lines.range = boundsIn(channel.format.type, request.range.lowest, request.range.highest);
     lines.firstIndex = request.firstIndex;
     to.connect(lines, component);

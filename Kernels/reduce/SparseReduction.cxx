@@ -101,7 +101,7 @@ std::vector<Summary> summarizeSparse(const BlockMap& map, const Volume& volume, 
   std::vector<Summary> summaries;
   for (int component = 0; component < channel.format.components; ++component)
   {
-    const ReductionJob job{ operandOf(volume, fills, component), {}, range, scales[component] };
+    const ReductionJob job{ operandOf(volume, fills), {}, range, scales[component] };
     summaries.push_back(visit(channel.format.type,
       [&](auto zero)
       {

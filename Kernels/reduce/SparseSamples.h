@@ -64,9 +64,9 @@ struct Lengths
   double total;
 };
 
-inline Operand operandOf(const Volume& volume, const Fills& fills, int component)
+inline Operand operandOf(const Volume& volume, const Fills& fills)
 {
-  return OperandReader(volume.pieces.front(), fills).withoutValues({}, component);
+  return OperandReader(volume.pieces.front(), fills).withoutValues({});
 }
 
 } // namespace vkern::reduce

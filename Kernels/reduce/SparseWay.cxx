@@ -58,7 +58,7 @@ Sources distinctPartsOf(const BlockMap& map)
   const Format& format = map.channels.front().format;
   const Index inactive = product(map.topology.layout.domain.size) - map.topology.voxels;
   const Topology none(
-    { { {}, { std::min<Index>(inactive, 2), 1, 1 } }, map.topology.layout.side() });
+    { { {}, { std::min<Index>(inactive, 1), 1, 1 } }, map.topology.layout.side() });
   return { SparseArray(map.topology, map.channels.front()).values(),
     std::make_shared<SparseArray>(none, Channel::allocate(format, Space::Host, 0)) };
 }

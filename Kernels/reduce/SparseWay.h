@@ -15,7 +15,8 @@ namespace vkern::reduce
 /// have no blanks. Nothing, too, if so many voxels are active that the dense kernels are faster.
 std::optional<sparse::BlockMap> sparseMapOf(const Volume& volume);
 
-/// The active values and, up to twice, the background: all that a search for sentinels needs.
+/// The active values and, if any voxel has it, the background: all that a search for sentinels
+/// needs.
 Sources distinctPartsOf(const sparse::BlockMap& map);
 
 /// For each component. Places count from the volume's first.

@@ -122,7 +122,7 @@ public:
   /// Whether none is missing, up to end().
   bool isFull() const { return isFull_; }
 
-  /// Whether any strip so far had a floating value that could be a sentinel.
+  /// Whether any strip so far had a value that could be a sentinel.
   bool sawSentinelSized() const { return sawSentinelSized_; }
 
   /// Also fetches its counterpart in the next strip, so that memory and arithmetic overlap.
@@ -153,15 +153,15 @@ private:
   using Marks = Lanes<std::int64_t, kStripWidth>;
 
   /// Whether any value is NaN, or of a sentinel's size.
-  bool hasOddValues() const
+  bool hasOddValues(const reduce::Operand& operand) const
   {
     Marks isOdd{};
-    if constexpr (std::is_floating_point_v<Number>)
+    if (std::is_floating_point_v<Number> || operand.smallestSentinel.real < kSmallestSentinel)
     {
       for (int index = 0; index < end_; index += kStripWidth)
       {
         isOdd =
-          magnitude(lanesAt<kStripWidth>(values_ + index)) < kSmallestSentinel ? isOdd : ~Marks{};
+          isOrdinaryIn<Number>(operand, lanesAt<kStripWidth>(values_ + index)) ? isOdd : ~Marks{};
       }
     }
     return anyLane(isOdd);
@@ -169,7 +169,7 @@ private:
 
   void markPresent(const reduce::Operand& operand, const Window& window, Index first, int count)
   {
-    const bool isOdd = hasOddValues();
+    const bool isOdd = hasOddValues(operand);
     isFull_ = !isOdd && !operand.hasMarks() && count == end_;
     std::fill(presence_ + std::min(marked_, end_), presence_ + end_, 1);
     marked_ = isFull_ ? std::max(marked_, end_) : 0;
@@ -204,8 +204,8 @@ private:
       if constexpr (std::is_floating_point_v<Number>)
       {
         marks = magnitude(values) >= 0 ? marks : operand.takesNan ? marks : Marks{};
-        isLarge |= magnitude(values) >= kSmallestSentinel ? marks : Marks{};
       }
+      isLarge |= isOrdinaryIn<Number>(operand, values) ? Marks{} : marks;
       memcpy(presence_ + index, &marks, sizeof(marks));
     }
     sawSentinelSized_ |= anyLane(isLarge);

@@ -1,8 +1,6 @@
 #include "reduce/Volume.h"
 
 #include "reduce/SparseWay.h"
-#include "runtime/Conversion.h"
-#include "runtime/Error.h"
 #include "runtime/Overlaps.h"
 
 #include <cmath>
@@ -52,13 +50,15 @@ Sources countedIn(const Volume& volume)
 {
   if (const auto map = sparseMapOf(volume))
   {
-    return distinctPartsOf(*map);
+    Sources parts = distinctPartsOf(*map);
+    std::transform(
+      parts.begin(), parts.end(), parts.begin(), [](auto part) { return searchable(part); });
+    return parts;
   }
   Sources counted;
   for (const Piece& piece : volume.pieces)
   {
-    counted.push_back(
-      partOf(converted(piece.values, piece.values->shape().type, piece.blanks), {}, piece.box));
+    counted.push_back(partOf(searchable(piece.values, piece.blanks), {}, piece.box));
   }
   return counted;
 }
@@ -150,34 +150,23 @@ Volume volumeOf(std::shared_ptr<const Source> values, Blanks blanks)
     { { { true, size[0] }, { true, size[1] }, { true, size[2] } } } };
 }
 
-Fills listedFills(const Missing& missing, const Shape& shape)
+FillFinder fillFinderOf(std::vector<Volume> volumes, const Missing& missing)
 {
-  std::vector<double> fills =
-    limitedFillsInType(missing.fills, isFloating(shape.type) ? shape.type : ScalarType::Float64);
-  const auto isNotHeld = [&](double fill)
-  { return roundedIn(shape.type, fill, HUGE_VAL).real != fill; };
-  fills.erase(std::remove_if(fills.begin(), fills.end(), isNotHeld), fills.end());
-  return Fills(shape.components, fills);
-}
-
-bool addSentinelsOf(const std::vector<Volume>& volumes, Fills& fills)
-{
-  if (!isFloating(volumes.front().shape().type))
+  const Volume first = volumes.front();
+  const auto valuesHere = [volumes = std::move(volumes)]
   {
-    return false;
-  }
-  Sources counted;
-  for (const Volume& whole : volumes)
-  {
-    for (const Place& share : whole.shares())
+    Sources counted;
+    for (const Volume& whole : volumes)
     {
-      const Sources parts = share.isHere() ? countedIn(whole.within(share.box)) : Sources();
-      counted.insert(counted.end(), parts.begin(), parts.end());
+      for (const Place& share : whole.shares())
+      {
+        const Sources parts = share.isHere() ? countedIn(whole.within(share.box)) : Sources();
+        counted.insert(counted.end(), parts.begin(), parts.end());
+      }
     }
-  }
-  const Ranks& ranks = volumes.front().ranks;
-  std::vector<Survey> surveys = survey(counted, fills, ranks);
-  return addSentinels(counted, fills, surveys, ranks);
+    return counted;
+  };
+  return { missing, first.carriedFills, first.shape(), valuesHere, first.ranks };
 }
 
 Bounds boundsIn(ScalarType type, double lowest, double highest)
@@ -213,14 +202,15 @@ OperandReader::OperandReader(const Volume& volume, const Fills& fills)
 
 void OperandReader::addFills(const Fills& fills, std::uint8_t missingBits)
 {
-  for (const std::vector<double>& ofComponent : fills)
+  const ScalarType type = values_->shape().type;
+  withoutViews_.missingBits = missingBits;
+  for (const double fill : fills)
   {
-    Operand& operand = withoutViews_.emplace_back();
-    operand.missingBits = missingBits;
-    for (const double fill : ofComponent)
-    {
-      operand.fills[operand.fillCount++] = roundedIn(values_->shape().type, fill, HUGE_VAL);
-    }
+    withoutViews_.fills[withoutViews_.fillCount++] = roundedIn(type, fill, HUGE_VAL);
+  }
+  if (smallestSentinelIn(type) < kSmallestSentinel)
+  {
+    withoutViews_.smallestSentinel = roundedIn(type, smallestSentinelIn(type), HUGE_VAL);
   }
 }
 
@@ -233,7 +223,7 @@ std::vector<Operand> OperandReader::read(const Box& box, Stage& stage) const
 {
   const Components values = values_->read(box, stage);
   const View flags = flags_ ? flags_->read(box, stage).front() : View{};
-  std::vector<Operand> operands = withoutViews_;
+  std::vector<Operand> operands(values.size(), withoutViews_);
   for (std::size_t component = 0; component < operands.size(); ++component)
   {
     operands[component].values = values[component];
@@ -242,9 +232,9 @@ std::vector<Operand> OperandReader::read(const Box& box, Stage& stage) const
   return operands;
 }
 
-Operand OperandReader::withoutValues(const Box& box, int component) const
+Operand OperandReader::withoutValues(const Box& box) const
 {
-  Operand operand = withoutViews_[component];
+  Operand operand = withoutViews_;
   operand.values = { nullptr, values_->shape().type, box.size };
   return operand;
 }

@@ -2,7 +2,7 @@
 // the spacing of its lattice.
 #pragma once
 
-#include "measure/Survey.h"
+#include "measure/FillFinder.h"
 #include "reduce/Operand.h"
 #include "runtime/Exchange.h"
 
@@ -41,6 +41,7 @@ struct Volume
   std::vector<Piece> pieces;
   std::array<Spacing, 3> spacing{};
   Ranks ranks{};
+  Fills carriedFills{};
 
   Shape shape() const { return pieces.front().values->shape().withSize(size); }
 
@@ -55,20 +56,8 @@ struct Volume
 /// A volume of one piece, with cells of width one.
 Volume volumeOf(std::shared_ptr<const Source> values, Blanks blanks = {});
 
-/// The numbers that stand for a missing value, beside NaN.
-struct Missing
-{
-  std::vector<double> fills{};
-  bool findsSentinels = true;
-};
-
-/// Those of the listed numbers that the type holds, for each component. Throws InputError if they
-/// are too many.
-Fills listedFills(const Missing& missing, const Shape& shape);
-
-/// Adds the evident sentinels of the volumes, on all their ranks, to `fills`, and tells whether
-/// there were any.
-bool addSentinelsOf(const std::vector<Volume>& volumes, Fills& fills);
+/// Returns the finder for an array that consists of `volumes`.
+FillFinder fillFinderOf(std::vector<Volume> volumes, const Missing& missing);
 
 /// The values of `type` from `lowest` to `highest`.
 Bounds boundsIn(ScalarType type, double lowest, double highest);
@@ -91,14 +80,14 @@ public:
   std::vector<Operand> read(const Box& box, Stage& stage) const;
 
   /// The type, size and fill values of what read() would give.
-  Operand withoutValues(const Box& box, int component) const;
+  Operand withoutValues(const Box& box) const;
 
 private:
   void addFills(const Fills& fills, std::uint8_t missingBits);
 
   std::shared_ptr<const Source> values_;
   std::shared_ptr<const Source> flags_;
-  std::vector<Operand> withoutViews_;
+  Operand withoutViews_;
 };
 
 } // namespace vkern::reduce

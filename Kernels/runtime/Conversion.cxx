@@ -1,5 +1,6 @@
 #include "runtime/Conversion.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace vkern
@@ -15,6 +16,12 @@ To convertValue(From value)
     const std::uint64_t onTop = std::uint64_t{ static_cast<std::make_unsigned_t<From>>(value) }
       << (64 - 8 * sizeof(From));
     return static_cast<To>(onTop >> (64 - 8 * sizeof(To)));
+  }
+  if constexpr (std::is_integral_v<From> && sizeof(From) == 8)
+  {
+    // The type's largest value is a sentinel, so its neighbours must not round to the same double.
+    constexpr From kLargest = std::numeric_limits<From>::max();
+    return static_cast<To>(value == kLargest ? value : std::min<From>(value, kLargest - 2047));
   }
   return static_cast<To>(value);
 }

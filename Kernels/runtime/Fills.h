@@ -6,14 +6,14 @@
 namespace vkern
 {
 
-/// The fill values of each component.
-using Fills = std::vector<std::vector<double>>;
+/// The fill values of an array, which apply to all its components. No double holds the largest
+/// 64-bit integers, so 2^63 and 2^64 stand for them.
+using Fills = std::vector<double>;
 
-/// Of one component: those that the user lists, and a sentinel at either end of the values.
-inline constexpr int kMostListedFills = 22;
-inline constexpr int kMostFills = kMostListedFills + 2;
+/// A patch names a fill value in five bits, and eight of those names are taken.
+inline constexpr int kMostFills = 24;
 
-/// No sentinel has a smaller magnitude.
+/// No floating sentinel has a smaller magnitude.
 inline constexpr double kSmallestSentinel = 1e20;
 
 } // namespace vkern

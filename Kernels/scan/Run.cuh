@@ -79,16 +79,13 @@ struct Group
   static constexpr int kLength = 8;
 
   /// Whether no value is NaN or could be a sentinel.
-  VKERN_INLINE bool isOrdinary() const
+  VKERN_INLINE bool isOrdinary(const reduce::Operand& operand) const
   {
     bool all = true;
-    if constexpr (std::is_floating_point_v<Stored>)
+    VKERN_UNROLL
+    for (int index = 0; index < kLength; ++index)
     {
-      VKERN_UNROLL
-      for (int index = 0; index < kLength; ++index)
-      {
-        all &= magnitude(values[index]) < static_cast<Stored>(kSmallestSentinel);
-      }
+      all &= isOrdinaryIn<Stored>(operand, values[index]);
     }
     return all;
   }
@@ -114,15 +111,14 @@ struct Group
       const std::uint8_t flags = *operand.flags.at<std::uint8_t>(run.from(index).start);
       present &= flags & operand.missingBits ? ~(1U << index) : ~0U;
     }
-    if constexpr (std::is_floating_point_v<Stored>)
+    VKERN_UNROLL
+    for (int index = 0; index < kLength; ++index)
     {
-      VKERN_UNROLL
-      for (int index = 0; index < kLength; ++index)
+      if constexpr (std::is_floating_point_v<Stored>)
       {
         present &= isnan(values[index]) && !operand.takesNan ? ~(1U << index) : ~0U;
-        sawSuspect |= (present >> index & 1) &&
-          magnitude(values[index]) >= static_cast<Stored>(kSmallestSentinel);
       }
+      sawSuspect |= (present >> index & 1) && !isOrdinaryIn<Stored>(operand, values[index]);
     }
     return present;
   }
@@ -160,8 +156,8 @@ struct GroupScanner
       }
     };
     const bool isPlain = min(run.count, room) >= kLength && !lines.operand.hasMarks() &&
-      values.isOrdinary() &&
-      (!kHasFactors || (!lines.factors.hasMarks() && factors.isOrdinary())) &&
+      values.isOrdinary(lines.operand) &&
+      (!kHasFactors || (!lines.factors.hasMarks() && factors.isOrdinary(lines.factors))) &&
       (State::kExtra != Extra::Lengths || !lines.lengths.table);
     if (__all_sync(__activemask(), isPlain))
     {

@@ -40,7 +40,9 @@ public:
           : volume.size[1] > 1 ? 1
                                : 0)
     , shares_(volume.shares())
-    , shape_{ resultTypeOf(request.operation, volume.shape().type), {}, volume.shape().components }
+    , shape_{ request.givesDoubles ? ScalarType::Float64
+                                   : resultTypeOf(request.operation, volume.shape().type),
+      {}, volume.shape().components }
   {
     // These two run through the other axes as well, so the values first move into slabs.
     const auto isSlab = [&](const Place& share)
@@ -75,15 +77,14 @@ public:
   }
 
   /// In sequence, a share waits for those before it, and each value is found as on one core.
-  Alarms run(const Fills& fills, const Fills& factorFills, Backend backend, bool isSequential,
-    const Progress& progress)
+  Alarms run(const Gaps& gaps, Backend backend, bool isSequential, const Progress& progress)
   {
     Alarms alarms = 0;
     const auto scanPart = [&](const Part& part, const Scanner::Ends& ends, const Progress& own)
     {
-      const Scanner scanner(part.volume, part.request, route_, fills, factorFills);
+      const Scanner scanner(part.volume, part.request, route_, gaps);
       Alarms raised = 0;
-      used_ = runOn(backend, workloadOf(part.volume, request_),
+      runOn(backend, workloadOf(part.volume, request_),
         [&](Backend chosen) { raised = scanner.run(ends, chosen, isSequential, own); });
       alarms |= raised;
     };
@@ -115,10 +116,15 @@ public:
     return volume_.ranks.bitsOfAny(alarms);
   }
 
-  Backend deliverTo(const std::vector<Place>& result) const
+  /// The result of the last run, where the ranks computed it.
+  Volume results() const
+  {
+    return { volume_.size, piecesOf(shares_, shape_), volume_.spacing, volume_.ranks };
+  }
+
+  void deliverTo(const std::vector<Place>& result) const
   {
     deliver(piecesOf(shares_, shape_), result, volume_.ranks);
-    return used_;
   }
 
 private:
@@ -174,42 +180,91 @@ private:
   std::vector<Place> carries_;
   Stage host_{ Backend::Cpu };
   Comparison* ranges_ = nullptr;
-  Backend used_ = Backend::Cpu;
 };
+
+/// Counts the values of all components that are neither blanked nor among `fills`.
+Index countBeside(const Fills& fills, Volume volume, Backend backend)
+{
+  volume.carriedFills = fills;
+  Index count = 0;
+  for (const Summary& summary : reduce({ volume }, { {}, false }, {}, backend).summaries)
+  {
+    count += summary.count;
+  }
+  return count;
+}
+
+/// Returns the fill values of an integer sum or product, whose gaps hold what the input had there.
+/// If a true result equals one of those, this scans again with the type's largest value in the
+/// gaps.
+Fills markGapsApart(Scan& scan, const Volume& volume, Gaps gaps, Backend backend)
+{
+  Volume unblanked = volume;
+  for (Piece& piece : unblanked.pieces)
+  {
+    piece.blanks = {};
+  }
+  const Index others = countBeside(gaps.fills, unblanked, backend);
+  if (others == product(volume.size) * volume.shape().components)
+  {
+    return {};
+  }
+  if (others == countBeside(gaps.fills, scan.results(), backend))
+  {
+    return gaps.fills;
+  }
+  gaps.holdLargest = true;
+  scan.run(gaps, backend, false, {});
+  Fills largest{ largestIn(scan.results().shape().type) };
+  if (countBeside(largest, scan.results(), backend) != countBeside(gaps.fills, volume, backend))
+  {
+    throw OverflowError();
+  }
+  return largest;
+}
 
 } // namespace
 
-Backend scan(const Volume& volume, const ScanRequest& request, const Components& result,
+ScanFills scan(const Volume& volume, const ScanRequest& request, const Components& result,
   Comparison* ranges, Backend backend, const Progress& progress)
 {
   return scan(volume, request, std::vector<Place>{ { { {}, volume.size }, kHere, result } }, ranges,
     backend, progress);
 }
 
-Backend scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
+ScanFills scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
   Comparison* ranges, Backend backend, const Progress& progress)
 {
-  Fills fills = listedFills(request.missing, volume.shape());
-  Fills factorFills =
-    request.factors ? listedFills(request.missing, request.factors->shape()) : Fills{};
+  FillFinder values = fillFinderOf({ volume }, request.missing);
+  FillFinder factors = request.factors ? fillFinderOf({ *request.factors }, request.missing)
+                                       : fillFinderOf({ volume }, { {}, false });
   Scan scan(volume, request, result, ranges);
-  Alarms alarms = scan.run(fills, factorFills, backend, false, progress);
-  if ((alarms & kSentinelSized) && request.missing.findsSentinels)
-  {
-    const bool inValues = addSentinelsOf({ volume }, fills);
-    const bool inFactors = request.factors && addSentinelsOf({ *request.factors }, factorFills);
-    alarms =
-      inValues || inFactors ? scan.run(fills, factorFills, backend, false, progress) : alarms;
-  }
+  Gaps gaps;
+  Alarms alarms = 0;
+  runSkippingSentinels({ &values, &factors },
+    [&]
+    {
+      gaps = { values.fills(), request.factors ? factors.fills() : Fills() };
+      alarms = scan.run(gaps, backend, false, progress);
+      return (alarms & kSentinelSized) != 0;
+    });
   if (alarms & kUnstable)
   {
-    alarms = scan.run(fills, factorFills, Backend::Cpu, true, progress);
+    alarms = scan.run(gaps, Backend::Cpu, true, progress);
   }
   if (alarms & kOverflow)
   {
     throw OverflowError();
   }
-  return scan.deliverTo(result);
+  ScanFills fills{ gaps.fills, gaps.factorFills };
+  if (!gaps.fills.empty() && !isFloating(resultTypeOf(request.operation, volume.shape().type)))
+  {
+    const bool picksValues =
+      request.operation == Operation::Min || request.operation == Operation::Max;
+    fills.ofResult = picksValues ? gaps.fills : markGapsApart(scan, volume, gaps, backend);
+  }
+  scan.deliverTo(result);
+  return fills;
 }
 
 } // namespace vkern::reduce

@@ -182,8 +182,8 @@ void restoreGaps(const Lines& lines)
     for (int index = 0; index < inputs.end(); index += kStripWidth)
     {
       const auto input = inputs.template sample<kStripWidth>(index);
-      results.set(
-        index, input.isPresent ? results.template sample<kStripWidth>(index).value : gapFor(input));
+      results.set(index,
+        input.isPresent ? results.template sample<kStripWidth>(index).value : gapFor(input, lines));
     }
     results.store(lines.result, window, first, count);
   }

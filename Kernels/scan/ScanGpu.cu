@@ -217,7 +217,7 @@ __global__ void __launch_bounds__(kThreads) restoreGapsKernel(const __grid_const
     if (!(present >> index & 1))
     {
       storeRun<Number, 1>(lines.result, run.from(index),
-        [&](int) { return gapFor(Sample<Number, 1>{ group.values[index], false }); });
+        [&](int) { return gapFor(Sample<Number, 1>{ group.values[index], false }, lines); });
     }
   }
 }

@@ -79,16 +79,17 @@ Route::Route(const Index3& size, const ScanRequest& request)
   }
 }
 
-Scanner::Scanner(const Volume& share, const ScanRequest& request, const Route& route,
-  const Fills& fills, const Fills& factorFills)
+Scanner::Scanner(
+  const Volume& share, const ScanRequest& request, const Route& route, const Gaps& gaps)
   : volume_(share)
   , request_(request)
   , route_(route)
-  , reader_(share, fills)
+  , hasLargestInGaps_(gaps.holdLargest)
+  , reader_(share, gaps.fills)
 {
   if (request.factors)
   {
-    factors_.emplace(*request.factors, factorFills);
+    factors_.emplace(*request.factors, gaps.factorFills);
   }
 }
 
@@ -150,6 +151,7 @@ Lines Scanner::linesAlong(int axis, const Box& box, Alarms* alarms, Stage& stage
   lines.isExclusive = request_.isExclusive;
   lines.range = boundsIn(volume_.shape().type, -Survey::kInfinity, Survey::kInfinity);
   lines.keepsGaps = route_.laterAxes.empty();
+  lines.hasLargestInGaps = hasLargestInGaps_;
   lines.alarms = alarms;
   if (request_.operation == Operation::Integral)
   {
@@ -218,7 +220,7 @@ void Scanner::joinChunks(const Sweep& sweep, const Sweep::Tile& tile, Stage& sta
 {
   for (int component = 0; component < volume_.shape().components; ++component)
   {
-    Lines lines{ request_.operation, reader_.withoutValues(tile.box, component) };
+    Lines lines{ request_.operation, reader_.withoutValues(tile.box) };
     sweep.arrange(lines);
     dispatch(stage.space(), [&](auto target)
       { scanChunksOn<decltype(target)::value>(lines, sweep.chunksOf(tile, component), stage); });
@@ -232,7 +234,7 @@ void Scanner::moveStates(void (*move)(const Lines&, Stage&), const Components& w
   const Box section = isFlat ? Box{ {}, { 1, 1, 1 } } : tile.box.between(route_.plan.axis, 0, 1);
   for (int component = 0; component < volume_.shape().components; ++component)
   {
-    Lines lines{ request_.operation, reader_.withoutValues(tile.box, component) };
+    Lines lines{ request_.operation, reader_.withoutValues(tile.box) };
     lines.result = words[component * kStateWords].crop(section);
     lines.states = sweep.statesOf(tile, component);
     sweep.arrange(lines);

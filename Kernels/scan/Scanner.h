@@ -16,13 +16,20 @@ struct Route
   std::vector<int> laterAxes;
 };
 
+/// How a scan tells missing values, and marks them in its result.
+struct Gaps
+{
+  Fills fills;
+  Fills factorFills;
+  bool holdLargest = false;
+};
+
 /// Scans the share of a volume that lies here.
 class Scanner
 {
 public:
   /// The request's factors are those of the share.
-  Scanner(const Volume& share, const ScanRequest& request, const Route& route, const Fills& fills,
-    const Fills& factorFills);
+  Scanner(const Volume& share, const ScanRequest& request, const Route& route, const Gaps& gaps);
 
   /// Any may be empty or null. States are words, as a Crossing has them.
   struct Ends
@@ -52,6 +59,7 @@ private:
   const Volume& volume_;
   const ScanRequest& request_;
   const Route& route_;
+  bool hasLargestInGaps_;
   OperandReader reader_;
   std::optional<OperandReader> factors_;
 };

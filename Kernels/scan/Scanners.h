@@ -218,9 +218,10 @@ struct Recurrence
   Real value{};
 };
 
-/// What stands in a result where the input is missing: NaN, or the integer that was there.
+/// What stands in a result where the input is missing: NaN, or as a rule the integer that was
+/// there.
 template <class Number, int Width>
-VKERN_INLINE Lanes<Number, Width> gapFor(const Sample<Number, Width>& sample)
+VKERN_INLINE Lanes<Number, Width> gapFor(const Sample<Number, Width>& sample, const Lines& lines)
 {
   if constexpr (std::is_floating_point_v<Number>)
   {
@@ -228,7 +229,7 @@ VKERN_INLINE Lanes<Number, Width> gapFor(const Sample<Number, Width>& sample)
   }
   else
   {
-    return sample.value;
+    return lines.hasLargestInGaps ? splat<Lanes<Number, Width>>(kHighest<Number>) : sample.value;
   }
 }
 
@@ -243,7 +244,7 @@ VKERN_INLINE Lanes<Number, Width> advance(
   const Truths<Width> isReported = lines.keepsGaps ? sample.isPresent : Reals<Width>{} == 0;
   isAlarming |= isReported & (lines.isExclusive ? wasAlarming : state.isAlarming());
   const Lanes<Number, Width> result = lines.isExclusive ? before : state.result(lines);
-  return isReported ? result : gapFor(sample);
+  return isReported ? result : gapFor(sample, lines);
 }
 
 /// Calls `function` with the kind of the lines' operator.

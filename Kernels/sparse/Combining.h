@@ -36,7 +36,9 @@ struct Combiner
     bool isMissing = value != value;
     for (int fill = 0; fill < fillCount; ++fill)
     {
-      isMissing |= value == static_cast<Number>(fills[fill]);
+      const bool standsForLargest = // of a 64-bit integer type, which no double holds
+        !std::is_floating_point_v<Number> && (fills[fill] == 0x1p63 || fills[fill] == 0x1p64);
+      isMissing |= value == static_cast<Number>(fills[fill]) - standsForLargest;
     }
     return { value, isMissing ? 0 : 1 };
   }

@@ -1,6 +1,6 @@
 #include "zfp/Compress.h"
 
-#include "measure/Survey.h"
+#include "measure/FillFinder.h"
 #include "runtime/Conversion.h"
 #include "runtime/Error.h"
 #include "runtime/Overlaps.h"
@@ -98,12 +98,12 @@ public:
     , backend_(backend)
     , progress_(progress)
     , shape_(pieces.front().source->shape())
+    , finder_(
+        { request.fills, request.findsSentinels }, request.carriedFills, shape_,
+        [this] { return partsHere(true); }, ranks_)
   {
     const bool isFloat = isFloating(shape_.type);
     chooseType(request.mode == Mode::Lossless || !(isFloat || request.lossyIntegers));
-    fills_ = request.foundFills;
-    fills_.resize(
-      shape_.components, limitedFillsInType(request.fills, codedTypeOf(shape_.type, false)));
     if (!isLossless_ && !isFloat && surveyExceedsDouble())
     {
       chooseType(true);
@@ -112,18 +112,30 @@ public:
 
   std::vector<CompressedPiece> run()
   {
+    std::vector<CompressedPiece> results;
     if (request_.mode == Mode::ErrorBound && !isLossless_)
     {
-      surveyAll();
-      return compressAll();
-    }
-    // Only data that is large enough to hold a sentinel pays for the search.
-    std::vector<CompressedPiece> results = compressAll();
-    if (!isLossless_ && request_.findsSentinels && ranks_.any(mayHoldSentinel(results)) &&
-      surveyAll())
-    {
-      results.clear();
+      finder_.search(); // this mode needs the survey that the search starts with
+      surveys_ = finder_.surveys();
       results = compressAll();
+    }
+    else
+    {
+      runSkippingSentinels({ &finder_ },
+        [&]
+        {
+          // Lossless coding does not depend on the fill values.
+          if (results.empty() || !isLossless_)
+          {
+            results.clear();
+            results = compressAll();
+          }
+          return ranks_.any(mayHoldSentinel(rangeOf(results), shape_.type));
+        });
+    }
+    for (CompressedPiece& result : results)
+    {
+      result.fills = finder_.fills();
     }
     return results;
   }
@@ -141,6 +153,7 @@ private:
   }
 
   /// Of the pieces that are here: what they count, with NaN for blanks, or else all that they have.
+  /// Integers come as floating values.
   Sources partsHere(bool areCounted) const
   {
     Sources parts;
@@ -150,7 +163,10 @@ private:
       {
         if (!hull.parts.empty())
         {
-          parts.push_back(partOf(coded(hull, areCounted), {}, box));
+          parts.push_back(
+            partOf(joinedAs({ codedTypeOf(shape_.type, false), hull.shape.size, shape_.components },
+                     hull.parts, areCounted),
+              {}, box));
         }
       }
     }
@@ -159,38 +175,28 @@ private:
 
   bool surveyExceedsDouble()
   {
-    integerRanges_ = survey(partsHere(false), Fills(shape_.components), ranks_);
+    integerRanges_ = survey(partsHere(false), shape_.components, {}, ranks_);
     return std::any_of(integerRanges_.begin(), integerRanges_.end(),
       [](const Survey& found) { return found.largestMagnitude() >= kLargestExactInteger; });
   }
 
-  static bool mayHoldSentinel(const std::vector<CompressedPiece>& results)
+  static Interval rangeOf(const std::vector<CompressedPiece>& results)
   {
-    Comparison whole;
+    Interval range;
     for (const CompressedPiece& result : results)
     {
-      whole.include(result.comparison);
-    }
-    return std::any_of(whole.components.begin(), whole.components.end(),
-      [](const ComponentComparison& component)
+      for (const ComponentComparison& component : result.comparison.components)
       {
-        return isSentinelSized(component.original.lowest) ||
-          isSentinelSized(component.original.highest);
-      });
-  }
-
-  /// Tells whether it found sentinels.
-  bool surveyAll()
-  {
-    const Sources counted = partsHere(true);
-    surveys_ = survey(counted, fills_, ranks_);
-    return request_.findsSentinels && addSentinels(counted, fills_, surveys_, ranks_);
+        range.include(component.original);
+      }
+    }
+    return range;
   }
 
   Guard guardOf(int component) const
   {
     Guard guard;
-    guard.fills = fills_[component];
+    guard.fills = finder_.fills();
     guard.isWhole = !isFloating(shape_.type);
     if (guard.isWhole)
     {
@@ -315,8 +321,8 @@ private:
       {
         if (const Box part = regions[region].within(box).seenFrom(box.origin); !part.isEmpty())
         {
-          compare(
-            crop(values, part), crop(decoded, part), fills_, stage, comparisons[region][tile]);
+          compare(crop(values, part), crop(decoded, part), finder_.fills(), stage,
+            comparisons[region][tile]);
         }
       }
     };
@@ -347,10 +353,10 @@ private:
   Backend backend_;
   const Progress& progress_;
   Shape shape_; // of the first piece
+  FillFinder finder_;
 
   bool isLossless_ = false;
   ScalarType codedType_{};
-  Fills fills_;
   std::vector<Survey> surveys_;
   std::vector<Survey> integerRanges_; // of lossy integers, with the missing ones
 };

@@ -33,8 +33,8 @@ struct Request
   std::vector<double> fills = {};
   bool findsSentinels = true;
 
-  /// In the place of `fills`, if a search has already added the sentinels.
-  Fills foundFills = {};
+  /// The fill values that the array has already.
+  Fills carriedFills = {};
 };
 
 /// A part of an array, on a grid of its own. All have one type and component count.
@@ -61,6 +61,9 @@ struct CompressedPiece
 
   /// Without the blocks that another piece counts.
   Index countedBytes = 0;
+
+  /// The fill values of the whole array: listed, carried and found.
+  Fills fills{};
 };
 
 /// How pieces make one array. All ranks list all pieces.

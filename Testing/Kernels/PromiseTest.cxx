@@ -278,7 +278,7 @@ TEST_P(Promise, MissingValuesDoNotDisturbTheirNeighbours)
   expectKept(field, {}, { { static_cast<float>(-1e34) } });
 }
 
-TEST_P(Promise, EachComponentHasItsOwnRangeAndSentinel)
+TEST_P(Promise, EachComponentHasItsOwnRangeAndAllShareTheSentinel)
 {
   for (const int components : { 2, 3, 9, 17 })
   {
@@ -288,13 +288,13 @@ TEST_P(Promise, EachComponentHasItsOwnRangeAndSentinel)
     {
       const Index component = i % components;
       field.set(i,
-        component == 1 && i % 7 == 0 ? 0x1p110
+        component == 1 && i % 7 == 0 ? 1e34F
                                      : std::ldexp(field.value(i), static_cast<int>(component)));
     }
-    const auto array = expectKept(field, {}, { { 0x1p110 } }).array;
+    const auto array = expectKept(field, {}, { { 1e34F } }).array;
     for (int component = 0; component < components; ++component)
     {
-      EXPECT_EQ(array->coding(component).guard.value_or(zfp::Guard{}).fills.size(), component == 1);
+      EXPECT_EQ(array->coding(component).guard.value_or(zfp::Guard{}).fills, Fills{ 1e34F });
     }
   }
 }

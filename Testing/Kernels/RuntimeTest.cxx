@@ -68,7 +68,7 @@ TEST_P(Pipeline, CopiesSurveysAndFingerprintsValuesWhereTheyLie)
       if (type == ScalarType::Float32)
       {
         const std::vector<Survey> surveys =
-          survey({ std::make_shared<PlainSource>(crop(there, box)) }, Fills(components));
+          survey({ std::make_shared<PlainSource>(crop(there, box)) }, components);
         std::set<float> distinct;
         for (Index place = 0; place < product(box.size); ++place)
         {

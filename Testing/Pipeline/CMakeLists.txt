@@ -21,7 +21,7 @@ foreach(script IN ITEMS compress errors inputs many_blocks memory missing_values
     real_data stock_filters subsets)
   add_pipeline_test(${script})
 endforeach()
-foreach(script IN ITEMS projection reduce reduce_memory scan)
+foreach(script IN ITEMS fill_values projection reduce reduce_memory scan)
   add_pipeline_test(${script})
 endforeach()
 foreach(script IN ITEMS analysis boxes merge openvdb points real_data volumes)

@@ -46,7 +46,7 @@ class Analysis(ranks.TestCase):
                 self.assertEqual((ranks.RANK, row["Count"]), (0, 9261))
                 self.assertAlmostEqual(row["Sum"] / expected.sum(), 1, 12)
 
-    def test_a_sentinel_is_repeated_only_by_other_points(self):
+    def test_a_sentinel_that_only_some_ranks_have(self):
         for places in ([(6, 8, 11)], [(0, 0, 0), (12, 16, 21)]):
             values = support.field(SHAPE)
             values[tuple(np.transpose(places))] = 1e30

@@ -26,9 +26,7 @@ class MissingValues(support.TestCase):
             error = np.abs(decoded[~missing].astype(float) - values[~missing]).max()
             self.assertLess(error, 2e-3)
             (row,) = report(compressed)
-            self.assertEqual(
-                (row["MaxError"], row["FillValues"]), (error, "" if mode == "Lossless" else named)
-            )
+            self.assertEqual((row["MaxError"], row["FillValues"]), (error, named))
             self.assertGreater(row["PSNR"], 60)
             self.assertTrue(row["PSNR"] < 140 or mode == "Lossless")
 
@@ -61,18 +59,17 @@ class MissingValues(support.TestCase):
         self.assert_promise(point_array(compressed), values)
         self.assertLess(report(compressed)[0]["MaxError"], 5e-4)
 
-    def test_evident_sentinels(self):
+    def test_conventional_sentinels(self):
         self.assert_restored(holding(-1e34, -1e34), "-1e+34")
         self.assert_restored(holding(1e20, 1e20), "1e+20")
         self.assert_restored(holding(1e30, 1e30, -1e30, -1e30, np.nan), "-1e+30; 1e+30")
         self.assert_no_fill(holding(-1e34, -1e34), AutoFill=0)
 
     def test_large_data_is_no_sentinel(self):
-        self.assert_no_fill(holding(1e30))
+        self.assert_no_fill(holding(1e25, 1e25))
         self.assert_no_fill(holding(1e19, 1e19))
         self.assert_no_fill(holding(1e30, 1e30, scale=1e21))
         self.assert_no_fill(holding(1e30, 1e30, -1e25))
-        self.assert_no_fill(holding(1e30, 1e30, scale=0))
 
     def test_a_block_that_is_all_fill(self):
         blocks = vtkMultiBlockDataSet()

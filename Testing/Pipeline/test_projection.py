@@ -93,8 +93,12 @@ class Projection(support.TestCase):
     def test_integer_sums_are_exact_or_an_error(self):
         line = np.array([2**63 - 1, 2**63 - 1, -(2**63), -(2**62)]).reshape(4, 1, 1, 1)
         self.assertEqual(result_of(project(image(line))).item(), 2**62 - 2)
-        self.assertEqual(result_of(project(image(line[:2]), Operation="Mean")).item(), 2.0**63)
-        self.assertEqual(support.output(project(image(line[:2]))).GetNumberOfPoints(), 0)
+        self.assertEqual(
+            result_of(project(image(line[:2]), Operation="Mean", AutoFill=0)).item(), 2.0**63
+        )
+        self.assertEqual(
+            support.output(project(image(line[:2]), AutoFill=0)).GetNumberOfPoints(), 0
+        )
         self.assertIn("overflows 64 bits", take_messages())
 
     def test_errors(self):

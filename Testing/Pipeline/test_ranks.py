@@ -5,8 +5,9 @@ from ranks_analysis import Analysis
 from ranks_compression import Compression
 from ranks_device import Device
 from ranks_files import Files
+from ranks_fill_values import FillValues
 from ranks_sparse import Sparse
 
-__all__ = ["Analysis", "Compression", "Device", "Files", "Sparse"]
+__all__ = ["Analysis", "Compression", "Device", "Files", "FillValues", "Sparse"]
 
 ranks.main()

@@ -99,7 +99,7 @@ class Reduce(support.TestCase):
         values = field((20, 21, 22, 2))
         values[:5, :, :, 1] = -1e34
         rows = reduce(image(values))
-        self.assertEqual([row["FillValues"] for row in rows], ["", "-1e+34"])
+        self.assertEqual([row["FillValues"] for row in rows], ["-1e+34"] * 2)
         self.assertEqual(
             (rows[1]["Missing"], rows[1]["Min"]), (5 * 21 * 22, values[5:, :, :, 1].min())
         )

@@ -51,6 +51,12 @@ class Scan(support.TestCase):
         if operation in ("Min", "Max"):
             scale[:] = 0
         dtype = reference.result_type(operation, case.dtype)
+        collides = (
+            dtype.kind != "f"
+            and operation in ("Sum", "Product")
+            and np.isin(case.values, case.fills).any()
+            and np.isin(expected[~missing], case.fills).any()
+        )
 
         output = support.output(
             case.run("VolumeScan", Axis=axis, Operation=operation, **properties)
@@ -59,9 +65,8 @@ class Scan(support.TestCase):
             found, gaps = cases.values_of(block, case.on_cells), missing[box]
             self.assertEqual((found.dtype, found.shape), (dtype, gaps.shape))
             cases.assert_close(found[~gaps], expected[box][~gaps], scale[box][~gaps], dtype)
-            np.testing.assert_array_equal(
-                found[gaps], np.nan if dtype.kind == "f" else case.values[box][gaps]
-            )
+            marks = np.iinfo(dtype).max if collides else case.values[box][gaps]
+            np.testing.assert_array_equal(found[gaps], np.nan if dtype.kind == "f" else marks)
 
     def check_any(self, seed, **options):
         operation, axis = OPERATIONS[seed % 6], ("X", "Y", "Z", "XYZ", "Flat")[seed % 5]

@@ -1,0 +1,72 @@
+// Decides which numbers stand for a missing value: those that the user lists, those that the array
+// carries, and the conventional sentinels in it.
+#pragma once
+
+#include "measure/Comparison.h"
+
+#include <functional>
+
+namespace vkern
+{
+
+/// What the user asks for.
+struct Missing
+{
+  std::vector<double> fills{};
+  bool findsSentinels = true;
+};
+
+/// Returns the `numbers` that `type` can hold, as it holds them, each once and in their order.
+Fills fillsInType(const std::vector<double>& numbers, ScalarType type);
+
+/// Returns the largest value of `type` as a fill value.
+double largestIn(ScalarType type);
+
+/// Returns the magnitude below which no value of `type` is a sentinel.
+double smallestSentinelIn(ScalarType type);
+
+/// Returns how many times larger than every other value a sentinel must be.
+double sentinelGapIn(ScalarType type);
+
+/// Whether values in `range` could include a sentinel.
+bool mayHoldSentinel(const Interval& range, ScalarType type);
+
+/// Returns `values` as a FillFinder reads them: as floating values, with NaN for the blanks.
+std::shared_ptr<const Source> searchable(std::shared_ptr<const Source> values, Blanks blanks = {});
+
+/// The fill values of one array during a job.
+class FillFinder
+{
+public:
+  /// `values` returns this rank's searchable() parts of the array, and is called only if they must
+  /// be read. Throws InputError if there are more fill values than the kernels take.
+  FillFinder(const Missing& missing, const Fills& carried, const Shape& shape,
+    std::function<Sources()> values, Ranks ranks);
+
+  /// The listed ones come first, then the carried ones, and then the sentinels found so far.
+  const Fills& fills() const { return fills_; }
+
+  /// Surveys each component without the fill values, unless that has been done. Collective.
+  const std::vector<Survey>& surveys();
+
+  /// Adds the sentinels if they are asked for, and returns whether there were any. Collective.
+  bool search();
+
+private:
+  std::vector<Survey> surveysWithout(const Fills& fills) const;
+
+  Fills fills_;
+  bool needsSearch_;
+  Shape shape_;
+  std::function<Sources()> values_;
+  Ranks ranks_;
+  std::vector<Survey> surveys_;
+};
+
+/// Runs `job`, which skips the finders' fill values and returns whether any rank saw a value of a
+/// sentinel's size. Only then are the arrays searched, and the job runs again if they have
+/// sentinels. So ordinary data is read once. Collective.
+void runSkippingSentinels(
+  const std::vector<FillFinder*>& finders, const std::function<bool()>& job);
+
+} // namespace vkern
