@@ -28,20 +28,24 @@ VKERN_INLINE void forEachRunIn(const Index3& size, Index first, int count, Visit
   }
 }
 
+/// Returns the largest value of an integer run, or zero. That costs nothing beside the conversion.
 template <class From, class To>
-VKERN_INLINE void convertRun(
+VKERN_INLINE From convertRun(
   const From* __restrict from, Index fromStride, To* __restrict to, Index toStride, int count)
 {
   const auto run = [&](auto fromStep, auto toStep)
   {
+    From largest = 0;
     for (int index = 0; index < count; ++index)
     {
-      to[index * toStep] =
-        static_cast<To>(from[index * fromStep]); // NOLINT(bugprone-signed-char-misuse)
+      const From value = from[index * fromStep];
+      to[index * toStep] = static_cast<To>(value); // NOLINT(bugprone-signed-char-misuse)
+      largest = std::is_integral_v<From> && value > largest ? value : largest;
     }
+    return largest;
   };
   const std::integral_constant<int, 1> one;
-  fromStride == 1 && toStride == 1 ? run(one, one) : run(fromStride, toStride);
+  return fromStride == 1 && toStride == 1 ? run(one, one) : run(fromStride, toStride);
 }
 
 /// The part of a view that strips are cut from, with its axes in the order in which they are read.
@@ -82,6 +86,7 @@ public:
     const reduce::Operand& operand, const Window& window, Index first, int count, Index ahead)
   {
     const View& view = operand.values;
+    bool hasIntegerSentinel = false;
     onInputType<Number>(view.type,
       [&](auto zero)
       {
@@ -92,13 +97,14 @@ public:
           {
             const T* run = window.at<T>(view, position);
             next_ = index == 0 ? reinterpret_cast<const char*>(run + ahead) : next_;
-            convertRun(run, stride, values_ + index, 1, length);
+            const T largest = convertRun(run, stride, values_ + index, 1, length);
+            hasIntegerSentinel |= sizeof(T) >= 4 && largest == std::numeric_limits<T>::max();
           });
         nextStride_ = stride * Index{ sizeof(T) };
       });
     end_ = static_cast<int>(roundUp(count, kStripWidth));
     std::fill(values_ + count, values_ + end_, Number{});
-    markPresent(operand, window, first, count);
+    markPresent(operand, window, first, count, hasIntegerSentinel || hasOddFloats());
   }
 
   /// Writes the values back, to a view of a result type.
@@ -152,24 +158,24 @@ public:
 private:
   using Marks = Lanes<std::int64_t, kStripWidth>;
 
-  /// Whether any value is NaN, or of a sentinel's size.
-  bool hasOddValues(const reduce::Operand& operand) const
+  /// Whether any value is NaN, or of a floating sentinel's size.
+  bool hasOddFloats() const
   {
     Marks isOdd{};
-    if (std::is_floating_point_v<Number> || operand.smallestSentinel.real < kSmallestSentinel)
+    if constexpr (std::is_floating_point_v<Number>)
     {
       for (int index = 0; index < end_; index += kStripWidth)
       {
         isOdd =
-          isOrdinaryIn<Number>(operand, lanesAt<kStripWidth>(values_ + index)) ? isOdd : ~Marks{};
+          magnitude(lanesAt<kStripWidth>(values_ + index)) < kSmallestSentinel ? isOdd : ~Marks{};
       }
     }
     return anyLane(isOdd);
   }
 
-  void markPresent(const reduce::Operand& operand, const Window& window, Index first, int count)
+  void markPresent(
+    const reduce::Operand& operand, const Window& window, Index first, int count, bool isOdd)
   {
-    const bool isOdd = hasOddValues(operand);
     isFull_ = !isOdd && !operand.hasMarks() && count == end_;
     std::fill(presence_ + std::min(marked_, end_), presence_ + end_, 1);
     marked_ = isFull_ ? std::max(marked_, end_) : 0;

@@ -82,10 +82,14 @@ struct Group
   VKERN_INLINE bool isOrdinary(const reduce::Operand& operand) const
   {
     bool all = true;
-    VKERN_UNROLL
-    for (int index = 0; index < kLength; ++index)
+    // Integers of 8 and 16 bits have no sentinel, and all threads skip the comparisons together.
+    if (std::is_floating_point_v<Stored> || operand.smallestSentinel.real < kSmallestSentinel)
     {
-      all &= isOrdinaryIn<Stored>(operand, values[index]);
+      VKERN_UNROLL
+      for (int index = 0; index < kLength; ++index)
+      {
+        all &= isOrdinaryIn<Stored>(operand, values[index]);
+      }
     }
     return all;
   }
