@@ -52,7 +52,7 @@ Sources countedIn(const Volume& volume)
   {
     Sources parts = distinctPartsOf(*map);
     std::transform(
-      parts.begin(), parts.end(), parts.begin(), [](auto part) { return searchable(part); });
+      parts.begin(), parts.end(), parts.begin(), [](const auto& part) { return searchable(part); });
     return parts;
   }
   Sources counted;
