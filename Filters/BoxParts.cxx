@@ -46,28 +46,6 @@ std::vector<BoxPart> partsOf(const Lattice& lattice, Maps maps)
   return parts;
 }
 
-/// Whether all pieces have the same sparse arrays, in blocks of one size.
-bool areAlike(const Lattice& lattice, const Maps& maps)
-{
-  std::vector<std::string> kinds;
-  for (std::size_t index = 0; index < maps.size(); ++index)
-  {
-    if (const std::optional<sparse::BlockMap>& map = maps[index]; lattice.pieces[index].isHere())
-    {
-      const int side = map ? map->topology.layout.side() : 0;
-      std::string& kind = kinds.emplace_back(1, static_cast<char>(side));
-      for (std::size_t channel = 0; map && channel < map->channels.size(); ++channel)
-      {
-        const sparse::Format& format = map->channels[channel].format;
-        kind += format.name + '\0' + static_cast<char>(format.type) +
-          std::to_string(format.components) + '\0';
-      }
-    }
-  }
-  kinds = lattice.ranks.joined(kinds);
-  return kinds.front().front() != 0 && std::equal(kinds.begin() + 1, kinds.end(), kinds.begin());
-}
-
 void findFarPoints(std::vector<BoxPart>& parts, const Lattice& lattice, const Grids& grids)
 {
   std::set<Index3> missing;

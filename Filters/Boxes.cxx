@@ -3,10 +3,12 @@
 #include "BoxParts.h"
 #include "SparseVolume.h"
 #include "VoxelMesh.h"
+#include "runtime/Error.h"
 #include "sparse/MapOperations.h"
 
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
+#include <vtkCompositeDataSet.h>
 #include <vtkInformation.h>
 #include <vtkIntArray.h>
 #include <vtkObjectFactory.h>
@@ -30,7 +32,7 @@ public:
   static vtkVolumeCarrier* New() { VTK_STANDARD_NEW_BODY(vtkVolumeCarrier); }
 
   vtkSmartPointer<vtkDataObject> Volume;
-  std::set<std::string> OwnNames; // of the cell arrays that were drawn
+  std::map<std::string, vtkSmartPointer<vtkDataArray>> Drawn; // the other cell arrays, by name
   vtkSmartPointer<vtkDataArray> Positions;
   vtkSmartPointer<vtkDataArray> Connectivity;
 };
@@ -162,6 +164,35 @@ private:
   vtkIntArray* counts_;
 };
 
+/// Returns the names of the arrays that other filters have added to whole boxes, or replaced.
+std::vector<std::string> foreignArraysOf(vtkDataObject* boxes)
+{
+  const auto& carrier = dynamic_cast<vtkVolumeCarrier&>(
+    *boxes->GetAttributes(vtkDataObject::CELL)->GetArray(kActiveVoxels));
+  std::vector<std::string> names;
+  for (const int kind : { vtkDataObject::POINT, vtkDataObject::CELL })
+  {
+    vtkDataSetAttributes* arrays = boxes->GetAttributes(kind);
+    for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
+    {
+      const vtkAbstractArray* array = arrays->GetAbstractArray(index);
+      const char* name = arrays->GetArrayName(index);
+      const auto drawn = name ? carrier.Drawn.find(name) : carrier.Drawn.end();
+
+      // ParaView averages a drawn array to the points when a filter asks for it there.
+      const bool isOwn = array == &carrier ||
+        (drawn != carrier.Drawn.end() &&
+          (kind == vtkDataObject::CELL ? drawn->second.Get() == array
+                                       : array->GetNumberOfComponents() == 2));
+      if (name && !isOwn)
+      {
+        names.emplace_back(name);
+      }
+    }
+  }
+  return names;
+}
+
 } // namespace
 
 void fillBoxes(
@@ -194,7 +225,10 @@ void fillBoxes(
   carrier->Connectivity = boxes->GetCells()->GetConnectivityArray();
   for (int index = 0; index < boxes->GetCellData()->GetNumberOfArrays(); ++index)
   {
-    carrier->OwnNames.insert(boxes->GetCellData()->GetArrayName(index));
+    if (vtkDataArray* array = boxes->GetCellData()->GetArray(index); array != carrier)
+    {
+      carrier->Drawn.emplace(array->GetName(), array);
+    }
   }
   boxes->GetFieldData()->ShallowCopy(volume->GetFieldData());
 }
@@ -224,21 +258,27 @@ vtkDataObject* volumeIn(vtkDataObject* boxes)
 
 std::string arrayAddedTo(vtkDataObject* boxes)
 {
-  const auto& carrier = dynamic_cast<vtkVolumeCarrier&>(
-    *boxes->GetAttributes(vtkDataObject::CELL)->GetArray(kActiveVoxels));
-  for (const int kind : { vtkDataObject::POINT, vtkDataObject::CELL })
+  const std::vector<std::string> names = foreignArraysOf(boxes);
+  return names.empty() ? "" : names.front();
+}
+
+vtkDataObject* requireCurrentVolumeIn(vtkDataObject* boxes)
+{
+  vtkDataObject* volume = volumeIn(boxes);
+  for (const std::string& name : volume ? foreignArraysOf(boxes) : std::vector<std::string>())
   {
-    vtkDataSetAttributes* arrays = boxes->GetAttributes(kind);
-    for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
+    for (vtkDataSet* grid : vtkCompositeDataSet::GetDataSets(volume))
     {
-      const char* name = arrays->GetArrayName(index);
-      if (name && (kind == vtkDataObject::POINT || carrier.OwnNames.count(name) == 0))
+      if (attributesOf(grid, false)->HasArray(name.c_str()) ||
+        attributesOf(grid, true)->HasArray(name.c_str()))
       {
-        return name;
+        throw InputError("Another filter has replaced array '" + name +
+          "' on the boxes, which have one value for each block and none for the voxels. Give the "
+          "result another name, or apply that filter to the volume from Sparse Blocks To Dense.");
       }
     }
   }
-  return "";
+  return volume;
 }
 
 } // namespace vkern

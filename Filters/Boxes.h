@@ -28,7 +28,11 @@ bool looksLikeBoxes(vtkDataObject* data);
 /// large to expand, so they must not reach a stock filter.
 vtkDataObject* volumeIn(vtkDataObject* boxes);
 
-/// The name of an array that another filter has put on boxes that are whole, or nothing.
+/// As volumeIn(), but throws InputError if another filter has replaced one of the volume's arrays
+/// on the boxes, since the volume still has the old values.
+vtkDataObject* requireCurrentVolumeIn(vtkDataObject* boxes);
+
+/// The name of an array that another filter has added to whole boxes or replaced, or nothing.
 std::string arrayAddedTo(vtkDataObject* boxes);
 
 } // namespace vkern

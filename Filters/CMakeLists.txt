@@ -44,6 +44,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Cropping.cxx
     DerivedArrays.cxx
     Draft.cxx
+    EmptyVoxels.cxx
     ErrorField.cxx
     GridPoints.cxx
     Grids.cxx
@@ -53,6 +54,8 @@ vtk_module_add_module(VolumeKernels::Filters
     Lattice.cxx
     LazyValues.cxx
     MemoryLimit.cxx
+    MergeFormats.cxx
+    MergeInputs.cxx
     MissingValues.cxx
     Parallel.cxx
     Placement.cxx

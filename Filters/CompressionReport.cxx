@@ -109,7 +109,9 @@ void addPiece(ReportRow& row, const sparse::CompressedPiece& piece)
   }
   for (int component = 0; array && component < array->shape().components; ++component)
   {
-    const auto& [parameters, guard] = array->coding(component);
+    const auto& [parameters, ofCodec] = array->coding(component);
+    const std::optional<zfp::Guard> guard =
+      piece.rounding.empty() ? ofCodec : piece.rounding[component];
     if (parameters.blockBits > 0)
     {
       own.rate = std::fmax(own.rate, parameters.rate());

@@ -98,15 +98,6 @@ void setFillValues(vtkDataSetAttributes* attributes, const FillsByName& fills)
   }
 }
 
-Fills missingNumbersOf(const Sources& pieces, const Shape& shape, const std::vector<double>& listed,
-  bool findsSentinels, const Ranks& ranks)
-{
-  Sources values(pieces.size());
-  std::transform(pieces.begin(), pieces.end(), values.begin(),
-    [](const auto& piece) { return searchable(piece); });
-  return MissingValues{ { {}, findsSentinels } }.find("", listed, values, shape, ranks);
-}
-
 Fills MissingValues::carriedBy(const VolumeArray& array) const
 {
   return skipsCarried ? fillValuesOf(array) : Fills();

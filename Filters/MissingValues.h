@@ -27,11 +27,6 @@ FillsByName fillValuesOf(const std::vector<vtkDataSet*>& grids, bool ofCells);
 /// Makes the arrays of those names carry those fill values. No other dataset may share the arrays.
 void setFillValues(vtkDataSetAttributes* attributes, const FillsByName& fills);
 
-/// Returns `listed` as the type holds them, and the sentinels in all ranks' `pieces` if those are
-/// asked for. Collective.
-Fills missingNumbersOf(const Sources& pieces, const Shape& shape, const std::vector<double>& listed,
-  bool findsSentinels, const Ranks& ranks);
-
 /// What one execution of a filter takes as missing, and which fill values it has skipped.
 struct MissingValues
 {

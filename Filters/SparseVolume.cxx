@@ -2,9 +2,11 @@
 
 #include "ArraySource.h"
 #include "MemoryLimit.h"
+#include "MissingValues.h"
 #include "PlainArray.h"
 #include "StockLimits.h"
 #include "runtime/Error.h"
+#include "runtime/Overlaps.h"
 #include "runtime/Pieces.h"
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
@@ -16,8 +18,10 @@
 #include <vtkInformationObjectBaseKey.h>
 #include <vtkObjectFactory.h>
 
+#include <map>
 #include <mutex>
 #include <set>
+#include <utility>
 
 namespace vkern
 {
@@ -87,6 +91,7 @@ std::optional<sparse::BlockMap> mapOf(const LatticePiece& piece, bool ofCells, B
     }
     maps.back().channels.push_back(form->channel(backend));
     maps.back().channels.back().format.name = array->GetName();
+    maps.back().channels.back().format.fills = fillValuesOf(array);
   }
   for (sparse::BlockMap& map : maps)
   {
@@ -108,6 +113,70 @@ sparse::BlockMap ownedPartOf(
     ? sparse::Topology(map.topology.layout)
     : within(unite(std::move(parts)).topology, piece.all);
   return relay(map, piece.ghosts ? unblanked(owned, { piece.ghosts->GetPointer(0), bits }) : owned);
+}
+
+/// Returns for each piece the shared points that are active in it, but neither in the piece that
+/// owns them nor in an earlier one. Collective.
+std::vector<std::vector<Index3>> unclaimedPointsOf(
+  const Maps& maps, const Lattice& lattice, std::uint8_t bits)
+{
+  struct Claim
+  {
+    std::size_t piece;
+    Index3 point;
+  };
+  std::vector<Claim> candidates;
+  for (std::size_t index = 0; index < maps.size(); ++index)
+  {
+    const std::optional<sparse::BlockMap>& map = maps[index];
+    LatticePiece rim = lattice.pieces[index];
+    rim.owned = { rim.real };
+    for (const Box& box : lattice.pieces[index].owned)
+    {
+      rim.owned = without(rim.owned, box);
+    }
+    const sparse::Storage<Index3> points = map
+      ? voxelsOf(ownedPartOf({ map->topology }, rim, bits).topology)
+      : sparse::Storage<Index3>();
+    std::transform(points.data(), points.data() + points.count(), std::back_inserter(candidates),
+      [&](const Index3& point) { return Claim{ index, point }; });
+  }
+  std::map<Index3, std::size_t> claims;
+  for (const auto& [piece, point] : lattice.ranks.joined(candidates))
+  {
+    std::size_t& first = claims.try_emplace(point, piece).first->second;
+    first = std::min(first, piece);
+  }
+
+  std::vector<Index3> taken;
+  std::vector<Box> points;
+  points.reserve(claims.size());
+  for (const auto& [point, piece] : claims)
+  {
+    points.push_back({ point, { 1, 1, 1 } });
+  }
+  for (const auto& [place, index] :
+    overlapsBetween(points, boxesOf(lattice.pieces, &LatticePiece::real)))
+  {
+    const Index3& point = points[place].origin;
+    const std::vector<Box>& owned = lattice.pieces[index].owned;
+    if (const std::optional<sparse::BlockMap>& map = maps[index]; map &&
+      std::any_of(owned.begin(), owned.end(), [&](const Box& box) { return holds(box, point); }) &&
+      map->topology.view().placeOf(point) != sparse::kAbsent)
+    {
+      taken.push_back(point);
+    }
+  }
+  for (const Index3& point : lattice.ranks.joined(taken))
+  {
+    claims.erase(point);
+  }
+  std::vector<std::vector<Index3>> unclaimed(maps.size());
+  for (const auto& [point, piece] : claims)
+  {
+    unclaimed[piece].push_back(point);
+  }
+  return unclaimed;
 }
 
 } // namespace
@@ -189,17 +258,41 @@ Maps mapsOf(const Lattice& lattice, Backend backend)
   return maps;
 }
 
+bool areAlike(const Lattice& lattice, const Maps& maps)
+{
+  std::vector<std::string> kinds;
+  for (std::size_t index = 0; index < maps.size(); ++index)
+  {
+    if (const std::optional<sparse::BlockMap>& map = maps[index]; lattice.pieces[index].isHere())
+    {
+      const int side = map ? map->topology.layout.side() : 0;
+      std::string& kind = kinds.emplace_back(1, static_cast<char>(side));
+      for (std::size_t channel = 0; map && channel < map->channels.size(); ++channel)
+      {
+        const sparse::Format& format = map->channels[channel].format;
+        kind += format.name + '\0' + static_cast<char>(format.type) +
+          std::to_string(format.components) + '\0';
+      }
+    }
+  }
+  kinds = lattice.ranks.joined(kinds);
+  return kinds.front().front() != 0 && std::equal(kinds.begin() + 1, kinds.end(), kinds.begin());
+}
+
 void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
   vtkDataSetAttributes* others, Backend backend)
 {
   for (sparse::Channel channel : map.channels)
   {
-    channel.format.fills.clear(); // each filter has its own
+    const std::vector<double> fills = std::exchange(channel.format.fills, {});
     const char* name = channel.format.name.c_str();
     vtkDataArray* like = attributes->GetArray(name);
     like = like || !others ? like : others->GetArray(name);
     const auto form = std::make_shared<sparse::SparseArray>(map.topology, channel);
-    attributes->AddArray(newSparseArray(form, form->measure(), like, backend));
+    const vtkSmartPointer<vtkDataArray> array =
+      newSparseArray(form, form->measure(), like, backend);
+    setFillValues(array, fills);
+    attributes->AddArray(array);
   }
 }
 
@@ -212,6 +305,11 @@ sparse::HeldMap heldPartOf(
 
 void keepOwnedParts(Maps& maps, const Lattice& lattice, std::uint8_t bits)
 {
+  // A piece with other arrays than its neighbour's may need a shared point that is inactive there.
+  std::vector<std::vector<Index3>> unclaimed =
+    !lattice.isOfCells && lattice.isSharedByBoxes && maps.size() > 1 && !areAlike(lattice, maps)
+    ? unclaimedPointsOf(maps, lattice, bits)
+    : std::vector<std::vector<Index3>>(maps.size());
   std::vector<Workload> workloads(maps.size());
   std::transform(maps.begin(), maps.end(), workloads.begin(),
     [](const auto& map) { return Workload{ map ? map->bytes() : 0 }; });
@@ -220,7 +318,16 @@ void keepOwnedParts(Maps& maps, const Lattice& lattice, std::uint8_t bits)
     {
       if (std::optional<sparse::BlockMap>& map = maps[piece])
       {
-        map = ownedPartOf(*map, lattice.pieces[piece], bits);
+        sparse::BlockMap owned = ownedPartOf(*map, lattice.pieces[piece], bits);
+        if (std::vector<Index3>& points = unclaimed[piece]; !points.empty())
+        {
+          const Shape positions{ ScalarType::Int64, { static_cast<Index>(points.size()), 1, 1 },
+            3 };
+          const sparse::BlockMap added = sparse::bin({ interleaved(points.data(), positions) }, {},
+            sparse::Operation::Last, map->topology.layout);
+          owned = relay(*map, merge(owned.topology, added.topology, sparse::Overlay::Union));
+        }
+        map = owned;
       }
     });
 }

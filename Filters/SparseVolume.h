@@ -30,11 +30,14 @@ Grids sparseAmong(const Grids& grids, bool ofCells);
 using Maps = std::vector<std::optional<sparse::BlockMap>>;
 
 /// For each piece, all its sparse arrays on one topology, whose domain is the piece's. Nothing if
-/// it has none.
+/// it has none. Each channel has the fill values that its array carries.
 Maps mapsOf(const Lattice& lattice, Backend backend);
 
+/// Tells whether all pieces have the same sparse arrays, in blocks of one size. Collective.
+bool areAlike(const Lattice& lattice, const Maps& maps);
+
 /// Makes each channel an array of the grid, in the place of the one of its name. A new one takes
-/// its labels from `others`, which may be null.
+/// its labels from `others`, which may be null. Each array carries its channel's fill values.
 void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
   vtkDataSetAttributes* others, Backend backend);
 
@@ -43,7 +46,8 @@ void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
 sparse::HeldMap heldPartOf(
   const std::optional<sparse::BlockMap>& map, const LatticePiece& piece, std::uint8_t bits);
 
-/// Leaves those of each piece's map.
+/// Removes from each map the voxels that its piece does not speak for. A shared point that is
+/// active in any piece stays in one of them. Collective.
 void keepOwnedParts(Maps& maps, const Lattice& lattice, std::uint8_t bits);
 
 /// As runOnPieces(), for work that calls sparse::runInSpace(). That counts on having the GPU's room

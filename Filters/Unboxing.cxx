@@ -65,7 +65,7 @@ vtkSmartPointer<vtkInformationVector> withData(vtkInformationVector* ports, vtkD
 vtkSmartPointer<vtkInformationVector> unboxed(vtkInformationVector* connections)
 {
   vtkDataObject* data = vtkDataObject::GetData(connections);
-  if (vtkDataObject* volume = volumeIn(data))
+  if (vtkDataObject* volume = requireCurrentVolumeIn(data))
   {
     vtkSmartPointer<vtkInformationVector> copy = withData(connections, volume);
     describe(volume, copy->GetInformationObject(0));

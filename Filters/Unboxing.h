@@ -26,7 +26,7 @@ bool isAsDescribed(vtkDataObject* volume, vtkInformation* information);
 vtkSmartPointer<vtkInformationVector> withData(vtkInformationVector* ports, vtkDataObject* data);
 
 /// `connections`, with the volume in the place of boxes. Throws InputError for boxes that are not
-/// whole.
+/// whole, or on which an array has been replaced.
 vtkSmartPointer<vtkInformationVector> unboxed(vtkInformationVector* connections);
 
 /// For an output made from the volume of boxes, whose sparse arrays stock filters will now meet.

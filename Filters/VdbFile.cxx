@@ -1,6 +1,7 @@
 #include "VdbFile.h"
 
 #include "runtime/Error.h"
+#include "sparse/Column.h"
 
 #include <nanovdb/util/IO.h>
 #include <nanovdb/util/OpenToNanoVDB.h>
@@ -91,7 +92,22 @@ private:
     Reader<typename Grid::ValueType> read)
   {
     const sparse::Format& format = volume.map.channels[channel].format;
-    const typename Grid::Ptr grid = Grid::create(read(format.background.data(), component));
+    const auto isMissing = [&](const std::byte* tuple)
+    {
+      sparse::Column values;
+      values.data = const_cast<std::byte*>(tuple);
+      values.stride = 1;
+      values.type = format.type;
+      bool isAny = false;
+      for (int next = 0; next < openvdb::VecTraits<typename Grid::ValueType>::Size; ++next)
+      {
+        isAny |= format.isMissing(values.read<double>(component + next));
+      }
+      return isAny;
+    };
+    const sparse::Tuple zero(format.background.size());
+    const typename Grid::Ptr grid = Grid::create(
+      read((isMissing(format.background.data()) ? zero : format.background).data(), component));
     grid->setName(name);
     openvdb::Mat4d matrix = openvdb::Mat4d::identity(); // takes row vectors
     for (int entry = 0; entry < 12; ++entry)
@@ -109,6 +125,10 @@ private:
       topology.forEachVoxel(block,
         [&](const Index3& voxel, Index place)
         {
+          if (isMissing(tuples + place * tupleBytes))
+          {
+            return;
+          }
           accessor.setValue(openvdb::Coord(static_cast<int>(voxel[0]), static_cast<int>(voxel[1]),
                               static_cast<int>(voxel[2])),
             read(tuples + place * tupleBytes, component));

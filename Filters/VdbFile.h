@@ -16,7 +16,8 @@ struct VdbVolume
   std::array<std::array<double, 4>, 3> toWorld;
 };
 
-/// A grid for each channel, or for each of its components where VDB has no such vector.
+/// A grid for each channel, or for each of its components where VDB has no such vector. VDB has no
+/// missing values, so those voxels are inactive, and a missing background becomes zero.
 void writeVdb(const std::vector<VdbVolume>& volumes, bool isNano, std::ostream& file);
 
 } // namespace vkern

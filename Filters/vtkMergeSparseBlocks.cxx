@@ -2,14 +2,21 @@
 
 #include "Alignment.h"
 #include "Boxes.h"
+#include "EmptyVoxels.h"
+#include "MemoryLimit.h"
+#include "MergeFormats.h"
+#include "MergeInputs.h"
 #include "MissingValues.h"
 #include "SparseProperties.h"
 #include "SparseVolume.h"
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <map>
 #include <set>
@@ -18,34 +25,6 @@ using namespace vkern;
 
 namespace
 {
-
-/// The sparse arrays on the points or the cells of one input.
-struct Side
-{
-  Side() = default;
-  Side(vtkDataObject* volume, const Grids& grids, bool ofCells, Backend backend)
-    : lattice(grids.empty() ? Lattice{ ofCells } : latticeOf(volume, grids, ofCells))
-    , maps(mapsOf(lattice, backend))
-  {
-    std::vector<std::size_t> sparse;
-    for (std::size_t index = 0; index < maps.size(); ++index)
-    {
-      if (maps[index])
-      {
-        sparse = { index };
-      }
-    }
-    for (const std::size_t index : grids.ranks().joined(sparse))
-    {
-      const LatticePiece& piece = lattice.pieces[index];
-      labels = labels && !piece.isHere() ? labels : attributesOf(piece.grid, ofCells);
-    }
-  }
-
-  Lattice lattice{};
-  Maps maps;
-  vtkDataSetAttributes* labels = nullptr; // null if there is no sparse array
-};
 
 /// Of points and of cells.
 using Sides = std::array<Side, 2>;
@@ -64,31 +43,21 @@ Box stretched(Box box, const Box& before, const Box& after)
 
 /// Leaves just the sparse arrays, since no other can reach beyond its grid.
 void growPiece(
-  vtkDataSet* grid, const Box& points, bool ofCells, std::optional<sparse::BlockMap>& map)
+  vtkDataSet* grid, const Box& points, bool ofCells, std::optional<sparse::MergeInput>& input)
 {
   setExtent(grid, points);
   vtkDataSetAttributes* attributes = attributesOf(grid, ofCells);
   for (int index = attributes->GetNumberOfArrays() - 1; index >= 0; --index)
   {
     const char* name = attributes->GetArrayName(index);
-    if (rankOf(grid) == kHere && (!map || !name || !map->find(name)))
+    if (rankOf(grid) == kHere && (!input || !name || !input->map.find(name)))
     {
       attributes->RemoveArray(index);
     }
   }
-  if (map)
+  if (input)
   {
-    map->topology = within(map->topology, { points.origin, sizeOf(grid, ofCells) });
-  }
-}
-
-void requireSameAxes(const Index3& first, const Index3& second)
-{
-  if (!std::equal(first.begin(), first.end(), second.begin(),
-        [](Index a, Index b) { return (a > 1) == (b > 1); }))
-  {
-    throw InputError("Input and Other cannot be merged: their cells do not lie in one plane or "
-                     "have one dimension. Merge point arrays instead.");
+    input->map.topology = within(input->map.topology, { points.origin, sizeOf(grid, ofCells) });
   }
 }
 
@@ -100,49 +69,89 @@ void requireSparseArrays(const Grids& grids, const Sides& sides, const std::stri
   }
 }
 
-/// The work on one piece, which has at least one of the two maps.
+/// A sparse array would replace a plain one of its name, or leave it out of the result.
+void requireNoPlainTwin(
+  const Side& side, const std::vector<sparse::Cover>& sparseOnes, const std::string& property)
+{
+  const std::set<std::string> names = namesIn(sparseOnes);
+  for (std::size_t index = 0; index < side.lattice.pieces.size(); ++index)
+  {
+    const LatticePiece& piece = side.lattice.pieces[index];
+    const std::optional<sparse::BlockMap>& map = side.maps[index];
+    for (const std::string& name : names)
+    {
+      if (piece.isHere() && !(map && map->find(name)) &&
+        attributesOf(piece.grid, side.lattice.isOfCells)->HasArray(name.c_str()))
+      {
+        throw InputError("Array '" + name + "' is sparse in one grid, but not in " + property +
+          ". Make it sparse in both, or remove it from one with Pass Arrays.");
+      }
+    }
+  }
+}
+
+/// The work on one piece, which has at least one of the two inputs.
 struct Merging
 {
-  Merging(const LatticePiece& piece, const std::optional<sparse::BlockMap>& own,
-    const std::optional<sparse::BlockMap>& other)
+  Merging(const LatticePiece& piece, const std::optional<sparse::MergeInput>& own,
+    const std::optional<sparse::MergeInput>& other)
     : grid(piece.grid)
-    , all(piece.all)
   {
-    const int side = (own ? own : other).value_or(sparse::BlockMap()).topology.layout.side();
-    const sparse::BlockMap none{ sparse::Topology({ all, side }) };
-    first = own.value_or(none);
-    second = other.value_or(none);
+    const int side = (own ? own : other).value_or(sparse::MergeInput()).map.topology.layout.side();
+    const sparse::Topology none({ piece.all, side });
+    first = own.value_or(sparse::MergeInput{ { none }, {}, none });
+    second = other.value_or(sparse::MergeInput{ { none }, {}, none });
+    const Index3 move = minus(piece.all.origin, second.map.topology.layout.domain.origin);
+    second.map = shift(second.map, move);
+    second.blanked = sparse::shift({ second.blanked }, move).topology;
+    for (sparse::Cover& cover : second.covers)
+    {
+      cover.box = cover.box.movedBy(move);
+    }
   }
 
   Workload workload() const
   {
-    return { first.bytes() + second.bytes(), sparse::kMergedBytesPerCoreSecond };
+    return { first.map.bytes() + second.map.bytes(), sparse::kMergedBytesPerCoreSecond };
   }
 
   /// On any thread.
-  void run(
-    sparse::Overlay overlay, sparse::Operation operation, Backend backend, const Progress& progress)
+  sparse::MergeResult run(sparse::Overlay overlay, sparse::Operation operation,
+    const MergeFormats& formats, Backend backend, const Progress& progress) const
   {
-    const sparse::BlockMap moved =
-      shift(second, minus(all.origin, second.topology.layout.domain.origin));
-    sparse::runInSpace(backend, workload(), progress, [&](Space space)
-      { result = merge(first.in(space), moved.in(space), overlay, operation).in(Space::Host); });
+    sparse::MergeResult result;
+    if (overlay == sparse::Overlay::Difference)
+    {
+      sparse::runInSpace(backend, workload(), progress,
+        [&](Space space)
+        {
+          result.map =
+            merge(first.map.in(space), { second.map.topology.in(space) }, overlay, operation)
+              .in(Space::Host);
+        });
+      return result;
+    }
+    const sparse::VolumeMerge merge(first, second, overlay, operation, formats.byName());
+    requireMemory("The grids differ in their extents or arrays, and the voxels where the result is "
+                  "not its background would take",
+      merge.activatedBytes(), "Give both grids the same extent, or backgrounds of 0");
+    sparse::runInSpace(
+      backend, workload(), progress, [&](Space space) { result = merge.run(space); });
+    return result;
   }
 
   vtkDataSet* grid;
-  Box all;
-  sparse::BlockMap first;
-  sparse::BlockMap second;
-  sparse::BlockMap result;
+  sparse::MergeInput first;
+  sparse::MergeInput second;
 };
 
 struct Settings
 {
   sparse::Overlay overlay;
   sparse::Operation operation;
+  EmptyVoxels emptyVoxels;
   Backend backend;
-  std::vector<double> fills;
-  bool findsSentinels;
+  MissingValues* missing;
 };
 
 class Merger
@@ -178,6 +187,10 @@ public:
 
   void run(bool mayGrow, const Progress& progress)
   {
+    for (const bool ofCells : { false, true })
+    {
+      prepare(ofCells);
+    }
     if (!isPaired_ && mayGrow && settings_.overlay == sparse::Overlay::Union &&
       grids_.areOneGrid() && !grids_.empty())
     {
@@ -187,38 +200,92 @@ public:
     {
       if (own_[ofCells].labels || other_[ofCells].labels)
       {
-        mergeOn(ofCells, isPaired_ ? other_[ofCells].maps : cutToFit(ofCells),
-          partOf(progress, ofCells, 1, 2));
+        mergeOn(ofCells, partOf(progress, ofCells, 1, 2));
       }
     }
   }
 
 private:
-  /// `others` has an entry for each piece of the input.
-  void mergeOn(bool ofCells, Maps others, const Progress& progress)
+  /// The points or cells on which only the first grid has sparse arrays keep all their voxels.
+  sparse::Overlay overlayOn(bool ofCells) const
+  {
+    return !other_[ofCells].labels && !otherGrids_.empty() ? sparse::Overlay::Union
+                                                           : settings_.overlay;
+  }
+
+  /// Finds out which values are missing and which voxels are empty.
+  void prepare(bool ofCells)
   {
     Side& own = own_[ofCells];
-    const bool isAlone = !other_[ofCells].labels && !otherGrids_.empty();
-    const sparse::Overlay overlay = isAlone ? sparse::Overlay::Union : settings_.overlay;
-    findMissingNumbers(own.maps);
-    findMissingNumbers(others);
+    Side& other = other_[ofCells];
+    const bool isUnion = overlayOn(ofCells) == sparse::Overlay::Union;
+    if (own.labels)
+    {
+      findMissingNumbers(own.maps);
+    }
+    if (other.labels)
+    {
+      findMissingNumbers(other.maps);
+    }
+    if (own.labels && !isUnion)
+    {
+      deactivateEmptyVoxels(
+        own.maps, own.lattice, settings_.emptyVoxels, "Input", settings_.backend);
+    }
+    if (other.labels && (!isUnion || settings_.operation == sparse::Operation::Last))
+    {
+      deactivateEmptyVoxels(
+        other.maps, other.lattice, settings_.emptyVoxels, "Other", settings_.backend);
+    }
+    inputs_[ofCells] = inputsOf(own, grids_.size(), false);
+  }
+
+  void mergeOn(bool ofCells, const Progress& progress)
+  {
+    const Side& own = own_[ofCells];
+    const Side& other = other_[ofCells];
+    const sparse::Overlay overlay = overlayOn(ofCells);
+    const std::vector<sparse::Cover> ownCovers = coversOf(own, grids_.ranks());
+    const std::vector<sparse::Cover> otherCovers = coversOf(other, grids_.ranks());
+    const bool takesValues = overlay != sparse::Overlay::Difference;
+    MergeFormats formats(
+      ownCovers, takesValues ? otherCovers : std::vector<sparse::Cover>(), settings_.operation);
+    if (takesValues)
+    {
+      requireNoPlainTwin(own, otherCovers, "Input");
+    }
+    if (overlay == sparse::Overlay::Union)
+    {
+      requireNoPlainTwin(other, ownCovers, "Other");
+    }
+
+    const Inputs others = isPaired_
+      ? inputsOf(other, grids_.size(), true)
+      : cutToFit(other, own.lattice, overlay == sparse::Overlay::Union);
     std::vector<Merging> mergings;
     std::vector<Workload> workloads;
     for (std::size_t index = 0; index < grids_.size(); ++index)
     {
-      if (own.maps[index] || (others[index] && overlay == sparse::Overlay::Union))
+      const std::optional<sparse::MergeInput>& input = inputs_[ofCells][index];
+      if (input || (others[index] && overlay == sparse::Overlay::Union))
       {
         workloads.push_back(
-          mergings.emplace_back(own.lattice.pieces[index], own.maps[index], others[index])
-            .workload());
+          mergings.emplace_back(own.lattice.pieces[index], input, others[index]).workload());
       }
     }
-    runOnMaps(settings_.backend, workloads, progress,
-      [&](std::size_t place, Backend chosen, const Progress& part)
-      { mergings[place].run(overlay, settings_.operation, chosen, part); });
-    for (const Merging& merging : mergings)
+    std::vector<sparse::MergeResult> results;
+    do
     {
-      addChannels(merging.result, attributesOf(merging.grid, ofCells), other_[ofCells].labels,
+      results.assign(mergings.size(), {});
+      runOnMaps(settings_.backend, workloads, progress,
+        [&](std::size_t place, Backend chosen, const Progress& part)
+        {
+          results[place] = mergings[place].run(overlay, settings_.operation, formats, chosen, part);
+        });
+    } while (formats.adaptTo(results, grids_.ranks()));
+    for (std::size_t place = 0; place < mergings.size(); ++place)
+    {
+      addChannels(results[place].map, attributesOf(mergings[place].grid, ofCells), other.labels,
         settings_.backend);
     }
   }
@@ -239,66 +306,22 @@ private:
     requireSameAxes(own_[1].labels ? before.size : hull.size, hull.size);
     requireDomain({ hull.origin, minus(hull.size, { 1, 1, 1 }) },
       "Merge grids that lie closer together, or use larger voxels.");
+    for (const bool ofCells : { false, true }) // The ghost arrays do not grow, so blanks get lost.
+    {
+      inputs_[ofCells] = inputsOf(own_[ofCells], grids_.size(), true);
+    }
     for (std::size_t index = 0; index < grids_.size(); ++index)
     {
       const Box points = stretched(pointsOf(grids_[index]), before, hull);
-      growPiece(grids_[index], points, false, own_[0].maps[index]);
-      growPiece(grids_[index], points, true, own_[1].maps[index]);
+      growPiece(grids_[index], points, false, inputs_[0][index]);
+      growPiece(grids_[index], points, true, inputs_[1][index]);
     }
     own_[0].lattice = latticeOf(volume_, grids_, false);
     own_[1].lattice = latticeOf(volume_, grids_, true);
   }
 
-  /// The other grid's voxels on each piece of the input, where the two are split differently.
-  Maps cutToFit(bool ofCells) const
-  {
-    const Lattice& lattice = own_[ofCells].lattice;
-    const Side& other = other_[ofCells];
-    if (!other.labels || grids_.empty())
-    {
-      return Maps(grids_.size());
-    }
-    const LatticePiece& reference = lattice.pieces.front();
-    const Index3 toLattice = minus(reference.all.origin, boxOf(extentOf(reference.grid)).origin);
-    std::vector<sparse::HeldMap> held;
-    Index outside = 0;
-    for (std::size_t index = 0; index < other.maps.size(); ++index)
-    {
-      const LatticePiece& piece = other.lattice.pieces[index];
-      const Box extent = boxOf(extentOf(piece.grid));
-      const Index3 offset = plus(offsetBetween(reference.grid, piece.grid), toLattice);
-      requireSameAxes(ofCells ? sizeOf(reference.grid, false) : extent.size, extent.size);
-      const Index3 move = minus(extent.movedBy(offset).origin, piece.all.origin);
-      auto& [place, map] =
-        held.emplace_back(heldPartOf(other.maps[index], piece, other.lattice.foreignBits()));
-      place.box = place.box.movedBy(move);
-      if (map && lattice.whole)
-      {
-        map = shift(*map, move);
-        outside += map->topology.voxels - within(map->topology, *lattice.whole).voxels;
-      }
-    }
-    if (!lattice.whole)
-    {
-      throw InputError("The blocks of Input tile no lattice, so Other must have the same blocks.");
-    }
-    outside = lattice.ranks.sum(outside);
-    if (settings_.overlay == sparse::Overlay::Union && outside > 0)
-    {
-      throw InputError(std::to_string(outside) +
-        " active voxels of Other lie outside the extent of "
-        "Input. Give the boxes of a single image as Input, and it will grow.");
-    }
-    std::vector<Place> places;
-    places.reserve(lattice.pieces.size());
-    for (const LatticePiece& piece : lattice.pieces)
-    {
-      places.push_back({ piece.all, rankOf(piece.grid) });
-    }
-    return fetch(held, places, lattice.ranks);
-  }
-
-  /// Those of each array on all pieces together.
+  /// Gives each channel the fill values that its array carries on any piece, the listed ones, and
+  /// the sentinels. Collective.
   void findMissingNumbers(Maps& maps) const
   {
     std::vector<sparse::Format> formats;
@@ -315,20 +338,26 @@ private:
         channels.emplace(std::tuple(format.name, format.type, format.components), &channel);
       }
     }
-    std::set<std::tuple<std::string, ScalarType, int>> kinds;
+    std::map<std::tuple<std::string, ScalarType, int>, std::set<double>> kinds;
     for (const sparse::Format& format : grids_.ranks().joined(formats))
     {
-      kinds.emplace(format.name, format.type, format.components);
+      kinds[{ format.name, format.type, format.components }].insert(
+        format.fills.begin(), format.fills.end());
     }
-    for (const auto& kind : kinds)
+    for (const auto& [kind, known] : kinds)
     {
       const auto [first, end] = channels.equal_range(kind);
       Sources values;
-      std::transform(first, end, std::back_inserter(values),
-        [](const auto& entry) { return std::make_shared<PlainSource>(entry.second->views()); });
-      const std::vector<double> fills =
-        missingNumbersOf(values, { std::get<1>(kind), {}, std::get<2>(kind) }, settings_.fills,
-          settings_.findsSentinels, grids_.ranks());
+      for (auto entry = first; entry != end; ++entry)
+      {
+        const sparse::Channel& channel = *entry->second;
+        for (const Components& views : { channel.views(), channel.format.backgroundViews() })
+        {
+          values.push_back(searchable(std::make_shared<PlainSource>(views)));
+        }
+      }
+      const Fills fills = settings_.missing->find(std::get<0>(kind), { known.begin(), known.end() },
+        values, { std::get<1>(kind), {}, std::get<2>(kind) }, grids_.ranks());
       std::for_each(first, end, [&](const auto& entry) { entry.second->format.fills = fills; });
     }
   }
@@ -340,6 +369,7 @@ private:
   bool isPaired_;
   Sides own_;
   Sides other_;
+  std::array<Inputs, 2> inputs_; // of the first grid, on its points and its cells
 };
 
 } // namespace
@@ -352,14 +382,30 @@ vtkMergeSparseBlocks::vtkMergeSparseBlocks()
   this->Boxes = BoxesAre::Kept;
 }
 
+int vtkMergeSparseBlocks::RequestUpdateExtent(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  // A composite would hand the extent of the first grid on to the sources of its blocks.
+  if (vtkInformation* other = inputs[1]->GetInformationObject(0))
+  {
+    other->Remove(vtkStreamingDemandDrivenPipeline::UPDATE_EXTENT());
+  }
+  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+}
+
 void vtkMergeSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
   if (this->Topology < 0 || this->Topology > static_cast<int>(sparse::Overlay::Difference))
   {
     throw InputError("Topology must be 'Union', 'Intersection' or 'Difference'.");
   }
+  if (this->EmptyVoxels < 0 || this->EmptyVoxels > static_cast<int>(vkern::EmptyVoxels::Zero))
+  {
+    throw InputError("EmptyVoxels must be 'Auto', 'Inactive' or 'Zero'.");
+  }
   const Settings settings{ static_cast<sparse::Overlay>(this->Topology),
-    operationOf(this->Operation), this->GetUsableBackend(), this->FillValues, this->AutoFill };
+    operationOf(this->Operation), static_cast<vkern::EmptyVoxels>(this->EmptyVoxels),
+    this->GetUsableBackend(), &this->GetMissingValues() };
   const bool givesBoxes = this->HasBoxes();
   vtkDataObject* volume = vtkDataObject::GetData(outputs);
   const Grids grids = copyVolume(vtkDataObject::GetData(inputs[0]), volume, this->GetRanks());

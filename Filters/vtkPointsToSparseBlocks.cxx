@@ -9,6 +9,7 @@
 #include "SparseVolume.h"
 #include "Table.h"
 #include "runtime/Overlaps.h"
+#include "sparse/ChannelValues.h"
 #include "sparse/PointRouting.h"
 
 #include <vtkCellData.h>
@@ -199,10 +200,17 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
   {
     bytes += row->values.bytes();
   }
-  sparse::BlockMap map;
-  sparse::runInSpace(backend, { bytes, sparse::kBinnedBytesPerCoreSecond },
-    partOf(progress, 1, 2, 4),
-    [&](Space space) { map = binIn(space, cloud, this->VoxelSize, operation, layout); });
+  const auto binAll = [&]
+  {
+    sparse::BlockMap binned;
+    sparse::runInSpace(backend, { bytes, sparse::kBinnedBytesPerCoreSecond },
+      partOf(progress, 1, 2, 4),
+      [&](Space space) { binned = binIn(space, cloud, this->VoxelSize, operation, layout); });
+    return binned;
+  };
+  const sparse::BlockMap map = operation == sparse::Operation::Sum
+    ? sumWithoutOverflow(cloud.arrays, binAll, ranks)
+    : binAll();
   const FillsByName fills = markMissingVoxels(
     map, cloud, operation, [&]
     { return binIn(Space::Host, cloud, this->VoxelSize, sparse::Operation::Min, layout); }, ranks);

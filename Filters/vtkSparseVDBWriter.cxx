@@ -4,6 +4,7 @@
 #include "Boxes.h"
 #include "Draft.h"
 #include "Lattice.h"
+#include "MissingValues.h"
 #include "Parallel.h"
 #include "SparseVolume.h"
 #include "VdbFile.h"
@@ -56,12 +57,12 @@ void addVolumes(
     for (const LatticePiece& piece : lattice.pieces)
     {
       std::optional<sparse::BlockMap> map;
-      if (const SparseForm form =
-            sparseFormOf(attributesOf(piece.grid, ofCells)->GetArray(array.name.c_str()),
-              piece.all.size, Backend::Cpu))
+      vtkDataArray* values = attributesOf(piece.grid, ofCells)->GetArray(array.name.c_str());
+      if (const SparseForm form = sparseFormOf(values, piece.all.size, Backend::Cpu))
       {
         sparse::Channel channel = form->channel(Backend::Auto);
         channel.format.name = array.name;
+        channel.format.fills = fillValuesOf(values);
         backgrounds.push_back(channel.format.background);
         map = sparse::shift({ form->topology(), { channel } },
           minus(piece.all.origin, form->topology().layout.domain.origin));
@@ -95,7 +96,7 @@ vtkStandardNewMacro(vtkSparseVDBWriter);
 
 void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
 {
-  data = vkern::volumeIn(data) ? vkern::volumeIn(data) : data;
+  data = vkern::requireCurrentVolumeIn(data) ? vkern::volumeIn(data) : data;
   const vkern::Grids grids = vkern::requireGrids(data, vkern::allRanks());
   if (!std::all_of(grids.begin(), grids.end(),
         [](vtkDataSet* grid) { return vtkImageData::SafeDownCast(grid); }))

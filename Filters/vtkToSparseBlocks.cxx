@@ -3,6 +3,7 @@
 #include "ArraySource.h"
 #include "Boxes.h"
 #include "Job.h"
+#include "MissingValues.h"
 #include "SparseVolume.h"
 #include "StockLimits.h"
 #include "Table.h"
@@ -10,6 +11,8 @@
 #include "runtime/Error.h"
 #include "runtime/Overlaps.h"
 #include "runtime/Pieces.h"
+#include "sparse/ChannelValues.h"
+#include "sparse/Column.h"
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
 
@@ -18,6 +21,7 @@
 #include <vtkObjectFactory.h>
 #include <vtkUnstructuredGrid.h>
 
+#include <cfloat>
 #include <cmath>
 #include <map>
 
@@ -33,21 +37,22 @@ constexpr int kFarthestDilation = 64;
 
 sparse::Tuple givenBackground(double value, const std::string& name, const Shape& shape)
 {
-  const bool fits = visit(shape.type,
-    [&](auto zero)
-    {
-      using Limits = std::numeric_limits<decltype(zero)>;
-      const bool isInRange = value >= static_cast<long double>(Limits::lowest()) &&
-        value <= static_cast<long double>(Limits::max());
-      return Limits::is_integer ? isInRange && value == std::floor(value)
-                                : isInRange || !std::isfinite(value);
-    });
+  const bool fits = isFloating(shape.type)
+    ? shape.type == ScalarType::Float64 || std::abs(value) <= FLT_MAX || !std::isfinite(value)
+    : sparse::holdsInteger(shape.type, value);
   if (!fits)
   {
     throw InputError("Background is " + toText(value) + ", which the type of array '" + name +
       "' cannot hold. Choose another, leave the array out, or switch AutoBackground on.");
   }
   return sparse::tupleOf(value, shape.type, shape.components);
+}
+
+bool isNearBackground(double value, const sparse::Format& format, double tolerance)
+{
+  const Components views = format.backgroundViews();
+  return std::any_of(views.begin(), views.end(), [&](const View& view)
+    { return std::abs(sparse::Column(view).read<double>(0) - value) <= tolerance; });
 }
 
 /// The work on the points or on the cells of all grids.
@@ -76,18 +81,24 @@ public:
       placed.push_back({ sourceFor(backend_, piece.array, piece.size),
         own.real.seenFrom(own.all.origin), own.all.origin });
     }
-    const Shape& shape = placed.front().values->shape();
-    const sparse::Format format{ array.name, shape.type, shape.components,
-      filter_.GetAutoBackground() ? sparse::mostCommonTuple(placed, lattice_.ranks)
-                                  : givenBackground(filter_.GetBackground(), array.name, shape) };
+    const sparse::Format& format = formats_.emplace_back(formatOf(array, placed));
     for (std::size_t index = 0; index < placed.size(); ++index)
     {
       Piece& piece = pieces_[indexOf(array.pieces[index])];
-      piece.arrays.push_back({ placed[index].values, format });
-      if (filter_.GetCriterion() != kByRange)
+      piece.arrays.push_back({ placed[index].values, formats_.size() - 1 });
+      if (filter_.GetCriterion() == kByRange)
       {
-        piece.criteria.push_back(
-          { placed[index].values, awayFromBackground(format, filter_.GetTolerance()) });
+        continue;
+      }
+      // No tolerance turns a value into a missing one, or a missing one into a value.
+      const double tolerance = hasMissingBackground(format) ? 0 : filter_.GetTolerance();
+      piece.criteria.push_back({ placed[index].values, awayFromBackground(format, tolerance) });
+      for (const double fill : format.fills)
+      {
+        if (tolerance > 0 && isNearBackground(fill, format, tolerance))
+        {
+          piece.criteria.push_back({ placed[index].values, inRange(format, fill, fill) });
+        }
       }
     }
   }
@@ -132,7 +143,7 @@ public:
     {
       for (const Array& array : pieces_[index].arrays)
       {
-        maps[index].channels.push_back({ array.format, {} });
+        maps[index].channels.push_back({ formats_[array.number], {} });
       }
     }
     return maps;
@@ -149,7 +160,7 @@ public:
       {
         if (lattice_.pieces[piece].isHere())
         {
-          gatherings.push_back({ piece, &array.format });
+          gatherings.push_back({ piece, array.number });
           sources.push_back(array.values);
         }
       }
@@ -157,18 +168,28 @@ public:
     runOnPieces(backend_, workloadsOf(sources), partOf(progress, 1, 1, 2),
       [&](std::size_t place, Backend chosen, const Progress& own)
       {
-        auto& [piece, format, form, measured] = gatherings[place];
-        const sparse::Topology& topology = maps[piece].topology;
-        form = std::make_shared<sparse::SparseArray>(
-          topology, gather(topology, *sources[place], *format, chosen, own, &measured));
-        measured.include(form->measureBackground());
+        auto& [piece, array, channel, measured] = gatherings[place];
+        channel =
+          gather(maps[piece].topology, *sources[place], formats_[array], chosen, own, &measured);
       });
-    for (const auto& [piece, format, form, measured] : gatherings)
+    const std::vector<sparse::Format> formats = finalFormatsOf(gatherings);
+    for (auto& [piece, array, channel, measured] : gatherings)
     {
+      const sparse::Format& format = formats[array];
+      channel = format.type == channel.format.type ? channel : converted(channel, format.type);
+      channel.format.background = format.background;
+      channel.format.fills.clear(); // the VTK array carries them
+      const auto form = std::make_shared<sparse::SparseArray>(maps[piece].topology, channel);
+      measured.include(form->measureBackground());
       vtkDataSetAttributes* attributes =
         attributesOf(lattice_.pieces[piece].grid, lattice_.isOfCells);
-      attributes->AddArray(
-        newSparseArray(form, measured, attributes->GetArray(format->name.c_str()), backend_));
+      const vtkSmartPointer<vtkDataArray> result =
+        newSparseArray(form, measured, attributes->GetArray(format.name.c_str()), backend_);
+      if (dropsAsMissing())
+      {
+        setFillValues(result, format.fills);
+      }
+      attributes->AddArray(result);
     }
   }
 
@@ -176,7 +197,7 @@ private:
   struct Array
   {
     std::shared_ptr<const Source> values;
-    sparse::Format format;
+    std::size_t number; // among the formats
   };
 
   struct Piece
@@ -189,12 +210,49 @@ private:
   struct Gathering
   {
     std::size_t piece;
-    const sparse::Format* format;
-    SparseForm form{};
+    std::size_t array;
+    sparse::Channel channel{};
     Comparison measured{};
   };
 
   std::size_t indexOf(const ArrayPiece& piece) const { return indices_.at(piece.attributes); }
+
+  bool dropsAsMissing() const
+  {
+    return filter_.GetCriterion() == kByRange && filter_.GetAutoBackground();
+  }
+
+  sparse::Format formatOf(const VolumeArray& array, const std::vector<vkern::Piece>& placed) const
+  {
+    const Shape& shape = placed.front().values->shape();
+    sparse::Format format{ array.name, shape.type, shape.components };
+    format.background = dropsAsMissing()
+      ? sparse::tupleOf(isFloating(shape.type) ? NAN : 0, shape.type, shape.components)
+      : filter_.GetAutoBackground()
+      ? sparse::mostCommonTuple(placed, lattice_.ranks, filter_.GetTolerance())
+      : givenBackground(filter_.GetBackground(), array.name, shape);
+    format.fills = fillsInType(fillValuesOf(array), shape.type);
+    return format;
+  }
+
+  /// Which fill value can mark the dropped voxels of an integer array depends on the kept ones.
+  std::vector<sparse::Format> finalFormatsOf(const std::vector<Gathering>& gatherings) const
+  {
+    std::vector<std::vector<const sparse::Channel*>> channels(formats_.size());
+    for (const Gathering& gathering : gatherings)
+    {
+      channels[gathering.array].push_back(&gathering.channel);
+    }
+    std::vector<sparse::Format> formats = formats_;
+    for (std::size_t array = 0; array < formats.size(); ++array)
+    {
+      if (dropsAsMissing() && !isFloating(formats[array].type))
+      {
+        formats[array] = withMissingBackground(formats[array], channels[array], lattice_.ranks);
+      }
+    }
+    return formats;
+  }
 
   sparse::Topology dilated(const sparse::Topology& topology) const
   {
@@ -251,6 +309,7 @@ private:
   vtkToSparseBlocks& filter_;
   Lattice lattice_;
   Backend backend_;
+  std::vector<sparse::Format> formats_;
   std::vector<Piece> pieces_;
   std::map<vtkDataSetAttributes*, std::size_t> indices_;
 };

@@ -28,7 +28,8 @@ public:
   ///@}
 
   ///@{
-  /// Whether each array's background is its most common value, and else what it is.
+  /// Whether each array's background is its most common value, or with a Range a missing value, and
+  /// else what it is.
   vtkSetMacro(AutoBackground, bool);
   vtkGetMacro(AutoBackground, bool);
   vtkSetMacro(Background, double);

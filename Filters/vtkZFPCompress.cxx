@@ -103,7 +103,7 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrang
 
   for (std::size_t piece = 0; piece < results.size(); ++piece)
   {
-    const auto& [source, comparison, coded] = results[piece];
+    const auto& [source, comparison, coded, rounding] = results[piece];
     if (!source)
     {
       continue;

@@ -49,17 +49,20 @@ add_library(VolumeKernelsCore STATIC
   sparse/BlockLayout.cxx
   sparse/BlockMap.cxx
   sparse/BrickStack.cxx
+  sparse/ChannelValues.cxx
   sparse/Compression.cxx
   sparse/Corners.cxx
   sparse/MapCpu.cxx
   sparse/MapExchange.cxx
   sparse/MapOperations.cxx
   sparse/PointRouting.cxx
+  sparse/Rounding.cxx
   sparse/Selector.cxx
   sparse/SparseArray.cxx
   sparse/Sparsify.cxx
   sparse/Storage.cxx
   sparse/Topology.cxx
+  sparse/VolumeMerge.cxx
   sparse/WholeBricks.cxx
   zfp/BitCopy.cxx
   zfp/Chunks.cxx

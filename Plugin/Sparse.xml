@@ -15,7 +15,8 @@
         default_values="1">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Take each array's most common value as its background.
+          Take each array's most common value as its background. With a Range, the dropped voxels
+          are missing instead: NaN, or a fill value in an integer array.
         </Documentation>
       </IntVectorProperty>
 
@@ -293,7 +294,22 @@
           <Entry value="4" text="Last"/>
         </EnumerationDomain>
         <Documentation>
-          How the two values merge where a voxel is active in both. Last takes Other's.
+          How the two values of a voxel merge. An inactive voxel counts with its background, and a
+          missing value gives way. Last pastes the voxels of Other that are not empty over Input.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="EmptyVoxels" command="SetEmptyVoxels" number_of_elements="1"
+        default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="Inactive"/>
+          <Entry value="2" text="Zero"/>
+        </EnumerationDomain>
+        <Documentation>
+          Which voxels hold nothing, for Intersection, Difference and Last. Auto takes the zeros of
+          a mask and otherwise the inactive voxels, and gives an error where a background may be
+          data.
         </Documentation>
       </IntVectorProperty>
 
@@ -314,14 +330,24 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="CarriedFills" command="SetCarriedFills" number_of_elements="1"
+        default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Also take as missing the fill values that an array carries from a file or an earlier filter.
+        </Documentation>
+      </IntVectorProperty>
+
       <PropertyGroup label="Merging">
         <Property name="Input"/>
         <Property name="Topology"/>
         <Property name="Operation"/>
+        <Property name="EmptyVoxels"/>
       </PropertyGroup>
       <PropertyGroup label="Fill Values">
         <Property name="FillValues"/>
         <Property name="AutoFill"/>
+        <Property name="CarriedFills"/>
       </PropertyGroup>
 
       <Hints>

@@ -1,5 +1,7 @@
 #include "sparse/BlockMap.h"
 
+#include "sparse/Column.h"
+
 namespace vkern::sparse
 {
 
@@ -18,6 +20,25 @@ Tuple tupleOf(double value, ScalarType type, int components)
 Components Format::backgroundViews() const
 {
   return interleaved(const_cast<std::byte*>(background.data()), shapeOf(1));
+}
+
+bool Format::isMissing(double value) const
+{
+  return std::isnan(value) || std::find(fills.begin(), fills.end(), value) != fills.end();
+}
+
+bool hasZeroBackground(const Format& format)
+{
+  const Components views = format.backgroundViews();
+  return std::all_of(
+    views.begin(), views.end(), [](const View& view) { return Column(view).read<double>(0) == 0; });
+}
+
+bool hasMissingBackground(const Format& format)
+{
+  const Components views = format.backgroundViews();
+  return std::all_of(views.begin(), views.end(),
+    [&](const View& view) { return format.isMissing(Column(view).read<double>(0)); });
 }
 
 Channel Channel::allocate(Format format, Space space, Index voxels)

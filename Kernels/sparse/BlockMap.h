@@ -31,8 +31,15 @@ struct Format
   Shape shapeOf(Index voxels) const { return { type, { voxels, 1, 1 }, components }; }
   Components backgroundViews() const;
 
+  /// Tells whether the value is NaN or one of `fills`.
+  bool isMissing(double value) const;
+
   auto fields() { return std::tie(name, type, components, background, fills); }
 };
+
+/// Each tells whether all components of the background are so.
+bool hasZeroBackground(const Format& format);
+bool hasMissingBackground(const Format& format);
 
 /// One array of a map.
 struct Channel

@@ -1,6 +1,8 @@
 #include "sparse/Compression.h"
 
 #include "sparse/BrickStack.h"
+#include "sparse/MapOperations.h"
+#include "sparse/Rounding.h"
 #include "sparse/SparseArray.h"
 #include "sparse/Sparsify.h"
 #include "sparse/WholeBricks.h"
@@ -12,65 +14,107 @@ namespace vkern::sparse
 namespace
 {
 
-/// A sparse array on its way through the codec: as bricks if they are at least half full, where
-/// ZFP gains from all three axes, and otherwise as the row of its values.
-class Passage
+using Arrays = std::vector<std::optional<BlankedArray>>;
+
+/// Returns each piece that is sparse and here, in the indices of the lattice if there is one.
+Arrays sparseArraysOf(
+  const std::vector<zfp::Piece>& pieces, const std::vector<zfp::Footprint>& footprints)
 {
-public:
-  Passage(const SparseArray& array, const Blanks& blanks, const std::optional<WholeBricks>& whole)
-    : array_(array)
-    , bits_(blanks.bits)
+  Arrays arrays(pieces.size());
+  for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    const Topology& topology = array.topology();
-    if (BrickStack stack(topology);
-      whole ? whole->areWorthStacking : 2 * topology.voxels >= stack.bricks() * BrickStack::kVoxels)
+    auto array = std::dynamic_pointer_cast<const SparseArray>(pieces[index].source);
+    if (!array)
     {
-      stack_ = std::move(stack);
+      continue;
     }
-    if (blanks.flags)
+    const Index3 origin = array->topology().layout.domain.origin;
+    if (!footprints.empty() && origin != footprints[index].all.origin)
     {
-      const Format bytes{ "", ScalarType::UInt8 };
-      const PlainSource dense(blanks.flagsOf(array.shape().size));
-      const Channel active = gather(topology, dense, bytes, Backend::Cpu);
-      const auto flags = arranged(std::make_shared<PlainSource>(active.views()));
-      flags_ = { Space::Host, flags->shape().bytes() };
-      flags->expand(
-        { {}, flags->shape().size }, interleaved(flags_.data(), flags->shape()), Backend::Cpu);
+      const BlockMap moved = shift({ array->topology(), { array->channel(Backend::Auto) } },
+        minus(footprints[index].all.origin, origin));
+      array = std::make_shared<SparseArray>(moved.topology, moved.channels.front());
+    }
+    BlankedArray& own = arrays[index].emplace(BlankedArray{ array });
+    if (const Blanks& blanks = pieces[index].blanks; blanks.flags)
+    {
+      own.bits = blanks.bits;
+      own.flags = gather(array->topology(), PlainSource(blanks.flagsOf(array->shape().size)),
+        { "flags", ScalarType::UInt8, 1, Tuple(1) }, Backend::Cpu);
     }
   }
+  return arrays;
+}
 
-  zfp::Piece toCode() const { return { arranged(array_.values()), { flags_.data(), bits_ } }; }
+/// Returns the array with other values. They are kept plain if coding has made them no smaller.
+std::shared_ptr<const Source> withValues(
+  const SparseArray& array, const std::shared_ptr<const Source>& values, Backend backend)
+{
+  const auto coded = std::make_shared<SparseArray>(array.topology(), array.format(), values);
+  return values->storedBytes() < values->shape().bytes()
+    ? coded
+    : std::make_shared<SparseArray>(array.topology(), coded->channel(backend));
+}
 
-  CompressedPiece resultOf(const zfp::CompressedPiece& coded) const
+/// Puts `coded` in the place of the array's values, as bricks if `isStacked`.
+CompressedPiece resultOf(
+  const SparseArray& array, const zfp::CompressedPiece& coded, bool isStacked)
+{
+  const std::shared_ptr<const Source> values =
+    isStacked ? BrickStack(array.topology()).unstacked(coded.array) : coded.array;
+  CompressedPiece result{ withValues(array, values, coded.backend), coded.comparison, coded };
+  if (isStacked) // whose padding the codec has measured too
   {
-    const auto values = stack_ ? stack_->unstacked(coded.array) : coded.array;
-    CompressedPiece result{ std::make_shared<SparseArray>(
-                              array_.topology(), array_.format(), values),
-      coded.comparison, coded };
-    if (stack_) // whose padding the codec has measured too
+    result.comparison = compare(*array.values(), *values);
+    for (int component = 0; component < array.format().components; ++component)
     {
-      result.comparison = compare(*array_.values(), *values);
-      for (int component = 0; component < array_.format().components; ++component)
-      {
-        result.comparison.components[component].original =
-          coded.comparison.components[component].original;
-      }
+      result.comparison.components[component].original =
+        coded.comparison.components[component].original;
     }
-    result.comparison.include(array_.measureBackground());
-    return result;
   }
+  result.comparison.include(array.measureBackground());
+  return result;
+}
 
-private:
-  std::shared_ptr<const Source> arranged(const std::shared_ptr<const Source>& row) const
+/// Returns a piece that the codec skips.
+zfp::Piece standInFor(const zfp::Piece& piece)
+{
+  return { std::make_shared<RemoteSource>(piece.source->shape(), 0) };
+}
+
+/// Rounds the rows of the sparse arrays, and codes them losslessly. `toCode` has those rows, and is
+/// left with the other pieces.
+void compressRounded(const Arrays& arrays, std::vector<zfp::Piece>& toCode,
+  const Rounding& rounding, Backend backend, const Progress& progress,
+  std::vector<CompressedPiece>& results)
+{
+  std::vector<std::size_t> indices;
+  std::vector<zfp::Piece> rows;
+  std::vector<Comparison> errors;
+  for (std::size_t index = 0; index < arrays.size(); ++index)
   {
-    return stack_ ? stack_->stacked(row) : row;
+    if (const std::optional<BlankedArray>& own = arrays[index]; own && !results[index].source)
+    {
+      const Channel rounded =
+        rounding.apply(own->array->channel(backend), own->blanks(), errors.emplace_back());
+      indices.push_back(index);
+      rows.push_back({ SparseArray(own->array->topology(), rounded).values() });
+      toCode[index] = standInFor(toCode[index]);
+    }
   }
-
-  const SparseArray& array_;
-  std::optional<BrickStack> stack_;
-  Storage<std::uint8_t> flags_;
-  std::uint8_t bits_;
-};
+  zfp::Request lossless{ zfp::Mode::Lossless };
+  lossless.findsSentinels = false;
+  const std::vector<zfp::CompressedPiece> coded = zfp::compress(rows, lossless, backend, progress);
+  for (std::size_t row = 0; row < rows.size(); ++row)
+  {
+    zfp::CompressedPiece own = coded[row];
+    own.comparison = errors[row];
+    own.fills = rounding.guards().front().fills;
+    CompressedPiece& result = results[indices[row]];
+    result = resultOf(*arrays[indices[row]].value_or(BlankedArray()).array, own, false);
+    result.rounding = rounding.guards();
+  }
+}
 
 } // namespace
 
@@ -85,41 +129,44 @@ std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
   zfp::Arrangement arrangement)
 {
   std::vector<CompressedPiece> results(pieces.size());
-  std::vector<std::optional<Passage>> passages(pieces.size());
   std::vector<zfp::Piece> toCode = pieces;
-  const auto isSparse = [](const zfp::Piece& piece)
-  { return dynamic_cast<const SparseArray*>(piece.source.get()); };
-  std::optional<WholeBricks> whole;
-  if (arrangement.ranks.any(std::any_of(pieces.begin(), pieces.end(), isSparse)))
+  const Arrays arrays = sparseArraysOf(pieces, arrangement.footprints);
+  std::optional<WholeBricks> bricks;
+  if (arrangement.ranks.any(std::any_of(
+        arrays.begin(), arrays.end(), [](const auto& array) { return array.has_value(); })))
   {
-    whole = wholeBricksOf(pieces, arrangement);
+    bricks = wholeBricksOf(pieces, arrays, arrangement);
     arrangement.footprints.clear();
-  }
-  for (std::size_t index = 0; index < pieces.size(); ++index)
-  {
-    const std::shared_ptr<const Source>& source = pieces[index].source;
-    const auto* array = dynamic_cast<const SparseArray*>(source.get());
-    if (array && array->topology().voxels == 0)
+    for (std::size_t index = 0; index < pieces.size(); ++index)
     {
-      results[index] = { source, array->measure() };
-      toCode[index] = { std::make_shared<RemoteSource>(source->shape(), 0) }; // is skipped
+      if (const std::optional<BlankedArray>& own = arrays[index];
+        own && own->array->topology().voxels == 0)
+      {
+        results[index] = { own->array, own->array->measure() };
+        toCode[index] = standInFor(pieces[index]);
+      }
+      else if (own)
+      {
+        toCode[index] =
+          bricks ? bricks->stacks[index] : zfp::Piece{ own->array->values(), own->blanks() };
+      }
     }
-    else if (array)
+    if (!bricks)
     {
-      const Passage& passage = passages[index].emplace(*array, pieces[index].blanks, whole);
-      toCode[index] = whole && whole->areWorthStacking
-        ? zfp::Piece{ whole->stacks[index], {}, whole->sample }
-        : passage.toCode();
+      if (const Rounding rounding(toCode, request, arrangement.ranks); !rounding.guards().empty())
+      {
+        compressRounded(arrays, toCode, rounding, backend, progress, results);
+      }
     }
   }
   const std::vector<zfp::CompressedPiece> coded =
     zfp::compress(toCode, request, backend, progress, arrangement);
   for (std::size_t index = 0; index < coded.size(); ++index)
   {
-    if (const std::optional<Passage>& passage = passages[index]; coded[index].array)
+    if (const std::optional<BlankedArray>& own = arrays[index]; coded[index].array)
     {
-      results[index] = passage
-        ? passage->resultOf(coded[index])
+      results[index] = own
+        ? resultOf(*own->array, coded[index], bricks.has_value())
         : CompressedPiece{ coded[index].shown, coded[index].comparison, coded[index] };
     }
   }

@@ -1,4 +1,5 @@
 #include "sparse/Binning.h"
+#include "sparse/DenseCombining.h"
 #include "sparse/Dilation.h"
 #include "sparse/Overlaying.h"
 

@@ -1,5 +1,5 @@
 // What MapCpu.cxx and MapGpu.cu give to the rest. Both compile the same definitions, which stand in
-// Binning.h, Overlaying.h and Dilation.h.
+// Binning.h, Overlaying.h, DenseCombining.h and Dilation.h.
 #pragma once
 
 #include "runtime/Error.h"
@@ -14,6 +14,27 @@ struct Placed
 {
   const Channel* channel = nullptr;
   const Index* places = nullptr;
+};
+
+/// One array of one grid, as its dense volume has it at the voxels of another topology.
+struct DenseOperand
+{
+  Placed active{};
+
+  /// A tuple for each box in which the grid has the array. Null if there is none.
+  const Channel* backgrounds = nullptr;
+
+  /// For each voxel the number of its box, or kAbsent. Null if all lie in the first.
+  const int* covers = nullptr;
+};
+
+struct DenseCombination
+{
+  Channel channel;
+  bool exceedsFloat32 = false;
+
+  /// Whether a result equals a fill value, or a missing integer has no fill value.
+  bool needsOtherFill = false;
 };
 
 template <Space In>
@@ -31,6 +52,15 @@ struct MapKernels
   /// Where neither has a value, the result has its background.
   static Channel combine(const Format& format, Index voxels, const Placed& first,
     const Placed& second, Operation operation);
+
+  /// For each active voxel the number of the first box that holds it. It is kAbsent if there is
+  /// none, or the voxel is blanked.
+  static Storage<int> coversOf(
+    const Topology& topology, const std::vector<Box>& boxes, const Topology& blanked);
+
+  /// Follows the rules of VolumeMerge.
+  static DenseCombination combineDense(const Format& format, bool isZeroOutside, Index voxels,
+    const DenseOperand& first, const DenseOperand& second, Operation operation);
 
   /// By at most a block's side.
   static Topology dilate(const Topology& topology, int axis, int below, int above);

@@ -23,36 +23,6 @@ ScalarType commonTypeOf(ScalarType first, ScalarType second)
   return isFloating(first) || isFloating(second) ? ScalarType::Float64 : ScalarType::Int64;
 }
 
-Format converted(const Format& format, ScalarType type)
-{
-  Format result = format;
-  if (type != format.type)
-  {
-    result.type = type;
-    result.background = tupleOf(0, type, format.components);
-    for (int component = 0; component < format.components; ++component)
-    {
-      const Column from(format.backgroundViews()[component]);
-      const Column to(result.backgroundViews()[component]);
-      isFloating(type) ? to.write(0, from.read<double>(0)) : to.write(0, from.read<Index>(0));
-    }
-  }
-  return result;
-}
-
-Format mergedFormatOf(const Format& first, const Format& second, Operation operation)
-{
-  if (first.components != second.components)
-  {
-    throw InputError("Array '" + first.name + "' has " + std::to_string(first.components) +
-      " components in one grid and " + std::to_string(second.components) +
-      " in the other. Rename it in one of them.");
-  }
-  Format format = converted(first, resultTypeOf(commonTypeOf(first.type, second.type), operation));
-  format.fills.insert(format.fills.end(), second.fills.begin(), second.fills.end());
-  return format;
-}
-
 void requireAlike(const Topology& first, const Topology& second)
 {
   if (first.layout.side() != second.layout.side())
@@ -93,6 +63,37 @@ ScalarType resultTypeOf(ScalarType type, Operation operation)
   }
   const bool widens = operation == Operation::Sum && !isFloating(type) && sizeOf(type) < 8;
   return widens ? ScalarType::Int64 : type;
+}
+
+Format converted(const Format& format, ScalarType type)
+{
+  Format result = format;
+  result.type = type;
+  if (type != format.type && !format.background.empty())
+  {
+    result.background = tupleOf(0, type, format.components);
+    for (int component = 0; component < format.components; ++component)
+    {
+      const Column from(format.backgroundViews()[component]);
+      const Column to(result.backgroundViews()[component]);
+      isFloating(type) ? to.write(0, from.read<double>(0)) : to.write(0, from.read<Index>(0));
+    }
+  }
+  return result;
+}
+
+Format mergedFormatOf(const Format& first, const Format& second, Operation operation)
+{
+  if (first.components != second.components)
+  {
+    throw InputError("Array '" + first.name + "' has " + std::to_string(first.components) +
+      " components in one grid and " + std::to_string(second.components) +
+      " in the other. Rename it in one of them.");
+  }
+  Format format = converted(first, resultTypeOf(commonTypeOf(first.type, second.type), operation));
+  std::copy_if(second.fills.begin(), second.fills.end(), std::back_inserter(format.fills),
+    [&](double fill) { return !first.isMissing(fill); });
+  return format;
 }
 
 void requireBinnable(Index points)
@@ -239,6 +240,21 @@ Topology within(const Topology& topology, const Box& domain)
     topology.space() == Space::Host ? blocksTouching(topology, domain) : topology;
   return withKernels(near.space(), [&](auto kernels)
     { return kernels.overlaid(near, Topology(near.layout), Overlay::Union, domain); });
+}
+
+Topology allVoxelsOf(const BlockLayout& layout)
+{
+  const Index blocks = layout.domain.isEmpty() ? 0 : product(layout.blocks.size);
+  std::vector<MaskWord> masks;
+  masks.reserve(blocks * layout.words());
+  for (Key key = 0; key < blocks; ++key)
+  {
+    for (int word = 0; word < layout.words(); ++word)
+    {
+      masks.push_back(layout.bitsIn(layout.domain, layout.cornerOf(key), word));
+    }
+  }
+  return MapKernels<Space::Host>::compact(layout, blocks, nullptr, masks.data());
 }
 
 Topology unblanked(const Topology& topology, const Blanks& blanks)

@@ -22,6 +22,13 @@ enum class Operation : std::uint8_t
 /// Floats keep their type. Integer sums widen to 64 bits, and integer means are doubles.
 ScalarType resultTypeOf(ScalarType type, Operation operation);
 
+/// Returns the format with the same background, if it has one, in a type that holds it.
+Format converted(const Format& format, ScalarType type);
+
+/// Returns `first` in the type of the result, and with the fill values of both. Throws InputError
+/// if they differ in their number of components.
+Format mergedFormatOf(const Format& first, const Format& second, Operation operation);
+
 enum class Overlay : std::uint8_t
 {
   Union,
@@ -71,6 +78,7 @@ BlockMap bin(const Points& points, const std::vector<Attribute>& attributes, Ope
 
 /// On the hull of both domains, which have one block size. Channels pair up by name, and keep the
 /// background that they have in `first`. Only where a voxel is active in both do values combine.
+/// VolumeMerge also counts the backgrounds.
 BlockMap merge(const BlockMap& first, const BlockMap& second, Overlay overlay, Operation operation);
 Topology merge(const Topology& first, const Topology& second, Overlay overlay);
 
@@ -89,6 +97,9 @@ BlockMap relay(const BlockMap& map, const Topology& topology);
 
 /// On another domain, without the voxels outside it.
 Topology within(const Topology& topology, const Box& domain);
+
+/// Returns a topology on the host in which every voxel of the domain is active.
+Topology allVoxelsOf(const BlockLayout& layout);
 
 /// Without the voxels that are blanked. There is a flag for each voxel of the domain.
 Topology unblanked(const Topology& topology, const Blanks& blanks);

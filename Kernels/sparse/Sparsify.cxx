@@ -104,9 +104,32 @@ std::vector<Index3> sampleOf(const Box& box)
   return voxels;
 }
 
+/// Returns how many of the counted tuples lie within `tolerance` of `centre` in every component.
+int countNear(
+  const std::map<Tuple, int>& counts, const Tuple& centre, const Shape& one, double tolerance)
+{
+  const auto componentOf = [&](const Tuple& tuple, int component)
+  {
+    return Column(interleaved(const_cast<std::byte*>(tuple.data()), one)[component])
+      .read<double>(0);
+  };
+  int near = 0;
+  for (const auto& [tuple, times] : counts)
+  {
+    bool isNear = true;
+    for (int component = 0; component < one.components; ++component)
+    {
+      isNear &=
+        std::abs(componentOf(tuple, component) - componentOf(centre, component)) <= tolerance;
+    }
+    near += isNear ? times : 0;
+  }
+  return near;
+}
+
 } // namespace
 
-Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks)
+Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks, double tolerance)
 {
   const Shape one = pieces.front().values->shape().withSize({ 1, 1, 1 });
   Sources voxels;
@@ -135,7 +158,8 @@ Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks)
   if (counts.empty()) // the pieces are specks in their box, or nothing of them counts
   {
     const Piece& first = pieces.front();
-    return mostCommonTuple({ { first.values, { {}, first.values->shape().size } } }, ranks);
+    return mostCommonTuple(
+      { { first.values, { {}, first.values->shape().size } } }, ranks, tolerance);
   }
 
   std::vector<std::pair<double, Tuple>> tied;
@@ -149,7 +173,18 @@ Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks)
     }
   }
   std::sort(tied.begin(), tied.end());
-  return tied[(tied.size() - 1) / 2].second;
+  const Tuple& common = tied[(tied.size() - 1) / 2].second;
+  if (tolerance > 0)
+  {
+    Tuple zero(common.size());
+    const int near = countNear(counts, common, one, tolerance);
+    const bool isNoise = most == 1 || 2 * most <= near;
+    if (isNoise && 2 * countNear(counts, zero, one, tolerance) >= std::max(near, 1))
+    {
+      return zero;
+    }
+  }
+  return common;
 }
 
 Workload workloadOf(const std::vector<Criterion>& criteria)

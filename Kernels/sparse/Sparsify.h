@@ -16,8 +16,10 @@ struct Criterion
 };
 
 /// The most common tuple in a fixed sample of the box around all pieces, and of several that are
-/// equally common the median. The sample does not depend on how the box is split.
-Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks = {});
+/// equally common the median. The sample does not depend on how the box is split. Where that tuple
+/// is only a sample of noise within `tolerance`, and zero is near about as many, it returns zero.
+Tuple mostCommonTuple(
+  const std::vector<Piece>& pieces, const Ranks& ranks = {}, double tolerance = 0);
 
 Workload workloadOf(const std::vector<Criterion>& criteria);
 

@@ -1,6 +1,7 @@
 #include "sparse/WholeBricks.h"
 
 #include "measure/Fingerprint.h"
+#include "runtime/Conversion.h"
 #include "runtime/Overlaps.h"
 #include "sparse/BrickStack.h"
 #include "sparse/MapExchange.h"
@@ -16,25 +17,30 @@ namespace
 constexpr Index kSide = BrickStack::kSide;
 constexpr std::size_t kSampledBricks = 1024;
 
-using Arrays = std::vector<const SparseArray*>; // null for another rank's
+using Arrays = std::vector<std::optional<BlankedArray>>;
 
-bool areAlike(
-  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::Arrangement& arrangement)
+bool areAlike(const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const Ranks& ranks)
 {
-  const std::vector<zfp::Footprint>& footprints = arrangement.footprints;
   std::vector<Index> sides;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    if (const SparseArray* array = arrays[index]; pieces[index].source->rank() == kHere)
+    if (const std::optional<BlankedArray>& own = arrays[index];
+      pieces[index].source->rank() == kHere)
     {
-      const bool fits = array && !pieces[index].blanks.flags &&
-        (footprints.empty() ? pieces.size() == 1
-                            : array->topology().layout.domain == footprints[index].all);
-      sides.push_back(fits ? array->grain() : 0);
+      sides.push_back(own ? own->array->grain() : 0);
     }
   }
-  sides = arrangement.ranks.joined(sides);
+  sides = ranks.joined(sides);
   return sides.front() > 0 && std::equal(sides.begin() + 1, sides.end(), sides.begin());
+}
+
+/// Returns the values as a channel without a name, and the flags if there are any.
+BlockMap mapOf(const BlankedArray& own)
+{
+  BlockMap map{ own.array->topology(), { own.array->channel(Backend::Auto) } };
+  map.channels.front().format.name.clear();
+  map.channels.insert(map.channels.end(), own.bits != 0 ? 1 : 0, own.flags);
+  return map;
 }
 
 Box bricksAround(Box box)
@@ -57,10 +63,9 @@ std::vector<std::optional<BlockMap>> widened(
   {
     const auto& [all, real, owned] = arrangement.footprints[index];
     HeldMap& own = held.emplace_back(HeldMap{ { real, pieces[index].source->rank() } });
-    if (arrays[index])
+    if (const std::optional<BlankedArray>& array = arrays[index])
     {
-      own.map = { arrays[index]->topology(), { arrays[index]->channel(Backend::Auto) } };
-      own.map->channels.front().format.name.clear();
+      own.map = mapOf(*array);
     }
     for (const Box& rim : without({ bricksAround(all) }, all))
     {
@@ -186,62 +191,76 @@ Index surplusIn(const Topology& topology, const std::vector<Box>& owned, const B
 } // namespace
 
 std::optional<WholeBricks> wholeBricksOf(
-  const std::vector<zfp::Piece>& pieces, const zfp::Arrangement& arrangement)
+  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::Arrangement& arrangement)
 {
-  Arrays arrays;
-  for (const zfp::Piece& piece : pieces)
-  {
-    arrays.push_back(dynamic_cast<const SparseArray*>(piece.source.get()));
-  }
-  if (!areAlike(pieces, arrays, arrangement))
+  const auto& [ranks, footprints] = arrangement;
+  const bool isTiled = !footprints.empty();
+  if (isTiled && !areAlike(pieces, arrays, ranks))
   {
     return std::nullopt;
   }
-  const auto& [ranks, footprints] = arrangement;
-  const auto maps = footprints.empty() ? std::vector<std::optional<BlockMap>>(1)
-                                       : widened(pieces, arrays, arrangement);
+  const auto maps = isTiled ? widened(pieces, arrays, arrangement)
+                            : std::vector<std::optional<BlockMap>>(pieces.size());
   const Box whole = boundsOf(boxesOf(footprints, &zfp::Footprint::real));
   Index surplus = 0;
+  unsigned bits = 0;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    if (const std::optional<BlockMap>& map = maps[index])
+    if (const std::optional<BlankedArray>& own = arrays[index])
     {
-      surplus += surplusIn(map->topology, footprints[index].owned, whole);
-    }
-    else if (const SparseArray* alone = arrays[index])
-    {
-      surplus +=
-        alone->topology().voxels - BrickStack(alone->topology()).bricks() * BrickStack::kVoxels / 2;
+      const Topology& alone = own->array->topology();
+      const std::optional<BlockMap>& map = maps[index];
+      surplus += map ? surplusIn(map->topology, footprints[index].owned, whole)
+                     : alone.voxels - BrickStack(alone).bricks() * BrickStack::kVoxels / 2;
+      bits |= own->bits;
     }
   }
   if (ranks.sum(surplus) < 0)
   {
-    return WholeBricks();
+    return std::nullopt;
   }
+  bits = ranks.bitsOfAny(bits);
 
-  WholeBricks bricks{ true, Sources(pieces.size()) };
+  WholeBricks bricks{ std::vector<zfp::Piece>(pieces.size()) };
+  const bool sharesTolerance = isTiled || pieces.size() == 1;
   Sampler sampler(pieces.front().source->shape());
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    if (!arrays[index] || arrays[index]->topology().voxels == 0)
+    const std::optional<BlankedArray>& own = arrays[index];
+    if (!own || own->array->topology().voxels == 0)
     {
       continue;
     }
-    const BrickStack own(arrays[index]->topology());
-    if (const std::optional<BlockMap>& map = maps[index])
+    const BrickStack ownStack(own->array->topology());
+    const std::optional<BlockMap>& map = maps[index];
+    const BlockMap filled = map ? relay(*map, ownStack.shareOf(map->topology))
+                                : BlockMap{ own->array->topology(),
+                                    std::vector<Channel>(own->bits != 0 ? 1 : 0, own->flags) };
+    const BrickStack stack = map ? BrickStack(filled.topology) : ownStack;
+    const auto rowOf = [&](const Channel& channel)
+    { return SparseArray(filled.topology, channel).values(); };
+    zfp::Piece& piece = bricks.stacks[index];
+    piece.source = stack.stacked(map ? rowOf(*filled.find("")) : own->array->values());
+    if (const Channel* flags = filled.find("flags"))
     {
-      const BlockMap filled = relay(*map, own.shareOf(map->topology));
-      bricks.stacks[index] =
-        BrickStack(filled.topology)
-          .stacked(SparseArray(filled.topology, filled.channels.front()).values());
+      const std::shared_ptr<const Source> stacked = stack.stacked(rowOf(*flags));
+      const Shape& shape = stacked->shape();
+      std::uint8_t* memory = bricks.flags.emplace_back(Space::Host, shape.bytes()).data();
+      stacked->expand({ {}, shape.size }, interleaved(memory, shape), Backend::Cpu);
+      piece.blanks = { memory, static_cast<std::uint8_t>(bits) };
     }
-    else
+    if (const ScalarType type = piece.source->shape().type; sharesTolerance)
     {
-      bricks.stacks[index] = own.stacked(arrays[index]->values());
+      sampler.add(ownStack,
+        *vkern::converted(piece.source, type, isFloating(type) ? piece.blanks : Blanks{}));
     }
-    sampler.add(own, *bricks.stacks[index]);
   }
-  bricks.sample = std::make_shared<zfp::Piece>(zfp::Piece{ sampler.ofAll(ranks) });
+  const auto sample =
+    sharesTolerance ? std::make_shared<zfp::Piece>(zfp::Piece{ sampler.ofAll(ranks) }) : nullptr;
+  for (zfp::Piece& piece : bricks.stacks)
+  {
+    piece.whole = sample;
+  }
   return bricks;
 }
 

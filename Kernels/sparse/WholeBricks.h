@@ -8,20 +8,33 @@
 namespace vkern::sparse
 {
 
-struct WholeBricks
+/// A sparse array, and the ghost flags of its active voxels if it has any blanked entries.
+struct BlankedArray
 {
-  /// Whether the bricks of the whole are at least half full.
-  bool areWorthStacking = false;
+  std::shared_ptr<const SparseArray> array;
+  Channel flags{};
+  std::uint8_t bits = 0; // of the flags, which mark a voxel as blanked
 
-  /// If so, for each piece that is here: its stack, with what the neighbours have of its bricks.
-  Sources stacks{};
-
-  /// And some bricks of the whole, for choosing a tolerance.
-  std::shared_ptr<const zfp::Piece> sample{};
+  /// Returns the blanks of the row of active values.
+  Blanks blanks() const
+  {
+    return { reinterpret_cast<const std::uint8_t*>(flags.values.data()), bits };
+  }
 };
 
-/// Nothing unless all pieces are sparse in one way, have no blanks, and are one or tile a lattice.
-std::optional<WholeBricks> wholeBricksOf(
-  const std::vector<zfp::Piece>& pieces, const zfp::Arrangement& arrangement);
+struct WholeBricks
+{
+  /// For each sparse piece that is here: its stack, with what the neighbours have of its bricks.
+  std::vector<zfp::Piece> stacks;
+
+  /// The memory behind the blanks of the stacks.
+  std::vector<Storage<std::uint8_t>> flags{};
+};
+
+/// `arrays` has an entry for each of `pieces` that is sparse and here. Returns nothing if the
+/// bricks are under half full, or if pieces that tile a lattice are not all sparse with one block
+/// size. Collective.
+std::optional<WholeBricks> wholeBricksOf(const std::vector<zfp::Piece>& pieces,
+  const std::vector<std::optional<BlankedArray>>& arrays, const zfp::Arrangement& arrangement);
 
 } // namespace vkern::sparse

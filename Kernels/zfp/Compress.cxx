@@ -140,6 +140,21 @@ public:
     return results;
   }
 
+  std::vector<Guard> guards()
+  {
+    std::vector<Guard> all;
+    if (!isLossless_)
+    {
+      finder_.search();
+      surveys_ = finder_.surveys();
+      for (int component = 0; component < shape_.components; ++component)
+      {
+        all.push_back(guardOf(component));
+      }
+    }
+    return all;
+  }
+
 private:
   void chooseType(bool isLossless)
   {
@@ -383,6 +398,12 @@ std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Re
 {
   return pieces.empty() ? std::vector<CompressedPiece>{}
                         : Compressor(pieces, request, backend, progress, arrangement).run();
+}
+
+std::vector<Guard> guardsOf(
+  const std::vector<Piece>& pieces, const Request& request, const Ranks& ranks)
+{
+  return Compressor(pieces, request, Backend::Cpu, {}, { ranks }).guards();
 }
 
 } // namespace vkern::zfp

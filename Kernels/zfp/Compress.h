@@ -80,4 +80,9 @@ struct Arrangement
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Request& request,
   Backend backend, const Progress& progress = {}, const Arrangement& arrangement = {});
 
+/// Returns what compress() would promise for each component, or nothing if it would be lossless.
+/// Collective.
+std::vector<Guard> guardsOf(
+  const std::vector<Piece>& pieces, const Request& request, const Ranks& ranks);
+
 } // namespace vkern::zfp

@@ -155,6 +155,56 @@ class Sparse(ranks.TestCase):
                 )
                 self.assert_pieces(output(merged), split, expected)
 
+    def test_masks_and_backgrounds_that_are_not_zero(self):
+        random = np.random.default_rng(0)
+        first, second = ((random.random((*SHAPE, 1)) < p).astype(np.uint8) for p in (0.3, 0.55))
+        split = Split(SHAPE, {"v": first}, ghosts=1)
+        other = Split(SHAPE, {"v": second}, seed=9, has_empty_rank=True)
+        both = sparse.to_sparse(split.source()), sparse.to_sparse(other.source())
+        for topology, operation, expected in (
+            ("Union", "Sum", first.astype(np.int64) + second),
+            ("Union", "Min", first & second),
+            ("Intersection", "Max", first & second),
+        ):
+            merged = sparse.merged(*both, Topology=topology, Operation=operation)
+            self.assert_pieces(output(merged), split, expected)
+
+    def test_all_ranks_widen_a_type_that_one_needs_wider(self):
+        values = sparse.patchy(SHAPE)
+        values[0, 0, 0] = 3e38
+        split = Split(SHAPE, {"v": values})
+        grid = sparse.to_sparse(split.source())
+        self.assert_pieces(output(sparse.merged(grid, grid)), split, 2 * values.astype(float))
+
+        positions = [[0.5, 100.5 * ranks.RANK, 0.5]] * 2
+        weights = np.float32([0.1, 0.2] if ranks.RANK else [3e38, 2e38])
+        sums = active(sparse.binned(sparse.cloud(positions, v=weights)))[:, 3]
+        np.testing.assert_array_equal(sums, ranks.gathered([weights.astype(float).sum()]))
+
+        along_x = np.arange(np.prod(SHAPE)).reshape(*SHAPE[::-1], 1).transpose(2, 1, 0, 3)
+        labels = np.ascontiguousarray(along_x * 257 // along_x.size - 1).clip(0).astype(np.uint8)
+        for highest, fill in ((254, np.uint8(255)), (255, np.int16(-32768))):
+            split = Split(SHAPE, {"v": labels})
+            found = sparse.to_sparse(split.source(), Criterion="Range", Range=[0, highest])
+            self.assert_pieces(
+                output(found), split, np.where(labels <= highest, labels, fill).astype(fill.dtype)
+            )
+
+    def test_compressed_thin_and_blanked_grids_are_those_of_one_process(self):
+        random = np.random.default_rng(1)
+        smooth = support.field(SHAPE) + 5
+        hidden = np.where(np.arange(35)[:, None] + 0 * smooth < 6, 2, 0).astype(np.uint8)
+        for seed, share in enumerate((0.1, 0.1, 0.9, 0.9)):
+            arrays = {"v": np.where(random.random(smooth.shape) < share, smooth, np.float32(0))}
+            arrays |= {"vtkGhostType": hidden} if seed else {}
+            split = Split(SHAPE, arrays, seed=seed, has_empty_rank=seed == 1)
+            for mode in ("Error Bound", "Fixed Rate", "Fixed Precision"):
+                spread, whole = (
+                    support.compress(data, Mode=mode)
+                    for data in self.both(simple.ToSparseBlocks, split, AutoBackground=0)
+                )
+                self.assert_pieces(output(spread), split, values_of(alone(whole), "v"))
+
     def test_merged_boxes_grow(self):
         clouds = cloud(1), cloud(2, (9, -40, 3))
         merged = sparse.merged(

@@ -72,6 +72,20 @@ class Boxes(sparse_support.TestCase):
         passed = simple.Calculator(Input=whole, AttributeType="Cell Data", Function="2 * Occupancy")
         self.assert_same_bits(dense_values(passed), values)
 
+    def test_an_array_that_was_replaced_is_refused(self):
+        whole = binned(cloud([[0.0, 0, 0], [9, 9, 9]], v=[1.0, 2]))
+        whole.UpdatePipeline()
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        for kind in ("Cell Data", "Point Data"):
+            changed = simple.Calculator(
+                Input=whole, AttributeType=kind, Function="5", ResultArrayName="Count"
+            )
+            for proxy in (to_dense(changed), extracted(changed), merged(whole, changed)):
+                self.assert_refused(proxy, "replaced array 'Count'")
+            simple.SaveData(str(folder / "boxes.vkh5"), changed)
+            self.assertIn("'Count'", support.take_messages())
+            self.assertEqual(list(folder.iterdir()), [])
+
     def test_they_can_be_made_sparse_again(self):
         values = patchy((21, 26, 37))
         again = sparse_support.to_sparse(
@@ -94,7 +108,7 @@ class Boxes(sparse_support.TestCase):
         simple.LoadState(state)
         (dense,) = (each for (name, _), each in simple.GetSources().items() if "ToDense" in name)
         found = support.point_array(dense, "RTData")
-        self.assertGreater(expected.max(), 500)
+        self.assertGreater(np.nanmax(expected), 500)
         self.assert_same_bits(found, expected)
 
     def test_a_dense_grid_follows_moving_points(self):

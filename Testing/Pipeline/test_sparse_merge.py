@@ -16,7 +16,7 @@ from sparse_support import (
     split,
     to_sparse,
 )
-from support import image, output
+from support import image, output, simple
 
 SHAPE = (21, 26, 37)
 OPERATIONS = {
@@ -33,9 +33,29 @@ def expected(first, second, topology="Union", operation="Sum"):
     """For backgrounds of 1 and 0: the active voxels, and all values."""
     in_first, in_second = first != 1, second != 0
     is_active = TOPOLOGIES[topology](in_first, in_second)
-    either = np.where(in_first, first, second)
-    values = np.where(in_first & in_second, OPERATIONS[operation](first, second), either)
+    values = OPERATIONS[operation](first, second)
+    values = np.where(in_second, values, first) if operation == "Last" else values
+    if topology == "Union":
+        return is_active, values.astype(np.float32)
+    values = first if topology == "Difference" else values
     return is_active, np.where(is_active, values, 1).astype(np.float32)
+
+
+def skipping(first, second, operation):
+    """The merged doubles, where NaN gives way."""
+    first, second = first.astype(float), second.astype(float)
+    merged_values = OPERATIONS[operation](first, second)
+    return np.where(np.isnan(first), second, np.where(np.isnan(second), first, merged_values))
+
+
+def masks(dtype=np.uint8):
+    """The second one's most common value is 1."""
+    random = np.random.default_rng(0)
+    return [(random.random((*SHAPE, 1)) < share).astype(dtype) for share in (0.3, 0.55)]
+
+
+def in_range(values, lowest, highest):
+    return to_sparse(image(values), Criterion="Range", Range=[lowest, highest])
 
 
 def moved(values, origin=(0, 0, 0), spacing=(1, 1, 1), first=(0, 0, 0)):
@@ -74,12 +94,15 @@ class Merge(sparse_support.TestCase):
             self.assert_active(result, *expected(self.first, self.second, topology))
 
     def test_boxes_grow_to_hold_a_grid_that_lies_elsewhere(self):
-        first = np.pad(self.first, [(0, 2), (0, 0), (0, 13), (0, 0)], constant_values=1)
-        second = np.pad(self.second, [(2, 0), (0, 0), (13, 0), (0, 0)])
+        first = np.pad(self.first, [(0, 2), (0, 0), (0, 13), (0, 0)], constant_values=np.nan)
+        second = np.pad(self.second, [(2, 0), (0, 0), (13, 0), (0, 0)], constant_values=np.nan)
         other = to_sparse(moved(self.second, origin=(10, -4, 2), first=(3, 4, 0)))
-        self.assert_same_bits(
-            dense_values(merged(boxes(image(self.first)), other)), expected(first, second)[1]
-        )
+        for operation in ("Sum", "Mean", "Min", "Max"):
+            np.testing.assert_array_equal(
+                dense_values(merged(boxes(image(self.first)), other, Operation=operation)),
+                skipping(first, second, operation).astype(np.float32),
+            )
+        second = np.nan_to_num(second)
 
         volume = to_sparse(image(self.first))
         self.assert_refused(merged(volume, other), "outside the extent of Input", "boxes")
@@ -134,6 +157,128 @@ class Merge(sparse_support.TestCase):
             for form in (to_sparse, boxes):
                 with self.subTest(words[0]):
                     self.assert_refused(merged(form(image(self.first)), other), *words)
+
+
+class DenseVolumes(sparse_support.TestCase):
+    def test_a_union_is_that_of_the_dense_volumes(self):
+        random = np.random.default_rng(1)
+        pairs = (
+            masks(),
+            random.integers(50, 200, (2, *SHAPE, 1)).astype(np.uint8),
+            (patchy((*SHAPE, 2), 7), patchy((*SHAPE, 2), -3, np.int16, 1)),
+            (patchy(SHAPE, np.nan, float), patchy(SHAPE, 50, seed=1)),
+        )
+        for (first, second), operation in itertools.product(pairs, ("Sum", "Mean", "Min", "Max")):
+            for maker in (image, split):
+                with self.subTest(first.dtype, operation=operation, maker=maker.__name__):
+                    both = to_sparse(image(first)), to_sparse(maker(second))
+                    np.testing.assert_array_equal(
+                        dense_values(merged(*both, Operation=operation)),
+                        skipping(first, second, operation),
+                    )
+
+    def test_the_ones_of_a_mask_are_what_it_holds(self):
+        for dtype in (np.uint8, np.float32):
+            thin, full = masks(dtype)
+            bright = to_sparse(image(255 * thin)), to_sparse(image(255 * full))
+            self.assert_active(merged(*bright, Topology="Intersection"), thin * full == 1)
+            for first, second in ((thin, full), (full, thin), (thin, np.ones_like(thin))):
+                both = to_sparse(image(first)), to_sparse(split(second))
+                for topology, operation, wanted in (
+                    ("Intersection", "Max", first * second),
+                    ("Difference", "Sum", first * (1 - second)),
+                    ("Union", "Last", np.maximum(first, second)),
+                ):
+                    result = merged(*both, Topology=topology, Operation=operation)
+                    self.assert_same_bits(dense_values(result), wanted)
+                    if topology != "Union":
+                        self.assert_active(result, wanted == 1)
+
+    def test_a_background_that_may_be_data_is_not_taken_for_empty(self):
+        random = np.random.default_rng(2)
+        mask = masks()[0]
+        labels = random.choice(3, mask.shape, p=(0.2, 0.7, 0.1)).astype(np.uint8)
+        for values in (labels, random.integers(50, 60, mask.shape).astype(np.uint8)):
+            both = to_sparse(image(mask)), to_sparse(image(values))
+            self.assert_refused(merged(*both, Topology="Intersection"), "Other", "EmptyVoxels")
+            result = merged(*both, Topology="Intersection", EmptyVoxels="Zero")
+            self.assert_active(result, (mask != 0) & (values != 0))
+        both = to_sparse(image(mask)), to_sparse(image(labels))
+        result = merged(*both, Topology="Intersection", EmptyVoxels="Inactive")
+        self.assert_active(result, (mask != 0) & (labels != 1))
+
+    def test_the_space_outside_a_grid_and_its_blanks_give_way(self):
+        first, second = patchy(SHAPE, 5), patchy(SHAPE, 3, seed=1)
+        hidden = np.where(support.field(SHAPE) > 0.5, 2, 0).astype(np.uint8)
+        for cut in (np.s_[:], np.s_[:9, :, :20]):
+            arrays = {"v": second[cut].copy(), "vtkGhostType": hidden[cut].copy()}
+            other = to_sparse(support.grid(second[cut].shape, points=arrays))
+            shown = np.full_like(second, np.nan)
+            shown[cut] = np.where(hidden, np.nan, second)[cut]
+            for operation in ("Sum", "Min"):
+                np.testing.assert_array_equal(
+                    dense_values(merged(to_sparse(image(first)), other, Operation=operation)),
+                    skipping(first, shown, operation).astype(np.float32),
+                )
+
+    def test_blocks_with_their_own_backgrounds_and_arrays(self):
+        first, second = patchy(SHAPE, 5), patchy(SHAPE, 3, seed=1)
+        second[:, :, 19:][second[:, :, 19:] == 3] = 4
+        second[:, :, 18] = 9
+        left = support.grid((*SHAPE[:2], 19), points={"v": second[:, :, :19].copy()})
+        arrays = {"v": second[:, :, 18:].copy(), "w": first[:, :, 18:].copy()}
+        right = support.grid((*SHAPE[:2], 19), points=arrays, first=(18, 0, 0))
+        other = simple.GroupDatasets(Input=[to_sparse(left), to_sparse(right)])
+        result = merged(to_sparse(image(first)), other)
+        self.assert_same_bits(dense_values(result), first + second)
+        np.testing.assert_array_equal(
+            dense_values(result, "w"), np.where(np.arange(37)[:, None] < 18, np.nan, first)
+        )
+
+    def test_an_array_that_is_plain_in_one_grid_is_refused(self):
+        data = support.grid(SHAPE, points={"v": patchy(SHAPE), "w": patchy(SHAPE, seed=1)})
+        both = to_sparse(data, PointArrays=["v"]), to_sparse(data)
+        self.assert_refused(merged(*both), "'w'", "not in Input")
+        self.assert_refused(merged(*both[::-1]), "'w'", "not in Other")
+
+    def test_fill_values_give_way_and_go_on(self):
+        """The fill value of the first grid is data in the second, and a sum equals it too."""
+        first, second = np.random.default_rng(3).integers(0, 256, (2, *SHAPE, 1)).astype(np.uint8)
+        sevens = to_sparse(image(np.full_like(first, 7)))
+        for operation in ("Sum", "Mean", "Max"):
+            result = merged(
+                in_range(first, 0, 150), in_range(second, 100, 255), Operation=operation
+            )
+            wanted = skipping(
+                np.where(first <= 150, first, np.nan),
+                np.where(second >= 100, second, np.nan),
+                operation,
+            )
+            np.testing.assert_array_equal(
+                dense_values(merged(to_sparse(result), sevens)), np.nan_to_num(wanted) + 7
+            )
+
+    def test_a_sentinel_as_the_background_gives_way(self):
+        first, second = patchy(SHAPE, -1e34), patchy(SHAPE, 2, seed=1)
+        result = merged(to_sparse(image(first)), to_sparse(image(second)))
+        self.assert_same_bits(dense_values(result), np.where(first < 0, second, first + second))
+
+    def test_float32_sums_that_overflow_become_doubles(self):
+        values = patchy(SHAPE)
+        values[1, 2, 3] = np.inf
+        grid = to_sparse(image(values))
+        self.assert_same_bits(dense_values(merged(grid, grid)), 2 * values)
+        values = values.copy()
+        values[20, 25, 35:] = [[-3e38], [2e38]]
+        grid = to_sparse(split(values))
+        self.assert_active(merged(grid, grid), values != 0, 2 * values.astype(float))
+
+        weights = np.float32([3e38, 2e38, 0.1, 0.2])
+        positions = [[0.0, 0, 0]] * 2 + [[1, 0, 0]] * 2
+        sums = binned(cloud(positions, v=weights, w=np.float32([np.inf, 1, 2, 3])))
+        wanted = weights.astype(float).reshape(2, 2).sum(1)
+        self.assert_same_bits(active(sums, of_cells=True)[1], wanted)
+        self.assert_same_bits(active(sums, "w", True)[1], np.float32([np.inf, 5]))
 
 
 support.main()

@@ -152,6 +152,63 @@ class Pruning(sparse_support.TestCase):
         sparse = to_sparse(data, Criterion="Range", Array=["POINTS", "by"], Range=[0.25, 1])
         self.assert_active(sparse, (by >= 0.25) & (by <= 1), values)
 
+    def test_voxels_that_a_range_drops_are_missing(self):
+        by = support.field(SHAPE)
+        kept = by >= 0
+        numbers = np.arange(by.size).reshape(by.shape)
+        both_ends = np.where(numbers % 2, 127, -128)
+        for values, dtype in (
+            (patchy(SHAPE), np.float32),
+            (numbers.astype(np.int64), np.int64),
+            (numbers.astype(np.uint64), np.uint64),
+            (both_ends.astype(np.int8), np.int8),
+            (numbers.astype(np.uint8), np.int16),
+        ):
+            with self.subTest(values.dtype):
+                data = support.grid(SHAPE, points={"v": values, "by": by})
+                sparse = to_sparse(data, Criterion="Range", Array=["POINTS", "by"], Range=[0, 9])
+                found = dense_values(sparse)
+                self.assert_same_bits(found[kept], values[kept].astype(dtype))
+                self.assertFalse(np.isin(found[~kept], found[kept]).any())
+                self.assertTrue(np.isnan(dense_values(sparse, "by")[~kept]).all())
+                (row,) = support.rows_of(
+                    sparse_support.apply(simple.VolumeReduce, sparse, Array=["POINTS", "v"])
+                )
+                self.assertEqual(row["Count"], kept.sum())
+                self.assertAlmostEqual(row["Sum"], values[kept].sum(dtype=float), 3)
+                ones = to_sparse(image(np.ones(by.shape)))
+                np.testing.assert_array_equal(
+                    dense_values(sparse_support.merged(sparse, ones)),
+                    np.where(kept, values.astype(float), 0) + 1,
+                )
+
+    def test_noise_around_zero_has_the_background_zero(self):
+        values = patchy(SHAPE) + 0.01 * support.field(SHAPE)
+        found = dense_values(to_sparse(image(values), Tolerance=0.1))
+        self.assert_same_bits(found, np.where(values > 1, values, np.float32(0)))
+
+    def test_a_tolerance_keeps_fill_values_and_data_apart(self):
+        for share in (0.2, 0.8):
+            kept = np.random.default_rng(0).random((*SHAPE, 1)) < share
+            values = np.where(kept, 250, 0).astype(np.uint8)
+            ranged = to_sparse(image(values), Criterion="Range", Range=[1, 255])
+            zeros = to_sparse(image(np.zeros_like(values)))
+            found = sparse_support.merged(to_sparse(ranged, Tolerance=10), zeros)
+            np.testing.assert_array_equal(dense_values(found), values)
+
+    def test_a_block_with_other_arrays_keeps_its_shared_points(self):
+        blocks, wanted = vtkMultiBlockDataSet(), np.zeros((3, 5, 5), bool)
+        for number, (x, y) in enumerate(((0, 0), (2, 0), (0, 2), (2, 2))):
+            values = (np.random.default_rng(number).random((3, 3, 3, 1)) < 0.4).astype(np.float32)
+            wanted[:, y : y + 3, x : x + 3] |= values[..., 0] == 1
+            arrays = {f"v{number}": values}
+            blocks.SetBlock(number, support.grid((3, 3, 3), points=arrays, first=(x, y, 0)))
+        sparse = to_sparse(blocks, AutoBackground=0)
+        points = vtk_to_numpy(output(extracted(sparse)).GetPoints().GetData())
+        np.testing.assert_array_equal(
+            points[np.lexsort(points.T)], sparse_support.voxels_where(wanted)
+        )
+
     def test_dilate_keeps_the_true_values_however_the_volume_is_split(self):
         values = patchy(SHAPE, seed=3) + support.field(SHAPE)
         for size, reach in zip(BLOCK_SIZES, (5, 1, 2), strict=True):
@@ -297,6 +354,47 @@ class Compression(sparse_support.TestCase):
                     else:
                         self.assertLess(row["CompressedBytes"], row["RawBytes"])
                         self.assertLess(row["RawBytes"], values.nbytes / 3)
+
+    def test_values_do_not_depend_on_the_split(self):
+        random = np.random.default_rng(2)
+        smooth = support.field(SHAPE) + 5
+        hidden = np.where(random.random(smooth.shape) < 0.1, 2, 0).astype(np.uint8)
+        modes = ("Error Bound", "Fixed Rate", "Fixed Accuracy", "Fixed Precision")
+        for share, has_blanks in itertools.product((0.05, 0.3, 0.9), (False, True)):
+            values = np.where(random.random(smooth.shape) < share, smooth, np.float32(0))
+            whole, blocks = image(values), sparse_support.split(values)
+            if has_blanks:
+                whole.GetPointData().AddArray(support.vtk_array("vtkGhostType", hidden))
+                flags = sparse_support.split(hidden)
+                for index in range(4):
+                    array = flags.GetPartition(index).GetPointData().GetArray("v")
+                    array.SetName("vtkGhostType")
+                    blocks.GetPartition(index).GetPointData().AddArray(array)
+            for mode in modes:
+                with self.subTest(mode, share=share, has_blanks=has_blanks):
+                    one, several = (
+                        support.compress(to_sparse(data, AutoBackground=0), Mode=mode)
+                        for data in (whole, blocks)
+                    )
+                    decoded = dense_values(one)
+                    self.assertTrue((decoded != values).any())
+                    wanted = sparse_support.split(decoded)
+                    for index in range(4):
+                        found, expected = (
+                            vtk_to_numpy(data.GetPartition(index).GetPointData().GetArray("v"))
+                            for data in (output(several), wanted)
+                        )
+                        self.assert_same_bits(found, expected)
+                    (row,) = support.report(one)
+                    self.assertFalse(np.abs(decoded - values).max() > row["Bound"])
+
+    def test_noise_does_not_grow(self):
+        random = np.random.default_rng(3)
+        for share, mode in itertools.product((0.02, 0.55), ("Lossless", "Fixed Rate")):
+            noise = np.exp(random.normal(0, 9, (*SHAPE, 1))).astype(np.float32)
+            values = np.where(random.random(noise.shape) < share, noise, np.float32(0))
+            (row,) = support.report(support.compress(to_sparse(image(values)), Mode=mode, Rate=30))
+            self.assertLessEqual(row["CompressedBytes"], row["RawBytes"])
 
     def test_integers_and_grids_without_voxels(self):
         for values in (patchy(SHAPE, -1000, np.int16), np.ones((*SHAPE, 1), np.float32)):

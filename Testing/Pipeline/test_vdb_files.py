@@ -102,6 +102,25 @@ class VdbFiles(files.TestCase):
         for found in self.export(sparse(blocks, AutoBackground=0), ["v"]):
             self.assertEqual(by_place(found["v"][1]), expected)
 
+    def test_missing_voxels_are_empty(self):
+        by = field((9, 10, 11))
+        values = field((9, 10, 11), seed=1)
+        values[4] = np.nan
+        data = grid(by.shape, points={"by": by, "v": values})
+        made = sparse(data, Criterion="Range", Array=["POINTS", "by"], Range=[0.2, 9])
+        for found in self.export(made, ["by", "v"]):
+            for name, kept in (("by", by >= 0.2), ("v", (by >= 0.2) & ~np.isnan(values))):
+                self.assertEqual(found[name][0], 0)
+                self.assertEqual(len(found[name][1]), kept.sum())
+
+    def test_boxes_with_a_replaced_array_are_refused(self):
+        boxes = simple.OutputPort(sparse(support.image(np.maximum(field((4, 5, 6)), 0))), 1)
+        boxes.UpdatePipeline()
+        changed = simple.Calculator(
+            Input=boxes, AttributeType="Cell Data", Function="5", ResultArrayName="v"
+        )
+        self.assert_not_saved(changed, "a.vdb", "replaced array 'v'")
+
     def test_other_types(self):
         values = (np.maximum(field((9, 10, 11, 2)), 1) * 50 - 50).astype(int)
         arrays = {dtype: values.astype(dtype) for dtype in ("u1", "u4", "f8")}

@@ -1,0 +1,29 @@
+// Lossy coding for scattered voxels. Each value is rounded on its own, so the result cannot depend
+// on its neighbours, and ZFP's lossless mode then leaves out the bits that have become zero.
+#pragma once
+
+#include "measure/Comparison.h"
+#include "sparse/BlockMap.h"
+#include "zfp/Compress.h"
+
+namespace vkern::sparse
+{
+
+class Rounding
+{
+public:
+  /// `rows` are the active values of all pieces of an array. Collective.
+  Rounding(const std::vector<zfp::Piece>& rows, zfp::Request request, const Ranks& ranks);
+
+  /// One for each component, or none if the values stay as they are.
+  const std::vector<zfp::Guard>& guards() const { return guards_; }
+
+  /// Returns the rounded values of a channel on the host. Blanked values stay as they are.
+  Channel apply(const Channel& channel, const Blanks& blanks, Comparison& measured) const;
+
+private:
+  std::vector<zfp::Guard> guards_;
+  int significantBits_ = 0; // or none, where the guards have a bound
+};
+
+} // namespace vkern::sparse
