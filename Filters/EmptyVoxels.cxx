@@ -69,11 +69,11 @@ EmptyVoxels choose(const Maps& maps, const Lattice& lattice, const std::string& 
   std::vector<Evidence> own;
   for (const std::optional<sparse::BlockMap>& map : maps)
   {
-    for (std::size_t channel = 0; map && channel < map->channels.size(); ++channel)
+    for (const sparse::Channel& channel : map.value_or(sparse::BlockMap()).channels)
     {
-      if (!hasEmptyBackground(map->channels[channel].format))
+      if (!hasEmptyBackground(channel.format))
       {
-        own.push_back(evidenceOf(map->channels[channel]));
+        own.push_back(evidenceOf(channel));
       }
     }
   }

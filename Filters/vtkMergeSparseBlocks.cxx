@@ -159,7 +159,7 @@ class Merger
 public:
   Merger(
     Settings settings, vtkDataObject* volume, Grids grids, vtkDataObject* other, Grids otherGrids)
-    : settings_(std::move(settings))
+    : settings_(settings)
     , volume_(volume)
     , grids_(std::move(grids))
     , otherGrids_(std::move(otherGrids))

@@ -49,7 +49,8 @@ std::optional<double> spareValueOf(const std::vector<const Channel*>& channels, 
   for (const Channel* channel : channels)
   {
     const auto* values = reinterpret_cast<const T*>(channel->values.data());
-    std::for_each(values, values + channel->values.bytes() / sizeof(T),
+    const Index count = channel->views().front().size[0] * channel->format.components;
+    std::for_each(values, values + count,
       [&](T value)
       {
         if (const std::size_t number = Candidates<T>::numberOf(value); number < used.size())

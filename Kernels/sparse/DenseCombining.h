@@ -4,6 +4,8 @@
 #include "sparse/Combining.h"
 #include "sparse/MapKernels.h"
 
+#include <cfloat>
+
 namespace vkern::sparse
 {
 inline namespace VKERN_LOOP_NAMESPACE
@@ -31,9 +33,16 @@ struct OperandReader
   template <class Number>
   VKERN_HOST_DEVICE Combined<Number> read(Index voxel) const
   {
-    const bool isListed = isActive(voxel);
-    const Column from = isListed ? values : backgrounds;
-    return missing.one(from.read<Number>(isListed ? places[voxel] : covers ? covers[voxel] : 0));
+    const Column& from = isActive(voxel) ? values : backgrounds;
+    const Index item = isActive(voxel) ? places[voxel] : covers ? covers[voxel] : 0;
+    if constexpr (std::is_floating_point_v<Number>)
+    {
+      if (from.type == ScalarType::Float32) // the usual type, which saves a call
+      {
+        return missing.one<Number>(from.at<float>(item));
+      }
+    }
+    return missing.one(from.read<Number>(item));
   }
 
   Column values;
@@ -54,6 +63,8 @@ void combineOperands(const Combiner& combiner, bool isZeroOutside, Index voxels,
   const OperandReader& first, const OperandReader& second, const Column& result, DenseFlags flags)
 {
   const bool isFloat = isFloating(result.type);
+  const bool isPlainFloat32 = result.type == ScalarType::Float32 && combiner.fillCount == 0;
+  const double share = combiner.operation == Operation::Mean ? 0.5 : 1;
   forEach(voxels, kLightGrain / 4,
     [=] VKERN_LOOP_BODY(Index voxel)
     {
@@ -72,8 +83,8 @@ void combineOperands(const Combiner& combiner, bool isZeroOutside, Index voxels,
         all = hasFirst ? first.read<Number>(voxel) : second.read<Number>(voxel);
       }
 
-      const bool isMarked = (hasFirst || hasSecond) && combiner.one(all.value).count == 0;
-      if (all.count == 0 && !isMarked)
+      // A missing value stays as it is if the result takes it as missing too.
+      if (all.count == 0 && (!(hasFirst || hasSecond) || combiner.one(all.value).count > 0))
       {
         if (isFloat)
         {
@@ -88,6 +99,13 @@ void combineOperands(const Combiner& combiner, bool isZeroOutside, Index voxels,
           result.write(voxel, Number{ 0 });
           raise(flags.needsOtherFill);
         }
+        return;
+      }
+      // Most results are float32 values that need none of the checks below.
+      const double number = static_cast<double>(all.value) * (all.count > 1 ? share : 1);
+      if (isPlainFloat32 && std::abs(number) <= FLT_MAX)
+      {
+        result.at<float>(voxel) = static_cast<float>(number);
         return;
       }
       combiner.store(all, result, voxel);
