@@ -7,6 +7,8 @@ namespace vkern::h5
 namespace
 {
 
+constexpr std::size_t kMostFilterValues = 16;
+
 /// The deepest entry says most.
 std::string lastReason()
 {
@@ -46,6 +48,31 @@ Id linkProperties()
   return properties;
 }
 
+/// HDF5 lets a registered filter rewrite the values of each new dataset, and H5Z-ZFP misreads the
+/// finished ones that it gets here. It cannot be unregistered and put back. So a dataset is created
+/// with this filter, which puts H5Z-ZFP in its own place when HDF5 has done asking the filters.
+H5Z_filter_t standInForZfp()
+{
+  H5Z_class2_t standIn{};
+  standIn.version = H5Z_CLASS_T_VERS;
+  standIn.id = H5Z_FILTER_MAX; // in the range for private use
+  standIn.encoder_present = 1;
+  standIn.name = "VolumeKernels stand-in";
+  standIn.filter = [](unsigned, std::size_t, const unsigned*, std::size_t, std::size_t*, void**)
+  { return std::size_t{ 0 }; };
+  standIn.set_local = [](hid_t properties, hid_t /*type*/, hid_t /*space*/) -> herr_t
+  {
+    unsigned values[kMostFilterValues] = {};
+    std::size_t count = std::size(values);
+    return H5Pget_filter2(properties, 0, nullptr, &count, values, 0, nullptr, nullptr) < 0 ||
+        H5Premove_filter(properties, H5Z_FILTER_ALL) < 0
+      ? -1
+      : H5Pset_filter(properties, kZfpFilter, H5Z_FLAG_OPTIONAL, count, values);
+  };
+  check(H5Zregister(&standIn), "registering a filter");
+  return standIn.id;
+}
+
 Layout layoutOf(const Node& node)
 {
   if (node.isGroup())
@@ -68,7 +95,7 @@ Layout layoutOf(const Node& node)
   }
   for (int filter = 0; filter < H5Pget_nfilters(properties); ++filter)
   {
-    unsigned values[16] = {};
+    unsigned values[kMostFilterValues] = {};
     std::size_t count = std::size(values);
     layout.filters.push_back(
       H5Pget_filter2(properties, filter, nullptr, &count, values, 0, nullptr, nullptr));
@@ -284,17 +311,13 @@ Dataset Dataset::create(const Node& parent, const std::string& name, const Layou
   }
   for (const H5Z_filter_t filter : layout.filters)
   {
-    H5Pset_filter(properties, filter, H5Z_FLAG_OPTIONAL, layout.filterValues.size(),
-      layout.filterValues.data());
+    H5Pset_filter(properties,
+      filter == kZfpFilter && H5Zfilter_avail(filter) > 0 ? standInForZfp() : filter,
+      H5Z_FLAG_OPTIONAL, layout.filterValues.size(), layout.filterValues.data());
   }
-  Dataset made({ H5Dcreate2(parent, name.c_str(), typeOf(layout.type), newSpace(layout.dims),
-                   linkProperties(), properties, H5P_DEFAULT),
+  return Dataset({ H5Dcreate2(parent, name.c_str(), typeOf(layout.type), newSpace(layout.dims),
+                     linkProperties(), properties, H5P_DEFAULT),
     "writing a dataset" });
-  if (made.layout().filterValues != layout.filterValues)
-  {
-    throw InputError("another ZFP filter is loaded into HDF5, and changed the dataset's settings");
-  }
-  return made;
 }
 
 void Dataset::writeChunk(const Dims& corner, const void* bytes, Index count) const

@@ -1,6 +1,8 @@
 """Whole datasets through .vkh5 files, and those files through h5py."""
 
+import ctypes
 import re
+import struct
 from pathlib import Path
 
 import files
@@ -236,6 +238,32 @@ class Vkh5(files.TestCase):
                 part, before = simple.ExtractSubset(Input=open_file(path), VOI=voi), bytes_read()
                 self.assertEqual(output(part).GetNumberOfPoints(), 256 * 256)
                 self.assertLess(bytes_read() - before, path.stat().st_size / 5)
+
+    def test_beside_another_user_of_h5z_zfp(self):
+        """Its filter is registered in the same HDF5, and must be neither called nor lost."""
+        found = re.search(
+            r"/\S*/libhdf5(_openmpi|_serial)?\.so\S*", Path("/proc/self/maps").read_text()
+        )
+        if not found:
+            self.skipTest("this ParaView has an HDF5 of its own")
+        hdf5, calls = ctypes.CDLL(found[0]), []
+        set_local = ctypes.CFUNCTYPE(ctypes.c_int)(lambda: calls.append("set_local") or -1)
+        code = ctypes.CFUNCTYPE(ctypes.c_size_t)(lambda: calls.append("filter") or 0)
+        callbacks = [ctypes.cast(each, ctypes.c_void_p).value for each in (set_local, code)]
+        # A name would be recorded in the file.
+        filter_class = ctypes.create_string_buffer(
+            struct.pack("iiIIPPPP", 1, 32013, 0, 1, 0, 0, *callbacks)
+        )
+        compressed = compress(image(field((9, 10, 11))))
+        alone = self.save(compressed, "alone.vkh5")
+        self.assertEqual(hdf5.H5Zregister(filter_class), 0)
+        self.addCleanup(hdf5.H5Zunregister, 32013)
+        beside = self.save(compressed, "beside.vkh5")
+        self.assertEqual(beside.read_bytes(), alone.read_bytes())
+        self.assertEqual(contents(output(open_file(beside))), contents(output(compressed)))
+        abilities = ctypes.c_uint()
+        hdf5.H5Zget_filter_info(32013, ctypes.byref(abilities))
+        self.assertEqual((calls, abilities.value), ([], 2))  # it only decodes, as registered
 
     def test_a_time_series(self):
         source = simple.TimeSource()
