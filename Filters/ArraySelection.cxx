@@ -1,5 +1,6 @@
 #include "ArraySelection.h"
 
+#include "Blanking.h"
 #include "Boxes.h"
 #include "runtime/Error.h"
 
@@ -20,21 +21,6 @@ namespace vkern
 namespace
 {
 
-Blanks blanksOf(vtkDataSetAttributes* attributes, const Index3& size, bool ofCells)
-{
-  vtkUnsignedCharArray* ghosts = attributes->GetGhostArray();
-  const std::uint8_t hidden =
-    ofCells ? +vtkDataSetAttributes::HIDDENCELL : +vtkDataSetAttributes::HIDDENPOINT;
-  if (!ghosts ||
-    std::none_of(
-      ghosts->Begin(), ghosts->End(), [&](unsigned char flags) { return flags & hidden; }))
-  {
-    return {};
-  }
-  requireLength(ghosts, size, ofCells);
-  return { ghosts->Begin(), hidden };
-}
-
 std::string listOf(const std::set<std::string>& names)
 {
   std::string list;
@@ -49,14 +35,13 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
   bool onCells, const std::string& property, std::vector<VolumeArray>& selected)
 {
   const std::string kind = onCells ? "cell" : "point";
-  const std::set<std::string> wanted(names.begin(), names.end());
+  const std::set<std::string> wanted = wantedAmong(names);
   std::set<std::string> present;
   std::map<std::tuple<std::string, int, int>, std::size_t> places;
   for (vtkDataSet* grid : grids)
   {
     vtkDataSetAttributes* attributes = attributesOf(grid, onCells);
     const Index3 size = sizeOf(grid, onCells);
-    const Blanks blanks = blanksOf(attributes, size, onCells);
     for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
     {
       vtkDataArray* array = attributes->GetArray(index);
@@ -78,7 +63,7 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
       {
         selected.push_back({ name, onCells, {} });
       }
-      selected[place->second].pieces.push_back({ array, attributes, size, blanks });
+      selected[place->second].pieces.push_back({ array, attributes, size, {} });
     }
   }
 
@@ -88,6 +73,32 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
   {
     throw InputError(property + " names '" + *absent + "', but the input has no such numeric " +
       kind + " array. It has: " + listOf(present) + ".");
+  }
+}
+
+/// The arrays of a grid share their blanks.
+void addBlanks(const std::vector<vtkDataSet*>& grids, std::vector<VolumeArray>& arrays)
+{
+  std::map<vtkDataSetAttributes*, vtkSmartPointer<vtkUnsignedCharArray>> flagsOf;
+  for (const bool onCells : { false, true })
+  {
+    const auto isOfKind = [&](const VolumeArray& array) { return array.isOnCells == onCells; };
+    if (std::any_of(arrays.begin(), arrays.end(), isOfKind))
+    {
+      for (vtkDataSet* grid : grids)
+      {
+        flagsOf[attributesOf(grid, onCells)] = blankingOf(grid, onCells);
+      }
+    }
+  }
+  for (VolumeArray& array : arrays)
+  {
+    for (ArrayPiece& piece : array.pieces)
+    {
+      piece.flags = flagsOf[piece.attributes];
+      piece.blanks =
+        piece.flags ? Blanks{ piece.flags->Begin(), hiddenBitOf(array.isOnCells) } : Blanks{};
+    }
   }
 }
 
@@ -128,12 +139,23 @@ Index VolumeArray::valueCount() const
   return count;
 }
 
+std::set<std::string> wantedAmong(const std::vector<std::string>& names)
+{
+  std::set<std::string> wanted(names.begin(), names.end());
+  if (wanted.size() > 1)
+  {
+    wanted.erase(kAllArrays);
+  }
+  return wanted;
+}
+
 std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
   const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames)
 {
   std::vector<VolumeArray> selected;
   select(grids, pointNames, false, "PointArrays", selected);
   select(grids, cellNames, true, "CellArrays", selected);
+  addBlanks(grids, selected);
   return selected;
 }
 
@@ -177,12 +199,16 @@ ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter
     return { association <= vtkDataObject::FIELD_ASSOCIATION_CELLS ? name : "",
       association == vtkDataObject::FIELD_ASSOCIATION_CELLS };
   }
-  const std::vector<VolumeArray> all =
-    index == 0 ? selectArrays(grids, { kAllArrays }, { kAllArrays }) : std::vector<VolumeArray>{};
+  std::vector<VolumeArray> all;
+  for (int onCells = 0; index == 0 && onCells < 2; ++onCells)
+  {
+    select(grids, { kAllArrays }, onCells == 1, "", all);
+  }
   const auto isActive = [](const VolumeArray& array)
   { return array.pieces.front().array == array.pieces.front().attributes->GetScalars(); };
   auto found = std::find_if(all.begin(), all.end(), isActive);
-  found = found == all.end() ? all.begin() : found;
+  const auto holdsData = [](const VolumeArray& array) { return !tellsBlanking(array.name); };
+  found = found == all.end() ? std::find_if(all.begin(), all.end(), holdsData) : found;
   return found == all.end() ? ArrayChoice{} : ArrayChoice{ found->name, found->isOnCells };
 }
 
@@ -209,6 +235,7 @@ VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* fil
       "', which not all blocks have with one type and component count. Choose blocks with Extract "
       "Block first.");
   }
+  addBlanks(grids, found);
   if (found.front().pieces.front().array->GetDataType() == VTK_BIT)
   {
     for (ArrayPiece& piece : found.front().pieces)

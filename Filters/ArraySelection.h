@@ -3,6 +3,9 @@
 
 #include "Volume.h"
 
+#include <vtkUnsignedCharArray.h>
+
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +17,10 @@ namespace vkern
 /// In a list of array names, this stands for every numeric array.
 inline constexpr const char* kAllArrays = "(all)";
 
+/// Returns the names that count. Beside any other name kAllArrays does not, because ParaView's
+/// generated panel leaves it ticked when the user ticks an array.
+std::set<std::string> wantedAmong(const std::vector<std::string>& names);
+
 /// An array on one grid.
 struct ArrayPiece
 {
@@ -21,6 +28,7 @@ struct ArrayPiece
   vtkDataSetAttributes* attributes;
   Index3 size;
   Blanks blanks;
+  vtkSmartPointer<vtkUnsignedCharArray> flags{}; // owns the memory of `blanks`
 
   /// Puts `replacement` in the array's place, with its labels and attribute roles.
   void replaceWith(vtkDataArray* replacement) const;

@@ -14,12 +14,15 @@ vtk_module_add_module(VolumeKernels::Filters
     vtkPointsToSparseBlocks
     vtkPointsToSparseBlocksEstimate
     vtkSIPlainInputProperty
+    vtkSIWatchedWriterProperty
     vtkToSparseBlocks
     vtkToSparseBlocksEstimate
     vtkVKH5Reader
     vtkVKH5Writer
     vtkVolumeKernelsFilter
     vtkVolumeKernelsReader
+    vtkVolumeKernelsSeriesReader
+    vtkVolumeKernelsSeriesWriter
     vtkVolumeKernelsWriter
     vtkVolumeProjection
     vtkVolumeReduce
@@ -37,6 +40,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Arranger.cxx
     ArraySelection.cxx
     ArraySource.cxx
+    Blanking.cxx
     BoxParts.cxx
     Boxes.cxx
     CompressionEstimator.cxx
@@ -46,10 +50,12 @@ vtk_module_add_module(VolumeKernels::Filters
     Draft.cxx
     EmptyVoxels.cxx
     ErrorField.cxx
+    Failure.cxx
     GridPoints.cxx
     Grids.cxx
     Hdf5.cxx
     Hdf5Output.cxx
+    HiddenGhosts.cxx
     Job.cxx
     Lattice.cxx
     LazyValues.cxx

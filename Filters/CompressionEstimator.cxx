@@ -104,6 +104,10 @@ CompressionEstimator::CompressionEstimator(
     {
       continue;
     }
+    for (const ArrayPiece& piece : volumeArray.pieces)
+    {
+      array.flags.push_back(piece.flags);
+    }
     std::tie(array.countedBlocks, array.countedValues) = countedSharesOf(pieces, footprints);
     const Index sampled = std::clamp(kSampledValuesOfAll / static_cast<Index>(job.arrays().size()),
       kFewestSampledValues, kMostSampledValues);

@@ -48,6 +48,9 @@ private:
     /// The sample stands for whole pieces, but of their blocks and values only these shares count.
     double countedBlocks = 1;
     double countedValues = 1;
+
+    /// The sample may point into these, which the input does not hold.
+    std::vector<vtkSmartPointer<vtkUnsignedCharArray>> flags;
   };
 
   std::vector<double> parametersFor(const zfp::Request& request) const;

@@ -24,10 +24,27 @@ void require(bool succeeded)
   }
 }
 
+/// Follows symbolic links, also one whose target does not exist yet.
+std::filesystem::path fileBehind(const std::filesystem::path& name)
+{
+  constexpr int kMostLinks = 40; // as Linux has it
+  std::filesystem::path path = std::filesystem::absolute(name);
+  std::error_code ignored; // opening the draft gives the reason
+  for (int links = 0; std::filesystem::is_symlink(path, ignored); ++links)
+  {
+    if (links == kMostLinks)
+    {
+      throw InputError(std::strerror(ELOOP));
+    }
+    path = path.parent_path() / std::filesystem::read_symlink(path);
+  }
+  return path;
+}
+
 } // namespace
 
 Draft::Draft(const std::filesystem::path& target)
-  : target_(std::filesystem::weakly_canonical(std::filesystem::absolute(target)))
+  : target_(fileBehind(target))
   , path_(target_.parent_path() /
       (".VolumeKernels-" + std::to_string(std::random_device()()) + ".part"))
 {

@@ -8,7 +8,7 @@ namespace vkern
 {
 
 /// An empty file beside `target`, which takes its place once it is whole, and is otherwise removed.
-/// It has the permissions of an earlier target, and a link to that stays a link.
+/// It has the permissions of an earlier target, and a symbolic link stays one, even a dangling one.
 ///
 /// Open it without truncating, or ext4 would send it to the disk at once when it is closed.
 class Draft

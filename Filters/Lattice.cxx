@@ -1,5 +1,6 @@
 #include "Lattice.h"
 
+#include "Blanking.h"
 #include "Placement.h"
 #include "Surfaces.h"
 #include "runtime/Overlaps.h"
@@ -18,48 +19,11 @@ namespace
 
 using Flags = vtkDataSetAttributes;
 
-/// Calls `visit` with the first flag and the position of each row of `part`, a box within `all`.
-template <class Visit>
-void forEachFlagRow(vtkUnsignedCharArray* flags, const Box& all, const Box& part, Visit visit)
-{
-  for (Index row = 0; part.size[0] > 0 && row < part.size[1] * part.size[2]; ++row)
-  {
-    const Box line = Box{ { 0, row % part.size[1], row / part.size[1] } }.movedBy(part.origin);
-    visit(flags->GetPointer(flatten(line.seenFrom(all.origin).origin, all.size)), line.origin);
-  }
-}
-
-Box allOf(vtkDataSet* grid, bool ofCells)
-{
-  return { boxOf(extentOf(grid)).origin, sizeOf(grid, ofCells) };
-}
-
 /// The box around the entries that the grid's own ghost array does not call duplicates.
 Box withoutDuplicates(vtkDataSet* grid, bool ofCells)
 {
-  const Box all = allOf(grid, ofCells);
-  vtkUnsignedCharArray* ghosts = attributesOf(grid, ofCells)->GetGhostArray();
-  if (!ghosts)
-  {
-    return all;
-  }
-  requireLength(ghosts, all.size, ofCells);
   static_assert(+Flags::DUPLICATEPOINT == +Flags::DUPLICATECELL);
-  const auto isReal = [](std::uint8_t flags) { return !(flags & Flags::DUPLICATEPOINT); };
-  Box real{ all.origin };
-  forEachFlagRow(ghosts, all, all,
-    [&](const std::uint8_t* row, Index3 position)
-    {
-      const std::uint8_t* end = row + all.size[0];
-      const std::uint8_t* first = std::find_if(row, end, isReal);
-      end = std::find_if(std::reverse_iterator(end), std::reverse_iterator(first), isReal).base();
-      position[0] += first - row;
-      if (const Box run{ position, { end - first, 1, 1 } }; !run.isEmpty())
-      {
-        real = real.around(run);
-      }
-    });
-  return real;
+  return entriesWithout(Flags::DUPLICATEPOINT, grid, ofCells);
 }
 
 /// The corners of the real cells, which neighbouring pieces share.
@@ -290,9 +254,10 @@ void markShared(Lattice& lattice, const Grids& grids, const std::vector<Box>& co
   }
 }
 
-vtkUnsignedCharArray* ghostsIfMarked(const LatticePiece& piece, const Lattice& lattice)
+vtkSmartPointer<vtkUnsignedCharArray> ghostsIfMarked(
+  const LatticePiece& piece, const Lattice& lattice)
 {
-  vtkUnsignedCharArray* ghosts = attributesOf(piece.grid, lattice.isOfCells)->GetGhostArray();
+  const vtkSmartPointer<vtkUnsignedCharArray> ghosts = ghostFlagsOf(piece.grid, lattice.isOfCells);
   if (!ghosts || !piece.isHere())
   {
     return nullptr;
@@ -338,7 +303,7 @@ std::uint8_t Lattice::foreignBits() const
 
 std::uint8_t Lattice::hiddenBits() const
 {
-  return isOfCells ? +Flags::HIDDENCELL : +Flags::HIDDENPOINT;
+  return hiddenBitOf(isOfCells);
 }
 
 Lattice latticeOf(vtkDataObject* volume, const Grids& grids, bool ofCells)
@@ -359,7 +324,7 @@ Lattice latticeOf(vtkDataObject* volume, const Grids& grids, bool ofCells)
     vtkDataSet* grid = grids[corners.size()];
     corners.push_back(ownCorners);
     lattice.pieces.push_back(
-      { grid, allOf(grid, ofCells), real, std::vector<Box>(real.isEmpty() ? 0 : 1, real) });
+      { grid, entriesOf(grid, ofCells), real, std::vector<Box>(real.isEmpty() ? 0 : 1, real) });
   }
 
   bool isPlaced = false;

@@ -22,8 +22,8 @@ struct LatticePiece
   /// Disjoint parts of `real` that no other piece owns.
   std::vector<Box> owned{};
 
-  /// The grid's ghost array, with further entries marked where boxes cannot tell that another piece
-  /// has them. Null if nothing in `real` is marked, or the grid is a stand-in.
+  /// The grid's ghostFlagsOf(), with further entries marked where boxes cannot tell that another
+  /// piece has them. Null if nothing in `real` is marked, or the grid is a stand-in.
   vtkSmartPointer<vtkUnsignedCharArray> ghosts{};
 
   bool isHere() const { return rankOf(grid) == kHere; }

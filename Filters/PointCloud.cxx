@@ -1,6 +1,7 @@
 #include "PointCloud.h"
 
 #include "ArraySource.h"
+#include "Blanking.h"
 #include "GridPoints.h"
 #include "Lattice.h"
 #include "StockLimits.h"
@@ -88,7 +89,7 @@ void writePositions(vtkDataSet* block, const Components& part)
 /// Structured blocks share points that no ghost array marks.
 sparse::Storage<std::uint8_t> leftOutOf(const Lattice& lattice, const Grids& blocks, Index count)
 {
-  if (blocks.size() == 1 && !blocks.front()->GetPointGhostArray())
+  if (blocks.size() == 1 && !ghostFlagsOf(blocks.front(), false))
   {
     return {};
   }
@@ -100,7 +101,7 @@ sparse::Storage<std::uint8_t> leftOutOf(const Lattice& lattice, const Grids& blo
     const Index3 size = sizeOfPoints(block);
     const LatticePiece own = extentOf(block)
       ? *piece++
-      : LatticePiece{ block, { {}, size }, {}, { { {}, size } }, block->GetPointGhostArray() };
+      : LatticePiece{ block, { {}, size }, {}, { { {}, size } }, ghostFlagsOf(block, false) };
     if (!own.isHere())
     {
       continue;
@@ -168,7 +169,7 @@ std::string whyNotBinned(const Blocks& blocks, const std::string& name)
 
 std::vector<vtkDataArray*> chooseArrays(const Blocks& blocks, const std::vector<std::string>& names)
 {
-  const std::set<std::string> wanted(names.begin(), names.end());
+  const std::set<std::string> wanted = wantedAmong(names);
   for (const std::string& name : wanted)
   {
     if (const std::string reason = whyNotBinned(blocks, name);

@@ -49,7 +49,9 @@ void addPortions(const Grids& pieces, std::map<vtkDataSet*, GridPortion>& portio
         "Make them partitions of their own");
     }
     const Box whole = lattice.whole.value_or(Box());
-    const bool needsGhosts = lattice.hasMarks();
+    const bool needsGhosts = lattice.hasMarks() &&
+      std::any_of(pieces.begin(), pieces.end(),
+        [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetGhostArray(); });
     for (const LatticePiece& piece : lattice.pieces)
     {
       if (!piece.isHere())

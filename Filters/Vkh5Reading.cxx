@@ -1,3 +1,4 @@
+#include "Blanking.h"
 #include "Boxes.h"
 #include "SparseVolume.h"
 #include "Vkh5Array.h"
@@ -130,7 +131,7 @@ void listArraysIn(const h5::Node& node, vtkDataArraySelection* const (&lists)[2]
       for (const std::string& link : group.childNames())
       {
         if (const std::string name = nameOfArray(group.child(link));
-          !name.empty() && name != vtkDataSetAttributes::GhostArrayName())
+          !name.empty() && !tellsBlanking(name))
         {
           lists[kind]->AddArray(name.c_str());
         }
@@ -254,7 +255,7 @@ private:
         continue;
       }
       const std::string name = nameOfArray(child);
-      if (choice_.arrays[kind]->ArrayExists(name.c_str()) &&
+      if (!tellsBlanking(name) && choice_.arrays[kind]->ArrayExists(name.c_str()) &&
         !choice_.arrays[kind]->ArrayIsEnabled(name.c_str()))
       {
         continue;

@@ -15,6 +15,7 @@
 #include <vtkPointData.h>
 
 #include <filesystem>
+#include <fstream>
 
 namespace vkern
 {
@@ -209,6 +210,16 @@ std::vector<ZfpDataset> selectedIn(const h5::Node& file, vtkDataArraySelection* 
   return selected;
 }
 
+/// Whether the file has HDF5's signature, or as much of it as fits.
+bool beginsAsHdf5(const char* path)
+{
+  const std::string signature = "\x89HDF\r\n\x1a\n";
+  std::string start = signature;
+  std::ifstream file(path, std::ios::binary);
+  file.read(start.data(), static_cast<std::streamsize>(start.size()));
+  return file.is_open() && start == signature;
+}
+
 } // namespace
 } // namespace vkern
 
@@ -217,14 +228,18 @@ vtkStandardNewMacro(vtkH5ZFPReader);
 int vtkH5ZFPReader::CanReadFile(const char* name)
 {
   const vkern::h5::Session session;
-  bool hasAny = false;
+  bool canRead = false;
   vkern::problemOf(
     [&]
     {
-      hasAny = name && std::filesystem::is_regular_file(name) &&
-        !vkern::zfpDatasetsIn(vkern::h5::Node::openFile(name)).empty();
+      if (name && std::filesystem::is_regular_file(name))
+      {
+        // No reader can open a file that is cut short, but this one opens the rest of its series.
+        canRead = vkern::beginsAsHdf5(name);
+        canRead = !vkern::zfpDatasetsIn(vkern::h5::Node::openFile(name)).empty();
+      }
     });
-  return hasAny;
+  return canRead;
 }
 
 vtkSmartPointer<vtkDataObject> vtkH5ZFPReader::ReadOutline(vtkInformation* /*information*/)

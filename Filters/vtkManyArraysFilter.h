@@ -19,7 +19,8 @@ public:
   vtkAbstractTypeMacro(vtkManyArraysFilter, vtkVolumeKernelsFilter);
 
   ///@{
-  /// The arrays to work on. Both lists start with "(all)", which stands for every numeric array.
+  /// The arrays to work on. Both lists start with "(all)", which stands for every numeric array
+  /// as long as the list has no other name.
   void AddPointArray(const char* name);
   void ClearPointArrays();
   void AddCellArray(const char* name);

@@ -2,6 +2,8 @@
 
 #include "ArraySelection.h"
 #include "Boxes.h"
+#include "Failure.h"
+#include "HiddenGhosts.h"
 #include "MissingValues.h"
 #include "Parallel.h"
 #include "Running.h"
@@ -9,6 +11,7 @@
 #include "Unboxing.h"
 #include "runtime/Error.h"
 
+#include <vtkCommand.h>
 #include <vtkFieldData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -85,19 +88,42 @@ int vtkVolumeKernelsFilter::RequestUpdateExtent(
   return 1;
 }
 
+bool vtkVolumeKernelsFilter::HasFailedOnThisInput()
+{
+  bool isUnchanged = this->Problem &&
+    vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive())->GetPipelineMTime() < this->RanAt;
+  for (int port = 0; isUnchanged && port < this->GetNumberOfInputPorts(); ++port)
+  {
+    isUnchanged = this->GetNumberOfInputConnections(port) == 0 ||
+      this->GetInputDataObject(port, 0)->GetUpdateTime() < this->RanAt;
+  }
+  return isUnchanged;
+}
+
 int vtkVolumeKernelsFilter::RequestData(
-  vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
   const vkern::BackendLog log;
   this->Missing = std::make_shared<vkern::MissingValues>(
     vkern::MissingValues{ { this->FillValues, this->AutoFill }, this->CarriedFills });
+  const vkern::Ranks ranks = this->GetRanks();
+  const bool hasFailedInput = this->GetAbortOutput();
+  bool isRepeated = false; // VTK executes a failed filter again for each request
   const std::optional<std::string> problem = vkern::problemOf(
     [&]
     {
-      this->Boxes == BoxesAre::Mesh ? this->Run(inputs, outputs)
-                                    : this->RunOnVolumes(inputs, outputs);
+      constexpr unsigned kFailedInput = 1;
+      constexpr unsigned kChanged = 2;
+      const unsigned state = ranks.bitsOfAny(
+        (hasFailedInput ? kFailedInput : 0) | (this->HasFailedOnThisInput() ? 0 : kChanged));
+      isRepeated = state == 0;
+      if (state != kChanged)
+      {
+        throw vkern::Aborted();
+      }
+      this->RunOnInputs(inputs, outputs);
     },
-    this->GetRanks());
+    ranks);
   for (int port = 0; this->GetRanks().own() > 0 && port < this->GetNumberOfOutputPorts(); ++port)
   {
     if (auto* table = vtkTable::GetData(outputs, port))
@@ -111,19 +137,41 @@ int vtkVolumeKernelsFilter::RequestData(
   {
     vtkDataObject::GetData(outputs, port)->Initialize();
   }
-  if (problem && !problem->empty())
+  this->Problem = isRepeated ? this->Problem : problem;
+  // An observer, such as vtkErrorCatcher, is told the error of each execution.
+  const bool isNews =
+    !isRepeated || vkern::isFromWriter(request) || this->HasObserver(vtkCommand::ErrorEvent);
+  if (isRepeated && this->Problem->empty() && !ranks.areSeveral())
   {
-    vtkErrorMacro(<< *problem);
+    this->SetAbortExecute(1); // the panel then still shows the user's abort
   }
-  return 1; // after a failure, views would keep the old data even once the cause is mended
+  else if (problem && !this->Problem->empty() && isNews)
+  {
+    vtkErrorMacro(<< *this->Problem);
+  }
+  const int result = problem ? vkern::markAsFailed(this, request) : 1;
+  this->RanAt.Modified();
+  return result;
 }
 
-void vtkVolumeKernelsFilter::RunOnVolumes(
+void vtkVolumeKernelsFilter::RunOnInputs(
   vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  std::vector<vtkSmartPointer<vtkInformationVector>> owned(this->GetNumberOfInputPorts());
-  std::transform(inputs, inputs + owned.size(), owned.begin(), vkern::unboxed);
+  std::vector<vtkSmartPointer<vtkInformationVector>> owned(
+    inputs, inputs + this->GetNumberOfInputPorts());
+  for (vtkSmartPointer<vtkInformationVector>& input : owned)
+  {
+    vtkDataObject* data = vtkDataObject::GetData(input);
+    const auto marked = vkern::withHiddenGhostsAsDuplicates(data, this->GetRanks());
+    input = marked == data ? input : vkern::withData(input, marked);
+    input = this->Boxes == BoxesAre::Mesh ? input : vkern::unboxed(input);
+  }
   std::vector<vtkInformationVector*> volumes(owned.begin(), owned.end());
+  if (this->Boxes == BoxesAre::Mesh)
+  {
+    this->Run(volumes.data(), outputs);
+    return;
+  }
   if (this->HasBoxes() && this->Boxes == BoxesAre::Kept)
   {
     const auto volume = vtk::TakeSmartPointer(vtkDataObject::GetData(volumes[0])->NewInstance());

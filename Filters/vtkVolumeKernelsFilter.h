@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -113,10 +114,15 @@ protected:
 
 private:
   bool GivesAnyType();
-  void RunOnVolumes(vtkInformationVector** inputs, vtkInformationVector* outputs);
+  bool HasFailedOnThisInput();
+  void RunOnInputs(vtkInformationVector** inputs, vtkInformationVector* outputs);
 
   int Backend = 0;
   std::string RanOn;
   std::string SkippedValues;
   std::shared_ptr<vkern::MissingValues> Missing;
+
+  /// Why the last execution failed: empty if it was aborted, or its input had failed.
+  std::optional<std::string> Problem;
+  vtkTimeStamp RanAt;
 };

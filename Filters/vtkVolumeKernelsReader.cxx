@@ -1,5 +1,6 @@
 #include "vtkVolumeKernelsReader.h"
 
+#include "Failure.h"
 #include "Parallel.h"
 #include "Running.h"
 #include "Unboxing.h"
@@ -29,6 +30,11 @@ void requireFile(const std::string& path)
   }
 }
 
+std::string errorFor(const std::string& path, const std::string& problem)
+{
+  return "Cannot read '" + path + "': " + problem + (problem.back() == '.' ? "" : ".");
+}
+
 } // namespace
 
 vtkVolumeKernelsReader::vtkVolumeKernelsReader()
@@ -52,6 +58,11 @@ vtkMTimeType vtkVolumeKernelsReader::GetMTime()
 {
   return std::max(
     { this->Superclass::GetMTime(), this->PointArrays->GetMTime(), this->CellArrays->GetMTime() });
+}
+
+std::string vtkVolumeKernelsReader::GetOutlineError() const
+{
+  return this->OutlineProblem.empty() ? "" : errorFor(this->FileName, this->OutlineProblem);
 }
 
 vtkSmartPointer<vtkDataObject> vtkVolumeKernelsReader::TryOutline(vtkInformation* information)
@@ -88,7 +99,7 @@ int vtkVolumeKernelsReader::RequestInformation(
 }
 
 int vtkVolumeKernelsReader::RequestData(
-  vtkInformation* /*request*/, vtkInformationVector** /*inputs*/, vtkInformationVector* outputs)
+  vtkInformation* dataRequest, vtkInformationVector** /*inputs*/, vtkInformationVector* outputs)
 {
   vtkInformation* request = outputs->GetInformationObject(0);
   vtkDataObject* output = vtkDataObject::GetData(request);
@@ -124,8 +135,8 @@ int vtkVolumeKernelsReader::RequestData(
   }
   if (problem && !problem->empty())
   {
-    vtkErrorMacro(<< "Cannot read '" << this->FileName << "': " << *problem
-                  << (problem->back() == '.' ? "" : "."));
+    vtkErrorMacro(<< errorFor(this->FileName, *problem));
   }
-  return 1;
+  this->SetAbortOutput(false); // in a series, no executive does that
+  return problem ? vkern::markAsFailed(this, dataRequest) : 1;
 }

@@ -41,6 +41,9 @@ public:
   vtkDataArraySelection* GetCellDataArraySelection();
   vtkMTimeType GetMTime() override;
 
+  /// Why the last request for information could not open the file, or else empty.
+  std::string GetOutlineError() const;
+
   vtkVolumeKernelsReader(const vtkVolumeKernelsReader&) = delete;
   void operator=(const vtkVolumeKernelsReader&) = delete;
 

@@ -1,7 +1,9 @@
 #include "vtkVolumeKernelsWriter.h"
 
 #include "ArraySelection.h"
+#include "Boxes.h"
 #include "Draft.h"
+#include "HiddenGhosts.h"
 #include "Parallel.h"
 #include "Running.h"
 #include "runtime/Error.h"
@@ -35,9 +37,14 @@ void vtkVolumeKernelsWriter::WriteData()
   const std::optional<std::string> problem = vkern::problemOf(
     [&]
     {
-      vtkDataObject* data = this->GetInput();
-      // That is what a filter gives when it has failed.
-      if (!ranks.any(data->GetNumberOfElements(vtkDataObject::POINT) > 0) &&
+      if (this->InputHasFailed || this->GetAbortOutput())
+      {
+        throw vkern::InputError("a filter or reader before the writer has failed, or was aborted");
+      }
+      const auto data = vkern::withHiddenGhostsAsDuplicates(this->GetInput(), ranks);
+      // One of ParaView's own filters gives no other sign that it has failed.
+      if (!ranks.any(
+            data->GetNumberOfElements(vtkDataObject::POINT) > 0 || vkern::volumeIn(data)) &&
         std::filesystem::exists(this->FileName))
       {
         throw vkern::InputError("the input is empty, and would replace an earlier file. Mend the "

@@ -20,6 +20,9 @@ public:
   vtkSetStdStringFromCharMacro(FileName);
   vtkGetCharFromStdStringMacro(FileName);
 
+  /// If set, the writer gives an error and no file.
+  vtkSetMacro(InputHasFailed, bool);
+
   vtkVolumeKernelsWriter(const vtkVolumeKernelsWriter&) = delete;
   void operator=(const vtkVolumeKernelsWriter&) = delete;
 
@@ -44,4 +47,5 @@ protected:
 
 private:
   std::string FileName;
+  bool InputHasFailed = false;
 };

@@ -17,6 +17,7 @@ paraview_add_plugin(VolumeKernels
     Files.xml
     PlainInput.xml
     Sparse.xml
+    WatchedWriters.xml
     ${slices_xml}
     ${vdb_xml}
   SOURCES VolumeKernelsDeviceArray.cxx

@@ -209,7 +209,7 @@
   </ProxyGroup>
 
   <ProxyGroup name="sources">
-    <SourceProxy name="VKH5Reader" label="VKH5 Reader" class="vtkFileSeriesReader"
+    <SourceProxy name="VKH5Reader" label="VKH5 Reader" class="vtkVolumeKernelsSeriesReader"
       si_class="vtkSIMetaReaderProxy" file_name_method="SetFileName"
       base_proxygroup="volume_kernels_files" base_proxyname="SeriesReader">
       <Documentation>
@@ -230,7 +230,7 @@
       </Hints>
     </SourceProxy>
 
-    <SourceProxy name="ZFPReader" label="ZFP Reader" class="vtkFileSeriesReader"
+    <SourceProxy name="ZFPReader" label="ZFP Reader" class="vtkVolumeKernelsSeriesReader"
       si_class="vtkSIMetaReaderProxy" file_name_method="SetFileName"
       base_proxygroup="volume_kernels_files" base_proxyname="SeriesReader">
       <Documentation>
@@ -257,7 +257,7 @@
       </Hints>
     </SourceProxy>
 
-    <SourceProxy name="H5ZFPReader" label="H5 ZFP Reader" class="vtkFileSeriesReader"
+    <SourceProxy name="H5ZFPReader" label="H5 ZFP Reader" class="vtkVolumeKernelsSeriesReader"
       si_class="vtkSIMetaReaderProxy" file_name_method="SetFileName"
       base_proxygroup="volume_kernels_files" base_proxyname="SeriesReader">
       <Documentation>
@@ -278,7 +278,8 @@
   </ProxyGroup>
 
   <ProxyGroup name="writers">
-    <WriterProxy name="VKH5Writer" class="vtkFileSeriesWriter" file_name_method="SetFileName"
+    <WriterProxy name="VKH5Writer" class="vtkVolumeKernelsSeriesWriter"
+      file_name_method="SetFileName"
       base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter" supports_parallel="1">
       <Documentation>
         Writes the whole dataset, with its compressed and sparse arrays as they are.
@@ -291,7 +292,8 @@
       </Hints>
     </WriterProxy>
 
-    <WriterProxy name="ZFPWriter" class="vtkFileSeriesWriter" file_name_method="SetFileName"
+    <WriterProxy name="ZFPWriter" class="vtkVolumeKernelsSeriesWriter"
+      file_name_method="SetFileName"
       base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter" supports_parallel="1">
       <Documentation>
         Writes one array as a standard zfp stream. A plain array is written without loss.

@@ -11,7 +11,8 @@
   </ProxyGroup>
 
   <ProxyGroup name="writers">
-    <WriterProxy name="SparseVDBWriter" class="vtkFileSeriesWriter" file_name_method="SetFileName"
+    <WriterProxy name="SparseVDBWriter" class="vtkVolumeKernelsSeriesWriter"
+      file_name_method="SetFileName"
       base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter" supports_parallel="1">
       <Documentation>
         Writes the active voxels of the sparse arrays as OpenVDB grids.
@@ -24,7 +25,8 @@
       </Hints>
     </WriterProxy>
 
-    <WriterProxy name="NanoVDBWriter" class="vtkFileSeriesWriter" file_name_method="SetFileName"
+    <WriterProxy name="NanoVDBWriter" class="vtkVolumeKernelsSeriesWriter"
+      file_name_method="SetFileName"
       base_proxygroup="volume_kernels_files" base_proxyname="SeriesWriter" supports_parallel="1">
       <Documentation>
         Writes the active voxels of the sparse arrays as NanoVDB grids.

@@ -73,13 +73,16 @@ private:
     const QString hint = tr("To abort, point here and hold Shift.");
     if (event == vtkCommand::StartEvent)
     {
-      hasAborted_ = false;
       algorithm_->SetAbortExecute(0); // which VTK leaves set
       running_.start();
     }
-    else if (event == vtkCommand::EndEvent && bar->currentMessage() == hint)
+    else if (event == vtkCommand::EndEvent)
     {
-      bar->clearMessage();
+      hasAborted_ = algorithm_->GetAbortExecute();
+      if (bar->currentMessage() == hint)
+      {
+        bar->clearMessage();
+      }
     }
     else if (event == vtkCommand::ProgressEvent && running_.hasExpired(kLongMilliseconds))
     {
@@ -87,7 +90,6 @@ private:
       if (QGuiApplication::queryKeyboardModifiers() == Qt::ShiftModifier &&
         bar->rect().contains(bar->mapFromGlobal(QCursor::pos())))
       {
-        hasAborted_ = true;
         algorithm_->SetAbortExecute(1);
       }
     }

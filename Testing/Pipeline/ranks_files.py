@@ -176,6 +176,34 @@ class Files(ranks.TestCase):
         ranks.CONTROLLER.Barrier()
         self.assertEqual([path.read_bytes() for path in sorted(self.folder.iterdir())], earlier)
 
+    def test_a_filter_that_fails_on_one_rank_leaves_no_file(self):
+        split = Split(SHAPE, {"v": support.field(SHAPE)})
+        if ranks.RANK == ranks.COUNT - 1:
+            split.data.GetPointData().GetArray("v").SetNumberOfTuples(7)
+        failed = simple.PassArrays(Input=support.compress(split.source()), PointDataArrays=["v"])
+        for name in ("a.vkh5", "a.zfp", "a.pvti", "a.pvd", "a.csv"):
+            simple.SaveData(str(self.folder / name), failed)
+            self.assertIn("has 7 tuples", support.take_messages())
+        ranks.CONTROLLER.Barrier()
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_series_whose_first_file_is_cut_short(self):
+        values = support.field(SHAPE)
+        for ending in ("vkh5", "zfp"):
+            paths = [
+                self.save(Split(SHAPE, {"v": values + step}).source(), f"{step}.{ending}")
+                for step in range(3)
+            ]
+            if ranks.RANK == 0:
+                paths[0].write_bytes(paths[0].read_bytes()[:5])
+            ranks.CONTROLLER.Barrier()
+            reader = files.open_file(paths)
+            self.assertEqual(output(reader, time=0).GetNumberOfPoints(), 0)
+            self.assertIn(paths[0].name, support.take_messages())
+            for step in (1, 2):
+                own = output(reader, time=step).GetPointData().GetArray(0).GetRange()[1]
+                self.assertEqual(ranks.gathered([own]).max(), (values + step).max())
+
     def test_damage_that_one_rank_meets_is_an_error_on_all(self):
         values = support.field(SHAPE)
         path = self.save(Split(SHAPE, {"v": values}).source(), "a.vkh5")

@@ -35,6 +35,15 @@ options.GlobalTrigger = 'TimeStep'
 options.CatalystLiveTrigger = 'TimeStep'
 """
 
+FAILING_ONCE = """
+from paraview import catalyst, simple
+compressed = simple.ZFPCompress(Input=simple.TrivialProducer(registrationName="grid"))
+simple.CreateExtractor("VKH5", compressed).Writer.FileName = "{timestep:d}.vkh5"
+options = catalyst.Options()
+def catalyst_execute(info):
+    compressed.ErrorBound = -1 if info.timestep == 1 else 1e-3
+"""
+
 WATCHING_MEMORY = """
 import re
 from paraview import catalyst, simple
@@ -60,7 +69,7 @@ def densities(steps):
 
 
 class Catalyst(files.TestCase):
-    def simulate(self, script, ranks, steps, side=SIDE):
+    def simulate(self, script, ranks, steps, side=SIDE, fails=False):
         if isinstance(script, str):
             (self.folder / "script.py").write_text(script)
             script = self.folder / "script.py"
@@ -77,7 +86,8 @@ class Catalyst(files.TestCase):
         self.assertEqual(run.returncode, 0, run.stdout[-2000:])
         # Without Conduit, ParaView says at each step that it cannot steer. Open MPI 5 may cut that.
         log = re.sub(r"(\x1b\[\d+m)*\( *[\d.]+s\) .*cannot use st(eering.*\n)?", "", run.stdout)
-        self.assertEqual(re.findall(r".*(?:ERR\||WARN\||Traceback).*", log)[:3], [])
+        if not fails:
+            self.assertEqual(re.findall(r".*(?:ERR\||WARN\||Traceback).*", log)[:3], [])
         return log
 
     def test_steps_are_logged_and_open_as_a_series(self):
@@ -112,6 +122,11 @@ class Catalyst(files.TestCase):
         self.assertEqual(list(series.TimestepValues), [0, 1])
         voxels = support.output(simple.ExtractActiveVoxels(Input=series), time=1)
         self.assertEqual(voxels.GetNumberOfPoints(), np.count_nonzero(list(densities(3))[-1] > 0.1))
+
+    def test_a_step_that_fails_leaves_no_file(self):
+        self.assertIn("ErrorBound is -1", self.simulate(FAILING_ONCE, 2, 3, fails=True))
+        names = sorted(path.name for path in (self.folder / "datasets").iterdir())
+        self.assertEqual(names, ["0.vkh5", "2.vkh5"])
 
     def test_memory_stays_flat_over_a_thousand_steps(self):
         log = self.simulate(WATCHING_MEMORY, 1, 1000, 66 if support.BACKEND == "GPU" else 24)

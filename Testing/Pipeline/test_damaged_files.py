@@ -113,11 +113,20 @@ class DamagedFiles(files.TestCase):
         )
         self.assertEqual(path.read_text(), "earlier")
 
-    def test_a_failed_filter_leaves_the_earlier_file(self):
-        data = image(field((3, 3, 3)))
-        earlier = self.save(data, "a.vkh5").read_bytes()
-        self.assert_not_saved(compress(data, PointArrays=["typo"]), "a.vkh5", "the input is empty")
+    def test_an_empty_input_leaves_the_earlier_file(self):
+        earlier = self.save(image(field((3, 3, 3))), "a.vkh5").read_bytes()
+        self.assert_not_saved(support.vtkImageData(), "a.vkh5", "the input is empty")
         self.assertEqual((self.folder / "a.vkh5").read_bytes(), earlier)
+
+    def test_a_dangling_link_stays_a_link(self):
+        data = image(field((3, 3, 3)))
+        (self.folder / "store").mkdir()
+        (self.folder / "a.vkh5").symlink_to("store/between")
+        (self.folder / "store/between").symlink_to("target")
+        self.assertTrue(self.save(data, "a.vkh5").is_symlink())
+        self.assertEqual((self.folder / "store/target").read_bytes()[1:4], b"HDF")
+        (self.folder / "loop.vkh5").symlink_to("loop.vkh5")
+        self.assert_not_saved(data, "loop.vkh5", "symbolic links")
 
     def test_the_target_keeps_its_permissions_and_links(self):
         target, data = self.folder / "private", image(field((3, 3, 3)))

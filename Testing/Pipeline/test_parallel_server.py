@@ -45,5 +45,25 @@ class ParallelServer(files.TestCase):
             support.vtk_to_numpy(scan), values.cumsum(1, float).ravel(), rtol=1e-6
         )
 
+    def test_a_series_with_a_damaged_file_and_a_failed_filter(self):
+        paths = [
+            self.save(support.image(np.full((9, 9, 9, 1), step, "f4")), f"{step}.vkh5")
+            for step in range(3)
+        ]
+        paths[0].write_bytes(paths[0].read_bytes()[:500])
+        self.tearDown()
+        with connect("mpiexec", "-n", "2"):
+            reader = files.open_file(paths)
+            for step in (1, 2):
+                reader.UpdatePipeline(step)
+                self.assertEqual(reader.PointData["v"].GetRange(), (step, step))
+            support.take_messages()
+            self.save(support.compress(reader), "copy.vkh5", Writetimestepsasfileseries=1)
+            self.assertIn(paths[0].name, support.take_messages())
+            self.tearDown()
+        self.assertEqual(
+            sorted(path.name for path in self.folder.glob("copy*")), ["copy_1.vkh5", "copy_2.vkh5"]
+        )
+
 
 support.main()

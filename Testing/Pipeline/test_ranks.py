@@ -2,12 +2,13 @@
 
 import ranks
 from ranks_analysis import Analysis
+from ranks_blanking import Blanking
 from ranks_compression import Compression
 from ranks_device import Device
 from ranks_files import Files
 from ranks_fill_values import FillValues
 from ranks_sparse import Sparse
 
-__all__ = ["Analysis", "Compression", "Device", "Files", "FillValues", "Sparse"]
+__all__ = ["Analysis", "Blanking", "Compression", "Device", "Files", "FillValues", "Sparse"]
 
 ranks.main()
