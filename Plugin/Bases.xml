@@ -63,7 +63,7 @@
       <!-- NoDefault keeps the default from becoming the names that the first time step has. -->
       <StringVectorProperty name="PointArrays" command="AddPointArray"
         clean_command="ClearPointArrays" repeat_command="1" number_of_elements_per_command="1"
-        number_of_elements="1" default_values="(all)">
+        number_of_elements="1" default_values="(all)" panel_widget="volume_kernels_arrays">
         <ArrayListDomain name="array_list" input_domain_name="point_arrays" none_string="(all)">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
@@ -74,13 +74,14 @@
           <WidgetHeight number_of_rows="5"/>
         </Hints>
         <Documentation>
-          The point arrays to work on. (all) stands for every numeric one.
+          The point arrays to work on. (all) stands for every numeric one, and counts only while no
+          array is named.
         </Documentation>
       </StringVectorProperty>
 
       <StringVectorProperty name="CellArrays" command="AddCellArray"
         clean_command="ClearCellArrays" repeat_command="1" number_of_elements_per_command="1"
-        number_of_elements="1" default_values="(all)">
+        number_of_elements="1" default_values="(all)" panel_widget="volume_kernels_arrays">
         <ArrayListDomain name="array_list" input_domain_name="cell_arrays" none_string="(all)">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
@@ -91,7 +92,8 @@
           <WidgetHeight number_of_rows="5"/>
         </Hints>
         <Documentation>
-          The cell arrays to work on. (all) stands for every numeric one.
+          The cell arrays to work on. (all) stands for every numeric one, and counts only while no
+          array is named.
         </Documentation>
       </StringVectorProperty>
 

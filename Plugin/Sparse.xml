@@ -152,7 +152,7 @@
 
       <StringVectorProperty name="PointArrays" command="AddPointArray"
         clean_command="ClearPointArrays" repeat_command="1" number_of_elements_per_command="1"
-        number_of_elements="1" default_values="(all)">
+        number_of_elements="1" default_values="(all)" panel_widget="volume_kernels_arrays">
         <ArrayListDomain name="array_list" input_domain_name="point_arrays" none_string="(all)">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
@@ -163,7 +163,8 @@
           <WidgetHeight number_of_rows="5"/>
         </Hints>
         <Documentation>
-          The point arrays to work on. (all) stands for every numeric one.
+          The point arrays to work on. (all) stands for every numeric one, and counts only while no
+          array is named.
         </Documentation>
       </StringVectorProperty>
 

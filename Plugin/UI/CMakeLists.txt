@@ -5,6 +5,7 @@ paraview_add_plugin(VolumeKernelsUI
   UI_INTERFACES VolumeKernelsWidgets
   UI_RESOURCES Icons/VolumeKernelsIcons.qrc
   SOURCES
+    ArrayListWidget.cxx
     BlocksWidget.cxx
     CompressionWidget.cxx
     CurvePlot.cxx

@@ -1,5 +1,6 @@
 #include "VolumeKernelsWidgets.h"
 
+#include "ArrayListWidget.h"
 #include "BlocksWidget.h"
 #include "CompressionWidget.h"
 #include "DeviceWidget.h"
@@ -28,6 +29,10 @@ pqPropertyWidget* VolumeKernelsWidgets::createWidgetForProperty(
   if (type == QLatin1String("volume_kernels_logarithmic_slider"))
   {
     return new ParameterWidget(proxy, property, { true, 1e-7, 1e-1 }, parent);
+  }
+  if (type == QLatin1String("volume_kernels_arrays"))
+  {
+    return new ArrayListWidget(proxy, property, parent);
   }
   if (type == QLatin1String("volume_kernels_rate_slider"))
   {

@@ -106,6 +106,27 @@ def toggle(name):
     settle()
 
 
+def rows_of_list(name):
+    view = shown(name, QtWidgets.QTreeView)
+    rows = [view.model().index(row, 0) for row in range(view.model().rowCount())]
+    return view, {row.data(): row for row in rows}
+
+
+def ticked(name):
+    """The names that are ticked in a list of arrays."""
+    settle()
+    rows = rows_of_list(name)[1]
+    return sorted(text for text, row in rows.items() if row.data(Qt.ItemDataRole.CheckStateRole))
+
+
+def tick(name, text):
+    view, rows = rows_of_list(name)
+    view.scrollTo(rows[text])
+    row = view.visualRect(rows[text])
+    QTest.mouseClick(view.viewport(), LEFT, PLAIN, QtCore.QPoint(row.left() + 8, row.center().y()))
+    settle()
+
+
 def enter(name, text):
     edit = shown(name, QtWidgets.QLineEdit)
     edit.selectAll()

@@ -1,6 +1,7 @@
 """Without VolumeKernelsUI, ParaView's generated panels are tidy and work."""
 
 import gui
+import support
 from gui import choose, create, enter, press, shown
 from paraview import simple
 
@@ -13,6 +14,13 @@ class Generated(gui.TestCase):
         enter("Rate", "2")
         press("Accept")
         self.assertEqual((compressed.Mode, compressed.Rate), ("Fixed Rate", 2))
+
+    def test_ticking_one_array_compresses_only_that(self):
+        simple.Calculator(Input=self.wavelet, Function="coordsX").UpdatePipeline()
+        compressed = create("ZFPCompress")
+        gui.tick("PointArrays", "Result")
+        press("Accept")
+        self.assertEqual([row["Array"] for row in support.report(compressed)], ["Result"])
 
     def test_each_fits_the_dock(self):
         sparse = simple.ToSparseBlocks(Input=self.wavelet, Criterion="Range")

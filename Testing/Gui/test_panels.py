@@ -220,6 +220,55 @@ class Blocks(gui.TestCase):
         self.assertEqual(cells("Sizes")[2][:2], ["16", "8"])
 
 
+class ArrayLists(gui.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.two = simple.Calculator(Input=self.wavelet, Function="coordsX", ResultArrayName="x")
+        self.two.UpdatePipeline()
+
+    def assert_chosen(self, proxy, names):
+        self.assertEqual(gui.ticked("PointArrays"), names)
+        press("Accept")
+        self.assertEqual(list(proxy.PointArrays), names)
+
+    def compressed_names(self, proxy):
+        return [row["Array"] for row in support.rows_in(servermanager.Fetch(proxy, idx=1))]
+
+    def test_all_and_the_names_untick_each_other(self):
+        for name in ("ZFPCompress", "ZFPDecompress", "ToSparseBlocks", "PointsToSparseBlocks"):
+            simple.SetActiveSource(self.two)
+            proxy = create(name)
+            self.assertEqual(gui.ticked("PointArrays"), ["(all)"])
+            for clicked, names in (("x", ["x"]), ("RTData", ["RTData", "x"]), ("(all)", ["(all)"])):
+                gui.tick("PointArrays", clicked)
+                self.assert_chosen(proxy, names)
+
+    def test_only_the_ticked_array_is_compressed(self):
+        compressed = create("ZFPCompress")
+        press("Accept")
+        gui.tick("PointArrays", "RTData")
+        press("Reset")
+        self.assertEqual(gui.ticked("PointArrays"), ["(all)"])
+        gui.tick("PointArrays", "x")
+        self.assert_chosen(compressed, ["x"])
+        self.assertEqual(self.compressed_names(compressed), ["x"])
+
+    def test_from_a_state_file(self):
+        for saved, names in ((["(all)"], ["RTData", "x"]), (["(all)", "x"], ["x"])):
+            simple.ZFPCompress(registrationName="saved", Input=self.two, PointArrays=saved)
+            with tempfile.NamedTemporaryFile(suffix=".pvsm") as state:
+                simple.SaveState(state.name)
+                gui.delete_all()
+                simple.LoadState(state.name)
+            loaded = simple.FindSource("saved")
+            loaded.Input.UpdatePipeline()
+            simple.SetActiveSource(loaded)
+            self.assertEqual(gui.ticked("PointArrays"), saved[-1:])
+            self.assertEqual(self.compressed_names(loaded), names)
+            self.two = loaded.Input
+            simple.Delete(loaded)
+
+
 class AllFilters(gui.TestCase):
     def test_the_menu(self):
         settle()
@@ -281,6 +330,7 @@ class Builtin(gui.TestCase):
 
 
 THROUGH_A_SERVER = [
+    "ArrayLists.test_only_the_ticked_array_is_compressed",
     "Blocks.test_a_volume",
     "Compression.test_a_bad_number_is_explained_in_the_panel",
     "Compression.test_dragging_asks_the_server_nothing",
