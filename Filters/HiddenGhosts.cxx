@@ -110,23 +110,27 @@ public:
         neighbours_[second].push_back(first);
       }
     }
-    Index deepest = 0;
-    for (bool hasPeeled = true; hasPeeled; deepest += hasPeeled)
+    while (peelWhere([&](const Face& face) { return isShownElsewhere(face); }))
     {
-      hasPeeled = peelWhere([&](const Face& face) { return isShownElsewhere(face); });
     }
-    // What is left is blanked on both sides of a seam, which then lies in the middle of the
-    // overlap.
-    for (Index depth = 0; depth <= deepest; ++depth)
-    {
-      if (peelWhere([&](const Face& face) { return depthOf(face) == depth; }))
+    // Ghosts lie on the outside of the whole only beside a grid that is thinner than they are.
+    const Box whole = boundsOf(real_);
+    peelEvenly(
+      [&](const Face& face)
       {
-        deepest = std::max(deepest, depth + 1);
-      }
-    }
+        const Box& box = real_[face.grid];
+        return face.isHigh ? box.end(face.axis) < whole.end(face.axis)
+                           : box.origin[face.axis] > whole.origin[face.axis];
+      });
+    peelEvenly([](const Face& /*face*/) { return true; });
+
+    // Blocks that still overlap may hold different values, as may the ranks' pieces of a slice.
+    const Index3 size = sizeOf(grids_.front(), false);
+    const bool isOneVolume = grids_.areOneGrid() && *std::min_element(size.begin(), size.end()) > 1;
     const Pairs pairs = overlapsAmong(kept_);
-    if (!std::all_of(pairs.begin(), pairs.end(),
-          [&](const auto& pair) { return onlyTouch(pair.first, pair.second); }))
+    if (!isOneVolume &&
+      !std::all_of(pairs.begin(), pairs.end(),
+        [&](const auto& pair) { return onlyTouch(pair.first, pair.second); }))
     {
       kept_ = real_;
     }
@@ -188,12 +192,16 @@ private:
                   : kept_[grid].origin[axis] - real_[grid].origin[axis];
   }
 
-  /// Whether a neighbour shows a part of the layer that lies straight beyond what this grid shows.
+  /// Whether a neighbour shows an entry that lies straight between what this grid shows and its
+  /// face.
   bool isShownElsewhere(const Face& face) const
   {
-    const Index at = layersAt(face, 1).origin[face.axis];
-    const Box beyond = visible_[face.grid].between(face.axis, at, at + 1);
-    return !visible_[face.grid].isEmpty() &&
+    const Box& shown = visible_[face.grid];
+    const Box& box = kept_[face.grid];
+    const Box beyond = face.isHigh
+      ? shown.between(face.axis, shown.end(face.axis), box.end(face.axis))
+      : shown.between(face.axis, box.origin[face.axis], shown.origin[face.axis]);
+    return !shown.isEmpty() &&
       std::any_of(neighbours_[face.grid].begin(), neighbours_[face.grid].end(),
         [&](std::size_t other) { return !beyond.within(visible_[other]).isEmpty(); });
   }
@@ -235,6 +243,22 @@ private:
       }
     }
     return hasPeeled;
+  }
+
+  /// Peels the faces that have lost least first. A seam that is blanked on both sides then lies in
+  /// the middle of the overlap.
+  void peelEvenly(const std::function<bool(const Face&)>& isChosen)
+  {
+    for (Index depth = 0, deepest = 0; depth <= deepest; ++depth)
+    {
+      const bool hasPeeled = peelWhere(
+        [&](const Face& face)
+        {
+          deepest = std::max(deepest, depthOf(face));
+          return depthOf(face) == depth && isChosen(face);
+        });
+      deepest = hasPeeled ? std::max(deepest, depth + 1) : deepest;
+    }
   }
 
   bool onlyTouch(std::size_t first, std::size_t second) const

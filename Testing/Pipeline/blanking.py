@@ -1,6 +1,7 @@
 """What the tests of masks and hidden ghost layers share."""
 
 import numpy as np
+import ranks
 import sparse_support as sparse
 import support
 from support import simple, vtk_array, vtk_to_numpy
@@ -59,12 +60,15 @@ def results_of(producer, on_cells=False, is_image=True):
         "estimate": sparse.apply(simple.ZFPCompressEstimate, producer, **names),
         "sparse": made_sparse,
         "sparse estimate": sparse.apply(simple.ToSparseBlocksEstimate, producer, **names),
-        "voxels": sparse.extracted(made_sparse, **voxels),
         "binned": sparse.binned(producer, VoxelSize=3, PointArrays=[] if on_cells else ["v"]),
     }
     if is_image:
         filters["reduced boxes"] = sparse.apply(simple.VolumeReduce, boxes, **array)
-    return {
+    # Their order and their ranks follow which block speaks for a shared point.
+    mesh = support.output(sparse.extracted(made_sparse, **voxels))
+    own = mesh.GetPointData().GetArray("v")
+    values = ranks.gathered(vtk_to_numpy(own) if mesh.GetNumberOfPoints() else [])
+    return {"voxels": sorted(values.ravel())} | {
         name: [
             fingerprint(support.output(proxy, port))
             for port in range(proxy.GetNumberOfOutputPorts())

@@ -250,7 +250,6 @@ class Vkh5(files.TestCase):
         set_local = ctypes.CFUNCTYPE(ctypes.c_int)(lambda: calls.append("set_local") or -1)
         code = ctypes.CFUNCTYPE(ctypes.c_size_t)(lambda: calls.append("filter") or 0)
         callbacks = [ctypes.cast(each, ctypes.c_void_p).value for each in (set_local, code)]
-        # A name would be recorded in the file.
         filter_class = ctypes.create_string_buffer(
             struct.pack("iiIIPPPP", 1, 32013, 0, 1, 0, 0, *callbacks)
         )
