@@ -38,6 +38,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Alignment.cxx
     Analysis.cxx
     Arranger.cxx
+    ArrayAccess.cxx
     ArraySelection.cxx
     ArraySource.cxx
     Blanking.cxx
@@ -67,6 +68,8 @@ vtk_module_add_module(VolumeKernels::Filters
     Placement.cxx
     PlainArray.cxx
     PlainCopy.cxx
+    PlainInputPipeline.cxx
+    PlainInputs.cxx
     PointCloud.cxx
     ReductionTable.cxx
     ResultArrays.cxx

@@ -1,5 +1,6 @@
 #include "LazyValues.h"
 
+#include "MemoryLimit.h"
 #include "measure/Fingerprint.h"
 #include "runtime/Error.h"
 
@@ -13,8 +14,16 @@ namespace vkern
 namespace
 {
 
-// Enough to keep all cores busy, and little enough for one value to come at once.
+// A slab is large enough to keep all cores busy, and small enough for one value to come at once.
 constexpr Index kSlabBytes = Index{ 4 } << 20;
+
+// Whoever reads more slabs will probably read all, which is faster from one piece of memory.
+constexpr std::size_t kMostLoneSlabs = 4;
+
+// A filter that reads value by value must not try, fail and complain again for each.
+constexpr std::chrono::seconds kPauseAfterFailure{ 1 };
+
+std::atomic<Index> failures{ 0 };
 
 } // namespace
 
@@ -30,9 +39,7 @@ void LazyValues::setSource(std::shared_ptr<const Source> source, Backend backend
   source_ = std::move(source);
   refilled_ = dynamic_cast<const DeviceSource*>(source_.get());
   backend_ = backend;
-  memory_.reset();
-  expandedBytes_ = 0;
-  isExpanded_ = std::vector<std::atomic<bool>>(slabs.count());
+  slabs_ = std::vector<std::atomic<const void*>>(slabs.count());
   isWhole_ = false;
   isWritable_ = false;
 }
@@ -46,7 +53,8 @@ void LazyValues::refresh()
 {
   if (refilled_ && source())
   {
-    std::fill(isExpanded_.begin(), isExpanded_.end(), false);
+    std::fill(slabs_.begin(), slabs_.end(), nullptr);
+    loneSlabs_.clear();
     expandedBytes_ = 0;
     isWhole_ = false;
     isWritable_ = false;
@@ -59,14 +67,22 @@ bool LazyValues::isUntouchedCopy() const
     fingerprintOf(memory_.get(), refilled_->shape().bytes(), Space::Host) == fingerprint_;
 }
 
+bool LazyValues::reserve() const noexcept
+{
+  const std::scoped_lock lock(mutex_);
+  return !source_ || attempt([&] { allocateWhole(); });
+}
+
 void LazyValues::reallocate(Index bytes, Index keptBytes)
 {
   Buffer memory = allocate(bytes);
   if (keptBytes > 0)
   {
-    std::memcpy(memory.get(), writable(), keptBytes);
+    const void* kept = writable();
+    std::memcpy(memory.get(), kept ? kept : throw std::bad_alloc(), keptBytes);
   }
   memory_ = std::move(memory);
+  loneSlabs_.clear();
   expandedBytes_ = bytes;
   source_.reset();
   refilled_ = nullptr;
@@ -80,64 +96,145 @@ Index LazyValues::bytesInUse() const
   return expandedBytes_ + (source_ ? source_->storedBytes() : 0);
 }
 
-const void* LazyValues::readableInSlab(Index index) const
+bool LazyValues::attempt(const std::function<void()>& work) const noexcept
 {
-  const Index slab = index / valuesPerSlab_;
-  if (!isExpanded_[slab].load(std::memory_order_acquire))
+  try
   {
-    expand(slab, slab + 1);
-  }
-  return memory_.get();
-}
-
-void* LazyValues::makeWritable()
-{
-  expand(0, static_cast<Index>(isExpanded_.size()));
-  const std::scoped_lock lock(mutex_);
-  if (refilled_ && !isWritable_)
-  {
-    fingerprint_ = fingerprintOf(memory_.get(), refilled_->shape().bytes(), Space::Host);
-  }
-  isWritable_ = true;
-  return memory_.get();
-}
-
-void LazyValues::expand(Index firstSlab, Index endSlab) const
-{
-  const std::scoped_lock lock(mutex_);
-  const Shape& shape = source_->shape();
-  if (!memory_)
-  {
-    memory_ = allocate(shape.bytes());
-  }
-  const Components values = interleaved(memory_.get(), shape);
-  const Tiling slabs = slabsOf(shape);
-  const auto end = isExpanded_.begin() + endSlab;
-  for (auto run = std::find(isExpanded_.begin() + firstSlab, end, false); run != end;
-    run = std::find(run, end, false))
-  {
-    const auto runEnd = std::find(run, end, true);
-    Box box = slabs[run - isExpanded_.begin()];
-    const Box last = slabs[runEnd - 1 - isExpanded_.begin()];
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      box.size[axis] = last.origin[axis] + last.size[axis] - box.origin[axis];
-    }
     try
     {
-      waitFor(*source_);
-      source_->expand(box, crop(values, box), backend_);
+      work();
+      return true;
     }
-    catch (const DeviceError& error) // the stock filter that asks cannot catch it
+    catch (const std::bad_alloc&)
     {
-      std::memset(crop(values, box).front().data, 0xff, shape.withSize(box.size).bytes());
       vtkOutputWindowDisplayErrorText(
-        (std::string("An array in GPU memory is lost: ") + error.what()).c_str());
+        ("There is not enough memory to expand a compressed or sparse array" +
+          (source_ ? " of " + inGibibytes(static_cast<double>(source_->shape().bytes())) : "") +
+          ". Cut a part out with the VOI of ZFP Decompress or Sparse Blocks To Dense.\n")
+          .c_str());
     }
-    expandedBytes_ += shape.withSize(box.size).bytes();
-    std::fill(run, runEnd, true);
+    catch (const std::exception& error)
+    {
+      vtkOutputWindowDisplayErrorText(
+        (std::string("The values of an array cannot be read: ") + error.what() + ".\n").c_str());
+    }
   }
-  isWhole_ = expandedBytes_ == shape.bytes();
+  catch (...) // NOLINT(bugprone-empty-catch): not even the message has found memory
+  {
+  }
+  ++failures;
+  return false;
+}
+
+Index LazyValues::failureCount()
+{
+  return failures;
+}
+
+const void* LazyValues::expandSlab(Index slab) const noexcept
+{
+  const std::scoped_lock lock(mutex_);
+  if (slabs_[slab] || std::chrono::steady_clock::now() < nextAttempt_)
+  {
+    failures += slabs_[slab] ? 0 : 1;
+    return slabs_[slab];
+  }
+  const bool succeeded = attempt(
+    [&]
+    {
+      if (!memory_ && (slabs_.size() == 1 || loneSlabs_.size() == kMostLoneSlabs))
+      {
+        try
+        {
+          allocateWhole();
+        }
+        catch (const std::bad_alloc&) // NOLINT(bugprone-empty-catch): one slab may still fit
+        {
+        }
+      }
+      if (memory_)
+      {
+        expandInWhole(slab, slab + 1);
+        return;
+      }
+      const Box box = slabsOf(source_->shape())[slab];
+      const Shape shape = source_->shape().withSize(box.size);
+      Buffer memory = allocate(shape.bytes());
+      expand(box, interleaved(memory.get(), shape));
+      slabs_[slab] = loneSlabs_.emplace_back(std::move(memory)).get();
+    });
+  if (!succeeded)
+  {
+    nextAttempt_ = std::chrono::steady_clock::now() + kPauseAfterFailure;
+  }
+  return slabs_[slab];
+}
+
+void* LazyValues::makeWritable() noexcept
+{
+  const std::scoped_lock lock(mutex_);
+  isWritable_ = isWritable_ ||
+    attempt(
+      [&]
+      {
+        allocateWhole();
+        expandInWhole(0, static_cast<Index>(slabs_.size()));
+        if (refilled_)
+        {
+          fingerprint_ = fingerprintOf(memory_.get(), refilled_->shape().bytes(), Space::Host);
+        }
+      });
+  return isWritable_ ? memory_.get() : nullptr;
+}
+
+/// The lone slabs are copied in, and stay allocated because other threads may be reading them.
+void LazyValues::allocateWhole() const
+{
+  if (memory_)
+  {
+    return;
+  }
+  const Shape& shape = source_->shape();
+  memory_ = allocate(shape.bytes());
+  const Index slabBytes = valuesPerSlab_ * sizeOf(shape.type);
+  for (Index slab = 0; slab < static_cast<Index>(slabs_.size()); ++slab)
+  {
+    if (const void* lone = slabs_[slab])
+    {
+      slabs_[slab] = std::memcpy(static_cast<char*>(memory_.get()) + slab * slabBytes, lone,
+        std::min(slabBytes, shape.bytes() - slab * slabBytes));
+    }
+  }
+}
+
+void LazyValues::expandInWhole(Index firstSlab, Index endSlab) const
+{
+  const Components values = interleaved(memory_.get(), source_->shape());
+  const Tiling boxes = slabsOf(source_->shape());
+  for (Index first = firstSlab, end = first; first < endSlab; first = ++end)
+  {
+    while (end < endSlab && !slabs_[end])
+    {
+      ++end;
+    }
+    if (end > first)
+    {
+      const Box run = boxes[first].around(boxes[end - 1]);
+      expand(run, crop(values, run));
+    }
+    for (Index slab = first; slab < end; ++slab)
+    {
+      slabs_[slab] = crop(values, boxes[slab]).front().data;
+    }
+  }
+  isWhole_ = expandedBytes_ == source_->shape().bytes();
+}
+
+void LazyValues::expand(const Box& box, const Components& destination) const
+{
+  waitFor(*source_);
+  source_->expand(box, destination, backend_);
+  expandedBytes_ += source_->shape().withSize(box.size).bytes();
 }
 
 } // namespace vkern

@@ -11,8 +11,6 @@
 
 namespace vkern
 {
-namespace
-{
 
 std::string inGibibytes(double bytes)
 {
@@ -20,8 +18,6 @@ std::string inGibibytes(double bytes)
   text << std::fixed << std::setprecision(1) << bytes / 0x1p30 << " GiB";
   return text.str();
 }
-
-} // namespace
 
 void requireExpandable(vtkDataArray* array, const Shape& shape)
 {

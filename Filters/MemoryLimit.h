@@ -10,6 +10,8 @@ class vtkDataArray;
 namespace vkern
 {
 
+std::string inGibibytes(double bytes);
+
 /// Throws InputError, which begins with `subject` and names the size, for an array that does not
 /// fit into memory.
 void requireMemoryFor(const std::string& subject, const Shape& shape, const std::string& mend);

@@ -361,18 +361,4 @@ void requireExpandable(const std::vector<vtkDataSet*>& grids)
     { requireExpandable(array, form->shape()); });
 }
 
-void exposeSparseArrays(const std::vector<vtkDataSet*>& grids)
-{
-  requireExpandable(grids);
-  forEachSparseArray(grids,
-    [](vtkDataSetAttributes* attributes, vtkDataArray* array, const SparseForm&,
-      const Comparison& measured)
-    {
-      if (!whyKeptExpanded(array->GetDataType(), measured).empty())
-      {
-        attributes->AddArray(plainViewOf(array));
-      }
-    });
-}
-
 } // namespace vkern

@@ -61,7 +61,4 @@ void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)
 /// Throws InputError for a sparse array that would not fit into memory.
 void requireExpandable(const std::vector<vtkDataSet*>& grids);
 
-/// Readies sparse arrays for stock filters: expands those that they would misread.
-void exposeSparseArrays(const std::vector<vtkDataSet*>& grids);
-
 } // namespace vkern

@@ -4,12 +4,6 @@
 
 namespace vkern
 {
-namespace
-{
-
-constexpr double kLargestExactInteger = 0x1p53;
-
-} // namespace
 
 std::string whyKeptPlain(const VolumeArray& array)
 {
@@ -31,36 +25,12 @@ std::string whyKeptPlain(const VolumeArray& array)
   return "";
 }
 
-std::string whyKeptExpanded(int vtkType, const Comparison& measured)
-{
-  if (vtkType == VTK_FLOAT || vtkType == VTK_DOUBLE)
-  {
-    return "";
-  }
-  if (vtkType == VTK_ID_TYPE)
-  {
-    return "VTK reads ids only from plain arrays";
-  }
-  Interval range;
-  for (const ComponentComparison& component : measured.components)
-  {
-    range.include(component.decoded);
-  }
-  if (range.lowest < 0)
-  {
-    return "stock probes would interpolate its negative integers wrongly";
-  }
-  return range.highest >= kLargestExactInteger
-    ? "stock filters would round its integers, which reach 2^53"
-    : "";
-}
-
 vtkSmartPointer<vtkDataArray> newStoredArray(
   vtkDataArray* like, const StoredForm& stored, Backend backend)
 {
-  const auto array = newOnDemandArray(like->GetDataType(), stored, backend);
+  auto array = newOnDemandArray(like->GetDataType(), stored, backend);
   copyLabels(like, array);
-  return whyKeptExpanded(like->GetDataType(), stored.measured).empty() ? array : plainViewOf(array);
+  return array;
 }
 
 } // namespace vkern

@@ -83,7 +83,7 @@ void exposeUnboxed(vtkDataObject* output)
 {
   std::vector<vtkDataSet*> grids = vtkCompositeDataSet::GetDataSets(output);
   unshareSparseArrays(grids, Backend::Cpu);
-  exposeSparseArrays(grids);
+  requireExpandable(grids);
 }
 
 } // namespace vkern

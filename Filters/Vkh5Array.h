@@ -35,7 +35,7 @@ std::string nameOfArray(const h5::Node& node);
 /// How many tuples an array was written with.
 Index tupleCountOf(const h5::Node& node);
 
-/// A sparse array is not yet ready for stock filters: see exposeSparseArrays().
+/// A sparse array may be too large to expand: see requireExpandable().
 vtkSmartPointer<vtkAbstractArray> readArray(const h5::Node& node, const Index3& size,
   const Box& box, Backend backend, const Progress& progress);
 

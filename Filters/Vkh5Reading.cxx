@@ -421,7 +421,7 @@ vtkSmartPointer<vtkDataObject> File::read(const Choice& choice, const Progress& 
   if (dataType() != VTK_UNSTRUCTURED_GRID)
   {
     const auto data = Reader(root_, choice, progress).read(root_, true);
-    exposeSparseArrays(vtkCompositeDataSet::GetDataSets(data));
+    requireExpandable(vtkCompositeDataSet::GetDataSets(data));
     return data;
   }
   const auto boxes = vtkSmartPointer<vtkUnstructuredGrid>::New();

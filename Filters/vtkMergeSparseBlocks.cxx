@@ -424,6 +424,6 @@ void vtkMergeSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVect
   Merger(settings, volume, grids, other, otherGrids).run(givesBoxes, this->GetProgressReporter());
   if (!givesBoxes)
   {
-    exposeSparseArrays(grids);
+    requireExpandable(grids);
   }
 }

@@ -11,7 +11,9 @@
 #include <vtkGenericDataArray.h>
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
+#include <vtkVersionMacros.h>
 
+#include <atomic>
 #include <cstring>
 
 namespace
@@ -20,14 +22,20 @@ namespace
 using vkern::Index;
 using vkern::RangeQuery;
 
+std::atomic<Index> arraysAlive{ 0 };
+
 /// What on-demand arrays of all types offer.
 class OnDemand
 {
 public:
-  virtual ~OnDemand() = default;
+  OnDemand() { ++arraysAlive; }
+  virtual ~OnDemand() { --arraysAlive; }
+  OnDemand(const OnDemand&) = delete;
+  OnDemand& operator=(const OnDemand&) = delete;
+
   virtual vkern::StoredForm GetStoredForm() const = 0;
-  virtual vkern::StoredForm GetFormerForm() const = 0;
-  virtual vtkSmartPointer<vtkDataArray> NewPlainView() = 0;
+  virtual const vkern::OnDemandValues* GetSharedValues() const = 0;
+  virtual vtkDataArray* GetPlainView() = 0;
 };
 
 // GetArrayType() and HasStandardMemoryLayout() are left alone: VTK would take this for a plain
@@ -60,8 +68,8 @@ public:
     this->SetNumberOfComponents(this->Shape.components);
     this->Size = vkern::product(this->Shape.size) * this->Shape.components;
     this->MaxId = this->Size - 1;
-    this->Values.setSource(std::move(source), backend);
-    this->Measured = std::move(measured);
+    this->Values->lazy.setSource(std::move(source), backend);
+    this->Values->measured = std::move(measured);
   }
 
   /// Null once the values may differ from it.
@@ -69,34 +77,48 @@ public:
   {
     const bool hasItsShape = this->NumberOfComponents == this->Shape.components &&
       this->GetNumberOfTuples() == vkern::product(this->Shape.size);
-    return hasItsShape ? this->Values.source() : nullptr;
+    return hasItsShape ? this->Values->lazy.source() : nullptr;
   }
 
-  vkern::StoredForm GetStoredForm() const override { return { this->GetSource(), this->Measured }; }
+  vkern::StoredForm GetStoredForm() const override { return { this->GetSource(), this->Values->measured }; }
 
-  vkern::StoredForm GetFormerForm() const override
-  {
-    return { this->Values.formerSource(), this->Measured };
-  }
+  const vkern::OnDemandValues* GetSharedValues() const override { return this->Values.get(); }
 
-  vtkSmartPointer<vtkDataArray> NewPlainView() override
+  /// The view lives as long as this array, because stock code keeps bare pointers to its inputs.
+  vtkDataArray* GetPlainView() override
   {
-    const auto view = vtkSmartPointer<vtkResultArray<Type>>::New();
     const bool isMeasured = this->GetSource() != nullptr;
-    view->ShareValuesOf(this);
-    vkern::copyLabels(this, view);
-    view->GetInformation()->Copy(this->GetInformation(), 1); // the cached ranges hold too
-    view->SetMeasured(isMeasured ? this->Measured : vkern::Comparison{});
-    return view;
+    void* values = this->Values->lazy.writable();
+    if (!values && this->GetNumberOfValues() > 0)
+    {
+      return nullptr;
+    }
+    if (!this->View || this->View->GetMTime() < this->GetMTime() ||
+      this->View->GetVoidPointer(0) != values ||
+      this->View->GetNumberOfValues() != this->GetNumberOfValues())
+    {
+      this->View = vtkSmartPointer<vtkResultArray<Type>>::New();
+      this->View->ShareValues(this->Values, this->NumberOfComponents, this->GetNumberOfValues());
+      vkern::copyLabels(this, this->View);
+      this->View->GetInformation()->Copy(this->GetInformation(), 1); // The cached ranges hold too.
+      this->View->SetMeasured(isMeasured ? this->Values->measured : vkern::Comparison{});
+    }
+    return this->View;
   }
 
+  /// A value that cannot be had reads as NaN, or as zero in an integer array.
   T GetValue(vtkIdType index) const
   {
-    return static_cast<const T*>(this->Values.readable(index))[index];
+    const T* value = this->Values->lazy.template readable<T>(index);
+    return value ? *value : std::numeric_limits<T>::quiet_NaN();
   }
+
   void SetValue(vtkIdType index, T value)
   {
-    static_cast<T*>(this->Values.writable())[index] = value;
+    if (auto* values = static_cast<T*>(this->Values->lazy.writable()))
+    {
+      values[index] = value;
+    }
   }
 
   T GetTypedComponent(vtkIdType tuple, int component) const
@@ -119,13 +141,16 @@ public:
 
   void SetTypedTuple(vtkIdType tuple, const T* values)
   {
-    std::copy_n(values, this->NumberOfComponents,
-      static_cast<T*>(this->Values.writable()) + tuple * this->NumberOfComponents);
+    for (int component = 0; component < this->NumberOfComponents; ++component)
+    {
+      this->SetTypedComponent(tuple, component, values[component]);
+    }
   }
 
   void* GetVoidPointer(vtkIdType index) override
   {
-    return static_cast<T*>(this->Values.writable()) + index;
+    auto* values = static_cast<T*>(this->Values->lazy.writable());
+    return values ? values + index : nullptr;
   }
 
   void* WriteVoidPointer(vtkIdType index, vtkIdType count) override
@@ -142,12 +167,16 @@ public:
   {
     if (const auto source = this->GetSource(); source && source->space() == vkern::Space::Host)
     {
-      source->expand({ {}, this->Shape.size }, vkern::interleaved(destination, this->Shape),
-        vkern::Backend::Cpu);
+      this->Values->lazy.attempt(
+        [&]
+        {
+          source->expand({ {}, this->Shape.size }, vkern::interleaved(destination, this->Shape),
+            vkern::Backend::Cpu);
+        });
     }
-    else if (this->GetNumberOfValues() > 0)
+    else if (const void* values = this->GetVoidPointer(0))
     {
-      std::memcpy(destination, this->GetVoidPointer(0), this->GetNumberOfValues() * sizeof(T));
+      std::memcpy(destination, values, this->GetNumberOfValues() * sizeof(T));
     }
   }
 
@@ -160,13 +189,37 @@ public:
 
   void Modified() override
   {
-    this->Values.refresh();
+    this->Values->lazy.attempt([&] { this->Values->lazy.refresh(); });
     this->Generic::Modified();
   }
 
+  // VTK's own versions of these throw or abort when told that an allocation has failed.
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 7, 0)
+  vtkTypeBool ReserveTuples(vtkIdType tuples) override
+  {
+    return this->Values->lazy.attempt([&] { this->Generic::ReserveTuples(tuples); });
+  }
+#else
+  vtkTypeBool Allocate(vtkIdType size, vtkIdType unused) override
+  {
+    const std::pair before(this->Size, this->MaxId);
+    if (this->Values->lazy.attempt([&] { this->Generic::Allocate(size, unused); }))
+    {
+      return 1;
+    }
+    std::tie(this->Size, this->MaxId) = before;
+    return 0;
+  }
+
+  vtkTypeBool Resize(vtkIdType tuples) override
+  {
+    return this->Values->lazy.attempt([&] { this->Generic::Resize(tuples); });
+  }
+#endif
+
   unsigned long GetActualMemorySize() const override
   {
-    return vkern::ceilDiv(this->Values.bytesInUse(), 1024);
+    return vkern::ceilDiv(this->Values->lazy.bytesInUse(), 1024);
   }
 
 protected:
@@ -174,14 +227,14 @@ protected:
 
   bool AllocateTuples(vtkIdType tuples)
   {
-    this->Values.reallocate(this->BytesOf(tuples), 0);
+    this->Values->lazy.reallocate(this->BytesOf(tuples), 0);
     return true;
   }
 
   bool ReallocateTuples(vtkIdType tuples)
   {
     const Index bytes = this->BytesOf(tuples);
-    this->Values.reallocate(bytes, std::min<Index>(bytes, this->Size * sizeof(T)));
+    this->Values->lazy.reallocate(bytes, std::min<Index>(bytes, this->Size * sizeof(T)));
     return true;
   }
 
@@ -193,26 +246,30 @@ private:
 
   bool Answer(const RangeQuery& query, double* ranges) override
   {
-    const auto source = this->GetSource();
-    if (!source)
+    bool isAnswered = true;
+    return this->Values->lazy.attempt(
+             [&]
+             {
+               if (const auto source = this->GetSource())
+               {
+                 this->AnswerFrom(*source, query, ranges);
+                 return;
+               }
+               void* values = this->GetVoidPointer(0);
+               isAnswered =
+                 this->AnswerFrom(values, values ? this->GetNumberOfValues() : 0, query, ranges);
+             }) &&
+      isAnswered;
+  }
+
+  void AnswerFrom(const vkern::Source& source, const RangeQuery& query, double* ranges) const
+  {
+    vkern::waitFor(source);
+    const bool isKnown = !this->Values->measured.components.empty() || source.space() == vkern::Space::Host;
+    if (!vkern::answerFromMeasured(isKnown ? this->Values->measured : vkern::compare(source, source),
+          this->GetNumberOfTuples(), query, ranges))
     {
-      return this->AnswerFrom(this->GetVoidPointer(0), this->GetNumberOfValues(), query, ranges);
-    }
-    try
-    {
-      vkern::waitFor(*source);
-      const bool isKnown =
-        !this->Measured.components.empty() || source->space() == vkern::Space::Host;
-      if (!vkern::answerFromMeasured(isKnown ? this->Measured : vkern::compare(*source, *source),
-            this->GetNumberOfTuples(), query, ranges))
-      {
-        this->AnswerSlabBySlab(*source, query, ranges);
-      }
-      return true;
-    }
-    catch (const vkern::DeviceError&) // expanding tells the user
-    {
-      return this->AnswerFrom(this->GetVoidPointer(0), this->GetNumberOfValues(), query, ranges);
+      this->AnswerSlabBySlab(source, query, ranges);
     }
   }
 
@@ -250,8 +307,8 @@ private:
   }
 
   vkern::Shape Shape;
-  vkern::LazyValues Values;
-  vkern::Comparison Measured;
+  std::shared_ptr<vkern::OnDemandValues> Values = std::make_shared<vkern::OnDemandValues>();
+  vtkSmartPointer<vtkResultArray<Type>> View;
 };
 
 } // namespace
@@ -272,6 +329,16 @@ vtkSmartPointer<vtkDataArray> newOnDemandArray(int vtkType, StoredForm stored, B
     });
 }
 
+bool existOnDemandArrays()
+{
+  return arraysAlive > 0;
+}
+
+bool isOnDemand(vtkDataArray* array)
+{
+  return dynamic_cast<const OnDemand*>(array) != nullptr;
+}
+
 std::optional<StoredForm> storedFormOf(vtkDataArray* array)
 {
   const auto* onDemand = dynamic_cast<const OnDemand*>(array);
@@ -280,14 +347,15 @@ std::optional<StoredForm> storedFormOf(vtkDataArray* array)
 
 StoredForm confirmedFormOf(vtkDataArray* array, const Index3& size)
 {
-  auto* owner = visitArrayType<vtkDataArray*>(array->GetDataType(),
+  const auto* onDemand = dynamic_cast<const OnDemand*>(array);
+  const auto* values = visitArrayType<const OnDemandValues*>(array->GetDataType(),
     [&](auto type)
     {
       const auto* view = dynamic_cast<vtkResultArray<decltype(type)>*>(array);
-      return view ? view->GetOwner() : array;
+      return view ? view->GetSharedValues() : onDemand ? onDemand->GetSharedValues() : nullptr;
     });
-  const auto* onDemand = dynamic_cast<const OnDemand*>(owner);
-  StoredForm former = onDemand ? onDemand->GetFormerForm() : StoredForm{};
+  StoredForm former =
+    values ? StoredForm{ values->lazy.formerSource(), values->measured } : StoredForm{};
   if (!former.source || former.source->shape().size != size ||
     former.source->shape().components != array->GetNumberOfComponents())
   {
@@ -300,7 +368,12 @@ StoredForm confirmedFormOf(vtkDataArray* array, const Index3& size)
 vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array)
 {
   auto* onDemand = dynamic_cast<OnDemand*>(array);
-  return onDemand ? onDemand->NewPlainView() : nullptr;
+  return onDemand ? onDemand->GetPlainView() : nullptr;
+}
+
+bool reserveExpanded(vtkDataArray* array)
+{
+  return dynamic_cast<const OnDemand&>(*array).GetSharedValues()->lazy.reserve();
 }
 
 } // namespace vkern

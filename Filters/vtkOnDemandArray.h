@@ -25,6 +25,12 @@ struct StoredForm
 /// `backend` is that, and else where Auto chooses.
 vtkSmartPointer<vtkDataArray> newOnDemandArray(int vtkType, StoredForm stored, Backend backend);
 
+/// Returns whether any array from newOnDemandArray() is alive in this process.
+bool existOnDemandArrays();
+
+/// Returns whether `array`, which may be null, came from newOnDemandArray().
+bool isOnDemand(vtkDataArray* array);
+
 /// Nothing unless `array` came from newOnDemandArray(). The source is null once the array's values
 /// may differ from it: after a write, or after a pointer to them was handed out.
 std::optional<StoredForm> storedFormOf(vtkDataArray* array);
@@ -34,8 +40,12 @@ std::optional<StoredForm> storedFormOf(vtkDataArray* array);
 /// the source is null.
 StoredForm confirmedFormOf(vtkDataArray* array, const Index3& size);
 
-/// A plain array that shares the labels and the expanded values of `array`. Null unless that is an
-/// on-demand one.
+/// Returns a plain array that shares the labels and the expanded values of an on-demand `array`. If
+/// the values cannot be expanded, this reports a VTK error and returns null.
 vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array);
+
+/// Takes the addresses, but not yet the pages, for all values of an on-demand `array`. If there is no
+/// room for them, this reports a VTK error and returns false.
+bool reserveExpanded(vtkDataArray* array);
 
 } // namespace vkern

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "LazyValues.h"
+#include "vtkOnDemandArray.h"
 #include "vtkRangeAnswering.h"
 
 #include <vtkAOSDataArrayTemplate.h>
 #include <vtkMath.h>
 #include <vtkObjectFactory.h>
-#include <vtkSmartPointer.h>
 
 #include <utility>
 
@@ -19,15 +20,16 @@ class vtkResultArray : public vtkRangeAnswering<typename Type::Plain>
 public:
   static vtkResultArray* New() { VTK_STANDARD_NEW_BODY(vtkResultArray); }
 
-  void ShareValuesOf(vtkDataArray* owner)
+  /// `values` must be writable already, and hold `count` values.
+  void ShareValues(std::shared_ptr<vkern::OnDemandValues> values, int components, vtkIdType count)
   {
-    this->Owner = owner;
-    this->SetNumberOfComponents(owner->GetNumberOfComponents());
-    this->SetVoidArray(owner->GetVoidPointer(0), owner->GetNumberOfValues(), 1);
+    this->SetNumberOfComponents(components);
+    this->SetVoidArray(values->lazy.writable(), count, 1);
+    this->SharedValues = std::move(values);
   }
 
-  /// Null unless it was made to share the values of one.
-  vtkDataArray* GetOwner() const { return this->Owner; }
+  /// Returns null unless this array is a view of the values of an on-demand one.
+  const vkern::OnDemandValues* GetSharedValues() const { return this->SharedValues.get(); }
 
   /// It holds until Modified(), like the ranges that VTK caches.
   void SetMeasured(vkern::Comparison measured)
@@ -43,7 +45,15 @@ public:
       vtkRangeAnswering<typename Type::Plain>::Answer(query, ranges);
   }
 
+  using vtkAOSDataArrayTemplate<T>::DeepCopy;
   using vtkAOSDataArrayTemplate<T>::InterpolateTuple;
+
+  /// VTK would copy an on-demand array by way of doubles, which round integers beyond 2^53.
+  void DeepCopy(vtkDataArray* other) override
+  {
+    const bool isWide = std::is_integral_v<T> && sizeof(T) == 8 && vkern::isOnDemand(other);
+    vtkAOSDataArrayTemplate<T>::DeepCopy(isWide ? vkern::plainViewOf(other).Get() : other);
+  }
 
   /// VTK interpolates an edge of any array that it does not know by another formula, which rounds
   /// differently. This keeps the usual one, so that a contour's values are a plain array's.
@@ -78,7 +88,7 @@ private:
       other->GetNumberOfComponents() == this->NumberOfComponents;
   }
 
-  vtkSmartPointer<vtkDataArray> Owner;
+  std::shared_ptr<const vkern::OnDemandValues> SharedValues;
   vkern::Comparison Measured;
   State MeasuredState;
 };

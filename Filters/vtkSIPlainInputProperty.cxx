@@ -1,105 +1,116 @@
 #include "vtkSIPlainInputProperty.h"
 
-#include "Volume.h"
-#include "vtkOnDemandArray.h"
+#include "PlainInputPipeline.h"
 
 #include <vtkAlgorithm.h>
-#include <vtkCellData.h>
-#include <vtkCommand.h>
-#include <vtkCompositeDataSet.h>
-#include <vtkDataSet.h>
+#include <vtkCallbackCommand.h>
+#include <vtkNew.h>
 #include <vtkObjectFactory.h>
+#include <vtkPVProxyDefinitionIterator.h>
+#include <vtkPVSessionBase.h>
 #include <vtkPVXMLElement.h>
-#include <vtkPointData.h>
-#include <vtkWeakPointer.h>
+#include <vtkProcessModule.h>
+#include <vtkSIProxy.h>
+#include <vtkSIProxyDefinitionManager.h>
+#include <vtkSessionIterator.h>
+#include <vtkSmartPointer.h>
+
+#include <string_view>
 
 namespace
 {
 
-struct Scope
-{
-  bool OnlyByteScalars;
-  bool ExceptVolumes;
-};
+// A session numbers its objects in order, but has no list of them.
+constexpr vtkTypeUInt32 kLongestGapInIds = 1 << 16;
 
-bool isVolume(vtkDataSet* data)
+void claimInputProperties(vtkPVXMLElement* element)
 {
-  const vkern::Index3 size = vkern::extentOf(data) ? vkern::sizeOf(data, false) : vkern::Index3{};
-  return *std::min_element(size.begin(), size.end()) > 1;
-}
-
-void makePlain(vtkDataSetAttributes* attributes, Scope scope)
-{
-  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  if (element->GetName() == std::string_view("InputProperty") && !element->GetAttribute("si_class"))
   {
-    vtkDataArray* array = attributes->GetArray(index);
-    const bool isByteScalars =
-      array && array == attributes->GetScalars() && array->GetDataType() == VTK_UNSIGNED_CHAR;
-    if (const auto plain =
-          isByteScalars || !scope.OnlyByteScalars ? vkern::plainViewOf(array) : nullptr)
-    {
-      attributes->AddArray(plain);
-    }
+    element->AddAttribute("si_class", "vtkSIPlainInputProperty");
+  }
+  for (unsigned index = 0; index < element->GetNumberOfNestedElements(); ++index)
+  {
+    claimInputProperties(element->GetNestedElement(index));
   }
 }
 
-/// Acts when the consumer starts. One that loops over time steps starts only once, so until it ends
-/// this also acts whenever its producer has made another step.
-class vtkPlainInputObserver : public vtkCommand
+void claimDefinitions(vtkObject* manager, unsigned long /*event*/, void* /*own*/, void* /*data*/)
 {
-public:
-  vtkPlainInputObserver(vtkAlgorithm* consumer, Scope scope)
-    : Consumer(consumer)
-    , Affected(scope)
+  const auto definition = vtk::TakeSmartPointer(static_cast<vtkSIProxyDefinitionManager*>(manager)
+      ->NewIterator(vtkSIProxyDefinitionManager::CORE_DEFINITIONS));
+  for (definition->InitTraversal(); !definition->IsDoneWithTraversal(); definition->GoToNextItem())
   {
+    claimInputProperties(definition->GetProxyDefinition());
   }
+}
 
-  void Execute(vtkObject* caller, unsigned long event, void* /*data*/) override
+void guardAlgorithmOf(vtkSIProxy* proxy)
+{
+  if (auto* algorithm = vtkAlgorithm::SafeDownCast(proxy->GetVTKObject()))
   {
-    if (!this->Consumer || this->Consumer->GetNumberOfInputConnections(0) == 0)
+    vkern::keepInputsPlain(algorithm);
+  }
+}
+
+/// The user may give a filter that is older than the plugin a compressed input later.
+void guardExistingProxies(vtkPVSessionBase* session)
+{
+  for (vtkTypeUInt32 id = 1, last = 0; id - last < kLongestGapInIds; ++id)
+  {
+    if (auto* proxy = vtkSIProxy::SafeDownCast(session->GetSIObject(id)))
     {
-      return;
-    }
-    if (caller == this->Consumer)
-    {
-      vtkAlgorithm* producer = this->Consumer->GetInputAlgorithm();
-      producer->RemoveObserver(this);
-      if (event == EndEvent)
-      {
-        return;
-      }
-      producer->AddObserver(EndEvent, this);
-    }
-    for (vtkDataSet* data :
-      vtkCompositeDataSet::GetDataSets(this->Consumer->GetInputDataObject(0, 0)))
-    {
-      if (!(this->Affected.ExceptVolumes && isVolume(data)))
-      {
-        makePlain(data->GetPointData(), this->Affected);
-        makePlain(data->GetCellData(), this->Affected);
-      }
+      guardAlgorithmOf(proxy);
+      last = id;
     }
   }
+}
 
-private:
-  vtkWeakPointer<vtkAlgorithm> Consumer;
-  Scope Affected;
-};
+void claimSession(vtkPVSessionBase* session)
+{
+  vtkSIProxyDefinitionManager* manager = session->GetProxyDefinitionManager();
+  claimDefinitions(manager, 0, nullptr, nullptr);
+  vtkNew<vtkCallbackCommand> observer;
+  observer->SetCallback(claimDefinitions);
+  // It comes first, because other observers make proxies from the new definitions.
+  manager->AddObserver(vtkSIProxyDefinitionManager::ProxyDefinitionsUpdated, observer, 1);
+}
 
 } // namespace
 
 vtkStandardNewMacro(vtkSIPlainInputProperty);
 
+void vtkSIPlainInputProperty::Install()
+{
+  vtkProcessModule* process = vtkProcessModule::GetProcessModule();
+  if (!process)
+  {
+    return;
+  }
+  const auto sessions = vtk::TakeSmartPointer(process->NewSessionIterator());
+  for (sessions->InitTraversal(); !sessions->IsDoneWithTraversal(); sessions->GoToNextItem())
+  {
+    if (auto* session = vtkPVSessionBase::SafeDownCast(sessions->GetCurrentSession()))
+    {
+      claimSession(session);
+      guardExistingProxies(session);
+    }
+  }
+  vtkNew<vtkCallbackCommand> observer;
+  observer->SetCallback(
+    [](vtkObject* caller, unsigned long /*event*/, void* /*own*/, void* id)
+    {
+      if (auto* session = vtkPVSessionBase::SafeDownCast(
+            static_cast<vtkProcessModule*>(caller)->GetSession(*static_cast<vtkIdType*>(id))))
+      {
+        claimSession(session);
+      }
+    });
+  process->AddObserver(vtkCommand::ConnectionCreatedEvent, observer, 1);
+}
+
 bool vtkSIPlainInputProperty::ReadXMLAttributes(vtkSIProxy* proxy, vtkPVXMLElement* element)
 {
-  const bool isRead = this->Superclass::ReadXMLAttributes(proxy, element);
-  if (auto* consumer = vtkAlgorithm::SafeDownCast(this->GetVTKObject()))
-  {
-    const Scope scope{ element->GetAttribute("only") != nullptr,
-      element->GetAttribute("except") != nullptr };
-    const auto observer = vtk::TakeSmartPointer(new vtkPlainInputObserver(consumer, scope));
-    consumer->AddObserver(vtkCommand::StartEvent, observer);
-    consumer->AddObserver(vtkCommand::EndEvent, observer);
-  }
-  return isRead;
+  guardAlgorithmOf(proxy);
+  return this->Superclass::ReadXMLAttributes(proxy, element);
 }

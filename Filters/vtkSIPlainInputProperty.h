@@ -1,23 +1,25 @@
 /**
  * @class vtkSIPlainInputProperty
- * @brief Has the algorithm of its proxy given plain arrays in place of on-demand ones.
+ * @brief An input property that keeps on-demand arrays from the algorithm of its proxy.
  *
- * A few stock algorithms read only VTK's own array classes. Given any other they fail or, worse,
- * give wrong values without a word. The plugin's XML adds this valueless property to their proxies.
- * The attributes `only="byte_scalars"` and `except="volumes"` narrow it to active scalars of
- * unsigned char, and to datasets other than 3D grids.
+ * Representations and many filters of composite datasets bring their own executive, and so escape
+ * the default one of PlainInputPipeline.h. This property reaches them as their proxies are made.
  */
 #pragma once
 
 #include "VolumeKernelsFiltersModule.h"
 
-#include <vtkSIProperty.h>
+#include <vtkSIInputProperty.h>
 
-class VOLUMEKERNELSFILTERS_EXPORT vtkSIPlainInputProperty : public vtkSIProperty
+class VOLUMEKERNELSFILTERS_EXPORT vtkSIPlainInputProperty : public vtkSIInputProperty
 {
 public:
   static vtkSIPlainInputProperty* New();
-  vtkTypeMacro(vtkSIPlainInputProperty, vtkSIProperty);
+  vtkTypeMacro(vtkSIPlainInputProperty, vtkSIInputProperty);
+
+  /// Makes this the class of the input properties of all proxies, in all sessions of the process.
+  /// That includes the sessions and the plugins that come later.
+  static void Install();
 
   vtkSIPlainInputProperty(const vtkSIPlainInputProperty&) = delete;
   void operator=(const vtkSIPlainInputProperty&) = delete;

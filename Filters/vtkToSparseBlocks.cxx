@@ -415,5 +415,5 @@ void vtkToSparseBlocks::Execute(Job& job, vtkInformationVector* outputs)
     sparsifier.run(partOf(job.progress(), done++, 1, static_cast<Index>(sparsifiers.size())));
   }
   fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs, 1), job.backend(), job.ranks());
-  exposeSparseArrays(job.grids());
+  requireExpandable(job.grids());
 }

@@ -62,7 +62,7 @@ void searchWithBackgrounds(
 }
 
 ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrangement,
-  zfp::Request request, Job& job, bool givesBoxes, bool addsErrors)
+  zfp::Request request, Job& job, bool addsErrors)
 {
   const auto start = std::chrono::steady_clock::now();
   const Progress progress = job.progressOn(array);
@@ -94,12 +94,6 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrang
   {
     row.note = "Lossless: it holds integers, and LossyIntegers is off";
   }
-  const std::string reason =
-    givesBoxes ? "" : whyKeptExpanded(first->GetDataType(), { { row.comparison }, {}, {} });
-  if (!reason.empty())
-  {
-    row.note += (row.note.empty() ? "Kept expanded too: " : ". Kept expanded too: ") + reason;
-  }
 
   for (std::size_t piece = 0; piece < results.size(); ++piece)
   {
@@ -111,11 +105,9 @@ ReportRow compressArray(const VolumeArray& array, const zfp::Arrangement& arrang
     const SparseForm form = std::dynamic_pointer_cast<const sparse::SparseArray>(source);
     const vtkSmartPointer<vtkDataArray> compressed =
       newOnDemandArray(first->GetDataType(), { source, comparison }, job.backend());
-    const vtkSmartPointer<vtkDataArray> shown =
-      reason.empty() ? compressed : plainViewOf(compressed);
-    array.pieces[piece].replaceWith(shown);
-    noteSparseForm(shown, form);
-    setFillValues(shown, row.fills);
+    array.pieces[piece].replaceWith(compressed);
+    noteSparseForm(compressed, form);
+    setFillValues(compressed, row.fills);
   }
   row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   for (std::size_t piece = 0; addsErrors && piece < results.size(); ++piece)
@@ -198,7 +190,7 @@ void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
   {
     request.carriedFills = this->GetMissingValues().carriedBy(array);
     rows.push_back(vkern::compressArray(
-      array, arranger.of(array), request, job, this->HasBoxes(), this->AddErrorField));
+      array, arranger.of(array), request, job, this->AddErrorField));
     this->GetMissingValues().noteSkipped(array.name, rows.back().fills);
   }
   vkern::fillReport(rows, vtkTable::GetData(outputs, 1));

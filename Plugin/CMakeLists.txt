@@ -1,9 +1,6 @@
 if(VOLUMEKERNELS_HAS_OPENVDB)
   set(vdb_xml Vdb.xml)
 endif()
-if(ParaView_VERSION VERSION_GREATER_EQUAL 6.1)
-  set(slices_xml PlainSlices.xml)
-endif()
 
 paraview_add_plugin(VolumeKernels
   REQUIRED_ON_CLIENT
@@ -15,11 +12,10 @@ paraview_add_plugin(VolumeKernels
     Compression.xml
     Estimates.xml
     Files.xml
-    PlainInput.xml
     Sparse.xml
-    WatchedWriters.xml
-    ${slices_xml}
     ${vdb_xml}
+  INITIALIZERS vkern::installPlainInputPipeline vtkSIPlainInputProperty::Install
+  EXTRA_INCLUDES PlainInputPipeline.h vtkSIPlainInputProperty.h
   SOURCES VolumeKernelsDeviceArray.cxx
   MODULES VolumeKernels::Filters
   MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module")

@@ -1,8 +1,9 @@
 #include "VolumeKernelsDeviceArray.h"
 
 #include "ArraySource.h"
-#include "StockLimits.h"
 #include "runtime/DeviceSource.h"
+#include "runtime/Error.h"
+#include "vtkOnDemandArray.h"
 
 #include <vtkOutputWindow.h>
 
@@ -27,11 +28,10 @@ vtkSmartPointer<vtkDataArray> wrap(const char* name, int vtkType, const void* va
   }
   const auto source = std::make_shared<DeviceSource>(values, shape, stream);
 
-  // The owner refills the values, so the array must not keep these ranges.
-  const Comparison measured = isFloating(shape.type) ? Comparison() : compare(*source, *source);
-  const auto array = newOnDemandArray(vtkType, { source, {} }, Backend::Auto);
+  // The owner refills the values, so the array must not keep any ranges.
+  auto array = newOnDemandArray(vtkType, { source, {} }, Backend::Auto);
   array->SetName(name);
-  return whyKeptExpanded(vtkType, measured).empty() ? array : plainViewOf(array);
+  return array;
 }
 
 } // namespace

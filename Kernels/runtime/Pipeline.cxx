@@ -165,9 +165,16 @@ void forEachTile(
   workers.reserve(threads);
   try
   {
-    while (static_cast<Index>(workers.size()) < threads)
+    try
     {
-      workers.push_back(launch([&] { drain(backend, queue, work); }));
+      while (static_cast<Index>(workers.size()) < threads)
+      {
+        workers.push_back(launch([&] { drain(backend, queue, work); }));
+      }
+    }
+    catch (const std::system_error&) // A memory limit can leave no room for another stack.
+    {
+      canRunHere(backend) ? drain(backend, queue, work) : throw;
     }
     for (std::future<void>& worker : workers)
     {

@@ -9,6 +9,7 @@ from support import (
     decompress,
     field,
     image,
+    output,
     point_array,
     report,
     vtk_to_numpy,
@@ -110,9 +111,8 @@ class Modes(support.TestCase):
         compressed = compress_by_default(data)
         probe = support.simple.ResampleToImage(Input=compressed, SamplingDimensions=[3, 3, 3])
         self.assertEqual(point_array(probe).GetRange(), (-1000, -1000))
-        self.assertIn("negative integers", report(compressed)[0]["Note"])
 
-    def test_integers_that_vtk_would_misread_stay_expanded(self):
+    def test_integers_that_vtk_would_misread_save_memory_too(self):
         ramp = np.arange(4096).reshape(16, 16, 16, 1)
         for values in (
             (ramp - 2000).astype(np.int16),
@@ -123,8 +123,12 @@ class Modes(support.TestCase):
             compressed = compress_by_default(image(values))
             (row,) = report(compressed)
             self.assertGreater(row["Ratio"], 2)
-            self.assertIn("Kept expanded too", row["Note"])
-            self.assertEqual(point_array(compressed).GetValue(5), values.flat[5])
+            self.assertLess(1024 * point_array(compressed).GetActualMemorySize(), values.nbytes)
+            copy = output(compressed).NewInstance()
+            copy.DeepCopy(output(compressed))
+            self.assert_same_bits(copy.GetPointData().GetArray("v"), values)
+            subset = support.simple.ExtractSubset(Input=compressed, VOI=[0, 15, 0, 15, 0, 3])
+            self.assert_same_bits(point_array(subset), values[:4])
             self.assert_same_bits(point_array(compressed), values)
 
     def test_lossy_integers_with_negative_values(self):

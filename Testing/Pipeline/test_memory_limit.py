@@ -1,0 +1,95 @@
+"""Under a limit on memory, as batch systems set, an array gives its value or an error."""
+
+import contextlib
+import resource
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import support
+from paraview import simple
+from support import memory, output, take_messages
+
+MIB = 2**20
+SIDE = 320  # The array takes 125 MiB when it is expanded.
+
+
+@contextlib.contextmanager
+def room_for(size):
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (memory("VmSize") + size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+
+
+class MemoryLimit(support.TestCase):
+    def setUp(self):
+        values = np.zeros((SIDE, SIDE, SIDE), np.float32)
+        values[5, 5, 5] = 3
+        array = support.numpy_to_vtk(values.ravel())
+        array.SetName("v")
+        data = support.grid(values.shape)
+        data.GetPointData().SetScalars(array)
+        self.sparse = simple.ToSparseBlocks(Input=support.source(data), Backend=support.BACKEND)
+        self.array = support.point_array(self.sparse)
+        self.active = 5 * (SIDE * SIDE + SIDE + 1)
+
+    def assert_out_of_memory(self):
+        self.assertIn("not enough memory to expand", take_messages())
+
+    def test_one_value_takes_one_slab(self):
+        with room_for(12 * MIB):
+            self.assertEqual(self.array.GetTuple1(self.active), 3)
+            self.assertEqual(self.array.GetTuple1(SIDE**3 - 1), 0)
+
+    def test_values_beyond_the_limit_are_an_error(self):
+        with room_for(40 * MIB):
+            found = [self.array.GetTuple1(layer * SIDE**2) for layer in range(SIDE)]
+        self.assertEqual(found[:16], [0] * 16)
+        self.assertTrue(np.isnan(found[-1]))
+        self.assert_out_of_memory()
+
+    def test_writing_and_resizing_lose_nothing(self):
+        uses = (
+            lambda: self.array.SetTuple1(self.active, 7),
+            lambda: self.array.InsertNextTuple1(7),
+            lambda: self.array.SetNumberOfTuples(2 * SIDE**3),
+            lambda: self.array.Resize(SIDE**3 - 1),
+        )
+        for use in uses:
+            with room_for(40 * MIB):
+                use()
+            self.assert_out_of_memory()
+            self.assertEqual(self.array.GetNumberOfTuples(), SIDE**3)
+            self.assertEqual(self.array.GetTuple1(self.active), 3)
+
+    def test_numpy_raises(self):
+        with room_for(40 * MIB), self.assertRaises((MemoryError, ValueError, BufferError)):
+            support.vtk_to_numpy(self.array)
+        self.assert_out_of_memory()
+
+    def test_filters_give_nothing(self):
+        filters = (
+            simple.Contour(Input=self.sparse, ContourBy=["POINTS", "v"], Isosurfaces=[1]),
+            simple.Slice(Input=self.sparse),
+            simple.Histogram(Input=self.sparse),
+        )
+        for proxy in filters:
+            with room_for(40 * MIB):
+                result = output(proxy)
+            self.assert_out_of_memory()
+            self.assertEqual(result.GetNumberOfElements(result.POINT), 0)
+            self.assertEqual(result.GetNumberOfElements(result.ROW), 0)
+
+    def test_a_writer_keeps_the_earlier_file(self):
+        file = Path(self.enterContext(tempfile.TemporaryDirectory())) / "a.vti"
+        file.write_text("earlier")
+        with room_for(40 * MIB):
+            simple.SaveData(str(file), self.sparse)
+        self.assert_out_of_memory()
+        self.assertEqual(file.read_text(), "earlier")
+
+
+support.main()
