@@ -68,7 +68,10 @@ bool PlainInputs::replaceIn(vtkInformationVector** inputs)
   const std::scoped_lock lock(mutex);
   // An algorithm that loops over time must not keep the arrays of all its steps alive.
   const auto isGone = [](const ReplacedArray& array)
-  { return array.arrays->GetReferenceCount() == 1 || array.arrays->GetAbstractArray(array.index) != array.plain; };
+  {
+    return array.arrays->GetReferenceCount() == 1 ||
+      array.arrays->GetAbstractArray(array.index) != array.plain;
+  };
   arrays_.erase(std::remove_if(arrays_.begin(), arrays_.end(), isGone), arrays_.end());
 
   bool isWhole = true;
@@ -98,8 +101,8 @@ bool PlainInputs::replaceIn(vtkDataObject* data)
   }
   for (vtkDataObject* block : blocks)
   {
-    for (const int kind : { vtkDataObject::POINT, vtkDataObject::CELL, vtkDataObject::FIELD,
-           vtkDataObject::ROW })
+    for (const int kind :
+      { vtkDataObject::POINT, vtkDataObject::CELL, vtkDataObject::FIELD, vtkDataObject::ROW })
     {
       vtkFieldData* arrays = block->GetAttributesAsFieldData(kind);
       if (arrays && !replaceIn(arrays))

@@ -80,7 +80,10 @@ public:
     return hasItsShape ? this->Values->lazy.source() : nullptr;
   }
 
-  vkern::StoredForm GetStoredForm() const override { return { this->GetSource(), this->Values->measured }; }
+  vkern::StoredForm GetStoredForm() const override
+  {
+    return { this->GetSource(), this->Values->measured };
+  }
 
   const vkern::OnDemandValues* GetSharedValues() const override { return this->Values.get(); }
 
@@ -265,8 +268,10 @@ private:
   void AnswerFrom(const vkern::Source& source, const RangeQuery& query, double* ranges) const
   {
     vkern::waitFor(source);
-    const bool isKnown = !this->Values->measured.components.empty() || source.space() == vkern::Space::Host;
-    if (!vkern::answerFromMeasured(isKnown ? this->Values->measured : vkern::compare(source, source),
+    const bool isKnown =
+      !this->Values->measured.components.empty() || source.space() == vkern::Space::Host;
+    if (!vkern::answerFromMeasured(
+          isKnown ? this->Values->measured : vkern::compare(source, source),
           this->GetNumberOfTuples(), query, ranges))
     {
       this->AnswerSlabBySlab(source, query, ranges);

@@ -44,8 +44,8 @@ StoredForm confirmedFormOf(vtkDataArray* array, const Index3& size);
 /// the values cannot be expanded, this reports a VTK error and returns null.
 vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array);
 
-/// Takes the addresses, but not yet the pages, for all values of an on-demand `array`. If there is no
-/// room for them, this reports a VTK error and returns false.
+/// Takes the addresses, but not yet the pages, for all values of an on-demand `array`. If there is
+/// no room for them, this reports a VTK error and returns false.
 bool reserveExpanded(vtkDataArray* array);
 
 } // namespace vkern

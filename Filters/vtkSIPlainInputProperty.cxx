@@ -37,8 +37,9 @@ void claimInputProperties(vtkPVXMLElement* element)
 
 void claimDefinitions(vtkObject* manager, unsigned long /*event*/, void* /*own*/, void* /*data*/)
 {
-  const auto definition = vtk::TakeSmartPointer(static_cast<vtkSIProxyDefinitionManager*>(manager)
-      ->NewIterator(vtkSIProxyDefinitionManager::CORE_DEFINITIONS));
+  const auto definition =
+    vtk::TakeSmartPointer(static_cast<vtkSIProxyDefinitionManager*>(manager)->NewIterator(
+      vtkSIProxyDefinitionManager::CORE_DEFINITIONS));
   for (definition->InitTraversal(); !definition->IsDoneWithTraversal(); definition->GoToNextItem())
   {
     claimInputProperties(definition->GetProxyDefinition());

@@ -189,8 +189,8 @@ void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
   for (const vkern::VolumeArray& array : job.arrays())
   {
     request.carriedFills = this->GetMissingValues().carriedBy(array);
-    rows.push_back(vkern::compressArray(
-      array, arranger.of(array), request, job, this->AddErrorField));
+    rows.push_back(
+      vkern::compressArray(array, arranger.of(array), request, job, this->AddErrorField));
     this->GetMissingValues().noteSkipped(array.name, rows.back().fills);
   }
   vkern::fillReport(rows, vtkTable::GetData(outputs, 1));

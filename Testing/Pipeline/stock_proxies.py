@@ -44,7 +44,9 @@ def definitions_in(group):
     iterator.InitTraversal()
     while not iterator.IsDoneWithTraversal():
         definition = iterator.GetProxyDefinition()
-        if not OURS.search(f"{definition.GetAttribute('base_proxygroup')} {iterator.GetProxyName()}"):
+        if not OURS.search(
+            f"{definition.GetAttribute('base_proxygroup')} {iterator.GetProxyName()}"
+        ):
             yield iterator.GetProxyName()
         iterator.GoToNextItem()
 
@@ -232,7 +234,9 @@ def run_view(name, data, folder):
             if representation not in display.GetProperty("Representation").Available:
                 raise NotApplicable
             is_on_points = "s" in data.PointData.keys()  # noqa: SIM118
-            simple.ColorBy(display, ("POINTS", "s") if is_on_points else ("CELLS", data.CellData[0].Name))
+            simple.ColorBy(
+                display, ("POINTS", "s") if is_on_points else ("CELLS", data.CellData[0].Name)
+            )
             display.SetRepresentationType(representation)
             view.CameraPosition, view.CameraFocalPoint = [40, 30, 50], [0, 0, 0]
             view.ResetCamera()

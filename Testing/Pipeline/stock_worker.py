@@ -30,8 +30,12 @@ def differences(before, ours, after):
     """Returns the names of the results that differ where two runs on plain input agree."""
     names = []
     for name in before.keys() | ours.keys():
-        first, own, last = (np.frombuffer(run.get(name, b""), "u1") for run in (before, ours, after))
-        if first.size == last.size and (own.size != first.size or any((own != first)[first == last])):
+        first, own, last = (
+            np.frombuffer(run.get(name, b""), "u1") for run in (before, ours, after)
+        )
+        if first.size == last.size and (
+            own.size != first.size or any((own != first)[first == last])
+        ):
             names.append(name)
     return sorted(names)
 
@@ -42,21 +46,19 @@ class Worker:
 
     def log(self, state, number, text=""):
         if RANKS.GetLocalProcessId() == 0:
-            with open(self.folder / "log", "a") as log:
+            with (self.folder / "log").open("a") as log:
                 print(json.dumps([state, number, text]), file=log)
 
     def result(self, number, case, form):
         group, name, given, _ = case
         self.log("plain" if form == "plain" else "stored", number)
-        try:
-            data = Input(*given).open(self.folder, form)
-            support.take_messages()
-            found = stock_proxies.run(group, name, data, self.folder)
-            messages = support.take_messages()
-            if on_any_rank("ERROR" in messages):
-                return REFUSED
-            return found | {"has warnings": bytes([bool(messages)])}
-        finally:
+        data = Input(*given).open(self.folder, form)
+        support.take_messages()
+        found = stock_proxies.run(group, name, data, self.folder)
+        messages = support.take_messages()
+        if on_any_rank("ERROR" in messages):
+            return REFUSED
+        return found | {"has warnings": bytes([bool(messages)])}
 
     def verdict(self, number, case):
         before = self.result(number, case, "plain")

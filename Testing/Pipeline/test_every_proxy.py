@@ -41,7 +41,7 @@ def work_on(numbered_cases, folder):
     log = folder / "log"
     log.write_text("")
     (folder / "cases").write_text(json.dumps(numbered_cases))
-    with open(folder / "printed", "w") as printed:
+    with (folder / "printed").open("w") as printed:
         worker = subprocess.Popen(
             [*program, "--dr", Path(__file__).with_name("stock_worker.py"), folder],
             env=support.environment_for_mpiexec(),
@@ -86,7 +86,6 @@ class EveryProxy(support.TestCase):
         wanted = list(cases())
         support.take_messages()  # Listing makes ParaView warn about its deprecated proxies.
         verdicts = verdicts_on(wanted, folder)
-        if dump := os.environ.get("VK_DUMP"): Path(dump).write_text(json.dumps([[wanted[n], v] for n, v in verdicts.items()]))  #TEMP
         counts = collections.Counter(state for state, _ in verdicts.values())
         print(len({case[:2] for case in wanted}), "proxies:", dict(counts))
         for number, (state, text) in verdicts.items():

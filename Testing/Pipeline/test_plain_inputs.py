@@ -1,4 +1,4 @@
-"""Code that has not been shown to read on-demand arrays gets plain ones, and other code does not."""
+"""Code that is not known to read on-demand arrays gets plain ones, and other code does not."""
 
 import inspect
 import tempfile
@@ -202,7 +202,9 @@ class Shown(TestCase):
             simple.Histogram(Input=data, SelectInputArray=["POINTS", "other"])
         ),
         "Threshold": lambda data: output(
-            simple.Threshold(Input=data, Scalars=["POINTS", "other"], LowerThreshold=9, UpperThreshold=10)
+            simple.Threshold(
+                Input=data, Scalars=["POINTS", "other"], LowerThreshold=9, UpperThreshold=10
+            )
         ),
         "Pass Arrays": lambda data: output(simple.PassArrays(Input=data, PointDataArrays=["v"])),
         "Group": lambda data: output(simple.GroupDatasets(Input=[data])),
@@ -216,7 +218,9 @@ class Shown(TestCase):
                 compressed = support.compress(plain, Rate=2)
                 compressed.UpdatePipeline()
                 use(compressed)
-                self.assertLess(1024 * point_array(compressed).GetActualMemorySize(), 0.3 * values.nbytes)
+                self.assertLess(
+                    1024 * point_array(compressed).GetActualMemorySize(), 0.3 * values.nbytes
+                )
 
 
 support.main()
