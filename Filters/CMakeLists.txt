@@ -14,7 +14,6 @@ vtk_module_add_module(VolumeKernels::Filters
     vtkPointsToSparseBlocks
     vtkPointsToSparseBlocksEstimate
     vtkSIPlainInputProperty
-    vtkSIWatchedWriterProperty
     vtkToSparseBlocks
     vtkToSparseBlocksEstimate
     vtkVKH5Reader

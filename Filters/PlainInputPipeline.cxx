@@ -1,5 +1,6 @@
 #include "PlainInputPipeline.h"
 
+#include "Failure.h"
 #include "LazyValues.h"
 #include "Parallel.h"
 #include "PlainInputs.h"
@@ -108,7 +109,8 @@ public:
     const Index failuresBefore = LazyValues::failureCount();
     PlainInputs plain(this->Algorithm);
     // Other ranks may be waiting for this one, which therefore runs on its empty input.
-    const bool runs = plain.replaceIn(inputs) || allRanks().count() > 1;
+    const bool isAlone = !allRanks().areSeveral();
+    const bool runs = plain.replaceIn(inputs) || !isAlone;
     if (runs && this->Algorithm->IsA("vtkPVExtractHistogram2D"))
     {
       // It takes bare pointers to its arrays during this earlier request, and would read arrays
@@ -119,18 +121,19 @@ public:
     }
     const bool succeeded =
       runs && this->Superclass::CallAlgorithm(request, direction, inputs, outputs);
-    if (LazyValues::failureCount() > failuresBefore)
+    if (LazyValues::failureCount() == failuresBefore)
     {
-      // The results were made from values that could not be read.
-      for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port)
+      return succeeded;
+    }
+    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port)
+    {
+      if (vtkDataObject* output = vtkDataObject::GetData(outputs, port))
       {
-        if (vtkDataObject* output = vtkDataObject::GetData(outputs, port))
-        {
-          output->Initialize();
-        }
+        output->Initialize(); // It was made from values that could not be read.
       }
     }
-    return succeeded;
+    // An algorithm that is marked runs again, which one rank must not do without the others.
+    return isAlone ? markAsFailed(this->Algorithm, request) : succeeded;
   }
 };
 

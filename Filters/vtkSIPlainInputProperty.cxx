@@ -1,5 +1,6 @@
 #include "vtkSIPlainInputProperty.h"
 
+#include "Failure.h"
 #include "PlainInputPipeline.h"
 
 #include <vtkAlgorithm.h>
@@ -51,6 +52,10 @@ void guardAlgorithmOf(vtkSIProxy* proxy)
   if (auto* algorithm = vtkAlgorithm::SafeDownCast(proxy->GetVTKObject()))
   {
     vkern::keepInputsPlain(algorithm);
+    if (proxy->IsA("vtkSIWriterProxy"))
+    {
+      vkern::watchWriter(algorithm);
+    }
   }
 }
 

@@ -4,6 +4,7 @@
  *
  * Representations and many filters of composite datasets bring their own executive, and so escape
  * the default one of PlainInputPipeline.h. This property reaches them as their proxies are made.
+ * It also tells Failure.h of every writer.
  */
 #pragma once
 
