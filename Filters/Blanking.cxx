@@ -69,7 +69,7 @@ vtkSmartPointer<vtkUnsignedCharArray> ghostFlagsOf(vtkDataSet* block, bool ofCel
 
 vtkSmartPointer<vtkUnsignedCharArray> blankingOf(vtkDataSet* grid, bool ofCells)
 {
-  const vtkSmartPointer<vtkUnsignedCharArray> flags = ghostFlagsOf(grid, ofCells);
+  vtkSmartPointer<vtkUnsignedCharArray> flags = ghostFlagsOf(grid, ofCells);
   const auto isHidden = [bit = hiddenBitOf(ofCells)](std::uint8_t own) { return own & bit; };
   if (!flags || std::none_of(flags->Begin(), flags->End(), isHidden))
   {

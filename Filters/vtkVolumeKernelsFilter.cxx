@@ -138,16 +138,17 @@ int vtkVolumeKernelsFilter::RequestData(
     vtkDataObject::GetData(outputs, port)->Initialize();
   }
   this->Problem = isRepeated ? this->Problem : problem;
+  const std::string error = this->Problem.value_or("");
   // An observer, such as vtkErrorCatcher, is told the error of each execution.
   const bool isNews =
     !isRepeated || vkern::isFromWriter(request) || this->HasObserver(vtkCommand::ErrorEvent);
-  if (isRepeated && this->Problem->empty() && !ranks.areSeveral())
+  if (isRepeated && error.empty() && !ranks.areSeveral())
   {
     this->SetAbortExecute(1); // the panel then still shows the user's abort
   }
-  else if (problem && !this->Problem->empty() && isNews)
+  else if (!error.empty() && isNews)
   {
-    vtkErrorMacro(<< *this->Problem);
+    vtkErrorMacro(<< error);
   }
   const int result = problem ? vkern::markAsFailed(this, request) : 1;
   this->RanAt.Modified();

@@ -29,10 +29,10 @@ void ArrayListWidget::untickOthers()
 {
   const std::string all = "(all)";
   auto* property = vtkSMStringVectorProperty::SafeDownCast(names_);
-  std::vector<std::string> names;
-  for (unsigned int index = 0; index < property->GetNumberOfUncheckedElements(); ++index)
+  std::vector<std::string> names(property->GetNumberOfUncheckedElements());
+  for (unsigned int index = 0; index < names.size(); ++index)
   {
-    names.emplace_back(property->GetUncheckedElement(index));
+    names[index] = property->GetUncheckedElement(index);
   }
   const auto others = std::remove(names.begin(), names.end(), all);
   const bool hasAll = others != names.end();
