@@ -1,106 +1,105 @@
 if(VOLUMEKERNELS_HAS_OPENVDB)
-  set(vdb_classes vtkSparseVDBWriter)
+  set(vdb_classes IO/Vdb/vtkSparseVDBWriter)
 endif()
 
 vtk_module_add_module(VolumeKernels::Filters
   FORCE_STATIC
   CLASSES
-    vtkAnalysisFilter
-    vtkErrorCatcher
-    vtkExtractActiveVoxels
-    vtkH5ZFPReader
-    vtkManyArraysFilter
-    vtkMergeSparseBlocks
-    vtkPointsToSparseBlocks
-    vtkPointsToSparseBlocksEstimate
-    vtkSIPlainInputProperty
-    vtkToSparseBlocks
-    vtkToSparseBlocksEstimate
-    vtkVKH5Reader
-    vtkVKH5Writer
-    vtkVolumeKernelsFilter
-    vtkVolumeKernelsReader
-    vtkVolumeKernelsSeriesReader
-    vtkVolumeKernelsSeriesWriter
-    vtkVolumeKernelsWriter
-    vtkVolumeProjection
-    vtkVolumeReduce
-    vtkVolumeScan
-    vtkZFPCompress
-    vtkZFPCompressEstimate
-    vtkZFPDecompress
-    vtkZFPReader
-    vtkZFPWriter
+    Analysis/vtkAnalysisFilter
+    Analysis/vtkVolumeProjection
+    Analysis/vtkVolumeReduce
+    Analysis/vtkVolumeScan
+    Compression/vtkZFPCompress
+    Compression/vtkZFPCompressEstimate
+    Compression/vtkZFPDecompress
+    Core/vtkManyArraysFilter
+    Core/vtkVolumeKernelsFilter
+    IO/Vkh5/vtkVKH5Reader
+    IO/Vkh5/vtkVKH5Writer
+    IO/Zfp/vtkH5ZFPReader
+    IO/Zfp/vtkZFPReader
+    IO/Zfp/vtkZFPWriter
+    IO/vtkVolumeKernelsReader
+    IO/vtkVolumeKernelsWriter
+    Sparse/vtkExtractActiveVoxels
+    Sparse/vtkMergeSparseBlocks
+    Sparse/vtkPointsToSparseBlocks
+    Sparse/vtkPointsToSparseBlocksEstimate
+    Sparse/vtkToSparseBlocks
+    Sparse/vtkToSparseBlocksEstimate
     ${vdb_classes}
   SOURCES
-    ActiveTuples.cxx
-    Alignment.cxx
-    Analysis.cxx
-    Arranger.cxx
-    ArrayAccess.cxx
-    ArraySelection.cxx
-    ArraySource.cxx
-    Blanking.cxx
-    BoxParts.cxx
-    Boxes.cxx
-    CompressionEstimator.cxx
-    CompressionReport.cxx
-    Cropping.cxx
-    DerivedArrays.cxx
-    Draft.cxx
-    EmptyVoxels.cxx
-    ErrorField.cxx
-    Failure.cxx
-    GridPoints.cxx
-    Grids.cxx
-    Hdf5.cxx
-    Hdf5Output.cxx
-    HiddenGhosts.cxx
-    Job.cxx
-    Lattice.cxx
-    LazyValues.cxx
-    MemoryLimit.cxx
-    MergeFormats.cxx
-    MergeInputs.cxx
-    MissingValues.cxx
-    Parallel.cxx
-    Placement.cxx
-    PlainArray.cxx
-    PlainCopy.cxx
-    PlainInputPipeline.cxx
-    PlainInputs.cxx
-    PointCloud.cxx
-    ReductionTable.cxx
-    ResultArrays.cxx
-    ResultGaps.cxx
-    Running.cxx
-    SharedBlocks.cxx
-    SparseVolume.cxx
-    Spreading.cxx
-    StockLimits.cxx
-    Surfaces.cxx
-    Table.cxx
-    Unboxing.cxx
-    Uploads.cxx
-    Vkh5Array.cxx
-    Vkh5Chunks.cxx
-    Vkh5Pieces.cxx
-    Vkh5Portions.cxx
-    Vkh5Reading.cxx
-    Vkh5Sparse.cxx
-    Vkh5Values.cxx
-    Vkh5Writing.cxx
-    Vkh5Zfp.cxx
-    Volume.cxx
-    VoxelMesh.cxx
-    ZfpFilterValues.cxx
-    ZfpPieces.cxx
-    vtkOnDemandArray.cxx
-    vtkRangeAnswering.cxx)
+    Analysis/Analysis.cxx
+    Analysis/DerivedArrays.cxx
+    Analysis/ReductionTable.cxx
+    Arrays/ArraySelection.cxx
+    Arrays/ArraySource.cxx
+    Arrays/DeviceCache.cxx
+    Arrays/LazyValues.cxx
+    Arrays/MemoryLimit.cxx
+    Arrays/MissingValues.cxx
+    Arrays/PlainArray.cxx
+    Arrays/ResultArrays.cxx
+    Arrays/ResultGaps.cxx
+    Arrays/StockLimits.cxx
+    Arrays/Table.cxx
+    Arrays/vtkOnDemandArray.cxx
+    Arrays/vtkRangeAnswering.cxx
+    Compression/CompressionEstimator.cxx
+    Compression/CompressionReport.cxx
+    Compression/Cropping.cxx
+    Compression/ErrorField.cxx
+    Compression/PieceLayoutCache.cxx
+    Core/Execution.cxx
+    Core/Failure.cxx
+    Core/Job.cxx
+    Core/Repartition.cxx
+    Grid/Alignment.cxx
+    Grid/Blanking.cxx
+    Grid/BlockOwnership.cxx
+    Grid/DistributedBlocks.cxx
+    Grid/FillValues.cxx
+    Grid/GridPoints.cxx
+    Grid/HiddenGhosts.cxx
+    Grid/Parallel.cxx
+    Grid/Placement.cxx
+    Grid/SharedFacePoints.cxx
+    Grid/Volume.cxx
+    IO/AtomicFile.cxx
+    IO/Hdf5.cxx
+    IO/Hdf5Output.cxx
+    IO/Vkh5/Vkh5Array.cxx
+    IO/Vkh5/Vkh5Chunks.cxx
+    IO/Vkh5/Vkh5Pieces.cxx
+    IO/Vkh5/Vkh5Portions.cxx
+    IO/Vkh5/Vkh5Reading.cxx
+    IO/Vkh5/Vkh5Sparse.cxx
+    IO/Vkh5/Vkh5Values.cxx
+    IO/Vkh5/Vkh5Writing.cxx
+    IO/Vkh5/Vkh5Zfp.cxx
+    IO/Zfp/ZfpFilterValues.cxx
+    IO/Zfp/ZfpPieces.cxx
+    Sparse/ActiveTuples.cxx
+    Sparse/EmptyVoxels.cxx
+    Sparse/MergeFormats.cxx
+    Sparse/MergeInputs.cxx
+    Sparse/PointCloud.cxx
+    SparseData/BlockMesh.cxx
+    SparseData/BoxParts.cxx
+    SparseData/PlainCopy.cxx
+    SparseData/SharedBlocks.cxx
+    SparseData/SparseInput.cxx
+    SparseData/SparseVolume.cxx
+    SparseData/VoxelMesh.cxx)
+
+# The wrappers that VTK generates include each class by its bare name.
+set(class_folders Analysis Compression Core IO IO/Vdb IO/Vkh5 IO/Zfp Sparse)
+list(TRANSFORM class_folders REPLACE ".+" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\0>")
+vtk_module_include(VolumeKernels::Filters INTERFACE ${class_folders})
 vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)
 
 if(VOLUMEKERNELS_HAS_OPENVDB)
-  vtk_module_sources(VolumeKernels::Filters PRIVATE VdbFile.cxx)
+  vtk_module_sources(VolumeKernels::Filters PRIVATE IO/Vdb/VdbFile.cxx)
   vtk_module_link(VolumeKernels::Filters PRIVATE "${OPENVDB_LIBRARY}" TBB::tbb)
   vtk_module_include(VolumeKernels::Filters SYSTEM PRIVATE "${NANOVDB_INCLUDE_DIR}")
 endif()

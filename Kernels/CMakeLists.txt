@@ -8,44 +8,45 @@ find_package(hwy 1.0 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(VolumeKernelsCore STATIC
+  core/ChunkGrid.cxx
+  core/Overlaps.cxx
+  core/Tiling.cxx
+  core/View.cxx
   estimate/BlockCounts.cxx
   estimate/BlockSample.cxx
   estimate/CompressionSample.cxx
+  exec/Arena.cxx
+  exec/Backend.cxx
+  exec/Copy.cxx
+  exec/Machine.cxx
+  exec/Memory.cxx
+  exec/Stage.cxx
+  exec/Threads.cxx
+  exec/TileLoop.cxx
   measure/Comparison.cxx
+  measure/Extrema.cxx
   measure/FillFinder.cxx
   measure/Fingerprint.cxx
-  measure/Survey.cxx
-  reduce/Crossing.cxx
+  ranks/Ranks.cxx
+  reduce/CrossRankLines.cxx
   reduce/Projection.cxx
   reduce/Reduction.cxx
+  reduce/SparseDispatch.cxx
   reduce/SparseProjection.cxx
   reduce/SparseReduction.cxx
-  reduce/SparseWay.cxx
   reduce/Sweep.cxx
   reduce/Volume.cxx
-  runtime/Arena.cxx
-  runtime/Backend.cxx
-  runtime/ChunkGrid.cxx
-  runtime/Conversion.cxx
-  runtime/DeviceSource.cxx
-  runtime/Exchange.cxx
-  runtime/JoinedSource.cxx
-  runtime/Machine.cxx
-  runtime/Memory.cxx
-  runtime/Overlaps.cxx
-  runtime/Pieces.cxx
-  runtime/Pipeline.cxx
-  runtime/Ranks.cxx
-  runtime/Resident.cxx
-  runtime/Source.cxx
-  runtime/Stage.cxx
-  runtime/Target.cxx
-  runtime/Threads.cxx
-  runtime/Tiling.cxx
-  runtime/View.cxx
   scan/Carries.cxx
   scan/Scan.cxx
   scan/Scanner.cxx
+  simd/Target.cxx
+  source/Conversion.cxx
+  source/DeviceSource.cxx
+  source/Exchange.cxx
+  source/JoinedSource.cxx
+  source/Pieces.cxx
+  source/Resident.cxx
+  source/Source.cxx
   sparse/BlockLayout.cxx
   sparse/BlockMap.cxx
   sparse/BrickStack.cxx
@@ -64,47 +65,47 @@ add_library(VolumeKernelsCore STATIC
   sparse/Topology.cxx
   sparse/VolumeMerge.cxx
   sparse/WholeBricks.cxx
-  zfp/BitCopy.cxx
-  zfp/Chunks.cxx
-  zfp/Codec.cxx
+  zfp/BlockAlignedPiece.cxx
   zfp/Compress.cxx
-  zfp/CompressedArray.cxx
-  zfp/Hull.cxx
-  zfp/LengthIndex.cxx
-  zfp/Parameters.cxx
-  zfp/RecordList.cxx
-  zfp/RecordStore.cxx
-  zfp/StreamHeader.cxx
-  zfp/StreamParser.cxx
-  zfp/StreamReading.cxx
   zfp/Tolerance.cxx
-  zfp/WholeStream.cxx)
+  zfp/block/BitCopy.cxx
+  zfp/block/Parameters.cxx
+  zfp/codec/Codec.cxx
+  zfp/storage/CompressedArray.cxx
+  zfp/storage/LengthIndex.cxx
+  zfp/storage/RecordList.cxx
+  zfp/storage/RecordStore.cxx
+  zfp/stream/Chunks.cxx
+  zfp/stream/StreamHeader.cxx
+  zfp/stream/StreamParser.cxx
+  zfp/stream/StreamReading.cxx
+  zfp/stream/WholeStream.cxx)
 add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
 set(cpu_kernels
+  exec/CopyCpu.cxx
   measure/ComparisonCpu.cxx
-  measure/SurveyCpu.cxx
+  measure/ExtremaCpu.cxx
   reduce/ProjectionCpu.cxx
   reduce/ReductionCpu.cxx
-  runtime/CopyCpu.cxx
   scan/ScanCpu.cxx
   sparse/DenseCpu.cxx
-  zfp/BlockRulerCpu.cxx
-  zfp/DecodeCpu.cxx
-  zfp/EncodeCpu.cxx)
+  zfp/codec/DecodeCpu.cxx
+  zfp/codec/EncodeCpu.cxx
+  zfp/stream/BlockRulerCpu.cxx)
 set(gpu_kernels
+  exec/CopyGpu.cu
   measure/ComparisonGpu.cu
+  measure/ExtremaGpu.cu
   measure/FingerprintGpu.cu
-  measure/SurveyGpu.cu
   reduce/ProjectionGpu.cu
   reduce/ReductionGpu.cu
-  runtime/CopyGpu.cu
   scan/ScanGpu.cu
   sparse/DenseGpu.cu
   sparse/DeviceQueue.cu
   sparse/MapGpu.cu
-  zfp/DecodeGpu.cu
-  zfp/EncodeGpu.cu
-  zfp/PackingGpu.cu)
+  zfp/codec/DecodeGpu.cu
+  zfp/codec/EncodeGpu.cu
+  zfp/codec/PackingGpu.cu)
 
 add_library(VolumeKernelsSettings INTERFACE)
 target_include_directories(VolumeKernelsSettings INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
@@ -113,7 +114,7 @@ target_compile_definitions(VolumeKernelsSettings
   INTERFACE VKERN_WITH_CUDA=$<BOOL:${VOLUMEKERNELS_HAS_CUDA}>)
 target_link_libraries(VolumeKernelsCore PUBLIC VolumeKernelsSettings PRIVATE hwy::hwy Threads::Threads)
 
-# The CPU kernels are compiled once per instruction set; runtime/Target.h chooses among them.
+# The CPU kernels are compiled once per instruction set; simd/Target.h chooses among them.
 set(cpu_targets SCALAR)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND cpu_targets AVX2 AVX3)
@@ -129,14 +130,14 @@ foreach(cpu IN LISTS cpu_targets)
 endforeach()
 
 if(VOLUMEKERNELS_HAS_CUDA)
-  target_sources(VolumeKernelsCore PRIVATE runtime/Gpu.cxx ${gpu_kernels})
+  target_sources(VolumeKernelsCore PRIVATE exec/Gpu.cxx ${gpu_kernels})
   target_compile_options(VolumeKernelsCore
     PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --fmad=false --threads=0>)
   set_source_files_properties(sparse/MapGpu.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
   # The static runtime loads on machines that have no driver.
   target_link_libraries(VolumeKernelsCore PRIVATE CUDA::cudart_static)
 else()
-  target_sources(VolumeKernelsCore PRIVATE runtime/NoGpu.cxx)
+  target_sources(VolumeKernelsCore PRIVATE exec/NoGpu.cxx)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

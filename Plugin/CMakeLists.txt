@@ -14,11 +14,13 @@ paraview_add_plugin(VolumeKernels
     Files.xml
     Sparse.xml
     ${vdb_xml}
-  INITIALIZERS vkern::installPlainInputPipeline vtkSIPlainInputProperty::Install
-  EXTRA_INCLUDES PlainInputPipeline.h vtkSIPlainInputProperty.h
+  INITIALIZERS vkern::initializeInParaView
+  EXTRA_INCLUDES Remoting/Initialize.h
   SOURCES VolumeKernelsDeviceArray.cxx
-  MODULES VolumeKernels::Filters
-  MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module")
+  MODULES VolumeKernels::Filters VolumeKernels::Remoting
+  MODULE_FILES
+    "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
+    "${PROJECT_SOURCE_DIR}/Filters/Remoting/vtk.module")
 
 target_link_libraries(VolumeKernels PRIVATE VolumeKernels::Core)
 

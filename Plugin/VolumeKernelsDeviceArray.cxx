@@ -1,9 +1,9 @@
 #include "VolumeKernelsDeviceArray.h"
 
-#include "ArraySource.h"
-#include "runtime/DeviceSource.h"
-#include "runtime/Error.h"
-#include "vtkOnDemandArray.h"
+#include "Arrays/ArraySource.h"
+#include "Arrays/vtkOnDemandArray.h"
+#include "core/Error.h"
+#include "source/DeviceSource.h"
 
 #include <vtkOutputWindow.h>
 

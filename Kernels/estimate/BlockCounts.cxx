@@ -1,6 +1,6 @@
 #include "estimate/BlockCounts.h"
 
-#include "runtime/Pipeline.h"
+#include "exec/TileLoop.h"
 
 #include <mutex>
 
@@ -39,7 +39,7 @@ std::vector<BlockCount> countRun(const sparse::Topology& topology, const sparse:
     for (sparse::Key& key : keys)
     {
       const Box block{ layout.cornerOf(key), { side, side, side } };
-      count.voxelsInBlocks += product(block.within(domain).size);
+      count.voxelsInBlocks += product(block.intersection(domain).size);
       key = next.keyOf(block.origin);
     }
     counts.push_back(count);

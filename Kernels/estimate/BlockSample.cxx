@@ -66,7 +66,7 @@ void readBlock(const Source& source, Index block, std::byte* run, Index step, St
   inRun.origin[along] = step * kSide;
 
   const Components values = crop(interleaved(run, runShape), inRun);
-  const Box inside = whole.within({ {}, size });
+  const Box inside = whole.intersection({ {}, size });
   source.readInto(inside, stage, crop(values, { {}, inside.size }));
   stage.finish();
   for (int axis = 0; axis < 3; ++axis)

@@ -1,7 +1,7 @@
 #include "estimate/CompressionSample.h"
 
 #include "measure/FillFinder.h"
-#include "runtime/Conversion.h"
+#include "source/Conversion.h"
 #include "sparse/SparseArray.h"
 
 #include <cmath>
@@ -13,15 +13,15 @@ namespace
 
 /// The two lowest and the two highest values of each component. It has no weight: beside a sample,
 /// it has the codec find the bounds that it would find for the whole array.
-Stratum extremesOf(const std::vector<Survey>& surveys, ScalarType type)
+Stratum extremesOf(const std::vector<Extrema>& extrema, ScalarType type)
 {
-  const Shape shape{ type, { 4, 1, 1 }, static_cast<int>(surveys.size()) };
+  const Shape shape{ type, { 4, 1, 1 }, static_cast<int>(extrema.size()) };
   const double largest = isFloating(type) ? HUGE_VAL : 0x1p53; // from which integers are lossless
   std::vector<double> values;
   for (const auto extreme :
-    { &Survey::lowest, &Survey::aboveLowest, &Survey::belowHighest, &Survey::highest })
+    { &Extrema::lowest, &Extrema::aboveLowest, &Extrema::belowHighest, &Extrema::highest })
   {
-    for (const Survey& found : surveys)
+    for (const Extrema& found : extrema)
     {
       const double value =
         found.count > 0 ? std::clamp(found.*extreme, found.lowest, found.highest) : 0;
@@ -64,8 +64,8 @@ CompressionSample::CompressionSample(const std::vector<zfp::Piece>& pieces,
   if (isFloating(shape.type) || request.lossyIntegers)
   {
     finder.search();
-    surveys_ = finder.surveys();
-    strata_.push_back(extremesOf(surveys_, shape.type));
+    extrema_ = finder.extrema();
+    strata_.push_back(extremesOf(extrema_, shape.type));
   }
   fills_ = finder.fills();
 }

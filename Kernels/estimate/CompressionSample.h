@@ -28,11 +28,11 @@ public:
   Outcome compress(zfp::Request request) const;
 
   /// One for each component, and none for an array that is lossless in every mode.
-  const std::vector<Survey>& surveys() const { return surveys_; }
+  const std::vector<Extrema>& extrema() const { return extrema_; }
 
 private:
   std::vector<Stratum> strata_;
-  std::vector<Survey> surveys_;
+  std::vector<Extrema> extrema_;
   Fills fills_; // listed, carried and found
 };
 

@@ -1,7 +1,7 @@
 #include "measure/Comparison.h"
 
+#include "exec/TileLoop.h"
 #include "measure/ComparisonKernels.h"
-#include "runtime/Pipeline.h"
 
 namespace vkern
 {

@@ -1,7 +1,7 @@
 // Measures decoded values against their originals.
 #pragma once
 
-#include "measure/Survey.h"
+#include "measure/Extrema.h"
 
 #include <algorithm>
 #include <limits>

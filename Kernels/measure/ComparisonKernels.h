@@ -1,8 +1,8 @@
 // What ComparisonCpu.cxx and ComparisonGpu.cu give to Comparison.cxx.
 #pragma once
 
-#include "runtime/Fills.h"
-#include "runtime/Target.h"
+#include "core/Fills.h"
+#include "exec/Dispatch.h"
 
 namespace vkern
 {

@@ -1,7 +1,7 @@
 #include "measure/FillFinder.h"
 
-#include "runtime/Conversion.h"
-#include "runtime/Error.h"
+#include "core/Error.h"
+#include "source/Conversion.h"
 
 #include <cmath>
 #include <utility>
@@ -127,13 +127,13 @@ FillFinder::FillFinder(const Missing& missing, const Fills& carried, const Shape
   fills_ = together(fills_, carried, shape.type);
 }
 
-const std::vector<Survey>& FillFinder::surveys()
+const std::vector<Extrema>& FillFinder::extrema()
 {
-  if (surveys_.empty())
+  if (extrema_.empty())
   {
-    surveys_ = surveysWithout(fills_);
+    extrema_ = extremaWithout(fills_);
   }
-  return surveys_;
+  return extrema_;
 }
 
 bool FillFinder::search()
@@ -146,11 +146,11 @@ bool FillFinder::search()
   Fills suspects;
   double largestOther = 0;
   // A survey shows two values at each end. Only if both are suspects must the next look past them.
-  for (std::vector<Survey> components = surveys();;
-    components = surveysWithout(together(fills_, suspects, type)))
+  for (std::vector<Extrema> components = extrema();;
+    components = extremaWithout(together(fills_, suspects, type)))
   {
-    Survey all;
-    for (const Survey& component : components)
+    Extrema all;
+    for (const Extrema& component : components)
     {
       all.include(component);
     }
@@ -175,14 +175,14 @@ bool FillFinder::search()
   if (!sentinels.empty())
   {
     fills_ = together(fills_, sentinels, type);
-    surveys_.clear();
+    extrema_.clear();
   }
   return !sentinels.empty();
 }
 
-std::vector<Survey> FillFinder::surveysWithout(const Fills& fills) const
+std::vector<Extrema> FillFinder::extremaWithout(const Fills& fills) const
 {
-  return survey(values_(), shape_.components, fills, ranks_);
+  return findExtrema(values_(), shape_.components, fills, ranks_);
 }
 
 void runSkippingSentinels(const std::vector<FillFinder*>& finders, const std::function<bool()>& job)

@@ -47,20 +47,20 @@ public:
   const Fills& fills() const { return fills_; }
 
   /// Surveys each component without the fill values, unless that has been done. Collective.
-  const std::vector<Survey>& surveys();
+  const std::vector<Extrema>& extrema();
 
   /// Adds the sentinels if they are asked for, and returns whether there were any. Collective.
   bool search();
 
 private:
-  std::vector<Survey> surveysWithout(const Fills& fills) const;
+  std::vector<Extrema> extremaWithout(const Fills& fills) const;
 
   Fills fills_;
   bool needsSearch_;
   Shape shape_;
   std::function<Sources()> values_;
   Ranks ranks_;
-  std::vector<Survey> surveys_;
+  std::vector<Extrema> extrema_;
 };
 
 /// Runs `job`, which skips the finders' fill values and returns whether any rank saw a value of a

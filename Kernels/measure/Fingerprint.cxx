@@ -1,6 +1,6 @@
 #include "measure/Fingerprint.h"
 
-#include "runtime/Pipeline.h"
+#include "exec/TileLoop.h"
 
 #include <atomic>
 

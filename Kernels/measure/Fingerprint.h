@@ -1,7 +1,7 @@
 // Tells whether two runs of memory hold the same bytes, without moving either.
 #pragma once
 
-#include "runtime/Stage.h"
+#include "exec/Stage.h"
 
 namespace vkern
 {

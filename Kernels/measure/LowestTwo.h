@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/Lanes.h"
+#include "simd/Lanes.h"
 
 VKERN_TARGET_BEGIN
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "measure/ComparisonKernels.h"
-#include "runtime/Lanes.h"
+#include "simd/Lanes.h"
 
 #include <limits>
 

@@ -1,8 +1,8 @@
 // What the kernels of reductions, projections and scans take.
 #pragma once
 
-#include "runtime/Fills.h"
-#include "runtime/View.h"
+#include "core/Fills.h"
+#include "core/View.h"
 
 #include <cstdint>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "reduce/Operand.h"
-#include "runtime/Lanes.h"
+#include "simd/Lanes.h"
 
 #include <limits>
 

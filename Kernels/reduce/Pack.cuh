@@ -36,14 +36,14 @@ struct Pack
     {
       return gather(first, 1, kLength);
     }
-    const unsigned lead = reinterpret_cast<std::uintptr_t>(first) % 4;
-    const auto* aligned = reinterpret_cast<const std::uint32_t*>(first - lead / sizeof(T));
+    const unsigned leading = reinterpret_cast<std::uintptr_t>(first) % 4;
+    const auto* aligned = reinterpret_cast<const std::uint32_t*>(first - leading / sizeof(T));
     Pack pack;
     VKERN_UNROLL
     for (int word = 0; word < kWords; ++word)
     {
       pack.words[word] =
-        __funnelshift_r(__ldg(aligned + word), __ldg(aligned + word + 1), 8 * lead);
+        __funnelshift_r(__ldg(aligned + word), __ldg(aligned + word + 1), 8 * leading);
     }
     return pack;
   }

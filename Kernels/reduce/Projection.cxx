@@ -1,8 +1,8 @@
 #include "reduce/Projection.h"
 
-#include "reduce/Crossing.h"
+#include "reduce/CrossRankLines.h"
 #include "reduce/Projectors.h"
-#include "reduce/SparseWay.h"
+#include "reduce/SparseDispatch.h"
 #include "reduce/Sweep.h"
 
 namespace vkern::reduce
@@ -124,14 +124,14 @@ Alarms projectHere(const Volume& volume, const ProjectionRequest& request, const
 
 /// Folds the states that the shares handed over into the results of this rank's bundle.
 template <class State>
-Alarms joinShares(
-  const Crossing& crossing, const std::vector<Place>& parts, const std::vector<Lines>& components)
+Alarms joinShares(const CrossRankLines& crossRank, const std::vector<Place>& parts,
+  const std::vector<Lines>& components)
 {
-  const Index3& size = crossing.ownBundle().size;
+  const Index3& size = crossRank.ownBundle().size;
   std::vector<State> states(product(size) * components.size());
   for (const Place& part : parts)
   {
-    crossing.forEachState(part,
+    crossRank.forEachState(part,
       [&](const std::uint64_t* words, Index number)
       {
         State handed;
@@ -173,9 +173,9 @@ public:
     if (!std::all_of(shares_.begin(), shares_.end(), spansAxis))
     {
       results_ =
-        crossing_.emplace(shares_, volume.shape(), request.axis, false, volume.ranks).bundles();
+        crossRank_.emplace(shares_, volume.shape(), request.axis, false, volume.ranks).bundles();
     }
-    for (std::size_t share = 0; !crossing_ && share < shares_.size(); ++share)
+    for (std::size_t share = 0; !crossRank_ && share < shares_.size(); ++share)
     {
       results_.push_back({ shares_[share].box.between(request.axis, 0, 1), shares_[share].rank });
     }
@@ -186,23 +186,23 @@ public:
 
   Alarms run(const Fills& fills, Backend backend, const Progress& progress)
   {
-    const std::vector<Place> layers = crossing_ ? crossing_->newLayers() : std::vector<Place>();
+    const std::vector<Place> layers = crossRank_ ? crossRank_->newLayers() : std::vector<Place>();
     Alarms alarms = 0;
     for (std::size_t share = 0; share < shares_.size(); ++share)
     {
       if (const Box& box = shares_[share].box; shares_[share].isHere())
       {
         ProjectionRequest request = request_;
-        request.firstIndex = crossing_ ? box.origin[request.axis] : request.firstIndex;
-        alarms |= projectHere(volume_.within(box), request, fills,
-          crossing_ ? Projected{ layers[share].values, {}, true }
-                    : Projected{ results_[share].values, gaps_[share].values },
+        request.firstIndex = crossRank_ ? box.origin[request.axis] : request.firstIndex;
+        alarms |= projectHere(volume_.restrictedTo(box), request, fills,
+          crossRank_ ? Projected{ layers[share].values, {}, true }
+                     : Projected{ results_[share].values, gaps_[share].values },
           backend, progress);
       }
     }
-    if (crossing_)
+    if (crossRank_)
     {
-      alarms |= join(*crossing_, layers, fills);
+      alarms |= join(*crossRank_, layers, fills);
     }
     return volume_.ranks.bitsOfAny(alarms);
   }
@@ -219,9 +219,9 @@ public:
 private:
   Shape gapShape() const { return { ScalarType::UInt8, {}, shape_.components }; }
 
-  Alarms join(Crossing& crossing, const std::vector<Place>& layers, const Fills& fills) const
+  Alarms join(CrossRankLines& crossRank, const std::vector<Place>& layers, const Fills& fills) const
   {
-    const std::vector<Place> parts = crossing.collect(layers);
+    const std::vector<Place> parts = crossRank.collect(layers);
     const auto own = std::find_if(results_.begin(), results_.end(), std::mem_fn(&Place::isHere));
     if (own == results_.end())
     {
@@ -240,7 +240,7 @@ private:
       [&](auto /*zero*/, auto kind)
       {
         alarms =
-          joinShares<typename decltype(kind)::template State<1>>(crossing, parts, components);
+          joinShares<typename decltype(kind)::template State<1>>(crossRank, parts, components);
       });
     return alarms;
   }
@@ -249,7 +249,7 @@ private:
   const ProjectionRequest& request_;
   std::vector<Place> shares_;
   Shape shape_; // of the result
-  std::optional<Crossing> crossing_;
+  std::optional<CrossRankLines> crossRank_;
   Stage host_{ Backend::Cpu };
   std::vector<Place> results_; // of each share, or else of each bundle
   std::vector<Place> gaps_;

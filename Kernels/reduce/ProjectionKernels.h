@@ -1,9 +1,9 @@
 // What ProjectionCpu.cxx and ProjectionGpu.cu give to Projection.cxx.
 #pragma once
 
+#include "exec/Dispatch.h"
+#include "exec/Stage.h"
 #include "reduce/Lines.h"
-#include "runtime/Stage.h"
-#include "runtime/Target.h"
 
 namespace vkern::reduce
 {

@@ -1,7 +1,7 @@
 #include "reduce/Reduction.h"
 
 #include "reduce/ReductionKernels.h"
-#include "reduce/SparseWay.h"
+#include "reduce/SparseDispatch.h"
 
 #include <cmath>
 #include <deque>
@@ -55,7 +55,7 @@ public:
       {
         if (place.isHere())
         {
-          const Volume volume = whole.within(place.box);
+          const Volume volume = whole.restrictedTo(place.box);
           shares_.push_back(
             { volume, sparseMapOf(volume), place.box.origin, whole.size, firstPlace });
         }
@@ -108,7 +108,7 @@ public:
           : tilesFor(backend, source.shape(), source.grain());
         for (Index tile = 0; tile < tiling.count(); ++tile)
         {
-          if (const Box box = tiling[tile].within(piece.box); !box.isEmpty())
+          if (const Box box = tiling[tile].intersection(piece.box); !box.isEmpty())
           {
             tiles.push_back({ &readers.back(), box, &share, box.movedBy(piece.origin).origin });
           }
@@ -235,8 +235,9 @@ Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, con
   {
     const Backend used = runOn(workload.bytes > 0 ? backend : Backend::Cpu, workload,
       [&](Backend chosen) { result.summaries = reducer.run(chosen, progress); });
-    result.summaries = ranks.merged(result.summaries);
-    const std::vector<Backend> all = ranks.joined(std::vector(reducer.hasValues() ? 1 : 0, used));
+    result.summaries = ranks.allReduce(result.summaries);
+    const std::vector<Backend> all =
+      ranks.allGatherV(std::vector(reducer.hasValues() ? 1 : 0, used));
     result.backend =
       std::accumulate(all.begin(), all.end(), all.empty() ? used : all.front(), together);
   };

@@ -10,8 +10,8 @@ namespace vkern::reduce
 /// Both ends are included.
 struct Range
 {
-  double lowest = -Survey::kInfinity;
-  double highest = Survey::kInfinity;
+  double lowest = -Extrema::kInfinity;
+  double highest = Extrema::kInfinity;
 };
 
 struct Reduction

@@ -1,10 +1,10 @@
 // What ReductionCpu.cxx and ReductionGpu.cu give to Reduction.cxx.
 #pragma once
 
+#include "exec/Dispatch.h"
+#include "exec/Stage.h"
 #include "reduce/Operand.h"
 #include "reduce/Summary.h"
-#include "runtime/Stage.h"
-#include "runtime/Target.h"
 
 namespace vkern::reduce
 {

@@ -1,6 +1,6 @@
 #include "reduce/Projectors.h"
+#include "reduce/SparseDispatch.h"
 #include "reduce/SparseSamples.h"
-#include "reduce/SparseWay.h"
 #include "sparse/HostSort.h"
 
 #include <atomic>

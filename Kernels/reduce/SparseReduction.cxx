@@ -1,5 +1,5 @@
+#include "reduce/SparseDispatch.h"
 #include "reduce/SparseSamples.h"
-#include "reduce/SparseWay.h"
 #include "reduce/Summarizer.h"
 
 namespace vkern::reduce

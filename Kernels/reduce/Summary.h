@@ -2,8 +2,8 @@
 // GPU's threads, of tiles and of pieces.
 #pragma once
 
-#include "runtime/Box.h"
-#include "runtime/ScalarType.h"
+#include "core/Box.h"
+#include "core/ScalarType.h"
 
 #include <cstring>
 

@@ -1,7 +1,7 @@
 #include "reduce/Volume.h"
 
-#include "reduce/SparseWay.h"
-#include "runtime/Overlaps.h"
+#include "core/Overlaps.h"
+#include "reduce/SparseDispatch.h"
 
 #include <cmath>
 #include <map>
@@ -121,20 +121,20 @@ std::vector<Place> Volume::shares() const
   return places;
 }
 
-Volume Volume::within(const Box& share) const
+Volume Volume::restrictedTo(const Box& share) const
 {
   std::vector<Piece> inside;
   std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(inside),
-    [&](const Piece& piece) { return !piece.placed().within(share).isEmpty(); });
+    [&](const Piece& piece) { return !piece.placed().intersection(share).isEmpty(); });
   return within(share, inside);
 }
 
-Volume Volume::within(const Box& box, const std::vector<Piece>& parts) const
+Volume Volume::restrictedTo(const Box& box, const std::vector<Piece>& parts) const
 {
   Volume part{ box.size, {}, spacing };
   for (const Piece& piece : parts)
   {
-    part.pieces.push_back(piece.seenFrom(box.origin));
+    part.pieces.push_back(piece.relativeTo(box.origin));
   }
   for (int axis = 0; axis < 3; ++axis)
   {
@@ -160,7 +160,7 @@ FillFinder fillFinderOf(std::vector<Volume> volumes, const Missing& missing)
     {
       for (const Place& share : whole.shares())
       {
-        const Sources parts = share.isHere() ? countedIn(whole.within(share.box)) : Sources();
+        const Sources parts = share.isHere() ? countedIn(whole.restrictedTo(share.box)) : Sources();
         counted.insert(counted.end(), parts.begin(), parts.end());
       }
     }

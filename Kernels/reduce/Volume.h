@@ -4,7 +4,7 @@
 
 #include "measure/FillFinder.h"
 #include "reduce/Operand.h"
-#include "runtime/Exchange.h"
+#include "source/Exchange.h"
 
 namespace vkern::reduce
 {
@@ -49,8 +49,8 @@ struct Volume
   std::vector<Place> shares() const;
 
   /// The volume in one of those that is here, or in any box whose pieces are given.
-  Volume within(const Box& share) const;
-  Volume within(const Box& box, const std::vector<Piece>& parts) const;
+  Volume restrictedTo(const Box& share) const;
+  Volume restrictedTo(const Box& box, const std::vector<Piece>& parts) const;
 };
 
 /// A volume of one piece, with cells of width one.

@@ -54,13 +54,13 @@ private:
 };
 
 template <class State>
-void accumulate(const Crossing& crossing, const std::vector<Place>& parts, bool areRunning)
+void accumulate(const CrossRankLines& crossRank, const std::vector<Place>& parts, bool areRunning)
 {
   const Index components = static_cast<Index>(parts.front().values.size()) / kStateWords;
-  std::vector<State> states(product(crossing.ownBundle().size) * components);
+  std::vector<State> states(product(crossRank.ownBundle().size) * components);
   for (const Place& part : parts)
   {
-    crossing.forEachState(part,
+    crossRank.forEachState(part,
       [&](std::uint64_t* words, Index number)
       {
         State own;
@@ -92,10 +92,10 @@ void handOver(const Lines& lines, Stage& stage)
   stage.copy(states.at(lines.states), states.at(stage.output(states.shape().bytes(), consume)));
 }
 
-void findCarries(Crossing& crossing, const Lines& kind, bool isReversed, bool areRunning,
+void findCarries(CrossRankLines& crossRank, const Lines& kind, bool isReversed, bool areRunning,
   const std::vector<Place>& totals, const std::vector<Place>& carries)
 {
-  std::vector<Place> parts = crossing.collect(totals);
+  std::vector<Place> parts = crossRank.collect(totals);
   if (isReversed)
   {
     std::reverse(parts.begin(), parts.end());
@@ -103,9 +103,9 @@ void findCarries(Crossing& crossing, const Lines& kind, bool isReversed, bool ar
   if (!parts.empty())
   {
     scalar::visitScanner(kind, [&](auto found)
-      { accumulate<typename decltype(found)::template State<1>>(crossing, parts, areRunning); });
+      { accumulate<typename decltype(found)::template State<1>>(crossRank, parts, areRunning); });
   }
-  crossing.sendBack(carries);
+  crossRank.sendBack(carries);
 }
 
 } // namespace vkern::reduce

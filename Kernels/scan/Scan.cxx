@@ -59,10 +59,11 @@ public:
     {
       if (const Box& box = shares_[share].box; shares_[share].isHere())
       {
-        Part& part = parts_.emplace_back(Part{ share, volume.within(box, values[share]), request });
+        Part& part =
+          parts_.emplace_back(Part{ share, volume.restrictedTo(box, values[share]), request });
         if (request.factors)
         {
-          part.request.factors = request.factors->within(box, factors[share]);
+          part.request.factors = request.factors->restrictedTo(box, factors[share]);
         }
       }
       starts_.insert(startOf(shares_[share]));
@@ -70,8 +71,8 @@ public:
     if (starts_.size() > 1)
     {
       totals_ =
-        crossing_.emplace(shares_, volume.shape(), axis_, isFlat_, volume.ranks).newLayers();
-      carries_ = crossing_->newLayers();
+        crossRank_.emplace(shares_, volume.shape(), axis_, isFlat_, volume.ranks).newLayers();
+      carries_ = crossRank_->newLayers();
     }
     placeResults(result, ranges);
   }
@@ -88,7 +89,7 @@ public:
         [&](Backend chosen) { raised = scanner.run(ends, chosen, isSequential, own); });
       alarms |= raised;
     };
-    const bool hasTwoPasses = crossing_ && !isSequential;
+    const bool hasTwoPasses = crossRank_ && !isSequential;
     for (const Part& part : parts_)
     {
       if (hasTwoPasses && !isLast(part))
@@ -98,11 +99,11 @@ public:
     }
     for (const Index start : isSequential ? starts_ : std::set<Index>{ 0 })
     {
-      if (crossing_)
+      if (crossRank_)
       {
         Lines kind{ request_.operation };
         kind.operand.values.type = volume_.shape().type;
-        findCarries(*crossing_, kind, request_.isReversed, isSequential, totals_, carries_);
+        findCarries(*crossRank_, kind, request_.isReversed, isSequential, totals_, carries_);
       }
       for (const Part& part : parts_)
       {
@@ -175,7 +176,7 @@ private:
   Shape shape_; // of the result
   std::vector<Part> parts_;
   std::set<Index> starts_;
-  std::optional<Crossing> crossing_;
+  std::optional<CrossRankLines> crossRank_;
   std::vector<Place> totals_;
   std::vector<Place> carries_;
   Stage host_{ Backend::Cpu };

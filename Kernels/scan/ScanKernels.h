@@ -1,9 +1,9 @@
 // What ScanCpu.cxx and ScanGpu.cu give to Scanner.cxx and Carries.cxx.
 #pragma once
 
+#include "exec/Dispatch.h"
+#include "exec/Stage.h"
 #include "reduce/Lines.h"
-#include "runtime/Stage.h"
-#include "runtime/Target.h"
 
 namespace vkern::reduce
 {

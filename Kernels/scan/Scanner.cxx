@@ -149,7 +149,7 @@ Lines Scanner::linesAlong(int axis, const Box& box, Alarms* alarms, Stage& stage
 {
   Lines lines{ request_.operation };
   lines.isExclusive = request_.isExclusive;
-  lines.range = boundsIn(volume_.shape().type, -Survey::kInfinity, Survey::kInfinity);
+  lines.range = boundsIn(volume_.shape().type, -Extrema::kInfinity, Extrema::kInfinity);
   lines.keepsGaps = route_.laterAxes.empty();
   lines.hasLargestInGaps = hasLargestInGaps_;
   lines.alarms = alarms;

@@ -31,7 +31,7 @@ public:
   /// The request's factors are those of the share.
   Scanner(const Volume& share, const ScanRequest& request, const Route& route, const Gaps& gaps);
 
-  /// Any may be empty or null. States are words, as a Crossing has them.
+  /// Any may be empty or null. States are words, as a CrossRankLines has them.
   struct Ends
   {
     Components result{};

@@ -1,6 +1,6 @@
 #include "sparse/BlockLayout.h"
 
-#include "runtime/Error.h"
+#include "core/Error.h"
 
 #include <string>
 
@@ -38,7 +38,7 @@ Box BlockLayout::voxelsOf(const Box& part) const
   return Box{
     cornerOf(flatten(part.origin, blocks.size)),
     { part.size[0] * side(), part.size[1] * side(), part.size[2] * side() }
-  }.within(domain);
+  }.intersection(domain);
 }
 
 } // namespace vkern::sparse

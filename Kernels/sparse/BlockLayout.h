@@ -1,7 +1,7 @@
 // How a lattice of voxels is cut into blocks, and how blocks and their voxels are numbered.
 #pragma once
 
-#include "runtime/Box.h"
+#include "core/Box.h"
 
 namespace vkern::sparse
 {

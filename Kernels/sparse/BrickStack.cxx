@@ -126,7 +126,7 @@ public:
             fillBrick(slots + brick * kVoxels, known[brick]);
           }
         });
-      copy(crop(whole, box.seenFrom({ 0, 0, kSide * bricks.first })), { destination[component] });
+      copy(crop(whole, box.relativeTo({ 0, 0, kSide * bricks.first })), { destination[component] });
     }
   }
 };

@@ -2,7 +2,7 @@
 // other.
 #pragma once
 
-#include "runtime/Source.h"
+#include "source/Source.h"
 #include "sparse/Topology.h"
 
 namespace vkern::sparse

@@ -1,7 +1,7 @@
 #include "sparse/ChannelValues.h"
 
+#include "core/Error.h"
 #include "measure/Comparison.h"
-#include "runtime/Error.h"
 #include "sparse/Column.h"
 #include "sparse/MapOperations.h"
 
@@ -59,7 +59,7 @@ std::optional<double> spareValueOf(const std::vector<const Channel*>& channels, 
         }
       });
   }
-  const std::vector<std::vector<std::uint8_t>> ofRanks = ranks.gathered(used);
+  const std::vector<std::vector<std::uint8_t>> ofRanks = ranks.allGather(used);
   for (std::size_t number = 0; number < used.size(); ++number)
   {
     if (std::none_of(ofRanks.begin(), ofRanks.end(), [&](const auto& own) { return own[number]; }))

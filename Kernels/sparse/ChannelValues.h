@@ -1,7 +1,7 @@
 // What the values of channels on the host need of their format: a wider type, or a fill value.
 #pragma once
 
-#include "runtime/Ranks.h"
+#include "ranks/Ranks.h"
 #include "sparse/BlockMap.h"
 
 namespace vkern::sparse

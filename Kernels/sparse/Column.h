@@ -1,7 +1,7 @@
 // Values whose type is known only at run time, so that one kernel serves all types.
 #pragma once
 
-#include "runtime/View.h"
+#include "core/View.h"
 
 #include <cmath>
 #include <limits>

@@ -1,7 +1,7 @@
 // The operators by which values that meet in a voxel become one.
 #pragma once
 
-#include "runtime/Error.h"
+#include "core/Error.h"
 #include "sparse/Column.h"
 #include "sparse/Loops.h"
 #include "sparse/MapOperations.h"

@@ -109,10 +109,10 @@ void compressRounded(const Arrays& arrays, std::vector<zfp::Piece>& toCode,
   {
     zfp::CompressedPiece own = coded[row];
     own.comparison = errors[row];
-    own.fills = rounding.guards().front().fills;
+    own.fills = rounding.guarantees().front().fills;
     CompressedPiece& result = results[indices[row]];
     result = resultOf(*arrays[indices[row]].value_or(BlankedArray()).array, own, false);
-    result.rounding = rounding.guards();
+    result.rounding = rounding.guarantees();
   }
 }
 
@@ -126,17 +126,17 @@ Index CompressedPiece::countedBytes() const
 
 std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
   const zfp::Request& request, Backend backend, const Progress& progress,
-  zfp::Arrangement arrangement)
+  zfp::PieceLayout pieceLayout)
 {
   std::vector<CompressedPiece> results(pieces.size());
   std::vector<zfp::Piece> toCode = pieces;
-  const Arrays arrays = sparseArraysOf(pieces, arrangement.footprints);
+  const Arrays arrays = sparseArraysOf(pieces, pieceLayout.footprints);
   std::optional<WholeBricks> bricks;
-  if (arrangement.ranks.any(std::any_of(
+  if (pieceLayout.ranks.any(std::any_of(
         arrays.begin(), arrays.end(), [](const auto& array) { return array.has_value(); })))
   {
-    bricks = wholeBricksOf(pieces, arrays, arrangement);
-    arrangement.footprints.clear();
+    bricks = wholeBricksOf(pieces, arrays, pieceLayout);
+    pieceLayout.footprints.clear();
     for (std::size_t index = 0; index < pieces.size(); ++index)
     {
       if (const std::optional<BlankedArray>& own = arrays[index];
@@ -153,14 +153,15 @@ std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
     }
     if (!bricks)
     {
-      if (const Rounding rounding(toCode, request, arrangement.ranks); !rounding.guards().empty())
+      if (const Rounding rounding(toCode, request, pieceLayout.ranks);
+        !rounding.guarantees().empty())
       {
         compressRounded(arrays, toCode, rounding, backend, progress, results);
       }
     }
   }
   const std::vector<zfp::CompressedPiece> coded =
-    zfp::compress(toCode, request, backend, progress, arrangement);
+    zfp::compress(toCode, request, backend, progress, pieceLayout);
   for (std::size_t index = 0; index < coded.size(); ++index)
   {
     if (const std::optional<BlankedArray>& own = arrays[index]; coded[index].array)

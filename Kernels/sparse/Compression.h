@@ -16,7 +16,7 @@ struct CompressedPiece
   zfp::CompressedPiece coded{};
 
   /// For each component, if the values were rounded and then coded losslessly.
-  std::vector<zfp::Guard> rounding{};
+  std::vector<zfp::ErrorGuarantee> rounding{};
 
   /// The bytes of the source, without the blocks that another piece counts.
   Index countedBytes() const;
@@ -27,6 +27,6 @@ struct CompressedPiece
 /// values of sparse pieces that tile a lattice do not depend on the split.
 std::vector<CompressedPiece> compress(const std::vector<zfp::Piece>& pieces,
   const zfp::Request& request, Backend backend, const Progress& progress = {},
-  zfp::Arrangement arrangement = {});
+  zfp::PieceLayout pieceLayout = {});
 
 } // namespace vkern::sparse

@@ -1,4 +1,4 @@
-#include "runtime/Lanes.h"
+#include "simd/Lanes.h"
 #include "sparse/DenseKernels.h"
 
 VKERN_TARGET_BEGIN
@@ -58,7 +58,7 @@ void mark(const MarkJob& job)
   const int side = layout.side();
   const MaskWord inverted = selector.takesInside ? 0 : ~MaskWord{};
   const MaskWord wholeRow = (MaskWord{ 1 } << side) - 1;
-  const Index lead = job.window.origin[0] & (side - 1);
+  const Index leading = job.window.origin[0] & (side - 1);
   if (job.isFirst)
   {
     std::fill_n(job.masks, product(layout.blocks.size) * layout.words(), 0);
@@ -66,12 +66,12 @@ void mark(const MarkJob& job)
   Word gathered[kWordBits] = {};
   for (Index line = 0; line < values.size[1] * values.size[2]; ++line)
   {
-    const Index3 start{ -lead, line % values.size[1], line / values.size[1] };
+    const Index3 start{ -leading, line % values.size[1], line / values.size[1] };
     const Index3 voxel = plus(job.window.origin, start);
     const int bit = layout.bitOf(voxel);
     MaskWord* words = job.masks + layout.keyOf(voxel) * layout.words() + bit / kWordBits;
     const Word* row = values.at<Word>({ 0, start[1], start[2] });
-    for (Index x = -lead; x < values.size[0]; x += kWordBits)
+    for (Index x = -leading; x < values.size[0]; x += kWordBits)
     {
       const int first = static_cast<int>(std::max<Index>(-x, 0));
       const int end = static_cast<int>(std::min<Index>(values.size[0] - x, kWordBits));
@@ -86,7 +86,7 @@ void mark(const MarkJob& job)
       }
       MaskWord bits = bitsInside(isInPlace ? row + x : gathered, selector) ^ inverted;
       bits &= ~MaskWord{} >> (kWordBits - end) & ~MaskWord{} << first;
-      for (Index block = (x + lead) >> layout.shift; bits != 0; bits >>= side, ++block)
+      for (Index block = (x + leading) >> layout.shift; bits != 0; bits >>= side, ++block)
       {
         words[block << layout.wordShift()] |= (bits & wholeRow) << bit % kWordBits;
       }

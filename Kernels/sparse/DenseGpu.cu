@@ -1,4 +1,4 @@
-#include "runtime/Lanes.h"
+#include "simd/Lanes.h"
 #include "sparse/DenseKernels.h"
 
 VKERN_TARGET_BEGIN

@@ -1,7 +1,7 @@
 // What DenseCpu.cxx and DenseGpu.cu give to the rest: the kernels between dense and sparse values.
 #pragma once
 
-#include "runtime/Target.h"
+#include "exec/Dispatch.h"
 #include "sparse/Selector.h"
 
 namespace vkern::sparse

@@ -1,6 +1,6 @@
 #include "sparse/DeviceQueue.h"
 
-#include "runtime/CudaStatus.h"
+#include "exec/CudaStatus.h"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
@@ -72,7 +72,7 @@ void releaseIdle() noexcept
   }
 }
 
-void sumBefore(Index* numbers, Index count)
+void exclusiveScan(Index* numbers, Index count)
 {
   withWorkspace("summing on the GPU", [&](void* workspace, std::size_t& bytes)
     { return cub::DeviceScan::ExclusiveSum(workspace, bytes, numbers, count, queue()); });

@@ -1,8 +1,8 @@
 // Where the work on whole maps is queued on the GPU. Defined only if gpu::kBuilt.
 #pragma once
 
-#include "runtime/Box.h"
-#include "runtime/Gpu.h"
+#include "core/Box.h"
+#include "exec/Gpu.h"
 
 namespace vkern::sparse::device
 {
@@ -16,7 +16,7 @@ void free(void* memory) noexcept;
 void releaseIdle() noexcept;
 
 /// Replaces each number by the sum of those before it.
-void sumBefore(Index* numbers, Index count);
+void exclusiveScan(Index* numbers, Index count);
 
 /// Sorts stably by the key bits from `firstBit` to `endBit`, and tells which of the two buffers
 /// holds the result. SortKey is uint32_t or uint64_t.

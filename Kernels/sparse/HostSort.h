@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/Pipeline.h"
+#include "exec/TileLoop.h"
 
 #include <utility>
 

@@ -103,7 +103,7 @@ inline __device__ bool claim(Key* slot, Key key)
   return found == kAbsent || found == key;
 }
 
-using device::sumBefore;
+using device::exclusiveScan;
 
 #else
 
@@ -160,7 +160,7 @@ inline bool claim(Key* slot, Key key)
   return found == kAbsent || found == key;
 }
 
-inline void sumBefore(Index* numbers, Index count)
+inline void exclusiveScan(Index* numbers, Index count)
 {
   std::exclusive_scan(numbers, numbers + count, numbers, Index{ 0 });
 }
@@ -171,7 +171,7 @@ inline void sumBefore(Index* numbers, Index count)
 /// zero.
 inline Index sumUp(const Storage<Index>& numbers)
 {
-  sumBefore(numbers.data(), numbers.count());
+  exclusiveScan(numbers.data(), numbers.count());
   return numbers.fetch(numbers.count() - 1);
 }
 

@@ -1,7 +1,7 @@
 #include "sparse/MapExchange.h"
 
-#include "runtime/Overlaps.h"
-#include "runtime/Pieces.h"
+#include "core/Overlaps.h"
+#include "source/Pieces.h"
 #include "sparse/MapOperations.h"
 
 namespace vkern::sparse
@@ -54,7 +54,7 @@ BlockMap takeMap(Message& message)
 /// What lies in both boxes, with the first as its domain.
 BlockMap cut(const BlockMap& map, const Box& box, const Box& held)
 {
-  return relay(map, within(within(map.topology, box.within(held)), box));
+  return relay(map, within(within(map.topology, box.intersection(held)), box));
 }
 
 /// The block size and the channels of the maps.
@@ -104,7 +104,7 @@ Kind kindOf(const std::vector<HeldMap>& held, const Ranks& ranks)
       all.include(own);
     }
   }
-  return ranks.merged(std::vector{ all }).front();
+  return ranks.allReduce(std::vector{ all }).front();
 }
 
 } // namespace

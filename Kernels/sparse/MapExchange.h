@@ -1,7 +1,7 @@
 // Moves parts of block maps to the ranks that need them.
 #pragma once
 
-#include "runtime/Exchange.h"
+#include "source/Exchange.h"
 #include "sparse/BlockMap.h"
 
 namespace vkern::sparse

@@ -2,7 +2,7 @@
 // Binning.h, Overlaying.h, DenseCombining.h and Dilation.h.
 #pragma once
 
-#include "runtime/Error.h"
+#include "core/Error.h"
 #include "sparse/DeviceQueue.h"
 #include "sparse/MapOperations.h"
 

@@ -128,7 +128,7 @@ Box domainOf(const Points& points)
         }
       }
       const std::scoped_lock lock(mutex);
-      domain = Box{ lowest, plus(minus(highest, lowest), { 1, 1, 1 }) }.around(domain);
+      domain = Box{ lowest, plus(minus(highest, lowest), { 1, 1, 1 }) }.boundingUnion(domain);
     });
   return domain;
 }
@@ -144,7 +144,7 @@ BlockMap bin(const Points& points, const std::vector<Attribute>& attributes, Ope
 Topology merge(const Topology& first, const Topology& second, Overlay overlay)
 {
   requireAlike(first, second);
-  const Box domain = first.layout.domain.around(second.layout.domain);
+  const Box domain = first.layout.domain.boundingUnion(second.layout.domain);
   return withKernels(
     first.space(), [&](auto kernels) { return kernels.overlaid(first, second, overlay, domain); });
 }

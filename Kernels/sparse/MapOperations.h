@@ -2,7 +2,7 @@
 // has finished when it returns, and gives the same bits in either.
 #pragma once
 
-#include "runtime/Source.h"
+#include "source/Source.h"
 #include "sparse/BlockMap.h"
 
 namespace vkern::sparse

@@ -98,7 +98,7 @@ Topology MapKernels<In>::compact(
       blocksBefore[block] = count > 0;
       voxelsBefore[block] = count;
     });
-  sumBefore(voxelsBefore, candidates + 1);
+  exclusiveScan(voxelsBefore, candidates + 1);
   const Index blocks = sumUp(blockCounts);
 
   Topology kept(layout);

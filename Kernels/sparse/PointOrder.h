@@ -2,7 +2,7 @@
 // large domain have up to eight. Two shortcuts save passes, and neither changes the order.
 #pragma once
 
-#include "runtime/Error.h"
+#include "core/Error.h"
 #include "sparse/Locator.h"
 #include "sparse/Loops.h"
 

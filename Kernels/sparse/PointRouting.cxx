@@ -27,7 +27,7 @@ std::vector<Index> startsOfSlabs(
       sample.push_back(layout.blockOf(voxel)[axis] * layout.side());
     }
   }
-  sample = ranks.joined(sample);
+  sample = ranks.allGatherV(sample);
   std::sort(sample.begin(), sample.end());
   std::vector<Index> starts(ranks.count() + 1, layout.domain.end(axis));
   starts.front() = layout.domain.origin[axis];

@@ -1,7 +1,7 @@
 // Brings all points of a block to one rank, so that they are binned as on one.
 #pragma once
 
-#include "runtime/Ranks.h"
+#include "ranks/Ranks.h"
 #include "sparse/MapOperations.h"
 
 namespace vkern::sparse

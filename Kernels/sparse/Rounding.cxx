@@ -22,13 +22,16 @@ double powerOfTwoUpTo(double limit)
 }
 
 template <class T>
-T rounded(T value, const zfp::Guard& guard, double step)
+T rounded(T value, const zfp::ErrorGuarantee& guarantee, double step)
 {
   const auto isFill = [&](double number)
-  { return std::find(guard.fills.begin(), guard.fills.end(), number) != guard.fills.end(); };
+  {
+    return std::find(guarantee.fills.begin(), guarantee.fills.end(), number) !=
+      guarantee.fills.end();
+  };
   const auto exact = static_cast<double>(value);
-  if (!(exact > guard.lowest && exact < guard.highest) || exact == 0 || isFill(exact) ||
-    step <= (guard.isWhole ? 1 : 0))
+  if (!(exact > guarantee.lowest && exact < guarantee.highest) || exact == 0 || isFill(exact) ||
+    step <= (guarantee.isWhole ? 1 : 0))
   {
     return value;
   }
@@ -36,13 +39,13 @@ T rounded(T value, const zfp::Guard& guard, double step)
 
   // The ends of the range have many bits, so the half step towards the inside is cheaper to code.
   const double inward = nearest +
-    (nearest < guard.floor        ? step
-        : nearest > guard.ceiling ? -step
-                                  : 0) /
+    (nearest < guarantee.floor        ? step
+        : nearest > guarantee.ceiling ? -step
+                                      : 0) /
       2;
-  const double inRange = std::clamp(inward, guard.floor, guard.ceiling);
+  const double inRange = std::clamp(inward, guarantee.floor, guarantee.ceiling);
   const bool isUsable = std::abs(nearest) <= std::numeric_limits<double>::max() &&
-    std::abs(inRange) <= static_cast<double>(std::numeric_limits<T>::max()) + guard.isWhole;
+    std::abs(inRange) <= static_cast<double>(std::numeric_limits<T>::max()) + guarantee.isWhole;
   return isUsable && !isFill(inRange) ? static_cast<T>(inRange) : value;
 }
 
@@ -60,7 +63,7 @@ Rounding::Rounding(const std::vector<zfp::Piece>& rows, zfp::Request request, co
     request.isRelative = true;
     request.parameter = std::exp2(-std::max(request.parameter - kOverheadBits, 2.0));
   }
-  guards_ = zfp::guardsOf(rows, request, ranks);
+  guarantees_ = zfp::guaranteesOf(rows, request, ranks);
 }
 
 Channel Rounding::apply(const Channel& channel, const Blanks& blanks, Comparison& measured) const
@@ -68,12 +71,12 @@ Channel Rounding::apply(const Channel& channel, const Blanks& blanks, Comparison
   const Components exact = channel.views();
   const Index count = exact.front().size[0];
   Channel result = Channel::allocate(channel.format, Space::Host, count);
-  const Fills& fills = guards_.front().fills;
+  const Fills& fills = guarantees_.front().fills;
   const auto roundRun = [&](auto zero, const Span& run, std::size_t component)
   {
     using T = decltype(zero);
-    const zfp::Guard& guard = guards_[component];
-    const double step = powerOfTwoUpTo(std::min(2 * guard.bound, 0x1p1023));
+    const zfp::ErrorGuarantee& guarantee = guarantees_[component];
+    const double step = powerOfTwoUpTo(std::min(2 * guarantee.bound, 0x1p1023));
     const View to = result.views()[component];
     for (Index place = run.first; place < run.end; ++place)
     {
@@ -82,7 +85,7 @@ Channel Rounding::apply(const Channel& channel, const Blanks& blanks, Comparison
         ? std::ldexp(powerOfTwoUpTo(std::abs(static_cast<double>(value))), 1 - significantBits_)
         : step;
       const bool isBlanked = blanks.flags && (blanks.flags[place] & blanks.bits) != 0;
-      *to.at<T>({ place, 0, 0 }) = isBlanked ? value : rounded(value, guard, own);
+      *to.at<T>({ place, 0, 0 }) = isBlanked ? value : rounded(value, guarantee, own);
     }
   };
   std::vector<Comparison> comparisons(ceilDiv(count, kValuesPerTile));

@@ -16,14 +16,14 @@ public:
   Rounding(const std::vector<zfp::Piece>& rows, zfp::Request request, const Ranks& ranks);
 
   /// One for each component, or none if the values stay as they are.
-  const std::vector<zfp::Guard>& guards() const { return guards_; }
+  const std::vector<zfp::ErrorGuarantee>& guarantees() const { return guarantees_; }
 
   /// Returns the rounded values of a channel on the host. Blanked values stay as they are.
   Channel apply(const Channel& channel, const Blanks& blanks, Comparison& measured) const;
 
 private:
-  std::vector<zfp::Guard> guards_;
-  int significantBits_ = 0; // or none, where the guards have a bound
+  std::vector<zfp::ErrorGuarantee> guarantees_;
+  int significantBits_ = 0; // or none, where the guarantees have a bound
 };
 
 } // namespace vkern::sparse

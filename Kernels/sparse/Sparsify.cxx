@@ -1,6 +1,6 @@
 #include "sparse/Sparsify.h"
 
-#include "runtime/Overlaps.h"
+#include "core/Overlaps.h"
 #include "sparse/Column.h"
 #include "sparse/DenseKernels.h"
 #include "sparse/MapKernels.h"
@@ -151,7 +151,7 @@ Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks, doub
   }
   std::map<Tuple, int> counts;
   int most = 0;
-  for (const Tuple& tuple : ranks.joined(sample))
+  for (const Tuple& tuple : ranks.allGatherV(sample))
   {
     most = std::max(most, ++counts[tuple]);
   }
@@ -224,7 +224,7 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
     MarkJob job{ {}, part, {}, static_cast<MaskWord*>(masks), true };
     for (const auto& [source, selectors] : criteria)
     {
-      mark(source->read(part.domain.seenFrom(layout.domain.origin), stage), selectors, job,
+      mark(source->read(part.domain.relativeTo(layout.domain.origin), stage), selectors, job,
         stage.stream());
     }
   };
@@ -255,14 +255,14 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
   {
     const Span& run = runs[index];
     const Index side = layout.side();
-    Box hull;
+    Box bounding;
     for (Index block = run.first; block < run.end; ++block)
     {
-      hull = hull.around({ blocks.cornerOf(block), { side, side, side } });
+      bounding = bounding.boundingUnion({ blocks.cornerOf(block), { side, side, side } });
     }
-    const Box box = hull.within(layout.domain);
+    const Box box = bounding.intersection(layout.domain);
     const Span places = topology.placesOf(run);
-    const Components values = source.read(box.seenFrom(layout.domain.origin), stage);
+    const Components values = source.read(box.relativeTo(layout.domain.origin), stage);
     const Components packed = stage.output(crop(channel.views(), places.box()));
     pack(values, box.origin, topology.stageRun(run, stage), packed, places.first, stage.stream());
     if (measured)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "measure/Comparison.h"
-#include "runtime/Exchange.h"
+#include "source/Exchange.h"
 #include "sparse/Selector.h"
 
 namespace vkern::sparse

@@ -1,7 +1,7 @@
 #include "sparse/Storage.h"
 
-#include "runtime/Error.h"
-#include "runtime/Resident.h"
+#include "core/Error.h"
+#include "source/Resident.h"
 #include "sparse/DeviceQueue.h"
 
 #include <cstring>

@@ -1,7 +1,7 @@
 // The memory of block maps, on the host or the device.
 #pragma once
 
-#include "runtime/Pipeline.h"
+#include "exec/TileLoop.h"
 
 namespace vkern::sparse
 {

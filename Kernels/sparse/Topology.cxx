@@ -1,6 +1,6 @@
 #include "sparse/Topology.h"
 
-#include "runtime/Error.h"
+#include "core/Error.h"
 
 namespace vkern::sparse
 {
@@ -62,7 +62,7 @@ Topology Topology::in(Space other) const
 
 std::vector<Span> Topology::runsIn(const Box& box) const
 {
-  const Box inside = box.within(layout.domain);
+  const Box inside = box.intersection(layout.domain);
   std::vector<Span> runs;
   if (inside.isEmpty())
   {
@@ -70,7 +70,7 @@ std::vector<Span> Topology::runsIn(const Box& box) const
   }
   const TopologyView all = view();
   const Index3& size = layout.blocks.size;
-  const Box touched = BlockLayout(inside, layout.side()).blocks.seenFrom(layout.blocks.origin);
+  const Box touched = BlockLayout(inside, layout.side()).blocks.relativeTo(layout.blocks.origin);
   const Index3 last = minus(plus(touched.origin, touched.size), { 1, 1, 1 });
   const Index end = all.firstBlockFrom(flatten(last, size) + 1);
   // Only rows that have blocks are visited, so that a vast box costs no more than its blocks.

@@ -1,6 +1,6 @@
 #include "sparse/VolumeMerge.h"
 
-#include "runtime/Overlaps.h"
+#include "core/Overlaps.h"
 #include "sparse/MapKernels.h"
 
 namespace vkern::sparse
@@ -19,7 +19,7 @@ std::vector<Box> regionsOf(const Box& domain, const std::array<MergeInput, 2>& i
       std::vector<Box> next = without(regions, cover.box);
       for (const Box& region : regions)
       {
-        const Box inside = region.within(cover.box);
+        const Box inside = region.intersection(cover.box);
         next.insert(next.end(), inside.isEmpty() ? 0 : 1, inside);
       }
       regions = std::move(next);
@@ -35,7 +35,7 @@ int firstHolding(const std::vector<Box>& boxes, const Index3& voxel)
   return static_cast<int>(found == boxes.end() ? kAbsent : found - boxes.begin());
 }
 
-void noteFlaws(const DenseCombination& combined, MergeResult& result)
+void noteViolations(const DenseCombination& combined, MergeResult& result)
 {
   if (combined.exceedsFloat32)
   {
@@ -176,7 +176,7 @@ Tuple VolumeMerge::mergeBackgrounds(const Array& array, const std::array<int, 2>
   };
   const DenseCombination combined = MapKernels<Space::Host>::combineDense(
     array.format, array.isZeroOutside, 1, operandOf(0), operandOf(1), operation_);
-  noteFlaws(combined, ofBackgrounds_);
+  noteViolations(combined, ofBackgrounds_);
   return bytesOf(combined.channel);
 }
 
@@ -238,7 +238,7 @@ MergeResult VolumeMerge::run(Space space) const
         }
         const DenseCombination combined = kernels.combineDense(
           array.format, array.isZeroOutside, topology.voxels, operands[0], operands[1], operation_);
-        noteFlaws(combined, result);
+        noteViolations(combined, result);
         map.channels.push_back(combined.channel);
       }
       return map;

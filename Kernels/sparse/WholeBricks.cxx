@@ -1,8 +1,8 @@
 #include "sparse/WholeBricks.h"
 
+#include "core/Overlaps.h"
 #include "measure/Fingerprint.h"
-#include "runtime/Conversion.h"
-#include "runtime/Overlaps.h"
+#include "source/Conversion.h"
 #include "sparse/BrickStack.h"
 #include "sparse/MapExchange.h"
 #include "sparse/MapOperations.h"
@@ -30,7 +30,7 @@ bool areAlike(const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const
       sides.push_back(own ? own->array->grain() : 0);
     }
   }
-  sides = ranks.joined(sides);
+  sides = ranks.allGatherV(sides);
   return sides.front() > 0 && std::equal(sides.begin() + 1, sides.end(), sides.begin());
 }
 
@@ -54,14 +54,14 @@ Box bricksAround(Box box)
 
 /// Each piece that is here, with the voxels that the others have in the bricks that it touches.
 std::vector<std::optional<BlockMap>> widened(
-  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::Arrangement& arrangement)
+  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::PieceLayout& pieceLayout)
 {
   std::vector<HeldMap> held;
   std::vector<Place> rims;
   std::vector<std::size_t> pieceOfRim;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    const auto& [all, real, owned] = arrangement.footprints[index];
+    const auto& [all, real, owned] = pieceLayout.footprints[index];
     HeldMap& own = held.emplace_back(HeldMap{ { real, pieces[index].source->rank() } });
     if (const std::optional<BlankedArray>& array = arrays[index])
     {
@@ -74,7 +74,7 @@ std::vector<std::optional<BlockMap>> widened(
     }
   }
   std::vector<std::vector<BlockMap>> parts(pieces.size());
-  const std::vector<std::optional<BlockMap>> found = fetch(held, rims, arrangement.ranks);
+  const std::vector<std::optional<BlockMap>> found = fetch(held, rims, pieceLayout.ranks);
   for (std::size_t rim = 0; rim < rims.size(); ++rim)
   {
     if (const std::optional<BlockMap>& map = found[rim])
@@ -129,7 +129,7 @@ public:
     {
       own.push_back({ mark, bytes });
     }
-    for (const Brick& brick : ranks.joined(own))
+    for (const Brick& brick : ranks.allGatherV(own))
     {
       keep(brick);
     }
@@ -180,7 +180,7 @@ Index surplusIn(const Topology& topology, const std::vector<Box>& owned, const B
   }
   for (const Index3& corner : BrickStack(topology).corners())
   {
-    const Box brick = Box{ corner, { kSide, kSide, kSide } }.within(whole);
+    const Box brick = Box{ corner, { kSide, kSide, kSide } }.intersection(whole);
     const auto hasStart = [&](const Box& box)
     { return !brick.isEmpty() && holds(box, brick.origin); };
     surplus -= std::any_of(owned.begin(), owned.end(), hasStart) ? BrickStack::kVoxels / 2 : 0;
@@ -191,15 +191,15 @@ Index surplusIn(const Topology& topology, const std::vector<Box>& owned, const B
 } // namespace
 
 std::optional<WholeBricks> wholeBricksOf(
-  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::Arrangement& arrangement)
+  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::PieceLayout& pieceLayout)
 {
-  const auto& [ranks, footprints] = arrangement;
+  const auto& [ranks, footprints] = pieceLayout;
   const bool isTiled = !footprints.empty();
   if (isTiled && !areAlike(pieces, arrays, ranks))
   {
     return std::nullopt;
   }
-  const auto maps = isTiled ? widened(pieces, arrays, arrangement)
+  const auto maps = isTiled ? widened(pieces, arrays, pieceLayout)
                             : std::vector<std::optional<BlockMap>>(pieces.size());
   const Box whole = boundsOf(boxesOf(footprints, &zfp::Footprint::real));
   Index surplus = 0;

@@ -35,6 +35,6 @@ struct WholeBricks
 /// bricks are under half full, or if pieces that tile a lattice are not all sparse with one block
 /// size. Collective.
 std::optional<WholeBricks> wholeBricksOf(const std::vector<zfp::Piece>& pieces,
-  const std::vector<std::optional<BlankedArray>>& arrays, const zfp::Arrangement& arrangement);
+  const std::vector<std::optional<BlankedArray>>& arrays, const zfp::PieceLayout& pieceLayout);
 
 } // namespace vkern::sparse

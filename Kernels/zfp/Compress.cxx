@@ -1,10 +1,10 @@
 #include "zfp/Compress.h"
 
+#include "core/Error.h"
+#include "core/Overlaps.h"
 #include "measure/FillFinder.h"
-#include "runtime/Conversion.h"
-#include "runtime/Error.h"
-#include "runtime/Overlaps.h"
-#include "runtime/Pieces.h"
+#include "source/Conversion.h"
+#include "source/Pieces.h"
 #include "zfp/Tolerance.h"
 
 namespace vkern::zfp
@@ -55,28 +55,28 @@ Sampler samplerOf(const std::shared_ptr<const Source>& source)
 }
 
 /// The boxes that make up a hull's piece. The counted ones come first.
-std::vector<Box> regionsOf(const Hull& hull)
+std::vector<Box> regionsOf(const BlockAlignedPiece& aligned)
 {
-  std::vector<Box> regions{ hull.shown };
-  for (const Box& box : hull.counted)
+  std::vector<Box> regions{ aligned.shown };
+  for (const Box& box : aligned.counted)
   {
     regions = without(regions, box);
   }
-  regions.insert(regions.begin(), hull.counted.begin(), hull.counted.end());
+  regions.insert(regions.begin(), aligned.counted.begin(), aligned.counted.end());
   return regions;
 }
 
-Index countedBytesOf(const CompressedArray& array, const Hull& hull)
+Index countedBytesOf(const CompressedArray& array, const BlockAlignedPiece& aligned)
 {
-  std::vector<Box> others{ { {}, hull.shape.size } };
-  for (const Box& box : hull.counted)
+  std::vector<Box> others{ { {}, aligned.shape.size } };
+  for (const Box& box : aligned.counted)
   {
-    others = without(others, blocksStartingIn(box, hull.shape.size));
+    others = without(others, blocksStartingIn(box, aligned.shape.size));
   }
   Index bits = 0;
   for (const Box& box : others)
   {
-    for (int component = 0; component < hull.shape.components; ++component)
+    for (int component = 0; component < aligned.shape.components; ++component)
     {
       const CodedBlocks blocks = array.blocksIn(box, component);
       bits += blocks.stream.bits() + blocks.patches.bits();
@@ -90,10 +90,10 @@ class Compressor
 {
 public:
   Compressor(const std::vector<Piece>& pieces, const Request& request, Backend backend,
-    const Progress& progress, const Arrangement& arrangement)
+    const Progress& progress, const PieceLayout& pieceLayout)
     : pieces_(pieces)
-    , hulls_(wholePieces(pieces), arrangement.footprints, arrangement.ranks)
-    , ranks_(arrangement.ranks)
+    , aligned_(wholePieces(pieces), pieceLayout.footprints, pieceLayout.ranks)
+    , ranks_(pieceLayout.ranks)
     , request_(request)
     , backend_(backend)
     , progress_(progress)
@@ -104,7 +104,7 @@ public:
   {
     const bool isFloat = isFloating(shape_.type);
     chooseType(request.mode == Mode::Lossless || !(isFloat || request.lossyIntegers));
-    if (!isLossless_ && !isFloat && surveyExceedsDouble())
+    if (!isLossless_ && !isFloat && exceedsDouble())
     {
       chooseType(true);
     }
@@ -116,7 +116,7 @@ public:
     if (request_.mode == Mode::ErrorBound && !isLossless_)
     {
       finder_.search(); // this mode needs the survey that the search starts with
-      surveys_ = finder_.surveys();
+      extrema_ = finder_.extrema();
       results = compressAll();
     }
     else
@@ -140,16 +140,16 @@ public:
     return results;
   }
 
-  std::vector<Guard> guards()
+  std::vector<ErrorGuarantee> guarantees()
   {
-    std::vector<Guard> all;
+    std::vector<ErrorGuarantee> all;
     if (!isLossless_)
     {
       finder_.search();
-      surveys_ = finder_.surveys();
+      extrema_ = finder_.extrema();
       for (int component = 0; component < shape_.components; ++component)
       {
-        all.push_back(guardOf(component));
+        all.push_back(guaranteeOf(component));
       }
     }
     return all;
@@ -162,9 +162,9 @@ private:
     codedType_ = codedTypeOf(shape_.type, isLossless);
   }
 
-  std::shared_ptr<const Source> coded(const Hull& hull, bool masks) const
+  std::shared_ptr<const Source> coded(const BlockAlignedPiece& aligned, bool masks) const
   {
-    return joinedAs({ codedType_, hull.shape.size, shape_.components }, hull.parts, masks);
+    return joinedAs({ codedType_, aligned.shape.size, shape_.components }, aligned.parts, masks);
   }
 
   /// Of the pieces that are here: what they count, with NaN for blanks, or else all that they have.
@@ -172,27 +172,27 @@ private:
   Sources partsHere(bool areCounted) const
   {
     Sources parts;
-    for (const Hull& hull : hulls_.each())
+    for (const BlockAlignedPiece& aligned : aligned_.each())
     {
-      for (const Box& box : areCounted ? hull.counted : std::vector{ hull.shown })
+      for (const Box& box : areCounted ? aligned.counted : std::vector{ aligned.shown })
       {
-        if (!hull.parts.empty())
+        if (!aligned.parts.empty())
         {
-          parts.push_back(
-            partOf(joinedAs({ codedTypeOf(shape_.type, false), hull.shape.size, shape_.components },
-                     hull.parts, areCounted),
-              {}, box));
+          parts.push_back(partOf(
+            joinedAs({ codedTypeOf(shape_.type, false), aligned.shape.size, shape_.components },
+              aligned.parts, areCounted),
+            {}, box));
         }
       }
     }
     return parts;
   }
 
-  bool surveyExceedsDouble()
+  bool exceedsDouble()
   {
-    integerRanges_ = survey(partsHere(false), shape_.components, {}, ranks_);
+    integerRanges_ = findExtrema(partsHere(false), shape_.components, {}, ranks_);
     return std::any_of(integerRanges_.begin(), integerRanges_.end(),
-      [](const Survey& found) { return found.largestMagnitude() >= kLargestExactInteger; });
+      [](const Extrema& found) { return found.largestMagnitude() >= kLargestExactInteger; });
   }
 
   static Interval rangeOf(const std::vector<CompressedPiece>& results)
@@ -208,43 +208,44 @@ private:
     return range;
   }
 
-  Guard guardOf(int component) const
+  ErrorGuarantee guaranteeOf(int component) const
   {
-    Guard guard;
-    guard.fills = finder_.fills();
-    guard.isWhole = !isFloating(shape_.type);
-    if (guard.isWhole)
+    ErrorGuarantee guarantee;
+    guarantee.fills = finder_.fills();
+    guarantee.isWhole = !isFloating(shape_.type);
+    if (guarantee.isWhole)
     {
       visit(shape_.type,
         [&](auto zero)
         {
-          guard.floor = std::max(static_cast<double>(std::numeric_limits<decltype(zero)>::lowest()),
-            -kLargestExactInteger);
-          guard.ceiling = std::min(
+          guarantee.floor =
+            std::max(static_cast<double>(std::numeric_limits<decltype(zero)>::lowest()),
+              -kLargestExactInteger);
+          guarantee.ceiling = std::min(
             static_cast<double>(std::numeric_limits<decltype(zero)>::max()), kLargestExactInteger);
         });
     }
-    if (guard.isWhole && integerRanges_[component].lowest >= 0)
+    if (guarantee.isWhole && integerRanges_[component].lowest >= 0)
     {
-      guard.floor = 0;
+      guarantee.floor = 0;
     }
     if (request_.mode == Mode::FixedAccuracy)
     {
-      guard.bound = request_.parameter;
+      guarantee.bound = request_.parameter;
     }
     if (request_.mode == Mode::ErrorBound)
     {
-      const Survey& found = surveys_[component];
-      guard.masksZero = true;
-      guard.bound =
+      const Extrema& found = extrema_[component];
+      guarantee.masksZero = true;
+      guarantee.bound =
         request_.isRelative ? found.shareOfInnerRange(request_.parameter) : request_.parameter;
       if (found.lowest <= found.highest)
       {
-        guard.floor = guard.lowest = found.lowest;
-        guard.ceiling = guard.highest = found.highest;
+        guarantee.floor = guarantee.lowest = found.lowest;
+        guarantee.ceiling = guarantee.highest = found.highest;
       }
     }
-    return guard;
+    return guarantee;
   }
 
   std::vector<Coding> codingsOf(const Index3& size, const Sampler& sample) const
@@ -257,7 +258,7 @@ private:
       codings.push_back(isLossless_
           ? Coding{ Parameters::lossless(dims) }
           : Coding{ parametersOf(request_.mode, request_.parameter, codedType_, dims),
-              guardOf(component) });
+              guaranteeOf(component) });
     }
     if (request_.mode == Mode::ErrorBound && !isLossless_)
     {
@@ -269,9 +270,9 @@ private:
   Sources sampleOfWhole(const std::vector<Box>& boxes) const
   {
     Sources samples;
-    for (const std::vector<vkern::Piece>& parts : hulls_.fetchForAll(boxes))
+    for (const std::vector<vkern::Piece>& parts : aligned_.fetchForAll(boxes))
     {
-      const Shape whole{ codedType_, hulls_.wholeSize().value_or(Index3{}), shape_.components };
+      const Shape whole{ codedType_, aligned_.wholeSize().value_or(Index3{}), shape_.components };
       samples.push_back(partOf(joinedAs(whole, parts, true), {}, boxes[samples.size()]));
     }
     return samples;
@@ -279,7 +280,7 @@ private:
 
   std::vector<CompressedPiece> compressAll() const
   {
-    const std::optional<Index3>& whole = hulls_.wholeSize();
+    const std::optional<Index3>& whole = aligned_.wholeSize();
     const std::vector<Coding> shared = whole
       ? codingsOf(*whole, [&](const std::vector<Box>& boxes) { return sampleOfWhole(boxes); })
       : std::vector<Coding>();
@@ -288,12 +289,12 @@ private:
     std::vector<Workload> workloads;
     for (std::size_t index = 0; index < pieces_.size(); ++index)
     {
-      if (const Hull& hull = hulls_.each()[index]; !hull.parts.empty())
+      if (const BlockAlignedPiece& aligned = aligned_.each()[index]; !aligned.parts.empty())
       {
         here.push_back(index);
-        masked.push_back(coded(hull, !isLossless_));
+        masked.push_back(coded(aligned, !isLossless_));
         workloads.push_back({ masked.back()->shape().bytes(),
-          kCompressedBytesPerCoreSecond[dimsOf(hull.shape.size) - 1], masked.back()->space() });
+          kCompressedBytesPerCoreSecond[dimsOf(aligned.shape.size) - 1], masked.back()->space() });
       }
     }
     std::vector<CompressedPiece> results(pieces_.size());
@@ -304,26 +305,26 @@ private:
         const std::shared_ptr<const Piece>& sampled = pieces_[index].whole;
         const auto tried =
           sampled ? converted(sampled->source, codedType_, sampled->blanks) : masked[place];
-        results[index] = compressHull(hulls_.each()[index], *masked[place],
+        results[index] = compressAligned(aligned_.each()[index], *masked[place],
           whole ? shared : codingsOf(tried->shape().size, samplerOf(tried)), chosen, progress);
       });
     return results;
   }
 
-  CompressedPiece compressHull(const Hull& hull, const Source& masked,
+  CompressedPiece compressAligned(const BlockAlignedPiece& aligned, const Source& masked,
     const std::vector<Coding>& codings, Backend backend, const Progress& progress) const
   {
-    const auto array = std::make_shared<CompressedArray>(hull.shape, codedType_, codings);
-    const bool hasBlanks = std::any_of(hull.parts.begin(), hull.parts.end(),
+    const auto array = std::make_shared<CompressedArray>(aligned.shape, codedType_, codings);
+    const bool hasBlanks = std::any_of(aligned.parts.begin(), aligned.parts.end(),
       [](const vkern::Piece& part) { return part.blanks.flags; });
-    const auto exact = hasBlanks && !isLossless_ ? coded(hull, false) : nullptr;
+    const auto exact = hasBlanks && !isLossless_ ? coded(aligned, false) : nullptr;
     const bool isOnDevice = backend == Backend::Gpu && masked.space() == Space::Device;
     const std::vector<CompressedArray::Tile> tiles = isOnDevice
       ? array->tilesOnDevice(std::min(deviceWorkspace() / 32, kLargestDeviceTileBytes))
       : array->tilesFor(backend);
     const Index tileBytes =
       tiles.empty() ? 1 : masked.shape().withSize(tiles.front().box.size).bytes();
-    const std::vector<Box> regions = regionsOf(hull);
+    const std::vector<Box> regions = regionsOf(aligned);
     std::vector<std::vector<Comparison>> comparisons(
       regions.size(), std::vector<Comparison>(tiles.size()));
     const auto compressTile = [&](Index tile, Stage& stage)
@@ -334,7 +335,8 @@ private:
         array->write(tiles[tile], values, exact ? exact->read(box, stage) : Components{}, stage);
       for (std::size_t region = 0; region < regions.size() && !decoded.empty(); ++region)
       {
-        if (const Box part = regions[region].within(box).seenFrom(box.origin); !part.isEmpty())
+        if (const Box part = regions[region].intersection(box).relativeTo(box.origin);
+          !part.isEmpty())
         {
           compare(crop(values, part), crop(decoded, part), finder_.fills(), stage,
             comparisons[region][tile]);
@@ -350,19 +352,20 @@ private:
     {
       Comparison own = isFloating(codedType_)
         ? combined(comparisons[region])
-        : compare(*partOf(JoinedSource::of(hull.shape, hull.parts), {}, regions[region]),
+        : compare(*partOf(JoinedSource::of(aligned.shape, aligned.parts), {}, regions[region]),
             *partOf(array, {}, regions[region]));
       for (ComponentComparison& component : own.components)
       {
-        component.squaredError = region < hull.counted.size() ? component.squaredError : 0;
+        component.squaredError = region < aligned.counted.size() ? component.squaredError : 0;
       }
       all.include(own);
     }
-    return { array, all, backend, partOf(array, {}, hull.shown), countedBytesOf(*array, hull) };
+    return { array, all, backend, partOf(array, {}, aligned.shown),
+      countedBytesOf(*array, aligned) };
   }
 
   const std::vector<Piece>& pieces_;
-  Hulls hulls_;
+  BlockAlignedPieces aligned_;
   const Ranks& ranks_;
   const Request& request_;
   Backend backend_;
@@ -372,8 +375,8 @@ private:
 
   bool isLossless_ = false;
   ScalarType codedType_{};
-  std::vector<Survey> surveys_;
-  std::vector<Survey> integerRanges_; // of lossy integers, with the missing ones
+  std::vector<Extrema> extrema_;
+  std::vector<Extrema> integerRanges_; // of lossy integers, with the missing ones
 };
 
 } // namespace
@@ -394,16 +397,16 @@ Parameters parametersOf(Mode mode, double parameter, ScalarType type, int dims)
 }
 
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Request& request,
-  Backend backend, const Progress& progress, const Arrangement& arrangement)
+  Backend backend, const Progress& progress, const PieceLayout& pieceLayout)
 {
   return pieces.empty() ? std::vector<CompressedPiece>{}
-                        : Compressor(pieces, request, backend, progress, arrangement).run();
+                        : Compressor(pieces, request, backend, progress, pieceLayout).run();
 }
 
-std::vector<Guard> guardsOf(
+std::vector<ErrorGuarantee> guaranteesOf(
   const std::vector<Piece>& pieces, const Request& request, const Ranks& ranks)
 {
-  return Compressor(pieces, request, Backend::Cpu, {}, { ranks }).guards();
+  return Compressor(pieces, request, Backend::Cpu, {}, { ranks }).guarantees();
 }
 
 } // namespace vkern::zfp

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "measure/Comparison.h"
-#include "zfp/CompressedArray.h"
-#include "zfp/Hull.h"
+#include "zfp/BlockAlignedPiece.h"
+#include "zfp/storage/CompressedArray.h"
 
 namespace vkern::zfp
 {
@@ -67,7 +67,7 @@ struct CompressedPiece
 };
 
 /// How pieces make one array. All ranks list all pieces.
-struct Arrangement
+struct PieceLayout
 {
   Ranks ranks{};
 
@@ -78,11 +78,11 @@ struct Arrangement
 /// Ranges and fill values are those of all pieces together. Beside the result, this needs only the
 /// pipeline's tiles.
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Request& request,
-  Backend backend, const Progress& progress = {}, const Arrangement& arrangement = {});
+  Backend backend, const Progress& progress = {}, const PieceLayout& pieceLayout = {});
 
 /// Returns what compress() would promise for each component, or nothing if it would be lossless.
 /// Collective.
-std::vector<Guard> guardsOf(
+std::vector<ErrorGuarantee> guaranteesOf(
   const std::vector<Piece>& pieces, const Request& request, const Ranks& ranks);
 
 } // namespace vkern::zfp

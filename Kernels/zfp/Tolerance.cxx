@@ -1,6 +1,6 @@
 #include "zfp/Tolerance.h"
 
-#include "zfp/CompressedArray.h"
+#include "zfp/storage/CompressedArray.h"
 
 #include <numeric>
 
@@ -16,7 +16,7 @@ constexpr Index kMostTries = 512;
 constexpr Index kTriesAtOnce = 64;
 
 /// A box without any costs the same at every tolerance.
-bool hasUnmaskedValue(const View& values, const Guard& guard)
+bool hasUnmaskedValue(const View& values, const ErrorGuarantee& guarantee)
 {
   bool found = false;
   visitFloating(values.type,
@@ -28,7 +28,7 @@ bool hasUnmaskedValue(const View& values, const Guard& guard)
         {
           for (Index x = 0; x < count && !found; ++x)
           {
-            found = row[x * stride] > guard.lowest && row[x * stride] < guard.highest &&
+            found = row[x * stride] > guarantee.lowest && row[x * stride] < guarantee.highest &&
               row[x * stride] != 0;
           }
         });
@@ -65,8 +65,8 @@ public:
       const Records stream = roomFor(capacity.blocks, capacity.streamBytes);
       const Records patches = roomFor(capacity.blocks, capacity.patchBytes);
       encode(sample, coding, stream, { patches });
-      bits +=
-        static_cast<Index>(stream.starts[groups] + (coding.guard ? 8 * patches.starts[groups] : 0));
+      bits += static_cast<Index>(
+        stream.starts[groups] + (coding.guarantee ? 8 * patches.starts[groups] : 0));
       stage_.finish();
     }
     return bits;
@@ -83,10 +83,10 @@ private:
   Stage stage_{ Backend::Cpu };
 };
 
-void choose(Trial trial, const Guard& guard, Coding& coding)
+void choose(Trial trial, const ErrorGuarantee& guarantee, Coding& coding)
 {
   const int dims = coding.parameters.dims;
-  const double bound = guard.isWhole ? std::floor(guard.bound) + 0.5 : guard.bound;
+  const double bound = guarantee.isWhole ? std::floor(guarantee.bound) + 0.5 : guarantee.bound;
   // On real volumes the best tolerance is near this.
   coding.parameters = Parameters::fixedAccuracy(std::ldexp(bound, dims + 2), dims);
   coding.parameters.rounds = true;
@@ -153,7 +153,8 @@ void chooseTolerances(const Index3& size, const Sampler& sample, std::vector<Cod
       for (std::size_t component = 0; component < values.size(); ++component)
       {
         if (samples[component].size() < wanted &&
-          hasUnmaskedValue(values[component], codings[component].guard.value_or(Guard{})))
+          hasUnmaskedValue(
+            values[component], codings[component].guarantee.value_or(ErrorGuarantee{})))
         {
           samples[component].push_back(withoutUnitAxes(values[component], size));
         }
@@ -163,8 +164,8 @@ void chooseTolerances(const Index3& size, const Sampler& sample, std::vector<Cod
   forEachTile(Backend::Cpu, static_cast<Index>(codings.size()), {},
     [&](Index component, Stage& /*stage*/)
     {
-      choose(Trial(std::move(samples[component])), codings[component].guard.value_or(Guard{}),
-        codings[component]);
+      choose(Trial(std::move(samples[component])),
+        codings[component].guarantee.value_or(ErrorGuarantee{}), codings[component]);
     });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/View.h"
+#include "core/View.h"
 
 #include <dlfcn.h>
 

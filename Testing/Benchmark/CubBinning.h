@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/Box.h"
+#include "core/Box.h"
 
 #include <memory>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "CubPeers.h"
-#include "runtime/Gpu.h"
-#include "runtime/Memory.h"
+#include "exec/Gpu.h"
+#include "exec/Memory.h"
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>

@@ -1,7 +1,7 @@
 // CUB's device algorithms on float32 in GPU memory. Each waits for its work.
 #pragma once
 
-#include "runtime/Box.h"
+#include "core/Box.h"
 
 namespace vkern::benchmark
 {

@@ -3,8 +3,8 @@
 #include "Benchmark/SparseRows.h"
 #include "Benchmark/ZfpRows.h"
 #include "Support/Kolmogorov.h"
-#include "runtime/Gpu.h"
-#include "runtime/Pipeline.h"
+#include "exec/Gpu.h"
+#include "exec/TileLoop.h"
 
 #include <getopt.h>
 

@@ -76,7 +76,8 @@ ZfpRows::ZfpRows(
 {
   if (request.mode == Mode::ErrorBound)
   {
-    setting_.parameter = compressed_.array->coding(0).guard.value_or(zfp::Guard{}).bound;
+    setting_.parameter =
+      compressed_.array->coding(0).guarantee.value_or(zfp::ErrorGuarantee{}).bound;
     return;
   }
   const Tiling slabs = slabsOf(field);

@@ -1,7 +1,7 @@
 // The decoder, on any bits as blocks and on any patches that pass their check.
 #include "Fuzz/Fuzzing.h"
-#include "runtime/Error.h"
-#include "zfp/Chunks.h"
+#include "core/Error.h"
+#include "zfp/stream/Chunks.h"
 
 #include <numeric>
 
@@ -29,8 +29,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count)
     zfp::CodedBlocks coded;
     if (isFloating(format.type) && !coding.parameters.isReversible && input.below(2))
     {
-      coding.guard = zfp::Guard{ -1, 1, { 7 }, false, input.take<float>(), input.take<float>(),
-        input.take<float>(), input.below(2) == 1 };
+      coding.guarantee = zfp::ErrorGuarantee{ -1, 1, { 7 }, false, input.take<float>(),
+        input.take<float>(), input.take<float>(), input.below(2) == 1 };
       std::vector<std::uint16_t> lengths(blocks);
       std::generate_n(
         lengths.begin(), std::min<Index>(blocks, 3), [&] { return input.below(700); });

@@ -1,8 +1,8 @@
 // What the fuzz targets share. See docs/building.md.
 #pragma once
 
-#include "runtime/Source.h"
-#include "zfp/StreamParser.h"
+#include "source/Source.h"
+#include "zfp/stream/StreamParser.h"
 
 #include <cstring>
 
@@ -62,7 +62,7 @@ private:
 /// Of a large array, a corner.
 inline void decodeSome(const Source& source)
 {
-  const Box box = Box{ {}, { 300, 20, 20 } }.within({ {}, source.shape().size });
+  const Box box = Box{ {}, { 300, 20, 20 } }.intersection({ {}, source.shape().size });
   const Shape shape = source.shape().withSize(box.size);
   source.expand(box, interleaved(allocate(shape.bytes()).get(), shape), Backend::Cpu);
 }

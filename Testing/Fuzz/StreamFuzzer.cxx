@@ -1,7 +1,7 @@
 // A .zfp file: its header, the search for its blocks, and their decoding.
 #include "Fuzz/Fuzzing.h"
-#include "runtime/Error.h"
-#include "zfp/StreamReading.h"
+#include "core/Error.h"
+#include "zfp/stream/StreamReading.h"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count)
 {

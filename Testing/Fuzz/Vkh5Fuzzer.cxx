@@ -1,11 +1,11 @@
 // The validation of .vkh5 files. Checksums would stop flipped bits at once, so the input is a list
 // of edits, which are made to a sample through HDF5 and with the checksums mended.
-#include "ArraySource.h"
+#include "Arrays/ArraySource.h"
 #include "Fuzz/Fuzzing.h"
-#include "Vkh5Chunks.h"
-#include "Vkh5Dataset.h"
-#include "Volume.h"
-#include "runtime/Error.h"
+#include "Grid/Volume.h"
+#include "IO/Vkh5/Vkh5Chunks.h"
+#include "IO/Vkh5/Vkh5Dataset.h"
+#include "core/Error.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataArraySelection.h>

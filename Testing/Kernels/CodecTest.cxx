@@ -1,10 +1,10 @@
 // The codec against serial libzfp.
-#include "zfp/Codec.h"
+#include "zfp/codec/Codec.h"
 
 #include "Kernels/BackendTest.h"
 #include "Support/Coded.h"
 #include "Support/LibZfp.h"
-#include "runtime/Error.h"
+#include "core/Error.h"
 
 #include <cmath>
 
@@ -202,17 +202,17 @@ TEST_P(Codec, VerifiesTheValuesThatDecodingGives)
     {
       field.set(i, draw(0, 300) == 0 ? std::nan("") : std::ldexp(field.value(i), exponent));
     }
-    zfp::Guard guard;
-    guard.bound = std::ldexp(draw(10, 19), exponent + draw(-32, -3));
-    guard.masksZero = draw(0, 1);
+    zfp::ErrorGuarantee guarantee;
+    guarantee.bound = std::ldexp(draw(10, 19), exponent + draw(-32, -3));
+    guarantee.masksZero = draw(0, 1);
     if (draw(0, 1))
     {
-      guard.floor = guard.lowest = draw(0, 1) ? 0 : -std::ldexp(0.5, exponent);
-      guard.ceiling = guard.highest = std::ldexp(0.75, exponent);
+      guarantee.floor = guarantee.lowest = draw(0, 1) ? 0 : -std::ldexp(0.5, exponent);
+      guarantee.ceiling = guarantee.highest = std::ldexp(0.75, exponent);
     }
     const Setting setting = draw(0, 1)
       ? randomSetting(dims)
-      : Setting{ Mode::FixedAccuracy, std::ldexp(guard.bound, draw(2, 8)), dims };
+      : Setting{ Mode::FixedAccuracy, std::ldexp(guarantee.bound, draw(2, 8)), dims };
     if (setting.mode == Mode::Lossless)
     {
       continue;
@@ -224,16 +224,16 @@ TEST_P(Codec, VerifiesTheValuesThatDecodingGives)
     const Field verified = generate(shape, Pattern::Noise, 2);
     const Mirror values(space(), field.memory.get(), shape.bytes());
     const Mirror there(space(), verified.memory.get(), shape.bytes());
-    const Coded coded(values.of(field.view()), { parameters, guard });
+    const Coded coded(values.of(field.view()), { parameters, guarantee });
     coded.encode(values.of(field.view()), there.of(verified.view()));
     there.fetchTo(verified.memory.get());
     const Field decoded = decode(coded, field, field.view());
     ASSERT_TRUE(decoded.hasSameBits(verified));
     for (Index i = 0; i < field.count(); ++i)
     {
-      ASSERT_TRUE(std::isnan(field.value(i))
-          ? std::isnan(decoded.value(i))
-          : std::abs(static_cast<long double>(decoded.value(i)) - field.value(i)) <= guard.bound)
+      ASSERT_TRUE(std::isnan(field.value(i)) ? std::isnan(decoded.value(i))
+                                             : std::abs(static_cast<long double>(decoded.value(i)) -
+                                                 field.value(i)) <= guarantee.bound)
         << field.value(i) << " became " << decoded.value(i);
     }
   }

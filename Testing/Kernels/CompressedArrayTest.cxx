@@ -1,12 +1,12 @@
 // Whole arrays through the pipeline, against serial libzfp and plain loops.
-#include "zfp/CompressedArray.h"
+#include "zfp/storage/CompressedArray.h"
 
 #include "Kernels/BackendTest.h"
 #include "Support/Field.h"
 #include "Support/LibZfp.h"
 #include "Support/Mirror.h"
-#include "runtime/Error.h"
-#include "zfp/StreamReading.h"
+#include "core/Error.h"
+#include "zfp/stream/StreamReading.h"
 
 #include <cmath>
 #include <cstring>

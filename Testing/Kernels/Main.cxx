@@ -1,5 +1,5 @@
 // Beside GoogleTest's own options, --simd=avx2 and --simd=baseline hold the CPU to that target.
-#include "runtime/Target.h"
+#include "exec/Dispatch.h"
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>

@@ -1,6 +1,6 @@
 // What each mode promises, checked value by value with plain loops.
 #include "Kernels/BackendTest.h"
-#include "runtime/Error.h"
+#include "core/Error.h"
 
 #include <cmath>
 #include <cstring>
@@ -294,7 +294,8 @@ TEST_P(Promise, EachComponentHasItsOwnRangeAndAllShareTheSentinel)
     const auto array = expectKept(field, {}, { { 1e34F } }).array;
     for (int component = 0; component < components; ++component)
     {
-      EXPECT_EQ(array->coding(component).guard.value_or(zfp::Guard{}).fills, Fills{ 1e34F });
+      EXPECT_EQ(
+        array->coding(component).guarantee.value_or(zfp::ErrorGuarantee{}).fills, Fills{ 1e34F });
     }
   }
 }

@@ -1,10 +1,10 @@
 #include "Kernels/BackendTest.h"
 #include "Support/Field.h"
 #include "Support/Mirror.h"
+#include "core/Error.h"
+#include "exec/TileLoop.h"
+#include "measure/Extrema.h"
 #include "measure/Fingerprint.h"
-#include "measure/Survey.h"
-#include "runtime/Error.h"
-#include "runtime/Pipeline.h"
 
 #include <atomic>
 #include <set>
@@ -67,16 +67,16 @@ TEST_P(Pipeline, CopiesSurveysAndFingerprintsValuesWhereTheyLie)
 
       if (type == ScalarType::Float32)
       {
-        const std::vector<Survey> surveys =
-          survey({ std::make_shared<PlainSource>(crop(there, box)) }, components);
+        const std::vector<Extrema> extrema =
+          findExtrema({ std::make_shared<PlainSource>(crop(there, box)) }, components);
         std::set<float> distinct;
         for (Index place = 0; place < product(box.size); ++place)
         {
           distinct.insert(*expected.components().back().at<float>(unflatten(place, box.size)));
         }
-        EXPECT_EQ(surveys.back().count, product(box.size));
-        EXPECT_EQ(surveys.back().lowest, *distinct.begin());
-        EXPECT_EQ(surveys.back().belowHighest, *std::next(distinct.rbegin()));
+        EXPECT_EQ(extrema.back().count, product(box.size));
+        EXPECT_EQ(extrema.back().lowest, *distinct.begin());
+        EXPECT_EQ(extrema.back().belowHighest, *std::next(distinct.rbegin()));
       }
     }
   }

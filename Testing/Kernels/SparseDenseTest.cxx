@@ -39,7 +39,8 @@ protected:
     for (int patch = 0; patch < 3; ++patch)
     {
       const auto on = [&](int axis) { return draw(-5, static_cast<int>(shape.size[axis])); };
-      const Box box = Box{ { on(0), on(1), on(2) }, { 40, 20, 20 } }.within({ {}, shape.size });
+      const Box box =
+        Box{ { on(0), on(1), on(2) }, { 40, 20, 20 } }.intersection({ {}, shape.size });
       for (Index item = 0; item < product(box.size); ++item)
       {
         const Index tuple = flatten(plus(box.origin, unflatten(item, box.size)), shape.size);
@@ -118,7 +119,7 @@ TEST_P(SparseDense, RoundTripIsExactForEveryTypeShapeAndBlockSize)
     EXPECT_TRUE(expand(array, GetParam()).hasSameBits(field));
 
     const auto on = [&](int axis) { return draw(0, static_cast<int>(shape.size[axis]) - 1); };
-    const Box part = Box{ { on(0), on(1), on(2) }, { 30, 11, 9 } }.within({ {}, shape.size });
+    const Box part = Box{ { on(0), on(1), on(2) }, { 30, 11, 9 } }.intersection({ {}, shape.size });
     const Field found(shape.withSize(part.size));
     const Field expected(found.shape);
     array.expand(part, found.components(), GetParam());

@@ -1,7 +1,7 @@
 // Insertion, lookup, removal, merging and dilation.
 #include "Kernels/SparseTest.h"
 #include "Support/DeviceLookup.h"
-#include "runtime/Error.h"
+#include "core/Error.h"
 
 #include <cmath>
 #include <cstring>
@@ -93,7 +93,7 @@ protected:
     };
     std::vector<Box> cubes(clusters);
     std::generate(cubes.begin(), cubes.end(),
-      [&] { return Box{ drawIn(domain), { spread, spread, spread } }.within(domain); });
+      [&] { return Box{ drawIn(domain), { spread, spread, spread } }.intersection(domain); });
     std::vector<Index3> voxels(count);
     std::generate(
       voxels.begin(), voxels.end(), [&] { return drawIn(cubes[draw(0, clusters - 1)]); });
@@ -382,7 +382,7 @@ TEST_P(SparseMap, DilatesWithinTheDomain)
     for (const Index3& voxel : activeSetOf(topology))
     {
       const Box box =
-        Box{ minus(voxel, below), plus(plus(below, above), { 1, 1, 1 }) }.within(kSmall);
+        Box{ minus(voxel, below), plus(plus(below, above), { 1, 1, 1 }) }.intersection(kSmall);
       for (Index item = 0; item < product(box.size); ++item)
       {
         expected.insert(plus(box.origin, unflatten(item, box.size)));

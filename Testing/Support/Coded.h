@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Support/Mirror.h"
-#include "zfp/Codec.h"
+#include "zfp/codec/Codec.h"
 
 namespace vkern::testing
 {
@@ -15,12 +15,12 @@ public:
     , capacity_(values, coding_.parameters)
     , space_(values.space)
     , stream_(makeRecords(capacity_.streamBytes, coding_.parameters.blockBits == 0))
-    , patches_(coding_.guard ? makeRecords(capacity_.patchBytes, true) : zfp::Records{})
+    , patches_(coding_.guarantee ? makeRecords(capacity_.patchBytes, true) : zfp::Records{})
     , workspace_(make(capacity_.workspaceBytes))
   {
   }
 
-  /// With a guard it verifies too, and fills `decoded` if that has data.
+  /// With a guarantee it verifies too, and fills `decoded` if that has data.
   void encode(const View& values, const View& decoded = {}) const
   {
     zfp::encode(values, coding_, stream_, { patches_, {}, decoded }, workspace_);

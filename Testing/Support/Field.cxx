@@ -1,6 +1,6 @@
 #include "Support/Field.h"
 
-#include "runtime/Pipeline.h"
+#include "exec/TileLoop.h"
 
 #include <cmath>
 #include <cstring>

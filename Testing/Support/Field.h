@@ -1,8 +1,8 @@
 // Inputs for the tests and the benchmark.
 #pragma once
 
-#include "runtime/Memory.h"
-#include "runtime/View.h"
+#include "core/View.h"
+#include "exec/Memory.h"
 
 #include <filesystem>
 

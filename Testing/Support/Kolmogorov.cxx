@@ -2,7 +2,7 @@
 // along each axis makes a field of it.
 #include "Support/Kolmogorov.h"
 
-#include "runtime/Pipeline.h"
+#include "exec/TileLoop.h"
 
 #include <cmath>
 #include <numeric>

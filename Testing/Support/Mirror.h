@@ -1,9 +1,9 @@
 // Memory in either space, for tests that call kernels directly.
 #pragma once
 
-#include "runtime/Gpu.h"
-#include "runtime/Memory.h"
-#include "runtime/View.h"
+#include "core/View.h"
+#include "exec/Gpu.h"
+#include "exec/Memory.h"
 
 #include <cstring>
 

@@ -1,0 +1,38 @@
+/**
+ * @class vtkVolumeScan
+ * @brief Adds an array of running results along an axis.
+ *
+ * Axis may also be 3 for all axes, or 4 for the order of memory. The second input array holds the
+ * weights of Sum Product.
+ */
+#pragma once
+
+#include "Analysis/vtkAnalysisFilter.h"
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeScan : public vtkAnalysisFilter
+{
+public:
+  static vtkVolumeScan* New();
+  vtkTypeMacro(vtkVolumeScan, vtkAnalysisFilter);
+
+  ///@{
+  /// Whether each result leaves out its own value, and whether lines run from their far end.
+  vtkSetMacro(Exclusive, bool);
+  vtkGetMacro(Exclusive, bool);
+  vtkSetMacro(Reverse, bool);
+  vtkGetMacro(Reverse, bool);
+  ///@}
+
+  vtkVolumeScan(const vtkVolumeScan&) = delete;
+  void operator=(const vtkVolumeScan&) = delete;
+
+protected:
+  vtkVolumeScan() = default;
+  ~vtkVolumeScan() override = default;
+
+  void Execute(vkern::Analysis& analysis, vtkDataObject* output) override;
+
+private:
+  bool Exclusive = false;
+  bool Reverse = false;
+};

@@ -1,0 +1,76 @@
+// The arrays that a filter is to work on.
+#pragma once
+
+#include "Grid/Volume.h"
+
+#include <vtkUnsignedCharArray.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+class vtkAlgorithm;
+
+namespace vkern
+{
+
+/// In a list of array names, this stands for every numeric array.
+inline constexpr const char* kAllArrays = "(all)";
+
+/// Returns the names that count. Beside any other name kAllArrays does not, because ParaView's
+/// generated panel leaves it ticked when the user ticks an array.
+std::set<std::string> wantedAmong(const std::vector<std::string>& names);
+
+/// An array on one grid.
+struct ArrayPiece
+{
+  vtkSmartPointer<vtkDataArray> array;
+  vtkDataSetAttributes* attributes;
+  Index3 size;
+  Blanks blanks;
+  vtkSmartPointer<vtkUnsignedCharArray> flags{}; // owns the memory of `blanks`
+
+  /// Puts `replacement` in the array's place, with its labels and attribute roles.
+  void replaceWith(vtkDataArray* replacement) const;
+};
+
+/// The arrays of one name, type and component count on all grids of a dataset.
+struct VolumeArray
+{
+  std::string name;
+  bool isOnCells;
+  std::vector<ArrayPiece> pieces;
+
+  /// On this rank.
+  Index valueCount() const;
+};
+
+/// Never selects ghost arrays, or arrays without a name. Throws InputError for a name that no grid
+/// has as a numeric array, unless all grids are empty.
+std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
+  const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames);
+
+struct ArrayChoice
+{
+  std::string name; // empty if there is none
+  bool isOnCells = false;
+};
+
+/// Takes "(default)" and "(none)" out of a filter's SetInputArrayToProcess() calls. ParaView would
+/// search for arrays of those names, and 5.11 crashes on passing one that has no name.
+void dropPlaceholders(vtkAlgorithm* filter);
+
+/// What the `index`th of a filter's SetInputArrayToProcess() calls names. The default of the first
+/// is the active scalars, or else the first array.
+/// An array of boxes is found whether it is said to be on points or on cells.
+ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index);
+
+/// Whether some grid has an array of that name on its cells, or points, and none on the others.
+bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bool ofCells);
+
+/// The array of that choice. Throws InputError, naming `property`, unless every grid has it, with
+/// one type and component count. Bits come as bytes.
+VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,
+  const std::string& property);
+
+} // namespace vkern

@@ -1,0 +1,82 @@
+#include "Arrays/ArraySource.h"
+
+#include "Arrays/ArrayTypes.h"
+#include "Arrays/vtkOnDemandArray.h"
+#include "Grid/DistributedBlocks.h"
+#include "source/DeviceSource.h"
+
+#include <vtkSOADataArrayTemplate.h>
+#include <vtkVersionMacros.h>
+
+namespace vkern
+{
+namespace
+{
+
+/// Before VTK 9.7, it may hold its values interleaved after all, and has no getter for that.
+template <class T>
+struct SoaStorage : vtkSOADataArrayTemplate<T>
+{
+  static bool isSeparate([[maybe_unused]] const vtkSOADataArrayTemplate<T>& array)
+  {
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 7, 0)
+    return true;
+#else
+    return array.*(&SoaStorage::StorageType) == SoaStorage::SOA;
+#endif
+  }
+};
+
+template <class T>
+Components viewsOf(vtkDataArray* array, const Shape& shape)
+{
+  auto* separate = vtkSOADataArrayTemplate<T>::FastDownCast(array);
+  if (!separate || !SoaStorage<T>::isSeparate(*separate))
+  {
+    return interleaved(array->GetVoidPointer(0), shape);
+  }
+  Components views;
+  for (int component = 0; component < shape.components; ++component)
+  {
+    T* values = separate->GetComponentArrayPointer(component);
+    views.push_back(interleaved(values, { shape.type, shape.size }).front());
+  }
+  return views;
+}
+
+} // namespace
+
+bool holdsNumbers(vtkAbstractArray* array)
+{
+  return vtkDataArray::SafeDownCast(array) && array->GetDataType() != VTK_BIT;
+}
+
+ScalarType scalarTypeOfVtk(int vtkType)
+{
+  return visitArrayType<ScalarType>(
+    vtkType, [](auto type) { return scalarTypeOf<typename decltype(type)::Value>(); });
+}
+
+std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size)
+{
+  if (const int rank = rankOf(array); rank != kHere)
+  {
+    const ScalarType type = scalarTypeOfVtk(array->GetDataType());
+    return std::make_shared<RemoteSource>(
+      Shape{ type, size, array->GetNumberOfComponents() }, rank);
+  }
+  const std::optional<StoredForm> stored = storedFormOf(array);
+  if (stored && stored->source && stored->source->shape().size == size)
+  {
+    waitFor(*stored->source);
+    return stored->source;
+  }
+  return std::make_shared<PlainSource>(visitArrayType<Components>(array->GetDataType(),
+    [&](auto type)
+    {
+      using T = typename decltype(type)::Value;
+      return viewsOf<T>(array, { scalarTypeOf<T>(), size, array->GetNumberOfComponents() });
+    }));
+}
+
+} // namespace vkern

@@ -1,0 +1,22 @@
+// Refuses an array that the machine cannot hold, before anything tries to expand it.
+#pragma once
+
+#include "core/View.h"
+
+#include <string>
+
+class vtkDataArray;
+
+namespace vkern
+{
+
+std::string inGibibytes(double bytes);
+
+/// Throws InputError, which begins with `subject` and names the size, for an array that does not
+/// fit into memory.
+void requireMemoryFor(const std::string& subject, const Shape& shape, const std::string& mend);
+void requireMemory(const std::string& beforeSize, double bytes, const std::string& mend);
+void requireExpandable(vtkDataArray* array, const Shape& shape);
+void requireExpandable(const std::string& subject, const Shape& shape);
+
+} // namespace vkern

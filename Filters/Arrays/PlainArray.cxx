@@ -1,0 +1,51 @@
+#include "Arrays/PlainArray.h"
+
+#include "Arrays/ArraySource.h"
+#include "Arrays/ArrayTypes.h"
+#include "Arrays/vtkResultArray.h"
+#include "Grid/Volume.h"
+
+#include <vtkTypeTraits.h>
+
+namespace vkern
+{
+
+int vtkTypeOf(ScalarType type, vtkDataArray* like)
+{
+  if (holdsNumbers(like) && scalarTypeOfVtk(like->GetDataType()) == type)
+  {
+    return like->GetDataType();
+  }
+  return visit(type, [](auto zero) { return vtkTypeTraits<decltype(zero)>::VTKTypeID(); });
+}
+
+vtkSmartPointer<vtkDataArray> newPlainArray(int vtkType, const Shape& shape, Buffer memory)
+{
+  const auto array = visitArrayType<vtkSmartPointer<vtkDataArray>>(
+    vtkType, [](auto type) { return vtkSmartPointer<vtkResultArray<decltype(type)>>::New(); });
+  array->SetNumberOfComponents(shape.components);
+  array->SetVoidArray(memory.release(), product(shape.size) * shape.components, 0,
+    vtkAbstractArray::VTK_DATA_ARRAY_FREE);
+  return array;
+}
+
+vtkSmartPointer<vtkDataArray> newPlainArray(
+  vtkDataArray* like, const Shape& shape, Buffer memory, Comparison measured)
+{
+  const auto array = newPlainArray(like->GetDataType(), shape, std::move(memory));
+  copyLabels(like, array);
+  setMeasured(array, std::move(measured));
+  return array;
+}
+
+void setMeasured(vtkDataArray* array, Comparison measured)
+{
+  visitArrayType<bool>(array->GetDataType(),
+    [&](auto type)
+    {
+      static_cast<vtkResultArray<decltype(type)>*>(array)->SetMeasured(std::move(measured));
+      return true;
+    });
+}
+
+} // namespace vkern

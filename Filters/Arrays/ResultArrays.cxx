@@ -1,0 +1,148 @@
+#include "Arrays/ResultArrays.h"
+
+#include "Arrays/MemoryLimit.h"
+#include "Arrays/MissingValues.h"
+#include "Arrays/PlainArray.h"
+#include "Arrays/StockLimits.h"
+
+#include <cmath>
+
+namespace vkern
+{
+namespace
+{
+
+// Smaller results reach the host sooner than anyone would notice.
+constexpr Index kFewestResidentBytes = 1 << 20;
+
+void fillWithMissing(const Components& array)
+{
+  visit(array.front().type,
+    [&](auto zero)
+    {
+      auto missing = std::numeric_limits<decltype(zero)>::quiet_NaN(); // zero for integers
+      copy(Components(array.size(), { &missing, array.front().type, array.front().size }), array);
+    });
+}
+
+} // namespace
+
+ResultArrays::ResultArrays(const Shape& shape, std::vector<Place> places, Space space)
+  : shape_(shape)
+  , places_(std::move(places))
+  , memory_(places_.size())
+{
+  const bool isSingle =
+    std::count_if(places_.begin(), places_.end(), std::mem_fn(&Place::isHere)) == 1;
+  for (std::size_t index = 0; index < places_.size(); ++index)
+  {
+    Place& place = places_[index];
+    if (!place.isHere())
+    {
+      continue;
+    }
+    const Shape own = shape.withSize(place.box.size);
+    const bool isInside = Box{ {}, shape.size }.contains(place.box);
+    requireExpandable("The result", own);
+    if (space == Space::Device && isSingle && isInside && own.bytes() >= kFewestResidentBytes)
+    {
+      resident_ = Resident::create(own, Resident::Kind::Result);
+    }
+    if (resident_)
+    {
+      inUse_ = resident_->current();
+      place.values = inUse_->views();
+      continue;
+    }
+    memory_[index] = allocate(own.bytes());
+    place.values = interleaved(memory_[index].get(), own);
+    if (!isInside)
+    {
+      fillWithMissing(place.values);
+    }
+  }
+}
+
+ResultArrays ResultArrays::computed(reduce::Operation operation, const Shape& shape,
+  const std::vector<Place>& places, Space space, const Ranks& ranks,
+  const std::function<Comparison(const ResultArrays&)>& compute)
+{
+  const auto computeAs = [&](ScalarType type)
+  {
+    ResultArrays result({ type, shape.size, shape.components }, places, space);
+    result.measure(compute(result));
+    return result;
+  };
+  ResultArrays result = computeAs(shape.type);
+  const bool staysInRange = operation == reduce::Operation::Min ||
+    operation == reduce::Operation::Max || operation == reduce::Operation::Mean;
+  if (shape.type != ScalarType::Float32 || staysInRange ||
+    !ranks.any(result.exceedsFloat(&ComponentComparison::decoded)))
+  {
+    return result;
+  }
+  // The infinities may also be the input's own.
+  ResultArrays wide = computeAs(ScalarType::Float64);
+  return std::move(
+    ranks.any(wide.exceedsFloat(&ComponentComparison::finiteDecoded)) ? wide : result);
+}
+
+void ResultArrays::measure(const Comparison& measured)
+{
+  ranges_.assign(places_.size(), measured);
+  forEachTile(Backend::Cpu, static_cast<Index>(places_.size()), {},
+    [&](Index index, Stage& /*stage*/)
+    {
+      if (places_[index].isHere() && measured.components.empty())
+      {
+        const PlainSource values(places_[index].values);
+        ranges_[index] = compare(values, values);
+      }
+    });
+}
+
+bool ResultArrays::exceedsFloat(Interval ComponentComparison::* range) const
+{
+  Interval all;
+  for (const Comparison& ranges : ranges_)
+  {
+    for (const ComponentComparison& component : ranges.components)
+    {
+      all.include(component.*range);
+    }
+  }
+  return all.lowest <= all.highest &&
+    std::isinf(static_cast<float>(std::max(-all.lowest, all.highest)));
+}
+
+std::vector<vtkSmartPointer<vtkDataArray>> ResultArrays::release(
+  const std::string& name, vtkDataArray* like, const Fills& fills)
+{
+  if (ranges_.empty())
+  {
+    measure({});
+  }
+  const auto labels =
+    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkTypeOf(shape_.type, like)));
+  labels->SetName(name.c_str());
+  labels->CopyComponentNames(like);
+  setFillValues(labels, fills);
+
+  std::vector<vtkSmartPointer<vtkDataArray>> arrays(places_.size());
+  for (std::size_t index = 0; index < places_.size(); ++index)
+  {
+    if (memory_[index])
+    {
+      arrays[index] = newPlainArray(labels, shapeOf(places_[index].values),
+        std::move(memory_[index]), std::move(ranges_[index]));
+    }
+    else if (places_[index].isHere())
+    {
+      arrays[index] =
+        newStoredArray(labels, { resident_, std::move(ranges_[index]) }, Backend::Auto);
+    }
+  }
+  return arrays;
+}
+
+} // namespace vkern

@@ -1,0 +1,36 @@
+#include "Arrays/Table.h"
+
+#include "Arrays/ArraySource.h"
+
+#include <cmath>
+#include <sstream>
+
+namespace vkern
+{
+
+std::string toText(double value)
+{
+  std::ostringstream text;
+  text << value;
+  return text.str();
+}
+
+std::string listOf(const std::vector<double>& values)
+{
+  std::string list;
+  for (const double value : values)
+  {
+    const bool isWhole = std::abs(value) < 1e15 && value == std::floor(value);
+    list +=
+      (list.empty() ? "" : "; ") + (isWhole ? std::to_string(std::llround(value)) : toText(value));
+  }
+  return list;
+}
+
+Comparison measureColumn(vtkDataArray* column)
+{
+  const auto values = sourceOf(column, { column->GetNumberOfTuples(), 1, 1 });
+  return compare(*values, *values);
+}
+
+} // namespace vkern

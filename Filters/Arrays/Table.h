@@ -1,0 +1,56 @@
+// For the tables and messages that filters give.
+#pragma once
+
+#include "Arrays/vtkRangeAnswering.h"
+
+#include <vtkDataArray.h>
+#include <vtkNew.h>
+#include <vtkObjectFactory.h>
+#include <vtkTable.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace vkern
+{
+
+std::string toText(double value);
+
+/// Without commas, which the export of a spreadsheet would not quote.
+std::string listOf(const std::vector<double>& values);
+
+/// Of a column with at least one row.
+Comparison measureColumn(vtkDataArray* column);
+
+/// VTK's own way to a range asks the system for its cores, so that ParaView would take longer over
+/// a table of one row than a small volume takes to reduce.
+template <class Array>
+class vtkColumn : public vtkRangeAnswering<Array>
+{
+public:
+  static vtkColumn* New() { VTK_STANDARD_NEW_BODY(vtkColumn); }
+
+  bool Answer(const RangeQuery& query, double* ranges) override
+  {
+    const vtkIdType rows = this->GetNumberOfTuples();
+    return (rows > 0 && answerFromMeasured(measureColumn(this), rows, query, ranges)) ||
+      vtkRangeAnswering<Array>::Answer(query, ranges);
+  }
+};
+
+/// `cell` gives a row's value, or is a pointer to it.
+template <class Column, class Row, class Cell>
+void addColumn(vtkTable* table, const char* name, const std::vector<Row>& rows, Cell cell)
+{
+  vtkNew<std::conditional_t<std::is_base_of_v<vtkDataArray, Column>, vtkColumn<Column>, Column>>
+    column;
+  column->SetName(name);
+  for (const Row& row : rows)
+  {
+    column->InsertNextValue(std::invoke(cell, row));
+  }
+  table->AddColumn(column);
+}
+
+} // namespace vkern

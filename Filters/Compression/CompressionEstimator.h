@@ -1,0 +1,70 @@
+// What ZFPCompress would report for any mode and parameter, from samples of its arrays.
+#pragma once
+
+#include "Arrays/MissingValues.h"
+#include "Compression/CompressionReport.h"
+#include "estimate/CompressionSample.h"
+
+#include <map>
+#include <optional>
+
+namespace vkern
+{
+
+class Job;
+
+struct CompressionEstimate
+{
+  double parameter = 0;
+  std::vector<ReportRow> rows = {};
+
+  Index total(Index ReportRow::* column) const;
+};
+
+/// From the largest size to the smallest.
+using CompressionCurve = std::vector<CompressionEstimate>;
+
+class CompressionEstimator
+{
+public:
+  /// Later requests may differ in mode, parameter and isRelative. The arrays must outlive this.
+  CompressionEstimator(
+    Job& job, vtkDataObject* volume, zfp::Request request, const MissingValues& missing);
+
+  CompressionEstimate estimate(const zfp::Request& request) const;
+
+  /// Over the parameters that are of use in the request's mode.
+  const CompressionCurve& curve(const zfp::Request& request);
+
+  /// With the least loss among the curve's parameters that fits `bytes`, or else the smallest.
+  CompressionEstimate fit(const zfp::Request& request, double bytes);
+
+private:
+  struct Array
+  {
+    ReportRow row;
+    std::optional<estimate::CompressionSample> sample; // none if it stays plain
+
+    /// The sample stands for whole pieces, but of their blocks and values only these shares count.
+    double countedBlocks = 1;
+    double countedValues = 1;
+
+    /// The sample may point into these, which the input does not hold.
+    std::vector<vtkSmartPointer<vtkUnsignedCharArray>> flags;
+  };
+
+  std::vector<double> parametersFor(const zfp::Request& request) const;
+  CompressionCurve estimateEach(
+    const zfp::Request& request, const std::vector<double>& parameters) const;
+
+  Ranks ranks_;
+  std::vector<Array> arrays_;
+  Interval ranges_; // the narrowest and the widest of any component
+  int widestBits_ = 32;
+  std::map<std::pair<zfp::Mode, bool>, CompressionCurve> curves_;
+};
+
+/// The report's columns that do not depend on a run, with Parameter and RelativeError.
+void fillEstimates(const CompressionCurve& estimates, vtkTable* table);
+
+} // namespace vkern

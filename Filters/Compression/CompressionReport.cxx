@@ -1,0 +1,152 @@
+#include "Compression/CompressionReport.h"
+
+#include "Arrays/DeviceCache.h"
+#include "Arrays/StockLimits.h"
+#include "Arrays/Table.h"
+#include "SparseData/SparseVolume.h"
+
+#include <vtkDoubleArray.h>
+#include <vtkStringArray.h>
+#include <vtkTypeInt64Array.h>
+
+#include <cmath>
+#include <set>
+
+namespace vkern
+{
+namespace
+{
+
+constexpr const char* kNoBackend = "none";
+
+double quotient(Index dividend, Index divisor)
+{
+  return static_cast<double>(dividend) / static_cast<double>(divisor);
+}
+
+long double rmsError(const ReportRow& row)
+{
+  return std::sqrt(row.comparison.squaredError / std::max<Index>(row.values, 1));
+}
+
+double psnr(const ReportRow& row)
+{
+  const Interval& range = row.comparison.original;
+  const long double span = static_cast<long double>(range.highest) - range.lowest;
+  return row.comparison.maxError == 0 ? HUGE_VAL
+                                      : static_cast<double>(20 * std::log10(span / rmsError(row)));
+}
+
+} // namespace
+
+void ReportRow::include(const ReportRow& other)
+{
+  values += other.values;
+  rawBytes += other.rawBytes;
+  compressedBytes += other.compressedBytes;
+  rate = std::fmax(rate, other.rate);
+  bound = std::fmax(bound, other.bound);
+  std::set<double> both(fills.begin(), fills.end());
+  both.insert(other.fills.begin(), other.fills.end());
+  fills.assign(both.begin(), both.end());
+  comparison.include(other.comparison);
+  seconds = std::max(seconds, other.seconds);
+  const auto ranNothing = [](const std::string& name)
+  { return name.empty() || name == kNoBackend; };
+  backend = other.backend.empty() || backend == other.backend ? backend
+    : ranNothing(backend)                                     ? other.backend
+    : ranNothing(other.backend)                               ? backend
+                                                              : nameOf(Backend::Auto);
+}
+
+std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
+  const std::vector<zfp::Footprint>& footprints)
+{
+  vtkDataArray* first = array.pieces.front().array;
+  row.array = array.name;
+  row.isOnCells = array.isOnCells;
+  const std::string reason = whyKeptPlain(array);
+  std::vector<zfp::Piece> pieces;
+  for (std::size_t index = 0; index < array.pieces.size(); ++index)
+  {
+    const ArrayPiece& piece = array.pieces[index];
+    const SparseForm form = sparseFormOf(piece.array, piece.size, backend);
+    if (reason.empty())
+    {
+      pieces.push_back({ form ? form : sourceFor(backend, piece.array, piece.size), piece.blanks });
+    }
+    Index tuples = 0;
+    for (const Box& box :
+      footprints.empty() ? std::vector{ Box{ {}, piece.size } } : footprints[index].owned)
+    {
+      tuples += rankOf(piece.array) == kHere ? product(box.size) : 0;
+    }
+    row.values += (form ? form->topology().voxels : tuples) * first->GetNumberOfComponents();
+    row.rawBytes += form ? form->topology().bytes() : 0;
+  }
+  row.rawBytes += first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
+                                                  : row.values * first->GetDataTypeSize();
+  if (!reason.empty())
+  {
+    row.compressedBytes = row.rawBytes;
+    row.bound = 0;
+    row.backend = kNoBackend;
+    row.note = "Not compressed: " + reason;
+  }
+  return pieces;
+}
+
+void addPiece(ReportRow& row, const sparse::CompressedPiece& piece)
+{
+  const std::shared_ptr<const zfp::CompressedArray>& array = piece.coded.array;
+  ReportRow own;
+  own.fills = piece.coded.fills;
+  own.compressedBytes = piece.countedBytes();
+  own.backend = array ? nameOf(piece.coded.backend) : kNoBackend;
+  for (const ComponentComparison& component : piece.comparison.components)
+  {
+    own.comparison.include(component);
+  }
+  for (int component = 0; array && component < array->shape().components; ++component)
+  {
+    const auto& [parameters, ofCodec] = array->coding(component);
+    const std::optional<zfp::ErrorGuarantee> guarantee =
+      piece.rounding.empty() ? ofCodec : piece.rounding[component];
+    if (parameters.blockBits > 0)
+    {
+      own.rate = std::fmax(own.rate, parameters.rate());
+    }
+    if (!guarantee || std::isfinite(guarantee->bound))
+    {
+      own.bound = std::fmax(own.bound, guarantee ? guarantee->bound : 0);
+    }
+  }
+  row.include(own);
+}
+
+void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
+{
+  using Row = const ReportRow&;
+  addColumn<vtkStringArray>(table, "Array", rows, &ReportRow::array);
+  addColumn<vtkTypeInt64Array>(table, "RawBytes", rows, &ReportRow::rawBytes);
+  addColumn<vtkTypeInt64Array>(table, "CompressedBytes", rows, &ReportRow::compressedBytes);
+  addColumn<vtkDoubleArray>(
+    table, "Ratio", rows, [](Row row) { return quotient(row.rawBytes, row.compressedBytes); });
+  addColumn<vtkDoubleArray>(table, "BitsPerValue", rows,
+    [](Row row) { return quotient(8 * row.compressedBytes, row.values); });
+  addColumn<vtkDoubleArray>(
+    table, "MaxError", rows, [](Row row) { return row.comparison.maxError; });
+  addColumn<vtkDoubleArray>(
+    table, "RMSError", rows, [](Row row) { return static_cast<double>(rmsError(row)); });
+  addColumn<vtkDoubleArray>(table, "PSNR", rows, psnr);
+  addColumn<vtkDoubleArray>(table, "Seconds", rows, &ReportRow::seconds);
+  addColumn<vtkStringArray>(table, "Backend", rows, &ReportRow::backend);
+  addColumn<vtkDoubleArray>(table, "Rate", rows, &ReportRow::rate);
+  addColumn<vtkDoubleArray>(table, "Bound", rows, &ReportRow::bound);
+  addColumn<vtkStringArray>(table, "FillValues", rows, [](Row row) { return listOf(row.fills); });
+  addColumn<vtkStringArray>(
+    table, "Association", rows, [](Row row) { return row.isOnCells ? "CELLS" : "POINTS"; });
+  addColumn<vtkStringArray>(table, "Note", rows, &ReportRow::note);
+}
+
+} // namespace vkern

@@ -1,0 +1,50 @@
+// The table on ZFPCompress's second port.
+#pragma once
+
+#include "Arrays/ArraySelection.h"
+#include "sparse/Compression.h"
+
+#include <string>
+
+class vtkTable;
+
+namespace vkern
+{
+
+struct ReportRow
+{
+  std::string array;
+  bool isOnCells = false;
+  Index values = 0;
+  Index rawBytes = 0;
+  Index compressedBytes = 0;
+  double rate = std::numeric_limits<double>::quiet_NaN();
+  double bound = std::numeric_limits<double>::quiet_NaN();
+  std::vector<double> fills;      // rising
+  ComponentComparison comparison; // of all components together
+  double seconds = 0;
+  std::string backend;
+  std::string note;
+
+  /// Adds another part of the array.
+  void include(const ReportRow& other);
+
+  auto fields()
+  {
+    return std::tie(array, isOnCells, values, rawBytes, compressedBytes, rate, bound, fills,
+      comparison, seconds, backend, note);
+  }
+};
+
+/// Fills in the row's name, values and rawBytes for this rank, and gives the pieces to code. For an
+/// array that stays plain there are none, and the row is complete. With `footprints`, only what
+/// each piece owns counts.
+std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
+  const std::vector<zfp::Footprint>& footprints = {});
+
+/// Adds what a piece of the row's array came to.
+void addPiece(ReportRow& row, const sparse::CompressedPiece& piece);
+
+void fillReport(const std::vector<ReportRow>& rows, vtkTable* table);
+
+} // namespace vkern

@@ -1,0 +1,77 @@
+#include "Compression/ErrorField.h"
+
+#include "Arrays/PlainArray.h"
+#include "SparseData/SparseVolume.h"
+
+#include <cmath>
+
+namespace vkern
+{
+namespace
+{
+
+template <class T>
+void subtract(const View& original, const View& decoded, const View& errors)
+{
+  using Error = std::conditional_t<std::is_same_v<T, float>, float, double>;
+  using Exact = std::conditional_t<std::is_integral_v<T>, long double, double>;
+  for (Index row = 0; row < errors.size[1] * errors.size[2]; ++row)
+  {
+    for (Index3 at{ 0, row % errors.size[1], row / errors.size[1] }; at[0] < errors.size[0];
+      ++at[0])
+    {
+      const T before = *original.at<T>(at);
+      *errors.at<Error>(at) = std::isfinite(before)
+        ? static_cast<Error>(static_cast<Exact>(*decoded.at<T>(at)) - static_cast<Exact>(before))
+        : 0;
+    }
+  }
+}
+
+void subtract(const Source& original, const Source& decoded, const Components& errors)
+{
+  const Tiling tiles =
+    tilesFor(Backend::Cpu, original.shape(), std::max(original.grain(), decoded.grain()));
+  forEachTile(Backend::Cpu, tiles.count(), {},
+    [&](Index tile, Stage& stage)
+    {
+      const Components before = original.read(tiles[tile], stage);
+      const Components after = decoded.read(tiles[tile], stage);
+      for (std::size_t component = 0; component < errors.size(); ++component)
+      {
+        visit(original.shape().type,
+          [&](auto zero)
+          {
+            subtract<decltype(zero)>(
+              before[component], after[component], errors[component].crop(tiles[tile]));
+          });
+      }
+    });
+}
+
+} // namespace
+
+vtkSmartPointer<vtkDataArray> errorFieldOf(
+  const Source& original, const Source& decoded, const std::string& name)
+{
+  Shape shape = original.shape();
+  shape.type = shape.type == ScalarType::Float32 ? shape.type : ScalarType::Float64;
+  const auto* before = dynamic_cast<const sparse::SparseArray*>(&original);
+  const auto* after = dynamic_cast<const sparse::SparseArray*>(&decoded);
+  if (before && after)
+  {
+    const auto errors = sparse::Channel::allocate(
+      { name, shape.type, shape.components, sparse::tupleOf(0, shape.type, shape.components) },
+      Space::Host, before->topology().voxels);
+    subtract(*before->values(), *after->values(), errors.views());
+    const auto form = std::make_shared<sparse::SparseArray>(before->topology(), errors);
+    return newSparseArray(form, form->measure(), nullptr, Backend::Auto);
+  }
+  Buffer memory = allocate(shape.bytes());
+  subtract(original, decoded, interleaved(memory.get(), shape));
+  auto array = newPlainArray(vtkTypeOf(shape.type), shape, std::move(memory));
+  array->SetName(name.c_str());
+  return array;
+}
+
+} // namespace vkern

@@ -1,0 +1,26 @@
+#include "Compression/PieceLayoutCache.h"
+
+#include "Grid/BlockOwnership.h"
+
+namespace vkern
+{
+
+const zfp::PieceLayout& PieceLayoutCache::of(const VolumeArray& array)
+{
+  std::set<vtkDataSetAttributes*> holders;
+  for (const ArrayPiece& piece : array.pieces)
+  {
+    holders.insert(piece.attributes);
+  }
+  const auto [entry, isNew] = found_.try_emplace(holders, zfp::PieceLayout{ grids_.ranks() });
+  // The levels of AMR tile nothing, and it takes long to find what they cover.
+  if (isNew && holders.size() > 1 && !volume_->IsA("vtkOverlappingAMR"))
+  {
+    const DistributedBlocks having = grids_.where(
+      [&](vtkDataSet* grid) { return holders.count(attributesOf(grid, array.isOnCells)) > 0; });
+    entry->second.footprints = footprintsOf(ownershipOf(volume_, having, array.isOnCells));
+  }
+  return entry->second;
+}
+
+} // namespace vkern

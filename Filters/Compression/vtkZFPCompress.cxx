@@ -1,0 +1,197 @@
+#include "Compression/vtkZFPCompress.h"
+
+#include "Arrays/MissingValues.h"
+#include "Arrays/StockLimits.h"
+#include "Arrays/Table.h"
+#include "Arrays/vtkOnDemandArray.h"
+#include "Compression/CompressionReport.h"
+#include "Compression/ErrorField.h"
+#include "Compression/PieceLayoutCache.h"
+#include "Core/Job.h"
+#include "SparseData/SparseVolume.h"
+#include "core/Error.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkObjectFactory.h>
+#include <vtkTable.h>
+
+#include <chrono>
+#include <cmath>
+
+namespace vkern
+{
+namespace
+{
+
+/// The codec sees only the active voxels of a sparse array. If a background is large enough to be a
+/// sentinel, or to keep another value from being one, this searches the whole array instead.
+void searchWithBackgrounds(
+  const std::vector<zfp::Piece>& pieces, zfp::Request& request, const Ranks& ranks)
+{
+  const Shape& shape = pieces.front().source->shape();
+  Sources values;
+  Interval backgrounds;
+  for (const zfp::Piece& piece : pieces)
+  {
+    const auto* array = dynamic_cast<const sparse::SparseArray*>(piece.source.get());
+    if (array && array->topology().voxels < product(array->shape().size))
+    {
+      values.push_back(searchable(array->values()));
+      values.push_back(
+        searchable(std::make_shared<PlainSource>(array->format().backgroundViews())));
+      for (const ComponentComparison& component : array->measureBackground().components)
+      {
+        backgrounds.include(component.finiteDecoded);
+      }
+    }
+    else if (piece.source->rank() == kHere)
+    {
+      values.push_back(searchable(piece.source, piece.blanks));
+    }
+  }
+  const double reach =
+    sentinelGapIn(shape.type) * std::max(-backgrounds.lowest, backgrounds.highest);
+  const bool matters = ranks.any(reach >= smallestSentinelIn(shape.type));
+  FillFinder finder(
+    { request.fills, request.findsSentinels && matters }, request.carriedFills, shape,
+    [&] { return values; }, ranks);
+  finder.search();
+  request.carriedFills = finder.fills();
+  request.findsSentinels &= !matters;
+}
+
+ReportRow compressArray(const VolumeArray& array, const zfp::PieceLayout& pieceLayout,
+  zfp::Request request, Job& job, bool addsErrors)
+{
+  const auto start = std::chrono::steady_clock::now();
+  const Progress progress = job.progressOn(array);
+  vtkDataArray* first = array.pieces.front().array;
+  ReportRow row;
+  const std::vector<zfp::Piece> pieces =
+    startRow(row, array, job.backend(), pieceLayout.footprints);
+  if (!pieces.empty())
+  {
+    searchWithBackgrounds(pieces, request, job.ranks());
+    row.fills = request.carriedFills;
+  }
+  const std::vector<sparse::CompressedPiece> results =
+    sparse::compress(pieces, request, job.backend(), progress, pieceLayout);
+  for (const sparse::CompressedPiece& result : results)
+  {
+    if (result.source)
+    {
+      addPiece(row, result);
+    }
+  }
+  row = job.ranks().allReduce(std::vector{ row }).front();
+  if (pieces.empty())
+  {
+    return row;
+  }
+  if (!isFloating(pieces.front().source->shape().type) && !request.lossyIntegers &&
+    request.mode != zfp::Mode::Lossless)
+  {
+    row.note = "Lossless: it holds integers, and LossyIntegers is off";
+  }
+
+  for (std::size_t piece = 0; piece < results.size(); ++piece)
+  {
+    const auto& [source, comparison, coded, rounding] = results[piece];
+    if (!source)
+    {
+      continue;
+    }
+    const SparseForm form = std::dynamic_pointer_cast<const sparse::SparseArray>(source);
+    const vtkSmartPointer<vtkDataArray> compressed =
+      newOnDemandArray(first->GetDataType(), { source, comparison }, job.backend());
+    array.pieces[piece].replaceWith(compressed);
+    noteSparseForm(compressed, form);
+    setFillValues(compressed, row.fills);
+  }
+  row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  for (std::size_t piece = 0; addsErrors && piece < results.size(); ++piece)
+  {
+    if (results[piece].source)
+    {
+      array.pieces[piece].attributes->AddArray(
+        errorFieldOf(*pieces[piece].source, *results[piece].source, array.name + " Error"));
+    }
+  }
+  return row;
+}
+
+double checked(const std::string& property, double value, bool isValid, const std::string& rule)
+{
+  if (!isValid)
+  {
+    throw InputError(property + " is " + toText(value) + ", but must be " + rule + ".");
+  }
+  return value;
+}
+
+double positive(const std::string& property, double value)
+{
+  return checked(property, value, value > 0 && std::isfinite(value),
+    "a finite number above 0. Mode 'Lossless' has no error");
+}
+
+} // namespace
+} // namespace vkern
+
+vtkStandardNewMacro(vtkZFPCompress);
+
+vtkZFPCompress::vtkZFPCompress()
+{
+  this->SetNumberOfOutputPorts(2);
+  this->Boxes = BoxesAre::Kept;
+}
+
+int vtkZFPCompress::FillOutputPortInformation(int port, vtkInformation* information)
+{
+  information->Set(vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkDataObject" : "vtkTable");
+  return 1;
+}
+
+double vtkZFPCompress::GetParameterOfMode() const
+{
+  using Kind = vkern::zfp::Mode;
+  switch (static_cast<Kind>(std::min<unsigned>(this->Mode, UINT8_MAX)))
+  {
+    case Kind::ErrorBound:
+      return vkern::positive("ErrorBound", this->ErrorBound);
+    case Kind::FixedRate:
+      return vkern::checked("Rate", this->Rate, this->Rate > 0 && this->Rate <= 64,
+        "above 0 and at most 64 bits per value");
+    case Kind::FixedAccuracy:
+      return vkern::positive("Tolerance", this->Tolerance);
+    case Kind::FixedPrecision:
+      return vkern::checked("Precision", this->Precision,
+        this->Precision >= 1 && this->Precision <= 64, "from 1 to 64 bit planes");
+    case Kind::Lossless:
+      return 0;
+  }
+  throw vkern::InputError(
+    "Mode must be 'Error Bound', 'Fixed Rate', 'Fixed Accuracy', 'Fixed Precision' or 'Lossless'.");
+}
+
+vkern::zfp::Request vtkZFPCompress::GetRequest() const
+{
+  return { static_cast<vkern::zfp::Mode>(this->Mode), this->GetParameterOfMode(), this->Relative,
+    this->LossyIntegers, this->FillValues, this->AutoFill };
+}
+
+void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
+{
+  vkern::zfp::Request request = this->GetRequest();
+  vkern::PieceLayoutCache layouts(vtkDataObject::GetData(outputs), job.grids());
+  std::vector<vkern::ReportRow> rows;
+  for (const vkern::VolumeArray& array : job.arrays())
+  {
+    request.carriedFills = this->GetMissingValues().carriedBy(array);
+    rows.push_back(
+      vkern::compressArray(array, layouts.of(array), request, job, this->AddErrorField));
+    this->GetMissingValues().noteSkipped(array.name, rows.back().fills);
+  }
+  vkern::fillReport(rows, vtkTable::GetData(outputs, 1));
+}

@@ -1,0 +1,96 @@
+/**
+ * @class vtkZFPCompress
+ * @brief Compresses the arrays of a volume with ZFP.
+ *
+ * Port 0 is the input with compressed arrays. Port 1 is a table with one row per array.
+ */
+#pragma once
+
+#include "Core/vtkManyArraysFilter.h"
+
+#ifndef __VTK_WRAP__
+namespace vkern::zfp
+{
+struct Request;
+}
+#endif
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkZFPCompress : public vtkManyArraysFilter
+{
+public:
+  static vtkZFPCompress* New();
+  vtkTypeMacro(vtkZFPCompress, vtkManyArraysFilter);
+
+  ///@{
+  /// 0 for Error Bound, 1 for Fixed Rate, 2 for Fixed Accuracy, 3 for Fixed Precision, 4 for
+  /// Lossless.
+  vtkSetMacro(Mode, int);
+  vtkGetMacro(Mode, int);
+  ///@}
+
+  ///@{
+  /// The largest error in Error Bound, and whether it is a share of each component's range.
+  vtkSetMacro(ErrorBound, double);
+  vtkGetMacro(ErrorBound, double);
+  vtkSetMacro(Relative, bool);
+  vtkGetMacro(Relative, bool);
+  ///@}
+
+  ///@{
+  /// The largest error in Fixed Accuracy.
+  vtkSetMacro(Tolerance, double);
+  vtkGetMacro(Tolerance, double);
+  ///@}
+
+  ///@{
+  /// Bit planes per block in Fixed Precision: from 1 to 64.
+  vtkSetMacro(Precision, int);
+  vtkGetMacro(Precision, int);
+  ///@}
+
+  ///@{
+  /// Whether the mode applies to integer arrays, which are otherwise lossless.
+  vtkSetMacro(LossyIntegers, bool);
+  vtkGetMacro(LossyIntegers, bool);
+  ///@}
+
+  ///@{
+  /// Bits per value in Fixed Rate: above 0 and at most 64.
+  vtkSetMacro(Rate, double);
+  vtkGetMacro(Rate, double);
+  ///@}
+
+  ///@{
+  /// Whether each compressed array gets an array "<name> Error" beside it: decoded minus original.
+  vtkSetMacro(AddErrorField, bool);
+  vtkGetMacro(AddErrorField, bool);
+  ///@}
+
+  vtkZFPCompress(const vtkZFPCompress&) = delete;
+  void operator=(const vtkZFPCompress&) = delete;
+
+protected:
+  vtkZFPCompress();
+  ~vtkZFPCompress() override = default;
+
+  int FillOutputPortInformation(int port, vtkInformation* information) override;
+  void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+
+#ifndef __VTK_WRAP__
+  /// What the properties ask for. Throws InputError where one is out of range.
+  vkern::zfp::Request GetRequest() const;
+#endif
+
+private:
+  /// Throws where it is out of range.
+  double GetParameterOfMode() const;
+
+  int Mode = 0;
+  double ErrorBound = 1e-4;
+  bool Relative = true;
+  double Tolerance = 1e-3;
+  int Precision = 16;
+  bool LossyIntegers = false;
+  double Rate = 8;
+  bool AddErrorField = false;
+};

@@ -1,0 +1,114 @@
+#include "Compression/vtkZFPDecompress.h"
+
+#include "Arrays/vtkOnDemandArray.h"
+#include "Compression/Cropping.h"
+#include "Core/Job.h"
+#include "SparseData/PlainCopy.h"
+#include "core/Error.h"
+
+#include <vtkDataSet.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkStructuredExtent.h>
+
+#include <sstream>
+
+namespace
+{
+
+std::string toText(const int extent[6])
+{
+  std::ostringstream text;
+  for (int end = 0; end < 6; ++end)
+  {
+    text << (end == 0 ? "[" : ", ") << extent[end];
+  }
+  return text.str() + "]";
+}
+
+bool overlap(const int first[6], const int second[6])
+{
+  return !vkern::boxOf(first).intersection(vkern::boxOf(second)).isEmpty();
+}
+
+} // namespace
+
+vtkStandardNewMacro(vtkZFPDecompress);
+
+std::optional<std::array<int, 6>> vtkZFPDecompress::GetCut() const
+{
+  std::array<int, 6> cut{};
+  bool cutsAnyAxis = false;
+  for (int first = 0; first < 6; first += 2)
+  {
+    const bool isWhole = this->VOI[first] == 0 && this->VOI[first + 1] == -1;
+    cut[first] = isWhole ? VTK_INT_MIN : this->VOI[first];
+    cut[first + 1] = isWhole ? VTK_INT_MAX : this->VOI[first + 1];
+    cutsAnyAxis |= !isWhole;
+  }
+  return cutsAnyAxis ? std::optional(cut) : std::nullopt;
+}
+
+int vtkZFPDecompress::RequestInformation(
+  vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  auto* key = vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT();
+  const int* whole = inputs[0]->GetInformationObject(0)->Get(key);
+  if (auto cut = this->GetCut(); cut && whole && overlap(whole, cut->data()))
+  {
+    vtkStructuredExtent::Clamp(cut->data(), whole);
+    outputs->GetInformationObject(0)->Set(key, cut->data(), 6);
+  }
+  return 1;
+}
+
+void vtkZFPDecompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
+{
+  if (const auto cut = this->GetCut())
+  {
+    this->Crop(cut->data(), job, vtkDataObject::GetData(outputs));
+    return;
+  }
+  for (const vkern::VolumeArray& array : job.arrays())
+  {
+    std::vector<vkern::ArrayBox> stored;
+    std::vector<vtkDataSetAttributes*> holders;
+    for (const vkern::ArrayPiece& piece : array.pieces)
+    {
+      if (vkern::storedFormOf(piece.array))
+      {
+        stored.push_back({ piece.array, piece.size, { {}, piece.size } });
+        holders.push_back(piece.attributes);
+      }
+    }
+    auto holder = holders.begin();
+    for (const auto& plain : plainCopiesOf(stored, job.backend(), job.progressOn(array)))
+    {
+      (*holder++)->AddArray(plain);
+    }
+  }
+}
+
+void vtkZFPDecompress::Crop(const int cut[6], vkern::Job& job, vtkDataObject* output)
+{
+  if (output->IsA("vtkUniformGridAMR"))
+  {
+    throw vkern::InputError(
+      "VOI cannot cut an AMR dataset, whose levels count differently. Leave it unset.");
+  }
+  // A rank's own part may lie outside the VOI, so the whole extent decides where there is one.
+  const int* whole =
+    this->GetInputInformation()->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  const bool isKnown = whole && vtkDataSet::SafeDownCast(output) && overlap(whole, whole);
+  if (!overlap(cut, cut) || (isKnown && !overlap(whole, cut)))
+  {
+    throw vkern::InputError("VOI " + toText(this->VOI) + " holds no point" +
+      (isKnown ? " of the input, whose extent is " + toText(whole) : "") +
+      ". Give the first and last index on each axis.");
+  }
+  vkern::cropVolume(output, job.grids(), vkern::boxOf(cut), job.backend(), job.progress());
+  this->Repartition(output);
+}

@@ -1,0 +1,80 @@
+#include "Core/Execution.h"
+
+#include "core/Error.h"
+
+#include <vtkAlgorithm.h>
+
+namespace vkern
+{
+
+namespace
+{
+
+std::optional<std::string> ownProblemOf(const std::function<void()>& work)
+{
+  try
+  {
+    work();
+    return std::nullopt;
+  }
+  catch (const FailedElsewhere&)
+  {
+    throw;
+  }
+  catch (const Aborted&)
+  {
+    return "";
+  }
+  catch (const DeviceError& error)
+  {
+    return std::string("Backend 'GPU' cannot run: ") + error.what() +
+      ". Set Backend to 'Auto' or 'CPU'.";
+  }
+  catch (const std::bad_alloc&)
+  {
+    return "There is not enough memory. Select fewer arrays or a smaller volume.";
+  }
+  catch (const std::exception& error)
+  {
+    return error.what();
+  }
+}
+
+} // namespace
+
+std::optional<std::string> problemOf(const std::function<void()>& work, const Ranks& ranks)
+{
+  try
+  {
+    return ranks.settle(ownProblemOf([&] { shareMachines(ranks), work(); }));
+  }
+  catch (const FailedElsewhere& failure)
+  {
+    return failure.what();
+  }
+}
+
+Backend usableBackend(int property)
+{
+  if (property < 0 || property > static_cast<int>(Backend::Cpu))
+  {
+    throw InputError("Backend must be 'Auto', 'GPU' or 'CPU'.");
+  }
+  const auto backend = static_cast<Backend>(property);
+  if (backend == Backend::Gpu && !gpu::whyUnavailable().empty())
+  {
+    throw DeviceError(gpu::whyUnavailable());
+  }
+  return backend;
+}
+
+Progress progressOf(vtkAlgorithm* algorithm)
+{
+  return [algorithm](double share)
+  {
+    algorithm->UpdateProgress(share);
+    return !algorithm->GetAbortExecute();
+  };
+}
+
+} // namespace vkern

@@ -1,0 +1,51 @@
+#include "Core/vtkManyArraysFilter.h"
+
+#include "Core/Job.h"
+
+#include <vtkDataObject.h>
+
+vtkManyArraysFilter::vtkManyArraysFilter()
+  : PointArrays{ vkern::kAllArrays }
+  , CellArrays{ vkern::kAllArrays }
+{
+}
+
+void vtkManyArraysFilter::AddPointArray(const char* name)
+{
+  this->PointArrays.emplace_back(name ? name : "");
+  this->Modified();
+}
+
+void vtkManyArraysFilter::ClearPointArrays()
+{
+  this->PointArrays.clear();
+  this->Modified();
+}
+
+void vtkManyArraysFilter::AddCellArray(const char* name)
+{
+  this->CellArrays.emplace_back(name ? name : "");
+  this->Modified();
+}
+
+void vtkManyArraysFilter::ClearCellArrays()
+{
+  this->CellArrays.clear();
+  this->Modified();
+}
+
+void vtkManyArraysFilter::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  const vkern::DistributedBlocks grids = vkern::copyVolume(
+    vtkDataObject::GetData(inputs[0]), vtkDataObject::GetData(outputs), this->GetRanks());
+  std::vector<std::string> names[] = { this->PointArrays, {} };
+  for (const std::string& name : this->CellArrays)
+  {
+    // Boxes show every array as a cell array, so those are the names that a panel offers.
+    const bool isOnPoints = this->HasBoxes() && vkern::isOnlyOn(grids, name, false);
+    names[isOnPoints ? 0 : 1].push_back(name);
+  }
+  std::vector<vkern::VolumeArray> arrays = vkern::selectArrays(grids, names[0], names[1]);
+  vkern::Job job(grids, std::move(arrays), this->GetUsableBackend(), this->GetProgressReporter());
+  this->Execute(job, outputs);
+}

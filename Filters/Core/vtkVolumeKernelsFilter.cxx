@@ -1,0 +1,221 @@
+#include "Core/vtkVolumeKernelsFilter.h"
+
+#include "Arrays/ArraySelection.h"
+#include "Arrays/MissingValues.h"
+#include "Core/Execution.h"
+#include "Core/Failure.h"
+#include "Core/Repartition.h"
+#include "Grid/HiddenGhosts.h"
+#include "Grid/Parallel.h"
+#include "SparseData/BlockMesh.h"
+#include "SparseData/SparseInput.h"
+#include "core/Error.h"
+
+#include <vtkCommand.h>
+#include <vtkFieldData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkTable.h>
+#include <vtkUnstructuredGrid.h>
+
+void vtkVolumeKernelsFilter::AddFillValue(double value)
+{
+  this->FillValues.push_back(value);
+  this->Modified();
+}
+
+void vtkVolumeKernelsFilter::ClearFillValues()
+{
+  this->FillValues.clear();
+  this->Modified();
+}
+
+bool vtkVolumeKernelsFilter::GivesAnyType()
+{
+  return std::string(this->GetOutputPortInformation(0)->Get(vtkDataObject::DATA_TYPE_NAME())) ==
+    "vtkDataObject";
+}
+
+bool vtkVolumeKernelsFilter::HasBoxes()
+{
+  return vkern::volumeIn(this->GetInputDataObject(0, 0)) != nullptr;
+}
+
+vtkTypeBool vtkVolumeKernelsFilter::ProcessRequest(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  vkern::dropPlaceholders(this);
+  if (request->Has(vtkDemandDrivenPipeline::REQUEST_INFORMATION()) &&
+    this->Boxes == BoxesAre::Volume && this->GivesAnyType())
+  {
+    if (vtkDataObject* volume = vkern::volumeToCome(inputs[0]->GetInformationObject(0)))
+    {
+      vkern::describe(volume, inputs[0]->GetInformationObject(0));
+      vkern::describe(volume, outputs->GetInformationObject(0));
+    }
+  }
+  return this->Superclass::ProcessRequest(request, inputs, outputs);
+}
+
+int vtkVolumeKernelsFilter::RequestDataObject(
+  vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  if (!this->GivesAnyType())
+  {
+    return 1;
+  }
+  vtkDataObject* volume = this->Boxes == BoxesAre::Volume
+    ? vkern::volumeToCome(inputs[0]->GetInformationObject(0))
+    : nullptr;
+  vtkDataObject* input = volume ? volume : vtkDataObject::GetData(inputs[0]);
+  return input &&
+    SetOutputDataObject(input->GetDataObjectType(), outputs->GetInformationObject(0), true);
+}
+
+int vtkVolumeKernelsFilter::RequestUpdateExtent(
+  vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* /*outputs*/)
+{
+  using Pipeline = vtkStreamingDemandDrivenPipeline;
+  for (int port = 0; port < this->GetNumberOfInputPorts(); ++port)
+  {
+    vtkInformation* input = inputs[port]->GetInformationObject(0);
+    if (input && input->Has(Pipeline::WHOLE_EXTENT()))
+    {
+      input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+    }
+  }
+  return 1;
+}
+
+bool vtkVolumeKernelsFilter::HasFailedOnThisInput()
+{
+  bool isUnchanged = this->Problem &&
+    vtkDemandDrivenPipeline::SafeDownCast(this->GetExecutive())->GetPipelineMTime() < this->RanAt;
+  for (int port = 0; isUnchanged && port < this->GetNumberOfInputPorts(); ++port)
+  {
+    isUnchanged = this->GetNumberOfInputConnections(port) == 0 ||
+      this->GetInputDataObject(port, 0)->GetUpdateTime() < this->RanAt;
+  }
+  return isUnchanged;
+}
+
+int vtkVolumeKernelsFilter::RequestData(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  const vkern::BackendLog log;
+  this->Missing = std::make_shared<vkern::MissingValues>(
+    vkern::MissingValues{ { this->FillValues, this->AutoFill }, this->CarriedFills });
+  const vkern::Ranks ranks = this->GetRanks();
+  const bool hasFailedInput = this->GetAbortOutput();
+  bool isRepeated = false; // VTK executes a failed filter again for each request
+  const std::optional<std::string> problem = vkern::problemOf(
+    [&]
+    {
+      constexpr unsigned kFailedInput = 1;
+      constexpr unsigned kChanged = 2;
+      const unsigned state = ranks.bitsOfAny(
+        (hasFailedInput ? kFailedInput : 0) | (this->HasFailedOnThisInput() ? 0 : kChanged));
+      isRepeated = state == 0;
+      if (state != kChanged)
+      {
+        throw vkern::Aborted();
+      }
+      this->RunOnInputs(inputs, outputs);
+    },
+    ranks);
+  for (int port = 0; this->GetRanks().own() > 0 && port < this->GetNumberOfOutputPorts(); ++port)
+  {
+    if (auto* table = vtkTable::GetData(outputs, port))
+    {
+      table->Initialize(); // or views would show its rows once for each rank
+    }
+  }
+  this->SkippedValues = problem ? "" : this->Missing->summary();
+  this->RanOn = problem ? "" : log.summary(static_cast<vkern::Backend>(this->Backend));
+  for (int port = 0; problem && port < this->GetNumberOfOutputPorts(); ++port)
+  {
+    vtkDataObject::GetData(outputs, port)->Initialize();
+  }
+  this->Problem = isRepeated ? this->Problem : problem;
+  const std::string error = this->Problem.value_or("");
+  // An observer, such as vtkErrorCatcher, is told the error of each execution.
+  const bool isNews =
+    !isRepeated || vkern::isFromWriter(request) || this->HasObserver(vtkCommand::ErrorEvent);
+  if (isRepeated && error.empty() && !ranks.areSeveral())
+  {
+    this->SetAbortExecute(1); // the panel then still shows the user's abort
+  }
+  else if (!error.empty() && isNews)
+  {
+    vtkErrorMacro(<< error);
+  }
+  const int result = problem ? vkern::markAsFailed(this, request) : 1;
+  this->RanAt.Modified();
+  return result;
+}
+
+void vtkVolumeKernelsFilter::RunOnInputs(
+  vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  std::vector<vtkSmartPointer<vtkInformationVector>> owned(
+    inputs, inputs + this->GetNumberOfInputPorts());
+  for (vtkSmartPointer<vtkInformationVector>& input : owned)
+  {
+    vtkDataObject* data = vtkDataObject::GetData(input);
+    const auto marked = vkern::withHiddenGhostsAsDuplicates(data, this->GetRanks());
+    input = marked == data ? input : vkern::withData(input, marked);
+    input = this->Boxes == BoxesAre::Mesh ? input : vkern::unboxed(input);
+  }
+  std::vector<vtkInformationVector*> volumes(owned.begin(), owned.end());
+  if (this->Boxes == BoxesAre::Mesh)
+  {
+    this->Run(volumes.data(), outputs);
+    return;
+  }
+  if (this->HasBoxes() && this->Boxes == BoxesAre::Kept)
+  {
+    const auto volume = vtk::TakeSmartPointer(vtkDataObject::GetData(volumes[0])->NewInstance());
+    this->Run(volumes.data(), vkern::withData(outputs, volume));
+    vkern::fillBoxes(
+      volume, vtkUnstructuredGrid::GetData(outputs), this->GetUsableBackend(), this->GetRanks());
+    return;
+  }
+  // Later filters would cut the result down to the extent that they were told.
+  if (this->HasBoxes() && this->GivesAnyType() &&
+    !vkern::isAsDescribed(vtkDataObject::GetData(volumes[0]), inputs[0]->GetInformationObject(0)))
+  {
+    this->Modified();
+    throw vkern::InputError(
+      "The extent of the sparse grid changes with time, which a volume's cannot. "
+      "Use the volume from To Sparse Blocks, or give Points To Sparse Blocks Bounds.");
+  }
+  this->Run(volumes.data(), outputs);
+  if (this->HasBoxes())
+  {
+    vkern::exposeUnboxed(vtkDataObject::GetData(outputs));
+  }
+}
+
+vkern::Backend vtkVolumeKernelsFilter::GetUsableBackend() const
+{
+  return vkern::usableBackend(this->Backend);
+}
+
+vkern::Ranks vtkVolumeKernelsFilter::GetRanks()
+{
+  return vkern::ranksFor(this->GetInputInformation());
+}
+
+void vtkVolumeKernelsFilter::Repartition(vtkDataObject* output)
+{
+  output->GetFieldData()->ShallowCopy(this->GetInputDataObject(0, 0)->GetFieldData());
+  vkern::repartition(output,
+    vtkStreamingDemandDrivenPipeline::GetUpdateGhostLevel(this->GetOutputInformation(0)),
+    this->GetRanks());
+}
+
+vkern::Progress vtkVolumeKernelsFilter::GetProgressReporter()
+{
+  return vkern::progressOf(this);
+}

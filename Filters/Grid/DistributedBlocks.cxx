@@ -1,0 +1,281 @@
+#include "Grid/DistributedBlocks.h"
+
+#include "Grid/FillValues.h"
+#include "Grid/SharedFacePoints.h"
+#include "Grid/Volume.h"
+
+#include <vtkCompositeDataIterator.h>
+#include <vtkCompositeDataSet.h>
+#include <vtkDataObjectTypes.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkDoubleArray.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationIntegerKey.h>
+#include <vtkMatrix3x3.h>
+#include <vtkRectilinearGrid.h>
+
+namespace vkern
+{
+namespace
+{
+
+vtkInformationIntegerKey* rankKey()
+{
+  static auto* const key = new vtkInformationIntegerKey("RANK", "VolumeKernels");
+  return key;
+}
+
+struct ArrayOutline
+{
+  std::string name;
+  int type = 0;
+  std::vector<std::string> componentNames;
+  unsigned roles = 0;
+  Fills fills{};
+
+  auto fields() { return std::tie(name, type, componentNames, roles, fills); }
+};
+
+/// What other ranks learn of a block.
+struct Outline
+{
+  unsigned leaf = 0;
+  int type = VTK_POLY_DATA;
+  Box points;
+
+  /// An image's origin, spacing and direction, or a rectilinear grid's coordinates.
+  std::vector<std::vector<double>> geometry;
+  std::vector<std::vector<ArrayOutline>> arrays; // of the points and of the cells
+
+  auto fields() { return std::tie(leaf, type, points, geometry, arrays); }
+};
+
+std::vector<ArrayOutline> outlinesOf(vtkDataSetAttributes* attributes)
+{
+  std::vector<ArrayOutline> outlines;
+  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  {
+    vtkAbstractArray* array = attributes->GetAbstractArray(index);
+    if (!array->GetName())
+    {
+      continue;
+    }
+    ArrayOutline& outline =
+      outlines.emplace_back(ArrayOutline{ array->GetName(), array->GetDataType(), {} });
+    outline.fills = fillValuesOf(array);
+    for (int component = 0; component < array->GetNumberOfComponents(); ++component)
+    {
+      const char* name = array->GetComponentName(component);
+      outline.componentNames.emplace_back(name ? name : "");
+    }
+    for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+    {
+      outline.roles |= unsigned{ attributes->GetAbstractAttribute(role) == array } << role;
+    }
+  }
+  return outlines;
+}
+
+Outline outlineOf(vtkDataSet* block, unsigned leaf)
+{
+  Outline outline{ leaf, VTK_POLY_DATA, {}, {},
+    { outlinesOf(attributesOf(block, false)), outlinesOf(attributesOf(block, true)) } };
+  if (extentOf(block))
+  {
+    outline.type = block->GetDataObjectType();
+    outline.points = boxOf(extentOf(block));
+  }
+  if (auto* image = vtkImageData::SafeDownCast(block))
+  {
+    const double* direction = image->GetDirectionMatrix()->GetData();
+    outline.geometry = { { image->GetOrigin(), image->GetOrigin() + 3 },
+      { image->GetSpacing(), image->GetSpacing() + 3 }, { direction, direction + 9 } };
+  }
+  for (int axis = 0; axis < 3 && vtkRectilinearGrid::SafeDownCast(block); ++axis)
+  {
+    std::vector<double>& coordinates = outline.geometry.emplace_back();
+    for (Index3 at = outline.points.origin; at[axis] < outline.points.end(axis); ++at[axis])
+    {
+      coordinates.push_back(pointOf(block, at)[axis]);
+    }
+  }
+  return outline;
+}
+
+void addStandIns(
+  const std::vector<ArrayOutline>& outlines, int rank, vtkDataSetAttributes* attributes)
+{
+  for (const auto& [name, type, componentNames, roles, fills] : outlines)
+  {
+    const auto array = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(type));
+    array->SetName(name.c_str());
+    array->SetNumberOfComponents(static_cast<int>(componentNames.size()));
+    for (int component = 0; component < array->GetNumberOfComponents(); ++component)
+    {
+      if (!componentNames[component].empty())
+      {
+        array->SetComponentName(component, componentNames[component].c_str());
+      }
+    }
+    array->GetInformation()->Set(rankKey(), rank);
+    setFillValues(array, fills);
+    const int place = attributes->AddArray(array);
+    for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+    {
+      if (roles >> role & 1)
+      {
+        attributes->SetActiveAttribute(place, role);
+      }
+    }
+  }
+}
+
+vtkSmartPointer<vtkDataSet> standInFor(const Outline& outline, int rank)
+{
+  auto block = vtk::TakeSmartPointer(
+    vtkDataSet::SafeDownCast(vtkDataObjectTypes::NewDataObject(outline.type)));
+  block->GetInformation()->Set(rankKey(), rank);
+  if (extentOf(block))
+  {
+    setExtent(block, outline.points);
+  }
+  if (auto* image = vtkImageData::SafeDownCast(block))
+  {
+    image->SetOrigin(outline.geometry[0].data());
+    image->SetSpacing(outline.geometry[1].data());
+    image->SetDirectionMatrix(outline.geometry[2].data());
+  }
+  if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(block))
+  {
+    vtkNew<vtkDoubleArray> axes[3];
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const std::vector<double>& coordinates = outline.geometry[axis];
+      std::copy(coordinates.begin(), coordinates.end(),
+        axes[axis]->WritePointer(0, outline.points.size[axis]));
+    }
+    rectilinear->SetXCoordinates(axes[0]);
+    rectilinear->SetYCoordinates(axes[1]);
+    rectilinear->SetZCoordinates(axes[2]);
+  }
+  addStandIns(outline.arrays[0], rank, attributesOf(block, false));
+  addStandIns(outline.arrays[1], rank, attributesOf(block, true));
+  return block;
+}
+
+} // namespace
+
+DistributedBlocks::DistributedBlocks(
+  vtkDataObject* data, const std::function<bool(vtkDataSet*)>& wanted, const Ranks& ranks)
+  : ranks_(ranks)
+  , areOneGrid_(!vtkCompositeDataSet::SafeDownCast(data))
+{
+  std::vector<std::pair<vtkDataSet*, Note>> all;
+  std::vector<Outline> outlines;
+  const auto take = [&](vtkDataObject* leaf, unsigned number)
+  {
+    if (auto* block = vtkDataSet::SafeDownCast(leaf); block && wanted(block))
+    {
+      all.emplace_back(block, Note{ nullptr, number, ranks.own() });
+      outlines.push_back(ranks.areSeveral() ? outlineOf(block, number) : Outline());
+    }
+  };
+  if (auto* composite = vtkCompositeDataSet::SafeDownCast(data))
+  {
+    const auto leaf = vtk::TakeSmartPointer(composite->NewIterator());
+    for (leaf->InitTraversal(); !leaf->IsDoneWithTraversal(); leaf->GoToNextItem())
+    {
+      take(leaf->GetCurrentDataObject(), leaf->GetCurrentFlatIndex());
+    }
+  }
+  take(data, 0);
+
+  const std::vector<std::vector<Outline>> ofRanks = ranks.allGather(outlines);
+  for (int rank = 0; rank < ranks.count(); ++rank)
+  {
+    for (std::size_t index = 0; rank != ranks.own() && index < ofRanks[rank].size(); ++index)
+    {
+      const vtkSmartPointer<vtkDataSet> standIn = standInFor(ofRanks[rank][index], rank);
+      all.emplace_back(standIn, Note{ standIn, ofRanks[rank][index].leaf, rank });
+    }
+  }
+  std::sort(all.begin(), all.end(), [](const auto& a, const auto& b)
+    { return std::pair(a.second.leaf, a.second.rank) < std::pair(b.second.leaf, b.second.rank); });
+  for (auto& [grid, note] : all)
+  {
+    add(grid, std::move(note));
+  }
+}
+
+DistributedBlocks DistributedBlocks::where(const std::function<bool(vtkDataSet*)>& holds) const
+{
+  DistributedBlocks chosen = emptyLikeThis();
+  for (std::size_t index = 0; index < size(); ++index)
+  {
+    if (holds(at(index)))
+    {
+      chosen.add(at(index), notes_[index]);
+    }
+  }
+  return chosen;
+}
+
+std::vector<DistributedBlocks> DistributedBlocks::byLeaf() const
+{
+  std::vector<DistributedBlocks> leaves;
+  for (std::size_t index = 0; index < size(); ++index)
+  {
+    if (index == 0 || notes_[index].leaf != notes_[index - 1].leaf)
+    {
+      leaves.emplace_back(emptyLikeThis()).areOneGrid_ = true;
+    }
+    leaves.back().add(at(index), notes_[index]);
+  }
+  return leaves;
+}
+
+std::vector<vtkDataSet*> DistributedBlocks::here() const
+{
+  std::vector<vtkDataSet*> own;
+  std::copy_if(begin(), end(), std::back_inserter(own),
+    [](vtkDataSet* grid) { return rankOf(grid) == kHere; });
+  return own;
+}
+
+int DistributedBlocks::rankAt(std::size_t index) const
+{
+  return notes_[index].rank;
+}
+
+DistributedBlocks DistributedBlocks::emptyLikeThis() const
+{
+  DistributedBlocks empty;
+  empty.ranks_ = ranks_;
+  empty.areOneGrid_ = areOneGrid_;
+  return empty;
+}
+
+void DistributedBlocks::add(vtkDataSet* grid, Note note)
+{
+  push_back(grid);
+  notes_.push_back(std::move(note));
+}
+
+int rankOf(vtkDataSet* grid)
+{
+  return grid->GetInformation()->Has(rankKey()) ? grid->GetInformation()->Get(rankKey()) : kHere;
+}
+
+int rankOf(vtkAbstractArray* array)
+{
+  const bool isMarked = array->HasInformation() && array->GetInformation()->Has(rankKey());
+  return isMarked ? array->GetInformation()->Get(rankKey()) : kHere;
+}
+
+void markAsHere(vtkAbstractArray* array)
+{
+  array->GetInformation()->Remove(rankKey());
+}
+
+} // namespace vkern

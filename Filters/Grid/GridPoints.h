@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/Box.h"
+
+#include <vector>
+
+class vtkDataSet;
+class vtkPoints;
+
+namespace vkern
+{
+
+/// The points of a structured grid, for any number of threads at once.
+class GridPoints
+{
+public:
+  explicit GridPoints(vtkDataSet* grid);
+
+  /// `index` counts from the first point of the grid's extent.
+  std::array<double, 3> at(const Index3& index) const;
+
+  /// From a cell's first point to each of its corners, in VTK's order for a vertex, a line, a quad
+  /// or a hexahedron that is not inside out.
+  std::vector<Index3> cornerSteps() const;
+
+private:
+  Box extent_;
+  std::array<double, 16> transform_{};      // of an image
+  std::array<std::vector<double>, 3> axes_; // of a rectilinear grid
+  vtkPoints* points_ = nullptr;             // of a curvilinear one
+};
+
+} // namespace vkern

@@ -1,0 +1,18 @@
+// Finds the one lattice on which several grids lie.
+#pragma once
+
+#include "Grid/DistributedBlocks.h"
+
+#include <optional>
+#include <vector>
+
+namespace vkern
+{
+
+/// What to add to each grid's extent to get indices on one lattice, or nothing if there is none.
+/// On each axis, the grid that lies lowest keeps its indices. `corners` are each grid's points
+/// without its ghost layers.
+std::optional<std::vector<Index3>> offsetsOnOneLattice(
+  const DistributedBlocks& grids, const std::vector<Box>& corners);
+
+} // namespace vkern

@@ -1,0 +1,241 @@
+#include "Grid/Volume.h"
+
+#include "core/Error.h"
+#include "core/Overlaps.h"
+#include "source/Exchange.h"
+
+#include <vtkCellData.h>
+#include <vtkCompositeDataSet.h>
+#include <vtkDataObjectTreeIterator.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkExtentTranslator.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkLookupTable.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkStructuredGrid.h>
+
+#include <algorithm>
+
+namespace vkern
+{
+namespace
+{
+
+[[noreturn]] void refuse(vtkDataObject* data)
+{
+  if (looksLikeBoxes(data))
+  {
+    throw InputError("The input is the boxes of a sparse grid, which cannot be used in this form. "
+                     "Apply Sparse Blocks To Dense to them first.");
+  }
+  throw InputError(std::string("The input is a ") + data->GetClassName() +
+    ", but must be an image, rectilinear or curvilinear grid. Apply Resample To Image first.");
+}
+
+/// A composite's ShallowCopy() may share its leaves or copy them, by its kind and VTK's version.
+void copyBlocks(vtkCompositeDataSet* from, vtkCompositeDataSet* to)
+{
+  to->CopyStructure(from);
+  to->vtkDataObject::ShallowCopy(from); // the field data and the time
+  const auto node = vtk::TakeSmartPointer(from->NewIterator());
+  if (auto* inTree = vtkDataObjectTreeIterator::SafeDownCast(node))
+  {
+    inTree->VisitOnlyLeavesOff();
+  }
+  for (node->InitTraversal(); !node->IsDoneWithTraversal(); node->GoToNextItem())
+  {
+    vtkDataObject* block = node->GetCurrentDataObject();
+    if (vtkCompositeDataSet::SafeDownCast(block))
+    {
+      to->GetDataSet(node)->vtkDataObject::ShallowCopy(block);
+      continue;
+    }
+    const auto copy = vtk::TakeSmartPointer(block->NewInstance());
+    copy->ShallowCopy(block);
+    to->SetDataSet(node, copy);
+  }
+}
+
+} // namespace
+
+bool looksLikeBoxes(vtkDataObject* data)
+{
+  auto* mesh = vtkPointSet::SafeDownCast(data);
+  return mesh && !extentOf(mesh) && mesh->GetCellData()->HasArray(kActiveVoxels);
+}
+
+const int* extentOf(vtkDataObject* data)
+{
+  if (auto* image = vtkImageData::SafeDownCast(data))
+  {
+    return image->GetExtent();
+  }
+  if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(data))
+  {
+    return rectilinear->GetExtent();
+  }
+  auto* curvilinear = vtkStructuredGrid::SafeDownCast(data);
+  return curvilinear ? curvilinear->GetExtent() : nullptr;
+}
+
+Box boxOf(const int extent[6])
+{
+  Box box;
+  for (Index axis = 0; axis < 3; ++axis)
+  {
+    box.origin[axis] = extent[2 * axis];
+    box.size[axis] = std::max<Index>(extent[2 * axis + 1] - box.origin[axis] + 1, 0);
+  }
+  return box;
+}
+
+std::array<int, 6> asExtent(const Box& points)
+{
+  std::array<int, 6> extent{ 0, -1, 0, -1, 0, -1 };
+  for (Index axis = 0; axis < 3 && !points.isEmpty(); ++axis)
+  {
+    extent[2 * axis] = static_cast<int>(points.origin[axis]);
+    extent[2 * axis + 1] = static_cast<int>(points.end(static_cast<int>(axis)) - 1);
+  }
+  return extent;
+}
+
+void setExtent(vtkDataObject* grid, const Box& points)
+{
+  std::array<int, 6> extent = asExtent(points);
+  if (auto* image = vtkImageData::SafeDownCast(grid))
+  {
+    image->SetExtent(extent.data());
+  }
+  else if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid))
+  {
+    rectilinear->SetExtent(extent.data());
+  }
+  else
+  {
+    vtkStructuredGrid::SafeDownCast(grid)->SetExtent(extent.data());
+  }
+}
+
+Index3 sizeOf(vtkDataSet* grid, bool ofCells)
+{
+  Index3 size = boxOf(extentOf(grid)).size;
+  for (Index& length : size)
+  {
+    length -= ofCells && length > 1;
+  }
+  return size;
+}
+
+Box pieceOf(const Box& points, int piece, int pieces, int ghostLayers)
+{
+  int extent[6];
+  const bool hasAny = vtkNew<vtkExtentTranslator>()->PieceToExtentThreadSafe(piece, pieces,
+    ghostLayers, asExtent(points).data(), extent, vtkExtentTranslator::BLOCK_MODE, 0);
+  return hasAny ? boxOf(extent) : Box();
+}
+
+Box cellsOf(const Box& points, const Index3& cellCounts)
+{
+  Box cells;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    cells.origin[axis] = std::min(points.origin[axis], cellCounts[axis] - 1);
+    cells.size[axis] = std::max<Index>(points.size[axis] - 1, 1);
+  }
+  return cells;
+}
+
+vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells)
+{
+  return grid->GetAttributes(ofCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+}
+
+void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells)
+{
+  const std::string kind = isOnCells ? "cell" : "point";
+  if (array->GetNumberOfTuples() != product(size) && rankOf(array) == kHere)
+  {
+    throw InputError("The " + kind + " array '" + (array->GetName() ? array->GetName() : "") +
+      "' has " + std::to_string(array->GetNumberOfTuples()) + " tuples, but its grid has " +
+      std::to_string(product(size)) + " " + kind + "s. Mend it, or remove it with Pass Arrays.");
+  }
+}
+
+bool isLike(vtkAbstractArray* array, vtkAbstractArray* model)
+{
+  return array && array->GetDataType() == model->GetDataType() &&
+    array->GetNumberOfComponents() == model->GetNumberOfComponents();
+}
+
+void addInRolesOf(vtkAbstractArray* model, vtkDataSetAttributes* from, vtkAbstractArray* array,
+  vtkDataSetAttributes* to)
+{
+  const int place = to->AddArray(array);
+  for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+  {
+    if (from->GetAbstractAttribute(role) == model)
+    {
+      to->SetActiveAttribute(place, role);
+    }
+  }
+}
+
+void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to)
+{
+  to->SetName(from->GetName());
+  to->CopyComponentNames(from);
+  if (auto* numeric = vtkDataArray::SafeDownCast(to))
+  {
+    numeric->SetLookupTable(vtkDataArray::SafeDownCast(from)->GetLookupTable());
+  }
+  if (from->HasInformation())
+  {
+    to->CopyInformation(from->GetInformation(), /*deep=*/0);
+    markAsHere(to);
+    to->Modified(); // drops the ranges that came along
+  }
+}
+
+Box boundingExtentOf(const DistributedBlocks& grids)
+{
+  return boundsOf(boxesOf(grids, [](vtkDataSet* grid) { return boxOf(extentOf(grid)); }));
+}
+
+DistributedBlocks gridsOf(vtkDataObject* data, const Ranks& ranks)
+{
+  return { data,
+    [](vtkDataSet* block) { return extentOf(block) && !boxOf(extentOf(block)).isEmpty(); }, ranks };
+}
+
+DistributedBlocks requireGrids(vtkDataObject* data, const Ranks& ranks)
+{
+  DistributedBlocks grids = gridsOf(data, ranks);
+  if (grids.empty())
+  {
+    const auto leaves = vtkCompositeDataSet::GetDataSets<vtkDataObject>(data);
+    if (const auto other = std::find_if_not(leaves.rbegin(), leaves.rend(), extentOf);
+      other != leaves.rend())
+    {
+      refuse(*other);
+    }
+  }
+  return grids;
+}
+
+DistributedBlocks copyVolume(vtkDataObject* input, vtkDataObject* output, const Ranks& ranks)
+{
+  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
+  composite ? copyBlocks(composite, vtkCompositeDataSet::SafeDownCast(output))
+            : output->ShallowCopy(input);
+  return requireGrids(output, ranks);
+}
+
+bool haveArrays(const DistributedBlocks& grids, bool ofCells)
+{
+  return grids.ranks().any(std::any_of(grids.begin(), grids.end(),
+    [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetNumberOfArrays() > 0; }));
+}
+
+} // namespace vkern

@@ -1,0 +1,377 @@
+#include "IO/Hdf5.h"
+
+#include "core/Error.h"
+
+namespace vkern::h5
+{
+namespace
+{
+
+constexpr std::size_t kMostFilterValues = 16;
+
+/// The deepest entry says most.
+std::string lastReason()
+{
+  std::string reason;
+  H5Ewalk2(
+    H5E_DEFAULT, H5E_WALK_UPWARD,
+    [](unsigned depth, const H5E_error2_t* error, void* found) -> herr_t
+    {
+      if (depth == 0 && error->desc)
+      {
+        *static_cast<std::string*>(found) = error->desc;
+      }
+      return 0;
+    },
+    &reason);
+  return reason;
+}
+
+Id newSpace(const Dims& dims)
+{
+  return { H5Screate_simple(static_cast<int>(dims.size()), dims.data(), nullptr),
+    "making a space" };
+}
+
+Id textType(std::size_t bytes)
+{
+  const Id type(H5Tcopy(H5T_C_S1), "making a type");
+  H5Tset_size(type, std::max<std::size_t>(bytes, 1));
+  H5Tset_strpad(type, H5T_STR_NULLPAD);
+  return type;
+}
+
+Id linkProperties()
+{
+  const Id properties(H5Pcreate(H5P_LINK_CREATE), "making properties");
+  H5Pset_char_encoding(properties, H5T_CSET_UTF8);
+  return properties;
+}
+
+/// HDF5 lets a registered filter rewrite the values of each new dataset, and H5Z-ZFP misreads the
+/// finished ones that it gets here. It cannot be unregistered and put back. So a dataset is created
+/// with this filter, which puts H5Z-ZFP in its own place when HDF5 has done asking the filters.
+H5Z_filter_t standInForZfp()
+{
+  H5Z_class2_t standIn{};
+  standIn.version = H5Z_CLASS_T_VERS;
+  standIn.id = H5Z_FILTER_MAX; // in the range for private use
+  standIn.encoder_present = 1;
+  standIn.name = "VolumeKernels stand-in";
+  standIn.filter = [](unsigned, std::size_t, const unsigned*, std::size_t, std::size_t*, void**)
+  { return std::size_t{ 0 }; };
+  standIn.set_local = [](hid_t properties, hid_t /*type*/, hid_t /*space*/) -> herr_t
+  {
+    unsigned values[kMostFilterValues] = {};
+    std::size_t count = std::size(values);
+    return H5Pget_filter2(properties, 0, nullptr, &count, values, 0, nullptr, nullptr) < 0 ||
+        H5Premove_filter(properties, H5Z_FILTER_ALL) < 0
+      ? -1
+      : H5Pset_filter(properties, kZfpFilter, H5Z_FLAG_OPTIONAL, count, values);
+  };
+  check(H5Zregister(&standIn), "registering a filter");
+  return standIn.id;
+}
+
+Layout layoutOf(const Node& node)
+{
+  if (node.isGroup())
+  {
+    node.refuse("is no dataset");
+  }
+  const Id space(H5Dget_space(node), "reading a dataset's size");
+  const Id properties(H5Dget_create_plist(node), "reading a dataset's layout");
+  Layout layout{ scalarTypeOf(Id(H5Dget_type(node), "reading a dataset's type")),
+    Dims(check(H5Sget_simple_extent_ndims(space), "reading a dataset's size")), {} };
+  H5Sget_simple_extent_dims(space, layout.dims.data(), nullptr);
+  if (H5Pget_layout(properties) == H5D_CHUNKED)
+  {
+    layout.chunk.resize(layout.dims.size());
+    H5Pget_chunk(properties, static_cast<int>(layout.chunk.size()), layout.chunk.data());
+  }
+  else if (H5Pget_layout(properties) == H5D_VIRTUAL || H5Pget_external_count(properties) != 0)
+  {
+    node.refuse("lies in another file");
+  }
+  for (int filter = 0; filter < H5Pget_nfilters(properties); ++filter)
+  {
+    unsigned values[kMostFilterValues] = {};
+    std::size_t count = std::size(values);
+    layout.filters.push_back(
+      H5Pget_filter2(properties, filter, nullptr, &count, values, 0, nullptr, nullptr));
+    if (filter == 0)
+    {
+      layout.filterValues.assign(values, values + std::min(count, std::size(values)));
+    }
+  }
+  return layout;
+}
+
+} // namespace
+
+Session::Session()
+{
+  H5Eget_auto2(H5E_DEFAULT, &print_, &printData_);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  H5PLget_loading_state(&plugins_);
+  H5PLset_loading_state(0);
+}
+
+Session::~Session()
+{
+  H5PLset_loading_state(plugins_);
+  H5Eset_auto2(H5E_DEFAULT, print_, printData_);
+}
+
+hid_t check(hid_t status, const std::string& action)
+{
+  if (status < 0)
+  {
+    throw InputError(action + " failed (" + lastReason() + ")");
+  }
+  return status;
+}
+
+Id::Id(hid_t id, const std::string& action)
+  : id_(new hid_t(check(id, action)),
+      [](const hid_t* held)
+      {
+        H5Idec_ref(*held);
+        delete held;
+      })
+{
+}
+
+hid_t typeOf(ScalarType type)
+{
+  // In the order of ScalarType.
+  const hid_t types[] = { H5T_STD_I32LE, H5T_STD_I64LE, H5T_IEEE_F32LE, H5T_IEEE_F64LE,
+    H5T_STD_I8LE, H5T_STD_I16LE, H5T_STD_U8LE, H5T_STD_U16LE, H5T_STD_U32LE, H5T_STD_U64LE };
+  return types[static_cast<int>(type)];
+}
+
+ScalarType scalarTypeOf(hid_t type)
+{
+  for (int known = 0; known <= static_cast<int>(ScalarType::UInt64); ++known)
+  {
+    if (H5Tequal(type, typeOf(static_cast<ScalarType>(known))) > 0)
+    {
+      return static_cast<ScalarType>(known);
+    }
+  }
+  throw InputError("a dataset's type is no little-endian number");
+}
+
+Node Node::openFile(const std::string& path)
+{
+  return { H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), "opening it as HDF5" };
+}
+
+std::string Node::path() const
+{
+  std::string name(std::max<ssize_t>(H5Iget_name(*this, nullptr, 0), 0), '\0');
+  H5Iget_name(*this, name.data(), name.size() + 1);
+  return name;
+}
+
+Index Node::fileBytes() const
+{
+  hsize_t bytes = 0;
+  check(
+    H5Fget_filesize(Id(H5Iget_file_id(*this), "finding the file"), &bytes), "measuring the file");
+  return static_cast<Index>(bytes);
+}
+
+bool Node::hasChild(const std::string& name) const
+{
+  return check(H5Lexists(*this, name.c_str(), H5P_DEFAULT), "looking for '" + name + "'") > 0;
+}
+
+Node Node::child(const std::string& name) const
+{
+  H5L_info_t link{};
+  check(H5Lget_info(*this, name.c_str(), &link, H5P_DEFAULT), "looking for '" + name + "'");
+  if (link.type != H5L_TYPE_HARD)
+  {
+    refuse("has a link in the place of '" + name + "'");
+  }
+  return { H5Oopen(*this, name.c_str(), H5P_DEFAULT), "opening '" + name + "'" };
+}
+
+Node Node::addGroup(const std::string& name) const
+{
+  if (hasChild(name))
+  {
+    return child(name);
+  }
+  return { H5Gcreate2(*this, name.c_str(), linkProperties(), creationProperties(H5P_GROUP_CREATE),
+             H5P_DEFAULT),
+    "writing a group" };
+}
+
+Index Node::childCount() const
+{
+  H5G_info_t found{};
+  check(H5Gget_info(*this, &found), "listing '" + path() + "'");
+  return static_cast<Index>(found.nlinks);
+}
+
+std::vector<std::string> Node::childNames() const
+{
+  std::vector<std::string> names;
+  check(H5Literate(
+          *this, H5_INDEX_CRT_ORDER, H5_ITER_INC, nullptr,
+          [](hid_t, const char* name, const H5L_info_t*, void* found) -> herr_t
+          {
+            static_cast<std::vector<std::string>*>(found)->emplace_back(name);
+            return 0;
+          },
+          &names),
+    "listing '" + path() + "'");
+  return names;
+}
+
+void Node::setText(const char* attribute, const std::string& text) const
+{
+  write(attribute, textType(text.size()), text.c_str(), kScalar);
+}
+
+std::string Node::text(const char* attribute) const
+{
+  const Id opened(H5Aopen(*this, attribute, H5P_DEFAULT), std::string("reading ") + attribute);
+  std::string found;
+  const std::size_t bytes = H5Aget_storage_size(opened);
+  read(attribute, textType(bytes), 1, [&](Index) { return found.resize(bytes + 1), found.data(); });
+  return found.substr(0, found.find('\0'));
+}
+
+void Node::refuse(const std::string& fault) const
+{
+  throw InputError("'" + path() + "' " + fault);
+}
+
+void Node::write(const char* attribute, hid_t type, const void* values, Index count) const
+{
+  if (has(attribute))
+  {
+    return;
+  }
+  const std::string action = std::string("writing ") + attribute;
+  const Id space = count == kScalar ? Id(H5Screate(H5S_SCALAR), action)
+                                    : newSpace({ static_cast<hsize_t>(count) });
+  const Id made(H5Acreate2(*this, attribute, type, space, H5P_DEFAULT, H5P_DEFAULT), action);
+  if (count != 0)
+  {
+    check(H5Awrite(made, type, values), action);
+  }
+}
+
+void Node::read(
+  const char* attribute, hid_t type, Index count, const std::function<void*(Index)>& roomFor) const
+{
+  const std::string action = std::string("reading ") + attribute;
+  const Id opened(H5Aopen(*this, attribute, H5P_DEFAULT), action);
+  const Index found = H5Sget_simple_extent_npoints(Id(H5Aget_space(opened), action));
+  if (found < 0 || found > static_cast<Index>(H5Aget_storage_size(opened)) ||
+    (count >= 0 && found != count))
+  {
+    refuse(std::string("has the wrong number of values in ") + attribute);
+  }
+  if (found > 0)
+  {
+    check(H5Aread(opened, type, roomFor(found)), action);
+  }
+}
+
+Id creationProperties(hid_t kind)
+{
+  const Id properties(H5Pcreate(kind), "making properties");
+  H5Pset_attr_phase_change(properties, UINT16_MAX, 0);
+  H5Pset_obj_track_times(properties, false);
+  if (kind != H5P_DATASET_CREATE)
+  {
+    H5Pset_link_creation_order(properties, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
+  }
+  return properties;
+}
+
+Dataset::Dataset(const Node& node)
+  : Node(node)
+  , layout_(layoutOf(node))
+{
+}
+
+Dataset Dataset::create(const Node& parent, const std::string& name, const Layout& layout)
+{
+  const Id properties = creationProperties(H5P_DATASET_CREATE);
+  if (!layout.chunk.empty())
+  {
+    check(H5Pset_chunk(properties, static_cast<int>(layout.chunk.size()), layout.chunk.data()),
+      "laying out chunks");
+  }
+  for (const H5Z_filter_t filter : layout.filters)
+  {
+    H5Pset_filter(properties,
+      filter == kZfpFilter && H5Zfilter_avail(filter) > 0 ? standInForZfp() : filter,
+      H5Z_FLAG_OPTIONAL, layout.filterValues.size(), layout.filterValues.data());
+  }
+  return Dataset({ H5Dcreate2(parent, name.c_str(), typeOf(layout.type), newSpace(layout.dims),
+                     linkProperties(), properties, H5P_DEFAULT),
+    "writing a dataset" });
+}
+
+void Dataset::writeChunk(const Dims& corner, const void* bytes, Index count) const
+{
+  check(H5Dwrite_chunk(*this, H5P_DEFAULT, 0, corner.data(), count, bytes), "writing");
+}
+
+Index Dataset::chunkBytes(const Dims& corner) const
+{
+  hsize_t bytes = 0;
+  if (H5Dget_chunk_storage_size(*this, corner.data(), &bytes) < 0)
+  {
+    // This search is slower, but tells a chunk that is absent from a failure.
+    haddr_t address = 0;
+    unsigned skipped = 0;
+    check(H5Dget_chunk_info_by_coord(*this, corner.data(), &skipped, &address, &bytes),
+      "finding a chunk of '" + path() + "'");
+  }
+  if (bytes > static_cast<hsize_t>(fileBytes()))
+  {
+    refuse("has a chunk that is larger than the file");
+  }
+  return static_cast<Index>(bytes);
+}
+
+bool Dataset::readChunk(const Dims& corner, void* bytes) const
+{
+  std::uint32_t skipped = 0;
+  check(H5Dread_chunk(*this, H5P_DEFAULT, corner.data(), &skipped, bytes), "reading a chunk");
+  return skipped == 0;
+}
+
+void Dataset::writeBytes(Index first, const void* bytes, Index count) const
+{
+  check(H5Dwrite(*this, H5T_STD_U8LE, newSpace({ static_cast<hsize_t>(count) }),
+          spaceOf(first, count), H5P_DEFAULT, bytes),
+    "writing");
+}
+
+void Dataset::readBytes(Index first, void* bytes, Index count) const
+{
+  check(H5Dread(*this, H5T_STD_U8LE, newSpace({ static_cast<hsize_t>(count) }),
+          spaceOf(first, count), H5P_DEFAULT, bytes),
+    "reading");
+}
+
+Id Dataset::spaceOf(Index first, Index count) const
+{
+  const Id space = newSpace(layout_.dims);
+  const auto start = static_cast<hsize_t>(first);
+  const auto length = static_cast<hsize_t>(count);
+  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start, nullptr, &length, nullptr),
+    "choosing bytes");
+  return space;
+}
+
+} // namespace vkern::h5

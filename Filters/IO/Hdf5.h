@@ -1,0 +1,167 @@
+// The few HDF5 calls that the readers and writers need, with failures as InputError.
+#pragma once
+
+#include "core/View.h"
+
+#include <vtk_hdf5.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace vkern::h5
+{
+
+inline constexpr H5Z_filter_t kZfpFilter = 32013;
+
+/// While it lives, HDF5 neither prints errors nor loads filter plugins.
+class Session
+{
+public:
+  Session();
+  ~Session();
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+private:
+  H5E_auto2_t print_ = nullptr;
+  void* printData_ = nullptr;
+  unsigned plugins_ = 0;
+};
+
+/// Throws with HDF5's own reason where `status` is negative.
+hid_t check(hid_t status, const std::string& action);
+
+/// Any identifier. Its copies share it.
+class Id
+{
+public:
+  Id(hid_t id, const std::string& action);
+  operator hid_t() const { return *id_; }
+
+private:
+  std::shared_ptr<hid_t> id_;
+};
+
+/// Little-endian.
+hid_t typeOf(ScalarType type);
+
+/// Throws for any but the little-endian numbers.
+ScalarType scalarTypeOf(hid_t type);
+
+/// A file, a group or a dataset. It follows only hard links, and so never leaves its file.
+class Node : public Id
+{
+public:
+  using Id::Id;
+
+  static Node openFile(const std::string& path);
+
+  std::string path() const;
+  bool isGroup() const { return H5Iget_type(*this) != H5I_DATASET; }
+  Index fileBytes() const;
+
+  bool hasChild(const std::string& name) const;
+  Node child(const std::string& name) const;
+
+  /// Ranks write one after the other. So this gives a group that is there already, and attributes
+  /// keep their first values.
+  Node addGroup(const std::string& name) const;
+
+  Index childCount() const;
+
+  /// In the order in which they were made.
+  std::vector<std::string> childNames() const;
+
+  bool has(const char* attribute) const { return H5Aexists(*this, attribute) > 0; }
+  void remove(const char* attribute) const
+  {
+    check(has(attribute) ? H5Adelete(*this, attribute) : 0, "writing");
+  }
+
+  template <class T>
+  void set(const char* attribute, const std::vector<T>& values) const
+  {
+    write(attribute, typeOf(vkern::scalarTypeOf<T>()), values.data(),
+      static_cast<Index>(values.size()));
+  }
+
+  template <class T>
+  void setOne(const char* attribute, T value) const
+  {
+    write(attribute, typeOf(vkern::scalarTypeOf<T>()), &value, kScalar);
+  }
+
+  /// Throws unless there are `count` values, where that is given.
+  template <class T>
+  std::vector<T> get(const char* attribute, Index count = -1) const
+  {
+    std::vector<T> values;
+    read(attribute, typeOf(vkern::scalarTypeOf<T>()), count,
+      [&](Index found) { return values.resize(found), values.data(); });
+    return values;
+  }
+
+  template <class T>
+  T getOne(const char* attribute) const
+  {
+    return get<T>(attribute, 1).front();
+  }
+
+  /// Strings have fixed lengths, because HDF5 keeps the others where no checksum covers them.
+  void setText(const char* attribute, const std::string& text) const;
+  std::string text(const char* attribute) const;
+
+  [[noreturn]] void refuse(const std::string& fault) const;
+
+private:
+  static constexpr Index kScalar = -1;
+
+  void write(const char* attribute, hid_t type, const void* values, Index count) const;
+  void read(const char* attribute, hid_t type, Index count,
+    const std::function<void*(Index)>& roomFor) const;
+};
+
+/// A list of properties for a new group or dataset, which keep its attributes under the checksum of
+/// its header. Each attribute then holds at most 64 KiB.
+Id creationProperties(hid_t kind);
+
+/// Sizes and positions as HDF5 counts them, the slowest axis first.
+using Dims = std::vector<hsize_t>;
+
+struct Layout
+{
+  ScalarType type;
+  Dims dims;
+  Dims chunk; // empty if it is in one piece
+  std::vector<H5Z_filter_t> filters{};
+  std::vector<unsigned> filterValues{}; // of the first
+};
+
+class Dataset : public Node
+{
+public:
+  explicit Dataset(const Node& node);
+  static Dataset create(const Node& parent, const std::string& name, const Layout& layout);
+
+  const Layout& layout() const { return layout_; }
+
+  /// These pass no filter. A chunk that was never written has no bytes.
+  void writeChunk(const Dims& corner, const void* bytes, Index count) const;
+  Index chunkBytes(const Dims& corner) const;
+
+  /// Returns whether the filters were applied.
+  bool readChunk(const Dims& corner, void* bytes) const;
+
+  /// For one of bytes in one piece.
+  void writeBytes(Index first, const void* bytes, Index count) const;
+  void readBytes(Index first, void* bytes, Index count) const;
+
+private:
+  Id spaceOf(Index first, Index count) const;
+
+  Layout layout_;
+};
+
+} // namespace vkern::h5

@@ -1,0 +1,29 @@
+/**
+ * @class vtkSparseVDBWriter
+ * @brief Writes the sparse arrays of an image as OpenVDB or NanoVDB grids.
+ */
+#pragma once
+
+#include "IO/vtkVolumeKernelsWriter.h"
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkSparseVDBWriter : public vtkVolumeKernelsWriter
+{
+public:
+  static vtkSparseVDBWriter* New();
+  vtkTypeMacro(vtkSparseVDBWriter, vtkVolumeKernelsWriter);
+
+  vtkSetMacro(Nano, bool);
+  vtkGetMacro(Nano, bool);
+
+  vtkSparseVDBWriter(const vtkSparseVDBWriter&) = delete;
+  void operator=(const vtkSparseVDBWriter&) = delete;
+
+protected:
+  vtkSparseVDBWriter() = default;
+  ~vtkSparseVDBWriter() override = default;
+
+  void WriteTo(const std::string& path, vtkDataObject* data) override;
+
+private:
+  bool Nano = false;
+};

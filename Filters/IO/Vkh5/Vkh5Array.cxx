@@ -1,0 +1,330 @@
+#include "IO/Vkh5/Vkh5Array.h"
+
+#include "Arrays/ArraySource.h"
+#include "Arrays/MissingValues.h"
+#include "Arrays/PlainArray.h"
+#include "Arrays/StockLimits.h"
+#include "Arrays/vtkOnDemandArray.h"
+#include "IO/Vkh5/Vkh5Values.h"
+#include "SparseData/PlainCopy.h"
+#include "SparseData/SparseVolume.h"
+#include "core/Error.h"
+
+#include <vtkBitArray.h>
+#include <vtkInformation.h>
+#include <vtkInformationStringKey.h>
+#include <vtkStringArray.h>
+#include <vtkUnsignedCharArray.h>
+
+namespace vkern::vkh5
+{
+namespace
+{
+
+constexpr int kMostRangedComponents = 1000;
+constexpr const char* kFillValues = "FillValues";
+
+std::string componentKey(int component)
+{
+  return "ComponentName" + std::to_string(component);
+}
+
+/// Each is followed by a zero byte.
+h5::Node writeStrings(const h5::Node& parent, const std::string& link, vtkStringArray* array)
+{
+  std::vector<std::uint8_t> bytes;
+  std::vector<Index> ends;
+  for (vtkIdType index = 0; index < array->GetNumberOfValues(); ++index)
+  {
+    const std::string& text = array->GetValue(index);
+    bytes.insert(bytes.end(), text.c_str(), text.c_str() + text.size() + 1);
+    ends.push_back(static_cast<Index>(bytes.size()));
+  }
+  const h5::Node group = parent.addGroup(link);
+  group.setText("Encoding", "Strings");
+  writeRow(group, "Ends", ends.data(), static_cast<Index>(ends.size()));
+  writeRow(group, "Bytes", bytes.data(), ends.back());
+  return group;
+}
+
+vtkSmartPointer<vtkAbstractArray> readStrings(
+  const h5::Node& group, const Index3& size, const Box& box, int components)
+{
+  if (product(size) > group.fileBytes() / components)
+  {
+    group.refuse("has more strings than the file holds");
+  }
+  const Index count = product(size) * components;
+  const Buffer endsMemory = readRow(group.child("Ends"), ScalarType::Int64, count);
+  const auto* ends = static_cast<const Index*>(endsMemory.get());
+  if (ends[0] < 1 || std::adjacent_find(ends, ends + count, std::greater_equal<>()) != ends + count)
+  {
+    group.refuse("has strings out of order");
+  }
+  const Buffer bytes = readRow(group.child("Bytes"), ScalarType::UInt8, ends[count - 1]);
+  vtkNew<vtkStringArray> strings;
+  strings->SetNumberOfComponents(components);
+  for (Index index = 0, first = 0; index < count; first = ends[index++])
+  {
+    strings->InsertNextValue(
+      std::string(static_cast<const char*>(bytes.get()) + first, ends[index] - first - 1));
+  }
+  return plainCopiesOf({ { strings, size, box } }, Backend::Cpu, {}).front();
+}
+
+/// Each range that VTK may ask for, so that opening a file decodes nothing.
+std::vector<Interval*> rangesIn(Comparison& measured)
+{
+  std::vector<Interval*> ranges{ &measured.squaredMagnitude, &measured.finiteSquaredMagnitude };
+  for (ComponentComparison& component : measured.components)
+  {
+    ranges.insert(ranges.end(), { &component.decoded, &component.finiteDecoded });
+  }
+  return ranges;
+}
+
+void writeRanges(const h5::Node& node, Comparison measured)
+{
+  std::vector<double> ends;
+  for (const Interval* range : rangesIn(measured))
+  {
+    ends.insert(ends.end(), { range->lowest, range->highest });
+  }
+  node.set("Ranges", ends);
+}
+
+Comparison rangesOf(const h5::Node& node, const Source& values, bool isWhole)
+{
+  if (!isWhole || !node.has("Ranges"))
+  {
+    const auto* sparse = dynamic_cast<const sparse::SparseArray*>(&values);
+    return sparse ? sparse->measure() : compare(values, values);
+  }
+  Comparison measured;
+  measured.components.resize(values.shape().components);
+  const std::vector<Interval*> ranges = rangesIn(measured);
+  const auto ends = node.get<double>("Ranges", 2 * static_cast<Index>(ranges.size()));
+  for (std::size_t range = 0; range < ranges.size(); ++range)
+  {
+    *ranges[range] = { ends[2 * range], ends[2 * range + 1] };
+  }
+  return measured;
+}
+
+/// Adds to the fill values that the pieces of earlier ranks have.
+void writeFillValues(const h5::Node& node, Fills fills)
+{
+  if (fills.empty())
+  {
+    return;
+  }
+  const Fills earlier = node.has(kFillValues) ? node.get<double>(kFillValues) : Fills();
+  fills.insert(fills.begin(), earlier.begin(), earlier.end());
+  node.remove(kFillValues);
+  node.set(kFillValues, fillsInType(fills, ScalarType::Float64));
+}
+
+/// Without the attribute, these are the fill values that the array was compressed with.
+Fills fillValuesIn(const h5::Node& array)
+{
+  Fills fills;
+  const auto is = [](const h5::Node& node, const char* encoding)
+  { return node.has("Encoding") && node.text("Encoding") == encoding; };
+  const auto addForm = [&](h5::Node node)
+  {
+    Fills own = node.has(kFillValues) ? node.get<double>(kFillValues) : Fills();
+    for (const char* values : { "Bricks", "Values" })
+    {
+      node = is(node, "Sparse") && node.hasChild(values) ? node.child(values) : node;
+    }
+    own = own.empty() && is(node, "PatchedZFP") ? guaranteedFillsIn(node) : own;
+    fills.insert(fills.end(), own.begin(), own.end());
+  };
+  addForm(array);
+  for (const std::string& piece :
+    fills.empty() && is(array, "Pieces") ? array.childNames() : std::vector<std::string>())
+  {
+    addForm(array.child(piece));
+  }
+  return fills;
+}
+
+h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataArray* array,
+  const Index3& size, bool isRow, const Progress& progress, const std::optional<Portion>& portion)
+{
+  if (array->GetDataType() == VTK_BIT)
+  {
+    vtkNew<vtkUnsignedCharArray> bytes;
+    bytes->DeepCopy(array);
+    return writeNumbers(parent, link, bytes, size, isRow, progress, portion);
+  }
+  auto [source, measured] = confirmedFormOf(array, size);
+  source = source ? source : sparseFormOf(array, size, Backend::Cpu);
+  source = source ? source : sourceOf(array, size);
+  const bool isFirst = !parent.hasChild(link);
+  const h5::Node node =
+    portion ? parent.addGroup(link) : writeValues(parent, link, *source, isRow, progress);
+  if (portion)
+  {
+    writePiece(node, Piece{ source, { {}, size }, portion->origin }.intersection(portion->used),
+      isRow, progress);
+  }
+
+  // The whole has ranges if all its pieces have.
+  const bool isRanged = !measured.components.empty() &&
+    array->GetNumberOfComponents() <= kMostRangedComponents && (isFirst || node.has("Ranges"));
+  if (node.has("Ranges"))
+  {
+    measured.include(rangesOf(node, *source, true));
+    node.remove("Ranges");
+  }
+  if (isRanged)
+  {
+    writeRanges(node, measured);
+  }
+  return node;
+}
+
+vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, const Index3& size,
+  const Box& box, Backend backend, const Progress& progress,
+  const std::function<void(vtkAbstractArray*)>& label)
+{
+  Values values = readValues(node, size, box, progress);
+  const auto empty = vtk::TakeSmartPointer(
+    vtkDataArray::CreateDataArray(vtkType == VTK_BIT ? VTK_UNSIGNED_CHAR : vtkType));
+  if (scalarTypeOfVtk(empty->GetDataType()) != values.shape.type ||
+    values.shape.components != node.getOne<int>("Components") ||
+    (vtkType == VTK_BIT && !values.plain))
+  {
+    node.refuse("has values of another type than it says");
+  }
+  label(empty);
+  const bool isWhole = box.size == size;
+  if (const auto form = std::dynamic_pointer_cast<const sparse::SparseArray>(values.stored))
+  {
+    return newSparseArray(form, rangesOf(node, *form, isWhole), empty, backend);
+  }
+  if (values.stored)
+  {
+    return newStoredArray(
+      empty, { values.stored, rangesOf(node, *values.stored, isWhole) }, backend);
+  }
+  Comparison measured =
+    rangesOf(node, PlainSource(interleaved(values.plain.get(), values.shape)), isWhole);
+  return newPlainArray(empty, values.shape, std::move(values.plain), std::move(measured));
+}
+
+} // namespace
+
+std::string linkNameOf(const std::string& name)
+{
+  std::string link;
+  for (const char letter : name)
+  {
+    link += letter == '/'             ? "%2F"
+      : letter == '%'                 ? "%25"
+      : letter == '.' && link.empty() ? "%2E"
+                                      : std::string(1, letter);
+  }
+  return link;
+}
+
+void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,
+  const Index3& size, bool isRow, const Progress& progress, const std::optional<Portion>& portion)
+{
+  auto* strings = vtkStringArray::SafeDownCast(array);
+  auto* numbers = vtkDataArray::SafeDownCast(array);
+  if (!numbers && (!strings || portion))
+  {
+    throw InputError("the array '" + link + "' is a " + array->GetClassName() +
+      ", which the format cannot hold" + (strings ? " in pieces" : "") +
+      ". Leave it out with Pass Arrays");
+  }
+  const h5::Node node = product(size) == 0 ? parent.addGroup(link)
+    : strings                              ? writeStrings(parent, link, strings)
+              : writeNumbers(parent, link, numbers, size, isRow, progress, portion);
+  node.setOne("VtkType", array->GetDataType());
+  node.setOne("Tuples", product(portion ? portion->wholeSize : size));
+  node.setOne("Components", array->GetNumberOfComponents());
+  writeFillValues(node, fillValuesOf(array));
+  if (array->GetName())
+  {
+    node.setText("Name", array->GetName());
+  }
+  for (int component = 0; component < array->GetNumberOfComponents(); ++component)
+  {
+    if (const char* name = array->GetComponentName(component))
+    {
+      node.setText(componentKey(component).c_str(), name);
+    }
+  }
+  if (const char* units = array->HasInformation()
+      ? array->GetInformation()->Get(vtkDataArray::UNITS_LABEL())
+      : nullptr)
+  {
+    node.setText("Units", units);
+  }
+}
+
+std::string nameOfArray(const h5::Node& node)
+{
+  return node.has("Name") ? node.text("Name") : "";
+}
+
+Index tupleCountOf(const h5::Node& node)
+{
+  return node.getOne<Index>("Tuples");
+}
+
+vtkSmartPointer<vtkAbstractArray> readArray(const h5::Node& node, const Index3& size,
+  const Box& box, Backend backend, const Progress& progress)
+{
+  const int vtkType = node.getOne<int>("VtkType");
+  const int components = node.getOne<int>("Components");
+  const bool isKnown = (vtkType >= VTK_BIT && vtkType <= VTK_STRING) ||
+    (vtkType >= VTK_SIGNED_CHAR && vtkType <= VTK_UNSIGNED_LONG_LONG);
+  if (!isKnown || components < 1 || components > node.fileBytes() || size[0] < 0 ||
+    tupleCountOf(node) != product(size))
+  {
+    node.refuse("has an unknown type, or not the size of its grid");
+  }
+  const auto label = [&](vtkAbstractArray* array)
+  {
+    array->SetName(node.has("Name") ? node.text("Name").c_str() : nullptr);
+    for (int component = 0; component < components; ++component)
+    {
+      if (node.has(componentKey(component).c_str()))
+      {
+        array->SetComponentName(component, node.text(componentKey(component).c_str()).c_str());
+      }
+    }
+    setFillValues(array, fillValuesIn(node));
+    if (node.has("Units"))
+    {
+      array->GetInformation()->Set(vtkDataArray::UNITS_LABEL(), node.text("Units"));
+    }
+  };
+  vtkSmartPointer<vtkAbstractArray> array;
+  if (box.isEmpty())
+  {
+    array.TakeReference(vtkAbstractArray::CreateArray(vtkType));
+    array->SetNumberOfComponents(components);
+  }
+  else if (vtkType == VTK_STRING)
+  {
+    array = readStrings(node, size, box, components);
+  }
+  else if (vtkType == VTK_BIT)
+  {
+    array = vtkSmartPointer<vtkBitArray>::New();
+    array->DeepCopy(readNumbers(node, vtkType, size, box, backend, progress, label));
+  }
+  else
+  {
+    return readNumbers(node, vtkType, size, box, backend, progress, label);
+  }
+  label(array);
+  return array;
+}
+
+} // namespace vkern::vkh5

@@ -1,0 +1,241 @@
+#include "IO/Vkh5/Vkh5Chunks.h"
+
+#include "core/Error.h"
+
+#include <vtk_zlib.h>
+
+#include <climits>
+#include <future>
+
+namespace vkern::vkh5
+{
+namespace
+{
+
+constexpr const char* kChecksums = "Checksums";
+constexpr const char* kEnds = "Ends";
+
+using Batch = std::vector<std::optional<zfp::StreamBytes>>;
+
+/// HDF5 is called from one thread. The others work on a few chunks each in the meantime.
+Index batchSize()
+{
+  return std::min(4 * threadCount(), 64);
+}
+
+void reportTo(const Progress& progress, Index done, Index all)
+{
+  if (progress && !progress(static_cast<double>(done) / static_cast<double>(all)))
+  {
+    throw Aborted();
+  }
+}
+
+void readInBatches(const h5::Dataset& dataset, Index allCount, const std::vector<Index>& wanted,
+  const Progress& progress, const std::function<zfp::StreamBytes(Index)>& read,
+  const std::function<void(Index, const zfp::StreamBytes&)>& take)
+{
+  const auto checksums = dataset.get<std::uint32_t>(kChecksums, allCount);
+  const std::string path = dataset.path();
+  const auto count = static_cast<Index>(wanted.size());
+  const auto takeBatch = [&](Index first, const Batch& batch)
+  {
+    forEachTile(Backend::Cpu, static_cast<Index>(batch.size()), {},
+      [&](Index item, Stage& /*stage*/)
+      {
+        const zfp::StreamBytes& bytes = batch[item].value();
+        if (checksumOf(bytes.data(), bytes.count()) != checksums[wanted[first + item]])
+        {
+          throw InputError("'" + path + "' is damaged: a checksum does not match");
+        }
+        take(first + item, bytes);
+      });
+  };
+  std::future<void> taking;
+  for (Index first = 0; first < count; first += batchSize())
+  {
+    reportTo(progress, first, count);
+    Batch batch;
+    for (Index place = first; place < std::min(first + batchSize(), count); ++place)
+    {
+      batch.emplace_back(read(wanted[place]));
+    }
+    if (taking.valid())
+    {
+      taking.get();
+    }
+    taking = std::async(
+      count > 1 ? std::launch::async : std::launch::deferred, takeBatch, first, std::move(batch));
+  }
+  if (taking.valid())
+  {
+    taking.get();
+  }
+}
+
+} // namespace
+
+std::uint32_t checksumOf(const void* bytes, Index count)
+{
+  return crc32_z(0, static_cast<const Bytef*>(bytes), count);
+}
+
+ChunkedShape ChunkedShape::of(const h5::Dataset& dataset, const Index3& size)
+{
+  const h5::Layout& found = dataset.layout();
+  const std::size_t rank = found.dims.size();
+  if (rank < 1 || rank > 4 || found.chunk.size() != rank ||
+    (rank % 2 == 0 && (found.dims.back() < 1 || found.dims.back() > INT_MAX)))
+  {
+    dataset.refuse("is not laid out in chunks of an array");
+  }
+  ChunkedShape chunked{ { found.type, size,
+                          rank % 2 == 0 ? static_cast<int>(found.dims.back()) : 1 },
+    { size, { 1, 1, 1 } }, rank < 3, !found.filters.empty() };
+  bool fits = !chunked.isRow || product(size) == size[0];
+  double chunks = chunked.splitsComponents ? chunked.shape.components : 1;
+  for (int axis = 0; axis < (chunked.isRow ? 1 : 3); ++axis)
+  {
+    const Index side = chunked.grid.side[axis] =
+      static_cast<Index>(found.chunk[chunked.isRow ? 0 : 2 - axis]);
+    fits &= side >= 1 && side <= size[axis] &&
+      (!chunked.splitsComponents || side % zfp::kBlockSide == 0 || side == size[axis]);
+    chunks *= fits ? static_cast<double>(ceilDiv(size[axis], side)) : 1;
+  }
+  const h5::Layout expected = chunked.layout();
+  if (!fits || chunks > kMostChunks || expected.dims != found.dims || expected.chunk != found.chunk)
+  {
+    dataset.refuse("does not have the size of its grid");
+  }
+  return chunked;
+}
+
+h5::Layout ChunkedShape::layout() const
+{
+  h5::Layout made{ shape.type, {}, {} };
+  for (int axis = isRow ? 0 : 2; axis >= 0; --axis)
+  {
+    made.dims.push_back(shape.size[axis]);
+    made.chunk.push_back(grid.side[axis]);
+  }
+  if (shape.components > 1)
+  {
+    made.dims.push_back(shape.components);
+    made.chunk.push_back(splitsComponents ? 1 : shape.components);
+  }
+  return made;
+}
+
+h5::Dims ChunkedShape::cornerOf(Index chunk) const
+{
+  const Index perPlace = splitsComponents ? shape.components : 1;
+  const Index3 origin = grid[chunk / perPlace].origin;
+  h5::Dims corner(origin.rend() - (isRow ? 1 : 3), origin.rend());
+  corner.push_back(chunk % perPlace); // HDF5 does not look at it if there is one component
+  return corner;
+}
+
+void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Progress& progress,
+  const std::function<zfp::StreamBytes(Index chunk, Stage& stage)>& make)
+{
+  const Index count = shape.chunkCount();
+  std::vector<std::uint32_t> checksums(count);
+  const auto makeBatch = [&](Index first)
+  {
+    Batch batch(std::clamp<Index>(count - first, 0, batchSize()));
+    forEachTile(Backend::Cpu, static_cast<Index>(batch.size()), {},
+      [&](Index item, Stage& stage)
+      {
+        const zfp::StreamBytes& bytes = batch[item].emplace(make(first + item, stage));
+        checksums[first + item] = checksumOf(bytes.data(), bytes.count());
+      });
+    return batch;
+  };
+  Batch batch = makeBatch(0);
+  for (Index first = 0; first < count; first += batchSize())
+  {
+    reportTo(progress, first, count);
+    std::future<Batch> next =
+      std::async(first + batchSize() < count ? std::launch::async : std::launch::deferred,
+        makeBatch, first + batchSize());
+    Index chunk = first;
+    for (const std::optional<zfp::StreamBytes>& bytes : batch)
+    {
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): makeBatch() fills them all
+      dataset.writeChunk(shape.cornerOf(chunk++), bytes->data(), bytes->count());
+    }
+    batch = next.get();
+  }
+  dataset.set(kChecksums, checksums);
+}
+
+void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
+  const std::vector<Index>& chunks, const Progress& progress,
+  const std::function<void(Index place, const zfp::StreamBytes& bytes)>& take)
+{
+  const auto read = [&](Index chunk)
+  {
+    zfp::StreamBytes bytes(dataset.chunkBytes(shape.cornerOf(chunk)));
+    if (bytes.count() == 0 || !dataset.readChunk(shape.cornerOf(chunk), bytes.data()))
+    {
+      dataset.refuse("lacks a chunk");
+    }
+    return bytes;
+  };
+  readInBatches(dataset, shape.chunkCount(), chunks, progress, read, take);
+}
+
+void writeParts(const h5::Node& parent, const std::string& name,
+  const std::vector<std::vector<std::uint8_t>>& parts)
+{
+  std::vector<Index> ends;
+  std::vector<std::uint32_t> checksums(parts.size());
+  ends.reserve(parts.size());
+  for (const std::vector<std::uint8_t>& part : parts)
+  {
+    ends.push_back((ends.empty() ? 0 : ends.back()) + static_cast<Index>(part.size()));
+  }
+  const auto bytesOf = [&](Index part) { return static_cast<Index>(parts[part].size()); };
+  const auto count = static_cast<Index>(parts.size());
+  forEachTile(Backend::Cpu, count, {}, [&](Index part, Stage& /*stage*/)
+    { checksums[part] = checksumOf(parts[part].data(), bytesOf(part)); });
+
+  const auto dataset = h5::Dataset::create(
+    parent, name, { ScalarType::UInt8, { static_cast<hsize_t>(ends.back()) }, {} });
+  for (Index part = 0; part < count; ++part)
+  {
+    if (bytesOf(part) > 0)
+    {
+      dataset.writeBytes(ends[part] - bytesOf(part), parts[part].data(), bytesOf(part));
+    }
+  }
+  dataset.set(kEnds, ends);
+  dataset.set(kChecksums, checksums);
+}
+
+void readParts(const h5::Dataset& dataset, Index partCount, const std::vector<Index>& parts,
+  const std::function<void(Index place, const zfp::StreamBytes& bytes)>& take)
+{
+  const auto ends = dataset.get<Index>(kEnds, partCount);
+  const h5::Layout& layout = dataset.layout();
+  if (!layout.chunk.empty() || layout.type != ScalarType::UInt8 ||
+    !std::is_sorted(ends.begin(), ends.end()) || ends.front() < 0 ||
+    layout.dims != h5::Dims{ static_cast<hsize_t>(ends.back()) } ||
+    ends.back() > dataset.fileBytes())
+  {
+    dataset.refuse("does not hold its parts");
+  }
+  const auto read = [&](Index part)
+  {
+    const Index first = part > 0 ? ends[part - 1] : 0;
+    zfp::StreamBytes bytes(ends[part] - first);
+    if (bytes.count() > 0)
+    {
+      dataset.readBytes(first, bytes.data(), bytes.count());
+    }
+    return bytes;
+  };
+  readInBatches(dataset, partCount, parts, {}, read, take);
+}
+
+} // namespace vkern::vkh5

@@ -1,0 +1,51 @@
+// The chunked datasets of a .vkh5 file. Each has the CRC-32 of its chunks in an attribute.
+#pragma once
+
+#include "IO/Hdf5.h"
+#include "zfp/stream/Chunks.h"
+#include "zfp/stream/StreamParser.h"
+
+namespace vkern::vkh5
+{
+
+/// Eight bytes for each fit an attribute.
+inline constexpr Index kMostChunks = 8000;
+
+std::uint32_t checksumOf(const void* bytes, Index count);
+
+/// How an array lies in a dataset: z, y and x, or x alone for a row, and then its components if it
+/// has several. With ZFP each of those has chunks of its own.
+struct ChunkedShape
+{
+  /// Throws InputError unless the dataset holds an array of `size`.
+  static ChunkedShape of(const h5::Dataset& dataset, const Index3& size);
+
+  h5::Layout layout() const;
+  Index chunkCount() const { return grid.count() * (splitsComponents ? shape.components : 1); }
+
+  /// Where components are split, they count fastest.
+  h5::Dims cornerOf(Index chunk) const;
+
+  Shape shape;
+  ChunkGrid grid;
+  bool isRow;
+  bool splitsComponents;
+};
+
+/// `make` gives the bytes of each chunk, and is called from several threads.
+void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Progress& progress,
+  const std::function<zfp::StreamBytes(Index chunk, Stage& stage)>& make);
+
+/// Calls `take` from several threads, with the place of each of `chunks` in that list and its
+/// verified bytes.
+void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
+  const std::vector<Index>& chunks, const Progress& progress,
+  const std::function<void(Index place, const zfp::StreamBytes& bytes)>& take);
+
+/// The same for the parts of a dataset of bytes, whose attribute Ends tells where each one ends.
+void writeParts(const h5::Node& parent, const std::string& name,
+  const std::vector<std::vector<std::uint8_t>>& parts);
+void readParts(const h5::Dataset& dataset, Index partCount, const std::vector<Index>& parts,
+  const std::function<void(Index place, const zfp::StreamBytes& bytes)>& take);
+
+} // namespace vkern::vkh5

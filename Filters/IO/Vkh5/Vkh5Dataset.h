@@ -1,0 +1,64 @@
+// A whole dataset in a .vkh5 file: grids, composites of them, and the boxes of sparse grids.
+#pragma once
+
+#include "IO/Hdf5.h"
+#include "exec/TileLoop.h"
+#include "ranks/Ranks.h"
+
+#include <vtkSmartPointer.h>
+
+#include <optional>
+
+class vtkDataArraySelection;
+class vtkDataObject;
+
+namespace vkern::vkh5
+{
+
+inline constexpr int kVersion = 1;
+inline constexpr const char* kRoot = "VTKHDF";
+inline constexpr const char* kVersionKey = "VolumeKernelsVersion";
+inline constexpr const char* kBoxesType = "SparseBoxes";
+inline constexpr int kDeepestNesting = 64;
+
+/// By vtkDataObject's attribute types.
+inline constexpr const char* kAttributeGroups[] = { "PointData", "CellData", "FieldData" };
+
+/// The ranks add their parts one after the other. Throws InputError for what the format cannot
+/// hold.
+void writeFile(
+  const std::string& path, vtkDataObject* data, const Progress& progress, const Ranks& ranks = {});
+
+struct Choice
+{
+  vtkDataArraySelection* arrays[2]; // of points and of cells
+  std::optional<Box> points{};      // for a lone grid, in its extent's indices
+  int piece = 0;                    // of the blocks of a composite, or of boxes
+  int pieces = 1;
+  Backend backend = Backend::Auto;
+  Ranks ranks{};
+};
+
+/// Each method throws InputError for a file that is damaged.
+class File
+{
+public:
+  explicit File(const std::string& path);
+
+  int dataType() const;
+  std::optional<double> time() const;
+
+  /// Without arrays, and without the blocks of a composite.
+  vtkSmartPointer<vtkDataObject> outline() const;
+
+  /// Adds those of all blocks.
+  void listArrays(vtkDataArraySelection* ofPoints, vtkDataArraySelection* ofCells) const;
+
+  vtkSmartPointer<vtkDataObject> read(const Choice& choice, const Progress& progress) const;
+
+private:
+  h5::Session session_;
+  h5::Node root_;
+};
+
+} // namespace vkern::vkh5

@@ -1,0 +1,211 @@
+// Arrays in a .vkh5 file that are made of boxes of others: the pieces of several ranks, or a piece
+// of a composite within the whole blocks that were compressed for it.
+#include "IO/Vkh5/Vkh5Values.h"
+#include "core/Overlaps.h"
+#include "source/Exchange.h"
+#include "sparse/MapOperations.h"
+#include "sparse/SparseArray.h"
+#include "zfp/storage/CompressedArray.h"
+
+namespace vkern::vkh5
+{
+namespace
+{
+
+constexpr const char* kStoredBox = "StoredBox";
+constexpr const char* kUsedBox = "UsedBox";
+constexpr double kMostValues = 0x1p61;
+
+void setBox(const h5::Node& node, const char* attribute, const Box& box)
+{
+  const auto& [origin, size] = box;
+  node.set(attribute, std::vector{ origin[0], origin[1], origin[2], size[0], size[1], size[2] });
+}
+
+Box boxOf(const h5::Node& node, const char* attribute)
+{
+  const auto numbers = node.get<int>(attribute, 6);
+  const Box box{ { numbers[0], numbers[1], numbers[2] }, { numbers[3], numbers[4], numbers[5] } };
+  if (*std::min_element(box.size.begin(), box.size.end()) < 1 ||
+    static_cast<double>(box.size[0] * box.size[1]) * static_cast<double>(box.size[2]) > kMostValues)
+  {
+    node.refuse("is a piece of no size, or of too many values");
+  }
+  return box;
+}
+
+/// A piece of the file, and what is wanted of it.
+struct Part
+{
+  h5::Node node;
+  Box stored;
+  Box used;
+  std::vector<Box> given; // what no earlier one has of that
+};
+
+std::vector<Part> partsIn(const h5::Node& group, const Box& box)
+{
+  std::vector<Part> parts;
+  for (Index number = 0, count = group.childCount(); number < count; ++number)
+  {
+    const h5::Node node = group.child(std::to_string(number));
+    const Box stored = boxOf(node, kStoredBox);
+    const Box used = boxOf(node, kUsedBox).intersection(box);
+    if (!used.isEmpty() &&
+      (!stored.contains(used) || (node.isGroup() && node.text("Encoding") == "Pieces")))
+    {
+      node.refuse("does not hold its piece");
+    }
+    if (!used.isEmpty())
+    {
+      parts.push_back({ node, stored, used, { used } });
+    }
+  }
+  // One that has it all is best, though another shares a face with it.
+  const auto whole =
+    std::find_if(parts.begin(), parts.end(), [&](const Part& part) { return part.used == box; });
+  if (whole != parts.end())
+  {
+    return { *whole };
+  }
+  for (const auto& [earlier, later] : overlapsAmong(boxesOf(parts, &Part::used)))
+  {
+    parts[later].given = without(parts[later].given, parts[earlier].used);
+  }
+  std::vector<Box> given;
+  for (const Part& part : parts)
+  {
+    given.insert(given.end(), part.given.begin(), part.given.end());
+  }
+  if (!fill(given, box))
+  {
+    group.refuse("lacks a piece");
+  }
+  return parts;
+}
+
+Buffer allocateChecked(const h5::Node& group, const Shape& shape)
+{
+  if (product(shape.size) > INT64_MAX / shape.tupleBytes())
+  {
+    group.refuse("is larger than the file");
+  }
+  return allocate(shape.bytes());
+}
+
+/// Null unless all pieces are sparse in one way.
+std::shared_ptr<const Source> asOneSparseArray(const std::vector<Piece>& pieces)
+{
+  const auto* first = dynamic_cast<const sparse::SparseArray*>(pieces.front().values.get());
+  std::vector<sparse::BlockMap> maps;
+  for (const Piece& piece : pieces)
+  {
+    const auto* array = dynamic_cast<const sparse::SparseArray*>(piece.values.get());
+    if (!array || array->grain() != first->grain() ||
+      array->format().background != first->format().background)
+    {
+      return nullptr;
+    }
+    const Index3 corner = minus(first->topology().layout.domain.origin, pieces.front().origin);
+    const Index3& own = array->topology().layout.domain.origin;
+    const sparse::BlockMap map{ array->topology(),
+      { { first->format(), array->channel(Backend::Cpu).values } } };
+    maps.push_back(shift(relay(map, within(map.topology, piece.box.movedBy(own))),
+      minus(plus(corner, piece.origin), own)));
+  }
+  const sparse::BlockMap whole = unite(std::move(maps));
+  return std::make_shared<sparse::SparseArray>(whole.topology, whole.channels.front());
+}
+
+} // namespace
+
+bool hasStoredForm(const Source& source)
+{
+  if (const auto* joined = dynamic_cast<const JoinedSource*>(&source))
+  {
+    return std::any_of(joined->pieces().begin(), joined->pieces().end(),
+      [](const Piece& piece) { return hasStoredForm(*piece.values); });
+  }
+  return dynamic_cast<const zfp::CompressedArray*>(&source) ||
+    dynamic_cast<const sparse::SparseArray*>(&source);
+}
+
+void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress)
+{
+  group.setText("Encoding", "Pieces");
+  if (piece.box.isEmpty())
+  {
+    return;
+  }
+  const bool isStored = hasStoredForm(*piece.values);
+  if (const auto* joined = dynamic_cast<const JoinedSource*>(piece.values.get());
+    joined && isStored)
+  {
+    for (const Piece& inner : joined->pieces())
+    {
+      writePiece(
+        group, inner.intersection(piece.box).relativeTo(minus({}, piece.origin)), isRow, progress);
+    }
+    return;
+  }
+  const h5::Node node = writeValues(group, std::to_string(group.childCount()),
+    isStored ? *piece.values : *partOf(piece.values, {}, piece.box), isRow, progress);
+  setBox(
+    node, kStoredBox, isStored ? Box{ piece.origin, piece.values->shape().size } : piece.placed());
+  setBox(node, kUsedBox, piece.placed());
+}
+
+Values readPieces(
+  const h5::Node& group, const Index3& size, const Box& box, const Progress& progress)
+{
+  const std::vector<Part> parts = partsIn(group, box.intersection({ {}, size }));
+  Values whole;
+  std::vector<Piece> stored;
+  std::vector<Box> plain;
+  const auto count = static_cast<Index>(parts.size());
+  for (Index index = 0; index < count; ++index)
+  {
+    const Part& part = parts[index];
+    Values values = readValues(part.node, part.stored.size,
+      part.used.relativeTo(part.stored.origin), vkern::partOf(progress, index, 1, count));
+    if (count == 1)
+    {
+      return values;
+    }
+    whole.shape = index == 0 ? values.shape.withSize(box.size) : whole.shape;
+    if (values.shape.type != whole.shape.type || values.shape.components != whole.shape.components)
+    {
+      part.node.refuse("has another type than the first piece");
+    }
+    const bool isPlain = !values.stored;
+    const auto source = values.intoSource();
+    for (const Box& given : part.given)
+    {
+      const Piece piece =
+        Piece{ source, given.relativeTo(part.used.origin), part.used.origin }.relativeTo(
+          box.origin);
+      if (!isPlain)
+      {
+        stored.push_back(piece);
+        continue;
+      }
+      whole.plain = whole.plain ? std::move(whole.plain) : allocateChecked(group, whole.shape);
+      source->expand(piece.box,
+        crop(interleaved(whole.plain.get(), whole.shape), plain.emplace_back(piece.placed())),
+        Backend::Cpu);
+    }
+  }
+  if (stored.empty())
+  {
+    return whole;
+  }
+  const auto sparse = plain.empty() ? asOneSparseArray(stored) : nullptr;
+  const auto rest = plain.empty() ? nullptr : whole.intoSource();
+  for (const Box& given : plain)
+  {
+    stored.push_back({ rest, given });
+  }
+  return { whole.shape, {}, sparse ? sparse : JoinedSource::of(whole.shape, stored) };
+}
+
+} // namespace vkern::vkh5

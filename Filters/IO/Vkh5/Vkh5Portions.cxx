@@ -1,0 +1,96 @@
+#include "IO/Vkh5/Vkh5Portions.h"
+
+#include "Grid/BlockOwnership.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+
+#include <set>
+
+namespace vkern::vkh5
+{
+namespace
+{
+
+std::set<std::tuple<std::string, int, int>> kindsOfArrays(vtkDataSet* grid, bool ofCells)
+{
+  std::set<std::tuple<std::string, int, int>> kinds;
+  vtkDataSetAttributes* attributes = attributesOf(grid, ofCells);
+  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  {
+    vtkAbstractArray* array = attributes->GetAbstractArray(index);
+    if (!array->GetName())
+    {
+      throw InputError("an array has no name, by which the ranks' pieces could be matched");
+    }
+    if (array != attributes->GetGhostArray())
+    {
+      kinds.emplace(array->GetName(), array->GetDataType(), array->GetNumberOfComponents());
+    }
+  }
+  return kinds;
+}
+
+void addPortions(const DistributedBlocks& pieces, std::map<vtkDataSet*, GridPortion>& portions)
+{
+  for (const bool ofCells : { false, true })
+  {
+    const BlockOwnership ownership = ownershipOf(pieces.front(), pieces, ofCells);
+    const auto isLikeFirst = [&](vtkDataSet* grid)
+    {
+      return grid->GetDataObjectType() == pieces.front()->GetDataObjectType() &&
+        kindsOfArrays(grid, ofCells) == kindsOfArrays(pieces.front(), ofCells);
+    };
+    const bool isNeeded = !ofCells || !kindsOfArrays(pieces.front(), ofCells).empty();
+    if ((isNeeded && !ownership.whole) || !std::all_of(pieces.begin(), pieces.end(), isLikeFirst))
+    {
+      throw InputError(
+        "the ranks' pieces of a grid do not tile it, or do not have the same arrays. "
+        "Make them partitions of their own");
+    }
+    const Box whole = ownership.whole.value_or(Box());
+    const bool needsGhosts = ownership.hasMarks() &&
+      std::any_of(pieces.begin(), pieces.end(),
+        [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetGhostArray(); });
+    for (const OwnedPiece& piece : ownership.pieces)
+    {
+      if (!piece.isHere())
+      {
+        continue;
+      }
+      GridPortion& portion = portions[piece.grid];
+      portion.arrays[ofCells] = { whole.size, piece.all.relativeTo(whole.origin).origin,
+        piece.real.relativeTo(whole.origin) };
+      portion.needsGhosts[ofCells] = needsGhosts;
+      portion.wholePoints = ofCells ? portion.wholePoints : whole;
+      if (auto* image = vtkImageData::SafeDownCast(piece.grid))
+      {
+        const Index3 zero = boxOf(image->GetExtent()).relativeTo(piece.all.origin).origin;
+        image->TransformIndexToPhysicalPoint(static_cast<int>(zero[0]), static_cast<int>(zero[1]),
+          static_cast<int>(zero[2]), portion.origin.data());
+      }
+    }
+  }
+}
+
+} // namespace
+
+std::map<vtkDataSet*, GridPortion> portionsOf(vtkDataObject* volume, const Ranks& ranks)
+{
+  std::map<vtkDataSet*, GridPortion> portions;
+  const int type = volume->GetDataObjectType();
+  if (ranks.areSeveral() && type != VTK_PARTITIONED_DATA_SET &&
+    type != VTK_PARTITIONED_DATA_SET_COLLECTION)
+  {
+    for (const DistributedBlocks& pieces : gridsOf(volume, ranks).byLeaf())
+    {
+      if (pieces.size() > 1)
+      {
+        addPortions(pieces, portions);
+      }
+    }
+  }
+  return portions;
+}
+
+} // namespace vkern::vkh5

@@ -1,0 +1,26 @@
+// Grids of which several ranks have a piece, and write it into one group of a .vkh5 file.
+#pragma once
+
+#include "Grid/DistributedBlocks.h"
+#include "IO/Vkh5/Vkh5Array.h"
+
+#include <map>
+
+namespace vkern::vkh5
+{
+
+struct GridPortion
+{
+  Box wholePoints;
+  std::array<Portion, 2> arrays; // of the points and of the cells
+  std::array<double, 3> origin;  // of an image
+
+  /// Whether the ghost arrays say more than where the ranks' pieces end.
+  std::array<bool, 2> needsGhosts;
+};
+
+/// For each such piece that is here. Partitions are grids of their own. Throws InputError unless
+/// the pieces of each grid tile it and have the same arrays.
+std::map<vtkDataSet*, GridPortion> portionsOf(vtkDataObject* volume, const Ranks& ranks);
+
+} // namespace vkern::vkh5

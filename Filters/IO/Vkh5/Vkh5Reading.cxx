@@ -1,0 +1,444 @@
+#include "Grid/Blanking.h"
+#include "Grid/Volume.h"
+#include "IO/Vkh5/Vkh5Array.h"
+#include "IO/Vkh5/Vkh5Dataset.h"
+#include "IO/Vkh5/Vkh5Values.h"
+#include "SparseData/BlockMesh.h"
+#include "SparseData/SparseVolume.h"
+#include "core/Error.h"
+
+#include <vtkAMRBox.h>
+#include <vtkDataArraySelection.h>
+#include <vtkDataAssembly.h>
+#include <vtkDataObjectTypes.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkMultiBlockDataSet.h>
+#include <vtkOverlappingAMR.h>
+#include <vtkPartitionedDataSet.h>
+#include <vtkPartitionedDataSetCollection.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkStructuredGrid.h>
+#include <vtkUniformGrid.h>
+#include <vtkUnstructuredGrid.h>
+
+namespace vkern::vkh5
+{
+namespace
+{
+
+constexpr double kMostPoints = 0x1p61;
+constexpr Index kFewestBytesPerBlock = 64;
+
+int dataTypeOf(const h5::Node& node)
+{
+  const std::string name = node.text("Type");
+  for (const int type : { VTK_IMAGE_DATA, VTK_STRUCTURED_POINTS, VTK_UNIFORM_GRID,
+         VTK_RECTILINEAR_GRID, VTK_STRUCTURED_GRID, VTK_MULTIBLOCK_DATA_SET,
+         VTK_MULTIPIECE_DATA_SET, VTK_PARTITIONED_DATA_SET, VTK_PARTITIONED_DATA_SET_COLLECTION,
+         VTK_OVERLAPPING_AMR, VTK_NON_OVERLAPPING_AMR })
+  {
+    if ("vtk" + name == vtkDataObjectTypes::GetClassNameFromTypeId(type))
+    {
+      return type;
+    }
+  }
+  if (name == "HierarchicalBoxDataSet") // an older name, which ParaView 6.2 lacks
+  {
+    return VTK_OVERLAPPING_AMR;
+  }
+  if (name != kBoxesType)
+  {
+    node.refuse("has the unknown type '" + name + "'");
+  }
+  return VTK_UNSTRUCTURED_GRID;
+}
+
+/// ParaView 6.1 also writes plain images as blocks of AMR, which earlier releases cannot hold.
+vtkSmartPointer<vtkUniformGrid> amrBlockOf(vtkDataObject* data)
+{
+  if (!vtkImageData::SafeDownCast(data))
+  {
+    return nullptr;
+  }
+  const auto block = vtkSmartPointer<vtkUniformGrid>::New();
+  block->ShallowCopy(data);
+  return block;
+}
+
+vtkSmartPointer<vtkDataObject> outlineOf(const h5::Node& node)
+{
+  auto data = vtk::TakeSmartPointer(vtkDataObjectTypes::NewDataObject(dataTypeOf(node)));
+  if (extentOf(data))
+  {
+    const Box points = boxOf(node.get<int>("WholeExtent", 6).data());
+    if (*std::max_element(points.size.begin(), points.size.end()) > VTK_INT_MAX ||
+      static_cast<double>(points.size[0]) * static_cast<double>(points.size[1]) *
+          static_cast<double>(points.size[2]) >
+        kMostPoints)
+    {
+      node.refuse("has more than 2^31 points on an axis, or 2^61 in all");
+    }
+    setExtent(data, points);
+  }
+  if (auto* image = vtkImageData::SafeDownCast(data))
+  {
+    image->SetOrigin(node.get<double>("Origin", 3).data());
+    image->SetSpacing(node.get<double>("Spacing", 3).data());
+    image->SetDirectionMatrix(node.get<double>("Direction", 9).data());
+  }
+  return data;
+}
+
+/// Keeps a file whose groups hold each other from being walked without end.
+class Walk
+{
+public:
+  explicit Walk(const h5::Node& root)
+    : blocksLeft_(root.fileBytes() / kFewestBytesPerBlock)
+  {
+  }
+
+  /// Calls `visit` with the number and the group of each child.
+  template <class Visit>
+  void forEachIn(const h5::Node& group, Visit visit)
+  {
+    const auto count = static_cast<unsigned>(group.childNames().size());
+    blocksLeft_ -= count;
+    if (blocksLeft_ < 0 || ++depth_ > 2 * kDeepestNesting)
+    {
+      group.refuse("has more blocks, or deeper ones, than a file can hold");
+    }
+    for (unsigned number = 0; number < count; ++number)
+    {
+      visit(number, group.child(std::to_string(number)));
+    }
+    --depth_;
+  }
+
+private:
+  Index blocksLeft_;
+  int depth_ = 0;
+};
+
+void listArraysIn(const h5::Node& node, vtkDataArraySelection* const (&lists)[2], Walk& walk)
+{
+  for (int kind = 0; kind < 2; ++kind)
+  {
+    if (node.hasChild(kAttributeGroups[kind]))
+    {
+      const h5::Node group = node.child(kAttributeGroups[kind]);
+      for (const std::string& link : group.childNames())
+      {
+        if (const std::string name = nameOfArray(group.child(link));
+          !name.empty() && !tellsBlanking(name))
+        {
+          lists[kind]->AddArray(name.c_str());
+        }
+      }
+    }
+  }
+  const auto listIn = [&](unsigned /*number*/, const h5::Node& block)
+  { listArraysIn(block, lists, walk); };
+  if (node.hasChild("Blocks"))
+  {
+    walk.forEachIn(node.child("Blocks"), listIn);
+  }
+  if (node.hasChild("Levels"))
+  {
+    walk.forEachIn(node.child("Levels"),
+      [&](unsigned /*level*/, const h5::Node& blocks) { walk.forEachIn(blocks, listIn); });
+  }
+}
+
+class Reader
+{
+public:
+  Reader(const h5::Node& root, const Choice& choice, const Progress& progress)
+    : choice_(choice)
+    , progress_(progress)
+    , walk_(root)
+  {
+  }
+
+  /// Null for a block that is empty, or another piece's.
+  vtkSmartPointer<vtkDataObject> read(const h5::Node& node, bool isRoot)
+  {
+    auto data = node.has("Type") ? outlineOf(node) : nullptr;
+    if (!data || (!isRoot && extentOf(data) && gridsSeen_++ % choice_.pieces != choice_.piece))
+    {
+      return nullptr;
+    }
+    if (extentOf(data))
+    {
+      readGrid(node, vtkDataSet::SafeDownCast(data), isRoot);
+    }
+    else if (auto* amr = vtkUniformGridAMR::SafeDownCast(data))
+    {
+      readAmr(node, amr);
+    }
+    else
+    {
+      readTree(node, data);
+    }
+    readArrays(node, data, vtkDataObject::FIELD, {}, {}, {});
+    return data;
+  }
+
+private:
+  void readGrid(const h5::Node& node, vtkDataSet* grid, bool isRoot)
+  {
+    const Box whole = boxOf(extentOf(grid));
+    const Index3 cells = sizeOf(grid, true);
+    const Box wanted = isRoot && choice_.points ? choice_.points->intersection(whole) : whole;
+    setExtent(grid, wanted);
+    if (wanted.isEmpty())
+    {
+      return;
+    }
+    const Box points = wanted.relativeTo(whole.origin);
+    const auto readGeometry =
+      [&](const char* link, const Index3& size, const Box& box, int components)
+    {
+      const h5::Node child = node.child(link);
+      const vtkSmartPointer array =
+        vtkDataArray::SafeDownCast(readArray(child, size, box, Backend::Cpu, {}));
+      if (!array || array->GetNumberOfComponents() != components ||
+        !array->HasStandardMemoryLayout())
+      {
+        child.refuse("holds no coordinates");
+      }
+      return array;
+    };
+    if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid))
+    {
+      const auto readAxis = [&](const char* link, int axis)
+      {
+        return readGeometry(link, { whole.size[axis], 1, 1 },
+          { { points.origin[axis], 0, 0 }, { points.size[axis], 1, 1 } }, 1);
+      };
+      rectilinear->SetXCoordinates(readAxis("XCoordinates", 0));
+      rectilinear->SetYCoordinates(readAxis("YCoordinates", 1));
+      rectilinear->SetZCoordinates(readAxis("ZCoordinates", 2));
+    }
+    if (auto* curvilinear = vtkStructuredGrid::SafeDownCast(grid))
+    {
+      vtkNew<vtkPoints> positions;
+      positions->SetData(readGeometry("Points", whole.size, points, 3));
+      curvilinear->SetPoints(positions);
+    }
+    const Progress progress =
+      isRoot ? progress_ : Progress([&](double) { return !progress_ || progress_(0); });
+    readArrays(node, grid, vtkDataObject::POINT, whole.size, points, partOf(progress, 0, 1, 2));
+    readArrays(
+      node, grid, vtkDataObject::CELL, cells, cellsOf(points, cells), partOf(progress, 1, 1, 2));
+  }
+
+  void readArrays(const h5::Node& node, vtkDataObject* data, int kind, const Index3& size,
+    const Box& box, const Progress& progress)
+  {
+    if (!node.hasChild(kAttributeGroups[kind]))
+    {
+      return;
+    }
+    const h5::Node group = node.child(kAttributeGroups[kind]);
+    const std::vector<std::string> links = group.childNames();
+    Index done = 0;
+    for (const std::string& link : links)
+    {
+      const h5::Node child = group.child(link);
+      const Progress own = partOf(progress, done++, 1, static_cast<Index>(links.size()));
+      if (kind == vtkDataObject::FIELD)
+      {
+        const Index3 row{ tupleCountOf(child), 1, 1 };
+        data->GetFieldData()->AddArray(readArray(child, row, { {}, row }, choice_.backend, own));
+        continue;
+      }
+      const std::string name = nameOfArray(child);
+      if (!tellsBlanking(name) && choice_.arrays[kind]->ArrayExists(name.c_str()) &&
+        !choice_.arrays[kind]->ArrayIsEnabled(name.c_str()))
+      {
+        continue;
+      }
+      const int place =
+        data->GetAttributes(kind)->AddArray(readArray(child, size, box, choice_.backend, own));
+      for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+      {
+        const char* key = vtkDataSetAttributes::GetAttributeTypeAsString(role);
+        if (group.has(key) && group.text(key) == link)
+        {
+          data->GetAttributes(kind)->SetActiveAttribute(place, role);
+        }
+      }
+    }
+  }
+
+  void readTree(const h5::Node& node, vtkDataObject* data)
+  {
+    const auto readAll = [&](auto* tree, auto setBlock)
+    {
+      walk_.forEachIn(node.child("Blocks"),
+        [&](unsigned number, const h5::Node& block)
+        {
+          if (!setBlock(number, read(block, false)))
+          {
+            block.refuse("cannot be a block of its parent");
+          }
+          if (block.has("Name"))
+          {
+            tree->GetMetaData(number)->Set(vtkCompositeDataSet::NAME(), block.text("Name"));
+          }
+        });
+    };
+    if (auto* tree = vtkMultiBlockDataSet::SafeDownCast(data))
+    {
+      readAll(tree, [&](unsigned number, vtkDataObject* block)
+        { return tree->SetBlock(number, block), tree->GetNumberOfBlocks() > number; });
+    }
+    else if (auto* tree = vtkPartitionedDataSet::SafeDownCast(data))
+    {
+      readAll(tree, [&](unsigned number, vtkDataObject* block)
+        { return (!block || extentOf(block)) && (tree->SetPartition(number, block), true); });
+    }
+    else if (auto* tree = vtkPartitionedDataSetCollection::SafeDownCast(data))
+    {
+      readAll(tree,
+        [&](unsigned number, vtkDataObject* block)
+        {
+          tree->SetPartitionedDataSet(number, vtkPartitionedDataSet::SafeDownCast(block));
+          return !block || vtkPartitionedDataSet::SafeDownCast(block);
+        });
+      readAssembly(node, tree);
+    }
+    else
+    {
+      node.refuse("holds boxes within a composite");
+    }
+  }
+
+  static void readAssembly(const h5::Node& node, vtkPartitionedDataSetCollection* tree)
+  {
+    if (node.hasChild("Assembly"))
+    {
+      const h5::Dataset text(node.child("Assembly"));
+      const auto bytes =
+        static_cast<Index>(text.layout().dims.empty() ? 0 : text.layout().dims.front());
+      const Buffer xml = readRow(text, ScalarType::UInt8, bytes);
+      vtkNew<vtkDataAssembly> assembly;
+      assembly->InitializeFromXML(std::string(static_cast<const char*>(xml.get()), bytes).c_str());
+      tree->SetDataAssembly(assembly);
+    }
+  }
+
+  void readAmr(const h5::Node& node, vtkUniformGridAMR* amr)
+  {
+    const h5::Node levels = node.child("Levels");
+    std::vector<int> counts;
+    walk_.forEachIn(levels, [&](unsigned /*level*/, const h5::Node& blocks)
+      { counts.push_back(static_cast<int>(blocks.childNames().size())); });
+    if (counts.empty())
+    {
+      return;
+    }
+    auto* overlapping = vtkOverlappingAMR::SafeDownCast(amr);
+    amr->Initialize(static_cast<int>(counts.size()), counts.data());
+    amr->SetGridDescription(node.getOne<int>("GridDescription"));
+    if (overlapping)
+    {
+      overlapping->SetOrigin(node.get<double>("Origin", 3).data());
+    }
+    for (unsigned level = 0; level < counts.size(); ++level)
+    {
+      const h5::Node blocks = levels.child(std::to_string(level));
+      if (overlapping)
+      {
+        overlapping->SetSpacing(level, blocks.get<double>("Spacing", 3).data());
+      }
+      walk_.forEachIn(blocks,
+        [&](unsigned number, const h5::Node& block)
+        {
+          if (overlapping)
+          {
+            overlapping->SetAMRBox(level, number, vtkAMRBox(block.get<int>("AMRBox", 6).data()));
+          }
+          amr->SetDataSet(level, number, amrBlockOf(read(block, false)));
+        });
+    }
+  }
+
+  const Choice& choice_;
+  const Progress& progress_;
+  Walk walk_;
+  int gridsSeen_ = 0;
+};
+
+h5::Node rootOf(const h5::Node& file)
+{
+  if (!file.hasChild(kRoot) || !file.child(kRoot).has(kVersionKey))
+  {
+    throw InputError("it is an HDF5 file, but none that VolumeKernels wrote");
+  }
+  const h5::Node root = file.child(kRoot);
+  if (const int version = root.getOne<int>(kVersionKey); version != kVersion)
+  {
+    throw InputError("it has version " + std::to_string(version) +
+      " of the format, which needs a later VolumeKernels");
+  }
+  return root;
+}
+
+} // namespace
+
+File::File(const std::string& path)
+  : root_(rootOf(h5::Node::openFile(path)))
+{
+}
+
+int File::dataType() const
+{
+  return dataTypeOf(root_);
+}
+
+std::optional<double> File::time() const
+{
+  return root_.has("Time") ? std::optional(root_.getOne<double>("Time")) : std::nullopt;
+}
+
+vtkSmartPointer<vtkDataObject> File::outline() const
+{
+  return outlineOf(root_);
+}
+
+void File::listArrays(vtkDataArraySelection* ofPoints, vtkDataArraySelection* ofCells) const
+{
+  Walk walk(root_);
+  listArraysIn(dataType() == VTK_UNSTRUCTURED_GRID ? root_.child("Volume") : root_,
+    { ofPoints, ofCells }, walk);
+}
+
+vtkSmartPointer<vtkDataObject> File::read(const Choice& choice, const Progress& progress) const
+{
+  if (dataType() != VTK_UNSTRUCTURED_GRID)
+  {
+    const auto data = Reader(root_, choice, progress).read(root_, true);
+    requireExpandable(vtkCompositeDataSet::GetDataSets(data));
+    return data;
+  }
+  const auto boxes = vtkSmartPointer<vtkUnstructuredGrid>::New();
+  const h5::Node node = root_.child("Volume");
+  Choice own = choice;
+  own.points.reset();
+  if (const auto outline = node.has("Type") ? outlineOf(node) : nullptr; extentOf(outline))
+  {
+    own.points = pieceOf(boxOf(extentOf(outline)), choice.piece, choice.pieces);
+  }
+  const auto volume = Reader(root_, own, progress).read(node, true);
+  if (!volume)
+  {
+    root_.refuse("has no volume");
+  }
+  fillBoxes(volume, boxes, choice.backend, choice.ranks);
+  return boxes;
+}
+
+} // namespace vkern::vkh5

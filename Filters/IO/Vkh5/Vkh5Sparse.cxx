@@ -1,0 +1,139 @@
+// Sparse arrays in a .vkh5 file.
+#include "IO/Vkh5/Vkh5Values.h"
+#include "core/Error.h"
+#include "source/JoinedSource.h"
+#include "sparse/BrickStack.h"
+#include "sparse/MapOperations.h"
+#include "sparse/SparseArray.h"
+#include "sparse/Sparsify.h"
+
+#include <cstring>
+
+namespace vkern::vkh5
+{
+namespace
+{
+
+using sparse::BrickStack;
+
+template <class T>
+sparse::Storage<T> readStorage(const h5::Node& node, Index count)
+{
+  const Buffer values = readRow(node, scalarTypeOf<T>(), count);
+  sparse::Storage<T> row(Space::Host, count);
+  std::memcpy(row.data(), values.get(), row.bytes());
+  return row;
+}
+
+sparse::Topology readTopology(const h5::Node& group, const Index3& size)
+{
+  const auto origin = group.get<int>("Origin", 3);
+  const sparse::BlockLayout layout(
+    { { origin[0], origin[1], origin[2] }, size }, group.getOne<int>("BlockSize"));
+  const auto blocks = group.getOne<Index>("BlockCount");
+  if (blocks < 0 || blocks > group.fileBytes())
+  {
+    group.refuse("has more blocks than the file holds");
+  }
+  return blocks == 0
+    ? sparse::Topology(layout)
+    : sparse::Topology::checked(layout, readStorage<sparse::Key>(group.child("Keys"), blocks),
+        readStorage<sparse::MaskWord>(group.child("Masks"), blocks * layout.words()));
+}
+
+/// Of an array of `size`, with zeros outside the box.
+std::shared_ptr<const Source> readOnly(
+  const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
+{
+  if (node.isGroup() && node.text("Encoding") != "PatchedZFP")
+  {
+    node.refuse("is no row of values");
+  }
+  const auto part = readValues(node, size, box, progress).intoSource();
+  return JoinedSource::of(part->shape().withSize(size), { { part, { {}, box.size }, box.origin } });
+}
+
+/// A part of it has plain values.
+std::shared_ptr<const Source> cut(
+  const std::shared_ptr<const sparse::SparseArray>& whole, const Box& box)
+{
+  if (box.size == whole->shape().size)
+  {
+    return whole;
+  }
+  const sparse::Topology part =
+    within(whole->topology(), box.movedBy(whole->topology().layout.domain.origin));
+  return std::make_shared<sparse::SparseArray>(
+    part, gather(part, *partOf(whole, {}, box), whole->format(), Backend::Cpu));
+}
+
+} // namespace
+
+void writeSparse(const h5::Node& group, const sparse::SparseArray& array, const Progress& progress)
+{
+  const sparse::Topology& topology = array.topology();
+  const sparse::Format& format = array.format();
+  const Index3& origin = topology.layout.domain.origin;
+  setType(group, format.type);
+  group.setOne("BlockSize", topology.layout.side());
+  group.setOne("BlockCount", topology.blocks());
+  group.set("Origin", std::vector<int>(origin.begin(), origin.end()));
+  group.set("FillValues", Fills()); // the format requires it, and writeArray() adds the numbers
+  writeValues(group, "Background", PlainSource(format.backgroundViews()), true, {});
+  if (topology.blocks() > 0)
+  {
+    writeRow(group, "Keys", topology.keys.data(), topology.keys.count());
+    writeRow(group, "Masks", topology.masks.data(), topology.masks.count());
+    const std::shared_ptr<const Source> bricks = BrickStack::stackIn(*array.values());
+    writeValues(
+      group, bricks ? "Bricks" : "Values", bricks ? *bricks : *array.values(), !bricks, progress);
+  }
+}
+
+std::shared_ptr<const Source> readSparse(
+  const h5::Node& group, const Index3& size, const Box& box, const Progress& progress)
+{
+  const sparse::Topology topology = readTopology(group, size);
+  const Index3 one{ 1, 1, 1 };
+  const h5::Node backgroundNode = group.child("Background");
+  const Values background =
+    backgroundNode.isGroup() ? Values{} : readValues(backgroundNode, one, { {}, one }, {});
+  if (!background.plain || background.shape.type != typeOf(group))
+  {
+    group.refuse("has a background of another type");
+  }
+  const auto* tuple = static_cast<const std::byte*>(background.plain.get());
+  const sparse::Format format{ group.has("Name") ? group.text("Name") : "", background.shape.type,
+    background.shape.components, { tuple, tuple + background.shape.bytes() } };
+  if (topology.blocks() == 0)
+  {
+    return cut(std::make_shared<sparse::SparseArray>(
+                 topology, sparse::Channel::allocate(format, Space::Host, 0)),
+      box);
+  }
+
+  // Values are in the order of their blocks, so only those from the box's first to its last count.
+  const std::vector<sparse::Span> runs =
+    topology.runsIn(box.movedBy(topology.layout.domain.origin));
+  const sparse::Span blocks =
+    runs.empty() ? sparse::Span{ 0, 1 } : sparse::Span{ runs.front().first, runs.back().end };
+  std::shared_ptr<const Source> values;
+  if (group.hasChild("Bricks"))
+  {
+    const BrickStack stack(topology);
+    values = stack.unstacked(readOnly(group.child("Bricks"),
+      stack.boxOf({ 0, topology.blocks() }).size, stack.boxOf(blocks), progress));
+  }
+  else
+  {
+    values = readOnly(
+      group.child("Values"), { topology.voxels, 1, 1 }, topology.placesOf(blocks).box(), progress);
+  }
+  if (values->shape().type != format.type || values->shape().components != format.components)
+  {
+    group.refuse("has values of another type than its background");
+  }
+  return cut(std::make_shared<sparse::SparseArray>(topology, format, values), box);
+}
+
+} // namespace vkern::vkh5

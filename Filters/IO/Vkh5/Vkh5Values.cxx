@@ -1,0 +1,159 @@
+#include "IO/Vkh5/Vkh5Values.h"
+
+#include "IO/Vkh5/Vkh5Chunks.h"
+#include "core/Error.h"
+#include "sparse/SparseArray.h"
+
+#include <cstring>
+
+namespace vkern::vkh5
+{
+namespace
+{
+
+// In the order of ScalarType.
+constexpr const char* kTypeNames[] = { "int32", "int64", "float32", "float64", "int8", "int16",
+  "uint8", "uint16", "uint32", "uint64" };
+
+void writePlain(const h5::Node& parent, const std::string& name, const Source& source, bool isRow,
+  const Progress& progress)
+{
+  const Shape& shape = source.shape();
+  const ChunkedShape chunked{ shape, ChunkGrid::suiting(shape.size, source.grain(), kMostChunks),
+    isRow, false };
+  const Shape chunkShape = shape.withSize(chunked.grid.side);
+  writeChunks(h5::Dataset::create(parent, name, chunked.layout()), chunked, progress,
+    [&](Index chunk, Stage& stage)
+    {
+      zfp::StreamBytes bytes(chunkShape.bytes());
+      const Box inside = chunked.grid[chunk].intersection({ {}, shape.size });
+      if (inside.size != chunkShape.size)
+      {
+        std::memset(bytes.data(), 0, bytes.count());
+      }
+      source.readInto(
+        inside, stage, crop(interleaved(bytes.data(), chunkShape), { {}, inside.size }));
+      stage.finish();
+      return bytes;
+    });
+}
+
+Values readPlain(
+  const h5::Dataset& dataset, const Index3& size, const Box& box, const Progress& progress)
+{
+  const ChunkedShape chunked = ChunkedShape::of(dataset, size);
+  auto bytes = static_cast<double>(chunked.shape.tupleBytes());
+  for (const Index length : size)
+  {
+    bytes *= static_cast<double>(length);
+  }
+  if (bytes > static_cast<double>(dataset.fileBytes()))
+  {
+    dataset.refuse("is larger than the file");
+  }
+  Values values{ chunked.shape.withSize(box.size) };
+  values.plain = allocate(values.shape.bytes());
+  const Shape chunkShape = chunked.shape.withSize(chunked.grid.side);
+  const std::vector<Index> chunks = chunked.grid.touching(box);
+  readChunks(dataset, chunked, chunks, progress,
+    [&](Index place, const zfp::StreamBytes& stored)
+    {
+      if (stored.count() != chunkShape.bytes())
+      {
+        throw InputError("a chunk has the wrong size");
+      }
+      const Box chunk = chunked.grid[chunks[place]];
+      const Box common = chunk.intersection(box);
+      copy(crop(interleaved(stored.data(), chunkShape), common.relativeTo(chunk.origin)),
+        crop(interleaved(values.plain.get(), values.shape), common.relativeTo(box.origin)));
+    });
+  return values;
+}
+
+} // namespace
+
+std::shared_ptr<const Source> Values::intoSource()
+{
+  const std::shared_ptr<void> memory = std::move(plain);
+  return stored ? stored : std::make_shared<PlainSource>(interleaved(memory.get(), shape), memory);
+}
+
+h5::Node writeValues(const h5::Node& parent, const std::string& name, const Source& source,
+  bool isRow, const Progress& progress)
+{
+  const auto* compressed = dynamic_cast<const zfp::CompressedArray*>(&source);
+  if (const auto* sparse = dynamic_cast<const sparse::SparseArray*>(&source))
+  {
+    const h5::Node group = parent.addGroup(name);
+    group.setText("Encoding", "Sparse");
+    writeSparse(group, *sparse, progress);
+  }
+  // H5Z-ZFP has no way to say that a stream counts an axis of length one, as some .zfp files do.
+  else if (compressed && compressed->coding(0).parameters.dims == zfp::dimsOf(source.shape().size))
+  {
+    writeZfp(parent, name, *compressed, isRow, progress);
+  }
+  else if (const auto* joined = dynamic_cast<const JoinedSource*>(&source);
+    joined && hasStoredForm(source))
+  {
+    for (const Piece& piece : joined->pieces())
+    {
+      writePiece(parent.addGroup(name), piece, isRow, progress);
+    }
+  }
+  else
+  {
+    writePlain(parent, name, source, isRow, progress);
+  }
+  return parent.child(name);
+}
+
+Values readValues(
+  const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
+{
+  if (!node.isGroup() && h5::Dataset(node).layout().filters.empty())
+  {
+    return readPlain(h5::Dataset(node), size, box, progress);
+  }
+  const std::string encoding = node.isGroup() ? node.text("Encoding") : "ZFP";
+  if (encoding == "Pieces")
+  {
+    return readPieces(node, size, box, progress);
+  }
+  if (encoding != "Sparse" && encoding != "PatchedZFP" && node.isGroup())
+  {
+    node.refuse("has the unknown encoding '" + encoding + "'");
+  }
+  const auto stored = encoding == "Sparse" ? readSparse(node, size, box, progress)
+                                           : readZfp(node, size, box, progress);
+  return { stored->shape(), {}, stored };
+}
+
+Buffer readRow(const h5::Node& node, ScalarType type, Index count)
+{
+  const Index3 size{ count, 1, 1 };
+  Values values = node.isGroup() ? Values{} : readValues(node, size, { {}, size }, {});
+  if (!values.plain || values.shape.type != type || values.shape.components != 1)
+  {
+    node.refuse("has the wrong type");
+  }
+  return std::move(values.plain);
+}
+
+void setType(const h5::Node& node, ScalarType type)
+{
+  node.setText("ValueType", kTypeNames[static_cast<int>(type)]);
+}
+
+ScalarType typeOf(const h5::Node& node)
+{
+  const auto* found =
+    std::find(std::begin(kTypeNames), std::end(kTypeNames), node.text("ValueType"));
+  if (found == std::end(kTypeNames))
+  {
+    node.refuse("has an unknown type");
+  }
+  return static_cast<ScalarType>(found - kTypeNames);
+}
+
+} // namespace vkern::vkh5

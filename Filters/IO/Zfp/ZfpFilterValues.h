@@ -1,0 +1,16 @@
+// The values of HDF5's filter 32013, H5Z-ZFP: a version word, then the header of a chunk's stream.
+#pragma once
+
+#include "IO/Hdf5.h"
+#include "zfp/stream/StreamHeader.h"
+
+namespace vkern::h5
+{
+
+std::vector<unsigned> filterValuesOf(const zfp::StreamFormat& format);
+
+/// Throws InputError unless ZFP is the dataset's only filter, and its header is for `chunk` and the
+/// dataset's type.
+zfp::StreamFormat chunkFormatOf(const Dataset& dataset, const Index3& chunk);
+
+} // namespace vkern::h5

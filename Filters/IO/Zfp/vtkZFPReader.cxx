@@ -1,0 +1,137 @@
+#include "IO/Zfp/vtkZFPReader.h"
+
+#include "Arrays/MemoryLimit.h"
+#include "Arrays/PlainArray.h"
+#include "Arrays/StockLimits.h"
+#include "Core/Execution.h"
+#include "Grid/Volume.h"
+#include "core/Error.h"
+#include "source/JoinedSource.h"
+#include "zfp/Compress.h"
+#include "zfp/stream/StreamReading.h"
+
+#include <vtkImageData.h>
+#include <vtkObjectFactory.h>
+#include <vtkPointData.h>
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+namespace
+{
+
+namespace zfp = vkern::zfp;
+
+constexpr vkern::Index kMostHeaderBytes = 19;
+constexpr vkern::Index kBytesPerRead = 4 << 20;
+
+zfp::StreamBytes readStart(const std::string& path, vkern::Index mostBytes)
+{
+  zfp::StreamBytes bytes(
+    std::min(static_cast<vkern::Index>(std::filesystem::file_size(path)), mostBytes));
+  vkern::forEachTile(vkern::Backend::Cpu, vkern::ceilDiv(bytes.count(), kBytesPerRead), {},
+    [&](vkern::Index part, vkern::Stage& /*stage*/)
+    {
+      const vkern::Index first = part * kBytesPerRead;
+      if (!std::ifstream(path, std::ios::binary)
+            .seekg(first)
+            .read(reinterpret_cast<char*>(bytes.data()) + first,
+              std::min(kBytesPerRead, bytes.count() - first)))
+      {
+        throw vkern::InputError(std::strerror(errno));
+      }
+    });
+  return bytes;
+}
+
+} // namespace
+
+vtkStandardNewMacro(vtkZFPReader);
+
+zfp::StreamHeader vtkZFPReader::ReadHeader() const
+{
+  const zfp::StreamBytes start = readStart(this->FileName, kMostHeaderBytes);
+  if (zfp::StreamHeader::begins(start.data(), start.count()))
+  {
+    return zfp::StreamHeader::read(start.data(), start.count());
+  }
+  zfp::StreamFormat format{ static_cast<vkern::ScalarType>(std::clamp(this->DataType, 0, 3)), 0 };
+  for (; format.dims < 3 && this->Dimensions[format.dims] > 0; ++format.dims)
+  {
+    format.size[format.dims] = this->Dimensions[format.dims];
+  }
+  if (format.dims == 0)
+  {
+    throw vkern::InputError(
+      "it has no zfp header. Give its Dimensions, DataType, Mode and that mode's parameter");
+  }
+  const auto mode =
+    static_cast<zfp::Mode>(std::clamp(this->Mode, 0, static_cast<int>(zfp::Mode::Lossless)));
+  const double parameter = mode == zfp::Mode::FixedRate ? this->Rate
+    : mode == zfp::Mode::FixedAccuracy                  ? this->Tolerance
+                                                        : this->Precision;
+  const zfp::StreamMode unlimited; // for which the zfp tool takes a zero
+  format.mode = this->Mode == 0
+    ? zfp::StreamMode{ this->Expert[0], this->Expert[1] == 0 ? unlimited.mostBits : this->Expert[1],
+        this->Expert[2] == 0 ? unlimited.precision : this->Expert[2],
+        std::clamp(this->Expert[3], -2000, 2000) }
+    : zfp::StreamMode::of(zfp::parametersOf(mode, parameter, format.type, format.dims));
+  return { format };
+}
+
+vtkSmartPointer<vtkDataObject> vtkZFPReader::ReadOutline(vtkInformation* /*information*/)
+{
+  const vkern::Index3 size = this->ReadHeader().format.size;
+  if (size[0] > VTK_INT_MAX)
+  {
+    throw vkern::InputError("its header claims " + std::to_string(size[0]) +
+      " values on one axis, and an image holds fewer than 2^31");
+  }
+  const auto image = vtkSmartPointer<vtkImageData>::New();
+  vkern::setExtent(image, { {}, size });
+  image->SetOrigin(this->Origin);
+  image->SetSpacing(this->Spacing);
+  return image;
+}
+
+vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
+  const vkern::Box& points, vtkInformation* /*request*/)
+{
+  vtkSmartPointer<vtkDataObject> image = this->ReadOutline(nullptr);
+  const zfp::StreamHeader header = this->ReadHeader();
+  const zfp::StreamFormat& format = header.format;
+  if (const int padded = format.parameters().blockBits; padded > format.mode.fewestBits)
+  {
+    vkern::requireMemory("its expert mode may cut blocks short, so they are padded to",
+      static_cast<double>(vkern::product(zfp::blocksOf(format.size))) * padded / 8,
+      "Code it again without a limit on a block's bits");
+  }
+  zfp::ReadStream parsed;
+  {
+    const zfp::StreamBytes bytes = readStart(this->FileName, INT64_MAX);
+    parsed = zfp::readStream(bytes, header.bits, format, format.size);
+    // Without a header, this is the only sign of wrong settings.
+    if (header.bits == 0 &&
+      std::any_of(bytes.data() + vkern::ceilDiv(parsed.endBit, 8), bytes.data() + bytes.count(),
+        [](std::uint8_t byte) { return byte != 0; }))
+    {
+      throw vkern::InputError("it goes on after its last block. Either Dimensions, DataType or the "
+                              "mode is not that of the stream, or other data follows it");
+    }
+  }
+
+  const vkern::Box box = points.intersection({ {}, format.size });
+  vkern::setExtent(image, box);
+  if (!box.isEmpty())
+  {
+    const auto values = vkern::partOf(parsed.array, {}, box);
+    const auto like =
+      vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vkern::vtkTypeOf(format.type)));
+    like->SetName(this->ArrayName.empty() ? "Values" : this->ArrayName.c_str());
+    image->GetAttributes(vtkDataObject::POINT)
+      ->SetScalars(vkern::newStoredArray(
+        like, { values, compare(*values, *values) }, vkern::usableBackend(this->Backend)));
+  }
+  return image;
+}

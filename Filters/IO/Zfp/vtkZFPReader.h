@@ -1,0 +1,69 @@
+/**
+ * @class vtkZFPReader
+ * @brief Reads a standard zfp stream as a compressed point array of an image.
+ */
+#pragma once
+
+#include "IO/vtkVolumeKernelsReader.h"
+
+#ifndef __VTK_WRAP__
+namespace vkern::zfp
+{
+struct StreamHeader;
+}
+#endif
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkZFPReader : public vtkVolumeKernelsReader
+{
+public:
+  static vtkZFPReader* New();
+  vtkTypeMacro(vtkZFPReader, vtkVolumeKernelsReader);
+
+  ///@{
+  /// What no stream holds.
+  vtkSetStdStringFromCharMacro(ArrayName);
+  vtkSetVector3Macro(Origin, double);
+  vtkSetVector3Macro(Spacing, double);
+  ///@}
+
+  ///@{
+  /// For a stream without a header. Dimensions that it does not have are zero. DataType is a
+  /// vkern::ScalarType, and Mode as in vtkZFPCompress, with 0 for the four Expert settings.
+  vtkSetVector3Macro(Dimensions, int);
+  vtkSetMacro(DataType, int);
+  vtkSetMacro(Mode, int);
+  vtkSetMacro(Rate, double);
+  vtkSetMacro(Tolerance, double);
+  vtkSetMacro(Precision, int);
+  vtkSetVector4Macro(Expert, int);
+  ///@}
+
+  vtkZFPReader(const vtkZFPReader&) = delete;
+  void operator=(const vtkZFPReader&) = delete;
+
+protected:
+  vtkZFPReader() = default;
+  ~vtkZFPReader() override = default;
+
+#ifndef __VTK_WRAP__
+  vtkSmartPointer<vtkDataObject> ReadOutline(vtkInformation* information) override;
+  vtkSmartPointer<vtkDataObject> Read(const vkern::Box& points, vtkInformation* request) override;
+#endif
+
+private:
+#ifndef __VTK_WRAP__
+  /// The file's, or else one of no bits with the properties' settings.
+  vkern::zfp::StreamHeader ReadHeader() const;
+#endif
+
+  std::string ArrayName = "Values";
+  double Origin[3] = { 0, 0, 0 };
+  double Spacing[3] = { 1, 1, 1 };
+  int Dimensions[3] = { 0, 0, 0 };
+  int DataType = 2;
+  int Mode = 1;
+  double Rate = 8;
+  double Tolerance = 1e-3;
+  int Precision = 16;
+  int Expert[4] = { 1, 16658, 64, -1074 };
+};

@@ -1,0 +1,29 @@
+/**
+ * @class vtkZFPWriter
+ * @brief Writes one array as a standard zfp stream.
+ */
+#pragma once
+
+#include "IO/vtkVolumeKernelsWriter.h"
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkZFPWriter : public vtkVolumeKernelsWriter
+{
+public:
+  static vtkZFPWriter* New();
+  vtkTypeMacro(vtkZFPWriter, vtkVolumeKernelsWriter);
+
+  vtkSetMacro(Header, bool);
+  vtkGetMacro(Header, bool);
+
+  vtkZFPWriter(const vtkZFPWriter&) = delete;
+  void operator=(const vtkZFPWriter&) = delete;
+
+protected:
+  vtkZFPWriter() = default;
+  ~vtkZFPWriter() override = default;
+
+  void WriteTo(const std::string& path, vtkDataObject* data) override;
+
+private:
+  bool Header = true;
+};

@@ -1,0 +1,13 @@
+vtk_module_add_module(VolumeKernels::Remoting
+  FORCE_STATIC
+  CLASSES
+    vtkErrorCatcher
+    vtkSIPlainInputProperty
+    vtkVolumeKernelsSeriesReader
+    vtkVolumeKernelsSeriesWriter
+  SOURCES
+    ArrayAccess.cxx
+    Initialize.cxx
+    PlainInputPipeline.cxx
+    PlainInputs.cxx)
+vtk_module_link(VolumeKernels::Remoting PRIVATE VolumeKernels::Core)

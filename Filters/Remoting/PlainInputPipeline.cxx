@@ -1,0 +1,155 @@
+#include "Remoting/PlainInputPipeline.h"
+
+#include "Arrays/LazyValues.h"
+#include "Core/Failure.h"
+#include "Grid/Parallel.h"
+#include "Remoting/PlainInputs.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkCommand.h>
+#include <vtkDataObject.h>
+#include <vtkInformation.h>
+#include <vtkInformationIntegerKey.h>
+#include <vtkInformationVector.h>
+#include <vtkNew.h>
+#include <vtkObjectFactory.h>
+#include <vtkPVCompositeDataPipeline.h>
+#include <vtkWeakPointer.h>
+
+#include <optional>
+
+namespace vkern
+{
+namespace
+{
+
+/// Keeps PlainInputs around the executions of an algorithm that has another executive.
+class vtkPlainInputObserver : public vtkCommand
+{
+public:
+  static void Watch(vtkAlgorithm* consumer)
+  {
+    static auto* const isWatched = new vtkInformationIntegerKey("IS_WATCHED", "VolumeKernels");
+    if (!consumer->GetInformation()->Has(isWatched))
+    {
+      consumer->GetInformation()->Set(isWatched, 1);
+      const auto observer = vtk::TakeSmartPointer(new vtkPlainInputObserver(consumer));
+      consumer->AddObserver(StartEvent, observer);
+      consumer->AddObserver(EndEvent, observer);
+    }
+  }
+
+  /// A consumer that loops over time steps starts only once. Until it ends, this therefore also
+  /// acts whenever one of its producers has made another step.
+  void Execute(vtkObject* caller, unsigned long event, void* /*data*/) override
+  {
+    if (caller == this->Consumer)
+    {
+      this->Stop();
+      if (event == StartEvent)
+      {
+        this->Start();
+      }
+    }
+    if (this->Inputs)
+    {
+      this->Inputs->replaceIn(this->Consumer->GetExecutive()->GetInputInformation());
+    }
+  }
+
+private:
+  explicit vtkPlainInputObserver(vtkAlgorithm* consumer)
+    : Consumer(consumer)
+  {
+  }
+
+  void Start()
+  {
+    this->Inputs.emplace(this->Consumer);
+    for (int port = 0; port < this->Consumer->GetNumberOfInputPorts(); ++port)
+    {
+      for (int index = 0; index < this->Consumer->GetNumberOfInputConnections(port); ++index)
+      {
+        if (vtkAlgorithm* producer = this->Consumer->GetInputAlgorithm(port, index))
+        {
+          this->Producers.emplace_back(producer)->AddObserver(EndEvent, this);
+        }
+      }
+    }
+  }
+
+  void Stop()
+  {
+    for (const vtkSmartPointer<vtkAlgorithm>& producer : this->Producers)
+    {
+      producer->RemoveObserver(this);
+    }
+    this->Producers.clear();
+    this->Inputs.reset();
+  }
+
+  vtkWeakPointer<vtkAlgorithm> Consumer;
+  std::vector<vtkSmartPointer<vtkAlgorithm>> Producers;
+  std::optional<PlainInputs> Inputs;
+};
+
+class vtkPlainInputPipeline : public vtkPVCompositeDataPipeline
+{
+public:
+  vtkTypeMacro(vtkPlainInputPipeline, vtkPVCompositeDataPipeline);
+  static vtkPlainInputPipeline* New() { VTK_STANDARD_NEW_BODY(vtkPlainInputPipeline); }
+
+  int CallAlgorithm(vtkInformation* request, int direction, vtkInformationVector** inputs,
+    vtkInformationVector* outputs) override
+  {
+    if (!request->Has(REQUEST_DATA()))
+    {
+      return this->Superclass::CallAlgorithm(request, direction, inputs, outputs);
+    }
+    const Index failuresBefore = LazyValues::failureCount();
+    PlainInputs plain(this->Algorithm);
+    // Other ranks may be waiting for this one, which therefore runs on its empty input.
+    const bool isAlone = !allRanks().areSeveral();
+    const bool runs = plain.replaceIn(inputs) || !isAlone;
+    if (runs && this->Algorithm->IsA("vtkPVExtractHistogram2D"))
+    {
+      // It takes bare pointers to its arrays during this earlier request, and would read arrays
+      // that the next time step has freed.
+      vtkNew<vtkInformation> earlier;
+      earlier->Set(REQUEST_INFORMATION());
+      this->Algorithm->ProcessRequest(earlier, inputs, outputs);
+    }
+    const bool succeeded =
+      runs && this->Superclass::CallAlgorithm(request, direction, inputs, outputs);
+    if (LazyValues::failureCount() == failuresBefore)
+    {
+      return succeeded;
+    }
+    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port)
+    {
+      if (vtkDataObject* output = vtkDataObject::GetData(outputs, port))
+      {
+        output->Initialize(); // It was made from values that could not be read.
+      }
+    }
+    // An algorithm that is marked runs again, which one rank must not do without the others.
+    return isAlone ? markAsFailed(this->Algorithm, request) : succeeded;
+  }
+};
+
+} // namespace
+
+void installPlainInputPipeline()
+{
+  vtkAlgorithm::SetDefaultExecutivePrototype(vtkNew<vtkPlainInputPipeline>());
+}
+
+void keepInputsPlain(vtkAlgorithm* algorithm)
+{
+  if (!vtkPlainInputPipeline::SafeDownCast(algorithm->GetExecutive()))
+  {
+    vtkPlainInputObserver::Watch(algorithm);
+  }
+}
+
+} // namespace vkern

@@ -1,0 +1,68 @@
+/**
+ * @class vtkVolumeKernelsSeriesReader
+ * @brief Shows files as time steps, through one of this plugin's readers. Each file that can be
+ * read is a step, whatever the other files hold.
+ *
+ * vtkFileSeriesReader takes the type, the extent and the kind of time from the first file, even if
+ * that is damaged, and it hides a file that has no time or the time of another.
+ */
+#pragma once
+
+#include "VolumeKernelsRemotingModule.h"
+
+#include <vtkFileSeriesReader.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+class vtkVolumeKernelsReader;
+
+class VOLUMEKERNELSREMOTING_EXPORT vtkVolumeKernelsSeriesReader : public vtkFileSeriesReader
+{
+public:
+  static vtkVolumeKernelsSeriesReader* New();
+  vtkTypeMacro(vtkVolumeKernelsSeriesReader, vtkFileSeriesReader);
+
+  vtkVolumeKernelsSeriesReader(const vtkVolumeKernelsSeriesReader&) = delete;
+  void operator=(const vtkVolumeKernelsSeriesReader&) = delete;
+
+protected:
+  vtkVolumeKernelsSeriesReader() = default;
+  ~vtkVolumeKernelsSeriesReader() override = default;
+
+  int ProcessRequest(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  int RequestInformation(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  int RequestUpdateExtent(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  int RequestData(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  int ReadMetaDataFile(
+    const char* name, vtkStringArray* files, std::vector<double>& times, int mostFiles) override;
+
+private:
+#ifndef __VTK_WRAP__
+  struct Outline
+  {
+    std::string Problem; // empty if the file opens
+    std::optional<double> Time;
+  };
+  using Steps = std::map<double, int>; // the file of each time
+
+  Outline Open(int file);
+  void FindSteps();
+
+  /// Returns none unless each file that opens has a time of its own.
+  Steps StepsOfStoredTimes();
+
+  /// The last step that does not come after the time that is asked for, or else the first.
+  Steps::const_iterator StepFor(vtkInformation* request) const;
+
+  Steps FileAt;                    // empty for one file without a time
+  int Model = 0;                   // the first file that opens, which gives the type and extent
+  std::vector<double> ListedTimes; // those of a .series file
+#endif
+};

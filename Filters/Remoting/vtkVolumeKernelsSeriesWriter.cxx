@@ -1,0 +1,37 @@
+#include "Remoting/vtkVolumeKernelsSeriesWriter.h"
+
+#include "Grid/Blanking.h"
+#include "IO/vtkVolumeKernelsWriter.h"
+
+#include <vtkDataArraySelection.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPassSelectedArrays.h>
+
+vtkStandardNewMacro(vtkVolumeKernelsSeriesWriter);
+
+int vtkVolumeKernelsSeriesWriter::Write()
+{
+  // ParaView puts this filter in front of a writer, for ChooseArraysToWrite.
+  if (auto* choice = vtkPassSelectedArrays::SafeDownCast(
+        this->GetNumberOfInputConnections(0) > 0 ? this->GetInputAlgorithm() : nullptr))
+  {
+    choice->GetPointDataArraySelection()->EnableArray(vkern::kValidPointMask);
+    choice->GetPointDataArraySelection()->EnableArray(vtkDataSetAttributes::GhostArrayName());
+    choice->GetCellDataArraySelection()->EnableArray(vtkDataSetAttributes::GhostArrayName());
+  }
+  return this->Superclass::Write();
+}
+
+int vtkVolumeKernelsSeriesWriter::RequestData(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  // The writer is given a copy of the data, without the pipeline's mark.
+  if (auto* writer = vtkVolumeKernelsWriter::SafeDownCast(this->GetWriter()))
+  {
+    writer->SetInputHasFailed(inputs[0]->GetInformationObject(0)->Get(ABORTED()) != 0);
+  }
+  return this->Superclass::RequestData(request, inputs, outputs);
+}

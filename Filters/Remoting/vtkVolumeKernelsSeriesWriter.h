@@ -1,0 +1,30 @@
+/**
+ * @class vtkVolumeKernelsSeriesWriter
+ * @brief Runs one of this plugin's writers for each time step. A step that has failed upstream gets
+ * an error and no file, and the other steps are written.
+ */
+#pragma once
+
+#include "VolumeKernelsRemotingModule.h"
+
+#include <vtkFileSeriesWriter.h>
+
+class VOLUMEKERNELSREMOTING_EXPORT vtkVolumeKernelsSeriesWriter : public vtkFileSeriesWriter
+{
+public:
+  static vtkVolumeKernelsSeriesWriter* New();
+  vtkTypeMacro(vtkVolumeKernelsSeriesWriter, vtkFileSeriesWriter);
+
+  /// Whichever arrays are chosen, those that tell blanking and ghosts are written with them.
+  int Write();
+
+  vtkVolumeKernelsSeriesWriter(const vtkVolumeKernelsSeriesWriter&) = delete;
+  void operator=(const vtkVolumeKernelsSeriesWriter&) = delete;
+
+protected:
+  vtkVolumeKernelsSeriesWriter() = default;
+  ~vtkVolumeKernelsSeriesWriter() override = default;
+
+  int RequestData(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+};

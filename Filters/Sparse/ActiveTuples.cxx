@@ -1,0 +1,140 @@
+#include "Sparse/ActiveTuples.h"
+
+#include "Arrays/ArraySource.h"
+#include "Arrays/PlainArray.h"
+#include "SparseData/SparseVolume.h"
+#include "source/Pieces.h"
+#include "sparse/Sparsify.h"
+
+#include <vtkDataSetAttributes.h>
+
+namespace vkern
+{
+namespace
+{
+
+using Parts = std::vector<ActiveVoxels>;
+using Arrays = std::vector<vtkAbstractArray*>;
+
+/// For bits, strings and variants.
+vtkSmartPointer<vtkAbstractArray> joinedTuples(const Parts& parts, const Arrays& arrays)
+{
+  const std::vector<Index> starts = startsOf(parts);
+  const auto joined = vtk::TakeSmartPointer(arrays.front()->NewInstance());
+  joined->SetNumberOfComponents(arrays.front()->GetNumberOfComponents());
+  joined->SetNumberOfTuples(starts.back());
+  for (std::size_t part = 0; part < parts.size(); ++part)
+  {
+    const sparse::TopologyView active = parts[part].map.topology.view();
+    const Box& domain = active.layout.domain;
+    for (Index block = 0; block < active.blocks; ++block)
+    {
+      active.forEachVoxel(block,
+        [&](const Index3& voxel, Index place)
+        {
+          joined->SetTuple(
+            starts[part] + place, flatten(minus(voxel, domain.origin), domain.size), arrays[part]);
+        });
+    }
+  }
+  copyLabels(arrays.front(), joined);
+  return joined;
+}
+
+sparse::Channel channelOf(vtkDataArray* array, const sparse::BlockMap& map, Backend backend)
+{
+  if (const sparse::Channel* known = array->GetName() ? map.find(array->GetName()) : nullptr)
+  {
+    return *known;
+  }
+  const auto dense = sourceOf(array, map.topology.layout.domain.size);
+  return gather(
+    map.topology, *dense, { "", dense->shape().type, dense->shape().components }, backend);
+}
+
+vtkSmartPointer<vtkAbstractArray> joinedNumbers(
+  const Parts& parts, const Arrays& arrays, Backend backend)
+{
+  std::vector<sparse::Channel> channels;
+  Sources rows;
+  for (std::size_t part = 0; part < parts.size(); ++part)
+  {
+    channels.push_back(
+      channelOf(vtkDataArray::SafeDownCast(arrays[part]), parts[part].map, backend));
+    rows.push_back(std::make_shared<PlainSource>(channels.back().views()));
+  }
+  const std::vector<Index> starts = startsOf(parts);
+  const Shape shape = channels.front().format.shapeOf(starts.back());
+  Buffer memory = allocate(shape.bytes());
+  const PlainSource all(interleaved(memory.get(), shape));
+  forEachPiece(workloadsOf(rows),
+    [&](std::size_t part)
+    {
+      const Box place = sparse::Span{ starts[part], starts[part + 1] }.box();
+      rows[part]->expand({ {}, place.size }, crop(all.views(), place), Backend::Cpu);
+    });
+  const auto joined = newPlainArray(
+    vtkDataArray::SafeDownCast(arrays.front()), shape, std::move(memory), compare(all, all));
+  noteSparseForm(joined, nullptr);
+  return joined;
+}
+
+Arrays arraysOf(vtkDataSet* grid, bool ofCells)
+{
+  vtkDataSetAttributes* attributes = attributesOf(grid, ofCells);
+  Arrays arrays;
+  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  {
+    if (vtkAbstractArray* array = attributes->GetAbstractArray(index);
+      array != attributes->GetGhostArray())
+    {
+      requireLength(array, sizeOf(grid, ofCells), ofCells);
+      arrays.push_back(array);
+    }
+  }
+  return arrays;
+}
+
+} // namespace
+
+std::vector<Index> startsOf(const Parts& parts)
+{
+  std::vector<Index> starts{ 0 };
+  for (const ActiveVoxels& part : parts)
+  {
+    starts.push_back(starts.back() + part.map.topology.voxels);
+  }
+  return starts;
+}
+
+void addActiveTuples(const Parts& parts, bool ofCells, Backend backend, vtkDataSetAttributes* to)
+{
+  std::vector<Arrays> ofParts(parts.size());
+  std::transform(parts.begin(), parts.end(), ofParts.begin(),
+    [&](const ActiveVoxels& part) { return arraysOf(part.grid, ofCells); });
+  for (std::size_t index = 0; index < ofParts.front().size(); ++index)
+  {
+    vtkAbstractArray* model = ofParts.front()[index];
+    Arrays arrays;
+    for (std::size_t part = 0; part < parts.size(); ++part)
+    {
+      // Those without a name pair up by their places.
+      vtkAbstractArray* array = model->GetName()
+        ? attributesOf(parts[part].grid, ofCells)->GetAbstractArray(model->GetName())
+        : index < ofParts[part].size() ? ofParts[part][index]
+                                       : nullptr;
+      if (isLike(array, model) && !array->GetName() == !model->GetName())
+      {
+        arrays.push_back(array);
+      }
+    }
+    if (arrays.size() == parts.size())
+    {
+      addInRolesOf(model, attributesOf(parts.front().grid, ofCells),
+        holdsNumbers(model) ? joinedNumbers(parts, arrays, backend) : joinedTuples(parts, arrays),
+        to);
+    }
+  }
+}
+
+} // namespace vkern

@@ -1,0 +1,242 @@
+#include "Sparse/vtkPointsToSparseBlocks.h"
+
+#include "Arrays/ArraySelection.h"
+#include "Arrays/MissingValues.h"
+#include "Arrays/ResultGaps.h"
+#include "Arrays/Table.h"
+#include "Sparse/PointCloud.h"
+#include "Sparse/SparseProperties.h"
+#include "SparseData/BlockMesh.h"
+#include "SparseData/SparseVolume.h"
+#include "core/Overlaps.h"
+#include "sparse/ChannelValues.h"
+#include "sparse/PointRouting.h"
+
+#include <vtkCellData.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkObjectFactory.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <cmath>
+
+using namespace vkern;
+
+namespace
+{
+
+constexpr const char* kCount = "Count";
+
+/// Only floats can say that a voxel is missing, so integers that are not summed become doubles.
+sparse::Format binnedFormatOf(sparse::Format format, sparse::Operation operation)
+{
+  const bool sums = operation == sparse::Operation::Sum;
+  format.name = format.name == kCount ? "InputCount" : format.name;
+  format.type =
+    sums || isFloating(format.type) ? resultTypeOf(format.type, operation) : ScalarType::Float64;
+  format.background = sparse::tupleOf(sums ? 0 : NAN, format.type, format.components);
+  return format;
+}
+
+sparse::Points pointsOf(const sparse::Channel& positions,
+  const sparse::Storage<std::uint8_t>& isLeftOut, double voxelSize)
+{
+  return { positions.views(), { voxelSize, voxelSize, voxelSize },
+    { isLeftOut.count() > 0 ? isLeftOut.data() : nullptr, UINT8_MAX }, true };
+}
+
+/// On each axis the voxels of the bounds, or those of the points where there are none.
+Box domainFor(const sparse::Points& points, const double bounds[6], const Ranks& ranks)
+{
+  std::optional<Box> ofPoints;
+  Box domain;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    double ends[] = { bounds[2 * axis], bounds[2 * axis + 1] };
+    const bool isFree = ends[0] == 0 && ends[1] == -1;
+    if (!isFree && !(ends[0] <= ends[1] && std::isfinite(ends[0]) && std::isfinite(ends[1])))
+    {
+      throw InputError(
+        "Bounds must be a lower and an upper finite number for each axis, or 0 and -1.");
+    }
+    const View end = interleaved(ends, { ScalarType::Float64, { 2, 1, 1 } }).front();
+    ofPoints = isFree && !ofPoints ? boundsOf(ranks.allGather(domainOf(points))) : ofPoints;
+    const Box box = isFree ? *ofPoints : sparse::domainOf({ { end, end, end }, points.voxelSize });
+    domain.origin[axis] = box.origin[axis];
+    domain.size[axis] = box.size[axis];
+  }
+  return domain;
+}
+
+sparse::BlockMap binIn(Space space, const PointCloud& cloud, double voxelSize,
+  sparse::Operation operation, const sparse::BlockLayout& layout)
+{
+  const sparse::Channel positions{ cloud.positions.format, cloud.positions.values.in(space) };
+  const sparse::Storage<std::uint8_t> isLeftOut = cloud.isLeftOut.in(space);
+  std::vector<sparse::Channel> arrays = cloud.arrays;
+  std::vector<sparse::Attribute> attributes;
+  for (sparse::Channel& array : arrays)
+  {
+    array.values = array.values.in(space);
+    attributes.push_back({ array.views(), binnedFormatOf(array.format, operation) });
+  }
+  return bin(pointsOf(positions, isLeftOut, voxelSize), attributes, operation, layout, kCount)
+    .in(Space::Host);
+}
+
+/// Returns the fill values of the binned arrays. A voxel whose points are all missing keeps the
+/// last one's value, which the sum or mean of another voxel may equal. Collective.
+FillsByName markMissingVoxels(const sparse::BlockMap& map, const PointCloud& cloud,
+  sparse::Operation operation, const std::function<sparse::BlockMap()>& binMinima,
+  const Ranks& ranks)
+{
+  const bool sums = operation == sparse::Operation::Sum;
+  FillsByName found;
+  std::optional<sparse::BlockMap> minima;
+  for (const sparse::Channel& array : cloud.arrays)
+  {
+    const std::string name = binnedFormatOf(array.format, operation).name;
+    Fills& fills = found[name] = array.format.fills;
+    if (fills.empty() || (!sums && operation != sparse::Operation::Mean))
+    {
+      continue;
+    }
+    const sparse::Channel& binned = *map.find(name);
+    const auto flags = sparse::Channel::allocate(
+      { "", ScalarType::UInt8, binned.format.components }, Space::Host, map.topology.voxels);
+    const Components isGap = flags.views();
+    const auto findFillsIn = [&](const Components& values)
+    {
+      bool hasAny = false;
+      for (std::size_t component = 0; component < values.size(); ++component)
+      {
+        hasAny |= findFills(values[component], fills, isGap[component]);
+      }
+      return hasAny;
+    };
+    if (findFillsIn(binned.views()))
+    {
+      // A minimum is one of its voxel's values, so it is a fill value only if all of them are.
+      minima = minima ? minima : binMinima();
+      findFillsIn(minima->find(name)->views());
+    }
+    const bool isBackground = sums && std::count(fills.begin(), fills.end(), 0) > 0;
+    fills = markGapsApart(binned.views(), isGap, binned.format.type, fills, ranks, isBackground);
+  }
+  return found;
+}
+
+} // namespace
+
+vtkStandardNewMacro(vtkPointsToSparseBlocks);
+
+vtkPointsToSparseBlocks::vtkPointsToSparseBlocks()
+  : PointArrays{ kAllArrays }
+{
+  this->Boxes = BoxesAre::Mesh;
+}
+
+void vtkPointsToSparseBlocks::AddPointArray(const char* name)
+{
+  this->PointArrays.emplace_back(name ? name : "");
+  this->Modified();
+}
+
+void vtkPointsToSparseBlocks::ClearPointArrays()
+{
+  this->PointArrays.clear();
+  this->Modified();
+}
+
+int vtkPointsToSparseBlocks::FillOutputPortInformation(int /*port*/, vtkInformation* information)
+{
+  information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkUnstructuredGrid");
+  return 1;
+}
+
+void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  const Ranks ranks = this->GetRanks();
+  const sparse::Operation operation = operationOf(this->Operation);
+  const vkern::Backend backend = this->GetUsableBackend();
+  const vkern::Progress progress = this->GetProgressReporter();
+  if (!(this->VoxelSize > 0 && std::isfinite(this->VoxelSize)))
+  {
+    throw InputError(
+      "VoxelSize is " + toText(this->VoxelSize) + ", but must be a finite number above 0.");
+  }
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  if (!input->IsA("vtkDataSet") && !input->IsA("vtkCompositeDataSet"))
+  {
+    throw InputError(std::string("The input is a ") + input->GetClassName() +
+      ", which has no points. Apply Table To Points first.");
+  }
+  const bool needsOrder = ranks.areSeveral() && operation == sparse::Operation::Last;
+  PointCloud cloud = pointCloudOf(input, this->PointArrays, needsOrder, ranks);
+  Box domain =
+    domainFor(pointsOf(cloud.positions, cloud.isLeftOut, this->VoxelSize), this->Bounds, ranks);
+  requireDomain(domain, "Make VoxelSize larger, or narrow the Bounds.");
+  std::vector<sparse::Channel*> rows{ &cloud.positions };
+  for (sparse::Channel& array : cloud.arrays)
+  {
+    rows.push_back(&array);
+    const Blanks leftOut = pointsOf(cloud.positions, cloud.isLeftOut, this->VoxelSize).blanks;
+    array.format.fills =
+      this->GetMissingValues().find(array.format.name, cloud.carriedFills[array.format.name],
+        { searchable(std::make_shared<PlainSource>(array.views()), leftOut) },
+        array.format.shapeOf(0), ranks);
+  }
+  if (ranks.areSeveral() && !domain.isEmpty())
+  {
+    const bool hasOrder = needsOrder && cloud.order.format.type == ScalarType::Int64;
+    rows.insert(rows.end(), hasOrder ? 1 : 0, &cloud.order);
+    domain = routePoints(pointsOf(cloud.positions, cloud.isLeftOut, this->VoxelSize),
+      { domain, this->BlockSize }, rows, hasOrder, ranks);
+    cloud.isLeftOut = {};
+  }
+  const sparse::BlockLayout layout(domain, this->BlockSize);
+  Index bytes = 0;
+  for (const sparse::Channel* row : rows)
+  {
+    bytes += row->values.bytes();
+  }
+  const auto binAll = [&]
+  {
+    sparse::BlockMap binned;
+    sparse::runInSpace(backend, { bytes, sparse::kBinnedBytesPerCoreSecond },
+      partOf(progress, 1, 2, 4),
+      [&](Space space) { binned = binIn(space, cloud, this->VoxelSize, operation, layout); });
+    return binned;
+  };
+  const sparse::BlockMap map = operation == sparse::Operation::Sum
+    ? sumWithoutOverflow(cloud.arrays, binAll, ranks)
+    : binAll();
+  const FillsByName fills = markMissingVoxels(
+    map, cloud, operation, [&]
+    { return binIn(Space::Host, cloud, this->VoxelSize, sparse::Operation::Min, layout); }, ranks);
+  vtkNew<vtkDataSetAttributes> originals;
+  for (vtkDataArray* original : std::exchange(cloud, {}).originals)
+  {
+    if (original->GetName() != std::string(kCount))
+    {
+      originals->AddArray(original);
+    }
+  }
+
+  if (!progress(0.75))
+  {
+    throw Aborted();
+  }
+  vtkNew<vtkImageData> image;
+  image->SetSpacing(this->VoxelSize, this->VoxelSize, this->VoxelSize);
+  image->GetFieldData()->ShallowCopy(input->GetFieldData());
+  if (!domain.isEmpty())
+  {
+    image->SetExtent(domain.origin[0], domain.end(0), domain.origin[1], domain.end(1),
+      domain.origin[2], domain.end(2));
+    addChannels(map, image->GetCellData(), originals, backend);
+    setFillValues(image->GetCellData(), fills);
+    image->GetCellData()->SetActiveScalars(kCount);
+  }
+  fillBoxes(image, vtkUnstructuredGrid::GetData(outputs), backend, ranks);
+}

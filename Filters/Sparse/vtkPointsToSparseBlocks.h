@@ -1,0 +1,66 @@
+/**
+ * @class vtkPointsToSparseBlocks
+ * @brief Bins the points of any dataset into a sparse grid, which it gives as boxes.
+ *
+ * The voxels are the cells of an image whose origin is the world's.
+ */
+#pragma once
+
+#include "Core/vtkVolumeKernelsFilter.h"
+
+#include <string>
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkPointsToSparseBlocks : public vtkVolumeKernelsFilter
+{
+public:
+  static vtkPointsToSparseBlocks* New();
+  vtkTypeMacro(vtkPointsToSparseBlocks, vtkVolumeKernelsFilter);
+
+  ///@{
+  /// The arrays to bin. The list starts with "(all)", which stands for every numeric array.
+  void AddPointArray(const char* name);
+  void ClearPointArrays();
+  ///@}
+
+  ///@{
+  /// A voxel's side.
+  vtkSetMacro(VoxelSize, double);
+  vtkGetMacro(VoxelSize, double);
+  ///@}
+
+  ///@{
+  /// The grid reaches from the voxel of the lower bound to that of the upper, and points outside it
+  /// are left out. The default on each axis, (0, -1), takes the points' own bounds.
+  vtkSetVector6Macro(Bounds, double);
+  vtkGetVector6Macro(Bounds, double);
+  ///@}
+
+  ///@{
+  /// The voxels on a block's side: 4, 8 or 16.
+  vtkSetMacro(BlockSize, int);
+  vtkGetMacro(BlockSize, int);
+  ///@}
+
+  ///@{
+  /// How the points of a voxel merge: 0 for Sum, 1 for Mean, 2 for Min, 3 for Max, 4 for Last.
+  vtkSetMacro(Operation, int);
+  vtkGetMacro(Operation, int);
+  ///@}
+
+  vtkPointsToSparseBlocks(const vtkPointsToSparseBlocks&) = delete;
+  void operator=(const vtkPointsToSparseBlocks&) = delete;
+
+protected:
+  vtkPointsToSparseBlocks();
+  ~vtkPointsToSparseBlocks() override = default;
+
+  int FillOutputPortInformation(int port, vtkInformation* information) override;
+  void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+
+private:
+  std::vector<std::string> PointArrays;
+  double VoxelSize = 1;
+  double Bounds[6] = { 0, -1, 0, -1, 0, -1 };
+  int BlockSize = 8;
+  int Operation = 0;
+};

@@ -1,0 +1,28 @@
+/**
+ * @class vtkPointsToSparseBlocksEstimate
+ * @brief Tabulates what vtkPointsToSparseBlocks would keep at each block size, with the same
+ * properties.
+ */
+#pragma once
+
+#include "Sparse/vtkPointsToSparseBlocks.h"
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkPointsToSparseBlocksEstimate : public vtkPointsToSparseBlocks
+{
+public:
+  static vtkPointsToSparseBlocksEstimate* New();
+  vtkTypeMacro(vtkPointsToSparseBlocksEstimate, vtkPointsToSparseBlocks);
+
+  /// Has no effect: the blocks of every size follow from the smallest.
+  void SetBlockSize(int /*size*/) override {}
+
+  vtkPointsToSparseBlocksEstimate(const vtkPointsToSparseBlocksEstimate&) = delete;
+  void operator=(const vtkPointsToSparseBlocksEstimate&) = delete;
+
+protected:
+  vtkPointsToSparseBlocksEstimate();
+  ~vtkPointsToSparseBlocksEstimate() override = default;
+
+  int FillOutputPortInformation(int port, vtkInformation* information) override;
+  void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+};

@@ -1,0 +1,82 @@
+/**
+ * @class vtkToSparseBlocks
+ * @brief Keeps only the blocks of a volume that have active voxels.
+ *
+ * Port 0 is the input with sparse arrays. Port 1 is the same grid as boxes.
+ */
+#pragma once
+
+#include "Core/vtkManyArraysFilter.h"
+
+#ifndef __VTK_WRAP__
+namespace vkern::sparse
+{
+struct BlockMap;
+}
+#endif
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkToSparseBlocks : public vtkManyArraysFilter
+{
+public:
+  static vtkToSparseBlocks* New();
+  vtkTypeMacro(vtkToSparseBlocks, vtkManyArraysFilter);
+
+  ///@{
+  /// The voxels on a block's side: 4, 8 or 16.
+  vtkSetMacro(BlockSize, int);
+  vtkGetMacro(BlockSize, int);
+  ///@}
+
+  ///@{
+  /// Whether each array's background is its most common value, or with a Range a missing value, and
+  /// else what it is.
+  vtkSetMacro(AutoBackground, bool);
+  vtkGetMacro(AutoBackground, bool);
+  vtkSetMacro(Background, double);
+  vtkGetMacro(Background, double);
+  ///@}
+
+  ///@{
+  /// 0 activates the voxels that are further than Tolerance from the background. 1 activates those
+  /// where the array to process lies in Range.
+  vtkSetMacro(Criterion, int);
+  vtkGetMacro(Criterion, int);
+  vtkSetMacro(Tolerance, double);
+  vtkGetMacro(Tolerance, double);
+  vtkSetVector2Macro(Range, double);
+  vtkGetVector2Macro(Range, double);
+  ///@}
+
+  ///@{
+  /// How many layers of voxels around the active ones become active too.
+  vtkSetMacro(Dilate, int);
+  vtkGetMacro(Dilate, int);
+  ///@}
+
+  vtkToSparseBlocks(const vtkToSparseBlocks&) = delete;
+  void operator=(const vtkToSparseBlocks&) = delete;
+
+protected:
+  vtkToSparseBlocks();
+  ~vtkToSparseBlocks() override = default;
+
+  int FillOutputPortInformation(int port, vtkInformation* information) override;
+  void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+
+#ifndef __VTK_WRAP__
+  /// The voxels that Execute() would keep, for the points and the cells of each grid here. The
+  /// channels have their formats and no values. No array is changed.
+  std::vector<vkern::sparse::BlockMap> FindActiveVoxels(vkern::Job& job, vtkDataObject* volume);
+#endif
+
+private:
+  void CheckProperties() const;
+
+  int BlockSize = 8;
+  bool AutoBackground = true;
+  double Background = 0;
+  int Criterion = 0;
+  double Tolerance = 0;
+  double Range[2] = { 0, 1 };
+  int Dilate = 0;
+};

@@ -1,0 +1,28 @@
+/**
+ * @class vtkToSparseBlocksEstimate
+ * @brief Tabulates what vtkToSparseBlocks would keep at each block size, with the same properties.
+ */
+#pragma once
+
+#include "Sparse/vtkToSparseBlocks.h"
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkToSparseBlocksEstimate : public vtkToSparseBlocks
+{
+public:
+  static vtkToSparseBlocksEstimate* New();
+  vtkTypeMacro(vtkToSparseBlocksEstimate, vtkToSparseBlocks);
+
+  /// Has no effect: the blocks of every size follow from the smallest.
+  void SetBlockSize(int /*size*/) override {}
+
+  vtkToSparseBlocksEstimate(const vtkToSparseBlocksEstimate&) = delete;
+  void operator=(const vtkToSparseBlocksEstimate&) = delete;
+
+protected:
+  vtkToSparseBlocksEstimate();
+  ~vtkToSparseBlocksEstimate() override = default;
+
+  int FillOutputPortInformation(int port, vtkInformation* information) override;
+  void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+};

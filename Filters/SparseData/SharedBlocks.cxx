@@ -1,0 +1,158 @@
+#include "SparseData/SharedBlocks.h"
+
+#include "core/Overlaps.h"
+#include "source/Exchange.h"
+
+#include <set>
+
+namespace vkern
+{
+namespace
+{
+
+/// What a part or a rank has of one block.
+struct Share
+{
+  Index3 corner{};
+  int count = 0;
+  std::vector<Interval> ranges{};
+
+  auto fields() { return std::tie(corner, count, ranges); }
+};
+
+/// One block among the figures of its run.
+struct Entry
+{
+  Box voxels;
+  BlockFigures* figures;
+  Index place;
+
+  Share share() const
+  {
+    Share own{ voxels.origin, figures->counts[place] };
+    for (const std::vector<Interval>& ranges : figures->ranges)
+    {
+      own.ranges.push_back(ranges[place]);
+    }
+    return own;
+  }
+
+  void include(const Share& other) const
+  {
+    figures->counts[place] += other.count;
+    for (std::size_t channel = 0; channel < other.ranges.size(); ++channel)
+    {
+      figures->ranges[channel][place].include(other.ranges[channel]);
+    }
+  }
+
+  void giveUp() const { figures->counts[place] = 0; }
+};
+
+/// By their first voxels.
+using Entries = std::map<Index3, Entry>;
+
+/// Gives the blocks that reach beyond their parts, each once.
+Entries joinHere(std::vector<BoxPart>& parts)
+{
+  std::vector<std::pair<const BoxPart*, BlockRun*>> runs;
+  for (BoxPart& part : parts)
+  {
+    for (BlockRun& run : part.runs)
+    {
+      runs.emplace_back(&part, &run);
+    }
+  }
+  std::vector<std::vector<Entry>> ofRuns(runs.size());
+  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {},
+    [&](Index tile, Stage& stage)
+    {
+      const auto [part, run] = runs[tile];
+      BlockFigures& figures = run->joined.emplace(part->figuresOf(run->blocks, stage));
+      for (Index place = 0; place < run->blocks.count(); ++place)
+      {
+        const Box voxels = part->boxOf(run->blocks.first + place);
+        if (std::none_of(part->owned.begin(), part->owned.end(),
+              [&](const Box& box) { return box.contains(voxels); }))
+        {
+          ofRuns[tile].push_back({ voxels, &figures, place });
+        }
+      }
+    });
+  Entries drawn;
+  for (const std::vector<Entry>& entries : ofRuns)
+  {
+    for (const Entry& entry : entries)
+    {
+      if (const auto [first, isNew] = drawn.try_emplace(entry.voxels.origin, entry); !isNew)
+      {
+        first->second.include(entry.share());
+        entry.giveUp();
+      }
+    }
+  }
+  return drawn;
+}
+
+/// For each other rank, the shares of the blocks that reach into its pieces.
+std::vector<Message> messagesOf(const Entries& drawn, const BlockOwnership& ownership)
+{
+  std::vector<Entry> entries(drawn.size());
+  std::transform(
+    drawn.begin(), drawn.end(), entries.begin(), [](const auto& named) { return named.second; });
+  std::vector<std::set<std::size_t>> reaching(ownership.ranks.count());
+  for (const auto& [entry, piece] :
+    overlapsBetween(boxesOf(entries, &Entry::voxels), boxesOf(ownership.pieces, &OwnedPiece::real)))
+  {
+    if (const int rank = rankOf(ownership.pieces[piece].grid); rank != kHere)
+    {
+      reaching[rank].insert(entry);
+    }
+  }
+  std::vector<Message> toEach(reaching.size());
+  for (std::size_t rank = 0; rank < reaching.size(); ++rank)
+  {
+    std::vector<Share> shares;
+    for (const std::size_t entry : reaching[rank])
+    {
+      shares.push_back(entries[entry].share());
+    }
+    if (!shares.empty())
+    {
+      toEach[rank].put(shares);
+    }
+  }
+  return toEach;
+}
+
+} // namespace
+
+void joinSharedBlocks(std::vector<BoxPart>& parts, const BlockOwnership& ownership)
+{
+  Entries drawn = joinHere(parts);
+  const Ranks& ranks = ownership.ranks;
+  if (!ranks.areSeveral())
+  {
+    return;
+  }
+  std::vector<Message> fromEach = ranks.exchange(messagesOf(drawn, ownership));
+  for (int rank = 0; rank < ranks.count(); ++rank)
+  {
+    using Shares = std::vector<Share>;
+    for (const Share& share : fromEach[rank].size() > 0 ? fromEach[rank].take<Shares>() : Shares())
+    {
+      const auto own = drawn.find(share.corner);
+      if (own != drawn.end() && rank < ranks.own())
+      {
+        own->second.giveUp();
+        drawn.erase(own);
+      }
+      else if (own != drawn.end())
+      {
+        own->second.include(share);
+      }
+    }
+  }
+}
+
+} // namespace vkern

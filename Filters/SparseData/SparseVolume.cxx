@@ -1,0 +1,364 @@
+#include "SparseData/SparseVolume.h"
+
+#include "Arrays/ArraySource.h"
+#include "Arrays/MemoryLimit.h"
+#include "Arrays/MissingValues.h"
+#include "Arrays/PlainArray.h"
+#include "Arrays/StockLimits.h"
+#include "Arrays/vtkOnDemandArray.h"
+#include "core/Error.h"
+#include "core/Overlaps.h"
+#include "source/Pieces.h"
+#include "sparse/MapOperations.h"
+#include "sparse/Sparsify.h"
+
+#include <vtkDataSet.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkInformationObjectBaseKey.h>
+#include <vtkObjectFactory.h>
+
+#include <map>
+#include <mutex>
+#include <set>
+#include <utility>
+
+namespace vkern
+{
+namespace
+{
+
+/// Stays in an array's information after its values are expanded, and goes on to its plain views.
+/// It is weak because VTK also copies it to whatever is derived from the array.
+class vtkSparseFormNote : public vtkObject
+{
+public:
+  static vtkSparseFormNote* New() { VTK_STANDARD_NEW_BODY(vtkSparseFormNote); }
+
+  static vtkInformationObjectBaseKey* Key()
+  {
+    static auto* const key = new vtkInformationObjectBaseKey("SPARSE_FORM", "VolumeKernels");
+    return key;
+  }
+
+  std::weak_ptr<const sparse::SparseArray> Form;
+};
+
+SparseForm notedFormOf(vtkDataArray* array)
+{
+  const auto* note = array && array->HasInformation()
+    ? dynamic_cast<vtkSparseFormNote*>(array->GetInformation()->Get(vtkSparseFormNote::Key()))
+    : nullptr;
+  return note ? note->Form.lock() : nullptr;
+}
+
+/// Calls `visit` with each array that is still nothing but its sparse form.
+template <class Visit>
+void forEachSparseArray(const std::vector<vtkDataSet*>& grids, Visit visit)
+{
+  for (vtkDataSet* grid : grids)
+  {
+    for (vtkDataSetAttributes* attributes : { attributesOf(grid, false), attributesOf(grid, true) })
+    {
+      for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+      {
+        vtkDataArray* array = attributes->GetArray(index);
+        const StoredForm stored = storedFormOf(array).value_or(StoredForm());
+        if (const auto form = std::dynamic_pointer_cast<const sparse::SparseArray>(stored.source))
+        {
+          visit(attributes, array, form, stored.measured);
+        }
+      }
+    }
+  }
+}
+
+std::optional<sparse::BlockMap> mapOf(const OwnedPiece& piece, bool ofCells, Backend backend)
+{
+  vtkDataSetAttributes* attributes = attributesOf(piece.grid, ofCells);
+  std::vector<sparse::BlockMap> maps;
+  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  {
+    vtkDataArray* array = attributes->GetArray(index);
+    const SparseForm form = sparseFormOf(array, piece.all.size, backend);
+    if (!form || !array->GetName())
+    {
+      continue;
+    }
+    if (maps.empty() || !maps.back().topology.isCopyOf(form->topology()))
+    {
+      maps.push_back({ form->topology() });
+    }
+    maps.back().channels.push_back(form->channel(backend));
+    maps.back().channels.back().format.name = array->GetName();
+    maps.back().channels.back().format.fills = fillValuesOf(array);
+  }
+  for (sparse::BlockMap& map : maps)
+  {
+    map = shift(map, minus(piece.all.origin, map.topology.layout.domain.origin));
+  }
+  return maps.empty() ? std::nullopt : std::optional(unite(std::move(maps)));
+}
+
+sparse::BlockMap ownedPartOf(
+  const sparse::BlockMap& map, const OwnedPiece& piece, std::uint8_t bits)
+{
+  std::vector<sparse::BlockMap> parts;
+  parts.reserve(piece.owned.size());
+  for (const Box& box : piece.owned)
+  {
+    parts.push_back({ within(map.topology, box) });
+  }
+  const sparse::Topology owned = parts.empty()
+    ? sparse::Topology(map.topology.layout)
+    : within(unite(std::move(parts)).topology, piece.all);
+  return relay(map, piece.ghosts ? unblanked(owned, { piece.ghosts->GetPointer(0), bits }) : owned);
+}
+
+/// Returns for each piece the shared points that are active in it, but neither in the piece that
+/// owns them nor in an earlier one. Collective.
+std::vector<std::vector<Index3>> unclaimedPointsOf(
+  const Maps& maps, const BlockOwnership& ownership, std::uint8_t bits)
+{
+  struct Claim
+  {
+    std::size_t piece;
+    Index3 point;
+  };
+  std::vector<Claim> candidates;
+  for (std::size_t index = 0; index < maps.size(); ++index)
+  {
+    const std::optional<sparse::BlockMap>& map = maps[index];
+    OwnedPiece rim = ownership.pieces[index];
+    rim.owned = { rim.real };
+    for (const Box& box : ownership.pieces[index].owned)
+    {
+      rim.owned = without(rim.owned, box);
+    }
+    const sparse::Storage<Index3> points = map
+      ? voxelsOf(ownedPartOf({ map->topology }, rim, bits).topology)
+      : sparse::Storage<Index3>();
+    std::transform(points.data(), points.data() + points.count(), std::back_inserter(candidates),
+      [&](const Index3& point) { return Claim{ index, point }; });
+  }
+  std::map<Index3, std::size_t> claims;
+  for (const auto& [piece, point] : ownership.ranks.allGatherV(candidates))
+  {
+    std::size_t& first = claims.try_emplace(point, piece).first->second;
+    first = std::min(first, piece);
+  }
+
+  std::vector<Index3> taken;
+  std::vector<Box> points;
+  points.reserve(claims.size());
+  for (const auto& [point, piece] : claims)
+  {
+    points.push_back({ point, { 1, 1, 1 } });
+  }
+  for (const auto& [place, index] :
+    overlapsBetween(points, boxesOf(ownership.pieces, &OwnedPiece::real)))
+  {
+    const Index3& point = points[place].origin;
+    const std::vector<Box>& owned = ownership.pieces[index].owned;
+    if (const std::optional<sparse::BlockMap>& map = maps[index]; map &&
+      std::any_of(owned.begin(), owned.end(), [&](const Box& box) { return holds(box, point); }) &&
+      map->topology.view().placeOf(point) != sparse::kAbsent)
+    {
+      taken.push_back(point);
+    }
+  }
+  for (const Index3& point : ownership.ranks.allGatherV(taken))
+  {
+    claims.erase(point);
+  }
+  std::vector<std::vector<Index3>> unclaimed(maps.size());
+  for (const auto& [point, piece] : claims)
+  {
+    unclaimed[piece].push_back(point);
+  }
+  return unclaimed;
+}
+
+} // namespace
+
+vtkSmartPointer<vtkDataArray> newSparseArray(
+  const SparseForm& form, Comparison measured, vtkDataArray* like, Backend backend)
+{
+  const Shape& shape = form->shape();
+  if (product(shape.size) > VTK_ID_MAX / shape.components)
+  {
+    throw InputError("Array '" + form->format().name +
+      "' has too many components for so large a domain. Leave it out, or use larger voxels.");
+  }
+  vtkSmartPointer<vtkDataArray> array =
+    newOnDemandArray(vtkTypeOf(shape.type, like), { form, std::move(measured) }, backend);
+  array->SetName(form->format().name.c_str());
+  if (like)
+  {
+    copyLabels(like, array);
+  }
+  noteSparseForm(array, form);
+  return array;
+}
+
+SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend)
+{
+  SparseForm form = notedFormOf(array);
+  if (!form || form->shape().size != size || array->GetNumberOfTuples() != product(size) ||
+    array->GetNumberOfComponents() != form->shape().components ||
+    vtkTypeOf(form->shape().type, array) != array->GetDataType())
+  {
+    return nullptr;
+  }
+  const std::shared_ptr<const Source> values = sourceOf(array, size);
+  if (values == form)
+  {
+    return form;
+  }
+  const sparse::Format& format = form->format();
+  const sparse::Topology topology = merge(form->topology(),
+    sparse::findActive(
+      { { values, awayFromBackground(format, 0) } }, form->topology().layout, backend),
+    sparse::Overlay::Union);
+  return std::make_shared<sparse::SparseArray>(
+    topology, gather(topology, *values, format, backend));
+}
+
+void noteSparseForm(vtkAbstractArray* array, const SparseForm& form)
+{
+  vtkNew<vtkSparseFormNote> note;
+  note->Form = form;
+  array->GetInformation()->Set(vtkSparseFormNote::Key(), form ? note.Get() : nullptr);
+}
+
+DistributedBlocks sparseAmong(const DistributedBlocks& grids, bool ofCells)
+{
+  std::vector<std::size_t> here;
+  for (std::size_t index = 0; index < grids.size(); ++index)
+  {
+    vtkDataSetAttributes* attributes = attributesOf(grids[index], ofCells);
+    for (int array = 0; array < attributes->GetNumberOfArrays(); ++array)
+    {
+      here.insert(here.end(), notedFormOf(attributes->GetArray(array)) ? 1 : 0, index);
+    }
+  }
+  std::set<vtkDataSet*> sparse;
+  for (const std::size_t index : grids.ranks().allGatherV(here))
+  {
+    sparse.insert(grids[index]);
+  }
+  return grids.where([&](vtkDataSet* grid) { return sparse.count(grid) > 0; });
+}
+
+Maps mapsOf(const BlockOwnership& ownership, Backend backend)
+{
+  Maps maps(ownership.pieces.size());
+  std::transform(ownership.pieces.begin(), ownership.pieces.end(), maps.begin(),
+    [&](const OwnedPiece& piece) { return mapOf(piece, ownership.isOfCells, backend); });
+  return maps;
+}
+
+bool areAlike(const BlockOwnership& ownership, const Maps& maps)
+{
+  std::vector<std::string> kinds;
+  for (std::size_t index = 0; index < maps.size(); ++index)
+  {
+    if (const std::optional<sparse::BlockMap>& map = maps[index]; ownership.pieces[index].isHere())
+    {
+      const int side = map ? map->topology.layout.side() : 0;
+      std::string& kind = kinds.emplace_back(1, static_cast<char>(side));
+      for (std::size_t channel = 0; map && channel < map->channels.size(); ++channel)
+      {
+        const sparse::Format& format = map->channels[channel].format;
+        kind += format.name + '\0' + static_cast<char>(format.type) +
+          std::to_string(format.components) + '\0';
+      }
+    }
+  }
+  kinds = ownership.ranks.allGatherV(kinds);
+  return kinds.front().front() != 0 && std::equal(kinds.begin() + 1, kinds.end(), kinds.begin());
+}
+
+void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
+  vtkDataSetAttributes* others, Backend backend)
+{
+  for (sparse::Channel channel : map.channels)
+  {
+    const std::vector<double> fills = std::exchange(channel.format.fills, {});
+    const char* name = channel.format.name.c_str();
+    vtkDataArray* like = attributes->GetArray(name);
+    like = like || !others ? like : others->GetArray(name);
+    const auto form = std::make_shared<sparse::SparseArray>(map.topology, channel);
+    const vtkSmartPointer<vtkDataArray> array =
+      newSparseArray(form, form->measure(), like, backend);
+    setFillValues(array, fills);
+    attributes->AddArray(array);
+  }
+}
+
+sparse::HeldMap heldPartOf(
+  const std::optional<sparse::BlockMap>& map, const OwnedPiece& piece, std::uint8_t bits)
+{
+  return { { piece.real, rankOf(piece.grid) },
+    map ? std::optional(ownedPartOf(*map, piece, bits)) : std::nullopt };
+}
+
+void keepOwnedParts(Maps& maps, const BlockOwnership& ownership, std::uint8_t bits)
+{
+  // A piece with other arrays than its neighbour's may need a shared point that is inactive there.
+  std::vector<std::vector<Index3>> unclaimed = !ownership.isOfCells && ownership.isSharedByBoxes &&
+      maps.size() > 1 && !areAlike(ownership, maps)
+    ? unclaimedPointsOf(maps, ownership, bits)
+    : std::vector<std::vector<Index3>>(maps.size());
+  std::vector<Workload> workloads(maps.size());
+  std::transform(maps.begin(), maps.end(), workloads.begin(),
+    [](const auto& map) { return Workload{ map ? map->bytes() : 0 }; });
+  forEachPiece(workloads,
+    [&](std::size_t piece)
+    {
+      if (std::optional<sparse::BlockMap>& map = maps[piece])
+      {
+        sparse::BlockMap owned = ownedPartOf(*map, ownership.pieces[piece], bits);
+        if (std::vector<Index3>& points = unclaimed[piece]; !points.empty())
+        {
+          const Shape positions{ ScalarType::Int64, { static_cast<Index>(points.size()), 1, 1 },
+            3 };
+          const sparse::BlockMap added = sparse::bin({ interleaved(points.data(), positions) }, {},
+            sparse::Operation::Last, map->topology.layout);
+          owned = relay(*map, merge(owned.topology, added.topology, sparse::Overlay::Union));
+        }
+        map = owned;
+      }
+    });
+}
+
+void runOnMaps(Backend requested, std::vector<Workload> pieces, const Progress& progress,
+  const std::function<void(std::size_t, Backend, const Progress&)>& work)
+{
+  std::transform(pieces.begin(), pieces.end(), pieces.begin(), sparse::inSteps);
+  std::mutex gpu;
+  runOnPieces(requested, pieces, progress,
+    [&](std::size_t piece, Backend chosen, const Progress& own)
+    {
+      const auto turn =
+        chosen == Backend::Gpu ? std::unique_lock(gpu) : std::unique_lock<std::mutex>();
+      work(piece, chosen, own);
+    });
+}
+
+void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)
+{
+  forEachSparseArray(grids,
+    [&](vtkDataSetAttributes* attributes, vtkDataArray* array, const SparseForm& form,
+      const Comparison& measured)
+    { attributes->AddArray(newSparseArray(form, measured, array, backend)); });
+}
+
+void requireExpandable(const std::vector<vtkDataSet*>& grids)
+{
+  forEachSparseArray(grids,
+    [](vtkDataSetAttributes*, vtkDataArray* array, const SparseForm& form, const Comparison&)
+    { requireExpandable(array, form->shape()); });
+}
+
+} // namespace vkern

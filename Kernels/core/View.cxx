@@ -1,0 +1,103 @@
+#include "core/View.h"
+
+namespace vkern
+{
+
+View View::crop(const Box& box) const
+{
+  View part = *this;
+  part.data = static_cast<std::byte*>(data) + offsetOf(box.origin) * sizeOf(type);
+  part.size = box.size;
+  return part;
+}
+
+View View::withAxes(const std::array<int, 3>& axes) const
+{
+  View turned = *this;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    turned.size[axis] = size[axes[axis]];
+    turned.stride[axis] = stride[axes[axis]];
+  }
+  return turned;
+}
+
+View View::reversed() const
+{
+  View turned = crop({ { size[0] - 1, size[1] - 1, size[2] - 1 }, size });
+  turned.stride = { -stride[0], -stride[1], -stride[2] };
+  return turned;
+}
+
+Components interleaved(void* data, const Shape& shape, Space space)
+{
+  const Index count = shape.components;
+  const Index3 stride{ count, count * shape.size[0], count * shape.size[0] * shape.size[1] };
+  Components array;
+  for (Index component = 0; component < count; ++component)
+  {
+    void* first = static_cast<std::byte*>(data) + component * sizeOf(shape.type);
+    array.push_back({ first, shape.type, shape.size, stride, space });
+  }
+  return array;
+}
+
+bool isInterleaved(const Components& array)
+{
+  const View& first = array.front();
+  const auto* expected = static_cast<const std::byte*>(first.data);
+  for (const View& view : array)
+  {
+    if (view.data != expected || view.stride != first.stride)
+    {
+      return false;
+    }
+    expected += sizeOf(first.type);
+  }
+  return first.stride[0] == static_cast<Index>(array.size());
+}
+
+Shape shapeOf(const Components& array)
+{
+  return { array.front().type, array.front().size, static_cast<int>(array.size()) };
+}
+
+Components crop(const Components& array, const Box& box)
+{
+  Components part;
+  for (const View& view : array)
+  {
+    part.push_back(view.crop(box));
+  }
+  return part;
+}
+
+View asOneComponent(const Components& array)
+{
+  View view = array.front();
+  view.size[0] *= static_cast<Index>(array.size());
+  view.stride[0] = 1;
+  return view;
+}
+
+bool isGapless(const View& view)
+{
+  return (view.size[1] == 1 || view.stride[1] == view.stride[0] * view.size[0]) &&
+    (view.size[2] == 1 || view.stride[2] == view.stride[0] * view.size[0] * view.size[1]);
+}
+
+void joinAxes(View& first, View& second)
+{
+  const auto continuesRow = [](const View& view)
+  { return view.size[1] == 1 || view.stride[1] == view.stride[0] * view.size[0]; };
+  for (int step = 0; step < 2 && continuesRow(first) && continuesRow(second); ++step)
+  {
+    for (View* view : { &first, &second })
+    {
+      view->size = { view->size[0] * view->size[1], view->size[2], 1 };
+      view->stride[1] = view->stride[2];
+    }
+  }
+}
+
+} // namespace vkern

@@ -1,0 +1,184 @@
+#include "exec/Memory.h"
+
+#include "core/Error.h"
+#include "exec/Gpu.h"
+#include "exec/Machine.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <deque>
+#include <mutex>
+#include <new>
+
+namespace vkern
+{
+namespace
+{
+
+constexpr Index kCacheLine = 64;
+constexpr Index kMebibyte = 1 << 20;
+constexpr Index kSmallestPooled = Index{ 64 } << 10;
+constexpr Index kCoarsestStep = 8 * kMebibyte;
+
+/// Keeps returned memory by size, in at least four steps per power of two.
+class Pool
+{
+public:
+  using Allocate = void* (*)(std::size_t);
+  using Free = void (*)(void*) noexcept;
+
+  /// What is idle also gives way so that the pool holds no more than `mostBytes` in all.
+  Pool(Allocate allocate, Free free, Index mostIdleBytes, Index (*mostBytes)() = nullptr)
+    : allocate_(allocate)
+    , free_(free)
+    , mostIdleBytes_(mostIdleBytes)
+    , mostBytes_(mostBytes)
+  {
+  }
+
+  Buffer borrow(Index bytes)
+  {
+    Index step = kSmallestPooled;
+    while (8 * step < bytes)
+    {
+      step *= 2;
+    }
+    const Index size = roundUp(std::max<Index>(bytes, 1), std::min(step, kCoarsestStep));
+    void* memory = takeIdle(size);
+    if (!memory)
+    {
+      trimTo(mostBytes_ ? mostBytes_() - lentBytes_ - size : mostIdleBytes_);
+      memory = allocate_(size);
+    }
+    lentBytes_ += size;
+    return { memory, [this, size](void* used) { giveBack(used, size); } };
+  }
+
+private:
+  struct Idle
+  {
+    void* memory;
+    Index size;
+  };
+
+  void* takeIdle(Index size)
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::find_if(
+      idle_.rbegin(), idle_.rend(), [&](const Idle& idle) { return idle.size == size; });
+    if (found == idle_.rend())
+    {
+      return nullptr;
+    }
+    void* memory = found->memory;
+    idle_.erase(std::next(found).base());
+    idleBytes_ -= size;
+    return memory;
+  }
+
+  void giveBack(void* memory, Index size)
+  {
+    lentBytes_ -= size;
+    if (size > mostIdleBytes_)
+    {
+      free_(memory);
+      return;
+    }
+    {
+      const std::scoped_lock lock(mutex_);
+      idle_.push_back({ memory, size });
+      idleBytes_ += size;
+    }
+    trimTo(mostIdleBytes_);
+  }
+
+  /// What has been idle longest makes room, or the sizes of an earlier job would fill the pool.
+  void trimTo(Index bytes)
+  {
+    const std::scoped_lock lock(mutex_);
+    for (; !idle_.empty() && idleBytes_ > bytes; idle_.pop_front())
+    {
+      free_(idle_.front().memory);
+      idleBytes_ -= idle_.front().size;
+    }
+  }
+
+  Allocate allocate_;
+  Free free_;
+  Index mostIdleBytes_;
+  Index (*mostBytes_)();
+  std::atomic<Index> lentBytes_{ 0 };
+  std::mutex mutex_;
+  std::deque<Idle> idle_;
+  Index idleBytes_ = 0;
+};
+
+void* allocateHost(std::size_t bytes)
+{
+  return allocate(static_cast<Index>(bytes)).release();
+}
+
+void freeHost(void* memory) noexcept
+{
+  std::free(memory);
+}
+
+// The pools are never destroyed, because CUDA may shut down before static destructors run.
+Pool& poolOf(MemoryKind kind)
+{
+  if (kind == MemoryKind::Host)
+  {
+    static auto* const host = new Pool(allocateHost, freeHost, 384 * kMebibyte);
+    return *host;
+  }
+  if constexpr (gpu::kBuilt)
+  {
+    static auto* const pinned = new Pool(gpu::allocatePinned, gpu::freePinned, 384 * kMebibyte);
+    static auto* const device =
+      new Pool(gpu::allocateDevice, gpu::freeDevice, 2048 * kMebibyte, deviceBudget);
+    return kind == MemoryKind::Pinned ? *pinned : *device;
+  }
+  throw DeviceError(gpu::whyUnavailable());
+}
+
+} // namespace
+
+Buffer borrow(MemoryKind kind, Index bytes)
+{
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+  return allocate(bytes); // the pool would hide overruns
+#endif
+  return poolOf(kind).borrow(bytes);
+}
+
+Buffer allocate(Index bytes)
+{
+  const bool isLarge = bytes >= 2 * kHugePageBytes;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, isLarge ? kHugePageBytes : kCacheLine, std::max<Index>(bytes, 1)) !=
+    0)
+  {
+    throw std::bad_alloc();
+  }
+  if (isLarge)
+  {
+    madvise(memory, bytes, MADV_HUGEPAGE);
+  }
+  return { memory, freeHost };
+}
+
+void releasePages(void* first, Index bytes)
+{
+  const auto page = static_cast<std::size_t>(getpagesize());
+  auto space = static_cast<std::size_t>(bytes);
+  if (std::align(page, page, first, space))
+  {
+    madvise(first, space / page * page, MADV_NOHUGEPAGE); // or the kernel would fill them again
+    madvise(first, space / page * page, MADV_DONTNEED);
+  }
+}
+
+} // namespace vkern

@@ -1,0 +1,34 @@
+// Owned memory on the host and the device.
+#pragma once
+
+#include "core/Box.h"
+
+#include <functional>
+#include <memory>
+
+namespace vkern
+{
+
+enum class MemoryKind : std::uint8_t
+{
+  Host,
+  Pinned,
+  Device
+};
+
+inline constexpr Index kHugePageBytes = 2 << 20;
+
+using Buffer = std::unique_ptr<void, std::function<void(void*)>>;
+
+/// Uninitialised memory, aligned to 64 bytes or more, for short-lived use. It returns to a pool
+/// that keeps a bounded amount. No queued GPU work may still use it by then.
+Buffer borrow(MemoryKind kind, Index bytes);
+
+/// Uninitialised host memory for results. A page costs nothing until it is written to, and large
+/// buffers lie on huge pages, where that is several times cheaper. Once released, it is free()'s.
+Buffer allocate(Index bytes);
+
+/// Gives back the whole pages in a part of an allocate()d buffer that will stay unused.
+void releasePages(void* first, Index bytes);
+
+} // namespace vkern

@@ -1,0 +1,31 @@
+// Runs an algorithm tile by tile on all cores, overlapping the GPU's uploads, kernels and
+// downloads.
+#pragma once
+
+#include "core/Tiling.h"
+#include "exec/Machine.h"
+#include "exec/Stage.h"
+
+namespace vkern
+{
+
+/// Is told the finished share of a job, on the calling thread. Returning false throws Aborted.
+using Progress = std::function<bool(double)>;
+
+/// The progress of `count` units of a job of `all`, of which `before` are done. Reports their
+/// start.
+Progress partOf(const Progress& whole, Index before, Index count, Index all);
+
+/// The size of a tile from host memory that suits `backend`.
+Index tileBytesFor(Backend backend);
+
+/// Tiles of the size that suits `backend`, with corners on multiples of `grain`.
+Tiling tilesFor(Backend backend, const Shape& shape, Index grain);
+
+/// Calls `work` once for each tile, from several threads, on Gpu or Cpu. The first exception stops
+/// the rest, and is rethrown here. The GPU has as many tiles in flight as fit its workspace, if
+/// each takes `deviceBytes`.
+void forEachTile(Backend backend, Index tiles, const Progress& progress,
+  const std::function<void(Index tile, Stage& stage)>& work, Index deviceBytes = 24 << 20);
+
+} // namespace vkern

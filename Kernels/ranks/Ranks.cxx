@@ -1,0 +1,115 @@
+#include "ranks/Ranks.h"
+
+#include <numeric>
+
+namespace vkern
+{
+
+unsigned Ranks::bitsOfAny(unsigned bits) const
+{
+  const std::vector<unsigned> all = allGather(bits);
+  return std::accumulate(all.begin(), all.end(), 0U, std::bit_or<>());
+}
+
+Index Ranks::sum(Index value) const
+{
+  const std::vector<Index> all = allGather(value);
+  return std::accumulate(all.begin(), all.end(), Index{ 0 });
+}
+
+std::vector<Message> Ranks::exchange(std::vector<Message> toEach) const
+{
+  struct Delivery
+  {
+    int from;
+    int to;
+    Index bytes;
+  };
+  std::vector<Delivery> sent;
+  for (int rank = 0; rank < count(); ++rank)
+  {
+    if (rank != own() && toEach[rank].size() > 0)
+    {
+      sent.push_back({ own(), rank, toEach[rank].size() });
+    }
+  }
+  std::vector<Message> fromEach(count());
+  fromEach[own()] = std::move(toEach[own()]);
+  std::vector<Delivery> mine;
+  for (const Delivery& delivery : allGatherV(sent))
+  {
+    if (delivery.to == own())
+    {
+      fromEach[delivery.from] = Message(delivery.bytes);
+    }
+    if (delivery.to == own() || delivery.from == own())
+    {
+      mine.push_back(delivery);
+    }
+  }
+  wait(); // a rank without the memory must say so before others send to it
+
+  // All ranks keep one order, so none waits in a circle. Each round pairs them off.
+  std::sort(mine.begin(), mine.end(), [](const Delivery& a, const Delivery& b)
+    { return std::pair(a.from ^ a.to, a.from) < std::pair(b.from ^ b.to, b.from); });
+  for (const auto& [from, to, bytes] : mine)
+  {
+    from == own() ? transport_->send(to, toEach[to].data(), bytes)
+                  : transport_->receive(from, fromEach[from].data(), bytes);
+  }
+  return fromEach;
+}
+
+std::optional<std::string> Ranks::settle(const std::optional<std::string>& problem) const
+{
+  if (!areSeveral())
+  {
+    return problem;
+  }
+  Message mine;
+  mine.put(problem.value_or(""));
+  try
+  {
+    gather(mine, problem ? State::Failed : State::Done);
+    return std::nullopt;
+  }
+  catch (const FailedElsewhere& failure)
+  {
+    return failure.what();
+  }
+}
+
+std::vector<Message> Ranks::gather(Message& mine, State state) const
+{
+  using Header = std::array<Index, 2>;
+  const Header header{ static_cast<Index>(state), mine.size() };
+  std::vector<Header> headers(count());
+  transport_->gather(&header, headers.data(), std::vector<Index>(count(), sizeof(Header)));
+
+  std::vector<Index> byteCounts(count());
+  std::transform(
+    headers.begin(), headers.end(), byteCounts.begin(), [](const Header& of) { return of[1]; });
+  Message all(std::accumulate(byteCounts.begin(), byteCounts.end(), Index{ 0 }));
+  transport_->gather(mine.data(), all.data(), byteCounts);
+
+  std::vector<Message> messages;
+  const std::byte* next = all.data();
+  for (const auto& [itsState, bytes] : headers)
+  {
+    Message& message = messages.emplace_back(bytes);
+    std::copy_n(next, bytes, message.data());
+    next += bytes;
+    if (itsState == static_cast<Index>(State::Failed))
+    {
+      throw FailedElsewhere(message.take<std::string>());
+    }
+  }
+  if (std::any_of(
+        headers.begin(), headers.end(), [&](const Header& of) { return of[0] != header[0]; }))
+  {
+    throw FailedElsewhere("The MPI ranks do not run the same pipeline.");
+  }
+  return messages;
+}
+
+} // namespace vkern

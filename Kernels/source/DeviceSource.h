@@ -1,0 +1,25 @@
+#pragma once
+
+#include "source/Source.h"
+
+namespace vkern
+{
+
+/// GPU memory that a simulation owns, and may refill between any two runs of a filter.
+class DeviceSource : public PlainSource
+{
+public:
+  /// The values are interleaved. Throws unless they lie on a GPU that this process can use.
+  DeviceSource(const void* values, const Shape& shape, gpu::Stream producer);
+
+private:
+  friend void waitFor(const Source& source);
+
+  gpu::Stream producer_;
+};
+
+/// Until the work is done that a simulation has queued so far, if the source is a simulation's.
+/// Throws DeviceError if that has failed.
+void waitFor(const Source& source);
+
+} // namespace vkern

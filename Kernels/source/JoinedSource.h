@@ -1,0 +1,73 @@
+#pragma once
+
+#include "source/Source.h"
+
+namespace vkern
+{
+
+/// A box of a source, as a part of a larger array.
+struct Piece
+{
+  std::shared_ptr<const Source> values;
+  Box box;         // the part of `values` that counts
+  Index3 origin{}; // where their first one lies in the array
+  Blanks blanks{};
+
+  /// In the array.
+  Box placed() const { return box.movedBy(origin); }
+
+  /// What lies in `part` of the array.
+  Piece within(const Box& part) const
+  {
+    return { values, box.intersection(part.relativeTo(origin)), origin, blanks };
+  }
+
+  /// In an array that starts at `corner` of this one.
+  Piece relativeTo(const Index3& corner) const
+  {
+    return { values, box, minus(origin, corner), blanks };
+  }
+
+  /// The bytes of the blanks, or null.
+  std::shared_ptr<const Source> flags() const;
+};
+
+/// Pieces of several sources as one, without their blanks. Where there is none, it holds zeros.
+class JoinedSource : public Source
+{
+public:
+  /// The pieces must not overlap. One that is the whole is returned as it is.
+  static std::shared_ptr<const Source> of(const Shape& shape, std::vector<Piece> pieces);
+
+  JoinedSource(const Shape& shape, std::vector<Piece> pieces);
+
+  const std::vector<Piece>& pieces() const { return pieces_; }
+
+  Index grain() const override { return grain_; }
+  Space space() const override { return space_; }
+  Index storedBytes() const override;
+  double bytesPerCoreSecond() const override;
+  Components read(const Box& box, Stage& stage) const override;
+  void readInto(const Box& box, Stage& stage, const Components& destination) const override;
+  Backend expand(const Box& part, const Components& destination, Backend backend,
+    const Progress& progress) const override;
+
+private:
+  /// Null unless one piece has all of it.
+  const Piece* holderOf(const Box& box) const;
+  void gather(const Box& box, const Components& destination) const;
+
+  std::vector<Piece> pieces_;
+  Index grain_ = 1;
+  Space space_ = Space::Host;
+  bool hasHoles_;
+};
+
+/// What lies in `box`, of a source that lies at `origin`. It is returned as it is if it is the box.
+std::shared_ptr<const Source> partOf(
+  std::shared_ptr<const Source> whole, const Index3& origin, const Box& box);
+
+/// The pieces that a source is joined from, or else all of it as one.
+std::vector<Piece> piecesOf(const std::shared_ptr<const Source>& source);
+
+} // namespace vkern

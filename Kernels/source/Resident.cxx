@@ -1,0 +1,106 @@
+#include "source/Resident.h"
+
+#include "core/Error.h"
+
+#include <atomic>
+
+namespace vkern
+{
+namespace
+{
+
+std::atomic<Index> clock{ 0 };
+std::atomic<Index> residentBytes{ 0 }; // also of those that gave way, and are still read
+
+std::recursive_mutex listMutex;
+std::vector<std::weak_ptr<Resident>> listed;
+
+} // namespace
+
+Resident::Resident(const Shape& shape, Kind kind)
+  : Source(shape)
+  , kind_(kind)
+{
+  const Index bytes = shape.bytes();
+  const std::shared_ptr<void> memory = borrow(MemoryKind::Device, bytes);
+  residentBytes += bytes;
+  const std::shared_ptr<void> counted(nullptr, [memory, bytes](void*) { residentBytes -= bytes; });
+  values_ = std::make_shared<PlainSource>(interleaved(memory.get(), shape, Space::Device), counted);
+}
+
+std::shared_ptr<Resident> Resident::create(const Shape& shape, Kind kind)
+{
+  const std::scoped_lock lock(listMutex);
+  try
+  {
+    auto made = makeRoom(shape.bytes(), kind) ? std::make_shared<Resident>(shape, kind) : nullptr;
+    listed.push_back(made);
+    return made;
+  }
+  catch (const DeviceError&) // others have filled the GPU
+  {
+    return nullptr;
+  }
+}
+
+bool Resident::makeRoom(Index bytes, Kind kind)
+{
+  const std::scoped_lock lock(listMutex);
+  const Index room = deviceBudget() - deviceWorkspace() - bytes;
+  listed.erase(
+    std::remove_if(listed.begin(), listed.end(), std::mem_fn(&std::weak_ptr<Resident>::expired)),
+    listed.end());
+  std::vector<std::tuple<bool, Index, std::shared_ptr<Resident>>> candidates;
+  for (const std::weak_ptr<Resident>& entry : listed)
+  {
+    if (const auto other = entry.lock();
+      other && (kind == Kind::Result || other->kind_ == Kind::Copy))
+    {
+      const std::scoped_lock ofOther(other->mutex_);
+      candidates.emplace_back(other->kind_ == Kind::Result, other->lastUse_, other);
+    }
+  }
+  std::sort(candidates.begin(), candidates.end());
+  for (auto next = candidates.begin();
+    room >= 0 && residentBytes > room && next != candidates.end(); ++next)
+  {
+    std::get<2>(*next)->giveWay();
+  }
+  return residentBytes <= room;
+}
+
+std::shared_ptr<const PlainSource> Resident::current() const
+{
+  const std::scoped_lock lock(mutex_);
+  lastUse_ = ++clock;
+  return values_;
+}
+
+Components Resident::read(const Box& box, Stage& stage) const
+{
+  const auto values = current();
+  stage.retain(std::const_pointer_cast<PlainSource>(values));
+  return values->read(box, stage);
+}
+
+void Resident::readInto(const Box& box, Stage& stage, const Components& destination) const
+{
+  const auto values = current();
+  stage.retain(std::const_pointer_cast<PlainSource>(values));
+  values->readInto(box, stage, destination);
+}
+
+void Resident::giveWay()
+{
+  std::shared_ptr<const PlainSource> values = current();
+  if (values && kind_ == Kind::Result && values->space() == Space::Device)
+  {
+    const std::shared_ptr<void> memory = allocate(shape().bytes());
+    values->expand({ {}, shape().size }, interleaved(memory.get(), shape()), Backend::Gpu);
+    values = std::make_shared<PlainSource>(interleaved(memory.get(), shape()), memory);
+  }
+  const std::scoped_lock lock(mutex_);
+  values_ = kind_ == Kind::Result ? values : nullptr;
+}
+
+} // namespace vkern

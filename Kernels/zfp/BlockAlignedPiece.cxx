@@ -1,0 +1,136 @@
+#include "zfp/BlockAlignedPiece.h"
+
+#include "core/Overlaps.h"
+#include "zfp/stream/Chunks.h"
+
+namespace vkern::zfp
+{
+namespace
+{
+
+Box blocksAround(Box box, const Index3& size)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    box.size[axis] = roundUp(box.end(axis), kBlockSide) - box.origin[axis];
+  }
+  return joinableAround(box, size);
+}
+
+/// What each piece owns, and then the ghosts that lie outside all of that.
+std::vector<vkern::Piece> coverOf(
+  const std::vector<vkern::Piece>& pieces, const std::vector<Footprint>& footprints)
+{
+  std::vector<vkern::Piece> cover;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    for (const Box& box : footprints[index].owned)
+    {
+      cover.push_back(pieces[index].intersection(box));
+    }
+  }
+  const Box inner = boundsOf(boxesOf(cover, &vkern::Piece::placed));
+  std::vector<std::vector<Box>> outer;
+  outer.reserve(pieces.size());
+  for (const Footprint& footprint : footprints)
+  {
+    outer.push_back(without({ footprint.all }, inner));
+  }
+  for (const auto& [earlier, later] : overlapsAmong(boxesOf(footprints, &Footprint::all)))
+  {
+    outer[later] = without(outer[later], footprints[earlier].all);
+  }
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    for (const Box& box : outer[index])
+    {
+      cover.push_back(pieces[index].intersection(box));
+    }
+  }
+  return cover;
+}
+
+} // namespace
+
+BlockAlignedPieces::BlockAlignedPieces(
+  std::vector<vkern::Piece> pieces, const std::vector<Footprint>& footprints, const Ranks& ranks)
+  : ranks_(ranks)
+{
+  for (const vkern::Piece& piece : pieces)
+  {
+    const bool isHere = piece.values->rank() == kHere;
+    aligned_.push_back({ piece.box, piece.values->shape(), std::vector(isHere ? 1 : 0, piece),
+      piece.box, { piece.box } });
+  }
+  if (footprints.empty())
+  {
+    return;
+  }
+  const Box whole = boundsOf(boxesOf(footprints, &Footprint::all));
+  wholeSize_ = whole.size;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    pieces[index].origin = footprints[index].all.origin;
+  }
+  for (const vkern::Piece& piece : coverOf(pieces, footprints))
+  {
+    cover_.push_back(piece.relativeTo(whole.origin));
+  }
+
+  std::vector<Place> rims;
+  std::vector<std::size_t> pieceOfRim;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    const auto& [all, real, owned] = footprints[index];
+    BlockAlignedPiece& aligned = aligned_[index];
+    aligned.box = blocksAround(all.relativeTo(whole.origin), whole.size);
+    aligned.shape.size = aligned.box.size;
+    const Index3 corner = aligned.box.movedBy(whole.origin).origin;
+    aligned.parts.assign(aligned.parts.size(), pieces[index].intersection(real).relativeTo(corner));
+    aligned.shown = all.relativeTo(corner);
+    aligned.counted = boxesOf(owned, [&](const Box& box) { return box.relativeTo(corner); });
+    for (const Box& rim : without({ aligned.box }, real.relativeTo(whole.origin)))
+    {
+      rims.push_back({ rim, pieces[index].values->rank() });
+      pieceOfRim.push_back(index);
+    }
+  }
+  const std::vector<std::vector<vkern::Piece>> found = fetch(cover_, rims, ranks);
+  for (std::size_t rim = 0; rim < rims.size(); ++rim)
+  {
+    BlockAlignedPiece& aligned = aligned_[pieceOfRim[rim]];
+    for (const vkern::Piece& part : found[rim])
+    {
+      aligned.parts.push_back(part.relativeTo(aligned.box.origin));
+    }
+  }
+}
+
+std::vector<std::vector<vkern::Piece>> BlockAlignedPieces::fetchForAll(
+  const std::vector<Box>& boxes) const
+{
+  std::vector<Place> places;
+  for (int rank = 0; rank < ranks_.count(); ++rank)
+  {
+    for (const Box& box : boxes)
+    {
+      places.push_back(placeOn(rank, box, ranks_));
+    }
+  }
+  const std::vector<std::vector<vkern::Piece>> found = fetch(cover_, places, ranks_);
+  const auto own = found.begin() + ranks_.own() * static_cast<Index>(boxes.size());
+  return { own, own + static_cast<Index>(boxes.size()) };
+}
+
+Box blocksStartingIn(const Box& box, const Index3& size)
+{
+  Box blocks;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    blocks = blocks.between(
+      axis, roundUp(box.origin[axis], kBlockSide), roundUp(box.end(axis), kBlockSide));
+  }
+  return blocks.intersection({ {}, size });
+}
+
+} // namespace vkern::zfp

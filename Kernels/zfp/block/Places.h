@@ -1,0 +1,113 @@
+#pragma once
+
+#include "zfp/block/PlaneGroup.h"
+#include "zfp/block/Transform.h"
+
+VKERN_TARGET_BEGIN
+
+/// A set of a block's places in each lane.
+template <class Kind>
+class Places
+{
+  VKERN_USING_BLOCK_LANES(Kind);
+  using Bits = FourBytes<UInts>;
+
+public:
+  /// All places in the lanes where `condition` holds.
+  template <class Condition>
+  static VKERN_INLINE Places allIf(Condition condition)
+  {
+    Places places;
+    places.words_[0] = condition ? Bits{} + kFullWord : Bits{};
+    places.words_[kWords - 1] = places.words_[0];
+    return places;
+  }
+
+  /// The places for which `test` holds.
+  template <class Test>
+  static VKERN_INLINE Places where(Test test)
+  {
+    Places places;
+    VKERN_UNROLL
+    for (int place = N - 1; place >= 0; --place)
+    {
+      Bits& word = places.words_[place / 32];
+      if constexpr (kTarget == Target::Gpu)
+      {
+        word |= test(place) ? 1U << place % 32 : 0;
+      }
+      else // constants would fill its registers
+      {
+        word = test(place) ? word + word + 1 : word + word;
+      }
+    }
+    return places;
+  }
+
+  /// Must be called for every place, from the last one down.
+  VKERN_INLINE void addIfNegative(Values value, int place)
+  {
+    Bits& word = words_[place / 32];
+    if constexpr (kTarget == Target::Gpu)
+    {
+      word = funnelLeft(bitCast<UInts>(value) >> (Traits::kPlanes - 32), word, 1);
+    }
+    else
+    {
+      word = word + word + (bitCast<UInts>(value) >> (Traits::kPlanes - 1));
+    }
+  }
+
+  /// The same set, for one loop over has(). nvcc would keep 64 answers from one loop for the next,
+  /// at several times the cost of getting them again.
+  VKERN_INLINE Places afresh() const
+  {
+    Places places = *this;
+#ifdef __CUDACC__
+    VKERN_UNROLL
+    for (int word = 0; word < kWords; ++word)
+    {
+      asm volatile("" : "+r"(places.words_[word]));
+    }
+#endif
+    return places;
+  }
+
+  VKERN_INLINE auto has(int place) const { return (words_[place / 32] & 1U << place % 32) != 0; }
+  VKERN_INLINE auto hasAny() const { return (words_[0] | words_[kWords - 1]) != 0; }
+
+  VKERN_INLINE Plane<N> inLane(int lane) const
+  {
+    return Plane<N>(laneOf(words_[0], lane)) |
+      Plane<N>(laneOf(words_[kWords - 1], lane)) << 32 * (kWords - 1);
+  }
+
+  VKERN_INLINE Places operator|(Places other) const
+  {
+    VKERN_UNROLL
+    for (int word = 0; word < kWords; ++word)
+    {
+      other.words_[word] |= words_[word];
+    }
+    return other;
+  }
+
+  VKERN_INLINE Places operator&(const Places& other) const { return without(without(other)); }
+
+  VKERN_INLINE Places without(Places other) const
+  {
+    VKERN_UNROLL
+    for (int word = 0; word < kWords; ++word)
+    {
+      other.words_[word] = words_[word] & ~other.words_[word];
+    }
+    return other;
+  }
+
+private:
+  static constexpr int kWords = (N + 31) / 32;
+  static constexpr std::uint32_t kFullWord = ~0U >> (32 * kWords - N);
+  Bits words_[kWords] = {};
+};
+
+VKERN_TARGET_END

@@ -1,0 +1,148 @@
+// The transform and header of the lossless mode. A header ends with the number of planes less one,
+// in 5 or 6 bits. Before that, a floating block has one of:
+//
+//   0               all values are +0, and nothing follows
+//   1 0 exponent    the values are whole multiples of a common power of two
+//   1 1             their bits are taken as integers
+#pragma once
+
+#include "zfp/block/Bits.h"
+#include "zfp/block/Transform.h"
+
+VKERN_TARGET_BEGIN
+
+template <class Kind>
+struct ReversibleTransform
+{
+  VKERN_USING_BLOCK_LANES(Kind);
+  using Steps = Transform<Kind>;
+
+  static VKERN_INLINE Header<Narrow> forward(
+    const Values (&values)[N], const zfp::Parameters& /*parameters*/, UInts (&coded)[N])
+  {
+    UInts block[N];
+    const Narrow form = toIntegers(values, block);
+    Steps::template decorrelate<forwardLift>(block, UInts{}, coded);
+    UInts all{};
+    VKERN_UNROLL
+    for (int i = 0; i < N; ++i)
+    {
+      all |= coded[i];
+    }
+    return headerOf(form, planesDownToLowestOne(all));
+  }
+
+  /// From the block's first 32 bits.
+  static VKERN_INLINE Header<Narrow> readHeader(Narrow code, const zfp::Parameters& /*parameters*/)
+  {
+    const Narrow length = lengthOf(code);
+    const Narrow form = code & ((splat<Narrow>(1U) << length) - 1);
+    return headerOf(form, (code >> length & (Traits::kPlanes - 1)) + 1);
+  }
+
+  static VKERN_INLINE void inverse(
+    const UInts (&coded)[N], const Header<Narrow>& header, Values (&values)[N])
+  {
+    UInts block[N];
+    Steps::template correlate<inverseLift>(coded, block);
+    const UInts form = convert<UInts>(header.bits);
+    const Ints exponent = bitCast<Ints>(form >> 2 & ((1U << kExponentBits) - 1));
+    VKERN_UNROLL
+    for (int i = 0; i < N; ++i)
+    {
+      if constexpr (Traits::kFloating)
+      {
+        values[i] = (form & 2) != 0 ? bitCast<Values>(flipNegative(block[i]))
+                                    : Steps::Scale::toValues(exponent)(Steps::toValue(block[i]));
+      }
+      else
+      {
+        values[i] = bitCast<Values>(block[i]);
+      }
+    }
+  }
+
+private:
+  static constexpr std::uint32_t kExponentBits = Traits::kFloating ? Traits::kHeaderBits - 1 : 0;
+  static constexpr std::uint32_t kPlaneCountBits = Traits::kPlanes == 32 ? 5 : 6;
+
+  /// Of the part of the header that precedes the number of planes.
+  static VKERN_INLINE Narrow lengthOf(Narrow form)
+  {
+    return Traits::kFloating ? 1 + (form & 1) * (1 + (~form >> 1 & 1) * kExponentBits) : Narrow{};
+  }
+
+  static VKERN_INLINE Header<Narrow> headerOf(Narrow form, Narrow planes)
+  {
+    const Narrow hasPlanes = Traits::kFloating ? form & 1 : splat<Narrow>(1U);
+    return { form | hasPlanes * (planes - 1) << lengthOf(form),
+      lengthOf(form) + hasPlanes * kPlaneCountBits, hasPlanes * planes };
+  }
+
+  /// Between sign and magnitude, and two's complement.
+  static VKERN_INLINE UInts flipNegative(UInts bits)
+  {
+    return bits ^ bitCast<UInts>(bitCast<Ints>(bits) >> (Traits::kPlanes - 1)) >> 1;
+  }
+
+  /// Returns the header's part that tells how.
+  static VKERN_INLINE Narrow toIntegers(const Values (&values)[N], UInts (&block)[N])
+  {
+    if constexpr (Traits::kFloating)
+    {
+      const Values largest = Steps::largestMagnitude(values);
+      const Ints exponent = Steps::biasedExponent(largest);
+      // libzfp scales by a single factor, and takes the bits where that would overflow.
+      const Ints power = smaller(Steps::kUnitExponent - exponent, Ints{} + Traits::kExponentBias);
+      const Values factor = Steps::powerOfTwo(power);
+      UInts changed = largest > std::numeric_limits<Scalar>::max() ? ~UInts{} : UInts{};
+      changed = ((exponent != 0) & (power != Steps::kUnitExponent - exponent)) ? ~UInts{} : changed;
+      VKERN_UNROLL
+      for (int i = 0; i < N; ++i)
+      {
+        const auto integer = Steps::toInteger(values[i] * factor);
+        changed |= bitCast<UInts>(values[i]) ^
+          bitCast<UInts>(Steps::Scale::toValues(exponent)(Steps::toValue(integer)));
+      }
+      VKERN_UNROLL
+      for (int i = 0; i < N; ++i)
+      {
+        block[i] = changed != 0 ? flipNegative(bitCast<UInts>(values[i]))
+                                : Steps::toInteger(Steps::Scale::toIntegers(exponent)(values[i]));
+      }
+      const Ints scaled = exponent != 0 ? exponent << 2 | 1 : exponent;
+      return convert<Narrow>(changed != 0 ? Ints{} + 3 : scaled);
+    }
+    else
+    {
+      memcpy(block, values, sizeof(block));
+      return Narrow{};
+    }
+  }
+
+  /// At least one.
+  static VKERN_INLINE Narrow planesDownToLowestOne(UInts bits)
+  {
+    const Narrow low = convert<Narrow>(bits);
+    const Narrow high = convert<Narrow>(bits >> (Traits::kPlanes - 32));
+    return low != 0 ? Traits::kPlanes - countTrailingZeros(low)
+                    : 32 - countTrailingZeros(high | 1U << 31);
+  }
+
+  /// Differences of orders 0 to 3.
+  static VKERN_INLINE void forwardLift(UInts& x, UInts& y, UInts& z, UInts& w)
+  {
+    w -= x + 3 * (z - y);
+    z -= 2 * y - x;
+    y -= x;
+  }
+
+  static VKERN_INLINE void inverseLift(UInts& x, UInts& y, UInts& z, UInts& w)
+  {
+    y += x;
+    z += 2 * y - x;
+    w += x + 3 * (z - y);
+  }
+};
+
+VKERN_TARGET_END

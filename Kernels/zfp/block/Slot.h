@@ -1,0 +1,125 @@
+// A slot is the private memory that holds one block's bits while it is coded. It has spare words
+// past the block's budget, so that the coders test the budget once per plane and not once per bit.
+#pragma once
+
+#include "zfp/block/Bits.h"
+
+VKERN_TARGET_BEGIN
+
+/// Words between a slot's consecutive words. A warp's slots are interleaved with an odd pitch, so
+/// that shared-memory banks differ both from slot to slot and along one.
+inline constexpr int kSlotPitch = kTarget == Target::Gpu ? 33 : 1;
+
+VKERN_HOST_DEVICE constexpr int wordsFor(int bits)
+{
+  return static_cast<unsigned>(bits + kBitsIn<Word> - 1) / kBitsIn<Word>;
+}
+
+/// Room for the budget, a last plane that starts just inside it, and the words touched ahead.
+VKERN_HOST_DEVICE constexpr int slotWords(int budget, int valuesPerBlock)
+{
+  return wordsFor(budget) + (2 * valuesPerBlock + 2) / kBitsIn<Word> + 3;
+}
+
+/// A bit position in a slot.
+class SlotCursor
+{
+public:
+  SlotCursor() = default;
+  VKERN_INLINE SlotCursor(Word* slot, int position)
+    : slot_(slot)
+    , position_(position)
+  {
+  }
+
+  VKERN_INLINE int position() const { return static_cast<int>(position_); }
+  VKERN_INLINE void skip(int count) { position_ += count; }
+
+  /// The next bits, as many as fit in Bits.
+  template <class Bits>
+  VKERN_INLINE Bits peek() const
+  {
+    const Word* word = current();
+    const Word low = funnelRight(word[0], word[kSlotPitch], position_);
+    if constexpr (sizeof(Bits) > sizeof(Word))
+    {
+      const Word high = funnelRight(word[kSlotPitch], word[2 * kSlotPitch], position_);
+      return Bits{ high } << kBitsIn<Word> | low;
+    }
+    return static_cast<Bits>(low);
+  }
+
+  /// Appends `count` bits; `bits` has no others set. The current word must be zero from here up.
+  template <class Bits>
+  VKERN_INLINE void put(Bits bits, int count)
+  {
+    Word* word = current();
+    const auto low = static_cast<Word>(bits);
+    word[0] |= funnelLeft(0, low, position_);
+    if constexpr (sizeof(Bits) > sizeof(Word))
+    {
+      const auto high = static_cast<Word>(bits >> kBitsIn<Word>);
+      word[kSlotPitch] = funnelLeft(low, high, position_);
+      word[2 * kSlotPitch] = funnelLeft(high, 0, position_);
+    }
+    else
+    {
+      word[kSlotPitch] = funnelLeft(low, 0, position_);
+    }
+    position_ += count;
+  }
+
+  VKERN_INLINE void padWithZeros(int budget)
+  {
+    VKERN_ROLLED
+    for (int word = position_ / kBitsIn<Word> + 1; word < wordsFor(budget); ++word)
+    {
+      slot_[word * kSlotPitch] = 0;
+    }
+  }
+
+private:
+  VKERN_INLINE Word* current() const
+  {
+    const unsigned bytes = position_ / kBitsIn<Word> * (kSlotPitch * unsigned{ sizeof(Word) });
+    return reinterpret_cast<Word*>(reinterpret_cast<char*>(slot_) + bytes);
+  }
+
+  Word* slot_;
+  unsigned position_;
+};
+
+/// Copies `count` bits of `stream` from bit `first` on into a slot, with zeros up to a whole word.
+/// Reads no word that holds none of them.
+VKERN_INLINE void fillSlot(
+  Word* slot, const Word* __restrict__ stream, std::uint64_t first, int count)
+{
+  const Word* word = stream + first / kBitsIn<Word>;
+  const int shift = static_cast<int>(first % kBitsIn<Word>);
+  const int lastWord = static_cast<unsigned>(shift + count - 1) / kBitsIn<Word>;
+  Word low = word[0];
+  VKERN_UNROLL_ON_GPU(4)
+  for (int i = 0; i < lastWord; ++i)
+  {
+    const Word high = word[i + 1];
+    slot[i * kSlotPitch] = funnelRight(low, high, shift);
+    low = high;
+  }
+  slot[lastWord * kSlotPitch] = low >> shift;
+  slot[static_cast<unsigned>(count) / kBitsIn<Word> * kSlotPitch] &=
+    lowMask<Word>(count & (kBitsIn<Word> - 1));
+}
+
+/// Zeroes the spare words after a block of `count` bits, as the decoder needs them.
+template <int Values>
+VKERN_INLINE void clearSpareWords(Word* slot, int count)
+{
+  constexpr int kSpareWords = slotWords(0, Values);
+  VKERN_UNROLL
+  for (int spare = 0; spare < kSpareWords; ++spare)
+  {
+    slot[(wordsFor(count) + spare) * kSlotPitch] = 0;
+  }
+}
+
+VKERN_TARGET_END

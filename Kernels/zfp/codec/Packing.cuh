@@ -1,0 +1,137 @@
+// Packs records of varying length on the GPU without waiting for another warp. Each warp joins its
+// group's records, either on a GroupHeap, or in a place of its own from which pack() puts the
+// groups in order.
+#pragma once
+
+#include "zfp/block/WarpStream.cuh"
+#include "zfp/codec/Codec.h"
+
+#include <cub/warp/warp_scan.cuh>
+
+VKERN_TARGET_BEGIN
+
+inline constexpr unsigned kWholeWarp = ~0U;
+
+/// The sum over the lanes before the calling one, and in `total` over all. The whole warp calls it.
+VKERN_INLINE unsigned exclusiveScan(unsigned value, unsigned& total)
+{
+  using Scan = cub::WarpScan<unsigned>;
+  Scan::TempStorage unused; // a whole warp scans by shuffles
+  unsigned before = 0;
+  Scan(unused).ExclusiveSum(value, before, total);
+  return before;
+}
+
+/// Gives the groups of some Records their starts in the order in which they ask.
+class GroupHeap
+{
+public:
+  GroupHeap() = default;
+
+  /// Queues its clearing.
+  GroupHeap(const zfp::Records& records, Index blocks, gpu::Stream queue)
+    : starts_(records.starts)
+    , end_(starts_ + ceilDiv(blocks, kWarpSize))
+  {
+    gpu::clear(end_, sizeof(*end_), queue);
+  }
+
+  VKERN_INLINE bool exists() const { return starts_ != nullptr; }
+
+  /// The whole warp calls it.
+  VKERN_INLINE std::uint64_t take(Index group, unsigned length) const
+  {
+    unsigned long long start = 0;
+    if (threadIdx.x == 0)
+    {
+      start = length > 0 ? atomicAdd(reinterpret_cast<unsigned long long*>(end_), length) : 0;
+      starts_[group] = start;
+    }
+    return __shfl_sync(kWholeWarp, start, 0);
+  }
+
+private:
+  std::uint64_t* starts_ = nullptr;
+  std::uint64_t* end_ = nullptr;
+};
+
+/// Writes words 1 to `count` - 1 of each thread's slot, moved to bit `start` of `group`. `Team`
+/// threads write each slot together, which makes whole sectors of long ones.
+template <int Team>
+VKERN_INLINE void storeLaterWords(const Word* slots, unsigned start, int count, Word* group)
+{
+  constexpr int kAtOnce = Team > 1 ? 3 : 1;
+  const int member = threadIdx.x % Team;
+  VKERN_ROLLED
+  for (int owner = threadIdx.x - member, turn = 0; turn < Team; ++turn, ++owner)
+  {
+    const auto ofOwner = [&](auto value)
+    { return Team > 1 ? __shfl_sync(kWholeWarp, value, owner) : value; };
+    const unsigned first = ofOwner(start);
+    const Word* before = slots + owner + member * kSlotPitch;
+    Word* to = group + (first / kBitsIn<Word> + 1 + member);
+    VKERN_ROLLED
+    for (int left = ofOwner(count) - 1 - member; left > 0; left -= kAtOnce * Team)
+    {
+      VKERN_UNROLL
+      for (int word = 0; word < kAtOnce * Team; word += Team)
+      {
+        if (word < left)
+        {
+          to[word] = funnelLeft(before[word * kSlotPitch], before[(word + 1) * kSlotPitch], first);
+        }
+      }
+      before += kAtOnce * Team * kSlotPitch;
+      to += kAtOnce * Team;
+    }
+  }
+}
+
+/// Writes the threads' slots one after the other, with zeros up to a whole word, to what `placeFor`
+/// gives for their length. The whole warp calls it; a thread without a block has length zero.
+template <int Team, class PlaceFor>
+VKERN_INLINE void joinSlots(const Word* slots, unsigned length, PlaceFor placeFor)
+{
+  const Word* slot = slots + threadIdx.x;
+  unsigned total = 0;
+  const unsigned start = exclusiveScan(length, total);
+  Word* group = placeFor(total);
+  const unsigned shift = start % kBitsIn<Word>;
+  const int wholeWords = (shift + length) / kBitsIn<Word>; // those whose last bit is this thread's
+  const Word beforeTail = wholeWords > 0 ? slot[(wholeWords - 1) * kSlotPitch] : 0;
+  const Word tail = length == 0 ? 0
+                                : funnelLeft(beforeTail, slot[wholeWords * kSlotPitch], shift) &
+      lowMask<Word>((shift + length) % kBitsIn<Word>);
+
+  // A word begins with the tails since the last thread that finished one. No two of them overlap,
+  // so they are a difference of running sums.
+  unsigned allTails = 0;
+  const Word tailsBefore = exclusiveScan(tail, allTails);
+  const unsigned finishers = __ballot_sync(kWholeWarp, wholeWords > 0);
+  const auto tailsBeforeLastOf = [&](unsigned lanes)
+  { return __shfl_sync(kWholeWarp, tailsBefore, bitWidth(lanes | 1) - 1); };
+  const Word carried = tailsBefore - tailsBeforeLastOf(finishers & lowMask<unsigned>(threadIdx.x));
+  const Word last = allTails - tailsBeforeLastOf(finishers);
+
+  if (wholeWords > 0)
+  {
+    group[start / kBitsIn<Word>] = *slot << shift | carried;
+  }
+  __syncwarp();
+  if (__any_sync(kWholeWarp, wholeWords > 1))
+  {
+    storeLaterWords<Team>(slots, start, wholeWords, group);
+  }
+  __syncwarp();
+  if (threadIdx.x == 0 && total % kBitsIn<Word> != 0)
+  {
+    group[total / kBitsIn<Word>] = last;
+  }
+}
+
+/// `workspace` begins with the groups, `groupWords` apart, and stream.starts has their lengths and
+/// then a zero. Makes the stream and its starts of them.
+void pack(
+  void* workspace, Index groups, int groupWords, const zfp::Records& stream, gpu::Stream queue);
+
+VKERN_TARGET_END

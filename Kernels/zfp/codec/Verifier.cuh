@@ -1,0 +1,68 @@
+#pragma once
+
+#include "zfp/codec/BlockGrid.cuh"
+#include "zfp/codec/Packing.cuh"
+#include "zfp/codec/Stash.cuh"
+#include "zfp/guarantee/Patch.h"
+
+VKERN_TARGET_BEGIN
+
+/// Writes a Verification on the GPU.
+template <class Kind>
+class Verifier
+{
+public:
+  /// Queues the clearing of the patches. The kernel's launch checks it.
+  Verifier(const View& values, const zfp::Verification& verification, gpu::Stream queue)
+    : exact_(verification.exact.data ? verification.exact : values)
+    , decoded_(verification.decoded)
+    , hasExact_(verification.exact.data != nullptr)
+    , patches_(verification.patches)
+    , heap_(patches_, product(zfp::blocksOf(values.size)), queue)
+  {
+  }
+
+  /// For a group of `count` blocks, whose decoded values are in `stash`. The whole warp calls it.
+  VKERN_INLINE void mend(const BlockGrid<Kind>& grid, Index group, int count,
+    const Violations<Kind>& violations, const Stash<Kind>& stash) const
+  {
+    const Index block = group * kWarpSize + threadIdx.x;
+    const Plane<Kind::kValues> inside = threadIdx.x < count ? grid.values.placesInside(block) : 0;
+    // The steps go straight to their place. The rest is rare, and its length is known only after.
+    std::uint8_t rest[Patch<Kind>::kMostBytes];
+    const unsigned restLength = Patch<Kind>::writeRest(
+      violations, 0, inside, hasExact_,
+      [&] { return std::pair(grid.values[block], exact_[block]); }, grid.guarantee, stash, rest);
+    const unsigned length = countOnes(violations.stepped.inLane(0) & inside) + restLength;
+    unsigned total = 0;
+    const unsigned before = exclusiveScan(length, total);
+    auto* patch = static_cast<std::uint8_t*>(patches_.data) + heap_.take(group, total) + before;
+    if (threadIdx.x >= count)
+    {
+      return;
+    }
+    patches_.lengths[block] = length;
+    std::uint8_t* afterSteps = patch + Patch<Kind>::writeSteps(violations, 0, inside, patch);
+    VKERN_UNROLL_ON_GPU(4)
+    for (unsigned byte = 0; byte < restLength; ++byte)
+    {
+      afterSteps[byte] = rest[byte];
+    }
+    if (decoded_.hasData())
+    {
+      typename Kind::Scalar values[Kind::kValues];
+      Patch<Kind>::apply(patch, length, grid.guarantee, stash);
+      stash.getAll(values);
+      decoded_.store(block, values);
+    }
+  }
+
+private:
+  BlockView<Kind> exact_;
+  BlockView<Kind> decoded_;
+  bool hasExact_;
+  zfp::Records patches_;
+  GroupHeap heap_;
+};
+
+VKERN_TARGET_END

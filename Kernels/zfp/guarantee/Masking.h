@@ -1,0 +1,196 @@
+// A guarantee's work on whole blocks, one per lane.
+#pragma once
+
+#include "zfp/block/Places.h"
+#include "zfp/guarantee/ErrorGuarantee.h"
+
+VKERN_TARGET_BEGIN
+
+template <class V, class Scalar>
+VKERN_INLINE V clamped(V value, const zfp::TypedGuarantee<Scalar>& guarantee)
+{
+  // In this order, and with no limit that is -0, all targets agree on the sign of a zero.
+  return larger(splat<V>(guarantee.floor), smaller(value, splat<V>(guarantee.ceiling)));
+}
+
+template <class Scalar, class V>
+VKERN_INLINE V nearestWhole(V value)
+{
+  // From this size on all values are whole, so adding it rounds the smaller ones.
+  const V whole = splat<V>(1 / std::numeric_limits<Scalar>::epsilon());
+  const V offset = value < 0 ? -whole : whole;
+  return ((value < whole) & (value > -whole)) ? value + offset - offset : value;
+}
+
+/// The value that an unmasked one is given once it is decoded or corrected.
+template <class V, class Scalar>
+VKERN_INLINE V settle(V value, const zfp::TypedGuarantee<Scalar>& guarantee)
+{
+  return guarantee.isWhole ? nearestWhole<Scalar>(clamped(value, guarantee))
+                           : clamped(value, guarantee);
+}
+
+template <class Kind>
+struct Masking
+{
+  VKERN_USING_BLOCK_LANES(Kind);
+  using ErrorGuarantee = zfp::TypedGuarantee<Scalar>;
+
+  /// Fill values aside, which are rare enough to get loops of their own.
+  template <class V>
+  static VKERN_INLINE auto isOrdinary(V value, const ErrorGuarantee& guarantee)
+  {
+    return (value > guarantee.lowest) & (value < guarantee.highest) & (value != guarantee.zero);
+  }
+
+  /// Whether every lane's block is one masked value throughout, as in land or empty space.
+  static VKERN_INLINE bool isVoid(const Values (&values)[N], const ErrorGuarantee& guarantee)
+  {
+    auto isKept = isOrdinary(values[0], guarantee);
+    VKERN_ROLLED
+    for (int known = ErrorGuarantee::kFirstFill; known < guarantee.knownCount; ++known)
+    {
+      isKept &= values[0] != guarantee.known[known];
+    }
+    if (anyLane(isKept))
+    {
+      return false;
+    }
+    UInts differences{};
+    VKERN_UNROLL
+    for (int i = 1; i < N; ++i)
+    {
+      differences |= bitCast<UInts>(values[i]) ^ bitCast<UInts>(values[0]);
+    }
+    return !anyLane(differences != 0);
+  }
+
+  static VKERN_INLINE Places<Kind> find(const Values (&values)[N], const ErrorGuarantee& guarantee)
+  {
+    Places<Kind> masked;
+    if (!isPlainlyOrdinary(values, guarantee))
+    {
+      const auto ordinary =
+        Places<Kind>::where([&](int i) { return isOrdinary(values[i], guarantee); });
+      masked = Places<Kind>::allIf(true).without(ordinary);
+    }
+    VKERN_ROLLED
+    for (int known = ErrorGuarantee::kFirstFill; known < guarantee.knownCount; ++known)
+    {
+      masked =
+        masked | Places<Kind>::where([&](int i) { return values[i] == guarantee.known[known]; });
+    }
+    return masked;
+  }
+
+  /// Replaces the masked values by ones that cost few bits, zero if all are masked, and tells
+  /// where.
+  static VKERN_INLINE Places<Kind> fill(Values (&values)[N], const ErrorGuarantee& guarantee)
+  {
+    const Places<Kind> masked = find(values, guarantee);
+    if (anyLane(masked.hasAny()) && fillWithMean(values, masked))
+    {
+      VKERN_ROLLED
+      for (int sweep = 0; sweep < kSweeps; ++sweep)
+      {
+        relax(values, masked.afresh());
+      }
+    }
+    return masked;
+  }
+
+  static VKERN_INLINE void settleAll(Values (&values)[N], const ErrorGuarantee& guarantee)
+  {
+    if (guarantee.clamps)
+    {
+      VKERN_UNROLL
+      for (int i = 0; i < N; ++i)
+      {
+        values[i] = clamped(values[i], guarantee);
+      }
+    }
+    if (guarantee.isWhole)
+    {
+      VKERN_UNROLL
+      for (int i = 0; i < N; ++i)
+      {
+        values[i] = nearestWhole<Scalar>(values[i]);
+      }
+    }
+  }
+
+private:
+  static constexpr int kSweeps = 2;
+
+  /// If any value is not ordinary, one of the four whose bits are extreme as signed or unsigned
+  /// integers is not. That is the cheaper test where a GPU can take the extreme of three at once.
+  static VKERN_INLINE bool isPlainlyOrdinary(
+    const Values (&values)[N], const ErrorGuarantee& guarantee)
+  {
+    if constexpr (kTarget == Target::Gpu && N == 64 && Traits::kPlanes == 32)
+    {
+      const auto extremesAreOrdinary = [&](auto integer)
+      {
+        auto least = bitCast<decltype(integer)>(values[0]);
+        auto most = least;
+        VKERN_UNROLL
+        for (int i = 1; i < N; ++i)
+        {
+          least = smaller(least, bitCast<decltype(integer)>(values[i]));
+          most = larger(most, bitCast<decltype(integer)>(values[i]));
+        }
+        return isOrdinary(bitCast<Values>(least), guarantee) &
+          isOrdinary(bitCast<Values>(most), guarantee);
+      };
+      return extremesAreOrdinary(Ints{}) & extremesAreOrdinary(UInts{});
+    }
+    return false;
+  }
+
+  /// Tells whether any block has both masked values and others.
+  static VKERN_INLINE bool fillWithMean(Values (&values)[N], const Places<Kind>& masked)
+  {
+    Values sum{};
+    Values count{};
+    VKERN_UNROLL
+    for (int i = 0; i < N; ++i)
+    {
+      sum += masked.has(i) ? Values{} : values[i];
+      count += masked.has(i) ? Values{} : Values{} + 1;
+    }
+    const Values mean =
+      Transform<Kind>::keepFinite(sum / larger(count, splat<Values>(Scalar{ 1 })));
+    const Places<Kind> again = masked.afresh();
+    VKERN_UNROLL
+    for (int i = 0; i < N; ++i)
+    {
+      values[i] = again.has(i) ? mean : values[i];
+    }
+    return anyLane((count > 0) & (count < Scalar{ N }));
+  }
+
+  /// Gives each masked value the mean of its neighbours.
+  static VKERN_INLINE void relax(Values (&values)[N], const Places<Kind>& masked)
+  {
+    VKERN_UNROLL
+    for (int i = 0; i < N; ++i)
+    {
+      Values sum = -Values{}; // adding to -0 needs no instruction
+      Scalar count = 0;
+      VKERN_UNROLL
+      for (int side = 0; side < 2 * Kind::kDims; ++side)
+      {
+        const int step = 1 << side / 2 * 2;
+        if (i / step % 4 != (side % 2 ? 3 : 0))
+        {
+          sum += values[side % 2 ? i + step : i - step];
+          ++count;
+        }
+      }
+      const Values mean = Transform<Kind>::keepFinite(sum * (1 / count));
+      values[i] = masked.has(i) ? mean : values[i];
+    }
+  }
+};
+
+VKERN_TARGET_END

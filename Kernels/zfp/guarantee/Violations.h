@@ -1,0 +1,110 @@
+// Compares decoded blocks with their originals, one per lane.
+#pragma once
+
+#include "zfp/guarantee/Masking.h"
+
+VKERN_TARGET_BEGIN
+
+/// The places that need a patch. The two common kinds are told apart here, for all lanes at once.
+template <class Kind>
+struct Violations
+{
+  VKERN_USING_BLOCK_LANES(Kind);
+  using ErrorGuarantee = zfp::TypedGuarantee<Scalar>;
+
+  Places<Kind> stepped; // outside the bound, and within it after one step
+  Places<Kind> tooHigh; // of those, where that step is down
+  Places<Kind> lost;    // masked, changed, and `lostValue` in the original
+  Places<Kind> others;
+  Values lostValue{};
+
+  /// `decoded` has get(place).
+  template <class Stash>
+  static VKERN_INLINE Violations find(const Values (&values)[N], const Places<Kind>& masked,
+    const Stash& decoded, const ErrorGuarantee& guarantee)
+  {
+    Violations violations;
+    if (guarantee.hasBound)
+    {
+      violations.findOutsideBound(values, decoded, guarantee);
+    }
+    VKERN_ROLLED
+    for (int known = ErrorGuarantee::kFirstFill; known < guarantee.knownCount; ++known)
+    {
+      if (guarantee.known[known] >= guarantee.floor && guarantee.known[known] <= guarantee.ceiling)
+      {
+        violations.findFalseFills(guarantee.known[known], decoded);
+      }
+    }
+    if (anyLane(masked.hasAny()))
+    {
+      violations.findChanged(values, masked, decoded);
+    }
+    return violations;
+  }
+
+  /// For blocks that are one masked value throughout, and one value when decoded.
+  static VKERN_INLINE Violations ofUniform(Values value, Values decoded)
+  {
+    return { {}, {}, Places<Kind>::allIf(differ(value, decoded)), {}, value };
+  }
+
+  VKERN_INLINE auto hasAny() const { return (stepped | lost | others).hasAny(); }
+
+private:
+  static VKERN_INLINE auto differ(Values a, Values b)
+  {
+    return bitCast<UInts>(a) != bitCast<UInts>(b);
+  }
+
+  /// The decoder settles a value after its step too, which can only bring it closer.
+  template <class Stash>
+  VKERN_INLINE void findOutsideBound(
+    const Values (&values)[N], const Stash& decoded, const ErrorGuarantee& guarantee)
+  {
+    const UInts step = bitCast<UInts>(splat<Values>(guarantee.step));
+    const UInts sign = bitCast<UInts>(-Values{});
+    Places<Kind> outside;
+    Places<Kind> outsideAfterStep;
+    VKERN_UNROLL
+    for (int i = N - 1; i >= 0; --i)
+    {
+      const Values got = decoded.get(i);
+      const Values error = values[i] - got;
+      const Values corrected = got + bitCast<Values>(step | (bitCast<UInts>(error) & sign));
+      tooHigh.addIfNegative(error, i);
+      outside.addIfNegative(guarantee.limit - magnitude(error), i);
+      outsideAfterStep.addIfNegative(guarantee.limit - magnitude(values[i] - corrected), i);
+    }
+    stepped = outside.without(outsideAfterStep);
+    others = outside & outsideAfterStep;
+  }
+
+  /// Values that would pass for `fill`, as they are or perhaps after their step.
+  template <class Stash>
+  VKERN_INLINE void findFalseFills(Scalar fill, const Stash& decoded)
+  {
+    others = others | stepped | Places<Kind>::where([&](int i) { return decoded.get(i) == fill; });
+    stepped = {};
+  }
+
+  /// Replaces what was found at the masked places, where only the same bits will do.
+  template <class Stash>
+  VKERN_INLINE void findChanged(
+    const Values (&values)[N], const Places<Kind>& masked, const Stash& decoded)
+  {
+    VKERN_UNROLL
+    for (int i = 0; i < N; ++i)
+    {
+      lostValue = masked.has(i) ? values[i] : lostValue;
+    }
+    const Places<Kind> changed =
+      masked & Places<Kind>::where([&](int i) { return differ(values[i], decoded.get(i)); });
+    const auto unlike = Places<Kind>::where([&](int i) { return differ(values[i], lostValue); });
+    stepped = stepped.without(masked);
+    lost = changed.without(unlike);
+    others = others.without(masked) | (changed & unlike);
+  }
+};
+
+VKERN_TARGET_END

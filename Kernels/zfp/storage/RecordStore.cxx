@@ -1,0 +1,225 @@
+#include "zfp/storage/RecordStore.h"
+
+#include "zfp/block/BitCopy.h"
+
+#include <numeric>
+
+namespace vkern::zfp
+{
+
+RecordStore::RecordStore(std::vector<Index> firstBlocks, int unitBits, int fixedLength)
+  : firstBlocks_(std::move(firstBlocks))
+  , unitBits_(unitBits)
+  , fixedLength_(fixedLength)
+  , pieces_(firstBlocks_.size() - 1)
+{
+}
+
+Records RecordStore::write(Run pieces, Index mostBytes, Stage& stage, Arena& arena, bool mayStay)
+{
+  if (fixedLength_ > 0 && mayStay && startOnWords(pieces))
+  {
+    const auto adopt = [this, pieces, &stage, &arena](void* host)
+    {
+      arena.adopt(stage.release(host));
+      pointInto(pieces, static_cast<StreamWord*>(host));
+    };
+    return { stage.output(bytesWithSpare(8 * mostBytes), adopt) };
+  }
+  if (fixedLength_ > 0)
+  {
+    return { stage.output(bytesWithSpare(8 * mostBytes),
+      [this, pieces, &arena](void* host) { keep(pieces, { host }, arena); }) };
+  }
+  // Only the directory tells how much of the data is worth downloading.
+  const Index blocks = blocksIn(pieces);
+  void* data = stage.scratch(bytesWithSpare(8 * mostBytes));
+  const auto fetchAndKeep = [this, pieces, blocks, data, &stage, &arena](void* directory)
+  {
+    Records records = Records::in(directory, blocks, nullptr);
+    const auto length = static_cast<Index>(records.starts[ceilDiv(blocks, kGroupBlocks)]);
+    if (length > 0)
+    {
+      records.data = stage.fetch(data, bytesWithSpare(length * unitBits_));
+      keep(pieces, records, arena);
+    }
+  };
+  return Records::in(stage.output(Records::directoryBytes(blocks), fetchAndKeep), blocks, data);
+}
+
+void RecordStore::keep(Run pieces, const Records& onHost, Arena& arena)
+{
+  RecordReader reader(onHost, fixedLength_);
+  const std::uint16_t* lengths = onHost.lengths;
+  for (Index number = pieces.first; number < pieces.first + pieces.count; ++number)
+  {
+    const Index blocks = blocksIn({ number, 1 });
+    Piece& piece = pieces_[number];
+    piece.bits = unitBits_ *
+      (lengths ? std::accumulate(lengths, lengths + blocks, Index{ 0 }) : blocks * fixedLength_);
+    if (piece.bits > 0)
+    {
+      const Index bytes = bytesWithSpare(piece.bits);
+      piece.words = static_cast<StreamWord*>(arena.take(bytes));
+      std::fill_n(piece.words + bytes / 8 - 2, 2, 0);
+      piece.index = lengths ? LengthIndex(lengths, blocks) : LengthIndex();
+    }
+    for (Index left = blocks, bits = 0; left > 0;)
+    {
+      const Extent records = reader.nextTogether(left);
+      const auto* from = static_cast<const StreamWord*>(onHost.data);
+      const auto start = static_cast<Index>(records.start) * unitBits_;
+      const Index count = Index{ records.length } * unitBits_;
+      const Index streamed =
+        (start | bits) % kStreamWordBits == 0 ? count - count % kStreamWordBits : 0;
+      if (streamed > 0)
+      {
+        copyBytes(
+          piece.words + bits / kStreamWordBits, from + start / kStreamWordBits, streamed / 8);
+      }
+      appendBits(piece.words, bits + streamed, from, start + streamed, count - streamed);
+      bits += count;
+    }
+    lengths = lengths ? lengths + blocks : nullptr;
+  }
+}
+
+bool RecordStore::startOnWords(Run pieces) const
+{
+  const auto first = firstBlocks_.begin() + pieces.first;
+  return std::all_of(first, first + pieces.count,
+    [&](Index block) { return (block - *first) * fixedLength_ % kStreamWordBits == 0; });
+}
+
+void RecordStore::pointInto(Run pieces, StreamWord* words)
+{
+  for (Index number = pieces.first; number < pieces.first + pieces.count; ++number)
+  {
+    pieces_[number] = { words, blocksIn({ number, 1 }) * fixedLength_, {} };
+    words += pieces_[number].bits / kStreamWordBits;
+  }
+}
+
+std::vector<RecordStore::Span> RecordStore::spansOf(const std::vector<Run>& runs) const
+{
+  std::vector<Span> spans;
+  for (auto [first, count] : runs)
+  {
+    Index piece =
+      std::upper_bound(firstBlocks_.begin(), firstBlocks_.end(), first) - firstBlocks_.begin() - 1;
+    for (; count > 0; ++piece)
+    {
+      const Index taken = std::min(count, firstBlocks_[piece + 1] - first);
+      spans.push_back({ &pieces_[piece], { first - firstBlocks_[piece], taken } });
+      first += taken;
+      count -= taken;
+    }
+  }
+  return spans;
+}
+
+Records RecordStore::read(const std::vector<Run>& runs, Stage& stage) const
+{
+  const std::vector<Span> spans = spansOf(runs);
+  if (std::all_of(
+        spans.begin(), spans.end(), [](const Span& span) { return span.piece->bits == 0; }))
+  {
+    return {};
+  }
+  Index blocks = 0;
+  std::vector<Run> extents; // in units
+  for (const Span& span : spans)
+  {
+    blocks += span.run.count;
+    extents.push_back({ span.run.first * fixedLength_, span.run.count * fixedLength_ });
+  }
+  Index length = blocks * fixedLength_;
+  const auto fillDirectory = [&](void* directory)
+  {
+    RecordWriter writer(Records::in(directory, blocks, nullptr));
+    LengthIndex::Cursor cursor;
+    for (std::size_t i = 0; i < spans.size(); ++i)
+    {
+      const auto [piece, run] = spans[i];
+      for (Index block = 0; piece->bits == 0 && block < run.count; ++block)
+      {
+        writer.add(0);
+      }
+      extents[i].first =
+        piece->bits > 0 ? piece->index.read(run.first, run.count, writer, cursor) : 0;
+      extents[i].count = static_cast<Index>(writer.end()) - length;
+      length += extents[i].count;
+    }
+    writer.finish();
+  };
+  Records records;
+  if (fixedLength_ == 0)
+  {
+    records =
+      Records::in(stage.input(Records::directoryBytes(blocks), fillDirectory), blocks, nullptr);
+  }
+  records.data = stage.input(bytesWithSpare(length * unitBits_),
+    [&](void* data)
+    {
+      Index bits = 0;
+      for (std::size_t i = 0; i < spans.size(); bits += extents[i++].count * unitBits_)
+      {
+        appendBits(static_cast<StreamWord*>(data), bits, spans[i].piece->words,
+          extents[i].first * unitBits_, extents[i].count * unitBits_);
+      }
+    });
+  return records;
+}
+
+void RecordStore::write(Run pieces, const RecordList& list, Stage& stage, Arena& arena)
+{
+  if (list.bits() == 0)
+  {
+    return;
+  }
+  void* directory =
+    fixedLength_ > 0 ? nullptr : stage.scratch(Records::directoryBytes(list.count()));
+  auto* data = const_cast<StreamWord*>(list.words());
+  const Records records = directory ? Records::in(directory, list.count(), data) : Records{ data };
+  RecordWriter writer(records);
+  for (Index record = 0; directory && record < list.count(); ++record)
+  {
+    writer.add(list.bitsOf(record) / unitBits_);
+  }
+  writer.finish();
+  keep(pieces, records, arena);
+}
+
+RecordList RecordStore::list(const std::vector<Run>& runs) const
+{
+  Stage stage(Backend::Cpu);
+  const Records records = read(runs, stage);
+  RecordList found;
+  if (records.data)
+  {
+    const Index count = std::accumulate(runs.begin(), runs.end(), Index{ 0 },
+      [](Index sum, const Run& run) { return sum + run.count; });
+    found.reserve(count, 0);
+    for (Index record = 0; record < count; ++record)
+    {
+      found.announce(
+        Index{ unitBits_ } * (records.lengths ? records.lengths[record] : fixedLength_));
+    }
+    found.fill(static_cast<const StreamWord*>(records.data), 0, found.bits());
+  }
+  return found;
+}
+
+Index RecordStore::bits() const
+{
+  return std::accumulate(pieces_.begin(), pieces_.end(), Index{ 0 },
+    [](Index sum, const Piece& piece) { return sum + piece.bits; });
+}
+
+Index RecordStore::bytes() const
+{
+  return std::accumulate(pieces_.begin(), pieces_.end(), roundUp(bits(), kStreamWordBits) / 8,
+    [](Index sum, const Piece& piece) { return sum + piece.index.bytes(); });
+}
+
+} // namespace vkern::zfp

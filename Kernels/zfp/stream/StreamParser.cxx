@@ -1,0 +1,146 @@
+#include "zfp/stream/StreamParser.h"
+
+#include "core/Error.h"
+#include "zfp/block/BitCopy.h"
+#include "zfp/guarantee/PatchFormat.h"
+#include "zfp/stream/BlockRuler.h"
+
+#include <cstring>
+
+namespace vkern::zfp
+{
+namespace
+{
+
+// More than the longest block, and the words that a peek touches.
+constexpr Index kSpareBytes = 1024;
+
+auto bestRuler()
+{
+  decltype(&measureBlockOn<Target::Baseline>) ruler = nullptr;
+  dispatchOnCpu([&](auto target) { ruler = measureBlockOn<decltype(target)::value>; });
+  return ruler;
+}
+
+bool isListOfEntries(const std::uint8_t* patch, int length, int valueBytes, int dims)
+{
+  int done = 0;
+  while (done < length)
+  {
+    const int entry = patch[done++];
+    if (entry >= PatchFormat::kMasked)
+    {
+      done += PatchFormat::maskBytes(dims);
+    }
+    else if (entry >= PatchFormat::kSingle && entry < PatchFormat::kEverywhere)
+    {
+      done += 1 + (patch[done] == PatchFormat::kLiteral ? valueBytes : 0);
+    }
+  }
+  return done == length && length <= PatchFormat::mostBytes(dims, valueBytes);
+}
+
+} // namespace
+
+StreamBytes::StreamBytes(Index count)
+  : count_(count)
+  , memory_(borrow(MemoryKind::Host, count + kSpareBytes))
+{
+  std::memset(data() + count, 0, kSpareBytes);
+}
+
+StreamRuler::StreamRuler(const StreamBytes& bytes, Index firstBit, const StreamFormat& format)
+  : bytes_(bytes)
+  , format_(format)
+  , parameters_(format.parameters())
+  , measure_(bestRuler())
+{
+  const Index3 blocks = blocksOf(format.size);
+  require(static_cast<double>(blocks[0]) * static_cast<double>(blocks[1]) *
+      static_cast<double>(blocks[2]) * std::max(format.mode.fewestBits, 1) <=
+    static_cast<double>(8 * bytes.count() - firstBit));
+}
+
+Index StreamRuler::bitsAt(Index start) const
+{
+  const bool isFixed =
+    format_.mode.fewestBits == parameters_.blockBits && parameters_.blockBits > 0;
+  return isFixed ? parameters_.blockBits
+                 : std::min<Index>(measure_(format_.type, parameters_, bytes_.words(), start),
+                     format_.mode.mostBits);
+}
+
+void StreamRuler::require(bool isLongEnough) const
+{
+  if (isLongEnough)
+  {
+    return;
+  }
+  std::string size = std::to_string(format_.size[0]);
+  for (int axis = 1; axis < format_.dims; ++axis)
+  {
+    size += " x " + std::to_string(format_.size[axis]);
+  }
+  throw InputError("the zfp stream is too short for its " + size + " values");
+}
+
+RecordList StreamRuler::take(Index start, Index count) const
+{
+  RecordList blocks;
+  blocks.reserve(
+    count, std::min(count * parameters_.mostBlockBits(format_.type), 8 * bytes_.count() - start));
+  Index untaken = start; // blocks that lie as they are wanted are taken together
+  for (Index block = 0; block < count; ++block)
+  {
+    const Index bits = bitsAt(start);
+    const Index stored = padded(bits);
+    const Index wanted = parameters_.blockBits > 0 ? parameters_.blockBits : bits;
+    require(start + stored <= 8 * bytes_.count());
+    blocks.announce(wanted);
+    if (stored != wanted)
+    {
+      blocks.fill(bytes_.words(), untaken, start + bits - untaken);
+      blocks.fillWithZeros(wanted - bits);
+      untaken = start + stored;
+    }
+    start += stored;
+  }
+  blocks.fill(bytes_.words(), untaken, start - untaken);
+  return blocks;
+}
+
+RecordList parseBlocks(const StreamBytes& bytes, const StreamFormat& format)
+{
+  return StreamRuler(bytes, 0, format).take(0, product(blocksOf(format.size)));
+}
+
+Index bitsOfZeroBlock(ScalarType type, const Parameters& parameters)
+{
+  const StreamWord zeros[3] = {};
+  return parameters.blockBits > 0 ? parameters.blockBits : bestRuler()(type, parameters, zeros, 0);
+}
+
+RecordList parsePatches(const std::vector<std::uint16_t>& lengths, const StreamBytes& bytes,
+  Index firstByte, ScalarType type, int dims)
+{
+  RecordList patches;
+  Index next = firstByte;
+  for (const int length : lengths)
+  {
+    if (next + length > bytes.count() ||
+      !isListOfEntries(bytes.data() + next, length, static_cast<int>(sizeOf(type)), dims))
+    {
+      throw InputError("a patch is malformed");
+    }
+    patches.announce(8 * length);
+    next += length;
+  }
+  if (next != bytes.count())
+  {
+    throw InputError("the patches do not match their lengths");
+  }
+  patches.fill(bytes.words(), 8 * firstByte, patches.bits());
+  return patches;
+}
+
+} // namespace vkern::zfp
