@@ -126,7 +126,7 @@ Volume Volume::restrictedTo(const Box& share) const
   std::vector<Piece> inside;
   std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(inside),
     [&](const Piece& piece) { return !piece.placed().intersection(share).isEmpty(); });
-  return within(share, inside);
+  return restrictedTo(share, inside);
 }
 
 Volume Volume::restrictedTo(const Box& box, const std::vector<Piece>& parts) const

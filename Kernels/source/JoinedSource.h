@@ -17,7 +17,7 @@ struct Piece
   Box placed() const { return box.movedBy(origin); }
 
   /// What lies in `part` of the array.
-  Piece within(const Box& part) const
+  Piece intersection(const Box& part) const
   {
     return { values, box.intersection(part.relativeTo(origin)), origin, blanks };
   }
