@@ -3,12 +3,14 @@ find_program(XVFB_RUN xvfb-run REQUIRED)
 set(on_screen "${XVFB_RUN}" -a -s "-screen 0 1400x900x24 -noreset")
 
 set(plugin_path "PV_PLUGIN_PATH=${CMAKE_BINARY_DIR}/lib")
+set(only_with_GPU "${CMAKE_CURRENT_SOURCE_DIR}/if-gpu")
 
 # Runs a script through pvpython once per back end. Further arguments go in front of pvpython.
 function(add_pipeline_test script)
   foreach(backend IN ITEMS CPU GPU)
     add_test(NAME Pipeline.${script}/${backend}
-      COMMAND ${ARGN} "${PVPYTHON}" --dr "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")
+      COMMAND ${only_with_${backend}} ${ARGN}
+        "${PVPYTHON}" --dr "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")
     set_tests_properties(Pipeline.${script}/${backend} PROPERTIES
       LABELS pipeline
       SKIP_RETURN_CODE 77
@@ -17,8 +19,8 @@ function(add_pipeline_test script)
   endforeach()
 endfunction()
 
-foreach(script IN ITEMS compress errors inputs many_blocks memory missing_values modes on_demand
-    real_data stock_filters subsets)
+foreach(script IN ITEMS compress errors inputs many_blocks memory memory_limit missing_values modes
+    on_demand plain_inputs real_data stock_filters subsets)
   add_pipeline_test(${script})
 endforeach()
 foreach(script IN ITEMS fill_values projection reduce reduce_memory scan)
@@ -34,10 +36,8 @@ endforeach()
 if(VOLUMEKERNELS_HAS_OPENVDB)
   add_pipeline_test(vdb_files)
 endif()
-foreach(script IN ITEMS memory_limit plain_inputs)
-  add_pipeline_test(${script})
-endforeach()
 add_pipeline_test(every_proxy ${on_screen})
+set_tests_properties(Pipeline.every_proxy/CPU Pipeline.every_proxy/GPU PROPERTIES TIMEOUT 3600)
 add_pipeline_test(estimates)
 add_pipeline_test(failed_filters ${on_screen})
 add_pipeline_test(docs ${on_screen})
@@ -53,7 +53,8 @@ if(PARAVIEW_USE_MPI)
   foreach(count RANGE 1 4)
     foreach(backend IN ITEMS CPU GPU)
       add_test(NAME Ranks.${count}/${backend}
-        COMMAND mpiexec -n ${count} "${PVBATCH}" --sym --dr "${CMAKE_CURRENT_SOURCE_DIR}/test_ranks.py")
+        COMMAND ${only_with_${backend}}
+          mpiexec -n ${count} "${PVBATCH}" --sym --dr "${CMAKE_CURRENT_SOURCE_DIR}/test_ranks.py")
       set_tests_properties(Ranks.${count}/${backend} PROPERTIES
         LABELS ranks
         SKIP_REGULAR_EXPRESSION "skipped: "

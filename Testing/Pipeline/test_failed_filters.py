@@ -50,6 +50,15 @@ class FailedFilters(files.TestCase):
             for name in names:
                 self.assert_not_saved(last, name, "PointArrays names 'typo'")
 
+    def test_writers_of_other_kinds(self):
+        failed = compress(image(field((5, 5, 5))), Rate=-1)
+        mesh = simple.Tetrahedralize(Input=failed)
+        for last, names in ((failed, ["a.mhd", "a.xmf"]), (mesh, ["a.cgns", "a.case", "a.xmf"])):
+            output(last)
+            support.take_messages()
+            for name in names:
+                self.assert_not_saved(last, name, "Rate is -1")
+
     def test_the_earlier_file_stays_until_the_filter_is_mended(self):
         compressed = compress(image(field((5, 5, 5))))
         for name in ("a.vkh5", "a.vti"):

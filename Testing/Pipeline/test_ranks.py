@@ -8,7 +8,17 @@ from ranks_device import Device
 from ranks_files import Files
 from ranks_fill_values import FillValues
 from ranks_sparse import Sparse
+from ranks_stock import Stock
 
-__all__ = ["Analysis", "Blanking", "Compression", "Device", "Files", "FillValues", "Sparse"]
+__all__ = [
+    "Analysis",
+    "Blanking",
+    "Compression",
+    "Device",
+    "Files",
+    "FillValues",
+    "Sparse",
+    "Stock",
+]
 
 ranks.main()
