@@ -7,6 +7,7 @@
 
 #include <vtkCallbackCommand.h>
 #include <vtkDataArray.h>
+#include <vtkNew.h>
 
 #include <map>
 

@@ -31,8 +31,23 @@ set_property(TARGET VolumeKernelsSettings PROPERTY EXPORT_NAME Settings)
 install(TARGETS VolumeKernelsCore VolumeKernelsSettings EXPORT Core
   ARCHIVE DESTINATION lib
   INCLUDES DESTINATION ${header_folder})
-install(DIRECTORY ../../Kernels/ DESTINATION ${header_folder}
-  FILES_MATCHING PATTERN *.h PATTERN *.cuh PATTERN cmake EXCLUDE)
+
+# The public headers are installed with those that they include.
+set(wanted_headers reduce/Projection.h reduce/Reduction.h scan/Scan.h sparse/MapOperations.h
+  sparse/SparseArray.h sparse/Sparsify.h zfp/Compress.h)
+set(installed_headers "")
+while(wanted_headers)
+  list(POP_FRONT wanted_headers header)
+  if(NOT header IN_LIST installed_headers)
+    list(APPEND installed_headers ${header})
+    set(source "${PROJECT_SOURCE_DIR}/Kernels/${header}")
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES "${source}" DESTINATION ${header_folder}/${folder})
+    file(STRINGS "${source}" includes REGEX "^#include \"")
+    list(TRANSFORM includes REPLACE "^#include \"(.*)\".*" "\\1")
+    list(APPEND wanted_headers ${includes})
+  endif()
+endwhile()
 
 set_property(TARGET VolumeKernelsDeviceArray PROPERTY EXPORT_NAME DeviceArray)
 target_link_directories(VolumeKernelsDeviceArray
