@@ -39,9 +39,9 @@ vtk_module_add_module(VolumeKernels::Filters
     Arrays/MemoryLimit.cxx
     Arrays/MissingValues.cxx
     Arrays/PlainArray.cxx
+    Arrays/PlainCopy.cxx
     Arrays/ResultArrays.cxx
     Arrays/ResultGaps.cxx
-    Arrays/StockLimits.cxx
     Arrays/Table.cxx
     Arrays/vtkOnDemandArray.cxx
     Arrays/vtkRangeAnswering.cxx
@@ -71,14 +71,14 @@ vtk_module_add_module(VolumeKernels::Filters
     IO/Vkh5/Vkh5Array.cxx
     IO/Vkh5/Vkh5Chunks.cxx
     IO/Vkh5/Vkh5Pieces.cxx
-    IO/Vkh5/Vkh5Portions.cxx
     IO/Vkh5/Vkh5Reading.cxx
     IO/Vkh5/Vkh5Sparse.cxx
+    IO/Vkh5/Vkh5SubExtents.cxx
     IO/Vkh5/Vkh5Values.cxx
     IO/Vkh5/Vkh5Writing.cxx
     IO/Vkh5/Vkh5Zfp.cxx
+    IO/Zfp/StreamParts.cxx
     IO/Zfp/ZfpFilterValues.cxx
-    IO/Zfp/ZfpPieces.cxx
     Sparse/ActiveTuples.cxx
     Sparse/EmptyVoxels.cxx
     Sparse/MergeFormats.cxx
@@ -86,7 +86,6 @@ vtk_module_add_module(VolumeKernels::Filters
     Sparse/PointCloud.cxx
     SparseData/BlockMesh.cxx
     SparseData/BoxParts.cxx
-    SparseData/PlainCopy.cxx
     SparseData/SharedBlocks.cxx
     SparseData/SparseInput.cxx
     SparseData/SparseVolume.cxx

@@ -12,9 +12,8 @@ add_library(VolumeKernelsCore STATIC
   core/Overlaps.cxx
   core/Tiling.cxx
   core/View.cxx
+  encoding/BlockAlignedPiece.cxx
   estimate/BlockCounts.cxx
-  estimate/BlockSample.cxx
-  estimate/CompressionSample.cxx
   exec/Arena.cxx
   exec/Backend.cxx
   exec/Copy.cxx
@@ -51,13 +50,11 @@ add_library(VolumeKernelsCore STATIC
   sparse/BlockMap.cxx
   sparse/BrickStack.cxx
   sparse/ChannelValues.cxx
-  sparse/Compression.cxx
   sparse/Corners.cxx
   sparse/MapCpu.cxx
   sparse/MapExchange.cxx
   sparse/MapOperations.cxx
   sparse/PointRouting.cxx
-  sparse/Rounding.cxx
   sparse/Selector.cxx
   sparse/SparseArray.cxx
   sparse/Sparsify.cxx
@@ -65,12 +62,15 @@ add_library(VolumeKernelsCore STATIC
   sparse/Topology.cxx
   sparse/VolumeMerge.cxx
   sparse/WholeBricks.cxx
-  zfp/BlockAlignedPiece.cxx
   zfp/Compress.cxx
   zfp/Tolerance.cxx
   zfp/block/BitCopy.cxx
   zfp/block/Parameters.cxx
   zfp/codec/Codec.cxx
+  zfp/estimate/BlockSample.cxx
+  zfp/estimate/CompressionSample.cxx
+  zfp/sparse/CompressSparse.cxx
+  zfp/sparse/Rounding.cxx
   zfp/storage/CompressedArray.cxx
   zfp/storage/LengthIndex.cxx
   zfp/storage/RecordList.cxx

@@ -29,9 +29,8 @@ vtkSmartPointer<vtkDataArray> wrap(const char* name, int vtkType, const void* va
   const auto source = std::make_shared<DeviceSource>(values, shape, stream);
 
   // The owner refills the values, so the array must not keep any ranges.
-  auto array = newOnDemandArray(vtkType, { source, {} }, Backend::Auto);
-  array->SetName(name);
-  return array;
+  labels->SetName(name);
+  return newOnDemandArray(source, {}, vtkDataArray::SafeDownCast(labels), Backend::Auto);
 }
 
 } // namespace

@@ -122,12 +122,6 @@ bool wasConverted(vtkAlgorithm* filter, const std::string& name, bool toCells)
 
 } // namespace
 
-void ArrayPiece::replaceWith(vtkDataArray* replacement) const
-{
-  copyLabels(array, replacement);
-  attributes->AddArray(replacement);
-}
-
 Index VolumeArray::valueCount() const
 {
   Index count = 0;
@@ -136,6 +130,26 @@ Index VolumeArray::valueCount() const
     count += piece.array->GetNumberOfValues();
   }
   return count;
+}
+
+std::string whyKeptPlain(const VolumeArray& array)
+{
+  for (const ArrayPiece& piece : array.pieces)
+  {
+    const bool isInteger =
+      piece.array->GetDataType() != VTK_FLOAT && piece.array->GetDataType() != VTK_DOUBLE;
+    if (piece.array->GetDataType() == VTK_BIT)
+    {
+      return "it holds bits";
+    }
+    if (isInteger &&
+      (array.name.rfind("vtk", 0) == 0 || piece.array == piece.attributes->GetGlobalIds() ||
+        piece.array == piece.attributes->GetPedigreeIds()))
+    {
+      return "VTK reads its ids and masks only from plain arrays";
+    }
+  }
+  return "";
 }
 
 std::set<std::string> wantedAmong(const std::vector<std::string>& names)

@@ -29,9 +29,6 @@ struct ArrayPiece
   Index3 size;
   Blanks blanks;
   vtkSmartPointer<vtkUnsignedCharArray> flags{}; // owns the memory of `blanks`
-
-  /// Puts `replacement` in the array's place, with its labels and attribute roles.
-  void replaceWith(vtkDataArray* replacement) const;
 };
 
 /// The arrays of one name, type and component count on all grids of a dataset.
@@ -44,6 +41,9 @@ struct VolumeArray
   /// On this rank.
   Index valueCount() const;
 };
+
+/// Returns why VTK can use the array only in its own form, or an empty string if it may be encoded.
+std::string whyKeptPlain(const VolumeArray& array);
 
 /// Never selects ghost arrays, or arrays without a name. Throws InputError for a name that no grid
 /// has as a numeric array, unless all grids are empty.

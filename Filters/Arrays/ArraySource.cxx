@@ -1,8 +1,8 @@
 #include "Arrays/ArraySource.h"
 
 #include "Arrays/ArrayTypes.h"
-#include "Arrays/vtkOnDemandArray.h"
 #include "Grid/DistributedBlocks.h"
+#include "encoding/EncodedSource.h"
 #include "source/DeviceSource.h"
 
 #include <vtkSOADataArrayTemplate.h>
@@ -65,11 +65,11 @@ std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size)
     return std::make_shared<RemoteSource>(
       Shape{ type, size, array->GetNumberOfComponents() }, rank);
   }
-  const std::optional<StoredForm> stored = storedFormOf(array);
-  if (stored && stored->source && stored->source->shape().size == size)
+  if (const Backing backing = backingOf(array);
+    backing.isCurrent && backing.source->shape().size == size)
   {
-    waitFor(*stored->source);
-    return stored->source;
+    waitFor(*backing.source);
+    return backing.source;
   }
   return std::make_shared<PlainSource>(visitArrayType<Components>(array->GetDataType(),
     [&](auto type)
@@ -77,6 +77,25 @@ std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size)
       using T = typename decltype(type)::Value;
       return viewsOf<T>(array, { scalarTypeOf<T>(), size, array->GetNumberOfComponents() });
     }));
+}
+
+Backing currentBackingOf(vtkDataArray* array, const Index3& size, Backend backend)
+{
+  auto [source, measured, isCurrent] = backingOf(array);
+  if (!source || source->shape().size != size || array->GetNumberOfTuples() != product(size) ||
+    source->shape().components != array->GetNumberOfComponents() || !holdsNumbers(array) ||
+    source->shape().type != scalarTypeOfVtk(array->GetDataType()))
+  {
+    return {};
+  }
+  const std::shared_ptr<const Source> values = sourceOf(array, size);
+  if (isCurrent || haveSameBits(*values, *source))
+  {
+    return { source, std::move(measured), true };
+  }
+  const EncodedSource* encoded = asEncoded(source.get());
+  source = encoded ? encoded->reencode(values, backend) : nullptr;
+  return { source, {}, source != nullptr };
 }
 
 } // namespace vkern

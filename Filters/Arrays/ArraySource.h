@@ -1,10 +1,9 @@
 // VTK's arrays as the kernels' sources.
 #pragma once
 
-#include "source/Source.h"
+#include "Arrays/vtkOnDemandArray.h"
 
 class vtkAbstractArray;
-class vtkDataArray;
 
 namespace vkern
 {
@@ -18,5 +17,10 @@ ScalarType scalarTypeOfVtk(int vtkType);
 /// The values of an array, of any numbers but bits, that lies on a lattice of `size`, without a
 /// copy and without expanding it. The array must outlive the result.
 std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size);
+
+/// Returns backingOf() an array on a lattice of `size`, brought up to date. If the array may have
+/// been written to, its values are compared with the source. Where they differ, they are encoded
+/// again on `backend` if the encoding survives writes. Otherwise the result has no source.
+Backing currentBackingOf(vtkDataArray* array, const Index3& size, Backend backend = Backend::Cpu);
 
 } // namespace vkern

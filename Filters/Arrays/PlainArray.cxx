@@ -19,6 +19,13 @@ int vtkTypeOf(ScalarType type, vtkDataArray* like)
   return visit(type, [](auto zero) { return vtkTypeTraits<decltype(zero)>::VTKTypeID(); });
 }
 
+vtkSmartPointer<vtkDataArray> newEmptyArray(int vtkType, const std::string& name)
+{
+  auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkType));
+  array->SetName(name.c_str());
+  return array;
+}
+
 vtkSmartPointer<vtkDataArray> newPlainArray(int vtkType, const Shape& shape, Buffer memory)
 {
   const auto array = visitArrayType<vtkSmartPointer<vtkDataArray>>(
@@ -34,6 +41,7 @@ vtkSmartPointer<vtkDataArray> newPlainArray(
 {
   const auto array = newPlainArray(like->GetDataType(), shape, std::move(memory));
   copyLabels(like, array);
+  clearBacking(array);
   setMeasured(array, std::move(measured));
   return array;
 }

@@ -1,4 +1,4 @@
-// The kernels' results as VTK's own arrays.
+// Turns the kernels' results into VTK's own arrays.
 #pragma once
 
 #include "measure/Comparison.h"
@@ -10,17 +10,21 @@ class vtkDataArray;
 namespace vkern
 {
 
-/// That of `like` if it is one of VTK's names for `type`.
+/// Returns a VTK type for `type`. This is the type of `like`, if that is one of VTK's names for it.
 int vtkTypeOf(ScalarType type, vtkDataArray* like = nullptr);
 
-/// Takes over `memory`, which came from allocate() and holds interleaved values of `shape`.
+/// Returns an array without values, which can serve as the `like` of a new array.
+vtkSmartPointer<vtkDataArray> newEmptyArray(int vtkType, const std::string& name);
+
+/// Returns an array that takes over `memory`, which came from allocate() and holds interleaved
+/// values of `shape`.
 vtkSmartPointer<vtkDataArray> newPlainArray(int vtkType, const Shape& shape, Buffer memory);
 
-/// Likewise, with the type and labels of `like`, and with `measured` for its ranges.
+/// Also gives the array the type and labels of `like`, and the ranges in `measured` if it has any.
 vtkSmartPointer<vtkDataArray> newPlainArray(
-  vtkDataArray* like, const Shape& shape, Buffer memory, Comparison measured);
+  vtkDataArray* like, const Shape& shape, Buffer memory, Comparison measured = {});
 
-/// Spares an array from newPlainArray() the search for its ranges, until it is modified.
+/// Spares an array from newPlainArray() the search for its ranges, until the array is modified.
 void setMeasured(vtkDataArray* array, Comparison measured);
 
 } // namespace vkern

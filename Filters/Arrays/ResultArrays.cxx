@@ -3,7 +3,7 @@
 #include "Arrays/MemoryLimit.h"
 #include "Arrays/MissingValues.h"
 #include "Arrays/PlainArray.h"
-#include "Arrays/StockLimits.h"
+#include "Arrays/vtkOnDemandArray.h"
 
 #include <cmath>
 
@@ -122,9 +122,7 @@ std::vector<vtkSmartPointer<vtkDataArray>> ResultArrays::release(
   {
     measure({});
   }
-  const auto labels =
-    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkTypeOf(shape_.type, like)));
-  labels->SetName(name.c_str());
+  const auto labels = newEmptyArray(vtkTypeOf(shape_.type, like), name);
   labels->CopyComponentNames(like);
   setFillValues(labels, fills);
 
@@ -138,8 +136,7 @@ std::vector<vtkSmartPointer<vtkDataArray>> ResultArrays::release(
     }
     else if (places_[index].isHere())
     {
-      arrays[index] =
-        newStoredArray(labels, { resident_, std::move(ranges_[index]) }, Backend::Auto);
+      arrays[index] = newOnDemandArray(resident_, std::move(ranges_[index]), labels, Backend::Auto);
     }
   }
   return arrays;

@@ -1,15 +1,17 @@
 #include "Arrays/vtkOnDemandArray.h"
 
-#include "Arrays/ArraySource.h"
 #include "Arrays/ArrayTypes.h"
 #include "Arrays/LazyValues.h"
+#include "Arrays/PlainArray.h"
 #include "Arrays/vtkResultArray.h"
 #include "Grid/Volume.h"
 #include "core/Error.h"
+#include "encoding/EncodedSource.h"
 
 #include <vtkArrayIteratorTemplate.h>
 #include <vtkGenericDataArray.h>
 #include <vtkInformation.h>
+#include <vtkInformationObjectBaseKey.h>
 #include <vtkObjectFactory.h>
 #include <vtkVersionMacros.h>
 
@@ -24,6 +26,22 @@ using vkern::RangeQuery;
 
 std::atomic<Index> arraysAlive{ 0 };
 
+/// Stays in an array's information, which VTK copies to whatever it derives from the array. The
+/// pointer is weak so that such a copy does not keep the source alive.
+class vtkBackingNote : public vtkObject
+{
+public:
+  static vtkBackingNote* New() { VTK_STANDARD_NEW_BODY(vtkBackingNote); }
+
+  static vtkInformationObjectBaseKey* Key()
+  {
+    static auto* const key = new vtkInformationObjectBaseKey("BACKING", "VolumeKernels");
+    return key;
+  }
+
+  std::weak_ptr<const vkern::Source> Source;
+};
+
 /// What on-demand arrays of all types offer.
 class OnDemand
 {
@@ -33,7 +51,7 @@ public:
   OnDemand(const OnDemand&) = delete;
   OnDemand& operator=(const OnDemand&) = delete;
 
-  virtual vkern::StoredForm GetStoredForm() const = 0;
+  virtual std::shared_ptr<const vkern::Source> GetSource() const = 0;
   virtual const vkern::OnDemandValues* GetSharedValues() const = 0;
   virtual vtkDataArray* GetPlainView() = 0;
 };
@@ -73,16 +91,11 @@ public:
   }
 
   /// Null once the values may differ from it.
-  std::shared_ptr<const vkern::Source> GetSource() const
+  std::shared_ptr<const vkern::Source> GetSource() const override
   {
     const bool hasItsShape = this->NumberOfComponents == this->Shape.components &&
       this->GetNumberOfTuples() == vkern::product(this->Shape.size);
     return hasItsShape ? this->Values->lazy.source() : nullptr;
-  }
-
-  vkern::StoredForm GetStoredForm() const override
-  {
-    return { this->GetSource(), this->Values->measured };
   }
 
   const vkern::OnDemandValues* GetSharedValues() const override { return this->Values.get(); }
@@ -321,17 +334,61 @@ private:
 namespace vkern
 {
 
-vtkSmartPointer<vtkDataArray> newOnDemandArray(int vtkType, StoredForm stored, Backend backend)
+vtkSmartPointer<vtkDataArray> newOnDemandArray(const std::shared_ptr<const Source>& source,
+  Comparison measured, vtkDataArray* like, Backend backend)
 {
+  const Shape& shape = source->shape();
+  if (product(shape.size) > VTK_ID_MAX / shape.components)
+  {
+    throw InputError(std::string("Array '") + (like->GetName() ? like->GetName() : "") +
+      "' has too many components for so large a domain. Leave it out, or use larger voxels.");
+  }
   // Expanding happens inside other filters, where a GPU's failure could not be reported.
   const Backend expandsOn = backend == Backend::Cpu ? Backend::Cpu : Backend::Auto;
-  return visitArrayType<vtkSmartPointer<vtkDataArray>>(vtkType,
+  auto array = visitArrayType<vtkSmartPointer<vtkDataArray>>(vtkTypeOf(shape.type, like),
     [&](auto type)
     {
-      auto array = vtkSmartPointer<vtkOnDemandArray<decltype(type)>>::New();
-      array->SetSource(std::move(stored.source), std::move(stored.measured), expandsOn);
-      return array;
+      auto typed = vtkSmartPointer<vtkOnDemandArray<decltype(type)>>::New();
+      typed->SetSource(source, std::move(measured), expandsOn);
+      return typed;
     });
+  copyLabels(like, array);
+  clearBacking(array);
+  if (const EncodedSource* encoded = asEncoded(source.get()); encoded && encoded->survivesWrites())
+  {
+    vtkNew<vtkBackingNote> note;
+    note->Source = source;
+    array->GetInformation()->Set(vtkBackingNote::Key(), note);
+  }
+  return array;
+}
+
+Backing backingOf(vtkDataArray* array)
+{
+  const auto* onDemand = dynamic_cast<const OnDemand*>(array);
+  const auto* values =
+    visitArrayType<const OnDemandValues*>(array ? array->GetDataType() : VTK_VOID,
+      [&](auto type)
+      {
+        const auto* view = dynamic_cast<vtkResultArray<decltype(type)>*>(array);
+        return view ? view->GetSharedValues() : onDemand ? onDemand->GetSharedValues() : nullptr;
+      });
+  if (values && values->lazy.formerSource())
+  {
+    return { values->lazy.formerSource(), values->measured, onDemand && onDemand->GetSource() };
+  }
+  const auto* note = array && array->HasInformation()
+    ? dynamic_cast<vtkBackingNote*>(array->GetInformation()->Get(vtkBackingNote::Key()))
+    : nullptr;
+  return { note ? note->Source.lock() : nullptr };
+}
+
+void clearBacking(vtkDataArray* array)
+{
+  if (array->HasInformation())
+  {
+    array->GetInformation()->Remove(vtkBackingNote::Key());
+  }
 }
 
 bool existOnDemandArrays()
@@ -342,32 +399,6 @@ bool existOnDemandArrays()
 bool isOnDemand(vtkDataArray* array)
 {
   return dynamic_cast<const OnDemand*>(array) != nullptr;
-}
-
-std::optional<StoredForm> storedFormOf(vtkDataArray* array)
-{
-  const auto* onDemand = dynamic_cast<const OnDemand*>(array);
-  return onDemand ? std::optional(onDemand->GetStoredForm()) : std::nullopt;
-}
-
-StoredForm confirmedFormOf(vtkDataArray* array, const Index3& size)
-{
-  const auto* onDemand = dynamic_cast<const OnDemand*>(array);
-  const auto* values = visitArrayType<const OnDemandValues*>(array->GetDataType(),
-    [&](auto type)
-    {
-      const auto* view = dynamic_cast<vtkResultArray<decltype(type)>*>(array);
-      return view ? view->GetSharedValues() : onDemand ? onDemand->GetSharedValues() : nullptr;
-    });
-  StoredForm former =
-    values ? StoredForm{ values->lazy.formerSource(), values->measured } : StoredForm{};
-  if (!former.source || former.source->shape().size != size ||
-    former.source->shape().components != array->GetNumberOfComponents())
-  {
-    return {};
-  }
-  const std::shared_ptr<const Source> now = sourceOf(array, size);
-  return now == former.source || haveSameBits(*now, *former.source) ? former : StoredForm{};
 }
 
 vtkSmartPointer<vtkDataArray> plainViewOf(vtkDataArray* array)

@@ -6,39 +6,45 @@
 
 #include <vtkSmartPointer.h>
 
-#include <optional>
-
 class vtkDataArray;
 
 namespace vkern
 {
 
-struct StoredForm
+/// The source that the values of a VTK array come from.
+struct Backing
 {
+  /// Null for an array that has always been plain.
   std::shared_ptr<const Source> source;
 
-  /// Its `decoded` ranges are those of the source.
-  Comparison measured;
+  /// Holds the ranges of the source, or nothing if they are not known.
+  Comparison measured{};
+
+  /// Is false once the array's values may differ from the source: after a write, or after a pointer
+  /// to them was handed out.
+  bool isCurrent = false;
 };
 
-/// The array is of `vtkType`, which matches the source, and expands its values on the CPU if
-/// `backend` is that, and else where Auto chooses.
-vtkSmartPointer<vtkDataArray> newOnDemandArray(int vtkType, StoredForm stored, Backend backend);
+/// Returns an array that reads `source`, whose ranges are `measured`. The array has the labels of
+/// `like`, and also its VTK type if that suits the source. It expands its values on the CPU if
+/// `backend` is the CPU, and else where Auto chooses. Throws InputError for more values than VTK
+/// can count.
+vtkSmartPointer<vtkDataArray> newOnDemandArray(const std::shared_ptr<const Source>& source,
+  Comparison measured, vtkDataArray* like, Backend backend);
+
+/// Returns what backs an on-demand array or its plain view, without reading any value. If the
+/// source's encoding survives writes, then it also backs the arrays that VTK derives from these.
+/// `array` may be null.
+Backing backingOf(vtkDataArray* array);
+
+/// Makes an array that has been given the labels of another one forget that one's backing.
+void clearBacking(vtkDataArray* array);
 
 /// Returns whether any array from newOnDemandArray() is alive in this process.
 bool existOnDemandArrays();
 
 /// Returns whether `array`, which may be null, came from newOnDemandArray().
 bool isOnDemand(vtkDataArray* array);
-
-/// Nothing unless `array` came from newOnDemandArray(). The source is null once the array's values
-/// may differ from it: after a write, or after a pointer to them was handed out.
-std::optional<StoredForm> storedFormOf(vtkDataArray* array);
-
-/// The stored form of an array on a lattice of `size`, or of the one that it is a plain view of, if
-/// its values are still those. Where they may have been written to, they are compared. Otherwise
-/// the source is null.
-StoredForm confirmedFormOf(vtkDataArray* array, const Index3& size);
 
 /// Returns a plain array that shares the labels and the expanded values of an on-demand `array`. If
 /// the values cannot be expanded, this reports a VTK error and returns null.

@@ -4,6 +4,7 @@
 #include "Compression/PieceLayoutCache.h"
 #include "Core/Job.h"
 #include "core/Overlaps.h"
+#include "encoding/BlockAlignedPiece.h"
 #include "sparse/SparseArray.h"
 
 #include <vtkDoubleArray.h>
@@ -50,22 +51,22 @@ std::vector<double> stepsBetween(double first, double last)
 
 /// Of the blocks and of the values of the dense pieces that are here.
 std::pair<double, double> countedSharesOf(
-  const std::vector<zfp::Piece>& pieces, const std::vector<zfp::Footprint>& footprints)
+  const std::vector<Piece>& pieces, const std::vector<PieceExtent>& extents)
 {
-  const Box whole = boundsOf(boxesOf(footprints, &zfp::Footprint::all));
+  const Box whole = boundsOf(boxesOf(extents, &PieceExtent::all));
   std::array<Index, 2> blocks{};
   std::array<Index, 2> values{};
-  for (std::size_t index = 0; index < footprints.size(); ++index)
+  for (std::size_t index = 0; index < extents.size(); ++index)
   {
-    const Source& source = *pieces[index].source;
-    if (source.rank() != kHere || dynamic_cast<const sparse::SparseArray*>(&source))
+    const Source& source = *pieces[index].values;
+    if (source.rank() != kHere || sparse::asSparse(pieces[index].values))
     {
       continue;
     }
-    for (const Box& box : footprints[index].owned)
+    for (const Box& box : extents[index].owned)
     {
-      blocks[0] += product(
-        zfp::blocksOf(zfp::blocksStartingIn(box.relativeTo(whole.origin), whole.size).size));
+      blocks[0] +=
+        product(zfp::blocksOf(blocksStartingIn(box.relativeTo(whole.origin), whole.size).size));
       values[0] += product(box.size);
     }
     blocks[1] += product(zfp::blocksOf(source.shape().size));
@@ -97,9 +98,8 @@ CompressionEstimator::CompressionEstimator(
   {
     job.progressOn(volumeArray);
     Array& array = arrays_.emplace_back();
-    const std::vector<zfp::Footprint>& footprints = layouts.of(volumeArray).footprints;
-    const std::vector<zfp::Piece> pieces =
-      startRow(array.row, volumeArray, job.backend(), footprints);
+    const std::vector<PieceExtent>& extents = layouts.of(volumeArray).extents;
+    const std::vector<Piece> pieces = startRow(array.row, volumeArray, job.backend(), extents);
     if (pieces.empty())
     {
       continue;
@@ -108,7 +108,7 @@ CompressionEstimator::CompressionEstimator(
     {
       array.flags.push_back(piece.flags);
     }
-    std::tie(array.countedBlocks, array.countedValues) = countedSharesOf(pieces, footprints);
+    std::tie(array.countedBlocks, array.countedValues) = countedSharesOf(pieces, extents);
     const Index sampled = std::clamp(kSampledValuesOfAll / static_cast<Index>(job.arrays().size()),
       kFewestSampledValues, kMostSampledValues);
     request.carriedFills = missing.carriedBy(volumeArray);
@@ -118,7 +118,7 @@ CompressionEstimator::CompressionEstimator(
       {
         ranges_.include({ range, range });
       }
-      widestBits_ = std::max<int>(widestBits_, 8 * sizeOf(pieces.front().source->shape().type));
+      widestBits_ = std::max<int>(widestBits_, 8 * sizeOf(pieces.front().values->shape().type));
     }
   }
 }
@@ -164,8 +164,8 @@ CompressionCurve CompressionEstimator::estimateEach(
       {
         zfp::Request tried = request;
         tried.parameter = parameters[tile / arrays];
-        const estimate::Outcome outcome = array.sample->compress(tried);
-        for (const sparse::CompressedPiece& piece : outcome.pieces)
+        const zfp::Outcome outcome = array.sample->estimate(tried);
+        for (const zfp::CompressedPiece& piece : outcome.pieces)
         {
           addPiece(row, piece);
         }

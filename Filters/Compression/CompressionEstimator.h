@@ -3,7 +3,7 @@
 
 #include "Arrays/MissingValues.h"
 #include "Compression/CompressionReport.h"
-#include "estimate/CompressionSample.h"
+#include "zfp/estimate/CompressionSample.h"
 
 #include <map>
 #include <optional>
@@ -43,7 +43,7 @@ private:
   struct Array
   {
     ReportRow row;
-    std::optional<estimate::CompressionSample> sample; // none if it stays plain
+    std::optional<zfp::CompressionSample> sample; // none if it stays plain
 
     /// The sample stands for whole pieces, but of their blocks and values only these shares count.
     double countedBlocks = 1;

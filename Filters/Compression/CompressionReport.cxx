@@ -1,7 +1,6 @@
 #include "Compression/CompressionReport.h"
 
 #include "Arrays/DeviceCache.h"
-#include "Arrays/StockLimits.h"
 #include "Arrays/Table.h"
 #include "SparseData/SparseVolume.h"
 
@@ -59,25 +58,26 @@ void ReportRow::include(const ReportRow& other)
                                                               : nameOf(Backend::Auto);
 }
 
-std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
-  const std::vector<zfp::Footprint>& footprints)
+std::vector<Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
+  const std::vector<PieceExtent>& extents)
 {
   vtkDataArray* first = array.pieces.front().array;
   row.array = array.name;
   row.isOnCells = array.isOnCells;
   const std::string reason = whyKeptPlain(array);
-  std::vector<zfp::Piece> pieces;
+  std::vector<Piece> pieces;
   for (std::size_t index = 0; index < array.pieces.size(); ++index)
   {
     const ArrayPiece& piece = array.pieces[index];
     const SparseForm form = sparseFormOf(piece.array, piece.size, backend);
     if (reason.empty())
     {
-      pieces.push_back({ form ? form : sourceFor(backend, piece.array, piece.size), piece.blanks });
+      pieces.push_back(
+        Piece::whole(form ? form : sourceFor(backend, piece.array, piece.size), piece.blanks));
     }
     Index tuples = 0;
     for (const Box& box :
-      footprints.empty() ? std::vector{ Box{ {}, piece.size } } : footprints[index].owned)
+      extents.empty() ? std::vector{ Box{ {}, piece.size } } : extents[index].owned)
     {
       tuples += rankOf(piece.array) == kHere ? product(box.size) : 0;
     }
@@ -96,13 +96,13 @@ std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backe
   return pieces;
 }
 
-void addPiece(ReportRow& row, const sparse::CompressedPiece& piece)
+void addPiece(ReportRow& row, const zfp::CompressedPiece& piece)
 {
-  const std::shared_ptr<const zfp::CompressedArray>& array = piece.coded.array;
+  const std::shared_ptr<const zfp::CompressedArray>& array = piece.array;
   ReportRow own;
-  own.fills = piece.coded.fills;
-  own.compressedBytes = piece.countedBytes();
-  own.backend = array ? nameOf(piece.coded.backend) : kNoBackend;
+  own.fills = piece.fills;
+  own.compressedBytes = piece.countedBytes;
+  own.backend = array ? nameOf(piece.backend) : kNoBackend;
   for (const ComponentComparison& component : piece.comparison.components)
   {
     own.comparison.include(component);

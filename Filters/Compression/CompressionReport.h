@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Arrays/ArraySelection.h"
-#include "sparse/Compression.h"
+#include "zfp/Compress.h"
 
 #include <string>
 
@@ -37,13 +37,13 @@ struct ReportRow
 };
 
 /// Fills in the row's name, values and rawBytes for this rank, and gives the pieces to code. For an
-/// array that stays plain there are none, and the row is complete. With `footprints`, only what
+/// array that stays plain there are none, and the row is complete. With `extents`, only what
 /// each piece owns counts.
-std::vector<zfp::Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
-  const std::vector<zfp::Footprint>& footprints = {});
+std::vector<Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
+  const std::vector<PieceExtent>& extents = {});
 
 /// Adds what a piece of the row's array came to.
-void addPiece(ReportRow& row, const sparse::CompressedPiece& piece);
+void addPiece(ReportRow& row, const zfp::CompressedPiece& piece);
 
 void fillReport(const std::vector<ReportRow>& rows, vtkTable* table);
 

@@ -1,8 +1,8 @@
 #include "Compression/Cropping.h"
 
 #include "Arrays/MissingValues.h"
+#include "Arrays/PlainCopy.h"
 #include "Grid/BlockOwnership.h"
-#include "SparseData/PlainCopy.h"
 
 #include <vtkPointData.h>
 

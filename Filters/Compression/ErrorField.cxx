@@ -51,13 +51,13 @@ void subtract(const Source& original, const Source& decoded, const Components& e
 
 } // namespace
 
-vtkSmartPointer<vtkDataArray> errorFieldOf(
-  const Source& original, const Source& decoded, const std::string& name)
+vtkSmartPointer<vtkDataArray> errorFieldOf(const std::shared_ptr<const Source>& original,
+  const std::shared_ptr<const Source>& decoded, const std::string& name)
 {
-  Shape shape = original.shape();
+  Shape shape = original->shape();
   shape.type = shape.type == ScalarType::Float32 ? shape.type : ScalarType::Float64;
-  const auto* before = dynamic_cast<const sparse::SparseArray*>(&original);
-  const auto* after = dynamic_cast<const sparse::SparseArray*>(&decoded);
+  const SparseForm before = sparse::asSparse(original);
+  const SparseForm after = sparse::asSparse(decoded);
   if (before && after)
   {
     const auto errors = sparse::Channel::allocate(
@@ -68,10 +68,8 @@ vtkSmartPointer<vtkDataArray> errorFieldOf(
     return newSparseArray(form, form->measure(), nullptr, Backend::Auto);
   }
   Buffer memory = allocate(shape.bytes());
-  subtract(original, decoded, interleaved(memory.get(), shape));
-  auto array = newPlainArray(vtkTypeOf(shape.type), shape, std::move(memory));
-  array->SetName(name.c_str());
-  return array;
+  subtract(*original, *decoded, interleaved(memory.get(), shape));
+  return newPlainArray(newEmptyArray(vtkTypeOf(shape.type), name), shape, std::move(memory));
 }
 
 } // namespace vkern

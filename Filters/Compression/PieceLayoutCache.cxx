@@ -5,20 +5,20 @@
 namespace vkern
 {
 
-const zfp::PieceLayout& PieceLayoutCache::of(const VolumeArray& array)
+const PieceLayout& PieceLayoutCache::of(const VolumeArray& array)
 {
   std::set<vtkDataSetAttributes*> holders;
   for (const ArrayPiece& piece : array.pieces)
   {
     holders.insert(piece.attributes);
   }
-  const auto [entry, isNew] = found_.try_emplace(holders, zfp::PieceLayout{ grids_.ranks() });
+  const auto [entry, isNew] = found_.try_emplace(holders, PieceLayout{ grids_.ranks() });
   // The levels of AMR tile nothing, and it takes long to find what they cover.
   if (isNew && holders.size() > 1 && !volume_->IsA("vtkOverlappingAMR"))
   {
     const DistributedBlocks having = grids_.where(
       [&](vtkDataSet* grid) { return holders.count(attributesOf(grid, array.isOnCells)) > 0; });
-    entry->second.footprints = footprintsOf(ownershipOf(volume_, having, array.isOnCells));
+    entry->second.extents = extentsOf(ownershipOf(volume_, having, array.isOnCells));
   }
   return entry->second;
 }

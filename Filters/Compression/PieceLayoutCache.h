@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Arrays/ArraySelection.h"
-#include "zfp/Compress.h"
+#include "source/Piece.h"
 
 #include <map>
 #include <set>
@@ -19,12 +19,12 @@ public:
   {
   }
 
-  const zfp::PieceLayout& of(const VolumeArray& array);
+  const PieceLayout& of(const VolumeArray& array);
 
 private:
   vtkDataObject* volume_;
   const DistributedBlocks& grids_;
-  std::map<std::set<vtkDataSetAttributes*>, zfp::PieceLayout> found_;
+  std::map<std::set<vtkDataSetAttributes*>, PieceLayout> found_;
 };
 
 } // namespace vkern

@@ -1,15 +1,15 @@
 #include "Compression/vtkZFPCompress.h"
 
 #include "Arrays/MissingValues.h"
-#include "Arrays/StockLimits.h"
 #include "Arrays/Table.h"
 #include "Arrays/vtkOnDemandArray.h"
 #include "Compression/CompressionReport.h"
 #include "Compression/ErrorField.h"
 #include "Compression/PieceLayoutCache.h"
 #include "Core/Job.h"
-#include "SparseData/SparseVolume.h"
 #include "core/Error.h"
+#include "sparse/SparseArray.h"
+#include "zfp/sparse/CompressSparse.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
@@ -27,14 +27,14 @@ namespace
 /// The codec sees only the active voxels of a sparse array. If a background is large enough to be a
 /// sentinel, or to keep another value from being one, this searches the whole array instead.
 void searchWithBackgrounds(
-  const std::vector<zfp::Piece>& pieces, zfp::Request& request, const Ranks& ranks)
+  const std::vector<Piece>& pieces, zfp::Request& request, const Ranks& ranks)
 {
-  const Shape& shape = pieces.front().source->shape();
+  const Shape& shape = pieces.front().values->shape();
   Sources values;
   Interval backgrounds;
-  for (const zfp::Piece& piece : pieces)
+  for (const Piece& piece : pieces)
   {
-    const auto* array = dynamic_cast<const sparse::SparseArray*>(piece.source.get());
+    const auto array = sparse::asSparse(piece.values);
     if (array && array->topology().voxels < product(array->shape().size))
     {
       values.push_back(searchable(array->values()));
@@ -45,9 +45,9 @@ void searchWithBackgrounds(
         backgrounds.include(component.finiteDecoded);
       }
     }
-    else if (piece.source->rank() == kHere)
+    else if (piece.values->rank() == kHere)
     {
-      values.push_back(searchable(piece.source, piece.blanks));
+      values.push_back(searchable(piece.values, piece.blanks));
     }
   }
   const double reach =
@@ -61,23 +61,22 @@ void searchWithBackgrounds(
   request.findsSentinels &= !matters;
 }
 
-ReportRow compressArray(const VolumeArray& array, const zfp::PieceLayout& pieceLayout,
-  zfp::Request request, Job& job, bool addsErrors)
+ReportRow compressArray(const VolumeArray& array, const PieceLayout& layout, zfp::Request request,
+  Job& job, bool addsErrors)
 {
   const auto start = std::chrono::steady_clock::now();
   const Progress progress = job.progressOn(array);
-  vtkDataArray* first = array.pieces.front().array;
   ReportRow row;
-  const std::vector<zfp::Piece> pieces =
-    startRow(row, array, job.backend(), pieceLayout.footprints);
+  const std::vector<Piece> pieces = startRow(row, array, job.backend(), layout.extents);
   if (!pieces.empty())
   {
     searchWithBackgrounds(pieces, request, job.ranks());
     row.fills = request.carriedFills;
   }
-  const std::vector<sparse::CompressedPiece> results =
-    sparse::compress(pieces, request, job.backend(), progress, pieceLayout);
-  for (const sparse::CompressedPiece& result : results)
+  const std::vector<zfp::CompressedPiece> results = sparse::isAnySparse(pieces, job.ranks())
+    ? zfp::compressSparse(pieces, request, job.backend(), progress, layout)
+    : zfp::compress(pieces, request, job.backend(), progress, layout);
+  for (const zfp::CompressedPiece& result : results)
   {
     if (result.source)
     {
@@ -89,7 +88,7 @@ ReportRow compressArray(const VolumeArray& array, const zfp::PieceLayout& pieceL
   {
     return row;
   }
-  if (!isFloating(pieces.front().source->shape().type) && !request.lossyIntegers &&
+  if (!isFloating(pieces.front().values->shape().type) && !request.lossyIntegers &&
     request.mode != zfp::Mode::Lossless)
   {
     row.note = "Lossless: it holds integers, and LossyIntegers is off";
@@ -97,17 +96,14 @@ ReportRow compressArray(const VolumeArray& array, const zfp::PieceLayout& pieceL
 
   for (std::size_t piece = 0; piece < results.size(); ++piece)
   {
-    const auto& [source, comparison, coded, rounding] = results[piece];
-    if (!source)
+    if (const zfp::CompressedPiece& result = results[piece]; result.source)
     {
-      continue;
+      const ArrayPiece& plain = array.pieces[piece];
+      const vtkSmartPointer<vtkDataArray> compressed =
+        newOnDemandArray(result.source, result.comparison, plain.array, job.backend());
+      setFillValues(compressed, row.fills);
+      plain.attributes->AddArray(compressed);
     }
-    const SparseForm form = std::dynamic_pointer_cast<const sparse::SparseArray>(source);
-    const vtkSmartPointer<vtkDataArray> compressed =
-      newOnDemandArray(first->GetDataType(), { source, comparison }, job.backend());
-    array.pieces[piece].replaceWith(compressed);
-    noteSparseForm(compressed, form);
-    setFillValues(compressed, row.fills);
   }
   row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   for (std::size_t piece = 0; addsErrors && piece < results.size(); ++piece)
@@ -115,7 +111,7 @@ ReportRow compressArray(const VolumeArray& array, const zfp::PieceLayout& pieceL
     if (results[piece].source)
     {
       array.pieces[piece].attributes->AddArray(
-        errorFieldOf(*pieces[piece].source, *results[piece].source, array.name + " Error"));
+        errorFieldOf(pieces[piece].values, results[piece].source, array.name + " Error"));
     }
   }
   return row;

@@ -1,9 +1,9 @@
 #include "Compression/vtkZFPDecompress.h"
 
+#include "Arrays/PlainCopy.h"
 #include "Arrays/vtkOnDemandArray.h"
 #include "Compression/Cropping.h"
 #include "Core/Job.h"
-#include "SparseData/PlainCopy.h"
 #include "core/Error.h"
 
 #include <vtkDataSet.h>
@@ -78,7 +78,7 @@ void vtkZFPDecompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
     std::vector<vtkDataSetAttributes*> holders;
     for (const vkern::ArrayPiece& piece : array.pieces)
     {
-      if (vkern::storedFormOf(piece.array))
+      if (vkern::isOnDemand(piece.array))
       {
         stored.push_back({ piece.array, piece.size, { {}, piece.size } });
         holders.push_back(piece.attributes);

@@ -327,7 +327,7 @@ BlockOwnership ownershipOf(vtkDataObject* volume, const DistributedBlocks& grids
     vtkDataSet* grid = grids[corners.size()];
     corners.push_back(ownCorners);
     ownership.pieces.push_back(
-      { grid, entriesOf(grid, ofCells), real, std::vector<Box>(real.isEmpty() ? 0 : 1, real) });
+      { { entriesOf(grid, ofCells), real, std::vector<Box>(real.isEmpty() ? 0 : 1, real) }, grid });
   }
 
   bool isPlaced = false;
@@ -372,17 +372,10 @@ BlockOwnership ownershipOf(vtkDataObject* volume, const DistributedBlocks& grids
   return ownership;
 }
 
-std::vector<zfp::Footprint> footprintsOf(const BlockOwnership& ownership)
+std::vector<PieceExtent> extentsOf(const BlockOwnership& ownership)
 {
-  std::vector<zfp::Footprint> footprints;
-  for (const OwnedPiece& piece : ownership.pieces)
-  {
-    if (ownership.whole && ownership.pieces.size() > 1)
-    {
-      footprints.push_back({ piece.all, piece.real, piece.owned });
-    }
-  }
-  return footprints;
+  const bool isTiled = ownership.whole && ownership.pieces.size() > 1;
+  return { ownership.pieces.begin(), isTiled ? ownership.pieces.end() : ownership.pieces.begin() };
 }
 
 } // namespace vkern

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Grid/Volume.h"
-#include "zfp/BlockAlignedPiece.h"
+#include "source/Exchange.h"
 
 #include <vtkUnsignedCharArray.h>
 
@@ -13,14 +13,9 @@ namespace vkern
 
 /// The points or the cells of one grid. Boxes are in the lattice's indices if the grids tile one,
 /// and otherwise in those of the grid's extent.
-struct OwnedPiece
+struct OwnedPiece : PieceExtent
 {
   vtkDataSet* grid;
-  Box all;
-  Box real; // without the layers of ghosts
-
-  /// Disjoint parts of `real` that no other piece owns.
-  std::vector<Box> owned{};
 
   /// The grid's ghostFlagsOf(), with further entries marked where boxes cannot tell that another
   /// piece has them. Null if nothing in `real` is marked, or the grid is a stand-in.
@@ -66,6 +61,6 @@ struct BlockOwnership
 BlockOwnership ownershipOf(vtkDataObject* volume, const DistributedBlocks& grids, bool ofCells);
 
 /// For each piece if there are several and they tile one box, and else none.
-std::vector<zfp::Footprint> footprintsOf(const BlockOwnership& ownership);
+std::vector<PieceExtent> extentsOf(const BlockOwnership& ownership);
 
 } // namespace vkern

@@ -73,10 +73,8 @@ vtkSmartPointer<vtkAbstractArray> joinedNumbers(
       const Box place = sparse::Span{ starts[part], starts[part + 1] }.box();
       rows[part]->expand({ {}, place.size }, crop(all.views(), place), Backend::Cpu);
     });
-  const auto joined = newPlainArray(
+  return newPlainArray(
     vtkDataArray::SafeDownCast(arrays.front()), shape, std::move(memory), compare(all, all));
-  noteSparseForm(joined, nullptr);
-  return joined;
 }
 
 Arrays arraysOf(vtkDataSet* grid, bool ofCells)

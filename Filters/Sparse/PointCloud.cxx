@@ -1,7 +1,7 @@
 #include "Sparse/PointCloud.h"
 
+#include "Arrays/ArraySelection.h"
 #include "Arrays/ArraySource.h"
-#include "Arrays/StockLimits.h"
 #include "Grid/Blanking.h"
 #include "Grid/BlockOwnership.h"
 #include "Grid/GridPoints.h"
@@ -100,9 +100,9 @@ sparse::Storage<std::uint8_t> leftOutOf(
   for (vtkDataSet* block : blocks)
   {
     const Index3 size = sizeOfPoints(block);
-    const OwnedPiece own = extentOf(block)
-      ? *piece++
-      : OwnedPiece{ block, { {}, size }, {}, { { {}, size } }, ghostFlagsOf(block, false) };
+    const PieceExtent whole{ { {}, size }, {}, { { {}, size } } };
+    const OwnedPiece own =
+      extentOf(block) ? *piece++ : OwnedPiece{ whole, block, ghostFlagsOf(block, false) };
     if (!own.isHere())
     {
       continue;

@@ -3,7 +3,6 @@
 #include "Arrays/ArraySource.h"
 #include "Arrays/DeviceCache.h"
 #include "Arrays/MissingValues.h"
-#include "Arrays/StockLimits.h"
 #include "Arrays/Table.h"
 #include "Core/Job.h"
 #include "SparseData/BlockMesh.h"
@@ -73,7 +72,7 @@ public:
 
   void add(const VolumeArray& array)
   {
-    std::vector<vkern::Piece> placed;
+    std::vector<Piece> placed;
     placed.reserve(array.pieces.size());
     for (const ArrayPiece& piece : array.pieces)
     {
@@ -84,7 +83,7 @@ public:
     const sparse::Format& format = formats_.emplace_back(formatOf(array, placed));
     for (std::size_t index = 0; index < placed.size(); ++index)
     {
-      Piece& piece = pieces_[indexOf(array.pieces[index])];
+      PieceInputs& piece = pieces_[indexOf(array.pieces[index])];
       piece.arrays.push_back({ placed[index].values, formats_.size() - 1 });
       if (filter_.GetCriterion() == kByRange)
       {
@@ -200,7 +199,7 @@ private:
     std::size_t number; // among the formats
   };
 
-  struct Piece
+  struct PieceInputs
   {
     std::vector<sparse::Criterion> criteria;
     std::vector<Array> arrays;
@@ -222,7 +221,7 @@ private:
     return filter_.GetCriterion() == kByRange && filter_.GetAutoBackground();
   }
 
-  sparse::Format formatOf(const VolumeArray& array, const std::vector<vkern::Piece>& placed) const
+  sparse::Format formatOf(const VolumeArray& array, const std::vector<Piece>& placed) const
   {
     const Shape& shape = placed.front().values->shape();
     sparse::Format format{ array.name, shape.type, shape.components };
@@ -310,7 +309,7 @@ private:
   BlockOwnership ownership_;
   Backend backend_;
   std::vector<sparse::Format> formats_;
-  std::vector<Piece> pieces_;
+  std::vector<PieceInputs> pieces_;
   std::map<vtkDataSetAttributes*, std::size_t> indices_;
 };
 

@@ -4,19 +4,12 @@
 #include "Arrays/MemoryLimit.h"
 #include "Arrays/MissingValues.h"
 #include "Arrays/PlainArray.h"
-#include "Arrays/StockLimits.h"
-#include "Arrays/vtkOnDemandArray.h"
-#include "core/Error.h"
 #include "core/Overlaps.h"
 #include "source/Pieces.h"
 #include "sparse/MapOperations.h"
-#include "sparse/Sparsify.h"
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
-#include <vtkInformation.h>
-#include <vtkInformationObjectBaseKey.h>
-#include <vtkObjectFactory.h>
 
 #include <map>
 #include <mutex>
@@ -27,30 +20,6 @@ namespace vkern
 {
 namespace
 {
-
-/// Stays in an array's information after its values are expanded, and goes on to its plain views.
-/// It is weak because VTK also copies it to whatever is derived from the array.
-class vtkSparseFormNote : public vtkObject
-{
-public:
-  static vtkSparseFormNote* New() { VTK_STANDARD_NEW_BODY(vtkSparseFormNote); }
-
-  static vtkInformationObjectBaseKey* Key()
-  {
-    static auto* const key = new vtkInformationObjectBaseKey("SPARSE_FORM", "VolumeKernels");
-    return key;
-  }
-
-  std::weak_ptr<const sparse::SparseArray> Form;
-};
-
-SparseForm notedFormOf(vtkDataArray* array)
-{
-  const auto* note = array && array->HasInformation()
-    ? dynamic_cast<vtkSparseFormNote*>(array->GetInformation()->Get(vtkSparseFormNote::Key()))
-    : nullptr;
-  return note ? note->Form.lock() : nullptr;
-}
 
 /// Calls `visit` with each array that is still nothing but its sparse form.
 template <class Visit>
@@ -63,10 +32,10 @@ void forEachSparseArray(const std::vector<vtkDataSet*>& grids, Visit visit)
       for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
       {
         vtkDataArray* array = attributes->GetArray(index);
-        const StoredForm stored = storedFormOf(array).value_or(StoredForm());
-        if (const auto form = std::dynamic_pointer_cast<const sparse::SparseArray>(stored.source))
+        const Backing backing = backingOf(array);
+        if (const SparseForm form = sparse::asSparse(backing.source); form && backing.isCurrent)
         {
-          visit(attributes, array, form, stored.measured);
+          visit(attributes, array, form, backing.measured);
         }
       }
     }
@@ -184,51 +153,16 @@ std::vector<std::vector<Index3>> unclaimedPointsOf(
 vtkSmartPointer<vtkDataArray> newSparseArray(
   const SparseForm& form, Comparison measured, vtkDataArray* like, Backend backend)
 {
-  const Shape& shape = form->shape();
-  if (product(shape.size) > VTK_ID_MAX / shape.components)
-  {
-    throw InputError("Array '" + form->format().name +
-      "' has too many components for so large a domain. Leave it out, or use larger voxels.");
-  }
-  vtkSmartPointer<vtkDataArray> array =
-    newOnDemandArray(vtkTypeOf(shape.type, like), { form, std::move(measured) }, backend);
-  array->SetName(form->format().name.c_str());
-  if (like)
-  {
-    copyLabels(like, array);
-  }
-  noteSparseForm(array, form);
-  return array;
+  const auto named = newEmptyArray(vtkTypeOf(form->shape().type), form->format().name);
+  return newOnDemandArray(form, std::move(measured), like ? like : named.Get(), backend);
 }
 
 SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend)
 {
-  SparseForm form = notedFormOf(array);
-  if (!form || form->shape().size != size || array->GetNumberOfTuples() != product(size) ||
-    array->GetNumberOfComponents() != form->shape().components ||
-    vtkTypeOf(form->shape().type, array) != array->GetDataType())
-  {
-    return nullptr;
-  }
-  const std::shared_ptr<const Source> values = sourceOf(array, size);
-  if (values == form)
-  {
-    return form;
-  }
-  const sparse::Format& format = form->format();
-  const sparse::Topology topology = merge(form->topology(),
-    sparse::findActive(
-      { { values, awayFromBackground(format, 0) } }, form->topology().layout, backend),
-    sparse::Overlay::Union);
-  return std::make_shared<sparse::SparseArray>(
-    topology, gather(topology, *values, format, backend));
-}
-
-void noteSparseForm(vtkAbstractArray* array, const SparseForm& form)
-{
-  vtkNew<vtkSparseFormNote> note;
-  note->Form = form;
-  array->GetInformation()->Set(vtkSparseFormNote::Key(), form ? note.Get() : nullptr);
+  // Only a sparse array is worth bringing up to date.
+  return sparse::asSparse(backingOf(array).source)
+    ? sparse::asSparse(currentBackingOf(array, size, backend).source)
+    : nullptr;
 }
 
 DistributedBlocks sparseAmong(const DistributedBlocks& grids, bool ofCells)
@@ -239,7 +173,8 @@ DistributedBlocks sparseAmong(const DistributedBlocks& grids, bool ofCells)
     vtkDataSetAttributes* attributes = attributesOf(grids[index], ofCells);
     for (int array = 0; array < attributes->GetNumberOfArrays(); ++array)
     {
-      here.insert(here.end(), notedFormOf(attributes->GetArray(array)) ? 1 : 0, index);
+      const Backing backing = backingOf(attributes->GetArray(array));
+      here.insert(here.end(), sparse::asSparse(backing.source) ? 1 : 0, index);
     }
   }
   std::set<vtkDataSet*> sparse;

@@ -20,10 +20,6 @@ vtkSmartPointer<vtkDataArray> newSparseArray(
 /// is any other that now differs from the background.
 SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend);
 
-/// Labels include the sparse form, so an array that has been given another's needs its own, or
-/// null.
-void noteSparseForm(vtkAbstractArray* array, const SparseForm& form);
-
 /// Those with a sparse array, on any rank. The others must not own the points that they share.
 DistributedBlocks sparseAmong(const DistributedBlocks& grids, bool ofCells);
 

@@ -1,6 +1,5 @@
 #include "reduce/SparseDispatch.h"
 
-#include "sparse/MapOperations.h"
 #include "sparse/SparseArray.h"
 
 namespace vkern::reduce
@@ -17,40 +16,22 @@ constexpr Index kSparseCost = 4;
 
 std::optional<BlockMap> sparseMapOf(const Volume& volume)
 {
-  std::vector<const SparseArray*> arrays;
+  const auto hasBlanks = [](const Piece& piece) { return piece.blanks.flags; };
+  if (!areSparseAlike(volume.pieces) ||
+    std::any_of(volume.pieces.begin(), volume.pieces.end(), hasBlanks))
+  {
+    return std::nullopt;
+  }
   double active = 0;
   Index covered = 0;
   for (const Piece& piece : volume.pieces)
   {
-    const auto* array = arrays.emplace_back(dynamic_cast<const SparseArray*>(piece.values.get()));
-    if (!array || piece.blanks.flags || array->grain() != arrays.front()->grain() ||
-      array->format().background != arrays.front()->format().background)
-    {
-      return std::nullopt;
-    }
-    active += static_cast<double>(array->topology().voxels);
+    active += static_cast<double>(asSparse(piece.values)->topology().voxels);
     covered += product(piece.box.size);
   }
-  if (covered != product(volume.size) ||
-    kSparseCost * active > static_cast<double>(product(volume.size)))
-  {
-    return std::nullopt;
-  }
-  // Where the first piece has the volume's first voxel. The others mostly agree, and need no shift.
-  const Index3 origin =
-    minus(arrays.front()->topology().layout.domain.origin, volume.pieces.front().origin);
-  std::vector<BlockMap> parts;
-  for (std::size_t index = 0; index < arrays.size(); ++index)
-  {
-    const Piece& piece = volume.pieces[index];
-    const Topology& topology = arrays[index]->topology();
-    const Index3& own = topology.layout.domain.origin;
-    BlockMap map{ topology, { arrays[index]->channel(Backend::Cpu) } };
-    map.channels.front().format.name.clear();
-    parts.push_back(shift(relay(map, within(topology, piece.box.movedBy(own))),
-      minus(plus(origin, piece.origin), own)));
-  }
-  return unite(std::move(parts));
+  const bool isWorthIt = kSparseCost * active <= static_cast<double>(product(volume.size));
+  return covered == product(volume.size) && isWorthIt ? std::optional(joinedMapOf(volume.pieces))
+                                                      : std::nullopt;
 }
 
 Sources distinctPartsOf(const BlockMap& map)

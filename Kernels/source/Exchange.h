@@ -2,7 +2,6 @@
 // in one order, so each knows what to send and what to expect.
 #pragma once
 
-#include "ranks/Ranks.h"
 #include "source/JoinedSource.h"
 
 namespace vkern

@@ -3,12 +3,6 @@
 namespace vkern
 {
 
-std::shared_ptr<const Source> Piece::flags() const
-{
-  return blanks.flags ? std::make_shared<PlainSource>(blanks.flagsOf(values->shape().size))
-                      : nullptr;
-}
-
 std::shared_ptr<const Source> JoinedSource::of(const Shape& shape, std::vector<Piece> pieces)
 {
   if (pieces.size() == 1 && pieces.front().box.size == shape.size &&
@@ -127,7 +121,7 @@ std::shared_ptr<const Source> partOf(
 std::vector<Piece> piecesOf(const std::shared_ptr<const Source>& source)
 {
   const auto* joined = dynamic_cast<const JoinedSource*>(source.get());
-  return joined ? joined->pieces() : std::vector<Piece>{ { source, { {}, source->shape().size } } };
+  return joined ? joined->pieces() : std::vector<Piece>{ { source } };
 }
 
 } // namespace vkern

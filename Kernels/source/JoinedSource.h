@@ -1,36 +1,9 @@
 #pragma once
 
-#include "source/Source.h"
+#include "source/Piece.h"
 
 namespace vkern
 {
-
-/// A box of a source, as a part of a larger array.
-struct Piece
-{
-  std::shared_ptr<const Source> values;
-  Box box;         // the part of `values` that counts
-  Index3 origin{}; // where their first one lies in the array
-  Blanks blanks{};
-
-  /// In the array.
-  Box placed() const { return box.movedBy(origin); }
-
-  /// What lies in `part` of the array.
-  Piece intersection(const Box& part) const
-  {
-    return { values, box.intersection(part.relativeTo(origin)), origin, blanks };
-  }
-
-  /// In an array that starts at `corner` of this one.
-  Piece relativeTo(const Index3& corner) const
-  {
-    return { values, box, minus(origin, corner), blanks };
-  }
-
-  /// The bytes of the blanks, or null.
-  std::shared_ptr<const Source> flags() const;
-};
 
 /// Pieces of several sources as one, without their blanks. Where there is none, it holds zeros.
 class JoinedSource : public Source

@@ -1,6 +1,8 @@
 #include "sparse/SparseArray.h"
 
 #include "sparse/DenseKernels.h"
+#include "sparse/MapOperations.h"
+#include "sparse/Sparsify.h"
 
 #include <cmath>
 #include <cstring>
@@ -89,7 +91,7 @@ SparseArray::SparseArray(const Topology& topology, const Channel& channel)
 
 SparseArray::SparseArray(
   const Topology& topology, Format format, std::shared_ptr<const Source> values)
-  : Source({ format.type, topology.layout.domain.size, format.components })
+  : EncodedSource({ format.type, topology.layout.domain.size, format.components })
   , topology_(topology)
   , format_(std::move(format))
   , values_(std::move(values))
@@ -105,6 +107,12 @@ Channel SparseArray::channel(Backend backend) const
   Channel expanded = Channel::allocate(format_, Space::Host, topology_.voxels);
   values_->expand({ {}, values_->shape().size }, expanded.views(), backend);
   return expanded;
+}
+
+BlockMap SparseArray::mapAt(const Index3& origin) const
+{
+  return shift(
+    { topology_, { channel(Backend::Auto) } }, minus(origin, topology_.layout.domain.origin));
 }
 
 Comparison SparseArray::measure() const
@@ -131,6 +139,15 @@ void SparseArray::findRanges(const Span& run, Stage& stage, Interval* ranges) co
     *ranges++ =
       visit(format_.type, [&](auto zero) { return rangeOf<decltype(zero)>(values, inRun); });
   }
+}
+
+std::shared_ptr<const Source> SparseArray::reencode(
+  const std::shared_ptr<const Source>& changed, Backend backend) const
+{
+  const Topology differing =
+    findActive({ { changed, awayFromBackground(format_, 0) } }, topology_.layout, backend);
+  const Topology active = merge(topology_, differing, Overlay::Union);
+  return std::make_shared<SparseArray>(active, gather(active, *changed, format_, backend));
 }
 
 Components SparseArray::read(const Box& box, Stage& stage) const
@@ -173,6 +190,48 @@ void SparseArray::expandTo(const Components& dense, const Box& box, Stage& stage
         stage.space(), [&](auto target) { moveOn<decltype(target)::value>(job, stage.stream()); });
     }
   }
+}
+
+std::shared_ptr<const SparseArray> asSparse(const std::shared_ptr<const Source>& source)
+{
+  return std::dynamic_pointer_cast<const SparseArray>(source);
+}
+
+bool isAnySparse(const std::vector<Piece>& pieces, const Ranks& ranks)
+{
+  return ranks.any(std::any_of(
+    pieces.begin(), pieces.end(), [](const Piece& piece) { return asSparse(piece.values); }));
+}
+
+bool areSparseAlike(const std::vector<Piece>& pieces)
+{
+  const auto first = pieces.empty() ? nullptr : asSparse(pieces.front().values);
+  return first &&
+    std::all_of(pieces.begin(), pieces.end(),
+      [&](const Piece& piece)
+      {
+        const auto array = asSparse(piece.values);
+        return array && array->grain() == first->grain() &&
+          array->format().background == first->format().background;
+      });
+}
+
+BlockMap joinedMapOf(const std::vector<Piece>& pieces)
+{
+  // Where the first piece has the array's first voxel. The others mostly agree, and need no shift.
+  const auto first = asSparse(pieces.front().values);
+  const Index3 corner = minus(first->topology().layout.domain.origin, pieces.front().origin);
+  std::vector<BlockMap> maps;
+  for (const Piece& piece : pieces)
+  {
+    const auto array = asSparse(piece.values);
+    const Index3& own = array->topology().layout.domain.origin;
+    const BlockMap map{ array->topology(),
+      { { first->format(), array->channel(Backend::Cpu).values } } };
+    maps.push_back(shift(relay(map, within(map.topology, piece.box.movedBy(own))),
+      minus(plus(corner, piece.origin), own)));
+  }
+  return unite(std::move(maps));
 }
 
 } // namespace vkern::sparse

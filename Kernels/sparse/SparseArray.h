@@ -1,6 +1,7 @@
 #pragma once
 
-#include "measure/Comparison.h"
+#include "encoding/EncodedSource.h"
+#include "source/Piece.h"
 #include "sparse/BlockMap.h"
 
 namespace vkern::sparse
@@ -8,9 +9,11 @@ namespace vkern::sparse
 
 /// One channel of a map on the host, read as a dense array over the map's domain. Reading a box
 /// takes only the blocks that it touches.
-class SparseArray : public Source
+class SparseArray : public EncodedSource
 {
 public:
+  static constexpr std::string_view kEncoding = "Sparse";
+
   SparseArray(const Topology& topology, const Channel& channel);
 
   /// `values` is a row of the active voxels' tuples, in any stored form.
@@ -23,8 +26,11 @@ public:
   /// With the values plain, which expands them if they are not.
   Channel channel(Backend backend) const;
 
+  /// Returns the array as a map whose domain starts at `origin`.
+  BlockMap mapAt(const Index3& origin) const;
+
   /// The ranges of the dense array, from the active voxels and the background.
-  Comparison measure() const;
+  Comparison measure() const override;
 
   /// Empty if every voxel is active.
   Comparison measureBackground() const;
@@ -33,6 +39,12 @@ public:
   /// several components. The stage is the CPU's.
   void findRanges(const Span& run, Stage& stage, Interval* ranges) const;
 
+  /// Active voxels stay active, and any other that differs from the background becomes active.
+  std::shared_ptr<const Source> reencode(
+    const std::shared_ptr<const Source>& changed, Backend backend) const override;
+  bool survivesWrites() const override { return true; }
+
+  std::string_view encoding() const override { return kEncoding; }
   Index grain() const override { return topology_.layout.side(); }
   Index storedBytes() const override { return topology_.bytes() + values_->storedBytes(); }
   double bytesPerCoreSecond() const override { return values_->bytesPerCoreSecond(); }
@@ -46,5 +58,17 @@ private:
   Format format_;
   std::shared_ptr<const Source> values_;
 };
+
+/// Returns null unless `source`, which may be null, is sparse.
+std::shared_ptr<const SparseArray> asSparse(const std::shared_ptr<const Source>& source);
+
+/// Returns whether any rank has a sparse piece. Collective.
+bool isAnySparse(const std::vector<Piece>& pieces, const Ranks& ranks = {});
+
+/// Returns whether all pieces are sparse, with one block size and one background.
+bool areSparseAlike(const std::vector<Piece>& pieces);
+
+/// Joins pieces that areSparseAlike() into a map with one channel, in the first piece's format.
+BlockMap joinedMapOf(const std::vector<Piece>& pieces);
 
 } // namespace vkern::sparse

@@ -17,17 +17,16 @@ namespace
 constexpr Index kSide = BrickStack::kSide;
 constexpr std::size_t kSampledBricks = 1024;
 
-using Arrays = std::vector<std::optional<BlankedArray>>;
+using Arrays = std::vector<BlankedArray>;
 
-bool areAlike(const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const Ranks& ranks)
+bool areAlike(const std::vector<Piece>& pieces, const Arrays& arrays, const Ranks& ranks)
 {
   std::vector<Index> sides;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    if (const std::optional<BlankedArray>& own = arrays[index];
-      pieces[index].source->rank() == kHere)
+    if (const BlankedArray& own = arrays[index]; pieces[index].values->rank() == kHere)
     {
-      sides.push_back(own ? own->array->grain() : 0);
+      sides.push_back(own.array ? own.array->grain() : 0);
     }
   }
   sides = ranks.allGatherV(sides);
@@ -54,18 +53,18 @@ Box bricksAround(Box box)
 
 /// Each piece that is here, with the voxels that the others have in the bricks that it touches.
 std::vector<std::optional<BlockMap>> widened(
-  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::PieceLayout& pieceLayout)
+  const std::vector<Piece>& pieces, const Arrays& arrays, const PieceLayout& layout)
 {
   std::vector<HeldMap> held;
   std::vector<Place> rims;
   std::vector<std::size_t> pieceOfRim;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    const auto& [all, real, owned] = pieceLayout.footprints[index];
-    HeldMap& own = held.emplace_back(HeldMap{ { real, pieces[index].source->rank() } });
-    if (const std::optional<BlankedArray>& array = arrays[index])
+    const auto& [all, real, owned] = layout.extents[index];
+    HeldMap& own = held.emplace_back(HeldMap{ { real, pieces[index].values->rank() } });
+    if (arrays[index].array)
     {
-      own.map = mapOf(*array);
+      own.map = mapOf(arrays[index]);
     }
     for (const Box& rim : without({ bricksAround(all) }, all))
     {
@@ -74,7 +73,7 @@ std::vector<std::optional<BlockMap>> widened(
     }
   }
   std::vector<std::vector<BlockMap>> parts(pieces.size());
-  const std::vector<std::optional<BlockMap>> found = fetch(held, rims, pieceLayout.ranks);
+  const std::vector<std::optional<BlockMap>> found = fetch(held, rims, layout.ranks);
   for (std::size_t rim = 0; rim < rims.size(); ++rim)
   {
     if (const std::optional<BlockMap>& map = found[rim])
@@ -191,28 +190,28 @@ Index surplusIn(const Topology& topology, const std::vector<Box>& owned, const B
 } // namespace
 
 std::optional<WholeBricks> wholeBricksOf(
-  const std::vector<zfp::Piece>& pieces, const Arrays& arrays, const zfp::PieceLayout& pieceLayout)
+  const std::vector<Piece>& pieces, const Arrays& arrays, const PieceLayout& layout)
 {
-  const auto& [ranks, footprints] = pieceLayout;
-  const bool isTiled = !footprints.empty();
+  const auto& [ranks, extents] = layout;
+  const bool isTiled = !extents.empty();
   if (isTiled && !areAlike(pieces, arrays, ranks))
   {
     return std::nullopt;
   }
-  const auto maps = isTiled ? widened(pieces, arrays, pieceLayout)
-                            : std::vector<std::optional<BlockMap>>(pieces.size());
-  const Box whole = boundsOf(boxesOf(footprints, &zfp::Footprint::real));
+  const auto maps =
+    isTiled ? widened(pieces, arrays, layout) : std::vector<std::optional<BlockMap>>(pieces.size());
+  const Box whole = boundsOf(boxesOf(extents, &PieceExtent::real));
   Index surplus = 0;
   unsigned bits = 0;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    if (const std::optional<BlankedArray>& own = arrays[index])
+    if (const BlankedArray& own = arrays[index]; own.array)
     {
-      const Topology& alone = own->array->topology();
+      const Topology& alone = own.array->topology();
       const std::optional<BlockMap>& map = maps[index];
-      surplus += map ? surplusIn(map->topology, footprints[index].owned, whole)
+      surplus += map ? surplusIn(map->topology, extents[index].owned, whole)
                      : alone.voxels - BrickStack(alone).bricks() * BrickStack::kVoxels / 2;
-      bits |= own->bits;
+      bits |= own.bits;
     }
   }
   if (ranks.sum(surplus) < 0)
@@ -221,26 +220,26 @@ std::optional<WholeBricks> wholeBricksOf(
   }
   bits = ranks.bitsOfAny(bits);
 
-  WholeBricks bricks{ std::vector<zfp::Piece>(pieces.size()) };
+  WholeBricks bricks{ std::vector<Piece>(pieces.size()) };
   const bool sharesTolerance = isTiled || pieces.size() == 1;
-  Sampler sampler(pieces.front().source->shape());
+  Sampler sampler(pieces.front().values->shape());
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    const std::optional<BlankedArray>& own = arrays[index];
-    if (!own || own->array->topology().voxels == 0)
+    const BlankedArray& own = arrays[index];
+    if (!own.array || own.array->topology().voxels == 0)
     {
       continue;
     }
-    const BrickStack ownStack(own->array->topology());
+    const BrickStack ownStack(own.array->topology());
     const std::optional<BlockMap>& map = maps[index];
-    const BlockMap filled = map ? relay(*map, ownStack.shareOf(map->topology))
-                                : BlockMap{ own->array->topology(),
-                                    std::vector<Channel>(own->bits != 0 ? 1 : 0, own->flags) };
+    const BlockMap filled = map
+      ? relay(*map, ownStack.shareOf(map->topology))
+      : BlockMap{ own.array->topology(), std::vector<Channel>(own.bits != 0 ? 1 : 0, own.flags) };
     const BrickStack stack = map ? BrickStack(filled.topology) : ownStack;
     const auto rowOf = [&](const Channel& channel)
     { return SparseArray(filled.topology, channel).values(); };
-    zfp::Piece& piece = bricks.stacks[index];
-    piece.source = stack.stacked(map ? rowOf(*filled.find("")) : own->array->values());
+    Piece& piece = bricks.stacks[index];
+    piece = { stack.stacked(map ? rowOf(*filled.find("")) : own.array->values()) };
     if (const Channel* flags = filled.find("flags"))
     {
       const std::shared_ptr<const Source> stacked = stack.stacked(rowOf(*flags));
@@ -249,18 +248,13 @@ std::optional<WholeBricks> wholeBricksOf(
       stacked->expand({ {}, shape.size }, interleaved(memory, shape), Backend::Cpu);
       piece.blanks = { memory, static_cast<std::uint8_t>(bits) };
     }
-    if (const ScalarType type = piece.source->shape().type; sharesTolerance)
+    if (const ScalarType type = piece.values->shape().type; sharesTolerance)
     {
       sampler.add(ownStack,
-        *vkern::converted(piece.source, type, isFloating(type) ? piece.blanks : Blanks{}));
+        *vkern::converted(piece.values, type, isFloating(type) ? piece.blanks : Blanks{}));
     }
   }
-  const auto sample =
-    sharesTolerance ? std::make_shared<zfp::Piece>(zfp::Piece{ sampler.ofAll(ranks) }) : nullptr;
-  for (zfp::Piece& piece : bricks.stacks)
-  {
-    piece.whole = sample;
-  }
+  bricks.sample = Piece{ sharesTolerance ? sampler.ofAll(ranks) : nullptr };
   return bricks;
 }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "sparse/SparseArray.h"
-#include "zfp/Compress.h"
 
 namespace vkern::sparse
 {
@@ -11,7 +10,7 @@ namespace vkern::sparse
 /// A sparse array, and the ghost flags of its active voxels if it has any blanked entries.
 struct BlankedArray
 {
-  std::shared_ptr<const SparseArray> array;
+  std::shared_ptr<const SparseArray> array; // null for a piece that is dense or on another rank
   Channel flags{};
   std::uint8_t bits = 0; // of the flags, which mark a voxel as blanked
 
@@ -25,7 +24,11 @@ struct BlankedArray
 struct WholeBricks
 {
   /// For each sparse piece that is here: its stack, with what the neighbours have of its bricks.
-  std::vector<zfp::Piece> stacks;
+  std::vector<Piece> stacks;
+
+  /// Some bricks of all ranks, the same however the array is split, on which a codec can choose its
+  /// settings. It has no values if there are several pieces and each stands alone.
+  Piece sample{};
 
   /// The memory behind the blanks of the stacks.
   std::vector<Storage<std::uint8_t>> flags{};
@@ -34,7 +37,7 @@ struct WholeBricks
 /// `arrays` has an entry for each of `pieces` that is sparse and here. Returns nothing if the
 /// bricks are under half full, or if pieces that tile a lattice are not all sparse with one block
 /// size. Collective.
-std::optional<WholeBricks> wholeBricksOf(const std::vector<zfp::Piece>& pieces,
-  const std::vector<std::optional<BlankedArray>>& arrays, const zfp::PieceLayout& pieceLayout);
+std::optional<WholeBricks> wholeBricksOf(const std::vector<Piece>& pieces,
+  const std::vector<BlankedArray>& arrays, const PieceLayout& layout);
 
 } // namespace vkern::sparse

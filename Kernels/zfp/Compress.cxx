@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/Overlaps.h"
+#include "encoding/BlockAlignedPiece.h"
 #include "measure/FillFinder.h"
 #include "source/Conversion.h"
 #include "source/Pieces.h"
@@ -21,22 +22,10 @@ constexpr double kLargestExactInteger = 0x1p53;
 constexpr Index kWorkspacePerTileByte = 5;
 constexpr Index kLargestDeviceTileBytes = 32 << 20;
 
-std::vector<vkern::Piece> wholePieces(const std::vector<Piece>& pieces)
-{
-  std::vector<vkern::Piece> whole;
-  whole.reserve(pieces.size());
-  for (const Piece& piece : pieces)
-  {
-    whole.push_back({ piece.source, { {}, piece.source->shape().size }, {}, piece.blanks });
-  }
-  return whole;
-}
-
 /// The parts as one array of `shape`, with NaN for their blanks if it `masks` them.
-std::shared_ptr<const Source> joinedAs(
-  const Shape& shape, std::vector<vkern::Piece> parts, bool masks)
+std::shared_ptr<const Source> joinedAs(const Shape& shape, std::vector<Piece> parts, bool masks)
 {
-  for (vkern::Piece& part : parts)
+  for (Piece& part : parts)
   {
     part.values = converted(part.values, shape.type, masks ? part.blanks : Blanks{});
   }
@@ -54,7 +43,7 @@ Sampler samplerOf(const std::shared_ptr<const Source>& source)
   };
 }
 
-/// The boxes that make up a hull's piece. The counted ones come first.
+/// The boxes that make up a piece. The counted ones come first.
 std::vector<Box> regionsOf(const BlockAlignedPiece& aligned)
 {
   std::vector<Box> regions{ aligned.shown };
@@ -90,14 +79,13 @@ class Compressor
 {
 public:
   Compressor(const std::vector<Piece>& pieces, const Request& request, Backend backend,
-    const Progress& progress, const PieceLayout& pieceLayout)
-    : pieces_(pieces)
-    , aligned_(wholePieces(pieces), pieceLayout.footprints, pieceLayout.ranks)
-    , ranks_(pieceLayout.ranks)
+    const Progress& progress, const PieceLayout& layout)
+    : aligned_(pieces, layout)
+    , ranks_(layout.ranks)
     , request_(request)
     , backend_(backend)
     , progress_(progress)
-    , shape_(pieces.front().source->shape())
+    , shape_(pieces.front().values->shape())
     , finder_(
         { request.fills, request.findsSentinels }, request.carriedFills, shape_,
         [this] { return partsHere(true); }, ranks_)
@@ -270,7 +258,7 @@ private:
   Sources sampleOfWhole(const std::vector<Box>& boxes) const
   {
     Sources samples;
-    for (const std::vector<vkern::Piece>& parts : aligned_.fetchForAll(boxes))
+    for (const std::vector<Piece>& parts : aligned_.fetchForAll(boxes))
     {
       const Shape whole{ codedType_, aligned_.wholeSize().value_or(Index3{}), shape_.components };
       samples.push_back(partOf(joinedAs(whole, parts, true), {}, boxes[samples.size()]));
@@ -287,7 +275,7 @@ private:
     std::vector<std::size_t> here;
     Sources masked;
     std::vector<Workload> workloads;
-    for (std::size_t index = 0; index < pieces_.size(); ++index)
+    for (std::size_t index = 0; index < aligned_.each().size(); ++index)
     {
       if (const BlockAlignedPiece& aligned = aligned_.each()[index]; !aligned.parts.empty())
       {
@@ -297,14 +285,14 @@ private:
           kCompressedBytesPerCoreSecond[dimsOf(aligned.shape.size) - 1], masked.back()->space() });
       }
     }
-    std::vector<CompressedPiece> results(pieces_.size());
+    std::vector<CompressedPiece> results(aligned_.each().size());
     runOnPieces(backend_, workloads, progress_,
       [&](std::size_t place, Backend chosen, const Progress& progress)
       {
         const std::size_t index = here[place];
-        const std::shared_ptr<const Piece>& sampled = pieces_[index].whole;
+        const Piece tuning = request_.tuningPieces.empty() ? Piece{} : request_.tuningPieces[index];
         const auto tried =
-          sampled ? converted(sampled->source, codedType_, sampled->blanks) : masked[place];
+          tuning.values ? converted(tuning.values, codedType_, tuning.blanks) : masked[place];
         results[index] = compressAligned(aligned_.each()[index], *masked[place],
           whole ? shared : codingsOf(tried->shape().size, samplerOf(tried)), chosen, progress);
       });
@@ -316,7 +304,7 @@ private:
   {
     const auto array = std::make_shared<CompressedArray>(aligned.shape, codedType_, codings);
     const bool hasBlanks = std::any_of(aligned.parts.begin(), aligned.parts.end(),
-      [](const vkern::Piece& part) { return part.blanks.flags; });
+      [](const Piece& part) { return part.blanks.flags; });
     const auto exact = hasBlanks && !isLossless_ ? coded(aligned, false) : nullptr;
     const bool isOnDevice = backend == Backend::Gpu && masked.space() == Space::Device;
     const std::vector<CompressedArray::Tile> tiles = isOnDevice
@@ -360,11 +348,10 @@ private:
       }
       all.include(own);
     }
-    return { array, all, backend, partOf(array, {}, aligned.shown),
+    return { array, partOf(array, {}, aligned.shown), all, backend,
       countedBytesOf(*array, aligned) };
   }
 
-  const std::vector<Piece>& pieces_;
   BlockAlignedPieces aligned_;
   const Ranks& ranks_;
   const Request& request_;
@@ -397,10 +384,10 @@ Parameters parametersOf(Mode mode, double parameter, ScalarType type, int dims)
 }
 
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Request& request,
-  Backend backend, const Progress& progress, const PieceLayout& pieceLayout)
+  Backend backend, const Progress& progress, const PieceLayout& layout)
 {
   return pieces.empty() ? std::vector<CompressedPiece>{}
-                        : Compressor(pieces, request, backend, progress, pieceLayout).run();
+                        : Compressor(pieces, request, backend, progress, layout).run();
 }
 
 std::vector<ErrorGuarantee> guaranteesOf(

@@ -1,8 +1,7 @@
 // Compresses whole arrays, with all cores or the GPU. docs/compression.md has each mode's promise.
 #pragma once
 
-#include "measure/Comparison.h"
-#include "zfp/BlockAlignedPiece.h"
+#include "source/Piece.h"
 #include "zfp/storage/CompressedArray.h"
 
 namespace vkern::zfp
@@ -17,7 +16,7 @@ enum class Mode : std::uint8_t
   Lossless
 };
 
-/// ZFP's own settings for a mode. Error Bound starts from those of Fixed Accuracy.
+/// Returns ZFP's own settings for a mode. Error Bound starts from the settings of Fixed Accuracy.
 Parameters parametersOf(Mode mode, double parameter, ScalarType type, int dims);
 
 struct Request
@@ -29,56 +28,45 @@ struct Request
   bool isRelative = true;
   bool lossyIntegers = false;
 
-  /// Numbers that stand for a missing value, compared in the array's own type.
+  /// These numbers stand for a missing value. They are compared in the array's own type.
   std::vector<double> fills = {};
   bool findsSentinels = true;
 
   /// The fill values that the array has already.
   Fills carriedFills = {};
-};
 
-/// A part of an array, on a grid of its own. All have one type and component count.
-struct Piece
-{
-  std::shared_ptr<const Source> source;
-  Blanks blanks = {};
-
-  /// The piece that this one is a sample of, for which Error Bound then chooses its tolerances.
-  std::shared_ptr<const Piece> whole = {};
+  /// Is empty, or has for each piece the values on which Error Bound chooses its tolerances. For an
+  /// entry without values, the piece itself is used.
+  std::vector<Piece> tuningPieces = {};
 };
 
 struct CompressedPiece
 {
-  /// Of the piece's hull. Null for another rank's piece.
+  /// The coded blocks, which may reach beyond the piece. Null if this rank has coded nothing.
   std::shared_ptr<const CompressedArray> array;
 
-  /// Measured on every value. The sum of the errors is that of the values that the piece owns.
+  /// Reads as the piece now does. Null for another rank's piece.
+  std::shared_ptr<const Source> source;
+
+  /// Every value is measured, but only the values that the piece owns add to the squared error.
   Comparison comparison;
-  Backend backend;
+  Backend backend{};
 
-  /// The piece's own box of the array.
-  std::shared_ptr<const Source> shown{};
-
-  /// Without the blocks that another piece counts.
+  /// The bytes of `source`, without the blocks that another piece counts.
   Index countedBytes = 0;
 
   /// The fill values of the whole array: listed, carried and found.
   Fills fills{};
+
+  /// Has each component's guarantee if the values were rounded and then coded losslessly.
+  std::vector<ErrorGuarantee> rounding{};
 };
 
-/// How pieces make one array. All ranks list all pieces.
-struct PieceLayout
-{
-  Ranks ranks{};
-
-  /// For each piece if they tile a lattice, and else none.
-  std::vector<Footprint> footprints{};
-};
-
-/// Ranges and fill values are those of all pieces together. Beside the result, this needs only the
-/// pipeline's tiles.
+/// Compresses the pieces of one array. Each must be a whole source, and all must have one type and
+/// component count. Ranges and fill values are found over all pieces together. Beside the result,
+/// this needs memory only for the tiles in flight. Collective.
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Request& request,
-  Backend backend, const Progress& progress = {}, const PieceLayout& pieceLayout = {});
+  Backend backend, const Progress& progress = {}, const PieceLayout& layout = {});
 
 /// Returns what compress() would promise for each component, or nothing if it would be lossless.
 /// Collective.

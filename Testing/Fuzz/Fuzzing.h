@@ -47,9 +47,9 @@ public:
       (limit > 256 ? take<std::uint16_t>() : take<std::uint8_t>()) % std::max<Index>(limit, 1));
   }
 
-  zfp::StreamBytes stream(Index count)
+  PaddedBytes stream(Index count)
   {
-    zfp::StreamBytes bytes(count);
+    PaddedBytes bytes(count);
     take(bytes.data(), count);
     return bytes;
   }

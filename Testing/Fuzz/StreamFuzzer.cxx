@@ -6,7 +6,7 @@
 int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count)
 {
   using namespace vkern;
-  const zfp::StreamBytes file = fuzzing::Input(bytes, count).stream(static_cast<Index>(count));
+  const PaddedBytes file = fuzzing::Input(bytes, count).stream(static_cast<Index>(count));
   try
   {
     const zfp::StreamHeader header = zfp::StreamHeader::read(file.data(), file.count());

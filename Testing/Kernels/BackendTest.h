@@ -56,7 +56,7 @@ inline zfp::CompressedPiece compress(
   const Field& field, const zfp::Request& request, Backend backend, Blanks blanks = {})
 {
   return zfp::compress(
-    { { std::make_shared<PlainSource>(field.components()), blanks } }, request, backend)
+    { Piece::whole(std::make_shared<PlainSource>(field.components()), blanks) }, request, backend)
     .front();
 }
 

@@ -228,7 +228,7 @@ TEST_P(CompressedArray, FindsTheBlocksOfAStreamFromManyStarts)
       zfp::StreamFormat::of(shape.type, shape.size, setting.parametersFor(shape.type));
     const auto readFirst = [&](std::size_t words)
     {
-      const zfp::StreamBytes bytes(static_cast<Index>(words * sizeof(zfp::StreamWord)));
+      const PaddedBytes bytes(static_cast<Index>(words * sizeof(zfp::StreamWord)));
       std::memcpy(bytes.data(), stream.data(), bytes.count());
       return zfp::readStream(bytes, 0, format, shape.size, 1);
     };

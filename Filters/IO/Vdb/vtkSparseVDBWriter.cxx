@@ -9,7 +9,6 @@
 #include "SparseData/BlockMesh.h"
 #include "SparseData/SparseVolume.h"
 #include "core/Error.h"
-#include "sparse/MapOperations.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -60,12 +59,11 @@ void addVolumes(vtkDataObject* data, const DistributedBlocks& grids, bool ofCell
       vtkDataArray* values = attributesOf(piece.grid, ofCells)->GetArray(array.name.c_str());
       if (const SparseForm form = sparseFormOf(values, piece.all.size, Backend::Cpu))
       {
-        sparse::Channel channel = form->channel(Backend::Auto);
-        channel.format.name = array.name;
-        channel.format.fills = fillValuesOf(values);
-        backgrounds.push_back(channel.format.background);
-        map = sparse::shift({ form->topology(), { channel } },
-          minus(piece.all.origin, form->topology().layout.domain.origin));
+        map = form->mapAt(piece.all.origin);
+        sparse::Format& format = map->channels.front().format;
+        format.name = array.name;
+        format.fills = fillValuesOf(values);
+        backgrounds.push_back(format.background);
       }
       held.push_back(heldPartOf(map, piece, ownership.foreignBits() | ownership.hiddenBits()));
     }

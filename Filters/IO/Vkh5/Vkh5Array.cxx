@@ -3,11 +3,8 @@
 #include "Arrays/ArraySource.h"
 #include "Arrays/MissingValues.h"
 #include "Arrays/PlainArray.h"
-#include "Arrays/StockLimits.h"
-#include "Arrays/vtkOnDemandArray.h"
-#include "IO/Vkh5/Vkh5Values.h"
-#include "SparseData/PlainCopy.h"
-#include "SparseData/SparseVolume.h"
+#include "Arrays/PlainCopy.h"
+#include "IO/Vkh5/Vkh5Encodings.h"
 #include "core/Error.h"
 
 #include <vtkBitArray.h>
@@ -97,8 +94,8 @@ Comparison rangesOf(const h5::Node& node, const Source& values, bool isWhole)
 {
   if (!isWhole || !node.has("Ranges"))
   {
-    const auto* sparse = dynamic_cast<const sparse::SparseArray*>(&values);
-    return sparse ? sparse->measure() : compare(values, values);
+    const EncodedSource* encoded = asEncoded(&values);
+    return encoded ? encoded->measure() : compare(values, values);
   }
   Comparison measured;
   measured.components.resize(values.shape().components);
@@ -128,21 +125,17 @@ void writeFillValues(const h5::Node& node, Fills fills)
 Fills fillValuesIn(const h5::Node& array)
 {
   Fills fills;
-  const auto is = [](const h5::Node& node, const char* encoding)
-  { return node.has("Encoding") && node.text("Encoding") == encoding; };
-  const auto addForm = [&](h5::Node node)
+  const auto addForm = [&](const h5::Node& node)
   {
     Fills own = node.has(kFillValues) ? node.get<double>(kFillValues) : Fills();
-    for (const char* values : { "Bricks", "Values" })
-    {
-      node = is(node, "Sparse") && node.hasChild(values) ? node.child(values) : node;
-    }
-    own = own.empty() && is(node, "PatchedZFP") ? guaranteedFillsIn(node) : own;
+    const Encoding* encoding = own.empty() ? encodingOfGroup(node) : nullptr;
+    own = encoding ? encoding->fillsIn(node) : own;
     fills.insert(fills.end(), own.begin(), own.end());
   };
   addForm(array);
+  const bool isInPieces = array.has("Encoding") && array.text("Encoding") == "Pieces";
   for (const std::string& piece :
-    fills.empty() && is(array, "Pieces") ? array.childNames() : std::vector<std::string>())
+    fills.empty() && isInPieces ? array.childNames() : std::vector<std::string>())
   {
     addForm(array.child(piece));
   }
@@ -150,23 +143,23 @@ Fills fillValuesIn(const h5::Node& array)
 }
 
 h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataArray* array,
-  const Index3& size, bool isRow, const Progress& progress, const std::optional<Portion>& portion)
+  const Index3& size, bool isRow, const Progress& progress,
+  const std::optional<SubExtent>& subExtent)
 {
   if (array->GetDataType() == VTK_BIT)
   {
     vtkNew<vtkUnsignedCharArray> bytes;
     bytes->DeepCopy(array);
-    return writeNumbers(parent, link, bytes, size, isRow, progress, portion);
+    return writeNumbers(parent, link, bytes, size, isRow, progress, subExtent);
   }
-  auto [source, measured] = confirmedFormOf(array, size);
-  source = source ? source : sparseFormOf(array, size, Backend::Cpu);
+  auto [source, measured, isCurrent] = currentBackingOf(array, size);
   source = source ? source : sourceOf(array, size);
   const bool isFirst = !parent.hasChild(link);
   const h5::Node node =
-    portion ? parent.addGroup(link) : writeValues(parent, link, *source, isRow, progress);
-  if (portion)
+    subExtent ? parent.addGroup(link) : writeValues(parent, link, *source, isRow, progress);
+  if (subExtent)
   {
-    writePiece(node, Piece{ source, { {}, size }, portion->origin }.intersection(portion->used),
+    writePiece(node, Piece{ source, { {}, size }, subExtent->origin }.intersection(subExtent->used),
       isRow, progress);
   }
 
@@ -200,14 +193,9 @@ vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, con
   }
   label(empty);
   const bool isWhole = box.size == size;
-  if (const auto form = std::dynamic_pointer_cast<const sparse::SparseArray>(values.stored))
-  {
-    return newSparseArray(form, rangesOf(node, *form, isWhole), empty, backend);
-  }
   if (values.stored)
   {
-    return newStoredArray(
-      empty, { values.stored, rangesOf(node, *values.stored, isWhole) }, backend);
+    return newOnDemandArray(values.stored, rangesOf(node, *values.stored, isWhole), empty, backend);
   }
   Comparison measured =
     rangesOf(node, PlainSource(interleaved(values.plain.get(), values.shape)), isWhole);
@@ -230,11 +218,12 @@ std::string linkNameOf(const std::string& name)
 }
 
 void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,
-  const Index3& size, bool isRow, const Progress& progress, const std::optional<Portion>& portion)
+  const Index3& size, bool isRow, const Progress& progress,
+  const std::optional<SubExtent>& subExtent)
 {
   auto* strings = vtkStringArray::SafeDownCast(array);
   auto* numbers = vtkDataArray::SafeDownCast(array);
-  if (!numbers && (!strings || portion))
+  if (!numbers && (!strings || subExtent))
   {
     throw InputError("the array '" + link + "' is a " + array->GetClassName() +
       ", which the format cannot hold" + (strings ? " in pieces" : "") +
@@ -242,9 +231,9 @@ void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArra
   }
   const h5::Node node = product(size) == 0 ? parent.addGroup(link)
     : strings                              ? writeStrings(parent, link, strings)
-              : writeNumbers(parent, link, numbers, size, isRow, progress, portion);
+              : writeNumbers(parent, link, numbers, size, isRow, progress, subExtent);
   node.setOne("VtkType", array->GetDataType());
-  node.setOne("Tuples", product(portion ? portion->wholeSize : size));
+  node.setOne("Tuples", product(subExtent ? subExtent->wholeSize : size));
   node.setOne("Components", array->GetNumberOfComponents());
   writeFillValues(node, fillValuesOf(array));
   if (array->GetName())

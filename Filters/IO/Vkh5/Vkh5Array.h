@@ -17,7 +17,7 @@ namespace vkern::vkh5
 std::string linkNameOf(const std::string& name);
 
 /// Where an array is a piece of one that several ranks write in turn.
-struct Portion
+struct SubExtent
 {
   Index3 wholeSize;
   Index3 origin; // in the whole
@@ -27,7 +27,7 @@ struct Portion
 /// Of an array on a lattice of `size`. Throws InputError for one of variants.
 void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,
   const Index3& size, bool isRow, const Progress& progress,
-  const std::optional<Portion>& portion = {});
+  const std::optional<SubExtent>& subExtent = {});
 
 /// Empty for an array without a name.
 std::string nameOfArray(const h5::Node& node);

@@ -6,6 +6,7 @@
 
 #include <climits>
 #include <future>
+#include <optional>
 
 namespace vkern::vkh5
 {
@@ -15,7 +16,7 @@ namespace
 constexpr const char* kChecksums = "Checksums";
 constexpr const char* kEnds = "Ends";
 
-using Batch = std::vector<std::optional<zfp::StreamBytes>>;
+using Batch = std::vector<std::optional<PaddedBytes>>;
 
 /// HDF5 is called from one thread. The others work on a few chunks each in the meantime.
 Index batchSize()
@@ -32,8 +33,8 @@ void reportTo(const Progress& progress, Index done, Index all)
 }
 
 void readInBatches(const h5::Dataset& dataset, Index allCount, const std::vector<Index>& wanted,
-  const Progress& progress, const std::function<zfp::StreamBytes(Index)>& read,
-  const std::function<void(Index, const zfp::StreamBytes&)>& take)
+  const Progress& progress, const std::function<PaddedBytes(Index)>& read,
+  const std::function<void(Index, const PaddedBytes&)>& take)
 {
   const auto checksums = dataset.get<std::uint32_t>(kChecksums, allCount);
   const std::string path = dataset.path();
@@ -43,7 +44,7 @@ void readInBatches(const h5::Dataset& dataset, Index allCount, const std::vector
     forEachTile(Backend::Cpu, static_cast<Index>(batch.size()), {},
       [&](Index item, Stage& /*stage*/)
       {
-        const zfp::StreamBytes& bytes = batch[item].value();
+        const PaddedBytes& bytes = batch[item].value();
         if (checksumOf(bytes.data(), bytes.count()) != checksums[wanted[first + item]])
         {
           throw InputError("'" + path + "' is damaged: a checksum does not match");
@@ -99,7 +100,7 @@ ChunkedShape ChunkedShape::of(const h5::Dataset& dataset, const Index3& size)
     const Index side = chunked.grid.side[axis] =
       static_cast<Index>(found.chunk[chunked.isRow ? 0 : 2 - axis]);
     fits &= side >= 1 && side <= size[axis] &&
-      (!chunked.splitsComponents || side % zfp::kBlockSide == 0 || side == size[axis]);
+      (!chunked.splitsComponents || side % Source::kGrain == 0 || side == size[axis]);
     chunks *= fits ? static_cast<double>(ceilDiv(size[axis], side)) : 1;
   }
   const h5::Layout expected = chunked.layout();
@@ -136,7 +137,7 @@ h5::Dims ChunkedShape::cornerOf(Index chunk) const
 }
 
 void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Progress& progress,
-  const std::function<zfp::StreamBytes(Index chunk, Stage& stage)>& make)
+  const std::function<PaddedBytes(Index chunk, Stage& stage)>& make)
 {
   const Index count = shape.chunkCount();
   std::vector<std::uint32_t> checksums(count);
@@ -146,7 +147,7 @@ void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Pr
     forEachTile(Backend::Cpu, static_cast<Index>(batch.size()), {},
       [&](Index item, Stage& stage)
       {
-        const zfp::StreamBytes& bytes = batch[item].emplace(make(first + item, stage));
+        const PaddedBytes& bytes = batch[item].emplace(make(first + item, stage));
         checksums[first + item] = checksumOf(bytes.data(), bytes.count());
       });
     return batch;
@@ -159,7 +160,7 @@ void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Pr
       std::async(first + batchSize() < count ? std::launch::async : std::launch::deferred,
         makeBatch, first + batchSize());
     Index chunk = first;
-    for (const std::optional<zfp::StreamBytes>& bytes : batch)
+    for (const std::optional<PaddedBytes>& bytes : batch)
     {
       // NOLINTNEXTLINE(bugprone-unchecked-optional-access): makeBatch() fills them all
       dataset.writeChunk(shape.cornerOf(chunk++), bytes->data(), bytes->count());
@@ -171,11 +172,11 @@ void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Pr
 
 void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
   const std::vector<Index>& chunks, const Progress& progress,
-  const std::function<void(Index place, const zfp::StreamBytes& bytes)>& take)
+  const std::function<void(Index place, const PaddedBytes& bytes)>& take)
 {
   const auto read = [&](Index chunk)
   {
-    zfp::StreamBytes bytes(dataset.chunkBytes(shape.cornerOf(chunk)));
+    PaddedBytes bytes(dataset.chunkBytes(shape.cornerOf(chunk)));
     if (bytes.count() == 0 || !dataset.readChunk(shape.cornerOf(chunk), bytes.data()))
     {
       dataset.refuse("lacks a chunk");
@@ -214,7 +215,7 @@ void writeParts(const h5::Node& parent, const std::string& name,
 }
 
 void readParts(const h5::Dataset& dataset, Index partCount, const std::vector<Index>& parts,
-  const std::function<void(Index place, const zfp::StreamBytes& bytes)>& take)
+  const std::function<void(Index place, const PaddedBytes& bytes)>& take)
 {
   const auto ends = dataset.get<Index>(kEnds, partCount);
   const h5::Layout& layout = dataset.layout();
@@ -228,7 +229,7 @@ void readParts(const h5::Dataset& dataset, Index partCount, const std::vector<In
   const auto read = [&](Index part)
   {
     const Index first = part > 0 ? ends[part - 1] : 0;
-    zfp::StreamBytes bytes(ends[part] - first);
+    PaddedBytes bytes(ends[part] - first);
     if (bytes.count() > 0)
     {
       dataset.readBytes(first, bytes.data(), bytes.count());

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "IO/Hdf5.h"
-#include "zfp/stream/Chunks.h"
-#include "zfp/stream/StreamParser.h"
+#include "core/ChunkGrid.h"
+#include "encoding/PaddedBytes.h"
+#include "source/Source.h"
 
 namespace vkern::vkh5
 {
@@ -34,18 +35,18 @@ struct ChunkedShape
 
 /// `make` gives the bytes of each chunk, and is called from several threads.
 void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Progress& progress,
-  const std::function<zfp::StreamBytes(Index chunk, Stage& stage)>& make);
+  const std::function<PaddedBytes(Index chunk, Stage& stage)>& make);
 
 /// Calls `take` from several threads, with the place of each of `chunks` in that list and its
 /// verified bytes.
 void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
   const std::vector<Index>& chunks, const Progress& progress,
-  const std::function<void(Index place, const zfp::StreamBytes& bytes)>& take);
+  const std::function<void(Index place, const PaddedBytes& bytes)>& take);
 
 /// The same for the parts of a dataset of bytes, whose attribute Ends tells where each one ends.
 void writeParts(const h5::Node& parent, const std::string& name,
   const std::vector<std::vector<std::uint8_t>>& parts);
 void readParts(const h5::Dataset& dataset, Index partCount, const std::vector<Index>& parts,
-  const std::function<void(Index place, const zfp::StreamBytes& bytes)>& take);
+  const std::function<void(Index place, const PaddedBytes& bytes)>& take);
 
 } // namespace vkern::vkh5

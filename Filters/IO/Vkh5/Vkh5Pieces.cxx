@@ -1,11 +1,8 @@
 // Arrays in a .vkh5 file that are made of boxes of others: the pieces of several ranks, or a piece
 // of a composite within the whole blocks that were compressed for it.
-#include "IO/Vkh5/Vkh5Values.h"
+#include "IO/Vkh5/Vkh5Encodings.h"
 #include "core/Overlaps.h"
 #include "source/Exchange.h"
-#include "sparse/MapOperations.h"
-#include "sparse/SparseArray.h"
-#include "zfp/storage/CompressedArray.h"
 
 namespace vkern::vkh5
 {
@@ -93,41 +90,24 @@ Buffer allocateChecked(const h5::Node& group, const Shape& shape)
   return allocate(shape.bytes());
 }
 
-/// Null unless all pieces are sparse in one way.
-std::shared_ptr<const Source> asOneSparseArray(const std::vector<Piece>& pieces)
+/// Returns null unless the encoding of the first piece can make one source of all pieces.
+std::shared_ptr<const Source> joinedInEncoding(const std::vector<Piece>& pieces)
 {
-  const auto* first = dynamic_cast<const sparse::SparseArray*>(pieces.front().values.get());
-  std::vector<sparse::BlockMap> maps;
-  for (const Piece& piece : pieces)
-  {
-    const auto* array = dynamic_cast<const sparse::SparseArray*>(piece.values.get());
-    if (!array || array->grain() != first->grain() ||
-      array->format().background != first->format().background)
-    {
-      return nullptr;
-    }
-    const Index3 corner = minus(first->topology().layout.domain.origin, pieces.front().origin);
-    const Index3& own = array->topology().layout.domain.origin;
-    const sparse::BlockMap map{ array->topology(),
-      { { first->format(), array->channel(Backend::Cpu).values } } };
-    maps.push_back(shift(relay(map, within(map.topology, piece.box.movedBy(own))),
-      minus(plus(corner, piece.origin), own)));
-  }
-  const sparse::BlockMap whole = unite(std::move(maps));
-  return std::make_shared<sparse::SparseArray>(whole.topology, whole.channels.front());
+  const EncodedSource* first = asEncoded(pieces.front().values.get());
+  const auto join = first ? encodingOf(*first).join : nullptr;
+  return join ? join(pieces) : nullptr;
 }
 
 } // namespace
 
-bool hasStoredForm(const Source& source)
+bool hasEncodedPart(const Source& source)
 {
   if (const auto* joined = dynamic_cast<const JoinedSource*>(&source))
   {
     return std::any_of(joined->pieces().begin(), joined->pieces().end(),
-      [](const Piece& piece) { return hasStoredForm(*piece.values); });
+      [](const Piece& piece) { return hasEncodedPart(*piece.values); });
   }
-  return dynamic_cast<const zfp::CompressedArray*>(&source) ||
-    dynamic_cast<const sparse::SparseArray*>(&source);
+  return asEncoded(&source) != nullptr;
 }
 
 void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress)
@@ -137,7 +117,7 @@ void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Pro
   {
     return;
   }
-  const bool isStored = hasStoredForm(*piece.values);
+  const bool isStored = hasEncodedPart(*piece.values);
   if (const auto* joined = dynamic_cast<const JoinedSource*>(piece.values.get());
     joined && isStored)
   {
@@ -199,13 +179,13 @@ Values readPieces(
   {
     return whole;
   }
-  const auto sparse = plain.empty() ? asOneSparseArray(stored) : nullptr;
+  const auto encoded = plain.empty() ? joinedInEncoding(stored) : nullptr;
   const auto rest = plain.empty() ? nullptr : whole.intoSource();
   for (const Box& given : plain)
   {
     stored.push_back({ rest, given });
   }
-  return { whole.shape, {}, sparse ? sparse : JoinedSource::of(whole.shape, stored) };
+  return { whole.shape, {}, encoded ? encoded : JoinedSource::of(whole.shape, stored) };
 }
 
 } // namespace vkern::vkh5

@@ -1,7 +1,6 @@
 // Sparse arrays in a .vkh5 file.
-#include "IO/Vkh5/Vkh5Values.h"
+#include "IO/Vkh5/Vkh5Encodings.h"
 #include "core/Error.h"
-#include "source/JoinedSource.h"
 #include "sparse/BrickStack.h"
 #include "sparse/MapOperations.h"
 #include "sparse/SparseArray.h"
@@ -41,11 +40,18 @@ sparse::Topology readTopology(const h5::Node& group, const Index3& size)
         readStorage<sparse::MaskWord>(group.child("Masks"), blocks * layout.words()));
 }
 
+/// Returns the encoding of a group of active values, which must not be sparse itself, or null.
+const Encoding* encodingOfValues(const h5::Node& node)
+{
+  const Encoding* encoding = encodingOfGroup(node);
+  return encoding == &kSparseEncoding ? nullptr : encoding;
+}
+
 /// Of an array of `size`, with zeros outside the box.
 std::shared_ptr<const Source> readOnly(
   const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
 {
-  if (node.isGroup() && node.text("Encoding") != "PatchedZFP")
+  if (node.isGroup() && !encodingOfValues(node))
   {
     node.refuse("is no row of values");
   }
@@ -67,10 +73,12 @@ std::shared_ptr<const Source> cut(
     part, gather(part, *partOf(whole, {}, box), whole->format(), Backend::Cpu));
 }
 
-} // namespace
-
-void writeSparse(const h5::Node& group, const sparse::SparseArray& array, const Progress& progress)
+void writeSparse(const h5::Node& parent, const std::string& name, const EncodedSource& source,
+  bool /*isRow*/, const Progress& progress)
 {
+  const auto& array = dynamic_cast<const sparse::SparseArray&>(source);
+  const h5::Node group = parent.addGroup(name);
+  group.setText("Encoding", kSparseEncoding.groupName);
   const sparse::Topology& topology = array.topology();
   const sparse::Format& format = array.format();
   const Index3& origin = topology.layout.domain.origin;
@@ -135,5 +143,27 @@ std::shared_ptr<const Source> readSparse(
   }
   return cut(std::make_shared<sparse::SparseArray>(topology, format, values), box);
 }
+
+Fills fillsOfValuesIn(const h5::Node& group)
+{
+  const char* link = group.hasChild("Bricks") ? "Bricks" : "Values";
+  const Encoding* encoding = group.hasChild(link) ? encodingOfValues(group.child(link)) : nullptr;
+  return encoding ? encoding->fillsIn(group.child(link)) : Fills();
+}
+
+std::shared_ptr<const Source> joinSparse(const std::vector<Piece>& pieces)
+{
+  if (!sparse::areSparseAlike(pieces))
+  {
+    return nullptr;
+  }
+  const sparse::BlockMap whole = sparse::joinedMapOf(pieces);
+  return std::make_shared<sparse::SparseArray>(whole.topology, whole.channels.front());
+}
+
+} // namespace
+
+const Encoding kSparseEncoding{ sparse::SparseArray::kEncoding, "Sparse", writeSparse, readSparse,
+  fillsOfValuesIn, joinSparse };
 
 } // namespace vkern::vkh5

@@ -1,8 +1,8 @@
 #include "IO/Vkh5/Vkh5Values.h"
 
 #include "IO/Vkh5/Vkh5Chunks.h"
+#include "IO/Vkh5/Vkh5Encodings.h"
 #include "core/Error.h"
-#include "sparse/SparseArray.h"
 
 #include <cstring>
 
@@ -14,29 +14,6 @@ namespace
 // In the order of ScalarType.
 constexpr const char* kTypeNames[] = { "int32", "int64", "float32", "float64", "int8", "int16",
   "uint8", "uint16", "uint32", "uint64" };
-
-void writePlain(const h5::Node& parent, const std::string& name, const Source& source, bool isRow,
-  const Progress& progress)
-{
-  const Shape& shape = source.shape();
-  const ChunkedShape chunked{ shape, ChunkGrid::suiting(shape.size, source.grain(), kMostChunks),
-    isRow, false };
-  const Shape chunkShape = shape.withSize(chunked.grid.side);
-  writeChunks(h5::Dataset::create(parent, name, chunked.layout()), chunked, progress,
-    [&](Index chunk, Stage& stage)
-    {
-      zfp::StreamBytes bytes(chunkShape.bytes());
-      const Box inside = chunked.grid[chunk].intersection({ {}, shape.size });
-      if (inside.size != chunkShape.size)
-      {
-        std::memset(bytes.data(), 0, bytes.count());
-      }
-      source.readInto(
-        inside, stage, crop(interleaved(bytes.data(), chunkShape), { {}, inside.size }));
-      stage.finish();
-      return bytes;
-    });
-}
 
 Values readPlain(
   const h5::Dataset& dataset, const Index3& size, const Box& box, const Progress& progress)
@@ -56,7 +33,7 @@ Values readPlain(
   const Shape chunkShape = chunked.shape.withSize(chunked.grid.side);
   const std::vector<Index> chunks = chunked.grid.touching(box);
   readChunks(dataset, chunked, chunks, progress,
-    [&](Index place, const zfp::StreamBytes& stored)
+    [&](Index place, const PaddedBytes& stored)
     {
       if (stored.count() != chunkShape.bytes())
       {
@@ -78,23 +55,58 @@ std::shared_ptr<const Source> Values::intoSource()
   return stored ? stored : std::make_shared<PlainSource>(interleaved(memory.get(), shape), memory);
 }
 
+void writePlain(const h5::Node& parent, const std::string& name, const Source& source, bool isRow,
+  const Progress& progress)
+{
+  const Shape& shape = source.shape();
+  const ChunkedShape chunked{ shape, ChunkGrid::suiting(shape.size, source.grain(), kMostChunks),
+    isRow, false };
+  const Shape chunkShape = shape.withSize(chunked.grid.side);
+  writeChunks(h5::Dataset::create(parent, name, chunked.layout()), chunked, progress,
+    [&](Index chunk, Stage& stage)
+    {
+      PaddedBytes bytes(chunkShape.bytes());
+      const Box inside = chunked.grid[chunk].intersection({ {}, shape.size });
+      if (inside.size != chunkShape.size)
+      {
+        std::memset(bytes.data(), 0, bytes.count());
+      }
+      source.readInto(
+        inside, stage, crop(interleaved(bytes.data(), chunkShape), { {}, inside.size }));
+      stage.finish();
+      return bytes;
+    });
+}
+
+const Encoding& encodingOf(const EncodedSource& source)
+{
+  for (const Encoding* encoding : kEncodings)
+  {
+    if (encoding->sourceName == source.encoding())
+    {
+      return *encoding;
+    }
+  }
+  throw InputError("the format cannot hold the encoding '" + std::string(source.encoding()) + "'");
+}
+
+const Encoding* encodingOfGroup(const h5::Node& node)
+{
+  const std::string name = node.isGroup() && node.has("Encoding") ? node.text("Encoding") : "";
+  const auto* found = std::find_if(std::begin(kEncodings), std::end(kEncodings),
+    [&](const Encoding* encoding) { return encoding->groupName == name; });
+  return found == std::end(kEncodings) ? nullptr : *found;
+}
+
 h5::Node writeValues(const h5::Node& parent, const std::string& name, const Source& source,
   bool isRow, const Progress& progress)
 {
-  const auto* compressed = dynamic_cast<const zfp::CompressedArray*>(&source);
-  if (const auto* sparse = dynamic_cast<const sparse::SparseArray*>(&source))
+  if (const EncodedSource* encoded = asEncoded(&source))
   {
-    const h5::Node group = parent.addGroup(name);
-    group.setText("Encoding", "Sparse");
-    writeSparse(group, *sparse, progress);
-  }
-  // H5Z-ZFP has no way to say that a stream counts an axis of length one, as some .zfp files do.
-  else if (compressed && compressed->coding(0).parameters.dims == zfp::dimsOf(source.shape().size))
-  {
-    writeZfp(parent, name, *compressed, isRow, progress);
+    encodingOf(*encoded).write(parent, name, *encoded, isRow, progress);
   }
   else if (const auto* joined = dynamic_cast<const JoinedSource*>(&source);
-    joined && hasStoredForm(source))
+    joined && hasEncodedPart(source))
   {
     for (const Piece& piece : joined->pieces())
     {
@@ -115,17 +127,16 @@ Values readValues(
   {
     return readPlain(h5::Dataset(node), size, box, progress);
   }
-  const std::string encoding = node.isGroup() ? node.text("Encoding") : "ZFP";
-  if (encoding == "Pieces")
+  if (node.isGroup() && node.text("Encoding") == "Pieces")
   {
     return readPieces(node, size, box, progress);
   }
-  if (encoding != "Sparse" && encoding != "PatchedZFP" && node.isGroup())
+  const Encoding* encoding = node.isGroup() ? encodingOfGroup(node) : kEncodingOfFilteredDatasets;
+  if (!encoding)
   {
-    node.refuse("has the unknown encoding '" + encoding + "'");
+    node.refuse("has the unknown encoding '" + node.text("Encoding") + "'");
   }
-  const auto stored = encoding == "Sparse" ? readSparse(node, size, box, progress)
-                                           : readZfp(node, size, box, progress);
+  const auto stored = encoding->read(node, size, box, progress);
   return { stored->shape(), {}, stored };
 }
 

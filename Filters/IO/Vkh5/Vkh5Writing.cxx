@@ -2,7 +2,7 @@
 #include "IO/Hdf5Output.h"
 #include "IO/Vkh5/Vkh5Array.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
-#include "IO/Vkh5/Vkh5Portions.h"
+#include "IO/Vkh5/Vkh5SubExtents.h"
 #include "IO/Vkh5/Vkh5Values.h"
 #include "SparseData/BlockMesh.h"
 #include "core/Error.h"
@@ -30,9 +30,9 @@ namespace
 class Writer
 {
 public:
-  Writer(vtkDataObject* data, const std::map<vtkDataSet*, GridPortion>& portions,
+  Writer(vtkDataObject* data, const std::map<vtkDataSet*, GridSubExtent>& subExtents,
     const Progress& progress, const Ranks& ranks)
-    : portions_(portions)
+    : subExtents_(subExtents)
     , progress_(progress)
     , ranks_(ranks)
   {
@@ -96,13 +96,13 @@ private:
         node.remove(attribute);
       }
     }
-    const GridPortion* portion = portions_.count(grid) > 0 ? &portions_.at(grid) : nullptr;
-    const auto whole = asExtent(portion ? portion->wholePoints : boxOf(extentOf(grid)));
+    const GridSubExtent* subExtent = subExtents_.count(grid) > 0 ? &subExtents_.at(grid) : nullptr;
+    const auto whole = asExtent(subExtent ? subExtent->wholePoints : boxOf(extentOf(grid)));
     node.set("WholeExtent", std::vector(whole.begin(), whole.end()));
     if (auto* image = vtkImageData::SafeDownCast(grid))
     {
       const double* direction = image->GetDirectionMatrix()->GetData();
-      const double* origin = portion ? portion->origin.data() : image->GetOrigin();
+      const double* origin = subExtent ? subExtent->origin.data() : image->GetOrigin();
       node.set("Origin", std::vector<double>(origin, origin + 3));
       node.set("Spacing", std::vector<double>(image->GetSpacing(), image->GetSpacing() + 3));
       node.set("Direction", std::vector<double>(direction, direction + 9));
@@ -117,10 +117,10 @@ private:
       const auto along = [&](const Index3& all, Index rest)
       { return axis ? Index3{ all[*axis], rest, rest } : all; };
       const Index3 places = along(size, 1);
-      std::optional<Portion> own;
-      if (portion)
+      std::optional<SubExtent> own;
+      if (subExtent)
       {
-        const auto& [wholeSize, origin, used] = portion->arrays[0];
+        const auto& [wholeSize, origin, used] = subExtent->arrays[0];
         own = { along(wholeSize, 1), along(origin, 0),
           { along(used.origin, 0), along(used.size, 1) } };
       }
@@ -143,16 +143,17 @@ private:
     }
     for (const int kind : { vtkDataObject::POINT, vtkDataObject::CELL })
     {
-      portion ? writePortion(node, grid, kind, *portion) : writeArrays(node, grid, kind);
+      subExtent ? writeSubExtent(node, grid, kind, *subExtent) : writeArrays(node, grid, kind);
     }
   }
 
   /// Ghost layers are left out. All ranks or none have a ghost array for the rest.
-  void writePortion(const h5::Node& node, vtkDataSet* grid, int kind, const GridPortion& portion)
+  void writeSubExtent(
+    const h5::Node& node, vtkDataSet* grid, int kind, const GridSubExtent& subExtent)
   {
     const auto copy = vtk::TakeSmartPointer(grid->NewInstance());
     copy->ShallowCopy(grid);
-    if (!portion.needsGhosts[kind])
+    if (!subExtent.needsGhosts[kind])
     {
       copy->GetAttributes(kind)->RemoveArray(vtkDataSetAttributes::GhostArrayName());
     }
@@ -161,15 +162,15 @@ private:
       kind == vtkDataObject::POINT ? copy->AllocatePointGhostArray()
                                    : copy->AllocateCellGhostArray();
     }
-    writeArrays(node, copy, kind, portion.arrays[kind]);
+    writeArrays(node, copy, kind, subExtent.arrays[kind]);
   }
 
-  void writeArrays(
-    const h5::Node& node, vtkDataObject* data, int kind, const std::optional<Portion>& portion = {})
+  void writeArrays(const h5::Node& node, vtkDataObject* data, int kind,
+    const std::optional<SubExtent>& subExtent = {})
   {
     vtkFieldData* arrays = data->GetAttributesAsFieldData(kind);
     if (!arrays || arrays->GetNumberOfArrays() == 0 ||
-      (!portion && node.hasChild(kAttributeGroups[kind])))
+      (!subExtent && node.hasChild(kAttributeGroups[kind])))
     {
       return;
     }
@@ -178,8 +179,9 @@ private:
     {
       vtkAbstractArray* array = arrays->GetAbstractArray(index);
       std::string link = linkNameOf(array->GetName() ? array->GetName() : "");
-      link = link.empty() || (!portion && group.hasChild(link)) ? "%" + std::to_string(index) + "%"
-                                                                : link;
+      link = link.empty() || (!subExtent && group.hasChild(link))
+        ? "%" + std::to_string(index) + "%"
+        : link;
       if (kind == vtkDataObject::FIELD)
       {
         writeArray(group, link, array, { array->GetNumberOfTuples(), 1, 1 }, true, {});
@@ -188,7 +190,7 @@ private:
       const Index3 size = sizeOf(vtkDataSet::SafeDownCast(data), kind == vtkDataObject::CELL);
       requireLength(array, size, kind == vtkDataObject::CELL);
       writeArray(group, link, array, size, false, partOf(progress_, arraysDone_++, 1, arraysInAll_),
-        portion);
+        subExtent);
       for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
       {
         if (data->GetAttributes(kind)->GetAbstractAttribute(role) == array)
@@ -298,7 +300,7 @@ private:
     }
   }
 
-  const std::map<vtkDataSet*, GridPortion>& portions_;
+  const std::map<vtkDataSet*, GridSubExtent>& subExtents_;
   const Progress& progress_;
   const Ranks& ranks_;
   Index arraysInAll_ = 0;
@@ -310,7 +312,7 @@ private:
 void writeFile(
   const std::string& path, vtkDataObject* data, const Progress& progress, const Ranks& ranks)
 {
-  const auto portions = portionsOf(volumeIn(data) ? volumeIn(data) : data, ranks);
+  const auto subExtents = subExtentsOf(volumeIn(data) ? volumeIn(data) : data, ranks);
   const auto fill = [&](const h5::Node& file, const std::function<void()>& requireWritten)
   {
     const h5::Node root = file.addGroup(kRoot);
@@ -325,7 +327,7 @@ void writeFile(
       requireWritten();
       return !progress || progress(share);
     };
-    Writer(data, portions, untilFailure, ranks).write(root, data);
+    Writer(data, subExtents, untilFailure, ranks).write(root, data);
   };
   for (int turn = 0; turn < ranks.count(); ++turn)
   {

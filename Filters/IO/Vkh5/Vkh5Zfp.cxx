@@ -1,9 +1,11 @@
 // Compressed arrays in a .vkh5 file.
 #include "IO/Vkh5/Vkh5Chunks.h"
-#include "IO/Vkh5/Vkh5Values.h"
+#include "IO/Vkh5/Vkh5Encodings.h"
 #include "IO/Zfp/ZfpFilterValues.h"
 #include "core/Error.h"
-#include "source/JoinedSource.h"
+#include "encoding/BlockAlignedPiece.h"
+#include "zfp/stream/Chunks.h"
+#include "zfp/stream/StreamParser.h"
 
 #include <vtk_zlib.h>
 
@@ -44,8 +46,7 @@ std::vector<std::uint8_t> packed(const zfp::RecordList& patches)
   return part;
 }
 
-zfp::RecordList unpacked(
-  const zfp::StreamBytes& part, Index blocks, const zfp::StreamFormat& format)
+zfp::RecordList unpacked(const PaddedBytes& part, Index blocks, const zfp::StreamFormat& format)
 {
   if (part.count() == 0)
   {
@@ -126,7 +127,7 @@ std::vector<std::vector<std::uint8_t>> writeStreams(const h5::Node& parent, cons
       const CodedBlocks blocks =
         zfp::chunkOf(array, component, chunked.grid, chunk / components.count);
       patches[chunk] = packed(blocks.patches);
-      zfp::StreamBytes bytes(roundUp(blocks.stream.bits(), zfp::kStreamWordBits) / 8);
+      PaddedBytes bytes(roundUp(blocks.stream.bits(), zfp::kStreamWordBits) / 8);
       std::memcpy(bytes.data(), blocks.stream.words(), bytes.count());
       return bytes;
     });
@@ -152,14 +153,14 @@ struct Streams
       }
     }
     blocks.resize(chunked.chunkCount());
-    readChunks(dataset, chunked, numbers, progress, [&](Index place, const zfp::StreamBytes& bytes)
+    readChunks(dataset, chunked, numbers, progress, [&](Index place, const PaddedBytes& bytes)
       { blocks[numbers[place]].stream = zfp::parseBlocks(bytes, format); });
   }
 
   void addPatches(const h5::Dataset& dataset)
   {
     readParts(dataset, chunked.chunkCount(), numbers,
-      [&](Index place, const zfp::StreamBytes& bytes)
+      [&](Index place, const PaddedBytes& bytes)
       {
         CodedBlocks& chunk = blocks[numbers[place]];
         chunk.patches = unpacked(bytes, chunk.stream.count(), format);
@@ -172,11 +173,16 @@ struct Streams
   std::vector<CodedBlocks> blocks;
 };
 
-} // namespace
-
-void writeZfp(const h5::Node& parent, const std::string& name, const zfp::CompressedArray& array,
+void writeZfp(const h5::Node& parent, const std::string& name, const EncodedSource& source,
   bool isRow, const Progress& progress)
 {
+  const auto& array = dynamic_cast<const zfp::CompressedArray&>(source);
+  // H5Z-ZFP has no way to say that a stream counts an axis of length one, as some .zfp files do.
+  if (array.coding(0).parameters.dims != zfp::dimsOf(array.shape().size))
+  {
+    writePlain(parent, name, array, isRow, progress);
+    return;
+  }
   const int components = array.shape().components;
   const auto headerOf = [&](int component)
   {
@@ -195,7 +201,7 @@ void writeZfp(const h5::Node& parent, const std::string& name, const zfp::Compre
   }
 
   const h5::Node group = parent.addGroup(name);
-  group.setText("Encoding", "PatchedZFP");
+  group.setText("Encoding", kZfpEncoding.groupName);
   setType(group, array.shape().type);
   for (int component = 0; component < components; ++component)
   {
@@ -210,6 +216,7 @@ void writeZfp(const h5::Node& parent, const std::string& name, const zfp::Compre
   }
 }
 
+/// Returns the fill values among the known values of a group's components.
 Fills guaranteedFillsIn(const h5::Node& group)
 {
   Fills fills;
@@ -227,7 +234,7 @@ Fills guaranteedFillsIn(const h5::Node& group)
 std::shared_ptr<const Source> readZfp(
   const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
 {
-  const Box joinable = zfp::joinableAround(box, size);
+  const Box joinable = joinableAround(box, size);
   std::vector<Streams> streams;
   std::vector<zfp::Coding> codings;
   ScalarType type{};
@@ -275,5 +282,10 @@ std::shared_ptr<const Source> readZfp(
                   }),
     joinable.origin, box);
 }
+
+} // namespace
+
+const Encoding kZfpEncoding{ zfp::CompressedArray::kEncoding, "PatchedZFP", writeZfp, readZfp,
+  guaranteedFillsIn };
 
 } // namespace vkern::vkh5

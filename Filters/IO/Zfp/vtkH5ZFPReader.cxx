@@ -96,7 +96,7 @@ struct ZfpDataset
 struct StoredChunk
 {
   Box box;
-  zfp::StreamBytes bytes;
+  PaddedBytes bytes;
   bool isCoded;
   std::shared_ptr<const Source> values{};
 };
@@ -144,13 +144,20 @@ vtkSmartPointer<vtkDataArray> decode(
     for (Index place = first; place < std::min(first + batch, count); ++place)
     {
       const h5::Dims corner = zfp.cornerOf(numbers[place]);
-      zfp::StreamBytes bytes(dataset.chunkBytes(corner));
+      PaddedBytes bytes(dataset.chunkBytes(corner));
       const bool isCoded = bytes.count() > 0 && dataset.readChunk(corner, bytes.data());
       chunks.push_back({ grid[numbers[place]], std::move(bytes), isCoded });
     }
     forEachTile(Backend::Cpu, static_cast<Index>(chunks.size()), {},
       [&](Index chunk, Stage& /*stage*/)
-      { chunks[chunk].values = valuesOf(chunks[chunk], format, &fill); });
+      {
+        std::optional<OneThread> alone; // which need not search for the blocks before taking them
+        if (static_cast<int>(chunks.size()) >= threadCount())
+        {
+          alone.emplace();
+        }
+        chunks[chunk].values = valuesOf(chunks[chunk], format, &fill);
+      });
     const Progress own = partOf(progress, first, static_cast<Index>(chunks.size()), count);
     runOn(backend, { shape.bytes(), chunks.front().values->bytesPerCoreSecond() },
       [&](Backend chosen)
@@ -171,11 +178,8 @@ vtkSmartPointer<vtkDataArray> decode(
       });
   }
   const PlainSource decoded(values);
-  Comparison measured = compare(decoded, decoded);
-  const auto array = newPlainArray(vtkTypeOf(shape.type), shape, std::move(memory));
-  array->SetName(dataset.path().c_str() + 1);
-  setMeasured(array, std::move(measured));
-  return array;
+  return newPlainArray(newEmptyArray(vtkTypeOf(shape.type), dataset.path().substr(1)), shape,
+    std::move(memory), compare(decoded, decoded));
 }
 
 /// At first, those are selected that can be read beside the first one.

@@ -2,7 +2,7 @@
 
 #include "Arrays/MemoryLimit.h"
 #include "Arrays/PlainArray.h"
-#include "Arrays/StockLimits.h"
+#include "Arrays/vtkOnDemandArray.h"
 #include "Core/Execution.h"
 #include "Grid/Volume.h"
 #include "core/Error.h"
@@ -26,9 +26,9 @@ namespace zfp = vkern::zfp;
 constexpr vkern::Index kMostHeaderBytes = 19;
 constexpr vkern::Index kBytesPerRead = 4 << 20;
 
-zfp::StreamBytes readStart(const std::string& path, vkern::Index mostBytes)
+vkern::PaddedBytes readStart(const std::string& path, vkern::Index mostBytes)
 {
-  zfp::StreamBytes bytes(
+  vkern::PaddedBytes bytes(
     std::min(static_cast<vkern::Index>(std::filesystem::file_size(path)), mostBytes));
   vkern::forEachTile(vkern::Backend::Cpu, vkern::ceilDiv(bytes.count(), kBytesPerRead), {},
     [&](vkern::Index part, vkern::Stage& /*stage*/)
@@ -51,7 +51,7 @@ vtkStandardNewMacro(vtkZFPReader);
 
 zfp::StreamHeader vtkZFPReader::ReadHeader() const
 {
-  const zfp::StreamBytes start = readStart(this->FileName, kMostHeaderBytes);
+  const vkern::PaddedBytes start = readStart(this->FileName, kMostHeaderBytes);
   if (zfp::StreamHeader::begins(start.data(), start.count()))
   {
     return zfp::StreamHeader::read(start.data(), start.count());
@@ -109,7 +109,7 @@ vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
   }
   zfp::ReadStream parsed;
   {
-    const zfp::StreamBytes bytes = readStart(this->FileName, INT64_MAX);
+    const vkern::PaddedBytes bytes = readStart(this->FileName, INT64_MAX);
     parsed = zfp::readStream(bytes, header.bits, format, format.size);
     // Without a header, this is the only sign of wrong settings.
     if (header.bits == 0 &&
@@ -126,12 +126,11 @@ vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
   if (!box.isEmpty())
   {
     const auto values = vkern::partOf(parsed.array, {}, box);
-    const auto like =
-      vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vkern::vtkTypeOf(format.type)));
-    like->SetName(this->ArrayName.empty() ? "Values" : this->ArrayName.c_str());
+    const auto like = vkern::newEmptyArray(
+      vkern::vtkTypeOf(format.type), this->ArrayName.empty() ? "Values" : this->ArrayName);
     image->GetAttributes(vtkDataObject::POINT)
-      ->SetScalars(vkern::newStoredArray(
-        like, { values, compare(*values, *values) }, vkern::usableBackend(this->Backend)));
+      ->SetScalars(vkern::newOnDemandArray(
+        values, compare(*values, *values), like, vkern::usableBackend(this->Backend)));
   }
   return image;
 }

@@ -3,7 +3,7 @@
 #include "Core/Execution.h"
 #include "Grid/Parallel.h"
 #include "IO/AtomicFile.h"
-#include "IO/Zfp/ZfpPieces.h"
+#include "IO/Zfp/StreamParts.h"
 #include "zfp/block/BitCopy.h"
 
 #include <vtkObjectFactory.h>
@@ -14,13 +14,13 @@ void vtkZFPWriter::WriteTo(const std::string& path, vtkDataObject* data)
 {
   namespace zfp = vkern::zfp;
   const vkern::DistributedBlocks grids = vkern::requireGrids(data, vkern::allRanks());
-  const vkern::StreamPieces pieces = vkern::streamPiecesOf(
+  const vkern::StreamParts parts = vkern::streamPartsOf(
     data, grids, vkern::selectArray(grids, this, 0, "Array"), vkern::progressOf(this));
   const zfp::StreamHeader header =
-    this->Header ? zfp::StreamHeader::of(pieces.format) : zfp::StreamHeader{};
+    this->Header ? zfp::StreamHeader::of(parts.format) : zfp::StreamHeader{};
   if (grids.ranks().own() > 0)
   {
-    zfp::forEachStretch(pieces.here, pieces.size, grids.ranks(), {});
+    zfp::forEachStretch(parts.here, parts.size, grids.ranks(), {});
     return;
   }
   vkern::writeStream(path,
@@ -34,7 +34,7 @@ void vtkZFPWriter::WriteTo(const std::string& path, vtkDataObject* data)
         file.write(reinterpret_cast<const char*>(words.data()),
           count * vkern::Index{ sizeof(zfp::StreamWord) });
       };
-      zfp::forEachStretch(pieces.here, pieces.size, grids.ranks(),
+      zfp::forEachStretch(parts.here, parts.size, grids.ranks(),
         [&](const zfp::RecordList& blocks)
         {
           words.resize(zfp::bytesWithSpare(bits + blocks.bits()) / sizeof(zfp::StreamWord));

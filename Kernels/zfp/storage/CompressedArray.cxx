@@ -14,9 +14,9 @@ static_assert(Source::kGrain == kBlockSide);
 // For Auto, by the number of dimensions. Measured on a Xeon core with AVX-512, float32 at rate 8.
 constexpr double kDecodedBytesPerCoreSecond[] = { 0.4e9, 0.55e9, 1e9 };
 
-// A piece and its decoded copy stay in a core's L2 cache. The GPU takes several at once, because
+// A segment and its decoded copy stay in a core's L2 cache. The GPU takes several at once, because
 // each tile costs the driver about ten calls.
-constexpr Index kPieceBytes = 256 << 10;
+constexpr Index kSegmentBytes = 256 << 10;
 constexpr Index kSmallestGpuTileBytes = 1 << 20;
 constexpr Index kLargestGpuTileBytes = 4 << 20;
 constexpr Index kLargeArrayBytes = 64 << 20;
@@ -74,14 +74,14 @@ View asCoded(const View& view, const Index3& size, int dims)
 
 CompressedArray::CompressedArray(
   const Shape& shape, ScalarType codedType, std::vector<Coding> codings)
-  : Source(shape)
+  : EncodedSource(shape)
   , codedType_(codedType)
   , arena_(shape.bytes() >= kLargeArrayBytes)
 {
   std::vector<Index> firstBlocks{ 0 };
-  for (const Tile& piece : tilesFor(Backend::Cpu))
+  for (const Tile& segment : tilesFor(Backend::Cpu))
   {
-    firstBlocks.push_back(firstBlocks.back() + product(blocksOf(piece.box.size)));
+    firstBlocks.push_back(firstBlocks.back() + product(blocksOf(segment.box.size)));
   }
   for (Coding& coding : codings)
   {
@@ -98,16 +98,16 @@ std::vector<CompressedArray::Tile> CompressedArray::tilesFor(Backend backend) co
   std::vector<Tile> tiles;
   for (Index tile = 0, first = 0; tile < large.count(); ++tile)
   {
-    const Tiling pieces(large[tile].size, kBlockSide, kPieceBytes / coded.tupleBytes());
+    const Tiling segments(large[tile].size, kBlockSide, kSegmentBytes / coded.tupleBytes());
     if (backend == Backend::Gpu)
     {
-      tiles.push_back({ large[tile], { first, pieces.count() } });
+      tiles.push_back({ large[tile], { first, segments.count() } });
     }
-    for (Index piece = 0; backend != Backend::Gpu && piece < pieces.count(); ++piece)
+    for (Index segment = 0; backend != Backend::Gpu && segment < segments.count(); ++segment)
     {
-      tiles.push_back({ pieces[piece].movedBy(large[tile].origin), { first + piece, 1 } });
+      tiles.push_back({ segments[segment].movedBy(large[tile].origin), { first + segment, 1 } });
     }
-    first += pieces.count();
+    first += segments.count();
   }
   return tiles;
 }
@@ -127,11 +127,11 @@ std::vector<CompressedArray::Tile> CompressedArray::tilesOnDevice(Index bytes) c
     if (tiles.empty() || codedShape(both.size).bytes() > bytes ||
       product(both.size) != product(tiles.back().box.size) + product(next.box.size))
     {
-      tiles.push_back({ next.box, next.pieces, true });
+      tiles.push_back({ next.box, next.segments, true });
       continue;
     }
     tiles.back().box = both;
-    tiles.back().pieces.count += next.pieces.count;
+    tiles.back().segments.count += next.segments.count;
   }
   return tiles;
 }
@@ -147,11 +147,11 @@ Components CompressedArray::write(
     const View view = squeezed((hasExact && !coding.guarantee ? exact : values)[component]);
     const Capacity capacity(view, coding.parameters);
     const Records records =
-      stream.write(tile.pieces, capacity.streamBytes, stage, arena_, tile.keepsDownload);
-    const Verification verification{
-      coding.guarantee ? patches.write(tile.pieces, capacity.patchBytes, stage, arena_) : Records{},
-      hasExact ? squeezed(exact[component]) : View{}, squeezed(decoded[component])
-    };
+      stream.write(tile.segments, capacity.streamBytes, stage, arena_, tile.keepsDownload);
+    const Verification verification{ coding.guarantee
+        ? patches.write(tile.segments, capacity.patchBytes, stage, arena_)
+        : Records{},
+      hasExact ? squeezed(exact[component]) : View{}, squeezed(decoded[component]) };
     encode(
       view, coding, records, verification, stage.scratch(capacity.workspaceBytes), stage.stream());
     if (!coding.guarantee && isFloating(codedType_))
@@ -165,8 +165,8 @@ Components CompressedArray::write(
 void CompressedArray::adopt(
   const Tile& tile, int component, const CodedBlocks& blocks, Stage& stage)
 {
-  parts_[component].stream.write(tile.pieces, blocks.stream, stage, arena_);
-  parts_[component].patches.write(tile.pieces, blocks.patches, stage, arena_);
+  parts_[component].stream.write(tile.segments, blocks.stream, stage, arena_);
+  parts_[component].patches.write(tile.segments, blocks.patches, stage, arena_);
 }
 
 CodedBlocks CompressedArray::blocksIn(const Box& box, int component) const

@@ -1,7 +1,7 @@
 // A whole array as ZFP streams in host memory.
 #pragma once
 
-#include "source/Source.h"
+#include "encoding/EncodedSource.h"
 #include "zfp/storage/RecordList.h"
 #include "zfp/storage/RecordStore.h"
 
@@ -19,20 +19,22 @@ View asCoded(const View& view, const Index3& size, int dims);
 
 /// One stream per component, each for the shape without its axes of length one, and its patches.
 /// Reading a box decodes only the blocks that it touches.
-class CompressedArray : public Source
+class CompressedArray : public EncodedSource
 {
 public:
+  static constexpr std::string_view kEncoding = "ZFP";
+
   /// With one coding per component. Every tile must be written, and then finish() called.
   CompressedArray(const Shape& shape, ScalarType codedType, std::vector<Coding> codings);
 
   struct Tile
   {
     Box box;
-    Run pieces;
+    Run segments;
     bool keepsDownload = false; // as the stream, which saves copying it
   };
 
-  /// The pieces are the same on every back end, and so are the stored bytes.
+  /// The segments are the same on every back end, and so are the stored bytes.
   std::vector<Tile> tilesFor(Backend backend) const;
 
   /// For values that lie on the GPU. Where the host need not touch the stream, they are those tiles
@@ -58,6 +60,7 @@ public:
   /// For a box of whole blocks, in the order of its own stream.
   CodedBlocks blocksIn(const Box& box, int component) const;
 
+  std::string_view encoding() const override { return kEncoding; }
   Index storedBytes() const override;
   double bytesPerCoreSecond() const override;
   Components read(const Box& box, Stage& stage) const override;

@@ -5,7 +5,7 @@
 namespace vkern::zfp
 {
 
-/// The lengths of a piece's records, packed. A group of 32 has a form: its shortest length, a
+/// The lengths of a segment's records, packed. A group of 32 has a form: its shortest length, a
 /// width, and whether it is sparse. That takes 19 bits, or one where it repeats. Then each length's
 /// excess follows in that width; in a sparse group, only after a bit that says there is any.
 /// Checkpoints lead to any block quickly.

@@ -11,58 +11,58 @@ RecordStore::RecordStore(std::vector<Index> firstBlocks, int unitBits, int fixed
   : firstBlocks_(std::move(firstBlocks))
   , unitBits_(unitBits)
   , fixedLength_(fixedLength)
-  , pieces_(firstBlocks_.size() - 1)
+  , segments_(firstBlocks_.size() - 1)
 {
 }
 
-Records RecordStore::write(Run pieces, Index mostBytes, Stage& stage, Arena& arena, bool mayStay)
+Records RecordStore::write(Run segments, Index mostBytes, Stage& stage, Arena& arena, bool mayStay)
 {
-  if (fixedLength_ > 0 && mayStay && startOnWords(pieces))
+  if (fixedLength_ > 0 && mayStay && startOnWords(segments))
   {
-    const auto adopt = [this, pieces, &stage, &arena](void* host)
+    const auto adopt = [this, segments, &stage, &arena](void* host)
     {
       arena.adopt(stage.release(host));
-      pointInto(pieces, static_cast<StreamWord*>(host));
+      pointInto(segments, static_cast<StreamWord*>(host));
     };
     return { stage.output(bytesWithSpare(8 * mostBytes), adopt) };
   }
   if (fixedLength_ > 0)
   {
     return { stage.output(bytesWithSpare(8 * mostBytes),
-      [this, pieces, &arena](void* host) { keep(pieces, { host }, arena); }) };
+      [this, segments, &arena](void* host) { keep(segments, { host }, arena); }) };
   }
   // Only the directory tells how much of the data is worth downloading.
-  const Index blocks = blocksIn(pieces);
+  const Index blocks = blocksIn(segments);
   void* data = stage.scratch(bytesWithSpare(8 * mostBytes));
-  const auto fetchAndKeep = [this, pieces, blocks, data, &stage, &arena](void* directory)
+  const auto fetchAndKeep = [this, segments, blocks, data, &stage, &arena](void* directory)
   {
     Records records = Records::in(directory, blocks, nullptr);
     const auto length = static_cast<Index>(records.starts[ceilDiv(blocks, kGroupBlocks)]);
     if (length > 0)
     {
       records.data = stage.fetch(data, bytesWithSpare(length * unitBits_));
-      keep(pieces, records, arena);
+      keep(segments, records, arena);
     }
   };
   return Records::in(stage.output(Records::directoryBytes(blocks), fetchAndKeep), blocks, data);
 }
 
-void RecordStore::keep(Run pieces, const Records& onHost, Arena& arena)
+void RecordStore::keep(Run segments, const Records& onHost, Arena& arena)
 {
   RecordReader reader(onHost, fixedLength_);
   const std::uint16_t* lengths = onHost.lengths;
-  for (Index number = pieces.first; number < pieces.first + pieces.count; ++number)
+  for (Index number = segments.first; number < segments.first + segments.count; ++number)
   {
     const Index blocks = blocksIn({ number, 1 });
-    Piece& piece = pieces_[number];
-    piece.bits = unitBits_ *
+    Segment& segment = segments_[number];
+    segment.bits = unitBits_ *
       (lengths ? std::accumulate(lengths, lengths + blocks, Index{ 0 }) : blocks * fixedLength_);
-    if (piece.bits > 0)
+    if (segment.bits > 0)
     {
-      const Index bytes = bytesWithSpare(piece.bits);
-      piece.words = static_cast<StreamWord*>(arena.take(bytes));
-      std::fill_n(piece.words + bytes / 8 - 2, 2, 0);
-      piece.index = lengths ? LengthIndex(lengths, blocks) : LengthIndex();
+      const Index bytes = bytesWithSpare(segment.bits);
+      segment.words = static_cast<StreamWord*>(arena.take(bytes));
+      std::fill_n(segment.words + bytes / 8 - 2, 2, 0);
+      segment.index = lengths ? LengthIndex(lengths, blocks) : LengthIndex();
     }
     for (Index left = blocks, bits = 0; left > 0;)
     {
@@ -75,28 +75,28 @@ void RecordStore::keep(Run pieces, const Records& onHost, Arena& arena)
       if (streamed > 0)
       {
         copyBytes(
-          piece.words + bits / kStreamWordBits, from + start / kStreamWordBits, streamed / 8);
+          segment.words + bits / kStreamWordBits, from + start / kStreamWordBits, streamed / 8);
       }
-      appendBits(piece.words, bits + streamed, from, start + streamed, count - streamed);
+      appendBits(segment.words, bits + streamed, from, start + streamed, count - streamed);
       bits += count;
     }
     lengths = lengths ? lengths + blocks : nullptr;
   }
 }
 
-bool RecordStore::startOnWords(Run pieces) const
+bool RecordStore::startOnWords(Run segments) const
 {
-  const auto first = firstBlocks_.begin() + pieces.first;
-  return std::all_of(first, first + pieces.count,
+  const auto first = firstBlocks_.begin() + segments.first;
+  return std::all_of(first, first + segments.count,
     [&](Index block) { return (block - *first) * fixedLength_ % kStreamWordBits == 0; });
 }
 
-void RecordStore::pointInto(Run pieces, StreamWord* words)
+void RecordStore::pointInto(Run segments, StreamWord* words)
 {
-  for (Index number = pieces.first; number < pieces.first + pieces.count; ++number)
+  for (Index number = segments.first; number < segments.first + segments.count; ++number)
   {
-    pieces_[number] = { words, blocksIn({ number, 1 }) * fixedLength_, {} };
-    words += pieces_[number].bits / kStreamWordBits;
+    segments_[number] = { words, blocksIn({ number, 1 }) * fixedLength_, {} };
+    words += segments_[number].bits / kStreamWordBits;
   }
 }
 
@@ -105,12 +105,12 @@ std::vector<RecordStore::Span> RecordStore::spansOf(const std::vector<Run>& runs
   std::vector<Span> spans;
   for (auto [first, count] : runs)
   {
-    Index piece =
+    Index segment =
       std::upper_bound(firstBlocks_.begin(), firstBlocks_.end(), first) - firstBlocks_.begin() - 1;
-    for (; count > 0; ++piece)
+    for (; count > 0; ++segment)
     {
-      const Index taken = std::min(count, firstBlocks_[piece + 1] - first);
-      spans.push_back({ &pieces_[piece], { first - firstBlocks_[piece], taken } });
+      const Index taken = std::min(count, firstBlocks_[segment + 1] - first);
+      spans.push_back({ &segments_[segment], { first - firstBlocks_[segment], taken } });
       first += taken;
       count -= taken;
     }
@@ -122,7 +122,7 @@ Records RecordStore::read(const std::vector<Run>& runs, Stage& stage) const
 {
   const std::vector<Span> spans = spansOf(runs);
   if (std::all_of(
-        spans.begin(), spans.end(), [](const Span& span) { return span.piece->bits == 0; }))
+        spans.begin(), spans.end(), [](const Span& span) { return span.segment->bits == 0; }))
   {
     return {};
   }
@@ -140,13 +140,13 @@ Records RecordStore::read(const std::vector<Run>& runs, Stage& stage) const
     LengthIndex::Cursor cursor;
     for (std::size_t i = 0; i < spans.size(); ++i)
     {
-      const auto [piece, run] = spans[i];
-      for (Index block = 0; piece->bits == 0 && block < run.count; ++block)
+      const auto [segment, run] = spans[i];
+      for (Index block = 0; segment->bits == 0 && block < run.count; ++block)
       {
         writer.add(0);
       }
       extents[i].first =
-        piece->bits > 0 ? piece->index.read(run.first, run.count, writer, cursor) : 0;
+        segment->bits > 0 ? segment->index.read(run.first, run.count, writer, cursor) : 0;
       extents[i].count = static_cast<Index>(writer.end()) - length;
       length += extents[i].count;
     }
@@ -164,14 +164,14 @@ Records RecordStore::read(const std::vector<Run>& runs, Stage& stage) const
       Index bits = 0;
       for (std::size_t i = 0; i < spans.size(); bits += extents[i++].count * unitBits_)
       {
-        appendBits(static_cast<StreamWord*>(data), bits, spans[i].piece->words,
+        appendBits(static_cast<StreamWord*>(data), bits, spans[i].segment->words,
           extents[i].first * unitBits_, extents[i].count * unitBits_);
       }
     });
   return records;
 }
 
-void RecordStore::write(Run pieces, const RecordList& list, Stage& stage, Arena& arena)
+void RecordStore::write(Run segments, const RecordList& list, Stage& stage, Arena& arena)
 {
   if (list.bits() == 0)
   {
@@ -187,7 +187,7 @@ void RecordStore::write(Run pieces, const RecordList& list, Stage& stage, Arena&
     writer.add(list.bitsOf(record) / unitBits_);
   }
   writer.finish();
-  keep(pieces, records, arena);
+  keep(segments, records, arena);
 }
 
 RecordList RecordStore::list(const std::vector<Run>& runs) const
@@ -212,14 +212,14 @@ RecordList RecordStore::list(const std::vector<Run>& runs) const
 
 Index RecordStore::bits() const
 {
-  return std::accumulate(pieces_.begin(), pieces_.end(), Index{ 0 },
-    [](Index sum, const Piece& piece) { return sum + piece.bits; });
+  return std::accumulate(segments_.begin(), segments_.end(), Index{ 0 },
+    [](Index sum, const Segment& segment) { return sum + segment.bits; });
 }
 
 Index RecordStore::bytes() const
 {
-  return std::accumulate(pieces_.begin(), pieces_.end(), roundUp(bits(), kStreamWordBits) / 8,
-    [](Index sum, const Piece& piece) { return sum + piece.index.bytes(); });
+  return std::accumulate(segments_.begin(), segments_.end(), roundUp(bits(), kStreamWordBits) / 8,
+    [](Index sum, const Segment& segment) { return sum + segment.index.bytes(); });
 }
 
 } // namespace vkern::zfp

@@ -35,19 +35,6 @@ CodedBlocks chunkOf(const CompressedArray& array, int component, const ChunkGrid
   return padded;
 }
 
-Box joinableAround(const Box& box, const Index3& size)
-{
-  Box around;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    // It must keep the array's axes, and so be longer than one wherever that is.
-    const Index end = std::min(std::max(box.end(axis), Index{ 2 }), size[axis]);
-    around.origin[axis] = std::clamp<Index>(end - 2, 0, box.origin[axis]) / kBlockSide * kBlockSide;
-    around.size[axis] = end - around.origin[axis];
-  }
-  return around;
-}
-
 std::shared_ptr<CompressedArray> joinChunks(const Shape& shape, ScalarType codedType,
   std::vector<Coding> codings, const ChunkGrid& grid, const Box& box,
   const std::function<const CodedBlocks&(int component, Index chunk)>& chunkAt)

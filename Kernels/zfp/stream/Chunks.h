@@ -12,9 +12,6 @@ namespace vkern::zfp
 CodedBlocks chunkOf(
   const CompressedArray& array, int component, const ChunkGrid& grid, Index chunk);
 
-/// The smallest box around `box` that joinChunks() can make of an array of `size`.
-Box joinableAround(const Box& box, const Index3& size);
-
 /// The part of an array in `box`, from the chunks that touch it. `shape` is that of the box.
 std::shared_ptr<CompressedArray> joinChunks(const Shape& shape, ScalarType codedType,
   std::vector<Coding> codings, const ChunkGrid& grid, const Box& box,

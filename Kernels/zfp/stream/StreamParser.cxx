@@ -5,15 +5,10 @@
 #include "zfp/guarantee/PatchFormat.h"
 #include "zfp/stream/BlockRuler.h"
 
-#include <cstring>
-
 namespace vkern::zfp
 {
 namespace
 {
-
-// More than the longest block, and the words that a peek touches.
-constexpr Index kSpareBytes = 1024;
 
 auto bestRuler()
 {
@@ -42,14 +37,7 @@ bool isListOfEntries(const std::uint8_t* patch, int length, int valueBytes, int 
 
 } // namespace
 
-StreamBytes::StreamBytes(Index count)
-  : count_(count)
-  , memory_(borrow(MemoryKind::Host, count + kSpareBytes))
-{
-  std::memset(data() + count, 0, kSpareBytes);
-}
-
-StreamRuler::StreamRuler(const StreamBytes& bytes, Index firstBit, const StreamFormat& format)
+StreamRuler::StreamRuler(const PaddedBytes& bytes, Index firstBit, const StreamFormat& format)
   : bytes_(bytes)
   , format_(format)
   , parameters_(format.parameters())
@@ -84,7 +72,7 @@ void StreamRuler::require(bool isLongEnough) const
   throw InputError("the zfp stream is too short for its " + size + " values");
 }
 
-RecordList StreamRuler::take(Index start, Index count) const
+RecordList StreamRuler::take(Index& start, Index count) const
 {
   RecordList blocks;
   blocks.reserve(
@@ -109,9 +97,10 @@ RecordList StreamRuler::take(Index start, Index count) const
   return blocks;
 }
 
-RecordList parseBlocks(const StreamBytes& bytes, const StreamFormat& format)
+RecordList parseBlocks(const PaddedBytes& bytes, const StreamFormat& format)
 {
-  return StreamRuler(bytes, 0, format).take(0, product(blocksOf(format.size)));
+  Index start = 0;
+  return StreamRuler(bytes, start, format).take(start, product(blocksOf(format.size)));
 }
 
 Index bitsOfZeroBlock(ScalarType type, const Parameters& parameters)
@@ -120,7 +109,7 @@ Index bitsOfZeroBlock(ScalarType type, const Parameters& parameters)
   return parameters.blockBits > 0 ? parameters.blockBits : bestRuler()(type, parameters, zeros, 0);
 }
 
-RecordList parsePatches(const std::vector<std::uint16_t>& lengths, const StreamBytes& bytes,
+RecordList parsePatches(const std::vector<std::uint16_t>& lengths, const PaddedBytes& bytes,
   Index firstByte, ScalarType type, int dims)
 {
   RecordList patches;

@@ -103,7 +103,7 @@ Walk walkOnAllCores(
 
 } // namespace
 
-ReadStream readStream(const StreamBytes& bytes, Index firstBit, const StreamFormat& format,
+ReadStream readStream(const PaddedBytes& bytes, Index firstBit, const StreamFormat& format,
   const Index3& size, Index stretchBits)
 {
   const StreamRuler ruler(bytes, firstBit, format);
@@ -114,22 +114,43 @@ ReadStream readStream(const StreamBytes& bytes, Index firstBit, const StreamForm
   // Where all blocks have the shortest length, every guess is then right.
   const Index perCore = roundUp(std::max(ceilDiv(end - firstBit, threadCount()), stretchBits),
     std::max(format.mode.fewestBits, 1));
-  const Walk walk = walkOnAllCores(ruler, firstBit, end, perCore, blocks);
-  ruler.require(walk.reached().block >= blocks && walk.startOf(blocks) <= end);
+  std::optional<Walk> walk; // one thread needs none, as it finds the blocks while it takes them
+  if (firstBit + perCore < end)
+  {
+    walk = walkOnAllCores(ruler, firstBit, end, perCore, blocks);
+    ruler.require(walk->reached().block >= blocks && walk->startOf(blocks) <= end);
+  }
 
   const auto array = std::make_shared<CompressedArray>(
     Shape{ format.type, size }, format.type, std::vector<Coding>{ { format.parameters() } });
   const std::vector<CompressedArray::Tile> tiles = array->tilesFor(Backend::Cpu);
-  forEachTile(Backend::Cpu, static_cast<Index>(tiles.size()), {},
-    [&](Index tile, Stage& stage)
+  const auto adopt = [&](const CompressedArray::Tile& tile, Index start, Stage& stage)
+  {
+    array->adopt(tile, 0, { ruler.take(start, product(blocksOf(tile.box.size))), {} }, stage);
+    return start;
+  };
+  Index endBit = firstBit;
+  if (walk)
+  {
+    forEachTile(Backend::Cpu, static_cast<Index>(tiles.size()), {},
+      [&](Index tile, Stage& stage)
+      {
+        const Index first = flatten(blocksOf(tiles[tile].box.origin), blocksOf(size));
+        adopt(tiles[tile], walk->startOf(first), stage);
+      });
+    endBit = walk->startOf(blocks);
+  }
+  else
+  {
+    Stage host(Backend::Cpu);
+    for (const CompressedArray::Tile& tile : tiles)
     {
-      const Box& box = tiles[tile].box;
-      const Index first = flatten(blocksOf(box.origin), blocksOf(size));
-      const Index count = product(blocksOf(box.size));
-      array->adopt(tiles[tile], 0, { ruler.take(walk.startOf(first), count), {} }, stage);
-    });
+      endBit = adopt(tile, endBit, host);
+      host.finish();
+    }
+  }
   array->finish();
-  return { array, walk.startOf(blocks) };
+  return { array, endBit };
 }
 
 } // namespace vkern::zfp

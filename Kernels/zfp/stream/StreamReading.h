@@ -15,7 +15,7 @@ struct ReadStream
 /// Takes a bare stream over as an array of `size`, which is the format's but for axes of length
 /// one. Each core searches at least `stretchBits` for blocks. Throws InputError if the stream ends
 /// before its last block does.
-ReadStream readStream(const StreamBytes& bytes, Index firstBit, const StreamFormat& format,
+ReadStream readStream(const PaddedBytes& bytes, Index firstBit, const StreamFormat& format,
   const Index3& size, Index stretchBits = 1 << 23);
 
 } // namespace vkern::zfp

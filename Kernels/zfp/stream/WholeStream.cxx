@@ -18,10 +18,10 @@ struct Contribution
   auto fields() { return std::tie(blocks, records); }
 };
 
-std::vector<Contribution> contributionsTo(const Box& stretch, const std::vector<CodedPiece>& here)
+std::vector<Contribution> contributionsTo(const Box& stretch, const std::vector<StreamPart>& here)
 {
   std::vector<Contribution> parts;
-  for (const CodedPiece& piece : here)
+  for (const StreamPart& piece : here)
   {
     for (const Box& given : piece.blocks)
     {
@@ -58,7 +58,7 @@ RecordList interleaved(const std::vector<Contribution>& parts, const Index3& blo
 
 } // namespace
 
-void forEachStretch(const std::vector<CodedPiece>& here, const Index3& size, const Ranks& ranks,
+void forEachStretch(const std::vector<StreamPart>& here, const Index3& size, const Ranks& ranks,
   const std::function<void(const RecordList&)>& take)
 {
   const Tiling stretches(size, kBlockSide, kValuesPerStretch);

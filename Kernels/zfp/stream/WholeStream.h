@@ -8,7 +8,7 @@ namespace vkern::zfp
 {
 
 /// An array of one component whose blocks are those of the whole.
-struct CodedPiece
+struct StreamPart
 {
   std::shared_ptr<const CompressedArray> array;
   Index3 origin;
@@ -16,7 +16,7 @@ struct CodedPiece
 };
 
 /// Calls `take` on rank 0 with the stream of an array of `size`, stretch by stretch.
-void forEachStretch(const std::vector<CodedPiece>& here, const Index3& size, const Ranks& ranks,
+void forEachStretch(const std::vector<StreamPart>& here, const Index3& size, const Ranks& ranks,
   const std::function<void(const RecordList&)>& take);
 
 } // namespace vkern::zfp

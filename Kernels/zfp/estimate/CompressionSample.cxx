@@ -1,12 +1,13 @@
-#include "estimate/CompressionSample.h"
+#include "zfp/estimate/CompressionSample.h"
 
 #include "measure/FillFinder.h"
 #include "source/Conversion.h"
 #include "sparse/SparseArray.h"
+#include "zfp/sparse/CompressSparse.h"
 
 #include <cmath>
 
-namespace vkern::estimate
+namespace vkern::zfp
 {
 namespace
 {
@@ -38,21 +39,21 @@ Stratum extremesOf(const std::vector<Extrema>& extrema, ScalarType type)
 
 } // namespace
 
-CompressionSample::CompressionSample(const std::vector<zfp::Piece>& pieces,
-  const zfp::Request& request, Index sampledValues, const Ranks& ranks)
+CompressionSample::CompressionSample(
+  const std::vector<Piece>& pieces, const Request& request, Index sampledValues, const Ranks& ranks)
 {
-  const Shape& shape = pieces.front().source->shape();
-  const ScalarType floating = zfp::codedTypeOf(shape.type, false);
-  std::vector<zfp::Piece> here;
+  const Shape& shape = pieces.front().values->shape();
+  const ScalarType floating = codedTypeOf(shape.type, false);
+  std::vector<Piece> here;
   std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(here),
-    [](const zfp::Piece& piece) { return piece.source->rank() == kHere; });
+    [](const Piece& piece) { return piece.values->rank() == kHere; });
   Sources coded;
   Index values = 0;
-  for (const auto& [source, blanks, whole] : here)
+  for (const Piece& piece : here)
   {
-    const auto* array = dynamic_cast<const sparse::SparseArray*>(source.get());
-    coded.push_back(
-      array ? converted(array->values(), floating) : converted(source, floating, blanks));
+    const auto array = sparse::asSparse(piece.values);
+    coded.push_back(array ? converted(array->values(), floating)
+                          : converted(piece.values, floating, piece.blanks));
     values += product(coded.back()->shape().size) * shape.components;
   }
   const double share =
@@ -70,21 +71,23 @@ CompressionSample::CompressionSample(const std::vector<zfp::Piece>& pieces,
   fills_ = finder.fills();
 }
 
-Outcome CompressionSample::compress(zfp::Request request) const
+Outcome CompressionSample::estimate(Request request) const
 {
   request.carriedFills = fills_;
   request.findsSentinels = false;
-  std::vector<zfp::Piece> pieces;
+  std::vector<Piece> pieces;
   pieces.reserve(strata_.size());
   for (const Stratum& stratum : strata_)
   {
     pieces.push_back(stratum.piece);
+    request.tuningPieces.push_back(stratum.sampled);
   }
-  Outcome outcome{ sparse::compress(pieces, request, Backend::Cpu) };
+  Outcome outcome{ sparse::isAnySparse(pieces) ? compressSparse(pieces, request, Backend::Cpu)
+                                               : compress(pieces, request, Backend::Cpu) };
   for (std::size_t index = 0; index < strata_.size(); ++index)
   {
     const Stratum& stratum = strata_[index];
-    sparse::CompressedPiece& piece = outcome.pieces[index];
+    CompressedPiece& piece = outcome.pieces[index];
     outcome.bytes +=
       std::llround(stratum.blockWeight * static_cast<double>(piece.source->storedBytes()));
     for (ComponentComparison& component : piece.comparison.components)
@@ -97,4 +100,4 @@ Outcome CompressionSample::compress(zfp::Request request) const
   return outcome;
 }
 
-} // namespace vkern::estimate
+} // namespace vkern::zfp

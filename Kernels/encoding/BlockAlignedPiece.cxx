@@ -1,12 +1,13 @@
-#include "zfp/BlockAlignedPiece.h"
+#include "encoding/BlockAlignedPiece.h"
 
 #include "core/Overlaps.h"
-#include "zfp/stream/Chunks.h"
 
-namespace vkern::zfp
+namespace vkern
 {
 namespace
 {
+
+constexpr Index kBlockSide = Source::kGrain;
 
 Box blocksAround(Box box, const Index3& size)
 {
@@ -18,27 +19,27 @@ Box blocksAround(Box box, const Index3& size)
 }
 
 /// What each piece owns, and then the ghosts that lie outside all of that.
-std::vector<vkern::Piece> coverOf(
-  const std::vector<vkern::Piece>& pieces, const std::vector<Footprint>& footprints)
+std::vector<Piece> coverOf(
+  const std::vector<Piece>& pieces, const std::vector<PieceExtent>& extents)
 {
-  std::vector<vkern::Piece> cover;
+  std::vector<Piece> cover;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    for (const Box& box : footprints[index].owned)
+    for (const Box& box : extents[index].owned)
     {
       cover.push_back(pieces[index].intersection(box));
     }
   }
-  const Box inner = boundsOf(boxesOf(cover, &vkern::Piece::placed));
+  const Box inner = boundsOf(boxesOf(cover, &Piece::placed));
   std::vector<std::vector<Box>> outer;
   outer.reserve(pieces.size());
-  for (const Footprint& footprint : footprints)
+  for (const PieceExtent& extent : extents)
   {
-    outer.push_back(without({ footprint.all }, inner));
+    outer.push_back(without({ extent.all }, inner));
   }
-  for (const auto& [earlier, later] : overlapsAmong(boxesOf(footprints, &Footprint::all)))
+  for (const auto& [earlier, later] : overlapsAmong(boxesOf(extents, &PieceExtent::all)))
   {
-    outer[later] = without(outer[later], footprints[earlier].all);
+    outer[later] = without(outer[later], extents[earlier].all);
   }
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
@@ -52,27 +53,27 @@ std::vector<vkern::Piece> coverOf(
 
 } // namespace
 
-BlockAlignedPieces::BlockAlignedPieces(
-  std::vector<vkern::Piece> pieces, const std::vector<Footprint>& footprints, const Ranks& ranks)
-  : ranks_(ranks)
+BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLayout& layout)
+  : ranks_(layout.ranks)
 {
-  for (const vkern::Piece& piece : pieces)
+  const std::vector<PieceExtent>& extents = layout.extents;
+  for (const Piece& piece : pieces)
   {
     const bool isHere = piece.values->rank() == kHere;
     aligned_.push_back({ piece.box, piece.values->shape(), std::vector(isHere ? 1 : 0, piece),
       piece.box, { piece.box } });
   }
-  if (footprints.empty())
+  if (extents.empty())
   {
     return;
   }
-  const Box whole = boundsOf(boxesOf(footprints, &Footprint::all));
+  const Box whole = boundsOf(boxesOf(extents, &PieceExtent::all));
   wholeSize_ = whole.size;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    pieces[index].origin = footprints[index].all.origin;
+    pieces[index].origin = extents[index].all.origin;
   }
-  for (const vkern::Piece& piece : coverOf(pieces, footprints))
+  for (const Piece& piece : coverOf(pieces, extents))
   {
     cover_.push_back(piece.relativeTo(whole.origin));
   }
@@ -81,7 +82,7 @@ BlockAlignedPieces::BlockAlignedPieces(
   std::vector<std::size_t> pieceOfRim;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    const auto& [all, real, owned] = footprints[index];
+    const auto& [all, real, owned] = extents[index];
     BlockAlignedPiece& aligned = aligned_[index];
     aligned.box = blocksAround(all.relativeTo(whole.origin), whole.size);
     aligned.shape.size = aligned.box.size;
@@ -95,19 +96,18 @@ BlockAlignedPieces::BlockAlignedPieces(
       pieceOfRim.push_back(index);
     }
   }
-  const std::vector<std::vector<vkern::Piece>> found = fetch(cover_, rims, ranks);
+  const std::vector<std::vector<Piece>> found = fetch(cover_, rims, ranks_);
   for (std::size_t rim = 0; rim < rims.size(); ++rim)
   {
     BlockAlignedPiece& aligned = aligned_[pieceOfRim[rim]];
-    for (const vkern::Piece& part : found[rim])
+    for (const Piece& part : found[rim])
     {
       aligned.parts.push_back(part.relativeTo(aligned.box.origin));
     }
   }
 }
 
-std::vector<std::vector<vkern::Piece>> BlockAlignedPieces::fetchForAll(
-  const std::vector<Box>& boxes) const
+std::vector<std::vector<Piece>> BlockAlignedPieces::fetchForAll(const std::vector<Box>& boxes) const
 {
   std::vector<Place> places;
   for (int rank = 0; rank < ranks_.count(); ++rank)
@@ -117,9 +117,22 @@ std::vector<std::vector<vkern::Piece>> BlockAlignedPieces::fetchForAll(
       places.push_back(placeOn(rank, box, ranks_));
     }
   }
-  const std::vector<std::vector<vkern::Piece>> found = fetch(cover_, places, ranks_);
+  const std::vector<std::vector<Piece>> found = fetch(cover_, places, ranks_);
   const auto own = found.begin() + ranks_.own() * static_cast<Index>(boxes.size());
   return { own, own + static_cast<Index>(boxes.size()) };
+}
+
+Box joinableAround(const Box& box, const Index3& size)
+{
+  Box around;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    // It must keep the array's axes, and so be longer than one wherever that is.
+    const Index end = std::min(std::max(box.end(axis), Index{ 2 }), size[axis]);
+    around.origin[axis] = std::clamp<Index>(end - 2, 0, box.origin[axis]) / kBlockSide * kBlockSide;
+    around.size[axis] = end - around.origin[axis];
+  }
+  return around;
 }
 
 Box blocksStartingIn(const Box& box, const Index3& size)
@@ -133,4 +146,4 @@ Box blocksStartingIn(const Box& box, const Index3& size)
   return blocks.intersection({ {}, size });
 }
 
-} // namespace vkern::zfp
+} // namespace vkern

@@ -9,11 +9,11 @@
 namespace vkern::vkh5
 {
 
-struct GridPortion
+struct GridSubExtent
 {
   Box wholePoints;
-  std::array<Portion, 2> arrays; // of the points and of the cells
-  std::array<double, 3> origin;  // of an image
+  std::array<SubExtent, 2> arrays; // of the points and of the cells
+  std::array<double, 3> origin;    // of an image
 
   /// Whether the ghost arrays say more than where the ranks' pieces end.
   std::array<bool, 2> needsGhosts;
@@ -21,6 +21,6 @@ struct GridPortion
 
 /// For each such piece that is here. Partitions are grids of their own. Throws InputError unless
 /// the pieces of each grid tile it and have the same arrays.
-std::map<vtkDataSet*, GridPortion> portionsOf(vtkDataObject* volume, const Ranks& ranks);
+std::map<vtkDataSet*, GridSubExtent> subExtentsOf(vtkDataObject* volume, const Ranks& ranks);
 
 } // namespace vkern::vkh5

@@ -1,16 +1,15 @@
 // Tells what compressing an array would give, by running the codec on a sample of its blocks.
 #pragma once
 
-#include "estimate/BlockSample.h"
-#include "sparse/Compression.h"
+#include "zfp/estimate/BlockSample.h"
 
-namespace vkern::estimate
+namespace vkern::zfp
 {
 
 struct Outcome
 {
   /// Their ranges and squared errors stand for the whole array, but their sizes are the sample's.
-  std::vector<sparse::CompressedPiece> pieces;
+  std::vector<CompressedPiece> pieces;
   Index bytes = 0;
 };
 
@@ -20,12 +19,12 @@ public:
   /// Reads each value once, for the ranges and sentinels that a sample would miss. A small array is
   /// its own sample, and must outlive it. The ranges are those of all ranks, and the rest is this
   /// one's.
-  CompressionSample(const std::vector<zfp::Piece>& pieces, const zfp::Request& request,
-    Index sampledValues, const Ranks& ranks = {});
+  CompressionSample(const std::vector<Piece>& pieces, const Request& request, Index sampledValues,
+    const Ranks& ranks = {});
 
   /// In any mode, with the fill values and the treatment of integers that the constructor was
   /// given.
-  Outcome compress(zfp::Request request) const;
+  Outcome estimate(Request request) const;
 
   /// One for each component, and none for an array that is lossless in every mode.
   const std::vector<Extrema>& extrema() const { return extrema_; }
@@ -36,4 +35,4 @@ private:
   Fills fills_; // listed, carried and found
 };
 
-} // namespace vkern::estimate
+} // namespace vkern::zfp

@@ -1,11 +1,11 @@
-#include "IO/Zfp/ZfpPieces.h"
+#include "IO/Zfp/StreamParts.h"
 
 #include "Arrays/ArraySource.h"
 #include "Arrays/MissingValues.h"
 #include "Arrays/Table.h"
-#include "Arrays/vtkOnDemandArray.h"
 #include "Grid/BlockOwnership.h"
 #include "core/Overlaps.h"
+#include "encoding/BlockAlignedPiece.h"
 #include "zfp/Compress.h"
 #include "zfp/stream/Chunks.h"
 
@@ -74,7 +74,7 @@ std::shared_ptr<const Source> codable(std::shared_ptr<const Source> values)
 
 /// Nothing unless `source`, whose first value lies at `origin`, shows a compressed array that has
 /// the blocks of the whole which start in `owned`.
-std::optional<zfp::CodedPiece> codedPieceOf(const std::shared_ptr<const Source>& source,
+std::optional<zfp::StreamPart> streamPartOf(const std::shared_ptr<const Source>& source,
   const Index3& origin, const std::vector<Box>& owned, const Index3& size)
 {
   const std::vector<Piece> parts = source ? piecesOf(source) : std::vector<Piece>();
@@ -86,12 +86,12 @@ std::optional<zfp::CodedPiece> codedPieceOf(const std::shared_ptr<const Source>&
     return std::nullopt;
   }
   const Box coded = Box{ parts.front().origin, array->shape().size }.movedBy(origin);
-  zfp::CodedPiece piece{ array, coded.origin, {} };
+  zfp::StreamPart piece{ array, coded.origin, {} };
   bool fits = Box{ {}, size }.contains(coded) && zfp::dimsOf(coded.size) == zfp::dimsOf(size) &&
-    zfp::blocksStartingIn(coded, size).origin == coded.origin;
+    blocksStartingIn(coded, size).origin == coded.origin;
   for (const Box& box : owned)
   {
-    const Box& blocks = piece.blocks.emplace_back(zfp::blocksStartingIn(box, size));
+    const Box& blocks = piece.blocks.emplace_back(blocksStartingIn(box, size));
     fits &= blocks.isEmpty() || coded.contains(blocks);
   }
   return fits ? std::optional(piece) : std::nullopt;
@@ -99,11 +99,11 @@ std::optional<zfp::CodedPiece> codedPieceOf(const std::shared_ptr<const Source>&
 
 /// Nothing unless all pieces on all ranks are coded in one way.
 std::optional<zfp::StreamFormat> commonFormatOf(
-  const std::vector<zfp::CodedPiece>& here, const Index3& size, const Ranks& ranks)
+  const std::vector<zfp::StreamPart>& here, const Index3& size, const Ranks& ranks)
 {
   std::vector<zfp::StreamFormat> formats;
   formats.reserve(here.size());
-  for (const zfp::CodedPiece& piece : here)
+  for (const zfp::StreamPart& piece : here)
   {
     formats.push_back(
       zfp::StreamFormat::of(piece.array->shape().type, size, piece.array->coding(0).parameters));
@@ -121,7 +121,7 @@ std::optional<zfp::StreamFormat> commonFormatOf(
 }
 
 /// A grid that is in one piece is written with its ghosts, and the pieces of one without them.
-std::vector<zfp::Footprint> footprintsInStream(
+std::vector<PieceExtent> extentsInStream(
   vtkDataObject* volume, const DistributedBlocks& grids, const VolumeArray& array)
 {
   const Box first{ {}, array.pieces.front().size };
@@ -136,15 +136,15 @@ std::vector<zfp::Footprint> footprintsInStream(
       "' tile no lattice, and a zfp stream holds one. Save it as .vkh5, or apply Extract Block "
       "first");
   }
-  std::vector<zfp::Footprint> footprints = footprintsOf(ownership);
+  std::vector<PieceExtent> extents = extentsOf(ownership);
   const auto inWhole = [&](const Box& box) { return box.relativeTo(ownership.whole->origin); };
-  for (auto& [all, real, owned] : footprints)
+  for (auto& [all, real, owned] : extents)
   {
     all = inWhole(all);
     real = inWhole(real);
     owned = boxesOf(owned, inWhole);
   }
-  return footprints;
+  return extents;
 }
 
 void requireBare(const VolumeArray& array)
@@ -192,23 +192,23 @@ void requireNoLostFills(const VolumeArray& array, const Ranks& ranks)
 
 } // namespace
 
-StreamPieces streamPiecesOf(vtkDataObject* volume, const DistributedBlocks& grids,
+StreamParts streamPartsOf(vtkDataObject* volume, const DistributedBlocks& grids,
   const VolumeArray& array, const Progress& progress)
 {
   requireBare(array);
   const Ranks& ranks = grids.ranks();
   requireNoLostFills(array, ranks);
-  std::vector<zfp::Footprint> footprints = footprintsInStream(volume, grids, array);
-  const Index3 size = boundsOf(boxesOf(footprints, &zfp::Footprint::real)).size;
+  std::vector<PieceExtent> extents = extentsInStream(volume, grids, array);
+  const Index3 size = boundsOf(boxesOf(extents, &PieceExtent::real)).size;
 
-  std::vector<zfp::CodedPiece> here;
+  std::vector<zfp::StreamPart> here;
   bool isCoded = true;
   for (std::size_t index = 0; index < grids.size(); ++index)
   {
     if (const ArrayPiece& piece = array.pieces[index]; rankOf(piece.array) == kHere)
     {
-      const auto coded = codedPieceOf(confirmedFormOf(piece.array, piece.size).source,
-        footprints[index].all.origin, footprints[index].owned, size);
+      const auto coded = streamPartOf(currentBackingOf(piece.array, piece.size).source,
+        extents[index].all.origin, extents[index].owned, size);
       const bool isBare = coded && zfp::isBare(*coded->array, 0);
       if (coded && !isBare && !coded->array->coding(0).parameters.isReversible)
       {
@@ -218,7 +218,7 @@ StreamPieces streamPiecesOf(vtkDataObject* volume, const DistributedBlocks& grid
           "ZFP Decompress first to save its values without loss");
       }
       isCoded &= isBare;
-      here.push_back(coded.value_or(zfp::CodedPiece()));
+      here.push_back(coded.value_or(zfp::StreamPart()));
     }
   }
   if (const auto format = ranks.any(!isCoded) ? std::nullopt : commonFormatOf(here, size, ranks))
@@ -226,10 +226,10 @@ StreamPieces streamPiecesOf(vtkDataObject* volume, const DistributedBlocks& grid
     return { size, *format, here };
   }
 
-  std::vector<zfp::Piece> pieces;
+  std::vector<Piece> pieces;
   for (std::size_t index = 0; index < grids.size(); ++index)
   {
-    auto& [all, real, owned] = footprints[index];
+    auto& [all, real, owned] = extents[index];
     const auto values = sourceOf(array.pieces[index].array, all.size);
     pieces.push_back(
       { codable(values->rank() == kHere ? partOf(values, all.origin, real) : values) });
@@ -237,18 +237,17 @@ StreamPieces streamPiecesOf(vtkDataObject* volume, const DistributedBlocks& grid
   }
   zfp::Request lossless{ zfp::Mode::Lossless };
   lossless.findsSentinels = false;
-  const auto results =
-    zfp::compress(pieces, lossless, Backend::Auto, progress, { ranks, footprints });
+  const auto results = zfp::compress(pieces, lossless, Backend::Auto, progress, { ranks, extents });
   here.clear();
   for (std::size_t index = 0; index < grids.size(); ++index)
   {
-    if (const auto coded = codedPieceOf(
-          results[index].shown, footprints[index].all.origin, footprints[index].owned, size))
+    if (const auto coded = streamPartOf(
+          results[index].source, extents[index].all.origin, extents[index].owned, size))
     {
       here.push_back(*coded);
     }
   }
-  const ScalarType type = pieces.front().source->shape().type;
+  const ScalarType type = pieces.front().values->shape().type;
   return { size, zfp::StreamFormat::of(type, size, zfp::Parameters::lossless(zfp::dimsOf(size))),
     here };
 }

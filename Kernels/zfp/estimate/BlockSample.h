@@ -3,26 +3,29 @@
 
 #include "zfp/Compress.h"
 
-namespace vkern::estimate
+namespace vkern::zfp
 {
 
 /// A small array that stands for a part of a large one.
 struct Stratum
 {
-  zfp::Piece piece;
+  Piece piece;
 
   /// How many blocks, and how many values, each of its own stands for. They differ by the padding.
   double blockWeight = 1;
   double valueWeight = 1;
 
-  /// What `piece` points into.
-  std::vector<std::shared_ptr<const void>> memory = {};
+  /// Keeps the memory of the blanks of `piece`.
+  std::shared_ptr<const void> flags{};
+
+  /// The largest piece that a dense sample was drawn from, on which Error Bound is tuned.
+  Piece sampled{};
 };
 
 /// An array of its own, with a copy of the tuples.
 Stratum stratumOf(std::vector<std::byte> tuples, const Shape& shape);
 
 /// About `share` of the blocks of pieces that may be sparse. Above half, the pieces themselves.
-std::vector<Stratum> sampleBlocks(const std::vector<zfp::Piece>& pieces, double share);
+std::vector<Stratum> sampleBlocks(const std::vector<Piece>& pieces, double share);
 
-} // namespace vkern::estimate
+} // namespace vkern::zfp

@@ -1,8 +1,8 @@
-#include "sparse/Rounding.h"
+#include "zfp/sparse/Rounding.h"
 
 #include <cmath>
 
-namespace vkern::sparse
+namespace vkern::zfp
 {
 namespace
 {
@@ -22,7 +22,7 @@ double powerOfTwoUpTo(double limit)
 }
 
 template <class T>
-T rounded(T value, const zfp::ErrorGuarantee& guarantee, double step)
+T rounded(T value, const ErrorGuarantee& guarantee, double step)
 {
   const auto isFill = [&](double number)
   {
@@ -51,31 +51,32 @@ T rounded(T value, const zfp::ErrorGuarantee& guarantee, double step)
 
 } // namespace
 
-Rounding::Rounding(const std::vector<zfp::Piece>& rows, zfp::Request request, const Ranks& ranks)
+Rounding::Rounding(const std::vector<Piece>& rows, Request request, const Ranks& ranks)
 {
-  if (request.mode == zfp::Mode::FixedPrecision)
+  if (request.mode == Mode::FixedPrecision)
   {
     significantBits_ = std::max(static_cast<int>(request.parameter) - kPlanesLostInZfp, 1);
   }
-  if (request.mode == zfp::Mode::FixedRate)
+  if (request.mode == Mode::FixedRate)
   {
-    request.mode = zfp::Mode::ErrorBound;
+    request.mode = Mode::ErrorBound;
     request.isRelative = true;
     request.parameter = std::exp2(-std::max(request.parameter - kOverheadBits, 2.0));
   }
-  guarantees_ = zfp::guaranteesOf(rows, request, ranks);
+  guarantees_ = guaranteesOf(rows, request, ranks);
 }
 
-Channel Rounding::apply(const Channel& channel, const Blanks& blanks, Comparison& measured) const
+sparse::Channel Rounding::apply(
+  const sparse::Channel& channel, const Blanks& blanks, Comparison& measured) const
 {
   const Components exact = channel.views();
   const Index count = exact.front().size[0];
-  Channel result = Channel::allocate(channel.format, Space::Host, count);
+  auto result = sparse::Channel::allocate(channel.format, Space::Host, count);
   const Fills& fills = guarantees_.front().fills;
-  const auto roundRun = [&](auto zero, const Span& run, std::size_t component)
+  const auto roundRun = [&](auto zero, const sparse::Span& run, std::size_t component)
   {
     using T = decltype(zero);
-    const zfp::ErrorGuarantee& guarantee = guarantees_[component];
+    const ErrorGuarantee& guarantee = guarantees_[component];
     const double step = powerOfTwoUpTo(std::min(2 * guarantee.bound, 0x1p1023));
     const View to = result.views()[component];
     for (Index place = run.first; place < run.end; ++place)
@@ -92,7 +93,7 @@ Channel Rounding::apply(const Channel& channel, const Blanks& blanks, Comparison
   forEachTile(Backend::Cpu, static_cast<Index>(comparisons.size()), {},
     [&](Index tile, Stage& stage)
     {
-      const Span run{ tile * kValuesPerTile, std::min(count, (tile + 1) * kValuesPerTile) };
+      const sparse::Span run{ tile * kValuesPerTile, std::min(count, (tile + 1) * kValuesPerTile) };
       for (std::size_t component = 0; component < exact.size(); ++component)
       {
         visit(channel.format.type, [&](auto zero) { roundRun(zero, run, component); });
@@ -104,4 +105,4 @@ Channel Rounding::apply(const Channel& channel, const Blanks& blanks, Comparison
   return result;
 }
 
-} // namespace vkern::sparse
+} // namespace vkern::zfp

@@ -8,16 +8,16 @@
 namespace vkern
 {
 
-struct StreamPieces
+struct StreamParts
 {
   Index3 size;
   zfp::StreamFormat format;
-  std::vector<zfp::CodedPiece> here;
+  std::vector<zfp::StreamPart> here;
 };
 
 /// Its own blocks if it is compressed, and else lossless ones. Throws InputError for an array that
 /// a bare stream cannot hold.
-StreamPieces streamPiecesOf(vtkDataObject* volume, const DistributedBlocks& grids,
+StreamParts streamPartsOf(vtkDataObject* volume, const DistributedBlocks& grids,
   const VolumeArray& array, const Progress& progress);
 
 } // namespace vkern

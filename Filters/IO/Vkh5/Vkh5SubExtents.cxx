@@ -1,4 +1,4 @@
-#include "IO/Vkh5/Vkh5Portions.h"
+#include "IO/Vkh5/Vkh5SubExtents.h"
 
 #include "Grid/BlockOwnership.h"
 
@@ -31,7 +31,8 @@ std::set<std::tuple<std::string, int, int>> kindsOfArrays(vtkDataSet* grid, bool
   return kinds;
 }
 
-void addPortions(const DistributedBlocks& pieces, std::map<vtkDataSet*, GridPortion>& portions)
+void addSubExtents(
+  const DistributedBlocks& pieces, std::map<vtkDataSet*, GridSubExtent>& subExtents)
 {
   for (const bool ofCells : { false, true })
   {
@@ -58,16 +59,16 @@ void addPortions(const DistributedBlocks& pieces, std::map<vtkDataSet*, GridPort
       {
         continue;
       }
-      GridPortion& portion = portions[piece.grid];
-      portion.arrays[ofCells] = { whole.size, piece.all.relativeTo(whole.origin).origin,
+      GridSubExtent& subExtent = subExtents[piece.grid];
+      subExtent.arrays[ofCells] = { whole.size, piece.all.relativeTo(whole.origin).origin,
         piece.real.relativeTo(whole.origin) };
-      portion.needsGhosts[ofCells] = needsGhosts;
-      portion.wholePoints = ofCells ? portion.wholePoints : whole;
+      subExtent.needsGhosts[ofCells] = needsGhosts;
+      subExtent.wholePoints = ofCells ? subExtent.wholePoints : whole;
       if (auto* image = vtkImageData::SafeDownCast(piece.grid))
       {
         const Index3 zero = boxOf(image->GetExtent()).relativeTo(piece.all.origin).origin;
         image->TransformIndexToPhysicalPoint(static_cast<int>(zero[0]), static_cast<int>(zero[1]),
-          static_cast<int>(zero[2]), portion.origin.data());
+          static_cast<int>(zero[2]), subExtent.origin.data());
       }
     }
   }
@@ -75,9 +76,9 @@ void addPortions(const DistributedBlocks& pieces, std::map<vtkDataSet*, GridPort
 
 } // namespace
 
-std::map<vtkDataSet*, GridPortion> portionsOf(vtkDataObject* volume, const Ranks& ranks)
+std::map<vtkDataSet*, GridSubExtent> subExtentsOf(vtkDataObject* volume, const Ranks& ranks)
 {
-  std::map<vtkDataSet*, GridPortion> portions;
+  std::map<vtkDataSet*, GridSubExtent> subExtents;
   const int type = volume->GetDataObjectType();
   if (ranks.areSeveral() && type != VTK_PARTITIONED_DATA_SET &&
     type != VTK_PARTITIONED_DATA_SET_COLLECTION)
@@ -86,11 +87,11 @@ std::map<vtkDataSet*, GridPortion> portionsOf(vtkDataObject* volume, const Ranks
     {
       if (pieces.size() > 1)
       {
-        addPortions(pieces, portions);
+        addSubExtents(pieces, subExtents);
       }
     }
   }
-  return portions;
+  return subExtents;
 }
 
 } // namespace vkern::vkh5

@@ -6,24 +6,25 @@
 #include "sparse/BlockMap.h"
 #include "zfp/Compress.h"
 
-namespace vkern::sparse
+namespace vkern::zfp
 {
 
 class Rounding
 {
 public:
   /// `rows` are the active values of all pieces of an array. Collective.
-  Rounding(const std::vector<zfp::Piece>& rows, zfp::Request request, const Ranks& ranks);
+  Rounding(const std::vector<Piece>& rows, Request request, const Ranks& ranks);
 
   /// One for each component, or none if the values stay as they are.
-  const std::vector<zfp::ErrorGuarantee>& guarantees() const { return guarantees_; }
+  const std::vector<ErrorGuarantee>& guarantees() const { return guarantees_; }
 
   /// Returns the rounded values of a channel on the host. Blanked values stay as they are.
-  Channel apply(const Channel& channel, const Blanks& blanks, Comparison& measured) const;
+  sparse::Channel apply(
+    const sparse::Channel& channel, const Blanks& blanks, Comparison& measured) const;
 
 private:
-  std::vector<zfp::ErrorGuarantee> guarantees_;
+  std::vector<ErrorGuarantee> guarantees_;
   int significantBits_ = 0; // or none, where the guarantees have a bound
 };
 
-} // namespace vkern::sparse
+} // namespace vkern::zfp

@@ -1,4 +1,4 @@
-#include "estimate/BlockSample.h"
+#include "zfp/estimate/BlockSample.h"
 
 #include "sparse/SparseArray.h"
 
@@ -7,7 +7,7 @@
 #include <map>
 #include <random>
 
-namespace vkern::estimate
+namespace vkern::zfp
 {
 namespace
 {
@@ -20,7 +20,7 @@ constexpr Index kStretch = 16;
 
 // The codec's index describes this many blocks at once, and in mostly empty data it is a good part
 // of the size. So they are drawn together.
-constexpr Index kRunBlocks = zfp::kGroupBlocks;
+constexpr Index kRunBlocks = kGroupBlocks;
 
 /// One of every `all / count` numbers below `all`, in order. Different rounds share none.
 std::vector<Index> spreadOver(Index all, Index count, Index round = 0, Index rounds = 1)
@@ -51,7 +51,7 @@ double quotient(Index dividend, Index divisor)
 void readBlock(const Source& source, Index block, std::byte* run, Index step, Stage& stage)
 {
   const Index3& size = source.shape().size;
-  Box whole{ unflatten(block, zfp::blocksOf(size)), {} };
+  Box whole{ unflatten(block, blocksOf(size)), {} };
   int along = 0; // the first axis that is longer than one
   for (int axis = 2; axis >= 0; --axis)
   {
@@ -97,12 +97,12 @@ struct Stack
 class DenseSampler
 {
 public:
-  void add(const zfp::Piece& piece)
+  void add(const Piece& piece)
   {
-    shape_ = piece.source->shape();
-    dims_ = zfp::dimsOf(shape_.size);
+    shape_ = piece.values->shape();
+    dims_ = dimsOf(shape_.size);
     tuples_ += product(shape_.size);
-    firstBlocks_.push_back(firstBlocks_.back() + product(zfp::blocksOf(shape_.size)));
+    firstBlocks_.push_back(firstBlocks_.back() + product(blocksOf(shape_.size)));
     pieces_.push_back(piece);
     blankBits_ |= piece.blanks.bits;
   }
@@ -163,12 +163,11 @@ private:
   void readInto(Stack& stack, Index run, Index step, Index block, Stage& stage) const
   {
     const auto first = std::upper_bound(firstBlocks_.begin(), firstBlocks_.end(), block) - 1;
-    const auto& [source, blanks, whole] = pieces_[first - firstBlocks_.begin()];
-    readBlock(*source, block - *first, &stack.values[run * runBytes()], step, stage);
-    if (blanks.flags)
+    const Piece& piece = pieces_[first - firstBlocks_.begin()];
+    readBlock(*piece.values, block - *first, &stack.values[run * runBytes()], step, stage);
+    if (const auto flags = piece.flags())
     {
-      const PlainSource flags(blanks.flagsOf(source->shape().size));
-      readBlock(flags, block - *first, &stack.flags[run * runTuples()], step, stage);
+      readBlock(*flags, block - *first, &stack.flags[run * runTuples()], step, stage);
     }
   }
 
@@ -210,20 +209,20 @@ private:
     size[dims_ - 1] *= runsIn(stack);
     Stratum& stratum =
       strata.emplace_back(stratumOf(std::move(stack.values), shape_.withSize(size)));
-    stratum.piece.whole = std::make_shared<zfp::Piece>(*std::max_element(pieces_.begin(),
-      pieces_.end(), [](const zfp::Piece& first, const zfp::Piece& second)
-      { return first.source->shape().bytes() < second.source->shape().bytes(); }));
+    stratum.sampled =
+      *std::max_element(pieces_.begin(), pieces_.end(), [](const Piece& first, const Piece& second)
+        { return first.values->shape().bytes() < second.values->shape().bytes(); });
     stratum.blockWeight = share * quotient(firstBlocks_.back(), blocks);
     stratum.valueWeight = share * quotient(tuples_, product(size));
     if (blankBits_ != 0)
     {
       const auto flags = std::make_shared<Bytes>(std::move(stack.flags));
       stratum.piece.blanks = { reinterpret_cast<const std::uint8_t*>(flags->data()), blankBits_ };
-      stratum.memory.push_back(flags);
+      stratum.flags = flags;
     }
   }
 
-  std::vector<zfp::Piece> pieces_;
+  std::vector<Piece> pieces_;
   std::vector<Index> firstBlocks_{ 0 }; // of each piece, and last their total
   Index tuples_ = 0;
   Shape shape_;
@@ -254,7 +253,8 @@ Stratum sampleSparse(const sparse::SparseArray& whole, const Blanks& blanks, dou
         crop(channel.views(), some.placesOf({ block, block + 1 }).box()));
     });
   const double weight = quotient(all.voxels, some.voxels);
-  return { { std::make_shared<sparse::SparseArray>(some, channel), blanks }, weight, weight };
+  return { Piece::whole(std::make_shared<sparse::SparseArray>(some, channel), blanks), weight,
+    weight };
 }
 
 } // namespace
@@ -262,17 +262,16 @@ Stratum sampleSparse(const sparse::SparseArray& whole, const Blanks& blanks, dou
 Stratum stratumOf(std::vector<std::byte> tuples, const Shape& shape)
 {
   const auto memory = std::make_shared<Bytes>(std::move(tuples));
-  return { { std::make_shared<PlainSource>(interleaved(memory->data(), shape)) }, 1, 1,
-    { memory } };
+  return { { std::make_shared<PlainSource>(interleaved(memory->data(), shape), memory) } };
 }
 
-std::vector<Stratum> sampleBlocks(const std::vector<zfp::Piece>& pieces, double share)
+std::vector<Stratum> sampleBlocks(const std::vector<Piece>& pieces, double share)
 {
   std::vector<Stratum> strata;
   std::map<int, DenseSampler> samplers;
-  for (const zfp::Piece& piece : pieces)
+  for (const Piece& piece : pieces)
   {
-    const auto* array = dynamic_cast<const sparse::SparseArray*>(piece.source.get());
+    const auto array = sparse::asSparse(piece.values);
     if (share > 0.5 || (array && array->topology().voxels == 0))
     {
       strata.push_back({ piece });
@@ -283,7 +282,7 @@ std::vector<Stratum> sampleBlocks(const std::vector<zfp::Piece>& pieces, double 
     }
     else
     {
-      samplers[zfp::dimsOf(piece.source->shape().size)].add(piece);
+      samplers[dimsOf(piece.values->shape().size)].add(piece);
     }
   }
   for (const auto& [dims, sampler] : samplers)
@@ -293,4 +292,4 @@ std::vector<Stratum> sampleBlocks(const std::vector<zfp::Piece>& pieces, double 
   return strata;
 }
 
-} // namespace vkern::estimate
+} // namespace vkern::zfp

@@ -1,10 +1,9 @@
-#include "SparseData/PlainCopy.h"
+#include "Arrays/PlainCopy.h"
 
 #include "Arrays/ArraySource.h"
 #include "Arrays/MemoryLimit.h"
 #include "Arrays/PlainArray.h"
-#include "Arrays/vtkOnDemandArray.h"
-#include "SparseData/SparseVolume.h"
+#include "Grid/Volume.h"
 #include "core/Error.h"
 #include "source/Pieces.h"
 
@@ -24,10 +23,9 @@ public:
     , shape_(source_->shape().withSize(box_.size))
   {
     requireExpandable(array_, shape_);
-    if (const auto stored = storedFormOf(array_);
-      stored && stored->source && box_.size == part.size)
+    if (const Backing backing = backingOf(array_); backing.isCurrent && box_.size == part.size)
     {
-      measured_ = stored->measured;
+      measured_ = backing.measured;
     }
   }
 
@@ -47,9 +45,7 @@ public:
 
   vtkSmartPointer<vtkAbstractArray> toArray()
   {
-    const auto plain = newPlainArray(array_, shape_, std::move(memory_), std::move(measured_));
-    noteSparseForm(plain, nullptr);
-    return plain;
+    return newPlainArray(array_, shape_, std::move(memory_), std::move(measured_));
   }
 
 private:

@@ -1,0 +1,47 @@
+// The table of the encodings that a .vkh5 file can hold. Each has a source file that defines its
+// row, and a section in docs/vkh5.md.
+#pragma once
+
+#include "IO/Vkh5/Vkh5Values.h"
+#include "encoding/EncodedSource.h"
+
+namespace vkern::vkh5
+{
+
+/// How one class of EncodedSource is written and read.
+struct Encoding
+{
+  std::string_view sourceName; // as EncodedSource::encoding() returns it
+  const char* groupName;       // the attribute Encoding of its groups
+
+  /// Writes a source of that class as the child `name` of `parent`.
+  void (*write)(const h5::Node& parent, const std::string& name, const EncodedSource& source,
+    bool isRow, const Progress& progress);
+
+  /// Reads the part in `box` of an array of `size`. Throws InputError if the file is damaged.
+  std::shared_ptr<const Source> (*read)(
+    const h5::Node& node, const Index3& size, const Box& box, const Progress& progress);
+
+  /// Returns the fill values that a group was encoded with.
+  Fills (*fillsIn)(const h5::Node& group);
+
+  /// Joins pieces into one source in this encoding, or returns null. Without this function, the
+  /// pieces of an array are read as a JoinedSource.
+  std::shared_ptr<const Source> (*join)(const std::vector<Piece>& pieces) = nullptr;
+};
+
+extern const Encoding kZfpEncoding;
+extern const Encoding kSparseEncoding;
+
+inline constexpr const Encoding* kEncodings[] = { &kZfpEncoding, &kSparseEncoding };
+
+/// A dataset with an HDF5 filter has this encoding, and no attribute that says so.
+inline constexpr const Encoding* kEncodingOfFilteredDatasets = &kZfpEncoding;
+
+/// Throws InputError if the table does not list the source's encoding.
+const Encoding& encodingOf(const EncodedSource& source);
+
+/// Returns null unless `node` is a group with an encoding that the table lists.
+const Encoding* encodingOfGroup(const h5::Node& node);
+
+} // namespace vkern::vkh5

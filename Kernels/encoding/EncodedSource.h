@@ -1,0 +1,43 @@
+// The interface of every encoding: a form, such as compressed or sparse, in which an array stays in
+// memory and is saved.
+#pragma once
+
+#include "measure/Comparison.h"
+
+#include <string_view>
+
+namespace vkern
+{
+
+/// A source that decodes its values when they are read. Saving one is an error unless the table in
+/// Filters/IO/Vkh5/Vkh5Encodings.h lists its encoding.
+class EncodedSource : public Source
+{
+public:
+  using Source::Source;
+
+  /// Returns the name of the encoding, which is the same for all sources of one class.
+  virtual std::string_view encoding() const = 0;
+
+  /// Returns the ranges of the values.
+  virtual Comparison measure() const { return compare(*this, *this); }
+
+  /// Returns whether an array keeps this encoding when it is written to or copied.
+  virtual bool survivesWrites() const { return false; }
+
+  /// Encodes `changed` without loss. These are the values of this source after some writes. Returns
+  /// null unless the encoding survivesWrites().
+  virtual std::shared_ptr<const Source> reencode(
+    const std::shared_ptr<const Source>& /*changed*/, Backend /*backend*/) const
+  {
+    return nullptr;
+  }
+};
+
+/// Returns null unless `source`, which may be null, is encoded.
+inline const EncodedSource* asEncoded(const Source* source)
+{
+  return dynamic_cast<const EncodedSource*>(source);
+}
+
+} // namespace vkern
