@@ -1,4 +1,4 @@
-// The arrays that a filter is to work on.
+// Selects the arrays that a filter works on.
 #pragma once
 
 #include "Grid/Volume.h"
@@ -17,11 +17,11 @@ namespace vkern
 /// In a list of array names, this stands for every numeric array.
 inline constexpr const char* kAllArrays = "(all)";
 
-/// Returns the names that count. Beside any other name kAllArrays does not, because ParaView's
-/// generated panel leaves it ticked when the user ticks an array.
+/// Returns the names that count. kAllArrays does not count beside any other name, because
+/// ParaView's generated panel leaves it ticked when the user ticks an array.
 std::set<std::string> wantedAmong(const std::vector<std::string>& names);
 
-/// An array on one grid.
+/// The VTK array that holds one grid's piece of a VolumeArray.
 struct ArrayPiece
 {
   vtkSmartPointer<vtkDataArray> array;
@@ -38,15 +38,15 @@ struct VolumeArray
   bool isOnCells;
   std::vector<ArrayPiece> pieces;
 
-  /// On this rank.
+  /// Returns the number of values on this rank.
   Index valueCount() const;
 };
 
 /// Returns why VTK can use the array only in its own form, or an empty string if it may be encoded.
 std::string whyKeptPlain(const VolumeArray& array);
 
-/// Never selects ghost arrays, or arrays without a name. Throws InputError for a name that no grid
-/// has as a numeric array, unless all grids are empty.
+/// Returns the named arrays, but never a ghost array or an array without a name. Throws InputError
+/// for a name that no grid has as a numeric array, unless all grids are empty.
 std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
   const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames);
 
@@ -57,19 +57,20 @@ struct ArrayChoice
 };
 
 /// Takes "(default)" and "(none)" out of a filter's SetInputArrayToProcess() calls. ParaView would
-/// search for arrays of those names, and 5.11 crashes on passing one that has no name.
+/// search for arrays of those names, and 5.11 crashes on passing an array that has no name.
 void dropPlaceholders(vtkAlgorithm* filter);
 
-/// What the `index`th of a filter's SetInputArrayToProcess() calls names. The default of the first
-/// is the active scalars, or else the first array.
-/// An array of boxes is found whether it is said to be on points or on cells.
+/// Returns what the `index`th of a filter's SetInputArrayToProcess() calls names. The first
+/// defaults to the active scalars, or else to the first array. An array of boxes is found whether
+/// it is said to be on points or on cells.
 ArrayChoice choiceOf(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index);
 
-/// Whether some grid has an array of that name on its cells, or points, and none on the others.
+/// Returns whether some grid has an array `name` on its cells (or points), and no grid has one on
+/// its points (or cells).
 bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bool ofCells);
 
-/// The array of that choice. Throws InputError, naming `property`, unless every grid has it, with
-/// one type and component count. Bits come as bytes.
+/// Returns the array that choiceOf() names. Bits come as bytes. Throws InputError, naming
+/// `property`, unless every grid has the array with one type and component count.
 VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,
   const std::string& property);
 

@@ -1,4 +1,4 @@
-// VTK's arrays as the kernels' sources.
+// Shows VTK's arrays to the kernels as sources.
 #pragma once
 
 #include "Arrays/vtkOnDemandArray.h"
@@ -8,14 +8,15 @@ class vtkAbstractArray;
 namespace vkern
 {
 
-/// Whether the kernels can read it, which they cannot bits, strings or variants. Null has none.
+/// Returns whether the kernels can read the array. They cannot read bits, strings, variants or a
+/// null array.
 bool holdsNumbers(vtkAbstractArray* array);
 
-/// For a VTK type of any numbers but bits.
+/// Returns the kernels' type for any numeric VTK type but VTK_BIT.
 ScalarType scalarTypeOfVtk(int vtkType);
 
-/// The values of an array, of any numbers but bits, that lies on a lattice of `size`, without a
-/// copy and without expanding it. The array must outlive the result.
+/// Returns the values of an array that holdsNumbers() and lies on a lattice of `size`. Nothing is
+/// copied or expanded. The array must outlive the result.
 std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size);
 
 /// Returns backingOf() an array on a lattice of `size`, brought up to date. If the array may have

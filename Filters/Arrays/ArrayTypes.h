@@ -29,8 +29,8 @@ struct ArrayType
   static constexpr int kVtkType = VtkType;
 };
 
-/// Calls `function` with the ArrayType of `vtkType`. Gives an empty Result for bits, which have
-/// none.
+/// Calls `function` with the ArrayType of `vtkType`. Returns an empty Result for a type that has
+/// none, such as VTK_BIT.
 template <class Result, class Function>
 Result visitArrayType(int vtkType, Function function)
 {

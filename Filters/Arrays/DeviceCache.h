@@ -8,11 +8,12 @@ class vtkDataArray;
 namespace vkern
 {
 
-/// As sourceOf(), but a large plain array leaves a copy on the GPU if that reads it, and is read
-/// from there as long as it has the same bytes. Batch runs and simulations keep no copies.
+/// Does what sourceOf() does, but a large plain array leaves a copy on the GPU when the GPU reads
+/// it. The copy is used for as long as the array has the same bytes. Batch runs and simulations
+/// keep no copies.
 std::shared_ptr<const Source> sourceFor(Backend backend, vtkDataArray* array, const Index3& size);
 
-/// Keeps no copies from now on. A batch run changes no parameters, so it would never use them.
+/// Keeps no copies from now on. A batch run changes no parameters, so it would never use a copy.
 void disableDeviceCache();
 
 } // namespace vkern

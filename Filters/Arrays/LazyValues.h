@@ -28,7 +28,8 @@ public:
   /// called. A source that its owner refills stays valid until the values are really written to.
   std::shared_ptr<const Source> source() const;
 
-  /// Returns the source also after that, as long as the memory is that into which it was expanded.
+  /// Returns the source also after writable(), as long as the memory is still that into which the
+  /// source was expanded.
   const std::shared_ptr<const Source>& formerSource() const { return source_; }
 
   /// Returns the address of one value. The rest of its tuple may be read too.

@@ -12,8 +12,8 @@ namespace vkern
 
 std::string inGibibytes(double bytes);
 
-/// Throws InputError, which begins with `subject` and names the size, for an array that does not
-/// fit into memory.
+/// These throw InputError for an array that does not fit into memory. The message begins with
+/// `subject`, names the size, and ends with the advice in `mend`.
 void requireMemoryFor(const std::string& subject, const Shape& shape, const std::string& mend);
 void requireMemory(const std::string& beforeSize, double bytes, const std::string& mend);
 void requireExpandable(vtkDataArray* array, const Shape& shape);

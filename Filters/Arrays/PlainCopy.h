@@ -17,8 +17,8 @@ struct ArrayBox
   Box box;
 };
 
-/// For each, a plain array with its values, name and labels. Of an on-demand array it reads only
-/// what the box touches.
+/// Returns for each part a plain array with its values, name and labels. Of an on-demand array,
+/// only what the box touches is read.
 std::vector<vtkSmartPointer<vtkAbstractArray>> plainCopiesOf(
   const std::vector<ArrayBox>& parts, Backend backend, const Progress& progress);
 

@@ -18,13 +18,14 @@ namespace vkern
 class ResultArrays
 {
 public:
-  /// Gives memory to each of `places` that is here. They count from the origin of a result of
-  /// `shape`, and are missing values where they reach beyond it. The values of a single place stay
-  /// in `space`, if there is room.
+  /// Gives memory to each of `places` that is on this rank. The places count from the origin of a
+  /// result of `shape`, and hold missing values where they reach beyond the result. If there is a
+  /// single place, its values stay in `space` while there is room.
   ResultArrays(const Shape& shape, std::vector<Place> places, Space space = Space::Host);
 
-  /// Has `compute` fill the arrays for `operation`, and return their ranges if it measures those.
-  /// Where a float result has overflowed on any rank, it computes doubles instead. Collective.
+  /// Calls `compute`, which fills the arrays for `operation` and returns their ranges if it
+  /// measures them. If a float result has overflowed on any rank, this computes doubles instead.
+  /// Collective.
   static ResultArrays computed(reduce::Operation operation, const Shape& shape,
     const std::vector<Place>& places, Space space, const Ranks& ranks,
     const std::function<Comparison(const ResultArrays&)>& compute);
@@ -32,8 +33,8 @@ public:
   ScalarType type() const { return shape_.type; }
   const std::vector<Place>& places() const { return places_; }
 
-  /// For each place that is here, and null for the others. They have the VTK type of `like` if that
-  /// suits them, and its component names. They carry `fills`.
+  /// Returns an array for each place on this rank, and null for the other places. The arrays carry
+  /// `fills`, and have the component names of `like`, and also its VTK type if that suits them.
   std::vector<vtkSmartPointer<vtkDataArray>> release(
     const std::string& name, vtkDataArray* like, const Fills& fills = {});
 
@@ -41,7 +42,7 @@ private:
   /// `measured` is empty, or has the ranges of the only place that is here.
   void measure(const Comparison& measured);
 
-  /// Whether a float cannot hold an end of that range in any place that is here.
+  /// Returns whether an end of `range` is too large for a float, in any place on this rank.
   bool exceedsFloat(Interval ComponentComparison::* range) const;
 
   Shape shape_;

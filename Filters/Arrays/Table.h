@@ -1,4 +1,4 @@
-// For the tables and messages that filters give.
+// Helps to build the tables and messages that filters give.
 #pragma once
 
 #include "Arrays/vtkRangeAnswering.h"
@@ -17,14 +17,14 @@ namespace vkern
 
 std::string toText(double value);
 
-/// Without commas, which the export of a spreadsheet would not quote.
+/// Lists the values without commas, which the export of a spreadsheet would not quote.
 std::string listOf(const std::vector<double>& values);
 
-/// Of a column with at least one row.
+/// Returns the ranges of a column, which must have at least one row.
 Comparison measureColumn(vtkDataArray* column);
 
-/// VTK's own way to a range asks the system for its cores, so that ParaView would take longer over
-/// a table of one row than a small volume takes to reduce.
+/// A column that finds its own ranges. VTK's search asks the system for its cores, so ParaView
+/// would take longer over a table of one row than a small volume takes to reduce.
 template <class Array>
 class vtkColumn : public vtkRangeAnswering<Array>
 {
@@ -39,7 +39,7 @@ public:
   }
 };
 
-/// `cell` gives a row's value, or is a pointer to it.
+/// Adds a column. `cell` is a function that returns a row's value, or a pointer to a member of Row.
 template <class Column, class Row, class Cell>
 void addColumn(vtkTable* table, const char* name, const std::vector<Row>& rows, Cell cell)
 {

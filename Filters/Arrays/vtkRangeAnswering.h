@@ -1,5 +1,5 @@
-// ParaView asks every array for its ranges, and VTK takes far longer to find them than ZFP takes to
-// code the array. So our arrays answer from what was measured while compressing.
+// ParaView asks every array for its ranges, and VTK takes longer to find them than a codec takes to
+// code the array. So this plugin's arrays answer from what was measured while they were made.
 #pragma once
 
 #include "measure/Comparison.h"
@@ -17,13 +17,15 @@ struct RangeQuery
   unsigned char ghostsToSkip;
 };
 
-/// Answers for `tuples` tuples, unless `measured` is empty or does not settle the query.
+/// Answers the query for an array of `tuples` tuples. Returns false if `measured` is empty or does
+/// not settle the query.
 bool answerFromMeasured(
   const Comparison& measured, vtkIdType tuples, const RangeQuery& query, double* ranges);
 
 } // namespace vkern
 
-/// Leads all of a vtkDataArray's range methods to Answer(). Those without ghosts call these four.
+/// Leads all of a vtkDataArray's range methods to Answer(). The methods without ghosts call the
+/// four that are overridden here.
 template <class Array>
 class vtkRangeAnswering : public Array
 {

@@ -31,7 +31,7 @@ public:
   /// Returns null unless this array is a view of the values of an on-demand one.
   const vkern::OnDemandValues* GetSharedValues() const { return this->SharedValues.get(); }
 
-  /// It holds until Modified(), like the ranges that VTK caches.
+  /// Sets the ranges. They hold until Modified(), like the ranges that VTK caches.
   void SetMeasured(vkern::Comparison measured)
   {
     this->Measured = std::move(measured);
@@ -56,7 +56,8 @@ public:
   }
 
   /// VTK interpolates an edge of any array that it does not know by another formula, which rounds
-  /// differently. This keeps the usual one, so that a contour's values are a plain array's.
+  /// differently. This keeps the usual formula, so that a contour has the same values as on a plain
+  /// array.
   void InterpolateTuple(vtkIdType tuple, vtkIdType firstTuple, vtkAbstractArray* first,
     vtkIdType secondTuple, vtkAbstractArray* second, double weight) override
   {

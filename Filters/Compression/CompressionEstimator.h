@@ -1,4 +1,4 @@
-// What ZFPCompress would report for any mode and parameter, from samples of its arrays.
+// Estimates what ZFPCompress would report for any mode and parameter, from samples of its arrays.
 #pragma once
 
 #include "Arrays/MissingValues.h"
@@ -21,22 +21,24 @@ struct CompressionEstimate
   Index total(Index ReportRow::* column) const;
 };
 
-/// From the largest size to the smallest.
+/// The estimates run from the largest size to the smallest.
 using CompressionCurve = std::vector<CompressionEstimate>;
 
 class CompressionEstimator
 {
 public:
-  /// Later requests may differ in mode, parameter and isRelative. The arrays must outlive this.
+  /// Draws the samples. Later requests may differ in mode, parameter and isRelative. The arrays
+  /// must outlive the estimator. All methods are collective.
   CompressionEstimator(
     Job& job, vtkDataObject* volume, zfp::Request request, const MissingValues& missing);
 
   CompressionEstimate estimate(const zfp::Request& request) const;
 
-  /// Over the parameters that are of use in the request's mode.
+  /// Returns estimates for the parameters that are of use in the request's mode.
   const CompressionCurve& curve(const zfp::Request& request);
 
-  /// With the least loss among the curve's parameters that fits `bytes`, or else the smallest.
+  /// Returns the estimate with the least loss that fits `bytes`, within the range of the curve's
+  /// parameters. If none fits, returns the smallest.
   CompressionEstimate fit(const zfp::Request& request, double bytes);
 
 private:
@@ -45,11 +47,11 @@ private:
     ReportRow row;
     std::optional<zfp::CompressionSample> sample; // none if it stays plain
 
-    /// The sample stands for whole pieces, but of their blocks and values only these shares count.
+    /// The sample stands for whole pieces, but only these shares of their blocks and values count.
     double countedBlocks = 1;
     double countedValues = 1;
 
-    /// The sample may point into these, which the input does not hold.
+    /// The sample may point into these flags, which the input does not hold.
     std::vector<vtkSmartPointer<vtkUnsignedCharArray>> flags;
   };
 
@@ -64,7 +66,8 @@ private:
   std::map<std::pair<zfp::Mode, bool>, CompressionCurve> curves_;
 };
 
-/// The report's columns that do not depend on a run, with Parameter and RelativeError.
+/// Fills `table` with the report's columns that do not depend on a run, and with Parameter and
+/// RelativeError.
 void fillEstimates(const CompressionCurve& estimates, vtkTable* table);
 
 } // namespace vkern

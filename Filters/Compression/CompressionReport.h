@@ -36,13 +36,13 @@ struct ReportRow
   }
 };
 
-/// Fills in the row's name, values and rawBytes for this rank, and gives the pieces to code. For an
-/// array that stays plain there are none, and the row is complete. With `extents`, only what
-/// each piece owns counts.
+/// Fills in the row's name, values and rawBytes for this rank, and returns the pieces to code. For
+/// an array that stays plain there are no pieces, and the row is complete. With `extents`, only
+/// what each piece owns counts.
 std::vector<Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
   const std::vector<PieceExtent>& extents = {});
 
-/// Adds what a piece of the row's array came to.
+/// Adds the size and the errors of a compressed piece to its array's row.
 void addPiece(ReportRow& row, const zfp::CompressedPiece& piece);
 
 void fillReport(const std::vector<ReportRow>& rows, vtkTable* table);

@@ -5,8 +5,9 @@
 namespace vkern
 {
 
-/// Cuts the grids of `volume` down to `points`, with plain arrays, and empties those that have no
-/// part in that. It counts on the lattice that they tile, or else in each one's extent.
+/// Cuts the grids of `volume` down to `points`, with plain arrays, and empties the grids that lie
+/// outside. `points` counts on the lattice that the grids tile, or else in each grid's extent.
+/// Collective.
 void cropVolume(vtkDataObject* volume, const DistributedBlocks& grids, const Box& points,
   Backend backend, const Progress& progress);
 

@@ -1,4 +1,4 @@
-// Where a lossy array differs from its original.
+// Shows where a lossy array differs from its original.
 #pragma once
 
 #include "source/Source.h"
@@ -12,8 +12,8 @@ class vtkDataArray;
 namespace vkern
 {
 
-/// `decoded` minus `original`, and zero where that is not finite. It is float for floats, and else
-/// double. It is sparse if both are.
+/// Returns `decoded` minus `original`, and zero where the original is not finite. The result is
+/// float for floats, and else double. It is sparse if both inputs are.
 vtkSmartPointer<vtkDataArray> errorFieldOf(const std::shared_ptr<const Source>& original,
   const std::shared_ptr<const Source>& decoded, const std::string& name);
 

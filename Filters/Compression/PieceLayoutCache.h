@@ -9,7 +9,8 @@
 namespace vkern
 {
 
-/// Finds how the grids of each array lie, once for all arrays that are on the same ones.
+/// Finds the layout of an array's pieces, once for all arrays that lie on the same grids.
+/// Collective.
 class PieceLayoutCache
 {
 public:

@@ -77,12 +77,12 @@ protected:
   void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
 
 #ifndef __VTK_WRAP__
-  /// What the properties ask for. Throws InputError where one is out of range.
+  /// Returns what the properties ask for. Throws InputError if a property is out of range.
   vkern::zfp::Request GetRequest() const;
 #endif
 
 private:
-  /// Throws where it is out of range.
+  /// Throws InputError if the parameter is out of range.
   double GetParameterOfMode() const;
 
   int Mode = 0;

@@ -17,7 +17,7 @@ public:
   vtkTypeMacro(vtkZFPCompressEstimate, vtkZFPCompress);
 
   ///@{
-  /// Where one is above 0, port 0 is for the parameter with the least loss that meets it.
+  /// If a target is above 0, port 0 is for the parameter with the least loss that meets the target.
   vtkSetMacro(TargetBytes, double);
   vtkGetMacro(TargetBytes, double);
   vtkSetMacro(TargetRatio, double);
@@ -36,7 +36,7 @@ protected:
   void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
 
 private:
-  /// Kept while only the mode, its parameter and the targets change.
+  /// The samples are kept while only the mode, its parameter and the targets change.
   struct Samples;
   std::unique_ptr<Samples> Kept;
 

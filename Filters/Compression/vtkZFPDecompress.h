@@ -33,7 +33,7 @@ protected:
   void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
 
 private:
-  /// Nothing if VOI cuts no axis.
+  /// Returns the extent to keep, or nothing if VOI cuts no axis.
   std::optional<std::array<int, 6>> GetCut() const;
   void Crop(const int cut[6], vkern::Job& job, vtkDataObject* output);
 

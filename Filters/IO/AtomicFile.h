@@ -7,10 +7,12 @@
 namespace vkern
 {
 
-/// An empty file beside `target`, which takes its place once it is whole, and is otherwise removed.
-/// It has the permissions of an earlier target, and a symbolic link stays one, even a dangling one.
+/// An empty file beside `target`. It replaces the target when it is published, and is otherwise
+/// removed. The file has the permissions of an earlier target. A target that is a symbolic link
+/// stays one, even if the link dangles.
 ///
-/// Open it without truncating, or ext4 would send it to the disk at once when it is closed.
+/// Open the file without truncating it, or ext4 would send it to the disk at once when it is
+/// closed.
 class AtomicFile
 {
 public:
@@ -27,8 +29,8 @@ private:
   std::filesystem::path path_;
 };
 
-/// Fills a draft. Throws InputError, with the system's reason, unless all that `write` gives
-/// reaches it.
+/// Fills the file of an AtomicFile. Throws InputError, with the system's reason, unless all that
+/// `write` gives reaches the file.
 void writeStream(const std::string& path, const std::function<void(std::ostream&)>& write);
 
 } // namespace vkern

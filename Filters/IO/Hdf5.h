@@ -1,4 +1,4 @@
-// The few HDF5 calls that the readers and writers need, with failures as InputError.
+// Wraps the few HDF5 calls that the readers and writers need. A failure becomes an InputError.
 #pragma once
 
 #include "core/View.h"
@@ -15,7 +15,7 @@ namespace vkern::h5
 
 inline constexpr H5Z_filter_t kZfpFilter = 32013;
 
-/// While it lives, HDF5 neither prints errors nor loads filter plugins.
+/// While a Session lives, HDF5 neither prints errors nor loads filter plugins.
 class Session
 {
 public:
@@ -30,10 +30,10 @@ private:
   unsigned plugins_ = 0;
 };
 
-/// Throws with HDF5's own reason where `status` is negative.
+/// Throws with HDF5's own reason if `status` is negative, and else returns `status`.
 hid_t check(hid_t status, const std::string& action);
 
-/// Any identifier. Its copies share it.
+/// Owns any HDF5 identifier. Copies share the identifier.
 class Id
 {
 public:
@@ -44,13 +44,13 @@ private:
   std::shared_ptr<hid_t> id_;
 };
 
-/// Little-endian.
+/// Returns HDF5's little-endian type for `type`.
 hid_t typeOf(ScalarType type);
 
-/// Throws for any but the little-endian numbers.
+/// Throws unless `type` is a little-endian number.
 ScalarType scalarTypeOf(hid_t type);
 
-/// A file, a group or a dataset. It follows only hard links, and so never leaves its file.
+/// A file, a group or a dataset. A node follows only hard links, and so never leaves its file.
 class Node : public Id
 {
 public:
@@ -65,13 +65,13 @@ public:
   bool hasChild(const std::string& name) const;
   Node child(const std::string& name) const;
 
-  /// Ranks write one after the other. So this gives a group that is there already, and attributes
-  /// keep their first values.
+  /// Adds a group, or returns the group that an earlier rank has written. Likewise, attributes keep
+  /// their first values.
   Node addGroup(const std::string& name) const;
 
   Index childCount() const;
 
-  /// In the order in which they were made.
+  /// Returns the names in the order in which the children were made.
   std::vector<std::string> childNames() const;
 
   bool has(const char* attribute) const { return H5Aexists(*this, attribute) > 0; }
@@ -93,7 +93,7 @@ public:
     write(attribute, typeOf(vkern::scalarTypeOf<T>()), &value, kScalar);
   }
 
-  /// Throws unless there are `count` values, where that is given.
+  /// If `count` is given, throws unless the attribute has that many values.
   template <class T>
   std::vector<T> get(const char* attribute, Index count = -1) const
   {
@@ -109,7 +109,7 @@ public:
     return get<T>(attribute, 1).front();
   }
 
-  /// Strings have fixed lengths, because HDF5 keeps the others where no checksum covers them.
+  /// Strings have fixed lengths, because HDF5 keeps other strings where no checksum covers them.
   void setText(const char* attribute, const std::string& text) const;
   std::string text(const char* attribute) const;
 
@@ -123,8 +123,8 @@ private:
     const std::function<void*(Index)>& roomFor) const;
 };
 
-/// A list of properties for a new group or dataset, which keep its attributes under the checksum of
-/// its header. Each attribute then holds at most 64 KiB.
+/// Returns the properties for a new group or dataset, which keep its attributes under the checksum
+/// of its header. Each attribute then holds at most 64 KiB.
 Id creationProperties(hid_t kind);
 
 /// Sizes and positions as HDF5 counts them, the slowest axis first.
@@ -147,14 +147,15 @@ public:
 
   const Layout& layout() const { return layout_; }
 
-  /// These pass no filter. A chunk that was never written has no bytes.
+  /// Chunks are written and read without HDF5's filters. A chunk that was never written has no
+  /// bytes.
   void writeChunk(const Dims& corner, const void* bytes, Index count) const;
   Index chunkBytes(const Dims& corner) const;
 
   /// Returns whether the filters were applied.
   bool readChunk(const Dims& corner, void* bytes) const;
 
-  /// For one of bytes in one piece.
+  /// These write and read a contiguous dataset of bytes.
   void writeBytes(Index first, const void* bytes, Index count) const;
   void readBytes(Index first, void* bytes, Index count) const;
 

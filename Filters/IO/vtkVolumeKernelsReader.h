@@ -28,7 +28,8 @@ public:
   vtkSetStdStringFromCharMacro(FileName);
   vtkGetCharFromStdStringMacro(FileName);
 
-  /// True unless other readers share the extension, so that a damaged file gets this one's error.
+  /// Returns true unless other readers share the extension, so that a damaged file gets this
+  /// reader's error.
   virtual int CanReadFile(const char* /*name*/) { return 1; }
 
   ///@{
@@ -41,7 +42,7 @@ public:
   vtkDataArraySelection* GetCellDataArraySelection();
   vtkMTimeType GetMTime() override;
 
-  /// Why the last request for information could not open the file, or else empty.
+  /// Returns why the last request for information could not open the file, or an empty string.
   std::string GetOutlineError() const;
 
   vtkVolumeKernelsReader(const vtkVolumeKernelsReader&) = delete;
@@ -52,10 +53,11 @@ protected:
   ~vtkVolumeKernelsReader() override;
 
 #ifndef __VTK_WRAP__
-  /// The dataset without its arrays. It may also list those, and set the time in `information`.
+  /// Returns the dataset without its arrays. This may also list the arrays, and set the time in
+  /// `information`.
   virtual vtkSmartPointer<vtkDataObject> ReadOutline(vtkInformation* information) = 0;
 
-  /// If the dataset is one grid, only its `points`.
+  /// Reads the dataset. If the dataset is one grid, this reads only `points`.
   virtual vtkSmartPointer<vtkDataObject> Read(
     const vkern::Box& points, vtkInformation* request) = 0;
 #endif
@@ -71,7 +73,7 @@ protected:
   int Backend = 0;
 
 private:
-  /// An empty image if the file cannot be read.
+  /// Returns the outline, or an empty image if the file cannot be read.
   vtkSmartPointer<vtkDataObject> TryOutline(vtkInformation* information);
 
   std::string OutlineProblem;

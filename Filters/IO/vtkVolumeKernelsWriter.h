@@ -30,7 +30,8 @@ protected:
   vtkVolumeKernelsWriter() = default;
   ~vtkVolumeKernelsWriter() override = default;
 
-  /// All ranks are given the same path. An exception on any becomes an error message on all.
+  /// Writes the file. All ranks are given the same path. An exception on any rank becomes an error
+  /// message on all.
   virtual void WriteTo(const std::string& path, vtkDataObject* data) = 0;
 
   int FillInputPortInformation(int port, vtkInformation* information) override;

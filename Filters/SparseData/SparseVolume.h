@@ -10,40 +10,39 @@ namespace vkern
 
 using SparseForm = std::shared_ptr<const sparse::SparseArray>;
 
-/// An on-demand array with the form's name, and with the labels of `like`, whose VTK type it also
-/// has if that suits the form. `like` may be null.
+/// Returns an on-demand array with the labels of `like`, and also its VTK type if that suits the
+/// form. If `like` is null, the array has the form's name.
 vtkSmartPointer<vtkDataArray> newSparseArray(
   const SparseForm& form, Comparison measured, vtkDataArray* like, Backend backend);
 
-/// Null unless the array, which lies on a lattice of `size`, is or was sparse. One that has been
-/// expanded may have been written to, so it is read again: the voxels that were active are, and so
-/// is any other that now differs from the background.
+/// Returns currentBackingOf() the array if that is sparse, and else null.
 SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend);
 
-/// Those with a sparse array, on any rank. The others must not own the points that they share.
+/// Returns the grids that have a sparse array, on any rank. The other grids must not own the points
+/// that they share. Collective.
 DistributedBlocks sparseAmong(const DistributedBlocks& grids, bool ofCells);
 
 using Maps = std::vector<std::optional<sparse::BlockMap>>;
 
-/// For each piece, all its sparse arrays on one topology, whose domain is the piece's. Nothing if
-/// it has none. Each channel has the fill values that its array carries.
+/// Returns for each piece all its sparse arrays on one topology, whose domain is the piece's. A
+/// piece without sparse arrays has no map. Each channel has the fill values that its array carries.
 Maps mapsOf(const BlockOwnership& ownership, Backend backend);
 
 /// Tells whether all pieces have the same sparse arrays, in blocks of one size. Collective.
 bool areAlike(const BlockOwnership& ownership, const Maps& maps);
 
-/// Makes each channel an array of the grid, in the place of the one of its name. A new one takes
-/// its labels from `others`, which may be null. Each array carries its channel's fill values.
+/// Makes each channel an array of `attributes`, in the place of any array of that name. A new array
+/// takes its labels from `others`, which may be null. Each array carries its channel's fill values.
 void addChannels(const sparse::BlockMap& map, vtkDataSetAttributes* attributes,
   vtkDataSetAttributes* others, Backend backend);
 
-/// The active voxels that the piece speaks for, and whose ghost flags have none of `bits`. The
-/// map's domain is the piece's.
+/// Returns the active voxels that the piece owns, and whose ghost flags have none of `bits`. The
+/// map's domain must be the piece's.
 sparse::HeldMap heldPartOf(
   const std::optional<sparse::BlockMap>& map, const OwnedPiece& piece, std::uint8_t bits);
 
-/// Removes from each map the voxels that its piece does not speak for. A shared point that is
-/// active in any piece stays in one of them. Collective.
+/// Removes from each map the voxels that its piece does not own. A shared point that is active in
+/// any piece stays in one of them. Collective.
 void keepOwnedParts(Maps& maps, const BlockOwnership& ownership, std::uint8_t bits);
 
 /// As runOnPieces(), for work that calls sparse::runInSpace(). That counts on having the GPU's room

@@ -1,4 +1,4 @@
-// What a sparse grid would take at each block size.
+// Finds how large a sparse grid would be at each block size.
 #pragma once
 
 #include "sparse/BlockMap.h"
@@ -25,8 +25,8 @@ struct BlockCount
   }
 };
 
-/// For each of kBlockSizes, of all maps together. They are on the host and have the smallest block
-/// size. Their channels need no values.
+/// Returns the counts of all maps together, for each of kBlockSizes. The maps must be on the host
+/// and have the smallest block size. Their channels need no values.
 std::vector<BlockCount> countBlocks(const std::vector<sparse::BlockMap>& maps);
 
 } // namespace vkern::estimate

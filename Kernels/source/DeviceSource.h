@@ -9,7 +9,8 @@ namespace vkern
 class DeviceSource : public PlainSource
 {
 public:
-  /// The values are interleaved. Throws unless they lie on a GPU that this process can use.
+  /// The values are interleaved. Throws DeviceError unless they lie on a GPU that this process can
+  /// use.
   DeviceSource(const void* values, const Shape& shape, gpu::Stream producer);
 
 private:
@@ -18,8 +19,8 @@ private:
   gpu::Stream producer_;
 };
 
-/// Until the work is done that a simulation has queued so far, if the source is a simulation's.
-/// Throws DeviceError if that has failed.
+/// If `source` is a simulation's memory, waits for the work that the simulation has queued so far.
+/// Throws DeviceError if that work has failed.
 void waitFor(const Source& source);
 
 } // namespace vkern

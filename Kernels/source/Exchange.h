@@ -7,7 +7,7 @@
 namespace vkern
 {
 
-/// A box of the array that a rank wants, and perhaps its memory for it.
+/// A box of the array that a rank wants, and optionally that rank's memory for the values.
 struct Place
 {
   Box box;
@@ -17,7 +17,7 @@ struct Place
   bool isHere() const { return rank == kHere; }
 };
 
-/// For rank number `rank`.
+/// Returns `box` as wanted by the rank with the number `rank`.
 Place placeOn(int rank, const Box& box, const Ranks& ranks);
 
 template <class Item, class BoxOf>
@@ -32,25 +32,26 @@ std::vector<Box> boxesOf(const std::vector<Item>& items, BoxOf boxOf)
   return boxes;
 }
 
-/// Cuts `box` into a slab for each rank, along its slowest axis that is longer than one unless
-/// `axis` is given. Empty ones are left out.
+/// Cuts `box` into a slab for each rank, and leaves out empty slabs. Unless `axis` is given, the
+/// cut is along the slowest axis that is longer than one.
 std::vector<Place> slabsOf(const Box& box, const Ranks& ranks, std::optional<int> axis = {});
 
-/// For each place that is here, what the pieces have in it, with their blanks. Those that are here
-/// are not copied.
+/// Returns, for each place on this rank, the parts of the pieces that lie in it, with their blanks.
+/// Pieces on this rank are not copied. Collective.
 std::vector<std::vector<Piece>> fetch(
   const std::vector<Piece>& pieces, const std::vector<Place>& places, const Ranks& ranks);
 
-/// Copies what the pieces have, which are plain, into the memory of the places.
+/// Copies the values of the pieces, which must be plain, into the memory of the places. Collective.
 void deliver(
   const std::vector<Piece>& pieces, const std::vector<Place>& places, const Ranks& ranks);
 
-/// Gives the places that are here memory for values like `shape`: that of one of `later`, to which
-/// they are to be delivered, if that holds them, and else the stage's.
+/// Gives each place on this rank memory for values like `shape`. The values are to be delivered to
+/// `later`, so a place uses the memory of a later one that contains it. Other places get the
+/// stage's memory.
 void provideMemory(
   std::vector<Place>& places, const std::vector<Place>& later, const Shape& shape, Stage& host);
 
-/// The memory of the places, which holds values like `shape`.
+/// Returns the memory of the places as pieces, with the type and components of `shape`.
 std::vector<Piece> piecesOf(const std::vector<Place>& places, const Shape& shape);
 
 } // namespace vkern

@@ -5,11 +5,13 @@
 namespace vkern
 {
 
-/// Pieces of several sources as one, without their blanks. Where there is none, it holds zeros.
+/// Reads pieces of several sources as one array, and ignores their blanks. Values that no piece
+/// covers are zero.
 class JoinedSource : public Source
 {
 public:
-  /// The pieces must not overlap. One that is the whole is returned as it is.
+  /// The pieces must not overlap. If one piece is the whole array, this returns that piece's
+  /// source.
   static std::shared_ptr<const Source> of(const Shape& shape, std::vector<Piece> pieces);
 
   JoinedSource(const Shape& shape, std::vector<Piece> pieces);
@@ -26,7 +28,7 @@ public:
     const Progress& progress) const override;
 
 private:
-  /// Null unless one piece has all of it.
+  /// Returns the piece that contains all of `box`, or null.
   const Piece* holderOf(const Box& box) const;
   void gather(const Box& box, const Components& destination) const;
 
@@ -36,11 +38,12 @@ private:
   bool hasHoles_;
 };
 
-/// What lies in `box`, of a source that lies at `origin`. It is returned as it is if it is the box.
+/// Returns the part in `box` of a source that lies at `origin`. If the source fills exactly that
+/// box, this returns the source itself.
 std::shared_ptr<const Source> partOf(
   std::shared_ptr<const Source> whole, const Index3& origin, const Box& box);
 
-/// The pieces that a source is joined from, or else all of it as one.
+/// Returns the pieces of a JoinedSource, or any other source as one piece.
 std::vector<Piece> piecesOf(const std::shared_ptr<const Source>& source);
 
 } // namespace vkern

@@ -7,8 +7,8 @@
 namespace vkern
 {
 
-/// Interleaved values that stay in GPU memory while the budget has room for them. Those that were
-/// used longest ago give way.
+/// Interleaved values that stay in GPU memory while the budget has room for them. The arrays that
+/// were used longest ago give way first.
 class Resident : public Source
 {
 public:
@@ -18,13 +18,15 @@ public:
     Copy    // gives way by vanishing, and takes the room of no result
   };
 
-  /// Uninitialised. Null if there is no room.
+  /// Returns uninitialised values, or null if there is no room.
   static std::shared_ptr<Resident> create(const Shape& shape, Kind kind);
 
-  /// Tells whether the budget now has that many bytes beside the workspace and the arrays.
+  /// Makes other arrays give way, and returns whether the budget then has `bytes` beside the
+  /// workspace and the remaining arrays.
   static bool makeRoom(Index bytes, Kind kind = Kind::Result);
 
-  /// The values where they lie now, and stay while this is held. Null for a copy that has vanished.
+  /// Returns the values where they lie now. They stay there while the result is held. Returns null
+  /// for a copy that has vanished.
   std::shared_ptr<const PlainSource> current() const;
 
   Resident(const Shape& shape, Kind kind);

@@ -1,5 +1,5 @@
-// The active voxels as ZFP wants them: each cube of 4^3 voxels that has any, one on top of the
-// other.
+// Arranges the active voxels for a codec. Each brick, a cube of 4^3 voxels, that has an active
+// voxel is stacked on top of the one before.
 #pragma once
 
 #include "source/Source.h"
@@ -14,36 +14,36 @@ public:
   static constexpr int kSide = 4;
   static constexpr int kVoxels = kSide * kSide * kSide;
 
-  /// Of a topology on the host.
+  /// The topology must be on the host.
   explicit BrickStack(const Topology& topology);
 
   Index bricks() const { return firstBricks_.data()[topology_.blocks()]; }
 
-  /// From a row of values by their places, to an array of 4 x 4 x 4 bricks(). An inactive voxel
+  /// Turns the row of active values into an array of 4 x 4 x 4 * bricks() values. An inactive voxel
   /// repeats an active one near it, which keeps the bricks smooth and adds no new value.
   std::shared_ptr<const Source> stacked(std::shared_ptr<const Source> row) const;
 
-  /// The inverse.
+  /// Turns a stack back into the row of active values.
   std::shared_ptr<const Source> unstacked(std::shared_ptr<const Source> stack) const;
 
-  /// The stack behind a row that unstacked() gave, and else null.
+  /// Returns the stack behind a row that came from unstacked(), and null for any other row.
   static std::shared_ptr<const Source> stackIn(const Source& row);
 
-  /// The first voxel of each brick.
+  /// Returns the first voxel of each brick.
   std::vector<Index3> corners() const;
 
-  /// The voxels of another topology on that lattice that lie in these bricks. If it has this one's,
-  /// the result has the same stack.
+  /// Returns the voxels of `wider`, a topology on the same lattice, that lie in these bricks. If
+  /// `wider` has all of this topology's voxels, the result has the same bricks.
   Topology shareOf(const Topology& wider) const;
 
-  /// The part of the stack that holds a run of blocks.
+  /// Returns the part of the stack that holds a run of blocks.
   Box boxOf(const Span& run) const;
 
 private:
   class Stacked;
   class Unstacked;
 
-  /// A bit for each of a block's bricks that has an active voxel.
+  /// Returns a bit for each of a block's bricks that has an active voxel.
   MaskWord bricksOf(Index block) const;
 
   /// Calls `visit` with each active voxel's place and its tuple in the stack, counted from the

@@ -7,8 +7,8 @@
 namespace vkern::sparse
 {
 
-/// One channel of a map on the host, read as a dense array over the map's domain. Reading a box
-/// takes only the blocks that it touches.
+/// Reads one channel of a map on the host as a dense array over the map's domain. Reading a box
+/// takes only the blocks that the box touches.
 class SparseArray : public EncodedSource
 {
 public:
@@ -16,27 +16,27 @@ public:
 
   SparseArray(const Topology& topology, const Channel& channel);
 
-  /// `values` is a row of the active voxels' tuples, in any stored form.
+  /// `values` is the row of the active voxels' tuples, and may be encoded.
   SparseArray(const Topology& topology, Format format, std::shared_ptr<const Source> values);
 
   const Topology& topology() const { return topology_; }
   const Format& format() const { return format_; }
   const std::shared_ptr<const Source>& values() const { return values_; }
 
-  /// With the values plain, which expands them if they are not.
+  /// Returns the channel with plain values, which expands them if they are encoded.
   Channel channel(Backend backend) const;
 
   /// Returns the array as a map whose domain starts at `origin`.
   BlockMap mapAt(const Index3& origin) const;
 
-  /// The ranges of the dense array, from the active voxels and the background.
+  /// Returns the ranges of the dense array, from the active voxels and the background.
   Comparison measure() const override;
 
-  /// Empty if every voxel is active.
+  /// Returns the ranges of the background, which are empty if every voxel is active.
   Comparison measureBackground() const;
 
-  /// For each block of the run, the range of its active voxels: of their magnitudes, if there are
-  /// several components. The stage is the CPU's.
+  /// Writes the range of the active voxels of each block in `run`. With several components, this is
+  /// the range of the magnitudes. The stage must be the CPU's.
   void findRanges(const Span& run, Stage& stage, Interval* ranges) const;
 
   /// Active voxels stay active, and any other that differs from the background becomes active.

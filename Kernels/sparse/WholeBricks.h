@@ -1,5 +1,5 @@
-// What ZFP is given of sparse pieces that tile one lattice, so that their bricks are coded as those
-// of the whole are.
+// Prepares sparse pieces for a codec. Pieces that tile one lattice are coded in the bricks of the
+// whole array, so that the decoded values do not depend on the split.
 #pragma once
 
 #include "sparse/SparseArray.h"
@@ -23,20 +23,20 @@ struct BlankedArray
 
 struct WholeBricks
 {
-  /// For each sparse piece that is here: its stack, with what the neighbours have of its bricks.
+  /// Has the stack of each sparse piece on this rank. A stack includes the voxels that the
+  /// neighbours have in its bricks.
   std::vector<Piece> stacks;
 
   /// Some bricks of all ranks, the same however the array is split, on which a codec can choose its
   /// settings. It has no values if there are several pieces and each stands alone.
   Piece sample{};
 
-  /// The memory behind the blanks of the stacks.
+  /// Owns the memory behind the blanks of the stacks.
   std::vector<Storage<std::uint8_t>> flags{};
 };
 
-/// `arrays` has an entry for each of `pieces` that is sparse and here. Returns nothing if the
-/// bricks are under half full, or if pieces that tile a lattice are not all sparse with one block
-/// size. Collective.
+/// `arrays` has an entry for each of `pieces`. Returns nothing if the bricks are under half full,
+/// or if pieces that tile a lattice are not all sparse with one block size. Collective.
 std::optional<WholeBricks> wholeBricksOf(const std::vector<Piece>& pieces,
   const std::vector<BlankedArray>& arrays, const PieceLayout& layout);
 

@@ -23,7 +23,7 @@ struct Request
 {
   Mode mode = Mode::ErrorBound;
 
-  /// The bound, rate, tolerance or precision.
+  /// Holds the mode's bound, rate, tolerance or precision.
   double parameter = 1e-4;
   bool isRelative = true;
   bool lossyIntegers = false;

@@ -1,4 +1,5 @@
-// Sparse arrays as OpenVDB and NanoVDB grids. Only this file's source sees their headers.
+// Writes sparse arrays as OpenVDB and NanoVDB grids. Only VdbFile.cxx sees those libraries'
+// headers.
 #pragma once
 
 #include "sparse/BlockMap.h"
@@ -16,8 +17,8 @@ struct VdbVolume
   std::array<std::array<double, 4>, 3> toWorld;
 };
 
-/// A grid for each channel, or for each of its components where VDB has no such vector. VDB has no
-/// missing values, so those voxels are inactive, and a missing background becomes zero.
+/// Writes a grid for each channel, or for each of its components where VDB has no such vector. VDB
+/// has no missing values, so missing voxels become inactive, and a missing background becomes zero.
 void writeVdb(const std::vector<VdbVolume>& volumes, bool isNano, std::ostream& file);
 
 } // namespace vkern

@@ -1,4 +1,4 @@
-// VTK's arrays in a .vkh5 file: their values, and what VTK knows of them beside.
+// Writes and reads VTK's arrays in a .vkh5 file: their values, and their labels.
 #pragma once
 
 #include "IO/Hdf5.h"
@@ -13,29 +13,31 @@ class vtkAbstractArray;
 namespace vkern::vkh5
 {
 
-/// An array's name as that of a link, with '/', '%' and a leading '.' escaped as in a URL.
+/// Returns an array's name as the name of a link, with '/', '%' and a leading '.' escaped as in a
+/// URL.
 std::string linkNameOf(const std::string& name);
 
-/// Where an array is a piece of one that several ranks write in turn.
+/// Where one rank's piece lies in an array that several ranks write in turn.
 struct SubExtent
 {
   Index3 wholeSize;
   Index3 origin; // in the whole
-  Box used;      // likewise
+  Box used;      // in the whole: the part without ghosts
 };
 
-/// Of an array on a lattice of `size`. Throws InputError for one of variants.
+/// Writes an array that lies on a lattice of `size`. Throws InputError for an array of variants.
 void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,
   const Index3& size, bool isRow, const Progress& progress,
   const std::optional<SubExtent>& subExtent = {});
 
-/// Empty for an array without a name.
+/// Returns an empty string for an array without a name.
 std::string nameOfArray(const h5::Node& node);
 
-/// How many tuples an array was written with.
+/// Returns how many tuples an array was written with.
 Index tupleCountOf(const h5::Node& node);
 
-/// A sparse array may be too large to expand: see requireExpandable().
+/// Reads the part in `box` of an array of `size`. A sparse array may be too large to expand: see
+/// requireExpandable().
 vtkSmartPointer<vtkAbstractArray> readArray(const h5::Node& node, const Index3& size,
   const Box& box, Backend backend, const Progress& progress);
 

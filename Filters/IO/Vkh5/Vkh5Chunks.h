@@ -9,13 +9,14 @@
 namespace vkern::vkh5
 {
 
-/// Eight bytes for each fit an attribute.
+/// An attribute can hold eight bytes for each of this many chunks.
 inline constexpr Index kMostChunks = 8000;
 
 std::uint32_t checksumOf(const void* bytes, Index count);
 
-/// How an array lies in a dataset: z, y and x, or x alone for a row, and then its components if it
-/// has several. With ZFP each of those has chunks of its own.
+/// How an array lies in a dataset. The axes are z, y and x, or x alone for a row, and then the
+/// components if there are several. In a dataset with a filter, each component has chunks of its
+/// own.
 struct ChunkedShape
 {
   /// Throws InputError unless the dataset holds an array of `size`.
@@ -24,7 +25,8 @@ struct ChunkedShape
   h5::Layout layout() const;
   Index chunkCount() const { return grid.count() * (splitsComponents ? shape.components : 1); }
 
-  /// Where components are split, they count fastest.
+  /// Returns a chunk's first position. Where components are split, they count fastest in the
+  /// chunk's number.
   h5::Dims cornerOf(Index chunk) const;
 
   Shape shape;
@@ -33,17 +35,18 @@ struct ChunkedShape
   bool splitsComponents;
 };
 
-/// `make` gives the bytes of each chunk, and is called from several threads.
+/// Writes all chunks. `make` returns the bytes of a chunk, and is called from several threads.
 void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Progress& progress,
   const std::function<PaddedBytes(Index chunk, Stage& stage)>& make);
 
-/// Calls `take` from several threads, with the place of each of `chunks` in that list and its
+/// Reads `chunks`, and calls `take` from several threads with each one's index in that list and its
 /// verified bytes.
 void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
   const std::vector<Index>& chunks, const Progress& progress,
   const std::function<void(Index place, const PaddedBytes& bytes)>& take);
 
-/// The same for the parts of a dataset of bytes, whose attribute Ends tells where each one ends.
+/// These write and read the parts of a dataset of bytes, whose attribute Ends tells where each part
+/// ends.
 void writeParts(const h5::Node& parent, const std::string& name,
   const std::vector<std::vector<std::uint8_t>>& parts);
 void readParts(const h5::Dataset& dataset, Index partCount, const std::vector<Index>& parts,

@@ -1,4 +1,5 @@
-// A whole dataset in a .vkh5 file: grids, composites of them, and the boxes of sparse grids.
+// Writes and reads a whole dataset in a .vkh5 file: a grid, a composite of grids, or the boxes of a
+// sparse grid.
 #pragma once
 
 #include "IO/Hdf5.h"
@@ -21,11 +22,11 @@ inline constexpr const char* kVersionKey = "VolumeKernelsVersion";
 inline constexpr const char* kBoxesType = "SparseBoxes";
 inline constexpr int kDeepestNesting = 64;
 
-/// By vtkDataObject's attribute types.
+/// The names are indexed by vtkDataObject's attribute types.
 inline constexpr const char* kAttributeGroups[] = { "PointData", "CellData", "FieldData" };
 
-/// The ranks add their parts one after the other. Throws InputError for what the format cannot
-/// hold.
+/// The ranks add their parts one after the other. Throws InputError for data that the format cannot
+/// hold. Collective.
 void writeFile(
   const std::string& path, vtkDataObject* data, const Progress& progress, const Ranks& ranks = {});
 
@@ -48,10 +49,10 @@ public:
   int dataType() const;
   std::optional<double> time() const;
 
-  /// Without arrays, and without the blocks of a composite.
+  /// Returns the dataset without its arrays, and without the blocks of a composite.
   vtkSmartPointer<vtkDataObject> outline() const;
 
-  /// Adds those of all blocks.
+  /// Adds the names of the arrays of all blocks to the selections.
   void listArrays(vtkDataArraySelection* ofPoints, vtkDataArraySelection* ofCells) const;
 
   vtkSmartPointer<vtkDataObject> read(const Choice& choice, const Progress& progress) const;

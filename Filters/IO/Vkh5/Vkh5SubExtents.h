@@ -1,4 +1,5 @@
-// Grids of which several ranks have a piece, and write it into one group of a .vkh5 file.
+// Finds the grids of which several ranks have a piece. The ranks write such a grid into one group
+// of a .vkh5 file.
 #pragma once
 
 #include "Grid/DistributedBlocks.h"
@@ -15,12 +16,12 @@ struct GridSubExtent
   std::array<SubExtent, 2> arrays; // of the points and of the cells
   std::array<double, 3> origin;    // of an image
 
-  /// Whether the ghost arrays say more than where the ranks' pieces end.
+  /// Tells whether the ghost arrays say more than where the ranks' pieces end.
   std::array<bool, 2> needsGhosts;
 };
 
-/// For each such piece that is here. Partitions are grids of their own. Throws InputError unless
-/// the pieces of each grid tile it and have the same arrays.
+/// Returns an entry for each such piece on this rank. Partitions are grids of their own. Throws
+/// InputError unless the pieces of each grid tile it and have the same arrays. Collective.
 std::map<vtkDataSet*, GridSubExtent> subExtentsOf(vtkDataObject* volume, const Ranks& ranks);
 
 } // namespace vkern::vkh5

@@ -1,4 +1,4 @@
-// An array as the pieces of one bare zfp stream.
+// Turns an array into the parts of one bare zfp stream.
 #pragma once
 
 #include "Arrays/ArraySelection.h"
@@ -15,8 +15,8 @@ struct StreamParts
   std::vector<zfp::StreamPart> here;
 };
 
-/// Its own blocks if it is compressed, and else lossless ones. Throws InputError for an array that
-/// a bare stream cannot hold.
+/// Returns the array's own blocks if it is compressed, and else codes it losslessly. Throws
+/// InputError for an array that a bare stream cannot hold. Collective.
 StreamParts streamPartsOf(vtkDataObject* volume, const DistributedBlocks& grids,
   const VolumeArray& array, const Progress& progress);
 

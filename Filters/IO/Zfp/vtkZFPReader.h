@@ -20,7 +20,7 @@ public:
   vtkTypeMacro(vtkZFPReader, vtkVolumeKernelsReader);
 
   ///@{
-  /// What no stream holds.
+  /// A stream holds no name, origin or spacing, so these properties give them.
   vtkSetStdStringFromCharMacro(ArrayName);
   vtkSetVector3Macro(Origin, double);
   vtkSetVector3Macro(Spacing, double);
@@ -52,7 +52,7 @@ protected:
 
 private:
 #ifndef __VTK_WRAP__
-  /// The file's, or else one of no bits with the properties' settings.
+  /// Returns the file's header, or else a header of no bits with the properties' settings.
   vkern::zfp::StreamHeader ReadHeader() const;
 #endif
 

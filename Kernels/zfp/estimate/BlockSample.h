@@ -11,7 +11,8 @@ struct Stratum
 {
   Piece piece;
 
-  /// How many blocks, and how many values, each of its own stands for. They differ by the padding.
+  /// Each of the stratum's blocks, and each of its values, stands for this many of the large array.
+  /// The two weights differ by the padding.
   double blockWeight = 1;
   double valueWeight = 1;
 
@@ -22,10 +23,11 @@ struct Stratum
   Piece sampled{};
 };
 
-/// An array of its own, with a copy of the tuples.
+/// Returns a stratum that owns `tuples`.
 Stratum stratumOf(std::vector<std::byte> tuples, const Shape& shape);
 
-/// About `share` of the blocks of pieces that may be sparse. Above half, the pieces themselves.
+/// Draws about `share` of the blocks of the pieces, which may be sparse. For a share above a half,
+/// the strata are the pieces themselves.
 std::vector<Stratum> sampleBlocks(const std::vector<Piece>& pieces, double share);
 
 } // namespace vkern::zfp

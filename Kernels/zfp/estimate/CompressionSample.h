@@ -8,7 +8,8 @@ namespace vkern::zfp
 
 struct Outcome
 {
-  /// Their ranges and squared errors stand for the whole array, but their sizes are the sample's.
+  /// The ranges and squared errors of these pieces stand for the whole array, but their sizes are
+  /// the sample's.
   std::vector<CompressedPiece> pieces;
   Index bytes = 0;
 };
@@ -17,16 +18,16 @@ class CompressionSample
 {
 public:
   /// Reads each value once, for the ranges and sentinels that a sample would miss. A small array is
-  /// its own sample, and must outlive it. The ranges are those of all ranks, and the rest is this
-  /// one's.
+  /// its own sample, and must outlive this object. The ranges cover all ranks, and everything else
+  /// covers only this rank. Collective.
   CompressionSample(const std::vector<Piece>& pieces, const Request& request, Index sampledValues,
     const Ranks& ranks = {});
 
-  /// In any mode, with the fill values and the treatment of integers that the constructor was
-  /// given.
+  /// Compresses the sample in any mode. The fill values and the treatment of integers are those
+  /// that the constructor was given.
   Outcome estimate(Request request) const;
 
-  /// One for each component, and none for an array that is lossless in every mode.
+  /// Returns an entry for each component, or none for an array that is lossless in every mode.
   const std::vector<Extrema>& extrema() const { return extrema_; }
 
 private:

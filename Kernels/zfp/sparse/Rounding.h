@@ -1,5 +1,5 @@
-// Lossy coding for scattered voxels. Each value is rounded on its own, so the result cannot depend
-// on its neighbours, and ZFP's lossless mode then leaves out the bits that have become zero.
+// Codes scattered voxels with loss. Each value is rounded on its own, so the result cannot depend
+// on its neighbours. ZFP's lossless mode then leaves out the bits that have become zero.
 #pragma once
 
 #include "measure/Comparison.h"
@@ -15,7 +15,7 @@ public:
   /// `rows` are the active values of all pieces of an array. Collective.
   Rounding(const std::vector<Piece>& rows, Request request, const Ranks& ranks);
 
-  /// One for each component, or none if the values stay as they are.
+  /// Returns a guarantee for each component, or none if the values stay as they are.
   const std::vector<ErrorGuarantee>& guarantees() const { return guarantees_; }
 
   /// Returns the rounded values of a channel on the host. Blanked values stay as they are.

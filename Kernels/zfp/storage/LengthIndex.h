@@ -5,17 +5,18 @@
 namespace vkern::zfp
 {
 
-/// The lengths of a segment's records, packed. A group of 32 has a form: its shortest length, a
-/// width, and whether it is sparse. That takes 19 bits, or one where it repeats. Then each length's
-/// excess follows in that width; in a sparse group, only after a bit that says there is any.
-/// Checkpoints lead to any block quickly.
+/// Packs the lengths of a segment's records. A group of 32 records has a form: its shortest length,
+/// a width, and whether the group is sparse. The form takes 19 bits, or one bit where it repeats.
+/// Then each length's excess over the shortest follows in that width. In a sparse group, the excess
+/// follows only after a bit that says there is any. Checkpoints lead to any block quickly.
 class LengthIndex
 {
 public:
   LengthIndex() = default;
   LengthIndex(const std::uint16_t* lengths, Index count);
 
-  /// Where a read has ended. One that starts a little later need not go back to a checkpoint.
+  /// Marks where a read has ended. A read that starts a little later need not go back to a
+  /// checkpoint.
   struct Cursor
   {
     const LengthIndex* index = nullptr;

@@ -9,7 +9,7 @@
 namespace vkern::zfp
 {
 
-/// Bit to bit, as in a zfp stream.
+/// Holds records with no gap between their bits, as a zfp stream does.
 class RecordList
 {
 public:
@@ -17,16 +17,17 @@ public:
   Index bits() const { return starts_.back(); }
   Index bitsOf(Index record) const { return starts_[record + 1] - starts_[record]; }
 
-  /// With zeros up to a whole word, and a spare one.
+  /// Returns the bits, which are followed by zeros up to a whole word and then by a spare word.
   const StreamWord* words() const { return words_.data(); }
 
-  /// Spares a long list its growing.
+  /// Allocates memory, so that a long list need not grow.
   void reserve(Index records, Index bits);
 
-  /// Records whose bits the next fill() gives.
+  /// Adds a record of that length. The next fill() gives its bits.
   void announce(Index bits) { starts_.push_back(starts_.back() + bits); }
 
-  /// Takes the next `count` announced bits from `from`, which has a spare word after its last.
+  /// Takes the next `count` announced bits from `from`, which must have a spare word after its
+  /// last.
   void fill(const StreamWord* from, Index firstBit, Index count);
   void fillWithZeros(Index count);
 
@@ -41,7 +42,7 @@ private:
   Index filled_ = 0;
 };
 
-/// Of one component.
+/// The records of some blocks of one component.
 struct CodedBlocks
 {
   RecordList stream;

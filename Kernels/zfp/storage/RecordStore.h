@@ -19,24 +19,25 @@ struct Run
 class RecordStore
 {
 public:
-  /// `firstBlocks` has the first block of each segment, and last their total. Records count in
-  /// units of `unitBits`, and all have `fixedLength` unless that is zero.
+  /// `firstBlocks` has the first block of each segment, and then the number of all blocks. Lengths
+  /// count in units of `unitBits`. Every record has `fixedLength`, unless that is zero.
   RecordStore(std::vector<Index> firstBlocks, int unitBits, int fixedLength);
 
-  /// Memory for a kernel to write the records of a run of segments to, which are kept when the
-  /// stage finishes. Different segments may be written at the same time. Records of one length may
-  /// stay in the memory in which they reach the host.
+  /// Returns memory into which a kernel writes the records of a run of segments. The records are
+  /// kept when the stage finishes. Different segments may be written at the same time. With
+  /// `mayStay`, records of a fixed length may stay in the memory in which they reach the host.
   Records write(Run segments, Index mostBytes, Stage& stage, Arena& arena, bool mayStay = false);
 
-  /// The records of the runs one after the other, where the stage's kernels can read them. They
-  /// have no data if there is none.
+  /// Returns the records of the runs one after the other, where the stage's kernels can read them.
+  /// If all records are empty, the result has no data.
   Records read(const std::vector<Run>& runs, Stage& stage) const;
 
-  /// The same for records that come from a file or go to one. The list is empty if they all are.
+  /// These write records that come from a file, and read records that go to one. The list is empty
+  /// if all records are.
   void write(Run segments, const RecordList& list, Stage& stage, Arena& arena);
   RecordList list(const std::vector<Run>& runs) const;
 
-  /// Of all records, and of those with the index.
+  /// bits() counts the records alone, and bytes() also counts their index.
   Index bits() const;
   Index bytes() const;
 

@@ -30,20 +30,21 @@ struct StreamFormat
   Index3 size{ 1, 1, 1 };
   StreamMode mode{};
 
-  /// For an array of `size`. Its axes of length one are left out, unless the parameters count them.
+  /// Returns the format for an array of `size`. Axes of length one are left out, unless the
+  /// parameters count them.
   static StreamFormat of(ScalarType type, const Index3& size, const Parameters& parameters);
 
-  /// Those that decode the stream's blocks once a StreamRuler has found them. Throws InputError for
-  /// a mode that has none.
+  /// Returns the parameters that decode the stream's blocks once a StreamRuler has found them.
+  /// Throws InputError for a mode that has no such parameters.
   Parameters parameters() const;
 };
 
 struct StreamHeader
 {
-  /// Whether the bytes begin as a header does.
+  /// Returns whether the bytes begin as a header does.
   static bool begins(const void* bytes, Index count);
 
-  /// Throws InputError for one that is cut short, foreign or of four dimensions.
+  /// Throws InputError for a header that is cut short, foreign or of four dimensions.
   static StreamHeader read(const void* bytes, Index count);
 
   /// Throws InputError for a size that a header cannot hold.

@@ -1,4 +1,4 @@
-// Finds the blocks of a bare zfp stream, which has no index. It trusts nothing in the stream.
+// Finds the blocks of a bare zfp stream, which has no index. Nothing in the stream is trusted.
 #pragma once
 
 #include "encoding/PaddedBytes.h"
@@ -8,20 +8,22 @@
 namespace vkern::zfp
 {
 
-/// Tells where the blocks of a stream end. It must not outlive the bytes.
+/// Tells where the blocks of a stream end. A ruler must not outlive its bytes.
 class StreamRuler
 {
 public:
   /// Throws InputError if even the shortest blocks would not fit from `firstBit` on.
   StreamRuler(const PaddedBytes& bytes, Index firstBit, const StreamFormat& format);
 
-  /// For any bit up to the end of the bytes, as if a block started there.
+  /// Returns where a block would end that starts at `start`, which may be any bit up to the end of
+  /// the bytes.
   Index endOfBlockAt(Index start) const { return start + padded(bitsAt(start)); }
 
-  /// For the format's parameters(). Throws InputError if the stream ends before they do.
+  /// Returns `count` blocks as the format's parameters() decode them, and advances `start` past
+  /// them. Throws InputError if the stream ends before the blocks do.
   RecordList take(Index& start, Index count) const;
 
-  /// Throws that error otherwise.
+  /// Throws the InputError for a stream that is too short, unless `isLongEnough`.
   void require(bool isLongEnough) const;
 
 private:
@@ -34,14 +36,14 @@ private:
   Index (*measure_)(ScalarType, const Parameters&, const StreamWord*, Index);
 };
 
-/// All blocks of a stream without a header, on this thread.
+/// Returns all blocks of a stream without a header. This runs on the calling thread.
 RecordList parseBlocks(const PaddedBytes& bytes, const StreamFormat& format);
 
-/// The length of a block that has only zero bits, and so decodes to zeros.
+/// Returns the length of a block that has only zero bits, and so decodes to zeros.
 Index bitsOfZeroBlock(ScalarType type, const Parameters& parameters);
 
-/// Takes patches of those lengths from `bytes`. Throws InputError unless they take all of them, and
-/// each is a list of whole entries.
+/// Takes patches of the given `lengths` from `bytes`. Throws InputError unless the patches use up
+/// the bytes, and each patch is a list of whole entries.
 RecordList parsePatches(const std::vector<std::uint16_t>& lengths, const PaddedBytes& bytes,
   Index firstByte, ScalarType type, int dims);
 

@@ -1,4 +1,4 @@
-// One zfp stream from the compressed pieces of an array, on any ranks.
+// Makes one zfp stream from the compressed pieces of an array, which may lie on any ranks.
 #pragma once
 
 #include "ranks/Ranks.h"
@@ -7,15 +7,16 @@
 namespace vkern::zfp
 {
 
-/// An array of one component whose blocks are those of the whole.
+/// A compressed piece with one component, whose blocks are aligned with the blocks of the whole
+/// array.
 struct StreamPart
 {
   std::shared_ptr<const CompressedArray> array;
   Index3 origin;
-  std::vector<Box> blocks; // in the whole: those that it gives, and no other piece does
+  std::vector<Box> blocks; // in the whole array: the blocks that only this part gives
 };
 
-/// Calls `take` on rank 0 with the stream of an array of `size`, stretch by stretch.
+/// Calls `take` on rank 0 with the stream of an array of `size`, stretch by stretch. Collective.
 void forEachStretch(const std::vector<StreamPart>& here, const Index3& size, const Ranks& ranks,
   const std::function<void(const RecordList&)>& take);
 
