@@ -20,12 +20,14 @@ add_library(VolumeKernelsCore STATIC
   exec/Machine.cxx
   exec/Memory.cxx
   exec/Stage.cxx
+  exec/Storage.cxx
   exec/Threads.cxx
   exec/TileLoop.cxx
   measure/Comparison.cxx
   measure/Extrema.cxx
   measure/FillFinder.cxx
   measure/Fingerprint.cxx
+  measure/ValueRanges.cxx
   ranks/Ranks.cxx
   reduce/CrossRankLines.cxx
   reduce/Projection.cxx
@@ -35,6 +37,7 @@ add_library(VolumeKernelsCore STATIC
   reduce/SparseReduction.cxx
   reduce/Sweep.cxx
   reduce/Volume.cxx
+  reduce/VolumeReducer.cxx
   scan/Carries.cxx
   scan/Scan.cxx
   scan/Scanner.cxx
@@ -58,7 +61,6 @@ add_library(VolumeKernelsCore STATIC
   sparse/Selector.cxx
   sparse/SparseArray.cxx
   sparse/Sparsify.cxx
-  sparse/Storage.cxx
   sparse/Topology.cxx
   sparse/VolumeMerge.cxx
   sparse/WholeBricks.cxx
@@ -94,6 +96,7 @@ set(cpu_kernels
   zfp/stream/BlockRulerCpu.cxx)
 set(gpu_kernels
   exec/CopyGpu.cu
+  exec/LoopsGpu.cu
   measure/ComparisonGpu.cu
   measure/ExtremaGpu.cu
   measure/FingerprintGpu.cu
@@ -101,7 +104,6 @@ set(gpu_kernels
   reduce/ReductionGpu.cu
   scan/ScanGpu.cu
   sparse/DenseGpu.cu
-  sparse/DeviceQueue.cu
   sparse/MapGpu.cu
   zfp/codec/DecodeGpu.cu
   zfp/codec/EncodeGpu.cu

@@ -143,7 +143,7 @@ Fills projectInto(const Analysis& analysis, reduce::ProjectionRequest request,
         {
           fills = markEmptyLines(arrays, isEmpty, whole, request, skipped, ownership.ranks);
         }
-        return Comparison();
+        return ValueRanges();
       });
 
   const auto arrays = result.release(name, analysis.array().pieces.front().array, fills);

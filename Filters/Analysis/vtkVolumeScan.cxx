@@ -74,7 +74,7 @@ void vtkVolumeScan::Execute(vkern::Analysis& analysis, vtkDataObject* /*output*/
     [&](const vkern::ResultArrays& arrays)
     {
       request.givesDoubles = arrays.type() != shape.type;
-      vkern::Comparison measured;
+      vkern::ValueRanges measured;
       fills = vkern::reduce::scan(
         volume, request, arrays.places(), &measured, backend, this->GetProgressReporter());
       return measured;

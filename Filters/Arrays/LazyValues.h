@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 #include "source/DeviceSource.h"
 
 #include <atomic>
@@ -105,7 +105,7 @@ struct OnDemandValues
   LazyValues lazy;
 
   /// Holds the ranges of the source.
-  Comparison measured;
+  ValueRanges measured;
 };
 
 } // namespace vkern

@@ -37,7 +37,7 @@ vtkSmartPointer<vtkDataArray> newPlainArray(int vtkType, const Shape& shape, Buf
 }
 
 vtkSmartPointer<vtkDataArray> newPlainArray(
-  vtkDataArray* like, const Shape& shape, Buffer memory, Comparison measured)
+  vtkDataArray* like, const Shape& shape, Buffer memory, ValueRanges measured)
 {
   const auto array = newPlainArray(like->GetDataType(), shape, std::move(memory));
   copyLabels(like, array);
@@ -46,7 +46,7 @@ vtkSmartPointer<vtkDataArray> newPlainArray(
   return array;
 }
 
-void setMeasured(vtkDataArray* array, Comparison measured)
+void setMeasured(vtkDataArray* array, ValueRanges measured)
 {
   visitArrayType<bool>(array->GetDataType(),
     [&](auto type)

@@ -1,7 +1,7 @@
 // Turns the kernels' results into VTK's own arrays.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 
 #include <vtkSmartPointer.h>
 
@@ -22,9 +22,9 @@ vtkSmartPointer<vtkDataArray> newPlainArray(int vtkType, const Shape& shape, Buf
 
 /// Also gives the array the type and labels of `like`, and the ranges in `measured` if it has any.
 vtkSmartPointer<vtkDataArray> newPlainArray(
-  vtkDataArray* like, const Shape& shape, Buffer memory, Comparison measured = {});
+  vtkDataArray* like, const Shape& shape, Buffer memory, ValueRanges measured = {});
 
 /// Spares an array from newPlainArray() the search for its ranges, until the array is modified.
-void setMeasured(vtkDataArray* array, Comparison measured);
+void setMeasured(vtkDataArray* array, ValueRanges measured);
 
 } // namespace vkern

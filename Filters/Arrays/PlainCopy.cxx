@@ -39,7 +39,7 @@ public:
     source_->expand(box_, copy.views(), backend, progress);
     if (measured_.components.empty())
     {
-      measured_ = compare(copy, copy);
+      measured_ = rangesOf(copy);
     }
   }
 
@@ -54,7 +54,7 @@ private:
   std::shared_ptr<const Source> source_;
   Shape shape_;
   Buffer memory_;
-  Comparison measured_;
+  ValueRanges measured_;
 };
 
 /// For bits, strings and variants.

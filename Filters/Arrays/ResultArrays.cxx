@@ -65,7 +65,7 @@ ResultArrays::ResultArrays(const Shape& shape, std::vector<Place> places, Space 
 
 ResultArrays ResultArrays::computed(reduce::Operation operation, const Shape& shape,
   const std::vector<Place>& places, Space space, const Ranks& ranks,
-  const std::function<Comparison(const ResultArrays&)>& compute)
+  const std::function<ValueRanges(const ResultArrays&)>& compute)
 {
   const auto computeAs = [&](ScalarType type)
   {
@@ -77,17 +77,16 @@ ResultArrays ResultArrays::computed(reduce::Operation operation, const Shape& sh
   const bool staysInRange = operation == reduce::Operation::Min ||
     operation == reduce::Operation::Max || operation == reduce::Operation::Mean;
   if (shape.type != ScalarType::Float32 || staysInRange ||
-    !ranks.any(result.exceedsFloat(&ComponentComparison::decoded)))
+    !ranks.any(result.exceedsFloat(&ValueRange::all)))
   {
     return result;
   }
   // The infinities may also be the input's own.
   ResultArrays wide = computeAs(ScalarType::Float64);
-  return std::move(
-    ranks.any(wide.exceedsFloat(&ComponentComparison::finiteDecoded)) ? wide : result);
+  return std::move(ranks.any(wide.exceedsFloat(&ValueRange::finite)) ? wide : result);
 }
 
-void ResultArrays::measure(const Comparison& measured)
+void ResultArrays::measure(const ValueRanges& measured)
 {
   ranges_.assign(places_.size(), measured);
   forEachTile(Backend::Cpu, static_cast<Index>(places_.size()), {},
@@ -96,17 +95,17 @@ void ResultArrays::measure(const Comparison& measured)
       if (places_[index].isHere() && measured.components.empty())
       {
         const PlainSource values(places_[index].values);
-        ranges_[index] = compare(values, values);
+        ranges_[index] = rangesOf(values);
       }
     });
 }
 
-bool ResultArrays::exceedsFloat(Interval ComponentComparison::* range) const
+bool ResultArrays::exceedsFloat(Interval ValueRange::* range) const
 {
   Interval all;
-  for (const Comparison& ranges : ranges_)
+  for (const ValueRanges& ranges : ranges_)
   {
-    for (const ComponentComparison& component : ranges.components)
+    for (const ValueRange& component : ranges.components)
     {
       all.include(component.*range);
     }

@@ -1,7 +1,7 @@
 // The arrays that take the result of a projection or a scan.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 #include "reduce/Lines.h"
 #include "source/Exchange.h"
 #include "source/Resident.h"
@@ -28,7 +28,7 @@ public:
   /// Collective.
   static ResultArrays computed(reduce::Operation operation, const Shape& shape,
     const std::vector<Place>& places, Space space, const Ranks& ranks,
-    const std::function<Comparison(const ResultArrays&)>& compute);
+    const std::function<ValueRanges(const ResultArrays&)>& compute);
 
   ScalarType type() const { return shape_.type; }
   const std::vector<Place>& places() const { return places_; }
@@ -40,15 +40,15 @@ public:
 
 private:
   /// `measured` is empty, or has the ranges of the only place that is here.
-  void measure(const Comparison& measured);
+  void measure(const ValueRanges& measured);
 
   /// Returns whether an end of `range` is too large for a float, in any place on this rank.
-  bool exceedsFloat(Interval ComponentComparison::* range) const;
+  bool exceedsFloat(Interval ValueRange::* range) const;
 
   Shape shape_;
   std::vector<Place> places_;
   std::vector<Buffer> memory_;
-  std::vector<Comparison> ranges_;
+  std::vector<ValueRanges> ranges_;
   std::shared_ptr<Resident> resident_;
   std::shared_ptr<const PlainSource> inUse_;
 };

@@ -27,10 +27,10 @@ std::string listOf(const std::vector<double>& values)
   return list;
 }
 
-Comparison measureColumn(vtkDataArray* column)
+ValueRanges measureColumn(vtkDataArray* column)
 {
   const auto values = sourceOf(column, { column->GetNumberOfTuples(), 1, 1 });
-  return compare(*values, *values);
+  return rangesOf(*values);
 }
 
 } // namespace vkern

@@ -21,7 +21,7 @@ std::string toText(double value);
 std::string listOf(const std::vector<double>& values);
 
 /// Returns the ranges of a column, which must have at least one row.
-Comparison measureColumn(vtkDataArray* column);
+ValueRanges measureColumn(vtkDataArray* column);
 
 /// A column that finds its own ranges. VTK's search asks the system for its cores, so ParaView
 /// would take longer over a table of one row than a small volume takes to reduce.

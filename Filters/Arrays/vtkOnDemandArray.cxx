@@ -79,8 +79,8 @@ public:
   int GetDataType() const override { return Type::kVtkType; }
   static vtkOnDemandArray* New() { VTK_STANDARD_NEW_BODY(vtkOnDemandArray); }
 
-  void SetSource(
-    std::shared_ptr<const vkern::Source> source, vkern::Comparison measured, vkern::Backend backend)
+  void SetSource(std::shared_ptr<const vkern::Source> source, vkern::ValueRanges measured,
+    vkern::Backend backend)
   {
     this->Shape = source->shape();
     this->SetNumberOfComponents(this->Shape.components);
@@ -117,7 +117,7 @@ public:
       this->View->ShareValues(this->Values, this->NumberOfComponents, this->GetNumberOfValues());
       vkern::copyLabels(this, this->View);
       this->View->GetInformation()->Copy(this->GetInformation(), 1); // The cached ranges hold too.
-      this->View->SetMeasured(isMeasured ? this->Values->measured : vkern::Comparison{});
+      this->View->SetMeasured(isMeasured ? this->Values->measured : vkern::ValueRanges{});
     }
     return this->View;
   }
@@ -283,8 +283,7 @@ private:
     vkern::waitFor(source);
     const bool isKnown =
       !this->Values->measured.components.empty() || source.space() == vkern::Space::Host;
-    if (!vkern::answerFromMeasured(
-          isKnown ? this->Values->measured : vkern::compare(source, source),
+    if (!vkern::answerFromMeasured(isKnown ? this->Values->measured : vkern::rangesOf(source),
           this->GetNumberOfTuples(), query, ranges))
     {
       this->AnswerSlabBySlab(source, query, ranges);
@@ -335,7 +334,7 @@ namespace vkern
 {
 
 vtkSmartPointer<vtkDataArray> newOnDemandArray(const std::shared_ptr<const Source>& source,
-  Comparison measured, vtkDataArray* like, Backend backend)
+  ValueRanges measured, vtkDataArray* like, Backend backend)
 {
   const Shape& shape = source->shape();
   if (product(shape.size) > VTK_ID_MAX / shape.components)

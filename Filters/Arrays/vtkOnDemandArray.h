@@ -1,7 +1,7 @@
 // A vtkDataArray over values that are stored in another form, and expanded only when someone asks.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 #include "source/Source.h"
 
 #include <vtkSmartPointer.h>
@@ -18,7 +18,7 @@ struct Backing
   std::shared_ptr<const Source> source;
 
   /// Holds the ranges of the source, or nothing if they are not known.
-  Comparison measured{};
+  ValueRanges measured{};
 
   /// Is false once the array's values may differ from the source: after a write, or after a pointer
   /// to them was handed out.
@@ -30,7 +30,7 @@ struct Backing
 /// `backend` is the CPU, and else where Auto chooses. Throws InputError for more values than VTK
 /// can count.
 vtkSmartPointer<vtkDataArray> newOnDemandArray(const std::shared_ptr<const Source>& source,
-  Comparison measured, vtkDataArray* like, Backend backend);
+  ValueRanges measured, vtkDataArray* like, Backend backend);
 
 /// Returns what backs an on-demand array or its plain view, without reading any value. If the
 /// source's encoding survives writes, then it also backs the arrays that VTK derives from these.

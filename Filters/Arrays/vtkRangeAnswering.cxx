@@ -6,7 +6,7 @@ namespace vkern
 {
 
 bool answerFromMeasured(
-  const Comparison& measured, vtkIdType tuples, const RangeQuery& query, double* ranges)
+  const ValueRanges& measured, vtkIdType tuples, const RangeQuery& query, double* ranges)
 {
   const auto isSkipped = [&](unsigned char flags) { return flags & query.ghostsToSkip; };
   if (measured.components.empty() ||
@@ -18,14 +18,14 @@ bool answerFromMeasured(
   if (query.isOfMagnitude)
   {
     const Interval& squares =
-      query.isFinite ? measured.finiteSquaredMagnitude : measured.squaredMagnitude;
+      query.isFinite ? measured.squaredMagnitude.finite : measured.squaredMagnitude.all;
     ranges[0] = std::sqrt(squares.lowest);
     ranges[1] = std::sqrt(squares.highest);
     return std::isfinite(ranges[0]);
   }
-  for (const ComponentComparison& component : measured.components)
+  for (const ValueRange& component : measured.components)
   {
-    const Interval& range = query.isFinite ? component.finiteDecoded : component.decoded;
+    const Interval& range = query.isFinite ? component.finite : component.all;
     if (!(range.lowest <= range.highest))
     {
       return false;

@@ -2,7 +2,7 @@
 // code the array. So this plugin's arrays answer from what was measured while they were made.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 
 #include <vtkType.h>
 
@@ -20,7 +20,7 @@ struct RangeQuery
 /// Answers the query for an array of `tuples` tuples. Returns false if `measured` is empty or does
 /// not settle the query.
 bool answerFromMeasured(
-  const Comparison& measured, vtkIdType tuples, const RangeQuery& query, double* ranges);
+  const ValueRanges& measured, vtkIdType tuples, const RangeQuery& query, double* ranges);
 
 } // namespace vkern
 

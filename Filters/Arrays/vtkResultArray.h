@@ -32,7 +32,7 @@ public:
   const vkern::OnDemandValues* GetSharedValues() const { return this->SharedValues.get(); }
 
   /// Sets the ranges. They hold until Modified(), like the ranges that VTK caches.
-  void SetMeasured(vkern::Comparison measured)
+  void SetMeasured(vkern::ValueRanges measured)
   {
     this->Measured = std::move(measured);
     this->MeasuredState = this->GetState();
@@ -90,6 +90,6 @@ private:
   }
 
   std::shared_ptr<const vkern::OnDemandValues> SharedValues;
-  vkern::Comparison Measured;
+  vkern::ValueRanges Measured;
   State MeasuredState;
 };

@@ -40,9 +40,9 @@ void searchWithBackgrounds(
       values.push_back(searchable(array->values()));
       values.push_back(
         searchable(std::make_shared<PlainSource>(array->format().backgroundViews())));
-      for (const ComponentComparison& component : array->measureBackground().components)
+      for (const ValueRange& component : array->measureBackground().components)
       {
-        backgrounds.include(component.finiteDecoded);
+        backgrounds.include(component.finite);
       }
     }
     else if (piece.values->rank() == kHere)
@@ -100,7 +100,7 @@ ReportRow compressArray(const VolumeArray& array, const PieceLayout& layout, zfp
     {
       const ArrayPiece& plain = array.pieces[piece];
       const vtkSmartPointer<vtkDataArray> compressed =
-        newOnDemandArray(result.source, result.comparison, plain.array, job.backend());
+        newOnDemandArray(result.source, result.comparison.ranges, plain.array, job.backend());
       setFillValues(compressed, row.fills);
       plain.attributes->AddArray(compressed);
     }

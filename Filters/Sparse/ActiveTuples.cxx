@@ -74,7 +74,7 @@ vtkSmartPointer<vtkAbstractArray> joinedNumbers(
       rows[part]->expand({ {}, place.size }, crop(all.views(), place), Backend::Cpu);
     });
   return newPlainArray(
-    vtkDataArray::SafeDownCast(arrays.front()), shape, std::move(memory), compare(all, all));
+    vtkDataArray::SafeDownCast(arrays.front()), shape, std::move(memory), rangesOf(all));
 }
 
 Arrays arraysOf(vtkDataSet* grid, bool ofCells)

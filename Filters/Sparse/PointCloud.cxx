@@ -87,7 +87,7 @@ void writePositions(vtkDataSet* block, const Components& part)
 }
 
 /// Structured blocks share points that no ghost array marks.
-sparse::Storage<std::uint8_t> leftOutOf(
+Storage<std::uint8_t> leftOutOf(
   const BlockOwnership& ownership, const DistributedBlocks& blocks, Index count)
 {
   if (blocks.size() == 1 && !ghostFlagsOf(blocks.front(), false))
@@ -95,7 +95,7 @@ sparse::Storage<std::uint8_t> leftOutOf(
     return {};
   }
   auto piece = ownership.pieces.begin();
-  sparse::Storage<std::uint8_t> flags(Space::Host, count);
+  Storage<std::uint8_t> flags(Space::Host, count);
   std::uint8_t* next = flags.data();
   for (vtkDataSet* block : blocks)
   {

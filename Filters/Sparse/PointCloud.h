@@ -16,7 +16,7 @@ struct PointCloud
   sparse::Channel positions;
 
   /// Not zero for a point that is blanked, or that another block has. Empty if none is.
-  sparse::Storage<std::uint8_t> isLeftOut;
+  Storage<std::uint8_t> isLeftOut;
 
   std::vector<sparse::Channel> arrays;
 

@@ -6,6 +6,7 @@
 #include "SparseData/SparseVolume.h"
 #include "SparseData/VoxelMesh.h"
 #include "core/Error.h"
+#include "source/Pieces.h"
 #include "sparse/Corners.h"
 #include "sparse/MapOperations.h"
 
@@ -85,9 +86,10 @@ Parts cornersOf(const Parts& cells, Backend backend, const Progress& progress)
   {
     corners.push_back({ grid, sparse::BlockMap() });
     pointCounts.push_back(sizeOf(grid, false));
-    workloads.push_back({ map.topology.bytes(), sparse::kDilatedBytesPerCoreSecond });
+    workloads.push_back(
+      sparse::mapWorkload(map.topology.bytes(), sparse::kDilatedBytesPerCoreSecond));
   }
-  runOnMaps(backend, workloads, progress,
+  runOnPieces(backend, workloads, progress,
     [&](std::size_t part, Backend chosen, const Progress& /*own*/)
     {
       corners[part].map.topology = cornersOf(cells[part].map.topology, pointCounts[part], chosen);

@@ -9,6 +9,8 @@
 #include "Sparse/SparseProperties.h"
 #include "SparseData/BlockMesh.h"
 #include "SparseData/SparseVolume.h"
+#include "source/Pieces.h"
+#include "source/Resident.h"
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
@@ -113,7 +115,8 @@ struct Merging
 
   Workload workload() const
   {
-    return { first.map.bytes() + second.map.bytes(), sparse::kMergedBytesPerCoreSecond };
+    return sparse::mapWorkload(
+      first.map.bytes() + second.map.bytes(), sparse::kMergedBytesPerCoreSecond);
   }
 
   /// On any thread.
@@ -123,7 +126,7 @@ struct Merging
     sparse::MergeResult result;
     if (overlay == sparse::Overlay::Difference)
     {
-      sparse::runInSpace(backend, workload(), progress,
+      runInSpace(backend, workload(), progress,
         [&](Space space)
         {
           result.map =
@@ -136,8 +139,7 @@ struct Merging
     requireMemory("The grids differ in their extents or arrays, and the voxels where the result is "
                   "not its background would take",
       merge.activatedBytes(), "Give both grids the same extent, or backgrounds of 0");
-    sparse::runInSpace(
-      backend, workload(), progress, [&](Space space) { result = merge.run(space); });
+    runInSpace(backend, workload(), progress, [&](Space space) { result = merge.run(space); });
     return result;
   }
 
@@ -278,7 +280,7 @@ private:
     do
     {
       results.assign(mergings.size(), {});
-      runOnMaps(settings_.backend, workloads, progress,
+      runOnPieces(settings_.backend, workloads, progress,
         [&](std::size_t place, Backend chosen, const Progress& part)
         {
           results[place] = mergings[place].run(overlay, settings_.operation, formats, chosen, part);

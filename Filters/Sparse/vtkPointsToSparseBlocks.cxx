@@ -9,6 +9,7 @@
 #include "SparseData/BlockMesh.h"
 #include "SparseData/SparseVolume.h"
 #include "core/Overlaps.h"
+#include "source/Resident.h"
 #include "sparse/ChannelValues.h"
 #include "sparse/PointRouting.h"
 
@@ -38,8 +39,8 @@ sparse::Format binnedFormatOf(sparse::Format format, sparse::Operation operation
   return format;
 }
 
-sparse::Points pointsOf(const sparse::Channel& positions,
-  const sparse::Storage<std::uint8_t>& isLeftOut, double voxelSize)
+sparse::Points pointsOf(
+  const sparse::Channel& positions, const Storage<std::uint8_t>& isLeftOut, double voxelSize)
 {
   return { positions.views(), { voxelSize, voxelSize, voxelSize },
     { isLeftOut.count() > 0 ? isLeftOut.data() : nullptr, UINT8_MAX }, true };
@@ -72,7 +73,7 @@ sparse::BlockMap binIn(Space space, const PointCloud& cloud, double voxelSize,
   sparse::Operation operation, const sparse::BlockLayout& layout)
 {
   const sparse::Channel positions{ cloud.positions.format, cloud.positions.values.in(space) };
-  const sparse::Storage<std::uint8_t> isLeftOut = cloud.isLeftOut.in(space);
+  const Storage<std::uint8_t> isLeftOut = cloud.isLeftOut.in(space);
   std::vector<sparse::Channel> arrays = cloud.arrays;
   std::vector<sparse::Attribute> attributes;
   for (sparse::Channel& array : arrays)
@@ -203,7 +204,7 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
   const auto binAll = [&]
   {
     sparse::BlockMap binned;
-    sparse::runInSpace(backend, { bytes, sparse::kBinnedBytesPerCoreSecond },
+    runInSpace(backend, sparse::mapWorkload(bytes, sparse::kBinnedBytesPerCoreSecond),
       partOf(progress, 1, 2, 4),
       [&](Space space) { binned = binIn(space, cloud, this->VoxelSize, operation, layout); });
     return binned;

@@ -10,6 +10,7 @@
 #include "core/Error.h"
 #include "core/Overlaps.h"
 #include "source/Pieces.h"
+#include "source/Resident.h"
 #include "sparse/ChannelValues.h"
 #include "sparse/Column.h"
 #include "sparse/MapOperations.h"
@@ -211,7 +212,7 @@ private:
     std::size_t piece;
     std::size_t array;
     sparse::Channel channel{};
-    Comparison measured{};
+    ValueRanges measured{};
   };
 
   std::size_t indexOf(const ArrayPiece& piece) const { return indices_.at(piece.attributes); }
@@ -257,8 +258,8 @@ private:
   {
     const Index3 reach{ filter_.GetDilate(), filter_.GetDilate(), filter_.GetDilate() };
     sparse::Topology grown;
-    sparse::runInSpace(backend_, { topology.bytes(), sparse::kDilatedBytesPerCoreSecond }, {},
-      [&](Space space) { grown = dilate(topology.in(space), reach, reach).in(Space::Host); });
+    runInSpace(backend_, sparse::mapWorkload(topology.bytes(), sparse::kDilatedBytesPerCoreSecond),
+      {}, [&](Space space) { grown = dilate(topology.in(space), reach, reach).in(Space::Host); });
     return grown;
   }
 

@@ -3,7 +3,7 @@
 
 #include "Grid/DistributedBlocks.h"
 #include "Grid/GridPoints.h"
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 #include "sparse/BlockMap.h"
 
 #include <map>

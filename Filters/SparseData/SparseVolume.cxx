@@ -12,7 +12,6 @@
 #include <vtkDataSetAttributes.h>
 
 #include <map>
-#include <mutex>
 #include <set>
 #include <utility>
 
@@ -104,9 +103,8 @@ std::vector<std::vector<Index3>> unclaimedPointsOf(
     {
       rim.owned = without(rim.owned, box);
     }
-    const sparse::Storage<Index3> points = map
-      ? voxelsOf(ownedPartOf({ map->topology }, rim, bits).topology)
-      : sparse::Storage<Index3>();
+    const Storage<Index3> points =
+      map ? voxelsOf(ownedPartOf({ map->topology }, rim, bits).topology) : Storage<Index3>();
     std::transform(points.data(), points.data() + points.count(), std::back_inserter(candidates),
       [&](const Index3& point) { return Claim{ index, point }; });
   }
@@ -151,7 +149,7 @@ std::vector<std::vector<Index3>> unclaimedPointsOf(
 } // namespace
 
 vtkSmartPointer<vtkDataArray> newSparseArray(
-  const SparseForm& form, Comparison measured, vtkDataArray* like, Backend backend)
+  const SparseForm& form, ValueRanges measured, vtkDataArray* like, Backend backend)
 {
   const auto named = newEmptyArray(vtkTypeOf(form->shape().type), form->format().name);
   return newOnDemandArray(form, std::move(measured), like ? like : named.Get(), backend);
@@ -267,32 +265,18 @@ void keepOwnedParts(Maps& maps, const BlockOwnership& ownership, std::uint8_t bi
     });
 }
 
-void runOnMaps(Backend requested, std::vector<Workload> pieces, const Progress& progress,
-  const std::function<void(std::size_t, Backend, const Progress&)>& work)
-{
-  std::transform(pieces.begin(), pieces.end(), pieces.begin(), sparse::inSteps);
-  std::mutex gpu;
-  runOnPieces(requested, pieces, progress,
-    [&](std::size_t piece, Backend chosen, const Progress& own)
-    {
-      const auto turn =
-        chosen == Backend::Gpu ? std::unique_lock(gpu) : std::unique_lock<std::mutex>();
-      work(piece, chosen, own);
-    });
-}
-
 void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend)
 {
   forEachSparseArray(grids,
     [&](vtkDataSetAttributes* attributes, vtkDataArray* array, const SparseForm& form,
-      const Comparison& measured)
+      const ValueRanges& measured)
     { attributes->AddArray(newSparseArray(form, measured, array, backend)); });
 }
 
 void requireExpandable(const std::vector<vtkDataSet*>& grids)
 {
   forEachSparseArray(grids,
-    [](vtkDataSetAttributes*, vtkDataArray* array, const SparseForm& form, const Comparison&)
+    [](vtkDataSetAttributes*, vtkDataArray* array, const SparseForm& form, const ValueRanges&)
     { requireExpandable(array, form->shape()); });
 }
 

@@ -13,7 +13,7 @@ using SparseForm = std::shared_ptr<const sparse::SparseArray>;
 /// Returns an on-demand array with the labels of `like`, and also its VTK type if that suits the
 /// form. If `like` is null, the array has the form's name.
 vtkSmartPointer<vtkDataArray> newSparseArray(
-  const SparseForm& form, Comparison measured, vtkDataArray* like, Backend backend);
+  const SparseForm& form, ValueRanges measured, vtkDataArray* like, Backend backend);
 
 /// Returns currentBackingOf() the array if that is sparse, and else null.
 SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend);
@@ -44,11 +44,6 @@ sparse::HeldMap heldPartOf(
 /// Removes from each map the voxels that its piece does not own. A shared point that is active in
 /// any piece stays in one of them. Collective.
 void keepOwnedParts(Maps& maps, const BlockOwnership& ownership, std::uint8_t bits);
-
-/// As runOnPieces(), for work that calls sparse::runInSpace(). That counts on having the GPU's room
-/// to itself, so only the CPU takes pieces side by side.
-void runOnMaps(Backend requested, std::vector<Workload> pieces, const Progress& progress,
-  const std::function<void(std::size_t piece, Backend, const Progress&)>& work);
 
 /// Gives the grids sparse arrays of their own, so that expanding them leaves other datasets' alone.
 void unshareSparseArrays(const std::vector<vtkDataSet*>& grids, Backend backend);

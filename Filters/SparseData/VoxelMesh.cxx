@@ -34,7 +34,7 @@ DoubleRows::DoubleRows(Index rows, int components, Index parts)
 void DoubleRows::measure(Index part, const sparse::Span& rows, Stage& stage)
 {
   const Components values = crop(interleaved(memory_.get(), shape_), rows.box());
-  compare(values, values, {}, stage, parts_[part]);
+  findRanges(values, stage, parts_[part]);
 }
 
 vtkSmartPointer<vtkDataArray> DoubleRows::toArray(

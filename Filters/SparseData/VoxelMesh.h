@@ -1,7 +1,7 @@
 // Unstructured grids whose cells are boxes, cells or points of a structured one.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 #include "sparse/Topology.h"
 
 #include <vtkSmartPointer.h>
@@ -40,7 +40,7 @@ public:
 private:
   Shape shape_;
   Buffer memory_;
-  std::vector<Comparison> parts_;
+  std::vector<ValueRanges> parts_;
 };
 
 /// Consecutive cells of a mesh that have one number of corners: 1, 2, 4 or 8.

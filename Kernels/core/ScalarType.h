@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/Portable.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -36,12 +38,14 @@ constexpr ScalarType scalarTypeOf()
 }
 
 /// Calls `function` with a zero of the C++ type that `type` names, which must be among those given.
+VKERN_CALLS_ANY_SPACE
 template <class First, class... Others, class Function>
-decltype(auto) visitAmong(ScalarType type, Function&& function)
+[[gnu::always_inline]] VKERN_HOST_DEVICE inline decltype(auto) visitAmong(
+  ScalarType type, Function&& function)
 {
   if constexpr (sizeof...(Others) > 0)
   {
-    if (type != scalarTypeOf<First>())
+    if (constexpr ScalarType kFirst = scalarTypeOf<First>(); type != kFirst)
     {
       return visitAmong<Others...>(type, function);
     }
@@ -56,7 +60,7 @@ decltype(auto) visitFloating(ScalarType type, Function&& function)
 }
 
 template <class Function>
-decltype(auto) visit(ScalarType type, Function&& function)
+VKERN_HOST_DEVICE decltype(auto) visit(ScalarType type, Function&& function)
 {
   return visitAmong<float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
     std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(type, function);

@@ -2,7 +2,7 @@
 // memory and is saved.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 
 #include <string_view>
 
@@ -20,7 +20,7 @@ public:
   virtual std::string_view encoding() const = 0;
 
   /// Returns the ranges of the values.
-  virtual Comparison measure() const { return compare(*this, *this); }
+  virtual ValueRanges measure() const { return rangesOf(*this); }
 
   /// Returns whether an array keeps this encoding when it is written to or copied.
   virtual bool survivesWrites() const { return false; }

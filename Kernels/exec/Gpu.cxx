@@ -101,18 +101,54 @@ void freeOnOurGpu(Call call) noexcept
   }
 }
 
+std::atomic<std::int64_t> uploadedBytes{ 0 };
+std::atomic<std::int64_t> downloadedBytes{ 0 };
+
+/// Counts the device memory that this library holds, however it was allocated.
 struct Account
 {
+  void* add(void* memory, std::size_t bytes)
+  {
+    const std::scoped_lock lock(mutex);
+    held += sizes[memory] = static_cast<std::int64_t>(bytes);
+    mostHeld = std::max(mostHeld, held);
+    return memory;
+  }
+
+  void remove(void* memory)
+  {
+    const std::scoped_lock lock(mutex);
+    held -= sizes[memory];
+    sizes.erase(memory);
+  }
+
   std::mutex mutex;
   std::unordered_map<void*, std::int64_t> sizes;
-  Usage usage;
+  std::int64_t held = 0;
+  std::int64_t mostHeld = 0;
 };
 
-void withAccount(const std::function<void(Account&)>& change)
+Account& account()
 {
-  static auto* const account = new Account; // arrays may outlive static objects
-  const std::scoped_lock lock(account->mutex);
-  change(*account);
+  static auto* const instance = new Account; // arrays may outlive static objects
+  return *instance;
+}
+
+std::atomic<cudaMemPool_t> createdPool{ nullptr };
+
+/// A pool of our own, because the settings of the default one are the application's.
+cudaMemPool_t createPool()
+{
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  check(cudaGetDevice(&properties.location.id), "choosing a GPU");
+  cudaMemPool_t pool = nullptr;
+  check(cudaMemPoolCreate(&pool, &properties), "creating a pool of GPU memory");
+  std::uint64_t kept = UINT64_MAX;
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept),
+    "creating a pool of GPU memory");
+  return createdPool = pool;
 }
 
 std::mutex streamMutex;
@@ -175,33 +211,49 @@ std::int64_t freeBytesAtStart()
 
 Usage usage()
 {
-  Usage found;
-  withAccount([&](const Account& account) { found = account.usage; });
-  return found;
+  const std::scoped_lock lock(account().mutex);
+  return { uploadedBytes, downloadedBytes, account().held, account().mostHeld };
 }
 
 void* allocateDevice(std::size_t bytes)
 {
   void* memory = nullptr;
   onOurGpu([&] { check(cudaMalloc(&memory, bytes), "allocating GPU memory"); });
-  withAccount(
-    [&](Account& account)
-    {
-      account.usage.held += account.sizes[memory] = static_cast<std::int64_t>(bytes);
-      account.usage.mostHeld = std::max(account.usage.mostHeld, account.usage.held);
-    });
-  return memory;
+  return account().add(memory, bytes);
 }
 
 void freeDevice(void* memory) noexcept
 {
-  withAccount(
-    [&](Account& account)
-    {
-      account.usage.held -= account.sizes[memory];
-      account.sizes.erase(memory);
-    });
+  account().remove(memory);
   freeOnOurGpu([&] { cudaFree(memory); });
+}
+
+Stream threadStream()
+{
+  return cudaStreamPerThread;
+}
+
+void* allocateStreamOrdered(std::size_t bytes)
+{
+  static cudaMemPool_t pool = createPool();
+  void* memory = nullptr;
+  check(cudaMallocFromPoolAsync(&memory, bytes, pool, threadStream()), "allocating GPU memory");
+  return account().add(memory, bytes);
+}
+
+void freeStreamOrdered(void* memory) noexcept
+{
+  account().remove(memory);
+  cudaFreeAsync(memory, threadStream());
+}
+
+void trimStreamOrdered() noexcept
+{
+  if (createdPool.load())
+  {
+    cudaStreamSynchronize(threadStream());
+    cudaMemPoolTrimTo(createdPool, 0);
+  }
 }
 
 void* allocatePinned(std::size_t bytes)
@@ -245,15 +297,13 @@ void copy(void* to, const void* from, std::size_t bytes, Stream stream)
 void upload(void* to, const void* from, std::size_t bytes, Stream stream)
 {
   copy(to, from, bytes, stream);
-  withAccount(
-    [&](Account& account) { account.usage.uploaded += static_cast<std::int64_t>(bytes); });
+  uploadedBytes += static_cast<std::int64_t>(bytes);
 }
 
 void download(void* to, const void* from, std::size_t bytes, Stream stream)
 {
   copy(to, from, bytes, stream);
-  withAccount(
-    [&](Account& account) { account.usage.downloaded += static_cast<std::int64_t>(bytes); });
+  downloadedBytes += static_cast<std::int64_t>(bytes);
 }
 
 void clear(void* memory, std::size_t bytes, Stream stream)

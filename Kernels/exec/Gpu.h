@@ -43,13 +43,23 @@ struct Usage
 {
   std::int64_t uploaded = 0; // in bytes, since the start
   std::int64_t downloaded = 0;
-  std::int64_t held = 0; // by allocateDevice()
+  std::int64_t held = 0; // in GPU memory
   std::int64_t mostHeld = 0;
 };
 Usage usage();
 
 void* allocateDevice(std::size_t bytes);
 void freeDevice(void* memory) noexcept;
+
+/// Returns the calling thread's own stream, on which the work on whole arrays is queued.
+Stream threadStream();
+
+/// Allocates and frees in the order of threadStream(), so that no step waits for the one before it
+/// just to free its scratch memory. CUDA keeps what is freed until trimStreamOrdered().
+void* allocateStreamOrdered(std::size_t bytes);
+void freeStreamOrdered(void* memory) noexcept;
+void trimStreamOrdered() noexcept;
+
 void* allocatePinned(std::size_t bytes);
 void freePinned(void* memory) noexcept;
 
@@ -66,5 +76,14 @@ void synchronize(Stream stream);
 
 /// Throws if the calling thread's last kernel launch failed.
 void checkLaunch(const char* kernel);
+
+/// Replaces each number by the sum of the numbers before it, on threadStream().
+void exclusiveScan(std::int64_t* numbers, std::int64_t count);
+
+/// Sorts stably by the key bits from `firstBit` to `endBit`, on threadStream(). Returns which of
+/// the two buffers holds the result. SortKey is uint32_t or uint64_t.
+template <class SortKey>
+int sortPairs(SortKey* const keys[2], std::uint32_t* const payloads[2], std::int64_t count,
+  int firstBit, int endBit);
 
 } // namespace vkern::gpu

@@ -57,6 +57,15 @@ public:
     return { memory, [this, size](void* used) { giveBack(used, size); } };
   }
 
+  /// Takes the memory from an allocator that has a cache of its own, within this pool's limit.
+  Buffer borrowFrom(Allocate allocate, Free free, Index size)
+  {
+    trimTo(mostBytes_() - lentBytes_ - size);
+    void* memory = allocate(size);
+    lentBytes_ += size;
+    return { memory, [this, free, size](void* used) { lentBytes_ -= size, free(used); } };
+  }
+
 private:
   struct Idle
   {
@@ -126,32 +135,32 @@ void freeHost(void* memory) noexcept
   std::free(memory);
 }
 
+} // namespace
+
 // The pools are never destroyed, because CUDA may shut down before static destructors run.
-Pool& poolOf(MemoryKind kind)
+Buffer borrow(MemoryKind kind, Index bytes)
 {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+  return allocate(bytes); // the pool would hide overruns
+#endif
   if (kind == MemoryKind::Host)
   {
     static auto* const host = new Pool(allocateHost, freeHost, 384 * kMebibyte);
-    return *host;
+    return host->borrow(bytes);
   }
   if constexpr (gpu::kBuilt)
   {
     static auto* const pinned = new Pool(gpu::allocatePinned, gpu::freePinned, 384 * kMebibyte);
     static auto* const device =
       new Pool(gpu::allocateDevice, gpu::freeDevice, 2048 * kMebibyte, deviceBudget);
-    return kind == MemoryKind::Pinned ? *pinned : *device;
+    if (kind == MemoryKind::StreamOrdered)
+    {
+      return device->borrowFrom(
+        gpu::allocateStreamOrdered, gpu::freeStreamOrdered, std::max<Index>(bytes, 1));
+    }
+    return (kind == MemoryKind::Pinned ? pinned : device)->borrow(bytes);
   }
   throw DeviceError(gpu::whyUnavailable());
-}
-
-} // namespace
-
-Buffer borrow(MemoryKind kind, Index bytes)
-{
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-  return allocate(bytes); // the pool would hide overruns
-#endif
-  return poolOf(kind).borrow(bytes);
 }
 
 Buffer allocate(Index bytes)

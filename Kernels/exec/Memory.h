@@ -13,7 +13,8 @@ enum class MemoryKind : std::uint8_t
 {
   Host,
   Pinned,
-  Device
+  Device,
+  StreamOrdered // on the device, for work on gpu::threadStream()
 };
 
 inline constexpr Index kHugePageBytes = 2 << 20;

@@ -7,6 +7,24 @@
 
 namespace vkern
 {
+namespace
+{
+
+/// Calls `call` with the stream of a stage on the GPU. `call` must be generic, so that a build
+/// without CUDA does not compile it.
+template <class Call>
+void ifOnGpu(gpu::Stream stream, Call call)
+{
+  if constexpr (gpu::kBuilt)
+  {
+    if (stream)
+    {
+      call(stream);
+    }
+  }
+}
+
+} // namespace
 
 Stage::Stage(Backend backend)
   : backend_(backend)
@@ -19,13 +37,7 @@ Stage::Stage(Backend backend)
 
 Stage::~Stage()
 {
-  if constexpr (gpu::kBuilt)
-  {
-    if (stream_)
-    {
-      gpu::releaseStream(stream_);
-    }
-  }
+  ifOnGpu(stream_, [](auto stream) { gpu::releaseStream(stream); });
 }
 
 void* Stage::scratch(Index bytes)
@@ -50,13 +62,7 @@ void* Stage::input(Index bytes, const std::function<void(void*)>& fill)
   void* readable = scratch(bytes);
   void* onHost = besideOnHost(readable, bytes);
   fill(onHost);
-  if constexpr (gpu::kBuilt)
-  {
-    if (stream_)
-    {
-      gpu::upload(readable, onHost, bytes, stream_);
-    }
-  }
+  ifOnGpu(stream_, [&](auto stream) { gpu::upload(readable, onHost, bytes, stream); });
   return readable;
 }
 
@@ -105,6 +111,11 @@ void Stage::copy(const Components& from, const Components& to)
   }
 }
 
+void Stage::onFinish(std::function<void()> action)
+{
+  outputs_.push_back({ nullptr, nullptr, 0, [action = std::move(action)](void*) { action(); } });
+}
+
 Buffer Stage::release(void* host)
 {
   return std::move(*std::find_if(
@@ -117,10 +128,7 @@ void Stage::clear(void* memory, Index bytes)
   {
     std::memset(memory, 0, bytes);
   }
-  else if constexpr (gpu::kBuilt)
-  {
-    gpu::clear(memory, bytes, stream_);
-  }
+  ifOnGpu(stream_, [&](auto stream) { gpu::clear(memory, bytes, stream); });
 }
 
 void Stage::submit()
@@ -163,23 +171,14 @@ void* Stage::besideOnHost(void* scratch, Index bytes)
 
 void Stage::wait()
 {
-  if constexpr (gpu::kBuilt)
-  {
-    if (stream_)
-    {
-      gpu::synchronize(stream_);
-    }
-  }
+  ifOnGpu(stream_, [](auto stream) { gpu::synchronize(stream); });
 }
 
 void Stage::download(void* to, const void* from, Index bytes)
 {
-  if constexpr (gpu::kBuilt)
+  if (bytes > 0)
   {
-    if (stream_)
-    {
-      gpu::download(to, from, bytes, stream_);
-    }
+    ifOnGpu(stream_, [&](auto stream) { gpu::download(to, from, bytes, stream); });
   }
 }
 

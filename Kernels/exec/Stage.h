@@ -47,6 +47,9 @@ public:
   /// the kernels that follow, and from the GPU to the host by finish().
   void copy(const Components& from, const Components& to);
 
+  /// Has finish() call `action`, after it has delivered the outputs requested so far.
+  void onFinish(std::function<void()> action);
+
   /// Keeps memory alive until finish().
   void retain(std::shared_ptr<void> memory) { retained_.push_back(std::move(memory)); }
 

@@ -28,4 +28,13 @@ Tiling tilesFor(Backend backend, const Shape& shape, Index grain);
 void forEachTile(Backend backend, Index tiles, const Progress& progress,
   const std::function<void(Index tile, Stage& stage)>& work, Index deviceBytes = 24 << 20);
 
+/// Cuts the numbers from 0 to `count` into ranges of `grain`, and calls `work` with each range's
+/// first number, its end and a stage, as forEachTile() does.
+template <class Work>
+void forEachRange(Backend backend, Index count, Index grain, const Progress& progress, Work work)
+{
+  forEachTile(backend, ceilDiv(count, grain), progress, [&](Index tile, Stage& stage)
+    { work(tile * grain, std::min(count, (tile + 1) * grain), stage); });
+}
+
 } // namespace vkern

@@ -1,6 +1,5 @@
 #include "measure/Comparison.h"
 
-#include "exec/TileLoop.h"
 #include "measure/ComparisonKernels.h"
 
 namespace vkern
@@ -11,16 +10,25 @@ namespace
 constexpr Index kValuesPerGpuPart = 8192;
 constexpr Index kMostGpuParts = 1024;
 
-ComponentComparison sum(const Tally<double>* tallies, int count)
+ComponentComparison errorsIn(const Tally<double>* tallies, int count)
 {
   constexpr long double kSquaredScale = static_cast<long double>(kErrorScale) * kErrorScale;
   ComponentComparison total;
   for (const Tally<double>* tally = tallies; tally < tallies + count; ++tally)
   {
-    total.include({ { tally->lowestOriginal, tally->highestOriginal },
-      { tally->lowestDecoded, tally->highestDecoded },
-      { tally->lowestFinite, tally->highestFinite }, tally->maxError,
+    total.include({ { tally->lowestOriginal, tally->highestOriginal }, tally->maxError,
       tally->smallSquares / kSquaredScale + tally->squares + tally->largeSquares * kSquaredScale });
+  }
+  return total;
+}
+
+ValueRange rangeIn(const Tally<double>* tallies, int count)
+{
+  ValueRange total;
+  for (const Tally<double>* tally = tallies; tally < tallies + count; ++tally)
+  {
+    total.include({ { tally->lowestDecoded, tally->highestDecoded },
+      { tally->lowestFinite, tally->highestFinite } });
   }
   return total;
 }
@@ -30,31 +38,24 @@ ComponentComparison sum(const Tally<double>* tallies, int count)
 void ComponentComparison::include(const ComponentComparison& other)
 {
   original.include(other.original);
-  decoded.include(other.decoded);
-  finiteDecoded.include(other.finiteDecoded);
   maxError = std::max(maxError, other.maxError);
   squaredError += other.squaredError;
 }
 
 void Comparison::include(const Comparison& other)
 {
-  components.resize(std::max(components.size(), other.components.size()));
-  for (std::size_t component = 0; component < other.components.size(); ++component)
-  {
-    components[component].include(other.components[component]);
-  }
-  squaredMagnitude.include(other.squaredMagnitude);
-  finiteSquaredMagnitude.include(other.finiteSquaredMagnitude);
+  components.include(other.components);
+  ranges.include(other.ranges);
 }
 
-Comparison combined(const std::vector<Comparison>& parts)
+void Comparison::includeExact(const ValueRanges& exact)
 {
-  Comparison whole;
-  for (const Comparison& part : parts)
+  Comparison errorless{ {}, exact };
+  for (const ValueRange& component : exact.components)
   {
-    whole.include(part);
+    errorless.components.push_back({ component.finite });
   }
-  return whole;
+  include(errorless);
 }
 
 void compare(const Components& original, const Components& decoded, const Fills& fills,
@@ -84,14 +85,10 @@ void compare(const Components& original, const Components& decoded, const Fills&
     result = {};
     for (int component = 0; component < count; ++component, tallies += parts)
     {
-      result.components.push_back(sum(tallies, parts));
+      result.components.push_back(errorsIn(tallies, parts));
+      result.ranges.components.push_back(rangeIn(tallies, parts));
     }
-    if (count > 1)
-    {
-      const ComponentComparison squares = sum(tallies, parts);
-      result.squaredMagnitude = squares.decoded;
-      result.finiteSquaredMagnitude = squares.finiteDecoded;
-    }
+    result.ranges.squaredMagnitude = rangeIn(tallies, count > 1 ? parts : 0);
   };
   auto* tallies = static_cast<Tally<double>*>(
     stage.output(static_cast<Index>(jobs.size() * parts * sizeof(Tally<double>)), collect));
@@ -109,14 +106,11 @@ Comparison compare(const Source& original, const Source& decoded)
   const Backend backend = backendNear(decoded);
   const Tiling tiles =
     tilesToRead(backend, original.grain() > decoded.grain() ? original : decoded);
-  std::vector<Comparison> parts(tiles.count());
-  forEachTile(backend, tiles.count(), {},
-    [&](Index tile, Stage& stage)
+  return reduceTiles<Comparison>(backend, tiles.count(), {},
+    [&](Index tile, Stage& stage, Comparison& part)
     {
-      compare(original.read(tiles[tile], stage), decoded.read(tiles[tile], stage), {}, stage,
-        parts[tile]);
+      compare(original.read(tiles[tile], stage), decoded.read(tiles[tile], stage), {}, stage, part);
     });
-  return combined(parts);
 }
 
 } // namespace vkern

@@ -1,32 +1,15 @@
 // Measures decoded values against their originals.
 #pragma once
 
-#include "measure/Extrema.h"
-
-#include <algorithm>
-#include <limits>
+#include "core/Fills.h"
+#include "measure/ValueRanges.h"
 
 namespace vkern
 {
 
-/// Empty until a value is included. NaN is left out.
-struct Interval
-{
-  double lowest = std::numeric_limits<double>::infinity();
-  double highest = -std::numeric_limits<double>::infinity();
-
-  void include(const Interval& other)
-  {
-    lowest = std::min(lowest, other.lowest);
-    highest = std::max(highest, other.highest);
-  }
-};
-
 struct ComponentComparison
 {
   Interval original; // without infinities and fill values
-  Interval decoded;
-  Interval finiteDecoded;
   double maxError = 0;
   long double squaredError = 0; // the sum; a double's square needs the wider exponent
 
@@ -35,24 +18,21 @@ struct ComponentComparison
 
 struct Comparison
 {
-  std::vector<ComponentComparison> components;
-
-  /// Of the decoded tuples, where there are several components.
-  Interval squaredMagnitude;
-  Interval finiteSquaredMagnitude;
+  StateVector<ComponentComparison> components;
+  ValueRanges ranges; // of the decoded values
 
   void include(const Comparison& other);
+
+  /// Includes values that are stored without error.
+  void includeExact(const ValueRanges& exact);
 };
 
-/// In order, so that sums repeat exactly.
-Comparison combined(const std::vector<Comparison>& parts);
-
-/// Fills in `result` by the time the stage finishes. Both arrays are readable on the stage, and
-/// `decoded` is interleaved. Where the original is not finite there is no error.
+/// Fills in `result` by the time the stage finishes. Both arrays must be readable on the stage, and
+/// `decoded` must be interleaved. An original that is not finite counts as having no error.
 void compare(const Components& original, const Components& decoded, const Fills& fills,
   Stage& stage, Comparison& result);
 
-/// Of whole arrays, where the second lies. For the ranges of one array, compare it with itself.
+/// Compares whole arrays, on the back end where `decoded` lies.
 Comparison compare(const Source& original, const Source& decoded);
 
 } // namespace vkern

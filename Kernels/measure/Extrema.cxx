@@ -1,11 +1,11 @@
 #include "measure/Extrema.h"
 
+#include "exec/TileReduction.h"
 #include "measure/ExtremaKernels.h"
 #include "source/Pieces.h"
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 
 namespace vkern
 {
@@ -52,29 +52,23 @@ double Extrema::shareOfInnerRange(double share) const
 std::vector<Extrema> findExtrema(
   const Sources& pieces, int components, const Fills& fills, const Ranks& ranks)
 {
-  std::vector<Extrema> totals(components);
-  std::mutex mutex;
-  const auto include = [&](const std::vector<Extrema>& parts)
-  {
-    const std::scoped_lock lock(mutex);
-    for (std::size_t part = 0; part < parts.size(); ++part)
-    {
-      totals[part * totals.size() / parts.size()].include(parts[part]);
-    }
-  };
+  std::vector<StateVector<Extrema>> ofPieces(pieces.size());
   const auto searchPiece = [&](std::size_t index)
   {
     const Source& piece = *pieces[index];
     const Tiling tiles = tilesToRead(backendNear(piece), piece);
-    forEachTile(backendNear(piece), tiles.count(), {},
-      [&](Index tile, Stage& stage)
+    ofPieces[index] = reduceTiles<StateVector<Extrema>>(backendNear(piece), tiles.count(), {},
+      [&](Index tile, Stage& stage, StateVector<Extrema>& extrema)
       {
         const Components values = piece.read(tiles[tile], stage);
+        extrema.resize(values.size());
         dispatch(stage.space(), [&](auto target)
-          { findExtremaOn<decltype(target)::value>(values, fills, stage, include); });
+          { findExtremaOn<decltype(target)::value>(values, fills, stage, extrema.data()); });
       });
   };
   forEachPiece(workloadsOf(pieces), searchPiece);
+  std::vector<Extrema> totals = combined(ofPieces);
+  totals.resize(components);
   return ranks.allReduce(totals);
 }
 

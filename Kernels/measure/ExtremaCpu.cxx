@@ -75,11 +75,10 @@ namespace target = VKERN_TARGET_NAMESPACE;
 
 template <>
 void findExtremaOn<target::kTarget>(
-  const Components& values, const Fills& fills, Stage& /*stage*/, const TakeExtrema& take)
+  const Components& values, const Fills& fills, Stage& /*stage*/, Extrema* extrema)
 {
   const int count = static_cast<int>(values.size());
   const int period = isInterleaved(values) ? count : 1;
-  std::vector<Extrema> extrema(count);
   for (int first = 0; first < count; first += period)
   {
     View view = values[first];
@@ -93,7 +92,6 @@ void findExtremaOn<target::kTarget>(
         { target::searchVectors<decltype(zero)>(view, period, phase, fills, &extrema[first]); });
     }
   }
-  take(extrema);
 }
 
 } // namespace vkern

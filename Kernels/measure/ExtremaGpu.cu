@@ -90,21 +90,26 @@ namespace target = VKERN_TARGET_NAMESPACE;
 
 template <>
 void findExtremaOn<Target::Gpu>(
-  const Components& values, const Fills& fills, Stage& stage, const TakeExtrema& take)
+  const Components& values, const Fills& fills, Stage& stage, Extrema* extrema)
 {
   const Index parts = std::clamp<Index>(
     ceilDiv(product(values.front().size), 8 * target::kThreads), 1, target::kMostParts);
   const Index count = parts * static_cast<Index>(values.size());
-  auto* extrema =
-    static_cast<Extrema*>(stage.output(count * Index{ sizeof(Extrema) }, [take, count](void* host)
-      { take({ static_cast<Extrema*>(host), static_cast<Extrema*>(host) + count }); }));
-  for (std::size_t component = 0; component < values.size(); ++component, extrema += parts)
+  const auto collect = [=](void* host)
+  {
+    for (Index part = 0; part < count; ++part)
+    {
+      extrema[part / parts].include(static_cast<const Extrema*>(host)[part]);
+    }
+  };
+  auto* written = static_cast<Extrema*>(stage.output(count * Index{ sizeof(Extrema) }, collect));
+  for (std::size_t component = 0; component < values.size(); ++component, written += parts)
   {
     visitFloating(values[component].type,
       [&](auto zero)
       {
         target::searchView<decltype(zero)>(
-          values[component], fills, extrema, parts, stage.stream());
+          values[component], fills, written, parts, stage.stream());
       });
   }
   gpu::checkLaunch("launching the survey kernel");

@@ -7,12 +7,8 @@
 namespace vkern
 {
 
-/// Takes equally many surveys of each component, one component's after the other's.
-using TakeExtrema = std::function<void(const std::vector<Extrema>&)>;
-
-/// Calls `take` by the time the stage finishes.
+/// Includes each component's values in its entry of `extrema` by the time the stage finishes.
 template <Target>
-void findExtremaOn(
-  const Components& values, const Fills& fills, Stage& stage, const TakeExtrema& take);
+void findExtremaOn(const Components& values, const Fills& fills, Stage& stage, Extrema* extrema);
 
 } // namespace vkern

@@ -2,7 +2,8 @@
 // carries, and the conventional sentinels in it.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/Extrema.h"
+#include "measure/ValueRanges.h"
 
 #include <functional>
 

@@ -25,11 +25,10 @@ std::uint64_t fingerprintOf(const void* data, Index bytes, Space space)
       interleaved(&last, rest));
   std::atomic<std::uint64_t> sum{ markOf(last, count) };
 
-  const auto onCpu = [&](Index tile, Stage& /*stage*/)
+  const auto onCpu = [&](Index first, Index end, Stage& /*stage*/)
   {
     std::uint64_t own = 0;
-    for (Index place = tile * kWordsPerTile, end = std::min(place + kWordsPerTile, count);
-      place < end; ++place)
+    for (Index place = first; place < end; ++place)
     {
       __builtin_prefetch(words + place + kWordsAhead, 0, 2);
       own += markOf(words[place], place);
@@ -45,7 +44,7 @@ std::uint64_t fingerprintOf(const void* data, Index bytes, Space space)
       addMarksOnGpu(words, count, static_cast<std::uint64_t*>(own), stage.stream());
     }
   };
-  space == Space::Host ? forEachTile(Backend::Cpu, ceilDiv(count, kWordsPerTile), {}, onCpu)
+  space == Space::Host ? forEachRange(Backend::Cpu, count, kWordsPerTile, {}, onCpu)
                        : forEachTile(Backend::Gpu, 1, {}, onGpu);
   return sum;
 }

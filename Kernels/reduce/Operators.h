@@ -60,6 +60,19 @@ VKERN_INLINE auto isOrdinaryIn(const reduce::Operand& operand, V value)
   }
 }
 
+/// Tells whether isOrdinaryIn() holds for the first `Length` values.
+template <class Number, int Length, class Values>
+VKERN_INLINE bool areOrdinaryIn(const reduce::Operand& operand, const Values& values)
+{
+  bool all = true;
+  VKERN_UNROLL
+  for (int index = 0; index < Length; ++index)
+  {
+    all &= isOrdinaryIn<Number>(operand, values[index]);
+  }
+  return all;
+}
+
 /// Turns the order of numbers around, or leaves it, so that one operator finds either extreme.
 template <class Number>
 struct Order
@@ -215,50 +228,36 @@ struct OperatorKind
   using State = Operator<Of, Width>;
 };
 
-/// Calls `function` with a zero of the type that `type` names, which must be among those given.
-template <class First, class... Others, class Function>
-VKERN_INLINE void onTypeAmong(ScalarType type, Function function)
-{
-  if constexpr (sizeof...(Others) > 0)
-  {
-    if (constexpr ScalarType kFirst = scalarTypeOf<First>(); type != kFirst)
-    {
-      return onTypeAmong<Others...>(type, function);
-    }
-  }
-  function(First{});
-}
-
 /// For the types that results in a wide Number are stored as.
 template <class Number, class Function>
-VKERN_INLINE void onResultType(ScalarType type, Function function)
+VKERN_INLINE void visitResultType(ScalarType type, Function function)
 {
   if constexpr (std::is_floating_point_v<Number>)
   {
-    onTypeAmong<float, double>(type, function);
+    visitAmong<float, double>(type, function);
   }
   else if constexpr (std::is_signed_v<Number>)
   {
-    onTypeAmong<std::int64_t, std::int32_t, std::int16_t, std::int8_t>(type, function);
+    visitAmong<std::int64_t, std::int32_t, std::int16_t, std::int8_t>(type, function);
   }
   else
   {
-    onTypeAmong<std::uint64_t, std::uint32_t, std::uint16_t, std::uint8_t>(type, function);
+    visitAmong<std::uint64_t, std::uint32_t, std::uint16_t, std::uint8_t>(type, function);
   }
 }
 
 /// For the types that are read as a wide Number.
 template <class Number, class Function>
-VKERN_INLINE void onInputType(ScalarType type, Function function)
+VKERN_INLINE void visitInputType(ScalarType type, Function function)
 {
   if constexpr (std::is_floating_point_v<Number>)
   {
-    onTypeAmong<float, double, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::int8_t,
+    visitAmong<float, double, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::int8_t,
       std::uint32_t, std::int64_t, std::uint64_t>(type, function);
   }
   else
   {
-    onResultType<Number>(type, function);
+    visitResultType<Number>(type, function);
   }
 }
 

@@ -65,16 +65,7 @@ struct Pack
   /// Whether no value is NaN or could be a sentinel.
   VKERN_INLINE bool isOrdinary(const reduce::Operand& operand) const
   {
-    bool all = true;
-    if constexpr (kMayBeOdd)
-    {
-      VKERN_UNROLL
-      for (int index = 0; index < kLength; ++index)
-      {
-        all &= isOrdinaryIn<T>(operand, (*this)[index]);
-      }
-    }
-    return all;
+    return !kMayBeOdd || areOrdinaryIn<T, kLength>(operand, *this);
   }
 
   VKERN_INLINE T operator[](int index) const

@@ -15,12 +15,12 @@ VKERN_INLINE void storeResult(
 {
   if constexpr (std::is_floating_point_v<Number>)
   {
-    onResultType<double>(lines.result.type,
+    visitResultType<double>(lines.result.type,
       [&](auto zero) { *lines.result.at<decltype(zero)>(position) = isEmpty ? kNan : value; });
   }
   else
   {
-    onTypeAmong<std::int64_t, std::int32_t, std::int16_t, std::int8_t, std::uint64_t, std::uint32_t,
+    visitAmong<std::int64_t, std::int32_t, std::int16_t, std::int8_t, std::uint64_t, std::uint32_t,
       std::uint16_t, std::uint8_t>(
       lines.result.type, [&](auto zero) { *lines.result.at<decltype(zero)>(position) = value; });
     *lines.isEmpty.at<std::uint8_t>(position) = isEmpty;

@@ -1,7 +1,7 @@
+#include "exec/HostSort.h"
 #include "reduce/Projectors.h"
 #include "reduce/SparseDispatch.h"
 #include "reduce/SparseSamples.h"
-#include "sparse/HostSort.h"
 
 #include <atomic>
 
@@ -31,7 +31,7 @@ public:
     }
     std::uint64_t* const keys[] = { keys_.data(), keys_.data() + count };
     std::uint32_t* const blocks[] = { blocks_.data(), blocks_.data() + count };
-    const int sorted = host::sortPairs(keys, blocks, count, 0, 64 - __builtin_clzll(product(size)));
+    const int sorted = sortPairs(keys, blocks, count, 0, 64 - __builtin_clzll(product(size)));
     order_ = blocks[sorted];
     for (Index item = 0; item <= count; ++item)
     {
@@ -82,14 +82,13 @@ public:
     std::atomic<Alarms> alarms{ 0 };
     const Alarms ofBackground = deliverBackground();
     std::atomic<Index> touched{ 0 };
-    forEachTile(Backend::Cpu, ceilDiv(stacks.count(), kStacksPerTile), progress,
-      [&](Index tile, Stage& /*stage*/)
+    forEachRange(Backend::Cpu, stacks.count(), kStacksPerTile, progress,
+      [&](Index first, Index end, Stage& /*stage*/)
       {
-        const Index end = std::min(stacks.count(), (tile + 1) * kStacksPerTile);
         std::vector<Line> section(topology_.layout.side() * topology_.layout.side());
         Alarms raised = 0;
         Index delivered = 0;
-        for (Index stack = tile * kStacksPerTile; stack < end; ++stack)
+        for (Index stack = first; stack < end; ++stack)
         {
           stacks.forEachBlock(stack, [&](Index block) { raised |= addBlock(block, section); });
           for (Line& line : section)

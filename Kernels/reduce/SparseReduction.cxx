@@ -79,13 +79,8 @@ Summary summarizeComponent(const Topology& topology, const Sampler& sampler,
   background.wholeSum *= copies;
   background.realSum *= static_cast<double>(copies);
 
-  Summary whole;
-  for (const Summary& part : parts)
-  {
-    whole.include(part);
-  }
   // From the side of the many, whose mean then moves little.
-  background.include(whole);
+  background.include(combined(parts));
   return background;
 }
 

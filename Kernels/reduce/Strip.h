@@ -87,7 +87,7 @@ public:
   {
     const View& view = operand.values;
     bool hasIntegerSentinel = false;
-    onInputType<Number>(view.type,
+    visitInputType<Number>(view.type,
       [&](auto zero)
       {
         using T = decltype(zero);
@@ -110,7 +110,7 @@ public:
   /// Writes the values back, to a view of a result type.
   void store(const View& view, const Window& window, Index first, int count) const
   {
-    onResultType<Number>(view.type,
+    visitResultType<Number>(view.type,
       [&](auto zero)
       {
         forEachRunIn(window.size, first, count,

@@ -1,5 +1,6 @@
 #include "reduce/Volume.h"
 
+#include "core/DirectedRounding.h"
 #include "core/Overlaps.h"
 #include "reduce/SparseDispatch.h"
 
@@ -11,27 +12,15 @@ namespace vkern::reduce
 namespace
 {
 
-/// The value of the type that is nearest to `value` in the direction of `toward`, or else the
-/// type's last one.
-Constant roundedIn(ScalarType type, double value, double toward)
+/// Rounds as roundedTo() does, to a type that is known only at run time.
+Constant roundedIn(ScalarType type, double value, int direction)
 {
   return visit(type,
     [&](auto zero) -> Constant
     {
-      using T = decltype(zero);
-      if constexpr (std::is_floating_point_v<T>)
-      {
-        const auto nearest = static_cast<T>(value);
-        const bool isBehind = toward > 0 ? nearest < value : nearest > value;
-        return { isBehind ? std::nextafter(nearest, static_cast<T>(toward)) : nearest };
-      }
-      else
-      {
-        const auto whole =
-          static_cast<T>(std::clamp<long double>(toward > 0 ? std::ceil(value) : std::floor(value),
-            std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max()));
-        return { static_cast<double>(whole), static_cast<std::uint64_t>(whole) };
-      }
+      const auto rounded = roundedTo<decltype(zero)>(value, direction);
+      return { static_cast<double>(rounded),
+        isFloating(type) ? 0 : static_cast<std::uint64_t>(rounded) };
     });
 }
 
@@ -171,7 +160,7 @@ FillFinder fillFinderOf(std::vector<Volume> volumes, const Missing& missing)
 
 Bounds boundsIn(ScalarType type, double lowest, double highest)
 {
-  const Bounds bounds{ roundedIn(type, lowest, HUGE_VAL), roundedIn(type, highest, -HUGE_VAL) };
+  const Bounds bounds{ roundedIn(type, lowest, 1), roundedIn(type, highest, -1) };
   const bool isBeyondType = bounds.lowest.real < lowest || bounds.highest.real > highest;
   return isBeyondType ? Bounds{ { 1, 1 }, { 0, 0 } } : bounds;
 }
@@ -206,11 +195,11 @@ void OperandReader::addFills(const Fills& fills, std::uint8_t missingBits)
   withoutViews_.missingBits = missingBits;
   for (const double fill : fills)
   {
-    withoutViews_.fills[withoutViews_.fillCount++] = roundedIn(type, fill, HUGE_VAL);
+    withoutViews_.fills[withoutViews_.fillCount++] = roundedIn(type, fill, 1);
   }
   if (smallestSentinelIn(type) < kSmallestSentinel)
   {
-    withoutViews_.smallestSentinel = roundedIn(type, smallestSentinelIn(type), HUGE_VAL);
+    withoutViews_.smallestSentinel = roundedIn(type, smallestSentinelIn(type), 1);
   }
 }
 

@@ -7,13 +7,13 @@
 
 VKERN_TARGET_BEGIN
 
-struct Run
+struct StridedRun
 {
   Index3 start;
   int step;  // along the first axis
   int count; // of values; it may exceed the length of a batch, or be negative
 
-  VKERN_INLINE Run from(int index) const
+  VKERN_INLINE StridedRun from(int index) const
   {
     return { { start[0] + index * step, start[1], start[2] }, step, count - index };
   }
@@ -21,11 +21,11 @@ struct Run
 
 /// Calls `take` with the number and the value of each, and zero beyond the run's count.
 template <class Number, int Length, class Take>
-VKERN_INLINE void loadRun(const View& view, const Run& run, Take take)
+VKERN_INLINE void loadRun(const View& view, const StridedRun& run, Take take)
 {
   const Index offset = view.offsetOf(run.start);
   const Index jump = run.step * view.stride[0];
-  onInputType<Number>(view.type,
+  visitInputType<Number>(view.type,
     [&](auto zero)
     {
       using T = decltype(zero);
@@ -46,7 +46,7 @@ VKERN_INLINE void loadRun(const View& view, const Run& run, Take take)
 
 /// `valueAt` gives each by its number.
 template <class Number, int Length, class ValueAt>
-VKERN_INLINE void storeRun(const View& result, const Run& run, ValueAt valueAt)
+VKERN_INLINE void storeRun(const View& result, const StridedRun& run, ValueAt valueAt)
 {
   const Index offset = result.offsetOf(run.start);
   const Index jump = run.step * result.stride[0];
@@ -68,7 +68,7 @@ VKERN_INLINE void storeRun(const View& result, const Run& run, ValueAt valueAt)
   }
   else
   {
-    onResultType<Number>(result.type, storeAs);
+    visitResultType<Number>(result.type, storeAs);
   }
 }
 
@@ -81,22 +81,15 @@ struct Group
   /// Whether no value is NaN or could be a sentinel.
   VKERN_INLINE bool isOrdinary(const reduce::Operand& operand) const
   {
-    bool all = true;
     // Integers of 8 and 16 bits have no sentinel, and all threads skip the comparisons together.
-    if (std::is_floating_point_v<Stored> || operand.smallestSentinel.real < kSmallestSentinel)
-    {
-      VKERN_UNROLL
-      for (int index = 0; index < kLength; ++index)
-      {
-        all &= isOrdinaryIn<Stored>(operand, values[index]);
-      }
-    }
-    return all;
+    const bool mayBeOdd =
+      std::is_floating_point_v<Stored> || operand.smallestSentinel.real < kSmallestSentinel;
+    return !mayBeOdd || areOrdinaryIn<Stored, kLength>(operand, values);
   }
 
   /// A bit for each value that is present. They are the first ones of `run`.
   VKERN_INLINE unsigned presence(
-    const reduce::Operand& operand, const Run& run, bool& sawSuspect) const
+    const reduce::Operand& operand, const StridedRun& run, bool& sawSuspect) const
   {
     const int count = max(min(run.count, kLength), 0);
     unsigned present = (1U << count) - 1;
@@ -143,8 +136,8 @@ struct GroupScanner
   /// `place` on in their line. A new line begins after `room` of them, and then after each
   /// `period`.
   template <bool WantsResults>
-  VKERN_INLINE void scan(const Lines& lines, const Run& run, Index place, int room, int period,
-    Group<Stored>& values, const Group<Stored>& factors)
+  VKERN_INLINE void scan(const Lines& lines, const StridedRun& run, Index place, int room,
+    int period, Group<Stored>& values, const Group<Stored>& factors)
   {
     const auto add = [&](int index, bool isPresent, double length, double passed)
     {

@@ -30,7 +30,7 @@ class Scan
 {
 public:
   Scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
-    Comparison* ranges)
+    ValueRanges* ranges)
     : volume_(volume)
     , request_(request)
     , route_(volume.size, request)
@@ -156,7 +156,7 @@ private:
       handsOver && !isLast(part) ? totals_[part.share].values : Components() };
   }
 
-  void placeResults(const std::vector<Place>& result, Comparison* ranges)
+  void placeResults(const std::vector<Place>& result, ValueRanges* ranges)
   {
     std::vector<Place> wanted;
     std::copy_if(
@@ -180,7 +180,7 @@ private:
   std::vector<Place> totals_;
   std::vector<Place> carries_;
   Stage host_{ Backend::Cpu };
-  Comparison* ranges_ = nullptr;
+  ValueRanges* ranges_ = nullptr;
 };
 
 /// Counts the values of all components that are neither blanked nor among `fills`.
@@ -227,14 +227,14 @@ Fills markGapsApart(Scan& scan, const Volume& volume, Gaps gaps, Backend backend
 } // namespace
 
 ScanFills scan(const Volume& volume, const ScanRequest& request, const Components& result,
-  Comparison* ranges, Backend backend, const Progress& progress)
+  ValueRanges* ranges, Backend backend, const Progress& progress)
 {
   return scan(volume, request, std::vector<Place>{ { { {}, volume.size }, kHere, result } }, ranges,
     backend, progress);
 }
 
 ScanFills scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
-  Comparison* ranges, Backend backend, const Progress& progress)
+  ValueRanges* ranges, Backend backend, const Progress& progress)
 {
   FillFinder values = fillFinderOf({ volume }, request.missing);
   FillFinder factors = request.factors ? fillFinderOf({ *request.factors }, request.missing)

@@ -1,7 +1,7 @@
 // Running sums, products, extremes, integrals and recurrences.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 #include "reduce/Projection.h"
 
 #include <optional>
@@ -48,11 +48,11 @@ struct ScanFills
 /// is interleaved, and is measured while it is in the cache. Throws OverflowError if an integer
 /// result overflows.
 ScanFills scan(const Volume& volume, const ScanRequest& request, const Components& result,
-  Comparison* ranges, Backend backend, const Progress& progress = {});
+  ValueRanges* ranges, Backend backend, const Progress& progress = {});
 
 /// Likewise for a volume on any ranks, which get the boxes of the result that they want. `ranges`
 /// is left empty unless this rank wants one box, and can measure that on its way.
 ScanFills scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
-  Comparison* ranges, Backend backend, const Progress& progress = {});
+  ValueRanges* ranges, Backend backend, const Progress& progress = {});
 
 } // namespace vkern::reduce

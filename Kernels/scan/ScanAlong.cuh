@@ -55,7 +55,7 @@ struct ScanAlong
       return reinterpret_cast<Group<Stored>&>(values[threadIdx.x * (kRun + kPadding) + index]);
     }
 
-    VKERN_INLINE void load(const View& view, const Run& run)
+    VKERN_INLINE void load(const View& view, const StridedRun& run)
     {
       if constexpr (std::is_same_v<Stored, float>)
       {
@@ -101,9 +101,9 @@ struct ScanAlong
       min(min(Index{ linesPerTile }, lines.count() - line) * lines.length() - tileStart,
         Index{ kTile }));
 
-    Run all{ lines.startOf(line), 1, count };
+    StridedRun all{ lines.startOf(line), 1, count };
     all.start[0] = tileStart;
-    Run loaded = all.from(threadIdx.x / 32 * 32 * kRun + threadIdx.x % 32);
+    StridedRun loaded = all.from(threadIdx.x / 32 * 32 * kRun + threadIdx.x % 32);
     loaded = { loaded.start, 32, (loaded.count + 31) >> 5 };
     shared.values.load(lines.operand.values, loaded);
     if constexpr (Scanner::kHasFactors)

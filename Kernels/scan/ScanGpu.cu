@@ -39,7 +39,7 @@ __global__ void __launch_bounds__(kThreads, 3) scanAcrossKernel(
   {
     scanner.state = chunks.at<State>(chunk)[line];
   }
-  Run run{ lines.startOf(line), 1, 0 };
+  StridedRun run{ lines.startOf(line), 1, 0 };
   run.start[0] = chunk * chunkLength;
   run.count = isIdle ? 0 : static_cast<int>(min(chunkLength, lines.length() - run.start[0]));
   for (int left = static_cast<int>(min(chunkLength, lines.length())); left > 0;
@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(kThreads, 3) scanAcrossKernel(
     VKERN_UNROLL
     for (int group = 0; group < kGroups; ++group)
     {
-      if (const Run part = run.from(group * kLength); part.count > 0)
+      if (const StridedRun part = run.from(group * kLength); part.count > 0)
       {
         scanner.template scan<true>(lines, part, part.start[0], INT_MAX, 0, values[group], factors);
       }
@@ -203,7 +203,7 @@ __global__ void __launch_bounds__(kThreads) restoreGapsKernel(const __grid_const
   {
     return;
   }
-  Run run{ lines.startOf(warp / warpsPerLine), 32, 0 };
+  StridedRun run{ lines.startOf(warp / warpsPerLine), 32, 0 };
   run.start[0] = warp % warpsPerLine * kGapsPerWarp + threadIdx.x % 32;
   run.count = static_cast<int>(min((lines.length() - run.start[0] + 31) >> 5, Index{ kLength }));
   Group<Number> group;

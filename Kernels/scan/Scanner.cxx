@@ -23,12 +23,10 @@ void touchPages(const Components& result)
     return;
   }
   constexpr Index kPageBytes = 4096;
-  const Index bytes = shapeOf(result).bytes();
-  forEachTile(Backend::Cpu, ceilDiv(bytes, kHugePageBytes), {},
-    [&](Index page, Stage& /*stage*/)
+  forEachRange(Backend::Cpu, shapeOf(result).bytes(), kHugePageBytes, {},
+    [&](Index first, Index end, Stage& /*stage*/)
     {
-      for (Index byte = page * kHugePageBytes; byte < std::min((page + 1) * kHugePageBytes, bytes);
-        byte += kPageBytes)
+      for (Index byte = first; byte < end; byte += kPageBytes)
       {
         static_cast<volatile char*>(result.front().data)[byte] = 0;
       }
@@ -118,7 +116,7 @@ Alarms Scanner::run(
     sweep.forEachBundle(
       [&](const Sweep::Tile& tile, Stage& stage) { joinChunks(sweep, tile, stage); });
   }
-  std::vector<Comparison> ranges(ends.ranges ? sweep.tileCount() : 0);
+  std::vector<ValueRanges> ranges(ends.ranges ? sweep.tileCount() : 0);
   sweep.forEachTile(partOf(progress, passes - 1, 1, passes),
     [&](const Sweep::Tile& tile, Stage& stage)
     {
@@ -135,7 +133,7 @@ Alarms Scanner::run(
       }
       if (ends.ranges)
       {
-        compare(result, result, {}, stage, ranges[tile.number]);
+        findRanges(result, stage, ranges[tile.number]);
       }
     });
   if (ends.ranges)

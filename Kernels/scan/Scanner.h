@@ -35,7 +35,7 @@ public:
   struct Ends
   {
     Components result{};
-    Comparison* ranges = nullptr;
+    ValueRanges* ranges = nullptr;
     Components statesBefore{};
     Components statesAfter{};
   };

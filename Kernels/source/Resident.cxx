@@ -9,6 +9,9 @@ namespace vkern
 namespace
 {
 
+// A job on whole arrays holds its inputs, the keys that it sorts, and its result.
+constexpr Index kDeviceBytesPerInputByte = 4;
+
 std::atomic<Index> clock{ 0 };
 std::atomic<Index> residentBytes{ 0 }; // also of those that gave way, and are still read
 
@@ -101,6 +104,27 @@ void Resident::giveWay()
   }
   const std::scoped_lock lock(mutex_);
   values_ = kind_ == Kind::Result ? values : nullptr;
+}
+
+Backend runInSpace(Backend requested, const Workload& workload, const Progress& progress,
+  const std::function<void(Space)>& job)
+{
+  const auto onGpu = [&](Index /*tile*/, Stage& /*stage*/)
+  {
+    const std::scoped_lock lock(listMutex); // so that nothing else takes the room
+    if (!Resident::makeRoom(kDeviceBytesPerInputByte * workload.bytes))
+    {
+      throw DeviceError("the job needs more GPU memory than VOLUMEKERNELS_GPU_MEMORY allows");
+    }
+    if constexpr (gpu::kBuilt)
+    {
+      const std::shared_ptr<void> atEnd(nullptr, [](void*) { gpu::trimStreamOrdered(); });
+      job(Space::Device);
+    }
+  };
+  // As one tile, the job has a thread of this library's, which is bound to the right GPU.
+  return runOn(requested, workload, [&](Backend chosen)
+    { chosen == Backend::Gpu ? forEachTile(chosen, 1, progress, onGpu) : job(Space::Host); });
 }
 
 } // namespace vkern

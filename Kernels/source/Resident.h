@@ -47,4 +47,9 @@ private:
   std::shared_ptr<const PlainSource> values_;
 };
 
+/// Calls `job` as runOn() does, with the space of the chosen back end. It is for a job that needs
+/// all its data there at once, and which on the GPU has the budget's free room to itself.
+Backend runInSpace(Backend requested, const Workload& workload, const Progress& progress,
+  const std::function<void(Space)>& job);
+
 } // namespace vkern

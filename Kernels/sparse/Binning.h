@@ -68,7 +68,7 @@ Choice chooseFirsts(const SortKey* keys, Index count, int shift, SortKey none)
 }
 
 template <class SortKey>
-Runs runsOf(const Pairs<SortKey>& sorted, const BlockLayout& layout, SortKey none)
+Runs runsOf(const KeyValuePairs<SortKey>& sorted, const BlockLayout& layout, SortKey none)
 {
   const Index count = sorted.keys.count();
   const SortKey* keys = sorted.keys.data();
@@ -128,7 +128,7 @@ inline Runs runsOf(const PointKeys& points)
   const int endBit = bitsFor(points.none);
   if (endBit <= 32)
   {
-    Pairs<std::uint32_t> pairs = pairsOf<std::uint32_t>(points);
+    KeyValuePairs<std::uint32_t> pairs = pairsOf<std::uint32_t>(points);
     pairs.sort(0, endBit);
     return runsOf<std::uint32_t>(pairs, points.layout, points.none);
   }
@@ -142,7 +142,7 @@ inline Runs runsOf(const PointKeys& points)
     runs.topology.keys = ranked->blockKeys;
     return runs;
   }
-  Pairs<std::uint64_t> pairs = pairsOf<std::uint64_t>(points);
+  KeyValuePairs<std::uint64_t> pairs = pairsOf<std::uint64_t>(points);
   pairs.sort(unsortedBits, endBit);
   if (unsortedBits > 0)
   {

@@ -1,7 +1,7 @@
 #include "sparse/ChannelValues.h"
 
 #include "core/Error.h"
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 #include "sparse/Column.h"
 #include "sparse/MapOperations.h"
 
@@ -73,12 +73,11 @@ std::optional<double> spareValueOf(const std::vector<const Channel*>& channels, 
 /// Tells whether a value is beyond the range of float32.
 bool exceedsFloat32(const Channel& channel, bool countsInfinity)
 {
-  const PlainSource values(channel.views());
-  const Comparison measured = compare(values, values);
+  const ValueRanges measured = rangesOf(PlainSource(channel.views()));
   return std::any_of(measured.components.begin(), measured.components.end(),
-    [&](const ComponentComparison& component)
+    [&](const ValueRange& component)
     {
-      const Interval& range = countsInfinity ? component.decoded : component.finiteDecoded;
+      const Interval& range = countsInfinity ? component.all : component.finite;
       return range.lowest < -FLT_MAX || range.highest > FLT_MAX;
     });
 }
@@ -87,19 +86,9 @@ bool exceedsFloat32(const Channel& channel, bool countsInfinity)
 
 Channel converted(const Channel& channel, ScalarType type)
 {
-  const Components from = channel.views();
-  const Index count = from.front().size[0];
+  const Index count = channel.views().front().size[0];
   Channel result = Channel::allocate(converted(channel.format, type), Space::Host, count);
-  for (std::size_t component = 0; component < from.size(); ++component)
-  {
-    const Column source(from[component]);
-    const Column target(result.views()[component]);
-    for (Index item = 0; item < count; ++item)
-    {
-      isFloating(type) ? target.write(item, source.read<double>(item))
-                       : target.write(item, source.read<Index>(item));
-    }
-  }
+  convertRows(channel.views(), result.views());
   return result;
 }
 

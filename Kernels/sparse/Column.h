@@ -9,23 +9,6 @@
 namespace vkern::sparse
 {
 
-/// As visit(), which device code cannot call.
-template <class Function>
-VKERN_HOST_DEVICE auto visitType(ScalarType type, Function function)
-{
-  using Type = ScalarType;
-  return type == Type::Float32 ? function(float{})
-    : type == Type::Float64    ? function(double{})
-    : type == Type::Int32      ? function(std::int32_t{})
-    : type == Type::Int64      ? function(std::int64_t{})
-    : type == Type::Int16      ? function(std::int16_t{})
-    : type == Type::Int8       ? function(std::int8_t{})
-    : type == Type::UInt8      ? function(std::uint8_t{})
-    : type == Type::UInt16     ? function(std::uint16_t{})
-    : type == Type::UInt32     ? function(std::uint32_t{})
-                               : function(std::uint64_t{});
-}
-
 /// One component of a row of values.
 struct Column
 {
@@ -50,7 +33,7 @@ struct Column
   template <class Number>
   VKERN_HOST_DEVICE Number read(Index item) const
   {
-    return visitType(
+    return visit(
       type, [&](auto zero) -> Number { return static_cast<Number>(at<decltype(zero)>(item)); });
   }
 
@@ -59,7 +42,7 @@ struct Column
   template <class Number>
   VKERN_HOST_DEVICE bool write(Index item, Number value) const
   {
-    return visitType(type,
+    return visit(type,
       [&](auto zero) -> bool
       {
         using T = decltype(zero);
@@ -73,9 +56,23 @@ struct Column
   /// Bit for bit, from a column of the same type.
   VKERN_HOST_DEVICE void copy(Index item, const Column& from, Index fromItem) const
   {
-    visitType(
-      type, [&](auto zero) { at<decltype(zero)>(item) = from.at<decltype(zero)>(fromItem); });
+    visit(type, [&](auto zero) { at<decltype(zero)>(item) = from.at<decltype(zero)>(fromItem); });
   }
 };
+
+/// Copies rows of values on the host to rows of another type that holds them.
+inline void convertRows(const Components& from, const Components& to)
+{
+  for (std::size_t component = 0; component < from.size(); ++component)
+  {
+    const Column source(from[component]);
+    const Column target(to[component]);
+    for (Index item = 0; item < from.front().size[0]; ++item)
+    {
+      isFloating(target.type) ? target.write(item, source.read<double>(item))
+                              : target.write(item, source.read<Index>(item));
+    }
+  }
+}
 
 } // namespace vkern::sparse

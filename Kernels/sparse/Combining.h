@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/Error.h"
+#include "exec/Loops.h"
 #include "sparse/Column.h"
-#include "sparse/Loops.h"
 #include "sparse/MapOperations.h"
 
 namespace vkern::sparse

@@ -1,5 +1,6 @@
 #include "sparse/Corners.h"
 
+#include "source/Resident.h"
 #include "sparse/MapOperations.h"
 
 #include <utility>
@@ -79,7 +80,7 @@ private:
 Topology cornersOf(const Topology& cells, const Index3& pointCounts, Backend backend)
 {
   Topology corners;
-  runInSpace(backend, { cells.bytes(), kDilatedBytesPerCoreSecond }, {},
+  runInSpace(backend, mapWorkload(cells.bytes(), kDilatedBytesPerCoreSecond), {},
     [&](Space space)
     {
       const Topology firstCorners =

@@ -26,7 +26,7 @@ struct Locator
   VKERN_HOST_DEVICE bool locate(Index point, Index3& voxel) const
   {
     double position[3];
-    visitType(axes[0].type,
+    visit(axes[0].type,
       [&](auto zero)
       {
         for (int axis = 0; axis < 3; ++axis)

@@ -3,4 +3,4 @@
 #include "sparse/Dilation.h"
 #include "sparse/Overlaying.h"
 
-template struct vkern::sparse::MapKernels<vkern::sparse::kSpace>;
+template struct vkern::sparse::MapKernels<vkern::kSpace>;

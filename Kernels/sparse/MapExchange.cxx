@@ -2,7 +2,7 @@
 
 #include "core/Overlaps.h"
 #include "source/Pieces.h"
-#include "sparse/MapOperations.h"
+#include "sparse/VolumeMerge.h"
 
 namespace vkern::sparse
 {
@@ -96,12 +96,7 @@ Kind kindOf(const std::vector<HeldMap>& held, const Ranks& ranks)
   {
     if (map)
     {
-      Kind own{ map->topology.layout.side(), {} };
-      for (const Channel& channel : map->channels)
-      {
-        own.formats.push_back(channel.format);
-      }
-      all.include(own);
+      all.include({ map->topology.layout.side(), coverOf(*map).formats });
     }
   }
   return ranks.allReduce(std::vector{ all }).front();

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/Error.h"
-#include "sparse/DeviceQueue.h"
+#include "exec/Gpu.h"
 #include "sparse/MapOperations.h"
 
 namespace vkern::sparse
@@ -82,7 +82,7 @@ auto withKernels(Space space, Work work)
   if constexpr (gpu::kBuilt)
   {
     auto result = work(MapKernels<Space::Device>{});
-    gpu::synchronize(device::queue());
+    gpu::synchronize(gpu::threadStream());
     return result;
   }
   throw DeviceError(gpu::whyUnavailable());

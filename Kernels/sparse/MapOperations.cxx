@@ -72,12 +72,7 @@ Format converted(const Format& format, ScalarType type)
   if (type != format.type && !format.background.empty())
   {
     result.background = tupleOf(0, type, format.components);
-    for (int component = 0; component < format.components; ++component)
-    {
-      const Column from(format.backgroundViews()[component]);
-      const Column to(result.backgroundViews()[component]);
-      isFloating(type) ? to.write(0, from.read<double>(0)) : to.write(0, from.read<Index>(0));
-    }
+    convertRows(format.backgroundViews(), result.backgroundViews());
   }
   return result;
 }
@@ -110,14 +105,13 @@ Box domainOf(const Points& points)
   const Locator locator(points);
   Box domain;
   std::mutex mutex;
-  forEachTile(Backend::Cpu, ceilDiv(points.count(), kPointsPerTile), {},
-    [&](Index tile, Stage& /*stage*/)
+  forEachRange(Backend::Cpu, points.count(), kPointsPerTile, {},
+    [&](Index first, Index end, Stage& /*stage*/)
     {
       constexpr Index kFar = Index{ 1 } << 61;
       Index3 lowest{ kFar, kFar, kFar };
       Index3 highest{ -kFar, -kFar, -kFar };
-      const Index end = std::min((tile + 1) * kPointsPerTile, points.count());
-      for (Index point = tile * kPointsPerTile; point < end; ++point)
+      for (Index point = first; point < end; ++point)
       {
         Index3 voxel;
         const bool counts = locator.locate(point, voxel);

@@ -41,10 +41,16 @@ inline constexpr Index kMostPoints = (Index{ 1 } << 31) - 1;
 /// Throws InputError for more than that.
 void requireBinnable(Index points);
 
-// For Auto: of positions and values, of both maps, and of the topology.
-inline constexpr double kBinnedBytesPerCoreSecond = 0.2e9;
-inline constexpr double kMergedBytesPerCoreSecond = 0.15e9;
-inline constexpr double kDilatedBytesPerCoreSecond = 0.1e9;
+/// Returns the workload of an operation on maps, from one of the speeds below. On the GPU it takes
+/// about 20 steps, since its kernels wait for each other's counts and its memory is given back.
+inline Workload mapWorkload(Index bytes, double bytesPerCoreSecond)
+{
+  return { bytes, bytesPerCoreSecond, Space::Host, 20 };
+}
+
+inline constexpr double kBinnedBytesPerCoreSecond = 0.2e9;  // of positions and values
+inline constexpr double kMergedBytesPerCoreSecond = 0.15e9; // of both maps
+inline constexpr double kDilatedBytesPerCoreSecond = 0.1e9; // of the topology
 
 /// A point lies in the voxel floor(position / voxelSize). One that is blanked, or whose position is
 /// not finite, is left out.

@@ -18,7 +18,7 @@ Storage<Key> distinctKeys(const BlockLayout& layout, Index count, KeyOf keyOf)
     throw InputError("A sparse grid has too many blocks for this. Choose a larger BlockSize.");
   }
   const Key none = product(layout.blocks.size);
-  Pairs<std::uint64_t> pairs(count);
+  KeyValuePairs<std::uint64_t> pairs(count);
   forEach(count, kLightGrain / 8,
     [=, keys = pairs.keys.data(), unused = pairs.payloads.data()] VKERN_LOOP_BODY(Index item)
     {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/Error.h"
+#include "exec/Loops.h"
 #include "sparse/Locator.h"
-#include "sparse/Loops.h"
 
 #include <optional>
 
@@ -51,9 +51,9 @@ VKERN_HOST_DEVICE inline std::uint64_t scrambled(std::uint64_t number)
 }
 
 template <class SortKey>
-Pairs<SortKey> pairsOf(const PointKeys& points)
+KeyValuePairs<SortKey> pairsOf(const PointKeys& points)
 {
-  Pairs<SortKey> pairs(points.count);
+  KeyValuePairs<SortKey> pairs(points.count);
   SortKey* keys = pairs.keys.data();
   std::uint32_t* payloads = pairs.payloads.data();
   forEach(points.count, kLightGrain / 4,
@@ -74,7 +74,7 @@ inline int unsortedBitsOf(const PointKeys& points)
 {
   constexpr Index kSample = 1 << 14;
   constexpr double kMostCompanions = 12;
-  Pairs<std::uint64_t> sample(kSample);
+  KeyValuePairs<std::uint64_t> sample(kSample);
   std::uint64_t* keys = sample.keys.data();
   std::uint32_t* unused = sample.payloads.data();
   forEach(kSample, kSample,
@@ -105,11 +105,11 @@ inline int unsortedBitsOf(const PointKeys& points)
 
 /// Finishes a sort that left the low `bits` out: each pair finds its place among those next to it
 /// that agree in the rest. If the sample has missed a crowd, everything is sorted after all.
-inline void settle(Pairs<std::uint64_t>& pairs, int bits, int endBit)
+inline void settle(KeyValuePairs<std::uint64_t>& pairs, int bits, int endBit)
 {
   constexpr int kFarthest = 1 << 12;
   const Index count = pairs.keys.count();
-  const Pairs<std::uint64_t> settled(count);
+  const KeyValuePairs<std::uint64_t> settled(count);
   const Storage<int> crowded = loweredFlag();
   int* crowd = crowded.data();
   const std::uint64_t* keys = pairs.keys.data();
@@ -151,14 +151,14 @@ inline void settle(Pairs<std::uint64_t>& pairs, int bits, int endBit)
 
 struct RankedPairs
 {
-  Pairs<std::uint32_t> pairs; // not yet sorted
+  KeyValuePairs<std::uint32_t> pairs; // not yet sorted
   Storage<Key> blockKeys;
 };
 
 /// Each point's key becomes its block's slot in a hash table, and then its bit. Tells whether the
 /// blocks fit. It goes in growing batches, and so finds out early if they do not.
 inline bool hashBlocks(
-  const PointKeys& points, const Storage<Key>& table, Pairs<std::uint32_t>& pairs)
+  const PointKeys& points, const Storage<Key>& table, KeyValuePairs<std::uint32_t>& pairs)
 {
   constexpr int kMostProbes = 64;
   const int slotBits = bitsFor(table.count() - 1);
@@ -178,7 +178,7 @@ inline bool hashBlocks(
         const Index key = points.keyOf(first + item);
         const int shift = points.layout.voxelShift();
         std::uint32_t slot = scrambled(key >> shift) >> (64 - slotBits);
-        for (int probe = 0; !claim(slots + slot, key >> shift); ++probe)
+        for (int probe = 0; !claim(slots + slot, kAbsent, key >> shift); ++probe)
         {
           slot = (slot + 1) & ((1U << slotBits) - 1);
           if (probe == kMostProbes)
@@ -205,7 +205,7 @@ inline std::optional<RankedPairs> rankBlocks(const PointKeys& points)
   const int shift = points.layout.voxelShift();
   const Storage<Key> table(
     kSpace, Index{ 1 } << std::min({ kMostSlotBits, 31 - shift, bitsFor(points.count / 4) }));
-  Pairs<std::uint32_t> pairs(points.count);
+  KeyValuePairs<std::uint32_t> pairs(points.count);
   if (!hashBlocks(points, table, pairs))
   {
     return std::nullopt;
@@ -219,7 +219,7 @@ inline std::optional<RankedPairs> rankBlocks(const PointKeys& points)
   const ChoiceView chosen = used.view();
   const Storage<std::uint32_t> slotRanks(kSpace, table.count());
   std::uint32_t* ranks = slotRanks.data();
-  Pairs<std::uint64_t> blocks(blockCount);
+  KeyValuePairs<std::uint64_t> blocks(blockCount);
   std::uint64_t* foundKeys = blocks.keys.data();
   std::uint32_t* foundSlots = blocks.payloads.data();
   forEach(table.count(), kLightGrain,

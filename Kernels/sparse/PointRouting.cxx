@@ -42,12 +42,10 @@ std::vector<Index> startsOfSlabs(
 void pick(const Channel& row, const std::vector<Index>& listed, void* picked)
 {
   const Index bytes = row.format.shapeOf(1).bytes();
-  const auto count = static_cast<Index>(listed.size());
-  forEachTile(Backend::Cpu, ceilDiv(count, kPointsPerTile), {},
-    [&](Index tile, Stage& /*stage*/)
+  forEachRange(Backend::Cpu, static_cast<Index>(listed.size()), kPointsPerTile, {},
+    [&](Index first, Index end, Stage& /*stage*/)
     {
-      for (Index item = tile * kPointsPerTile; item < std::min(count, (tile + 1) * kPointsPerTile);
-        ++item)
+      for (Index item = first; item < end; ++item)
       {
         std::copy_n(row.values.data() + listed[item] * bytes, bytes,
           static_cast<std::byte*>(picked) + item * bytes);

@@ -1,4 +1,5 @@
 #include "sparse/Selector.h"
+#include "core/DirectedRounding.h"
 
 #include <cmath>
 #include <cstring>
@@ -30,24 +31,13 @@ Selector between(T lowest, T highest, bool takesInside)
     });
 }
 
-/// The first value of T from `bound` on, in the direction of the sign of `inward`. Of the two
-/// zeros, the outer one.
+/// Returns the first value of T from `bound` on, in the direction of the sign of `inward`. Of the
+/// two zeros it returns the outer one.
 template <class T>
 T firstFrom(long double bound, int inward)
 {
-  using Limits = std::numeric_limits<T>;
-  if constexpr (std::is_floating_point_v<T>)
-  {
-    auto value = static_cast<T>(bound);
-    value =
-      (value - bound) * inward < 0 ? std::nextafter(value, inward * Limits::infinity()) : value;
-    return value == 0 ? std::copysign(T{}, static_cast<T>(-inward)) : value;
-  }
-  else
-  {
-    return static_cast<T>(std::clamp<long double>(
-      inward > 0 ? std::ceil(bound) : std::floor(bound), Limits::lowest(), Limits::max()));
-  }
+  const T value = roundedTo<T>(bound, inward);
+  return value == 0 ? static_cast<T>(std::copysign(0.0, -inward)) : value;
 }
 
 /// A long double holds every value of every type.

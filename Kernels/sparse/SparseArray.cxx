@@ -115,17 +115,17 @@ BlockMap SparseArray::mapAt(const Index3& origin) const
     { topology_, { channel(Backend::Auto) } }, minus(origin, topology_.layout.domain.origin));
 }
 
-Comparison SparseArray::measure() const
+ValueRanges SparseArray::measure() const
 {
-  Comparison measured = compare(*values_, *values_);
+  ValueRanges measured = rangesOf(*values_);
   measured.include(measureBackground());
   return measured;
 }
 
-Comparison SparseArray::measureBackground() const
+ValueRanges SparseArray::measureBackground() const
 {
   const PlainSource background(format_.backgroundViews());
-  return topology_.voxels < product(shape().size) ? compare(background, background) : Comparison();
+  return topology_.voxels < product(shape().size) ? rangesOf(background) : ValueRanges();
 }
 
 void SparseArray::findRanges(const Span& run, Stage& stage, Interval* ranges) const

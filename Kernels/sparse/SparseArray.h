@@ -30,10 +30,10 @@ public:
   BlockMap mapAt(const Index3& origin) const;
 
   /// Returns the ranges of the dense array, from the active voxels and the background.
-  Comparison measure() const override;
+  ValueRanges measure() const override;
 
   /// Returns the ranges of the background, which are empty if every voxel is active.
-  Comparison measureBackground() const;
+  ValueRanges measureBackground() const;
 
   /// Writes the range of the active voxels of each block in `run`. With several components, this is
   /// the range of the magnitudes. The stage must be the CPU's.

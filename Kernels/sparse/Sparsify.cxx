@@ -234,7 +234,7 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
 }
 
 Channel gather(const Topology& topology, const Source& source, Format format, Backend backend,
-  const Progress& progress, Comparison* measured)
+  const Progress& progress, ValueRanges* measured)
 {
   const BlockLayout& layout = topology.layout;
   Channel channel = Channel::allocate(std::move(format), Space::Host, topology.voxels);
@@ -250,8 +250,7 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
     runs.push_back(
       { first, next < tiles.count() ? blocks.firstBlockFrom(firstKeyOf(next)) : blocks.blocks });
   }
-  std::vector<Comparison> ranges(runs.size());
-  const auto packRun = [&](Index index, Stage& stage)
+  const auto packRun = [&](Index index, Stage& stage, ValueRanges& ranges)
   {
     const Span& run = runs[index];
     const Index side = layout.side();
@@ -267,15 +266,16 @@ Channel gather(const Topology& topology, const Source& source, Format format, Ba
     pack(values, box.origin, topology.stageRun(run, stage), packed, places.first, stage.stream());
     if (measured)
     {
-      compare(packed, packed, {}, stage, ranges[index]);
+      findRanges(packed, stage, ranges);
     }
   };
   const auto count = static_cast<Index>(runs.size());
+  ValueRanges ranges;
   runOn(backend, source.workload(count * tileBytesIn(source.space())),
-    [&](Backend chosen) { forEachTile(chosen, count, progress, packRun); });
+    [&](Backend chosen) { ranges = reduceTiles<ValueRanges>(chosen, count, progress, packRun); });
   if (measured)
   {
-    *measured = combined(ranges);
+    *measured = ranges;
   }
   return channel;
 }
@@ -289,7 +289,7 @@ BlockMap sparsifyOnDevice(const std::vector<DeviceArray>& arrays, const BlockLay
     MarkJob job{ {}, layout, {}, masks.data(), true };
     for (auto array = arrays.begin(); blocks > 0 && array != arrays.end(); ++array)
     {
-      mark(array->values, array->selectors, job, device::queue());
+      mark(array->values, array->selectors, job, gpu::threadStream());
     }
     BlockMap map{ MapKernels<Space::Device>::compact(
       layout, job.isFirst ? 0 : blocks, nullptr, masks.data()) };
@@ -299,10 +299,10 @@ BlockMap sparsifyOnDevice(const std::vector<DeviceArray>& arrays, const BlockLay
       if (map.topology.voxels > 0)
       {
         pack(array.values, layout.domain.origin, map.topology.view(), map.channels.back().views(),
-          0, device::queue());
+          0, gpu::threadStream());
       }
     }
-    gpu::synchronize(device::queue());
+    gpu::synchronize(gpu::threadStream());
     return map;
   }
   throw DeviceError(gpu::whyUnavailable());

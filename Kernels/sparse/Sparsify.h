@@ -1,7 +1,7 @@
 // From dense arrays to a block map: first which voxels are active, then their values.
 #pragma once
 
-#include "measure/Comparison.h"
+#include "measure/ValueRanges.h"
 #include "source/Exchange.h"
 #include "sparse/Selector.h"
 
@@ -30,7 +30,7 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
 /// On the host, from a source that covers the domain. Only tiles with active voxels are read.
 /// The ranges of their values go to `measured`, if that is given.
 Channel gather(const Topology& topology, const Source& source, Format format, Backend backend,
-  const Progress& progress = {}, Comparison* measured = nullptr);
+  const Progress& progress = {}, ValueRanges* measured = nullptr);
 
 struct DeviceArray
 {

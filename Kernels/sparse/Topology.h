@@ -6,46 +6,14 @@
 //   values  | a b    | c d e f| g      |      of each array: just the active voxels', in that order
 #pragma once
 
+#include "core/BitCount.h"
+#include "exec/Storage.h"
 #include "sparse/BlockLayout.h"
-#include "sparse/Storage.h"
 
 namespace vkern::sparse
 {
 
 inline constexpr Index kAbsent = -1;
-
-VKERN_HOST_DEVICE inline int countBits(MaskWord bits)
-{
-#if defined(__CUDA_ARCH__)
-  return __popcll(bits);
-#elif defined(__x86_64__) && !defined(__POPCNT__)
-  // The builtin would be a call. GCC turns this into the instruction where the target has it.
-  bits -= bits >> 1 & 0x5555555555555555;
-  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-  return static_cast<int>(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
-#else
-  return __builtin_popcountll(bits);
-#endif
-}
-
-VKERN_HOST_DEVICE inline int countBitsBelow(MaskWord bits, int bit)
-{
-  return countBits(bits & ((MaskWord{ 1 } << bit) - 1));
-}
-
-/// Calls `visit` with the number of each set bit, from the lowest.
-template <class Visit>
-VKERN_HOST_DEVICE void forEachBit(MaskWord bits, Visit visit)
-{
-  for (; bits != 0; bits &= bits - 1)
-  {
-#ifdef __CUDA_ARCH__
-    visit(__ffsll(static_cast<long long>(bits)) - 1);
-#else
-    visit(__builtin_ctzll(bits));
-#endif
-  }
-}
 
 /// The first index from `first` on that is not `isBefore`, or `end`. Device code has no std one.
 template <class IsBefore>

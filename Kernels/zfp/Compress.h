@@ -1,6 +1,7 @@
 // Compresses whole arrays, with all cores or the GPU. docs/compression.md has each mode's promise.
 #pragma once
 
+#include "measure/Comparison.h"
 #include "source/Piece.h"
 #include "zfp/storage/CompressedArray.h"
 

@@ -1,6 +1,6 @@
 #include "CubBinning.h"
 
-#include "sparse/Storage.h"
+#include "exec/Storage.h"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
@@ -31,12 +31,12 @@ struct CubBinning::State
   int count;
   Index side;
   int bits = 64 - __builtin_clzll(side * side * side - 1);
-  sparse::Storage<std::uint64_t> keys{ Space::Device, count };
-  sparse::Storage<std::uint64_t> sortedKeys{ Space::Device, count };
-  sparse::Storage<float> sortedValues{ Space::Device, count };
-  sparse::Storage<float> sums{ Space::Device, count };
-  sparse::Storage<int> voxels{ Space::Device, 1 };
-  sparse::Storage<std::byte> workspace{ Space::Device, Index{ 14 } * count + (1 << 20) };
+  Storage<std::uint64_t> keys{ Space::Device, count };
+  Storage<std::uint64_t> sortedKeys{ Space::Device, count };
+  Storage<float> sortedValues{ Space::Device, count };
+  Storage<float> sums{ Space::Device, count };
+  Storage<int> voxels{ Space::Device, 1 };
+  Storage<std::byte> workspace{ Space::Device, Index{ 14 } * count + (1 << 20) };
 
   template <class Key>
   void run()
@@ -70,8 +70,8 @@ void CubBinning::run() const
 
 std::vector<std::pair<Index, float>> CubBinning::result() const
 {
-  const sparse::Storage<std::uint64_t> keys = state_->keys.in(Space::Host);
-  const sparse::Storage<float> sums = state_->sums.in(Space::Host);
+  const Storage<std::uint64_t> keys = state_->keys.in(Space::Host);
+  const Storage<float> sums = state_->sums.in(Space::Host);
   const auto* narrow = reinterpret_cast<const std::uint32_t*>(keys.data());
   std::vector<std::pair<Index, float>> voxels(state_->voxels.fetch(0));
   for (std::size_t voxel = 0; voxel < voxels.size(); ++voxel)

@@ -164,8 +164,8 @@ void check(const BlockMap& map, const Field& field)
   SparseArray(map.topology, map.channels.front())
     .expand({ {}, field.shape.size }, expanded.components(), Backend::Cpu);
   const Components values = map.channels.front().views();
-  require(expanded.hasSameBits(field) &&
-      compare(PlainSource(values), PlainSource(values)).components.front().decoded.lowest > 0,
+  require(
+    expanded.hasSameBits(field) && rangesOf(PlainSource(values)).components.front().all.lowest > 0,
     "dense to sparse");
 }
 

@@ -172,6 +172,7 @@ TEST_P(CompressedArray, MeasuresEveryValue)
     const zfp::CompressedPiece result = compress(field, 5);
     const Field decoded = expand(*result.array);
     std::vector<ComponentComparison> expected(3);
+    Interval ranges[3];
     Interval magnitude;
     for (Index i = 0; i < field.count(); i += 3)
     {
@@ -181,20 +182,21 @@ TEST_P(CompressedArray, MeasuresEveryValue)
         const double before = field.value(i + component);
         const double after = decoded.value(i + component);
         const double error = std::abs(after - before);
-        expected[component].include({ { before, before }, { after, after }, { after, after }, error,
-          static_cast<long double>(error) * error });
+        expected[component].include(
+          { { before, before }, error, static_cast<long double>(error) * error });
+        ranges[component].include({ after, after });
         squares += after * after;
       }
       magnitude.include({ squares, squares });
     }
     const auto ends = [](const Interval& interval)
     { return std::pair(interval.lowest, interval.highest); };
-    EXPECT_EQ(ends(result.comparison.squaredMagnitude), ends(magnitude));
+    EXPECT_EQ(ends(result.comparison.ranges.squaredMagnitude.all), ends(magnitude));
     for (int component = 0; component < 3; ++component)
     {
       const ComponentComparison& measured = result.comparison.components[component];
       EXPECT_EQ(ends(measured.original), ends(expected[component].original));
-      EXPECT_EQ(ends(measured.decoded), ends(expected[component].decoded));
+      EXPECT_EQ(ends(result.comparison.ranges.components[component].all), ends(ranges[component]));
       EXPECT_EQ(measured.maxError, expected[component].maxError);
       EXPECT_NEAR(
         static_cast<double>(measured.squaredError / expected[component].squaredError), 1, 1e-12);

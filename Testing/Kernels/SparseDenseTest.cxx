@@ -176,7 +176,7 @@ TEST_P(SparseDense, MeasuresTheDenseRangeAndEachBlocks)
   }
   const SparseArray array =
     sparsify(sourceOf(field), formatOf(field.shape, 9), { { {}, field.shape.size }, 4 });
-  const Interval whole = array.measure().components.front().decoded;
+  const Interval whole = array.measure().components.front().all;
   ASSERT_EQ(array.topology().blocks(), 2);
   Stage stage(Backend::Cpu);
   Interval blocks[2];

@@ -1,6 +1,6 @@
 #include "DeviceLookup.h"
 
-#include "sparse/DeviceQueue.h"
+#include "exec/Gpu.h"
 
 namespace vkern::testing
 {
@@ -17,12 +17,11 @@ __global__ void lookUpKernel(sparse::Lookup<float> lookup, const Index3* voxels,
 std::vector<float> lookUpOnDevice(
   const sparse::Lookup<float>& lookup, const std::vector<Index3>& voxels)
 {
-  const sparse::Storage<Index3> asked(Space::Device, voxels);
-  const sparse::Storage<float> found(Space::Device, asked.count());
-  lookUpKernel<<<voxels.size(), 1, 0, sparse::device::queue()>>>(
-    lookup, asked.data(), found.data());
+  const Storage<Index3> asked(Space::Device, voxels);
+  const Storage<float> found(Space::Device, asked.count());
+  lookUpKernel<<<voxels.size(), 1, 0, gpu::threadStream()>>>(lookup, asked.data(), found.data());
   gpu::checkLaunch("launching the test's lookup");
-  const sparse::Storage<float> values = found.in(Space::Host);
+  const Storage<float> values = found.in(Space::Host);
   return { values.data(), values.data() + values.count() };
 }
 

@@ -70,17 +70,18 @@ vtkSmartPointer<vtkAbstractArray> readStrings(
 }
 
 /// Each range that VTK may ask for, so that opening a file decodes nothing.
-std::vector<Interval*> rangesIn(Comparison& measured)
+std::vector<Interval*> rangesIn(ValueRanges& measured)
 {
-  std::vector<Interval*> ranges{ &measured.squaredMagnitude, &measured.finiteSquaredMagnitude };
-  for (ComponentComparison& component : measured.components)
+  std::vector<Interval*> ranges{ &measured.squaredMagnitude.all,
+    &measured.squaredMagnitude.finite };
+  for (ValueRange& component : measured.components)
   {
-    ranges.insert(ranges.end(), { &component.decoded, &component.finiteDecoded });
+    ranges.insert(ranges.end(), { &component.all, &component.finite });
   }
   return ranges;
 }
 
-void writeRanges(const h5::Node& node, Comparison measured)
+void writeRanges(const h5::Node& node, ValueRanges measured)
 {
   std::vector<double> ends;
   for (const Interval* range : rangesIn(measured))
@@ -90,14 +91,14 @@ void writeRanges(const h5::Node& node, Comparison measured)
   node.set("Ranges", ends);
 }
 
-Comparison rangesOf(const h5::Node& node, const Source& values, bool isWhole)
+ValueRanges rangesOf(const h5::Node& node, const Source& values, bool isWhole)
 {
   if (!isWhole || !node.has("Ranges"))
   {
     const EncodedSource* encoded = asEncoded(&values);
-    return encoded ? encoded->measure() : compare(values, values);
+    return encoded ? encoded->measure() : rangesOf(values);
   }
-  Comparison measured;
+  ValueRanges measured;
   measured.components.resize(values.shape().components);
   const std::vector<Interval*> ranges = rangesIn(measured);
   const auto ends = node.get<double>("Ranges", 2 * static_cast<Index>(ranges.size()));
@@ -197,7 +198,7 @@ vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, con
   {
     return newOnDemandArray(values.stored, rangesOf(node, *values.stored, isWhole), empty, backend);
   }
-  Comparison measured =
+  ValueRanges measured =
     rangesOf(node, PlainSource(interleaved(values.plain.get(), values.shape)), isWhole);
   return newPlainArray(empty, values.shape, std::move(values.plain), std::move(measured));
 }

@@ -16,10 +16,10 @@ namespace
 using sparse::BrickStack;
 
 template <class T>
-sparse::Storage<T> readStorage(const h5::Node& node, Index count)
+Storage<T> readStorage(const h5::Node& node, Index count)
 {
   const Buffer values = readRow(node, scalarTypeOf<T>(), count);
-  sparse::Storage<T> row(Space::Host, count);
+  Storage<T> row(Space::Host, count);
   std::memcpy(row.data(), values.get(), row.bytes());
   return row;
 }

@@ -179,7 +179,7 @@ vtkSmartPointer<vtkDataArray> decode(
   }
   const PlainSource decoded(values);
   return newPlainArray(newEmptyArray(vtkTypeOf(shape.type), dataset.path().substr(1)), shape,
-    std::move(memory), compare(decoded, decoded));
+    std::move(memory), rangesOf(decoded));
 }
 
 /// At first, those are selected that can be read beside the first one.

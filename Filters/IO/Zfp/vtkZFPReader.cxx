@@ -130,7 +130,7 @@ vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
       vkern::vtkTypeOf(format.type), this->ArrayName.empty() ? "Values" : this->ArrayName);
     image->GetAttributes(vtkDataObject::POINT)
       ->SetScalars(vkern::newOnDemandArray(
-        values, compare(*values, *values), like, vkern::usableBackend(this->Backend)));
+        values, rangesOf(*values), like, vkern::usableBackend(this->Backend)));
   }
   return image;
 }

@@ -237,8 +237,8 @@ Stratum sampleSparse(const sparse::SparseArray& whole, const Blanks& blanks, dou
   const Index words = all.layout.words();
   const std::vector<Index> picks = spreadOver(all.blocks(), shareOf(all.blocks(), share));
   const auto count = static_cast<Index>(picks.size());
-  const sparse::Storage<sparse::Key> keys(Space::Host, count);
-  const sparse::Storage<sparse::MaskWord> masks(Space::Host, count * words);
+  const Storage<sparse::Key> keys(Space::Host, count);
+  const Storage<sparse::MaskWord> masks(Space::Host, count * words);
   for (Index block = 0; block < count; ++block)
   {
     keys.data()[block] = all.keys.data()[picks[block]];

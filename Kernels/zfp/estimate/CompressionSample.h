@@ -1,6 +1,7 @@
 // Tells what compressing an array would give, by running the codec on a sample of its blocks.
 #pragma once
 
+#include "measure/Extrema.h"
 #include "zfp/estimate/BlockSample.h"
 
 namespace vkern::zfp

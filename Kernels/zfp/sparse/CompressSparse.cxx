@@ -67,7 +67,7 @@ CompressedPiece resultOf(const SparseArray& array, const CompressedPiece& coded,
         coded.comparison.components[component].original;
     }
   }
-  result.comparison.include(array.measureBackground());
+  result.comparison.includeExact(array.measureBackground());
   return result;
 }
 
@@ -124,7 +124,8 @@ std::vector<CompressedPiece> compressSparse(const std::vector<Piece>& pieces, Re
   {
     if (const BlankedArray& own = arrays[index]; own.array && own.array->topology().voxels == 0)
     {
-      results[index] = { nullptr, own.array, own.array->measure() };
+      results[index].source = own.array;
+      results[index].comparison.includeExact(own.array->measure());
       results[index].countedBytes = own.array->storedBytes();
       toCode[index] = standInFor(pieces[index]);
     }

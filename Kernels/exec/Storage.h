@@ -3,12 +3,8 @@
 
 #include "exec/TileLoop.h"
 
-namespace vkern::sparse
+namespace vkern
 {
-
-/// Uninitialised. Device memory is taken and given back in the order of the calling thread's
-/// stream.
-std::shared_ptr<void> allocateIn(Space space, Index bytes);
 
 /// Between any two spaces. Waits for the calling thread's kernels, and for the copy.
 void transfer(void* to, Space toSpace, const void* from, Space fromSpace, Index bytes);
@@ -20,10 +16,10 @@ class Storage
 public:
   Storage() = default;
   Storage(Space space, Index count)
-    : memory_(allocateIn(space, count * Index{ sizeof(T) }))
-    , count_(count)
+    : count_(count)
     , space_(space)
   {
+    memory_ = space == Space::Host ? allocate(bytes()) : borrow(MemoryKind::StreamOrdered, bytes());
   }
 
   /// A copy of host memory.
@@ -63,11 +59,4 @@ private:
   Space space_ = Space::Host;
 };
 
-/// As runOn(), for a job that needs all its data in the back end's space at once.
-Backend runInSpace(Backend requested, const Workload& workload, const Progress& progress,
-  const std::function<void(Space)>& job);
-
-/// What runInSpace() tells Auto of a workload.
-Workload inSteps(Workload workload);
-
-} // namespace vkern::sparse
+} // namespace vkern

@@ -2,9 +2,9 @@
 // device, and the host compiler for all cores.
 #pragma once
 
-#include "sparse/DeviceQueue.h"
-#include "sparse/HostSort.h"
-#include "sparse/Topology.h"
+#include "core/BitCount.h"
+#include "exec/HostSort.h"
+#include "exec/Storage.h"
 
 #include <numeric>
 
@@ -16,7 +16,7 @@
 #define VKERN_LOOP_NAMESPACE on_host
 #endif
 
-namespace vkern::sparse
+namespace vkern
 {
 inline namespace VKERN_LOOP_NAMESPACE
 {
@@ -31,7 +31,6 @@ inline constexpr int kFlagBits = 32;
 
 inline constexpr Space kSpace = Space::Device;
 inline constexpr int kLoopThreads = 256;
-namespace backend = device;
 
 template <class Body>
 __global__ void __launch_bounds__(kLoopThreads)
@@ -49,7 +48,7 @@ void forEach(Index count, Index /*grain*/, Body body)
   if (count > 0)
   {
     forEachKernel<<<static_cast<unsigned>(ceilDiv(count, kLoopThreads)), kLoopThreads, 0,
-      device::queue()>>>(count, body);
+      gpu::threadStream()>>>(count, body);
     gpu::checkLaunch("launching a kernel of the block map");
   }
 }
@@ -93,32 +92,30 @@ inline __device__ void raise(int* flag)
   }
 }
 
-inline __device__ bool claim(Key* slot, Key key)
+inline __device__ bool claim(Index* slot, Index empty, Index key)
 {
   using Bits = unsigned long long;
-  Key found = *slot; // which may be stale only while it is absent
-  found = found == kAbsent
-    ? atomicCAS(reinterpret_cast<Bits*>(slot), static_cast<Bits>(kAbsent), key)
-    : found;
-  return found == kAbsent || found == key;
+  Index found = *slot; // which may be stale only while the slot is empty
+  found = found == empty ? atomicCAS(reinterpret_cast<Bits*>(slot), static_cast<Bits>(empty), key)
+                         : found;
+  return found == empty || found == key;
 }
 
-using device::exclusiveScan;
+using gpu::exclusiveScan;
+using gpu::sortPairs;
 
 #else
 
 inline constexpr Space kSpace = Space::Host;
-namespace backend = host;
 
 template <class Body>
 void forEach(Index count, Index grain, Body body)
 {
-  forEachTile(Backend::Cpu, ceilDiv(count, grain), {},
-    [&](Index tile, Stage& /*stage*/)
+  forEachRange(Backend::Cpu, count, grain, {},
+    [&](Index first, Index end, Stage& /*stage*/)
     {
       const Body own = body; // which the compiler can keep in registers
-      const Index end = std::min(count, (tile + 1) * grain);
-      for (Index item = tile * grain; item < end; ++item)
+      for (Index item = first; item < end; ++item)
       {
         own(item);
       }
@@ -149,15 +146,15 @@ inline void raise(int* flag)
   }
 }
 
-/// Puts `key` into a slot that holds kAbsent, and tells whether the slot then holds it.
-inline bool claim(Key* slot, Key key)
+/// Puts `key` into a slot that holds `empty`, and tells whether the slot then holds it.
+inline bool claim(Index* slot, Index empty, Index key)
 {
-  Key found = __atomic_load_n(slot, __ATOMIC_RELAXED);
-  if (found == kAbsent)
+  Index found = __atomic_load_n(slot, __ATOMIC_RELAXED);
+  if (found == empty)
   {
     __atomic_compare_exchange_n(slot, &found, key, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
   }
-  return found == kAbsent || found == key;
+  return found == empty || found == key;
 }
 
 inline void exclusiveScan(Index* numbers, Index count)
@@ -227,9 +224,9 @@ Choice choose(Index count, Test test)
 }
 
 template <class SortKey>
-struct Pairs
+struct KeyValuePairs
 {
-  explicit Pairs(Index count)
+  explicit KeyValuePairs(Index count)
     : keys(kSpace, count)
     , payloads(kSpace, count)
   {
@@ -241,10 +238,10 @@ struct Pairs
   /// Stably, by the key bits from `firstBit` to `endBit`.
   void sort(int firstBit, int endBit)
   {
-    const Pairs spare(keys.count());
+    const KeyValuePairs spare(keys.count());
     SortKey* const keyBuffers[] = { keys.data(), spare.keys.data() };
     std::uint32_t* const payloadBuffers[] = { payloads.data(), spare.payloads.data() };
-    if (backend::sortPairs(keyBuffers, payloadBuffers, keys.count(), firstBit, endBit) == 1)
+    if (sortPairs(keyBuffers, payloadBuffers, keys.count(), firstBit, endBit) == 1)
     {
       *this = spare;
     }
@@ -258,4 +255,4 @@ inline int bitsFor(Index largest)
 }
 
 } // namespace VKERN_LOOP_NAMESPACE
-} // namespace vkern::sparse
+} // namespace vkern

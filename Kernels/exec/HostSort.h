@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace vkern::sparse::host
+namespace vkern
 {
 
 /// As device::sortPairs(), on all cores: a radix sort, lowest digit first.
@@ -60,4 +60,4 @@ int sortPairs(
   return current;
 }
 
-} // namespace vkern::sparse::host
+} // namespace vkern

@@ -1,0 +1,57 @@
+#include "reduce/VolumeReducer.h"
+
+#include "reduce/ReductionKernels.h"
+#include "reduce/SparseDispatch.h"
+
+namespace vkern::reduce
+{
+
+VolumeReducer::VolumeReducer(const std::vector<Volume>& volumes)
+{
+  Index firstPlace = 0;
+  for (const Volume& whole : volumes)
+  {
+    for (const Place& share : whole.shares())
+    {
+      if (share.isHere())
+      {
+        const Volume volume = whole.restrictedTo(share.box);
+        locals_.push_back(
+          { volume, sparseMapOf(volume), share.box.origin, whole.size, firstPlace });
+        for (const Piece& piece : volume.pieces)
+        {
+          const Index bytes = piece.values->shape().withSize(piece.box.size).bytes();
+          workload_.include(piece.values->workload(locals_.back().map ? 0 : bytes));
+        }
+      }
+    }
+    firstPlace += product(whole.size);
+  }
+}
+
+std::vector<VolumeTile> VolumeReducer::tilesOn(Backend backend, const Fills& fills) const
+{
+  std::vector<VolumeTile> tiles;
+  for (const LocalVolume& local : locals_)
+  {
+    for (std::size_t index = 0; !local.map && index < local.volume.pieces.size(); ++index)
+    {
+      const Piece& piece = local.volume.pieces[index];
+      const Source& source = *piece.values;
+      const auto reader = std::make_shared<const OperandReader>(piece, fills);
+      const Tiling tiling = reader->liesOnDevice() && backend == Backend::Gpu
+        ? Tiling(source.shape().size, 1, kMostTileValues)
+        : tilesFor(backend, source.shape(), source.grain());
+      for (Index tile = 0; tile < tiling.count(); ++tile)
+      {
+        if (const Box box = tiling[tile].intersection(piece.box); !box.isEmpty())
+        {
+          tiles.push_back({ &local, box.movedBy(piece.origin), reader, piece.origin });
+        }
+      }
+    }
+  }
+  return tiles;
+}
+
+} // namespace vkern::reduce
