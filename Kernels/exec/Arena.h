@@ -10,8 +10,9 @@
 namespace vkern
 {
 
-/// Host memory for a result that several threads make in pieces of unforeseen size. In a large
-/// one, each thread's pieces share huge pages, which are several times cheaper to touch first.
+/// Provides host memory for a result that several threads make in pieces of unforeseen size. In a
+/// large one, each thread's pieces share huge pages, which are several times cheaper to touch
+/// first.
 class Arena
 {
 public:
@@ -20,13 +21,13 @@ public:
   {
   }
 
-  /// Uninitialised, aligned to 64 bytes, and valid as long as the arena.
+  /// Returns uninitialised memory that is aligned to 64 bytes and valid as long as the arena.
   void* take(Index bytes);
 
   /// Keeps memory that already holds a piece.
   void adopt(Buffer memory);
 
-  /// Once the last piece is taken, gives the unused ends of those pages back if they matter.
+  /// Gives back the unused ends of the huge pages, if they matter. Call it after the last take().
   void trim();
 
 private:

@@ -1,4 +1,4 @@
-// Which back end runs a job.
+// Chooses the back end that runs a job.
 #pragma once
 
 #include "core/View.h"
@@ -16,16 +16,16 @@ enum class Backend : std::uint8_t
   Cpu
 };
 
-/// For what has run, where Auto stands for both.
+/// Returns the name of the back end that ran a job. Auto stands for both.
 const char* nameOf(Backend backend);
 
-/// What ran two parts of a job.
+/// Returns the back end that ran two parts of a job, or Auto if they differ.
 inline Backend together(Backend first, Backend second)
 {
   return first == second ? first : Backend::Auto;
 }
 
-/// What Auto needs to know of a job.
+/// Describes a job, so that Auto can estimate its time on each back end.
 struct Workload
 {
   Index bytes = 0;
@@ -37,12 +37,12 @@ struct Workload
   void include(const Workload& other);
 };
 
-/// Calls `job` with Gpu or Cpu, and returns which of them finished it. Auto takes the one that it
-/// expects to be faster, and calls `job` again for the CPU if the GPU fails. Gpu without a usable
-/// GPU throws a DeviceError that says why.
+/// Calls `job` with Gpu or Cpu, and returns the back end that finished it. Auto takes the back end
+/// that it expects to be faster, and calls `job` again for the CPU if the GPU fails. If Gpu is
+/// requested and no GPU is usable, it throws a DeviceError that says why.
 Backend runOn(Backend requested, const Workload& workload, const std::function<void(Backend)>& job);
 
-/// Notes what runOn() does on this thread while it lives.
+/// While a log lives, it records the choices that runOn() makes on this thread.
 class BackendLog
 {
 public:

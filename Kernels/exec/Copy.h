@@ -6,7 +6,7 @@
 namespace vkern
 {
 
-/// Copies past the caches, so it suits memory that this core will not read again soon.
+/// Copies past the caches, which suits memory that this core will not read again soon.
 void copyBytes(void* to, const void* from, Index bytes);
 
 /// Copies between host arrays of one shape. Stage::copy() also takes device arrays.

@@ -1,4 +1,4 @@
-// The GPU, without CUDA's headers. Failures are thrown as DeviceError.
+// Wraps the CUDA runtime, so that callers need none of its headers. Failures throw DeviceError.
 #pragma once
 
 #include <cstddef>
@@ -10,33 +10,34 @@ struct CUstream_st;
 namespace vkern::gpu
 {
 
-/// Whether this build holds the CUDA back end. Without it, only whyUnavailable(), isStarted()
+/// Tells whether this build holds the CUDA back end. Without it, only whyUnavailable(), isStarted()
 /// and usage() are defined, and calls to the rest stand under `if constexpr (gpu::kBuilt)`.
 inline constexpr bool kBuilt = VKERN_WITH_CUDA;
 
-/// A cudaStream_t. Null is CUDA's default stream.
+/// A Stream is a cudaStream_t. Null is CUDA's default stream.
 using Stream = CUstream_st*;
 
-/// Empty if there is a usable GPU, else the reason. The first call starts the GPU.
+/// Returns why no GPU is usable, or an empty string if one is. The first call starts the GPU.
 const std::string& whyUnavailable();
 
-/// Whether anything has asked for the GPU yet, and so paid for starting it.
+/// Tells whether anything has asked for the GPU yet, and so paid for starting it.
 bool isStarted();
 
-/// Such as "NVIDIA H100".
+/// Returns the GPU's name, such as "NVIDIA H100".
 const std::string& name();
 
-/// The GPU is that of the first adopt()ed memory, or the one that the program chose if that is not
-/// the first, or else the one that Machine.h allots. This makes it the calling thread's. Only for
-/// this library's own threads: the caller's choice of GPU is not ours to change.
+/// Makes this library's GPU the calling thread's. That GPU holds the first adopt()ed memory.
+/// Without such memory it is the program's choice, unless that is GPU 0, and otherwise Machine.h
+/// allots one. Call this only on the library's own threads: the caller's choice of GPU is not ours
+/// to change.
 void bindThread();
 bool isThreadBound();
 
-/// For another's memory: starts the GPU on which that lies, and throws if a different one is in
-/// use. Returns once `producer`'s work so far is done.
+/// Starts the GPU that holds a caller's memory, and throws if a different GPU is in use. Returns
+/// once the work queued on `producer` is done.
 void adopt(const void* memory, Stream producer);
 
-/// This rank's share of the memory that was free at the start.
+/// Returns this rank's share of the memory that was free at the start.
 std::int64_t freeBytesAtStart();
 
 struct Usage
@@ -67,7 +68,7 @@ void freePinned(void* memory) noexcept;
 Stream acquireStream();
 void releaseStream(Stream stream) noexcept;
 
-/// These queue a copy. The first is not counted in usage().
+/// Each of these queues a copy. usage() counts upload() and download(), but not copy().
 void copy(void* to, const void* from, std::size_t bytes, Stream stream);
 void upload(void* to, const void* from, std::size_t bytes, Stream stream);
 void download(void* to, const void* from, std::size_t bytes, Stream stream);

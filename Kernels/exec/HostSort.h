@@ -7,7 +7,7 @@
 namespace vkern
 {
 
-/// As device::sortPairs(), on all cores: a radix sort, lowest digit first.
+/// Sorts as gpu::sortPairs() does, but on all cores. It is a radix sort, lowest digit first.
 template <class SortKey>
 int sortPairs(
   SortKey* const keys[2], std::uint32_t* const payloads[2], Index count, int firstBit, int endBit)

@@ -1,5 +1,5 @@
-// The few parallel steps from which the map kernels are composed. nvcc compiles them for the
-// device, and the host compiler for all cores.
+// Provides the parallel steps from which kernels on whole arrays are composed: for-each, scan,
+// selection and sort. nvcc compiles them for the device, and the host compiler for all cores.
 #pragma once
 
 #include "core/BitCount.h"
@@ -21,7 +21,8 @@ namespace vkern
 inline namespace VKERN_LOOP_NAMESPACE
 {
 
-/// How many items are worth a CPU thread, if each takes a few instructions or a search.
+/// This many items are worth a CPU thread, if each takes a few instructions (light) or a search
+/// (heavy).
 inline constexpr Index kLightGrain = 1 << 17;
 inline constexpr Index kHeavyGrain = 1 << 12;
 
@@ -146,7 +147,7 @@ inline void raise(int* flag)
   }
 }
 
-/// Puts `key` into a slot that holds `empty`, and tells whether the slot then holds it.
+/// Puts `key` into a slot that holds `empty`, and tells whether the slot then holds `key`.
 inline bool claim(Index* slot, Index empty, Index key)
 {
   Index found = __atomic_load_n(slot, __ATOMIC_RELAXED);
@@ -164,15 +165,14 @@ inline void exclusiveScan(Index* numbers, Index count)
 
 #endif
 
-/// Replaces each number by the sum of those before it, and gives the last one, which starts as
-/// zero.
+/// Scans the numbers exclusively and returns their sum. The last number must start as zero.
 inline Index sumUp(const Storage<Index>& numbers)
 {
   exclusiveScan(numbers.data(), numbers.count());
   return numbers.fetch(numbers.count() - 1);
 }
 
-/// A flag that loop bodies raise().
+/// Returns a flag that loop bodies raise().
 inline Storage<int> loweredFlag()
 {
   Storage<int> flag(kSpace, 1);
@@ -180,7 +180,7 @@ inline Storage<int> loweredFlag()
   return flag;
 }
 
-/// Tells loop bodies which items were chosen, and numbers those.
+/// Tells loop bodies which items were chosen, and numbers the chosen items.
 struct ChoiceView
 {
   const std::uint32_t* flags;
@@ -235,7 +235,7 @@ struct KeyValuePairs
   Storage<SortKey> keys;
   Storage<std::uint32_t> payloads;
 
-  /// Stably, by the key bits from `firstBit` to `endBit`.
+  /// Sorts stably, by the key bits from `firstBit` to `endBit`.
   void sort(int firstBit, int endBit)
   {
     const KeyValuePairs spare(keys.count());
@@ -248,7 +248,7 @@ struct KeyValuePairs
   }
 };
 
-/// How many bits hold every number up to `largest`, and at least one.
+/// Returns how many bits hold every number up to `largest`, and at least one.
 inline int bitsFor(Index largest)
 {
   return 64 - __builtin_clzll(largest | 1);

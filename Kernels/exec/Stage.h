@@ -23,28 +23,28 @@ public:
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
 
-  /// Where this stage's kernels read and write.
+  /// Returns where this stage's kernels read and write.
   Space space() const { return backend_ == Backend::Gpu ? Space::Device : Space::Host; }
   gpu::Stream stream() const { return stream_; }
 
   void* scratch(Index bytes);
   Components scratch(const Shape& shape);
 
-  /// The given values, where kernels can read them.
+  /// Returns the given values in memory that the stage's kernels can read.
   Components input(const Components& array);
 
-  /// What `fill` writes on the host, where kernels can read it.
+  /// Calls `fill` with host memory, and returns its contents in memory that the kernels can read.
   void* input(Index bytes, const std::function<void(void*)>& fill);
   Components input(const Shape& shape, const std::function<void(const Components&)>& fill);
 
-  /// Memory for kernels to write, whose values are in `array` after finish().
+  /// Returns memory for kernels to write, whose values are in `array` after finish().
   Components output(const Components& array);
 
-  /// Memory for kernels to write, which finish() hands to `consume` on the host.
+  /// Returns memory for kernels to write, which finish() hands to `consume` on the host.
   void* output(Index bytes, std::function<void(void*)> consume);
 
-  /// Between arrays of one shape in any spaces. On the host it is done at once, on the GPU ahead of
-  /// the kernels that follow, and from the GPU to the host by finish().
+  /// Copies between arrays of one shape in any spaces. A copy on the host is done at once, a copy
+  /// to the GPU ahead of the kernels that follow, and a copy from the GPU to the host by finish().
   void copy(const Components& from, const Components& to);
 
   /// Has finish() call `action`, after it has delivered the outputs requested so far.
@@ -53,13 +53,13 @@ public:
   /// Keeps memory alive until finish().
   void retain(std::shared_ptr<void> memory) { retained_.push_back(std::move(memory)); }
 
-  /// For a `consume` function: takes over the memory that it was given.
+  /// Takes over the memory that a `consume` function was given. Only that function may call it.
   Buffer release(void* host);
 
   /// Zeroes memory of this stage, ahead of the kernels that follow.
   void clear(void* memory, Index bytes);
 
-  /// For a `consume` function: scratch memory, on the host.
+  /// Returns the contents of scratch memory on the host. Only a `consume` function may call it.
   void* fetch(void* written, Index bytes);
 
   /// Queues the outputs' downloads behind the tile's kernels.

@@ -1,4 +1,4 @@
-// The memory of block maps, on the host or the device.
+// Holds whole arrays, such as those of a block map, on the host or the device.
 #pragma once
 
 #include "exec/TileLoop.h"
@@ -6,10 +6,12 @@
 namespace vkern
 {
 
-/// Between any two spaces. Waits for the calling thread's kernels, and for the copy.
+/// Copies between any two spaces. Waits for the calling thread's kernels, and for the copy.
 void transfer(void* to, Space toSpace, const void* from, Space fromSpace, Index bytes);
 
-/// An array whose copies share its values. Only the code that makes one writes to it.
+/// A Storage is an array whose copies share its values. Only the code that makes one writes to it.
+/// It starts uninitialised, and on the device it is allocated and freed in the order of the calling
+/// thread's stream.
 template <class T>
 class Storage
 {
@@ -22,7 +24,7 @@ public:
     memory_ = space == Space::Host ? allocate(bytes()) : borrow(MemoryKind::StreamOrdered, bytes());
   }
 
-  /// A copy of host memory.
+  /// Copies host values into `space`.
   Storage(Space space, const std::vector<T>& values)
     : Storage(space, static_cast<Index>(values.size()))
   {
@@ -41,7 +43,7 @@ public:
     return value;
   }
 
-  /// Itself, or a copy if it lies elsewhere.
+  /// Returns this array if it lies in `space`, and otherwise a copy there.
   Storage in(Space space) const
   {
     if (space == space_)

@@ -6,7 +6,7 @@
 namespace vkern
 {
 
-/// As std::async, but on a thread that an earlier task has left, if there is one: a filter takes
+/// Runs `task` as std::async does, but reuses an idle thread if there is one: a filter takes
 /// several rounds of threads, and starting them costs more than a mid-sized volume does. Unlike in
 /// a pool of fixed size, a task may wait for tasks of its own. The future does not wait when it is
 /// destroyed.

@@ -9,17 +9,18 @@
 namespace vkern
 {
 
-/// Is told the finished share of a job, on the calling thread. Returning false throws Aborted.
+/// Receives the finished fraction of a job, on the calling thread. If it returns false, the job
+/// throws Aborted.
 using Progress = std::function<bool(double)>;
 
-/// The progress of `count` units of a job of `all`, of which `before` are done. Reports their
-/// start.
+/// Returns the progress of `count` units of a job of `all`, of which `before` are done. Reports
+/// their start.
 Progress partOf(const Progress& whole, Index before, Index count, Index all);
 
-/// The size of a tile from host memory that suits `backend`.
+/// Returns the size of a tile from host memory that suits `backend`.
 Index tileBytesFor(Backend backend);
 
-/// Tiles of the size that suits `backend`, with corners on multiples of `grain`.
+/// Returns tiles of the size that suits `backend`, with corners on multiples of `grain`.
 Tiling tilesFor(Backend backend, const Shape& shape, Index grain);
 
 /// Calls `work` once for each tile, from several threads, on Gpu or Cpu. The first exception stops

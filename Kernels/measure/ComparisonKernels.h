@@ -1,4 +1,4 @@
-// What ComparisonCpu.cxx and ComparisonGpu.cu give to Comparison.cxx.
+// Declares the kernels of ComparisonCpu.cxx and ComparisonGpu.cu.
 #pragma once
 
 #include "core/Fills.h"
@@ -11,7 +11,7 @@ namespace vkern
 inline constexpr double kLargeError = 0x1p+460;
 inline constexpr double kErrorScale = 0x1p+600;
 
-/// The running figures of a comparison, for each lane of V.
+/// Holds the running figures of a comparison, for each lane of V.
 template <class V>
 struct Tally
 {
@@ -32,8 +32,8 @@ struct ComparisonJob
   View original;
   View decoded;
 
-  /// If not zero, what is compared is the squared magnitude of this many values from each of
-  /// `decoded`'s on, with itself.
+  /// If this is not zero, the job measures squared magnitudes and no errors. Each tuple has this
+  /// many values, and starts at a value of `decoded`.
   int tupleLength = 0;
 
   int fillCount = 0;

@@ -1,4 +1,4 @@
-// The extremes of floating arrays.
+// Finds the extremes of floating arrays.
 #pragma once
 
 #include "core/Fills.h"
@@ -10,7 +10,7 @@
 namespace vkern
 {
 
-/// Of the values of one component that are finite and no fill value.
+/// Describes the values of one component that are finite and are not fill values.
 struct Extrema
 {
   static constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -24,12 +24,12 @@ struct Extrema
   void include(const Extrema& other);
   double largestMagnitude() const;
 
-  /// That share of the range without the lowest and the highest value, rounded down.
+  /// Returns `share` times the range without the lowest and the highest value, rounded down.
   double shareOfInnerRange(double share) const;
 };
 
-/// Surveys each component of the pieces that the ranks have of a floating array, in one pass where
-/// they lie. Collective.
+/// Returns the extrema of each component of a floating array, over the pieces of all ranks. It
+/// reads each piece once, on the back end where the piece lies. Collective.
 std::vector<Extrema> findExtrema(
   const Sources& pieces, int components, const Fills& fills = {}, const Ranks& ranks = {});
 

@@ -1,4 +1,4 @@
-// What SurveyCpu.cxx and SurveyGpu.cu give to Extrema.cxx.
+// Declares the kernels of ExtremaCpu.cxx and ExtremaGpu.cu.
 #pragma once
 
 #include "exec/Dispatch.h"

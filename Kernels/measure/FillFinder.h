@@ -1,5 +1,5 @@
-// Decides which numbers stand for a missing value: those that the user lists, those that the array
-// carries, and the conventional sentinels in it.
+// Decides which numbers stand for a missing value: the fill values that the user lists, the fill
+// values that the array carries, and the conventional sentinels among its values.
 #pragma once
 
 #include "measure/Extrema.h"
@@ -10,7 +10,7 @@
 namespace vkern
 {
 
-/// What the user asks for.
+/// Holds the user's settings for missing values.
 struct Missing
 {
   std::vector<double> fills{};
@@ -29,13 +29,13 @@ double smallestSentinelIn(ScalarType type);
 /// Returns how many times larger than every other value a sentinel must be.
 double sentinelGapIn(ScalarType type);
 
-/// Whether values in `range` could include a sentinel.
+/// Tells whether values in `range` could include a sentinel.
 bool mayHoldSentinel(const Interval& range, ScalarType type);
 
 /// Returns `values` as a FillFinder reads them: as floating values, with NaN for the blanks.
 std::shared_ptr<const Source> searchable(std::shared_ptr<const Source> values, Blanks blanks = {});
 
-/// The fill values of one array during a job.
+/// Tracks the fill values of one array during a job.
 class FillFinder
 {
 public:
@@ -44,10 +44,12 @@ public:
   FillFinder(const Missing& missing, const Fills& carried, const Shape& shape,
     std::function<Sources()> values, Ranks ranks);
 
-  /// The listed ones come first, then the carried ones, and then the sentinels found so far.
+  /// Returns the fill values: first the listed, then the carried, and then the sentinels found so
+  /// far.
   const Fills& fills() const { return fills_; }
 
-  /// Surveys each component without the fill values, unless that has been done. Collective.
+  /// Returns each component's extrema without the fill values, and finds them on the first call.
+  /// Collective.
   const std::vector<Extrema>& extrema();
 
   /// Adds the sentinels if they are asked for, and returns whether there were any. Collective.

@@ -6,10 +6,10 @@
 namespace vkern
 {
 
-/// Of `bytes` from `data` on, which is aligned to eight.
+/// Returns the fingerprint of `bytes` bytes at `data`, which must be aligned to eight bytes.
 std::uint64_t fingerprintOf(const void* data, Index bytes, Space space);
 
-/// What word number `place` adds to the fingerprint.
+/// Returns what word number `place` adds to the fingerprint.
 VKERN_HOST_DEVICE inline std::uint64_t markOf(std::uint64_t word, Index place)
 {
   word += 0x9e3779b97f4a7c15 * static_cast<std::uint64_t>(place + 1);
@@ -18,7 +18,7 @@ VKERN_HOST_DEVICE inline std::uint64_t markOf(std::uint64_t word, Index place)
   return word ^ word >> 32;
 }
 
-/// Adds the marks of the words to `sum`. Defined only if gpu::kBuilt.
+/// Adds the marks of the words to `sum`. It is defined only if gpu::kBuilt.
 void addMarksOnGpu(const std::uint64_t* words, Index count, std::uint64_t* sum, gpu::Stream queue);
 
 } // namespace vkern

@@ -4,7 +4,7 @@
 
 VKERN_TARGET_BEGIN
 
-/// The two lowest distinct values in each lane. NaN is left out.
+/// Holds the two lowest distinct values in each lane. NaN is left out.
 template <class V>
 struct LowestTwo
 {

@@ -1,4 +1,4 @@
-// The arithmetic of a comparison. Both back ends run this.
+// Defines the arithmetic of a comparison, for both back ends.
 #pragma once
 
 #include "measure/ComparisonKernels.h"
@@ -27,7 +27,7 @@ VKERN_INLINE Tally<V> combine(const Tally<V>& a, const Tally<V>& b)
     a.smallSquares + b.smallSquares, a.squares + b.squares, a.largeSquares + b.largeSquares };
 }
 
-/// `count` values, `stride` apart. Further lanes repeat the last of them.
+/// Loads `count` values that lie `stride` apart. Further lanes repeat the last value.
 template <class Scalar>
 VKERN_INLINE Doubles loadDoubles(const Scalar* first, Index stride, int count)
 {

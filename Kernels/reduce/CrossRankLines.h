@@ -6,7 +6,7 @@
 namespace vkern::reduce
 {
 
-/// On all cores.
+/// Calls `visit` on all cores with each position in a box of `size`.
 template <class Visit>
 void forEachPosition(const Index3& size, Visit visit)
 {
@@ -26,35 +26,37 @@ void forEachPosition(const Index3& size, Visit visit)
     });
 }
 
-/// The states of lines that pass through the shares of several ranks. Each rank joins the states of
-/// one bundle of lines, so that none has more to do or to hold than the others.
+/// Joins the states of lines that pass through the shares of several ranks. Each rank joins the
+/// states of one bundle of lines, so that none has more to do or to hold than the others.
 ///
 /// A share's states are a layer of words, kStateWords for each component. On the lines' axis it
 /// lies at the share's origin.
 class CrossRankLines
 {
 public:
-  /// The shares tile an array of `shape`. If it `isOneLine`, they are slabs along the axis.
+  /// The shares tile an array of `shape`. If `isOneLine` is set, the shares are slabs along the
+  /// axis.
   CrossRankLines(
     const std::vector<Place>& shares, const Shape& shape, int axis, bool isOneLine, Ranks ranks);
 
-  /// For each share, with zeroed memory if it is here.
+  /// Returns a layer for each share. The layers of this rank get zeroed memory.
   std::vector<Place> newLayers();
 
-  /// Those of all ranks, at zero on the axis.
+  /// Returns the bundles of all ranks, placed at zero on the axis.
   const std::vector<Place>& bundles() const { return bundles_; }
 
-  /// It may be empty.
+  /// Returns this rank's bundle, which may be empty.
   const Box& ownBundle() const { return own_; }
 
-  /// What the layers have of this rank's bundle, in order along the axis.
+  /// Returns the parts of all layers that lie in this rank's bundle, in order along the axis.
+  /// Collective.
   std::vector<Place> collect(const std::vector<Place>& layers);
 
-  /// Sends what collect() gave, and has been changed since, to `layers`.
+  /// Sends the parts that collect() returned, with any changes to them, to `layers`. Collective.
   void sendBack(const std::vector<Place>& layers) const;
 
-  /// Calls `visit` on all cores with the words of each line and component of what collect() gave,
-  /// and with the number of those in this rank's bundle.
+  /// Calls `visit` on all cores for each line and component of a part that collect() returned. It
+  /// passes the state's words, and the state's number in this rank's bundle.
   template <class Visit>
   void forEachState(const Place& part, Visit visit) const
   {

@@ -1,4 +1,4 @@
-// One tile of a projection or a scan, as its kernels take it.
+// Describes one tile of a projection or a scan, as its kernels take it.
 #pragma once
 
 #include "reduce/Operand.h"
@@ -21,7 +21,8 @@ enum class Operation : std::uint8_t
   SumProduct
 };
 
-/// No operator has a larger state, and the states of a tile are padded to this many lines.
+/// No projection or scan has a larger state for one line. The states of a tile are padded to a
+/// multiple of kStateGrain lines.
 inline constexpr Index kMostStateBytes = 24;
 inline constexpr Index kStateGrain = 8;
 inline constexpr int kStateWords = kMostStateBytes / 8;
@@ -41,17 +42,18 @@ struct Lines
   bool keepsGaps = true;         // a scan leaves missing values missing
   bool hasLargestInGaps = false; // in the place of the integers that were there
 
-  /// Where the lines are longer than the tile, this holds each one's state after it, and also
-  /// before it if the tile `resumes` them. Each back end has a layout of its own.
+  /// Where the lines are longer than the tile, this holds each line's state after the tile, and
+  /// also before the tile if `resumes` is set. Each back end has a layout of its own.
   void* states = nullptr;
   bool resumes = false;
 
-  /// Without data, only the states are computed. Those of a projection have a first axis of one.
+  /// If the result has no data, only the states are computed. A projection's result has length one
+  /// on its first axis.
   View result{};
   View isEmpty{}; // bytes, for a projection that wants them
 
-  /// Whether the lines go on in another rank's part. A projection's result is then the first of
-  /// kStateWords words for each, which take its state as the CPU has it.
+  /// Tells whether the lines go on in another rank's part. A projection's result is then the first
+  /// of kStateWords words for each line, which take the line's state in the CPU's layout.
   bool handsOver = false;
 
   Alarms* alarms = nullptr;
@@ -65,7 +67,7 @@ struct Lines
     return size[2] == 1 ? Index3{ 0, line, 0 } : Index3{ 0, line % size[1], line / size[1] };
   }
 
-  /// Whether the values of a line lie closer together than those of neighbouring lines.
+  /// Tells whether the values of a line lie closer together than those of neighbouring lines.
   bool liesAlongMemory() const
   {
     const View& view = operand.values;
@@ -73,7 +75,7 @@ struct Lines
   }
 };
 
-/// The states that the chunks of some lines reached, each on its own.
+/// Points to the states that the chunks of some lines reached, each chunk on its own.
 struct Chunks
 {
   void* first;

@@ -1,4 +1,4 @@
-// What the kernels of reductions, projections and scans take.
+// Defines the inputs of the kernels of reductions, projections and scans.
 #pragma once
 
 #include "core/Fills.h"
@@ -9,7 +9,7 @@
 namespace vkern::reduce
 {
 
-/// A value of an array's own type, ready for comparing with whichever number holds that type.
+/// Holds a value of an array's own type, ready for comparing with whichever number holds that type.
 struct Constant
 {
   double real = 0;
@@ -35,7 +35,7 @@ struct Bounds
   Constant highest;
 };
 
-/// One component of a tile, and what tells its missing values.
+/// Holds one component of a tile, with the flags and fill values that mark its missing values.
 struct Operand
 {
   View values;
@@ -49,7 +49,7 @@ struct Operand
   VKERN_HOST_DEVICE bool hasMarks() const { return fillCount > 0 || flags.data; }
 };
 
-/// A length for each place on one axis of a tile.
+/// Gives a length for each place on one axis of a tile.
 struct Weights
 {
   const double* table = nullptr; // without it, only the ends differ
@@ -58,7 +58,8 @@ struct Weights
   double last = 1;
   Index lastPlace = 0;
 
-  /// For the `index`th of `count` places from `place` on, all of them in the tile, without a table.
+  /// Returns the weight of number `index` of `count` places from `place` on. All must lie in the
+  /// tile, and there must be no table.
   VKERN_HOST_DEVICE double inRun(Index place, int index, int count) const
   {
     return index == 0 && place == 0                      ? first
@@ -76,7 +77,7 @@ struct Weights
   }
 };
 
-/// What a kernel may notice on its way. They are the bits of one word.
+/// A kernel raises alarms for what it notices on its way. They are the bits of one word.
 enum Alarm : std::uint8_t
 {
   kOverflow = 1,

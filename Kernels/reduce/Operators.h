@@ -1,5 +1,6 @@
-// The operators that reductions, projections and scans share, on both back ends. Each is the state
-// of a run of values: it starts empty, and add() extends it by one sample or by the run after it.
+// Defines the operators that reductions, projections and scans share, on both back ends. Each is
+// the state of a run of values: it starts empty, and add() extends it by one sample or by the run
+// after it.
 #pragma once
 
 #include "reduce/Operand.h"
@@ -9,8 +10,9 @@
 
 VKERN_TARGET_BEGIN
 
-/// The numbers that hold every value of T. The CPU computes in lanes of 64 bits alone, so that any
-/// comparison can choose among any values. A GPU thread saves by being narrow.
+/// WideOf and NarrowOf are number types that hold every value of T. The CPU computes in lanes of 64
+/// bits alone, so that any comparison can choose among any values. A GPU thread saves by being
+/// narrow.
 template <class T>
 using WideOf = std::conditional_t<std::is_floating_point_v<T>, double,
   std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>;
@@ -46,7 +48,7 @@ inline constexpr Number kHighest =
 
 inline constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
-/// Whether each value is a number, and too small to be a sentinel.
+/// Tells whether each value is a number, and too small to be a sentinel.
 template <class Number, class V>
 VKERN_INLINE auto isOrdinaryIn(const reduce::Operand& operand, V value)
 {
@@ -98,7 +100,7 @@ struct Order
   Number turn;
 };
 
-/// In double, or exact: 64-bit integers take a second word.
+/// Sums floating values in double and integers exactly. 64-bit integers take a second word.
 template <class Number, int Width,
   bool HasTwoWords = std::is_integral_v<Number> && sizeof(Number) == 8>
 struct Total
@@ -152,7 +154,7 @@ struct Total<Number, Width, true>
   Word high{};
 };
 
-/// The least value, and the first place that has it. Runs may be added in any order.
+/// Keeps the least value, and the first place that has it. Runs may be added in any order.
 template <class Number, int Width>
 struct Least
 {
@@ -160,7 +162,7 @@ struct Least
   static constexpr Number kNone =
     std::is_floating_point_v<Number> ? std::numeric_limits<Number>::quiet_NaN() : kHighest<Number>;
 
-  /// Whether a value beats this one, as any does while there is none.
+  /// Tells whether `other` beats the least value so far. Any value does while there is none.
   VKERN_INLINE Truths<Width> yieldsTo(Value other) const
   {
     if constexpr (std::is_floating_point_v<Number>)
@@ -228,7 +230,8 @@ struct OperatorKind
   using State = Operator<Of, Width>;
 };
 
-/// For the types that results in a wide Number are stored as.
+/// Calls `function` with a zero of `type`, which is a type that results in a wide Number are stored
+/// as.
 template <class Number, class Function>
 VKERN_INLINE void visitResultType(ScalarType type, Function function)
 {
@@ -246,7 +249,7 @@ VKERN_INLINE void visitResultType(ScalarType type, Function function)
   }
 }
 
-/// For the types that are read as a wide Number.
+/// Calls `function` with a zero of `type`, which is a type that is read as a wide Number.
 template <class Number, class Function>
 VKERN_INLINE void visitInputType(ScalarType type, Function function)
 {

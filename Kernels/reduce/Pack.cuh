@@ -1,5 +1,5 @@
-// How the GPU's reductions and projections read: each thread takes packs of neighbouring values,
-// and has several of them in flight.
+// Reads values for the GPU's reductions and projections. Each thread takes packs of neighbouring
+// values, and has several of them in flight.
 #pragma once
 
 #include "reduce/Operators.h"
@@ -27,7 +27,7 @@ struct Pack
       __ldg(reinterpret_cast<const std::conditional_t<kBytes == 8, uint2, uint4>*>(first)));
   }
 
-  /// How many values past the pack loadUnaligned() may touch.
+  /// loadUnaligned() may touch this many values past the pack.
   static constexpr int kOverreach = sizeof(T) < 4 ? 4 / sizeof(T) : 0;
 
   VKERN_INLINE static Pack loadUnaligned(const T* first)
@@ -62,7 +62,7 @@ struct Pack
   /// Integers of 8 and 16 bits have no sentinel.
   static constexpr bool kMayBeOdd = sizeof(T) >= 4;
 
-  /// Whether no value is NaN or could be a sentinel.
+  /// Tells whether no value is NaN or could be a sentinel.
   VKERN_INLINE bool isOrdinary(const reduce::Operand& operand) const
   {
     return !kMayBeOdd || areOrdinaryIn<T, kLength>(operand, *this);
@@ -84,7 +84,7 @@ struct Pack
   std::uint32_t words[kWords]; // unpacking them early would wait for each load in turn
 };
 
-/// A bit for each value of the pack that is a fill value or flagged.
+/// Returns a bit for each value of the pack that is a fill value or flagged.
 template <class Number, int PackAxis, class T>
 VKERN_INLINE unsigned marksOf(
   const reduce::Operand& operand, const Pack<T>& pack, const Index3& position, int available)
@@ -197,7 +197,7 @@ VKERN_INLINE bool walkPacks(
   return sawSuspect;
 }
 
-/// The weights of a pack that begins at `place`.
+/// Writes the weights of a pack that begins at `place`.
 template <bool IsWhole, int Length>
 VKERN_INLINE void weighPack(const reduce::Weights& weights, int place, double (&filled)[Length])
 {
@@ -217,7 +217,7 @@ VKERN_INLINE void weighPack(const reduce::Weights& weights, int place, double (&
   }
 }
 
-/// The largest power of two up to `value`, from one to `most`.
+/// Returns the largest power of two up to `value`, from one to `most`.
 inline int powerOfTwoWithin(Index value, int most)
 {
   int power = 1;
@@ -228,7 +228,8 @@ inline int powerOfTwoWithin(Index value, int most)
   return power;
 }
 
-/// How many neighbouring threads share a row, so that each has about two batches or more of it.
+/// Returns how many neighbouring threads share a row, so that each has about two batches or more of
+/// it.
 template <class T>
 int teamForRow(Index length)
 {

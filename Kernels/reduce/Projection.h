@@ -17,29 +17,29 @@ struct ProjectionRequest
   bool givesDoubles = false; // for floats whose results no float holds
 };
 
-/// Where a projection goes: for each component the results, or else the words of Lines::handsOver.
+/// Receives a projection: for each component the results, or else the words of Lines::handsOver.
 struct Projected
 {
   Components result;
   Components isEmpty;
   bool handsOver = false;
 
-  /// Has `lines` write one component.
+  /// Points `lines` at the memory of one component.
   void connect(Lines& lines, int component) const;
 };
 
-/// The type of what `operation` makes of values of `type`, in a projection or a scan.
+/// Returns the type of what `operation` makes of values of `type`, in a projection or a scan.
 ScalarType resultTypeOf(Operation operation, ScalarType type);
 
-/// `result` has the volume's shape with the axis collapsed, and the result's type. A line without
-/// values gives NaN, or for an integer result a one in `isEmpty`, which has that shape in bytes and
-/// is not used otherwise. Throws OverflowError if an integer sum overflows. Returns the fill values
-/// that it skipped.
+/// Projects a volume that lies on this rank. `result` has the volume's shape with the axis
+/// collapsed, and the result's type. A line without values gives NaN, or for an integer result a
+/// one in `isEmpty`, which has that shape in bytes and is not used otherwise. Throws OverflowError
+/// if an integer sum overflows. Returns the fill values that it skipped.
 Fills project(const Volume& volume, const ProjectionRequest& request, const Components& result,
   const Components& isEmpty, Backend backend, const Progress& progress = {});
 
-/// Likewise for a volume on any ranks, which get the boxes of the result that they want. Those of
-/// `isEmpty` are the same.
+/// Projects a volume on any ranks, and gives each rank the boxes of the result that it wants.
+/// `isEmpty` has the same boxes. Collective.
 Fills project(const Volume& volume, const ProjectionRequest& request,
   const std::vector<Place>& result, const std::vector<Place>& isEmpty, Backend backend,
   const Progress& progress = {});

@@ -1,4 +1,4 @@
-// What ProjectionCpu.cxx and ProjectionGpu.cu give to Projection.cxx.
+// Declares the kernels of ProjectionCpu.cxx and ProjectionGpu.cu.
 #pragma once
 
 #include "exec/Dispatch.h"

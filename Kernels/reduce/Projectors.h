@@ -1,4 +1,4 @@
-// The operations of a projection. Both back ends run this. Runs may be added in any order.
+// Defines the operations of a projection, for both back ends. Runs may be added in any order.
 #pragma once
 
 #include "reduce/Operators.h"
@@ -44,7 +44,7 @@ VKERN_INLINE reduce::Alarms handOver(const Lines& lines, const Index3& position,
   return 0;
 }
 
-/// Sum and Mean, or with weights, Integral.
+/// Computes Sum and Mean, or with weights, Integral.
 template <class Number, int Width, bool IsWeighted>
 struct Summing
 {
@@ -100,7 +100,7 @@ using Adding = Summing<Number, Width, false>;
 template <class Number, int Width>
 using Integrating = Summing<Number, Width, true>;
 
-/// Min, Max, ArgMin and ArgMax.
+/// Computes Min, Max, ArgMin and ArgMax.
 template <class Number, int Width>
 struct Seeking
 {
@@ -140,7 +140,7 @@ struct Seeking
   Least<Number, Width> least;
 };
 
-/// Any and All.
+/// Computes Any and All.
 template <class Number, int Width>
 struct Counting
 {

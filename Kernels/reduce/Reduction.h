@@ -1,4 +1,4 @@
-// All figures of an array, from one pass over it.
+// Computes all statistics of an array in one pass over it.
 #pragma once
 
 #include "reduce/Summary.h"
@@ -16,7 +16,8 @@ struct Range
 
 struct Reduction
 {
-  /// For each component. Places count through the volumes, one after the other.
+  /// There is one summary for each component. Places count through the volumes, one after the
+  /// other.
   std::vector<Summary> summaries;
   std::vector<double> deviations;
 
@@ -24,8 +25,8 @@ struct Reduction
   Backend backend;
 };
 
-/// The volumes have one type and component count, and all ranks get the result. Sums repeat exactly
-/// on one back end, whatever the number of threads.
+/// Reduces volumes of one type and component count, and returns the result on all ranks. Sums
+/// repeat exactly on one back end, whatever the number of threads. Collective.
 Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, const Range& range,
   Backend backend, const Progress& progress = {});
 

@@ -1,4 +1,4 @@
-// What ReductionCpu.cxx and ReductionGpu.cu give to Reduction.cxx.
+// Declares the kernels of ReductionCpu.cxx and ReductionGpu.cu.
 #pragma once
 
 #include "exec/Dispatch.h"
@@ -20,7 +20,7 @@ struct ReductionJob
   double scale = 1; // of the values before their distances are squared
 };
 
-/// The places in `summary` are those in the tile.
+/// Summarizes one component of a tile. The places in `summary` count within the tile.
 template <Target>
 void summarizeOn(const ReductionJob& job, Summary* summary, Stage& stage);
 

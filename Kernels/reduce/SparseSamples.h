@@ -1,4 +1,4 @@
-// What the reduction and the projection of a sparse volume read.
+// Reads a sparse volume for its reduction or projection.
 #pragma once
 
 #include "reduce/Operators.h"
@@ -15,7 +15,7 @@ namespace scalar = VKERN_TARGET_NAMESPACE; // the dense kernels' operators, one 
 
 inline constexpr Index kVoxelsPerTile = 1 << 16;
 
-/// One component of a map, as samples for the operators.
+/// Reads one component of a map, as samples for the operators.
 class Sampler
 {
 public:
@@ -26,7 +26,7 @@ public:
   {
   }
 
-  /// Of the active voxel at `place`, or of the background for kAbsent.
+  /// Returns the sample of the active voxel at `place`, or of the background for kAbsent.
   template <class Number>
   scalar::Sample<Number, 1> sample(Index place, Index position, double weight) const
   {
@@ -46,7 +46,7 @@ private:
   const Operand& operand_;
 };
 
-/// The lengths that the entries along an axis stand for.
+/// Holds the lengths that the entries along an axis stand for.
 struct Lengths
 {
   Lengths(const Volume& volume, int axis, Stage& host)

@@ -1,6 +1,6 @@
-// How the CPU's kernels read and write: a strip of values at a time, widened in the L1 cache. So
-// types, strides, fill values and ragged ends are dealt with here, and operators see whole
-// registers.
+// Reads and writes values for the CPU's kernels, a strip of values at a time, widened in the L1
+// cache. So types, strides, fill values and ragged ends are dealt with here, and operators see
+// whole registers.
 #pragma once
 
 #include "reduce/Lines.h"
@@ -48,13 +48,15 @@ VKERN_INLINE From convertRun(
   return fromStride == 1 && toStride == 1 ? run(one, one) : run(fromStride, toStride);
 }
 
-/// The part of a view that strips are cut from, with its axes in the order in which they are read.
+/// Describes the part of a view that strips are cut from, with its axes in the order in which they
+/// are read.
 struct Window
 {
-  /// The whole view.
+  /// Returns the whole view.
   static Window over(const View& view) { return { view.size, { 0, 1, 2 }, {} }; }
 
-  /// One line of those that run along the first axis, or one step of all of them.
+  /// along() returns one of the lines that run along the first axis, and across() one step of all
+  /// lines.
   static Window along(const View& view, Index line)
   {
     return { { view.size[0], 1, 1 }, { 0, 1, 2 }, { 0, line % view.size[1], line / view.size[1] } };
@@ -122,16 +124,17 @@ public:
       });
   }
 
-  /// The count, rounded up to whole registers with missing values.
+  /// Returns the count, rounded up to whole registers with missing values.
   int end() const { return end_; }
 
-  /// Whether none is missing, up to end().
+  /// Tells whether no value before end() is missing.
   bool isFull() const { return isFull_; }
 
-  /// Whether any strip so far had a value that could be a sentinel.
+  /// Tells whether any strip so far had a value that could be a sentinel.
   bool sawSentinelSized() const { return sawSentinelSized_; }
 
-  /// Also fetches its counterpart in the next strip, so that memory and arithmetic overlap.
+  /// Returns the sample at `index`. It also prefetches the same index of the next strip, so that
+  /// memory and arithmetic overlap.
   template <int Width, bool IsFull = false>
   VKERN_INLINE Sample<Number, Width> sample(int index) const
   {
@@ -140,7 +143,8 @@ public:
       IsFull ? Reals<Width>{} == 0 : lanesAt<Width>(presence_ + index) != 0 };
   }
 
-  /// By a typed store: for memcpy, GCC would move a running sum through integer registers.
+  /// Sets values by a typed store. For memcpy, GCC would move a running sum through integer
+  /// registers.
   template <class V>
   VKERN_INLINE void set(int index, V values)
   {
@@ -158,7 +162,7 @@ public:
 private:
   using Marks = Lanes<std::int64_t, kStripWidth>;
 
-  /// Whether any value is NaN, or of a floating sentinel's size.
+  /// Tells whether any value is NaN, or of a floating sentinel's size.
   bool hasOddFloats() const
   {
     Marks isOdd{};
@@ -234,7 +238,7 @@ VKERN_INLINE void onFullness(const Strip<Number>& strip, Function function)
   strip.isFull() ? function(std::true_type{}) : function(std::false_type{});
 }
 
-/// Whether the lanes had better share a line than have one each.
+/// Tells whether the lanes had better share a line than have one each.
 inline bool goesAlong(const reduce::Lines& lines)
 {
   constexpr Index kShortestLineAlone = 40;
@@ -268,7 +272,7 @@ VKERN_INLINE void forEachStripAcross(const reduce::Lines& lines, Visit visit)
   }
 }
 
-/// 0, 1, 2 and so on.
+/// Returns 0, 1, 2 and so on in the lanes.
 VKERN_INLINE Counts<kStripWidth> laneNumbers()
 {
   Counts<kStripWidth> numbers{};
@@ -304,7 +308,7 @@ VKERN_INLINE void setStateOfLane(Wide& wide, int lane, const Single& single)
   }
 }
 
-/// The weights of `count` places from `first` on, times `factor`.
+/// Writes the weights of `count` places from `first` on, times `factor`.
 VKERN_INLINE void fillWeights(
   const reduce::Weights& weights, Index first, int count, double factor, double* filled)
 {

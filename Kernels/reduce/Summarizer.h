@@ -1,4 +1,4 @@
-// The operator of VolumeReduce. Both back ends run this.
+// Defines the operator of VolumeReduce, for both back ends.
 #pragma once
 
 #include "reduce/Operators.h"
@@ -6,7 +6,7 @@
 
 VKERN_TARGET_BEGIN
 
-/// How far values lie from each other, by their distances from the first.
+/// Measures how far values lie from each other, by their distances from the first.
 template <class Number, int Width>
 struct Spread
 {
@@ -39,7 +39,7 @@ struct Spread
     squares = multiplyAdd(distance, distance, squares);
   }
 
-  /// For a summary that has its count and its sum.
+  /// Writes the spread to a summary that already has its count and its sum.
   VKERN_INLINE void describeIn(reduce::Summary& summary) const
   {
     summary.anchor = anchor;
@@ -52,7 +52,8 @@ struct Spread
   Real squares{};
 };
 
-/// These hold narrower types, whose squares add up exactly, and without the GPU's slow conversions.
+/// An int32_t holds narrower types, whose squares add up exactly, and without the GPU's slow
+/// conversions.
 template <>
 struct Spread<std::int32_t, 1>
 {
@@ -117,14 +118,14 @@ struct Summarizer
     inRange.add(liesWithin(sample, job.range));
   }
 
-  /// For the sum of some values of one weight, which together take up `room`.
+  /// Integrates the sum of some values of one weight, which together take up `room`.
   VKERN_INLINE void weigh(Real sum, Real weight, Real room)
   {
     integral = multiplyAdd(weight, sum, integral);
     volume += room;
   }
 
-  /// For a width of one, and values that a Wide holds.
+  /// Returns the state as a Summary. Width must be one, and Wide must hold the values.
   template <class Wide = Number>
   VKERN_INLINE reduce::Summary summary() const
   {

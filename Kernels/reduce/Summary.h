@@ -1,5 +1,5 @@
-// The figures of some values of one component. Summaries merge: those of a register's lanes, of a
-// GPU's threads, of tiles and of pieces.
+// A Summary holds the statistics of some values of one component. The summaries of a register's
+// lanes, of a GPU's threads, of tiles and of pieces all merge in one way.
 #pragma once
 
 #include "core/Box.h"
@@ -10,10 +10,10 @@
 namespace vkern::reduce
 {
 
-/// An extreme, and its place in the volume, x fastest.
+/// Holds an extreme, and its place in the volume, x fastest.
 struct Extreme
 {
-  /// Rises with the value, whatever its type.
+  /// The key rises with the value, whatever its type.
   std::int64_t key = 0;
   Index place = 0;
 
@@ -29,7 +29,7 @@ struct Extreme
     return bits < 0 ? -(bits & INT64_MAX) : bits;
   }
 
-  /// Exact for every type.
+  /// Returns the value, which is exact for every type.
   long double valueIn(ScalarType type) const;
 };
 

@@ -1,4 +1,4 @@
-// The order in which a projection or a scan visits its tiles.
+// Decides the order in which a projection or a scan visits its tiles.
 #pragma once
 
 #include "reduce/Lines.h"
@@ -54,10 +54,11 @@ public:
   void forEachTile(
     const Progress& progress, const std::function<void(const Tile&, Stage&)>& work) const;
 
-  /// With the first tile of each bundle.
+  /// Calls `work` with the first tile of each bundle.
   void forEachBundle(const std::function<void(const Tile&, Stage&)>& work) const;
 
-  /// Null where a tile holds its lines whole, unless the plan keeps them.
+  /// Returns the states of the tile's lines. They are null where a tile holds its lines whole,
+  /// unless the plan keeps them.
   void* statesOf(const Tile& tile, int component) const
   {
     return chunksOf(tile, component).at<char>(tile.chunk);
@@ -68,7 +69,8 @@ public:
   void arrange(Lines& lines) const { arrange(lines, plan_); }
   static void arrange(Lines& lines, const Plan& plan);
 
-  /// A word for the stage's kernels to raise alarms in. They reach alarms() when it finishes.
+  /// Returns a word for the stage's kernels to raise alarms in. They reach alarms() when the stage
+  /// finishes.
   Alarms* newAlarms(Stage& stage) const;
   Alarms alarms() const { return alarms_; }
 

@@ -1,5 +1,5 @@
-// The input of reductions, projections and scans: an array in pieces, with its missing values and
-// the spacing of its lattice.
+// Defines the input of reductions, projections and scans: an array in pieces, with its missing
+// values and the spacing of its lattice.
 #pragma once
 
 #include "measure/FillFinder.h"
@@ -9,8 +9,8 @@
 namespace vkern::reduce
 {
 
-/// The lengths that the entries along one axis stand for: a cell for its width, and a point for
-/// half of each cell beside it, which makes sums trapezoidal.
+/// Holds the lengths that the entries along one axis stand for: a cell for its width, and a point
+/// for half of each cell beside it, which makes sums trapezoidal.
 struct Spacing
 {
   bool isOfCells = true;
@@ -19,7 +19,8 @@ struct Spacing
   std::vector<double> widths{}; // one for each
   Index firstPlace = 0;         // from which places count
 
-  /// The part of an entry's length that a walk along the axis has passed on reaching the entry.
+  /// Returns the part of an entry's length that a walk along the axis has passed on reaching the
+  /// entry.
   double passedAt(Index place, bool isReversed) const;
   double lengthAt(Index place) const;
 
@@ -29,12 +30,13 @@ struct Spacing
     Passed
   };
 
-  /// For `count` places from `first` on, in the order of the walk, where the stage can read them.
+  /// Returns the weights of `count` places from `first` on, in the order of the walk, in memory
+  /// that the stage's kernels can read.
   Weights weights(Measure measure, Index first, Index count, bool isReversed, Stage& stage) const;
 };
 
-/// Its pieces have one type and component count. For a projection or a scan they must tile it.
-/// All ranks list all of them.
+/// A volume's pieces have one type and component count. For a projection or a scan they must tile
+/// the volume. All ranks list all pieces.
 struct Volume
 {
   Index3 size;
@@ -45,21 +47,23 @@ struct Volume
 
   Shape shape() const { return pieces.front().values->shape().withSize(size); }
 
-  /// Boxes that the ranks can work on without another's values: as few as hold all pieces.
+  /// Returns the shares: the fewest boxes that hold all pieces and that each need the values of
+  /// only one rank.
   std::vector<Place> shares() const;
 
-  /// The volume in one of those that is here, or in any box whose pieces are given.
+  /// Returns the part of the volume in a share that lies on this rank, or in any box whose pieces
+  /// are given.
   Volume restrictedTo(const Box& share) const;
   Volume restrictedTo(const Box& box, const std::vector<Piece>& parts) const;
 };
 
-/// A volume of one piece, with cells of width one.
+/// Returns a volume of one piece, with cells of width one.
 Volume volumeOf(std::shared_ptr<const Source> values, Blanks blanks = {});
 
 /// Returns the finder for an array that consists of `volumes`.
 FillFinder fillFinderOf(std::vector<Volume> volumes, const Missing& missing);
 
-/// The values of `type` from `lowest` to `highest`.
+/// Returns the values of `type` from `lowest` to `highest`.
 Bounds boundsIn(ScalarType type, double lowest, double highest);
 
 /// Reads tiles of values together with their flags.
@@ -68,18 +72,19 @@ class OperandReader
 public:
   OperandReader(const Piece& piece, const Fills& fills);
 
-  /// Of all its pieces as one array.
+  /// Reads all pieces of the volume as one array.
   OperandReader(const Volume& volume, const Fills& fills);
 
   const Source& values() const { return *values_; }
 
-  /// Whether the GPU reads any tile without copying it.
+  /// Tells whether the GPU reads any tile without copying it.
   bool liesOnDevice() const;
 
-  /// One for each component.
+  /// Returns an operand for each component.
   std::vector<Operand> read(const Box& box, Stage& stage) const;
 
-  /// The type, size and fill values of what read() would give.
+  /// Returns an operand with the type, size and fill values that read() would give, but without
+  /// data.
   Operand withoutValues(const Box& box) const;
 
 private:

@@ -35,7 +35,8 @@ public:
 
   static Index bytesFor(Index tiles) { return firstSlotOf(kLevels, tiles) * kWords * 8; }
 
-  /// For all threads of a block, which is the `tile`th of its line. `own` is the tile's state.
+  /// Returns the state of the tiles before this one. All threads of a block must call it. The block
+  /// is number `tile` of its line, and `own` is its state.
   VKERN_INLINE State before(unsigned tile, State own, Shared& shared) const
   {
     const int warp = threadIdx.x / 32;
@@ -89,7 +90,7 @@ private:
     return tile >> kLevelBits * level & 31;
   }
 
-  /// Of the group whose last tile `block` has.
+  /// Returns the slot of the group whose last tile `block` has.
   VKERN_INLINE std::uint64_t* slotOf(int level, unsigned block) const
   {
     return words_ + (firstSlotOf(level, tiles_) + (block >> kLevelBits * level)) * kWords;
@@ -109,7 +110,8 @@ private:
     }
   }
 
-  /// For a whole warp. Its first lane gets the result.
+  /// Returns the state of the tile's earlier siblings on `level`, in the first lane. The whole warp
+  /// must call it.
   template <class Storage>
   VKERN_INLINE State earlierSiblings(int level, unsigned tile, Storage& storage) const
   {

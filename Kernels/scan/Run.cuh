@@ -1,6 +1,6 @@
-// How the GPU's scans read and write: a thread takes a run of values that lie a fixed distance
-// apart, while its neighbours take those beside them. The type is chosen as the kernel runs, which
-// a scan has the time for, and which saves a kernel for each type.
+// Reads and writes values for the GPU's scans. A thread takes a run of values that lie a fixed
+// distance apart, while its neighbours take the values beside them. The type is chosen as the
+// kernel runs, which a scan has the time for, and which saves a kernel for each type.
 #pragma once
 
 #include "scan/Scanners.h"
@@ -19,7 +19,8 @@ struct StridedRun
   }
 };
 
-/// Calls `take` with the number and the value of each, and zero beyond the run's count.
+/// Calls `take` with the number and the value of each entry. Values beyond the run's count are
+/// zero.
 template <class Number, int Length, class Take>
 VKERN_INLINE void loadRun(const View& view, const StridedRun& run, Take take)
 {
@@ -44,7 +45,7 @@ VKERN_INLINE void loadRun(const View& view, const StridedRun& run, Take take)
     });
 }
 
-/// `valueAt` gives each by its number.
+/// Stores a run of results, which `valueAt` returns by their numbers.
 template <class Number, int Length, class ValueAt>
 VKERN_INLINE void storeRun(const View& result, const StridedRun& run, ValueAt valueAt)
 {
@@ -72,13 +73,13 @@ VKERN_INLINE void storeRun(const View& result, const StridedRun& run, ValueAt va
   }
 }
 
-/// Neighbouring values of one line, as a thread holds them while it scans them.
+/// Holds neighbouring values of one line, while a thread scans them.
 template <class Stored>
 struct Group
 {
   static constexpr int kLength = 8;
 
-  /// Whether no value is NaN or could be a sentinel.
+  /// Tells whether no value is NaN or could be a sentinel.
   VKERN_INLINE bool isOrdinary(const reduce::Operand& operand) const
   {
     // Integers of 8 and 16 bits have no sentinel, and all threads skip the comparisons together.
@@ -87,7 +88,7 @@ struct Group
     return !mayBeOdd || areOrdinaryIn<Stored, kLength>(operand, values);
   }
 
-  /// A bit for each value that is present. They are the first ones of `run`.
+  /// Returns a bit for each value that is present. The values are the first ones of `run`.
   VKERN_INLINE unsigned presence(
     const reduce::Operand& operand, const StridedRun& run, bool& sawSuspect) const
   {
@@ -198,7 +199,7 @@ struct GroupScanner
   bool isAlarming = false;
 };
 
-/// The scan operator that CUB's primitives take.
+/// Joins two states, as the scan operator that CUB's primitives take.
 struct Followed
 {
   template <class State>

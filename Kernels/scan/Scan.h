@@ -1,4 +1,4 @@
-// Running sums, products, extremes, integrals and recurrences.
+// Computes running sums, products, extremes, integrals and recurrences.
 #pragma once
 
 #include "measure/ValueRanges.h"
@@ -22,36 +22,38 @@ struct ScanRequest
 {
   ScanAxis axis;
 
-  /// Sum, Product, Min, Max, Integral (not Flat) or SumProduct (not All).
+  /// The operation is Sum, Product, Min, Max, Integral (not with Flat) or SumProduct (not with
+  /// All).
   Operation operation;
   bool isExclusive = false;
   bool isReversed = false;
   Missing missing{};
 
-  /// For SumProduct: of the volume's size, with its component count or one.
+  /// SumProduct takes factors of the volume's size, with its component count or with one component.
   std::optional<Volume> factors{};
 
   bool givesDoubles = false; // for floats whose results no float holds
 };
 
-/// The fill values of a scan.
+/// Holds the fill values of a scan.
 struct ScanFills
 {
   Fills ofValues;
   Fills ofFactors;
 
-  /// These stand where an integer result is missing. No true sum or product equals one of them.
+  /// These fill values stand where an integer result is missing. No true sum or product equals one
+  /// of them.
   Fills ofResult{};
 };
 
-/// `result` has the volume's shape, and resultTypeOf() its type. If `ranges` is given, the result
-/// is interleaved, and is measured while it is in the cache. Throws OverflowError if an integer
-/// result overflows.
+/// Scans a volume that lies on this rank. `result` has the volume's shape, and resultTypeOf() its
+/// type. If `ranges` is given, the result must be interleaved, and its ranges are found while it is
+/// in the cache. Throws OverflowError if an integer result overflows.
 ScanFills scan(const Volume& volume, const ScanRequest& request, const Components& result,
   ValueRanges* ranges, Backend backend, const Progress& progress = {});
 
-/// Likewise for a volume on any ranks, which get the boxes of the result that they want. `ranges`
-/// is left empty unless this rank wants one box, and can measure that on its way.
+/// Scans a volume on any ranks, and gives each rank the boxes of the result that it wants. `ranges`
+/// is left empty unless this rank wants one box, and can find its ranges on the way. Collective.
 ScanFills scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
   ValueRanges* ranges, Backend backend, const Progress& progress = {});
 

@@ -1,4 +1,4 @@
-// The GPU's scan of lines that lie along memory. A block takes as many whole lines as fit in it, or
+// Scans lines that lie along memory on the GPU. A block takes as many whole lines as fit in it, or
 // one tile of a longer line, and each thread a run of consecutive values.
 #pragma once
 
@@ -23,7 +23,7 @@ struct ScanAlong
   static constexpr int kRun = 128 / sizeof(Stored);
   static constexpr int kTile = kThreads * kRun;
 
-  /// The state since the start of the last line that begins in a run, if one does.
+  /// Holds the state since the start of the last line that begins in a run, if one does.
   struct Segment
   {
     VKERN_INLINE void add(const Segment& later)
@@ -87,7 +87,8 @@ struct ScanAlong
     typename LookBack<State>::Shared lookBack;
   };
 
-  /// One of the two is one. Lines that share a tile follow each other in every view.
+  /// Either linesPerTile or tilesPerLine is one. Lines that share a tile follow each other in every
+  /// view.
   int linesPerTile;
   unsigned tilesPerLine;
   LookBack<State> lookBack;

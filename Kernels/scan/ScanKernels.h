@@ -1,4 +1,4 @@
-// What ScanCpu.cxx and ScanGpu.cu give to Scanner.cxx and Carries.cxx.
+// Declares the kernels of ScanCpu.cxx and ScanGpu.cu.
 #pragma once
 
 #include "exec/Dispatch.h"
@@ -8,15 +8,16 @@
 namespace vkern::reduce
 {
 
-/// The result may be the operand's own memory.
+/// Scans the lines of a tile. The result may be the operand's own memory.
 template <Target>
 void scanOn(const Lines& lines, Stage& stage);
 
-/// Turns each chunk's states into those that the lines have before it. It reads no values.
+/// Turns each chunk's states into the states that the lines have before that chunk. It reads no
+/// values.
 template <Target>
 void scanChunksOn(const Lines& lines, const Chunks& chunks, Stage& stage);
 
-/// The states of this many lines lie together, word by word.
+/// Returns how many lines have their states interleaved, word by word.
 template <Target>
 int linesPerStateOn();
 

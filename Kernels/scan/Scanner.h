@@ -6,8 +6,8 @@
 namespace vkern::reduce
 {
 
-/// The way of a scan through a volume. For all axes, the sweep follows the longest, and the others
-/// are scanned within each of its tiles.
+/// Plans the way of a scan through a volume. For all axes, the sweep follows the longest axis, and
+/// the other axes are scanned within each of its tiles.
 struct Route
 {
   Route(const Index3& size, const ScanRequest& request);
@@ -16,7 +16,7 @@ struct Route
   std::vector<int> laterAxes;
 };
 
-/// How a scan tells missing values, and marks them in its result.
+/// Holds how a scan recognizes missing values, and how it marks them in its result.
 struct Gaps
 {
   Fills fills;
@@ -28,10 +28,10 @@ struct Gaps
 class Scanner
 {
 public:
-  /// The request's factors are those of the share.
+  /// The request's factors must be restricted to the share.
   Scanner(const Volume& share, const ScanRequest& request, const Route& route, const Gaps& gaps);
 
-  /// Any may be empty or null. States are words, as a CrossRankLines has them.
+  /// Any member may be empty or null. States are words in the layout of CrossRankLines.
   struct Ends
   {
     Components result{};
@@ -43,10 +43,10 @@ public:
   Alarms run(const Ends& ends, Backend backend, bool isSequential, const Progress& progress) const;
 
 private:
-  /// Without views.
+  /// Returns the lines of `box` along `axis`, without their views.
   Lines linesAlong(int axis, const Box& box, Alarms* alarms, Stage& stage) const;
 
-  /// Without data in `result`, it only finds the states.
+  /// Scans one tile. If `result` has no data, it only finds the states.
   void scanTile(const Sweep& sweep, const Sweep::Tile& tile, bool resumes, const Components& result,
     Stage& stage) const;
   void scanLaterAxes(const Lines& first, const Box& box, const View& result, Stage& stage) const;

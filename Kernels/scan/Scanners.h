@@ -1,6 +1,6 @@
-// The operations of a scan. Both back ends run this. Each state has a result(), and tells whether
-// that raises the operation's alarm. Its members have 64 bits, so that it can pass between ranks
-// whatever their back ends.
+// Defines the operations of a scan, for both back ends. Each state has a result(), and tells
+// whether that raises the operation's alarm. Its members have 64 bits, so that it can pass between
+// ranks whatever their back ends.
 #pragma once
 
 #include "reduce/Operators.h"
@@ -11,7 +11,7 @@ VKERN_TARGET_BEGIN
 using reduce::Lines;
 using reduce::Operation;
 
-/// What an operation takes beside the values.
+/// Names what an operation takes beside the values.
 enum class Extra : std::uint8_t
 {
   None,
@@ -36,7 +36,8 @@ struct RunningSum
   Total<Number, Width> total;
 };
 
-/// Of equal values it keeps the earlier, which tells the two zeros apart.
+/// Keeps the least or the greatest value so far. Of equal values it keeps the earlier, which tells
+/// the two zeros apart.
 template <class Number, int Width>
 struct RunningExtreme
 {
@@ -72,7 +73,8 @@ struct RunningExtreme
   Value least = Value{} + kHighest<Number>;
 };
 
-/// Up to the last value's place, which for points lies short of all that the value stands for.
+/// Integrates up to the last value's place, which for points lies short of all that the value
+/// stands for.
 template <class Number, int Width>
 struct RunningIntegral
 {
@@ -107,8 +109,8 @@ struct RunningIntegral
   Flag hasValue{};
 };
 
-/// A product in double. Grouping its factors freely is safe while no run of them grows far: then
-/// no part overflows, and no part that has underflowed matters again.
+/// Holds a product in double. Grouping its factors freely is safe while no run of them grows far:
+/// then no part overflows, and no part that has underflowed matters again.
 template <int Width>
 struct Growth
 {
@@ -183,7 +185,7 @@ struct RunningWholeProduct
   Real rounded = Real{} + 1;
 };
 
-/// y[i] = x[i] + w[i] * y[i - 1]. A run of it maps y to value + growth * y.
+/// Computes y[i] = x[i] + w[i] * y[i - 1]. A run of steps maps y to value + growth * y.
 template <class Number, int Width>
 struct Recurrence
 {
@@ -218,8 +220,8 @@ struct Recurrence
   Real value{};
 };
 
-/// What stands in a result where the input is missing: NaN, or as a rule the integer that was
-/// there.
+/// Returns what stands in a result where the input is missing: NaN, or as a rule the integer that
+/// was there.
 template <class Number, int Width>
 VKERN_INLINE Lanes<Number, Width> gapFor(const Sample<Number, Width>& sample, const Lines& lines)
 {
@@ -233,7 +235,7 @@ VKERN_INLINE Lanes<Number, Width> gapFor(const Sample<Number, Width>& sample, co
   }
 }
 
-/// Adds the sample to the state, and gives the scan's result at its place.
+/// Adds the sample to the state, and returns the scan's result at its place.
 template <class State, class Number, int Width>
 VKERN_INLINE Lanes<Number, Width> advance(
   State& state, const Sample<Number, Width>& sample, const Lines& lines, Truths<Width>& isAlarming)

@@ -1,4 +1,5 @@
-// Points into a map: a stable sort by voxel, then each voxel combines its run of points in order.
+// Bins points into a map. It sorts them stably by voxel, and then each voxel combines its run of
+// points in order.
 #pragma once
 
 #include "sparse/Combining.h"
@@ -10,7 +11,7 @@ namespace vkern::sparse
 inline namespace VKERN_LOOP_NAMESPACE
 {
 
-/// The points in the order of their voxels' places.
+/// Holds the points in the order of their voxels' places.
 struct Runs
 {
   Topology topology;
@@ -19,8 +20,8 @@ struct Runs
   Choice beginnings; // the same points as `firsts`
 };
 
-/// `bits` has the number that each active voxel has in its block. An item writes `Words` words:
-/// where voxels are few, a whole sector of the GPU's memory.
+/// Returns the blocks' masks. `bits` has the number that each active voxel has in its block. An
+/// item writes `Words` words: where voxels are few, a whole sector of the GPU's memory.
 template <int Words>
 Storage<MaskWord> masksOf(const Topology& topology, const std::uint16_t* bits)
 {
@@ -54,7 +55,7 @@ Storage<MaskWord> masksOf(const Topology& topology, const std::uint16_t* bits)
   return all;
 }
 
-/// The sorted keys that differ from the one before in the bits from `shift` on.
+/// Chooses the sorted keys that differ from the one before in the bits from `shift` on.
 template <class SortKey>
 Choice chooseFirsts(const SortKey* keys, Index count, int shift, SortKey none)
 {

@@ -1,4 +1,4 @@
-// How a lattice of voxels is cut into blocks, and how blocks and their voxels are numbered.
+// Defines how a lattice of voxels is cut into blocks, and how blocks and their voxels are numbered.
 #pragma once
 
 #include "core/Box.h"
@@ -6,7 +6,7 @@
 namespace vkern::sparse
 {
 
-/// A block's place among all blocks that its domain touches, x fastest.
+/// A key is a block's place among all blocks that its domain touches, x fastest.
 using Key = Index;
 
 /// A block's mask has a bit for each voxel, x fastest, in one or more of these.
@@ -36,7 +36,7 @@ struct BlockLayout
     return { voxel[0] >> shift, voxel[1] >> shift, voxel[2] >> shift };
   }
 
-  /// For a voxel of one of `blocks`.
+  /// Returns the key of the block that holds `voxel`, which must be one of `blocks`.
   VKERN_HOST_DEVICE Key keyOf(const Index3& voxel) const
   {
     return flatten(minus(blockOf(voxel), blocks.origin), blocks.size);
@@ -49,14 +49,14 @@ struct BlockLayout
       (static_cast<int>(voxel[2]) & last) << 2 * shift;
   }
 
-  /// The block's first voxel, which may lie outside the domain.
+  /// Returns the block's first voxel, which may lie outside the domain.
   VKERN_HOST_DEVICE Index3 cornerOf(Key key) const
   {
     const Index3 block = plus(unflatten(key, blocks.size), blocks.origin);
     return { block[0] * side(), block[1] * side(), block[2] * side() };
   }
 
-  /// From a block's corner to the voxel of `bit`.
+  /// Returns the step from a block's corner to the voxel of `bit`.
   VKERN_HOST_DEVICE Index3 stepTo(int bit) const
   {
     const int last = side() - 1;
@@ -69,7 +69,7 @@ struct BlockLayout
     return holds(box, corner) && holds(box, plus(corner, { last, last, last }));
   }
 
-  /// Those bits of a block's `word` whose voxels lie in `box`.
+  /// Returns the bits of a block's mask word whose voxels lie in `box`.
   VKERN_HOST_DEVICE MaskWord bitsIn(const Box& box, const Index3& corner, int word) const
   {
     if (liesIn(box, corner))
@@ -88,7 +88,8 @@ struct BlockLayout
     return bits;
   }
 
-  /// The voxels that lie in the domain, of a box of blocks that is counted from the first one.
+  /// Returns the voxels of a box of blocks that lie in the domain. `part` counts from the domain's
+  /// first block.
   Box voxelsOf(const Box& part) const;
 };
 

@@ -1,4 +1,4 @@
-// A block-sparse grid: several arrays on one topology, on the host or the device.
+// Defines a block-sparse grid: several arrays on one topology, on the host or the device.
 #pragma once
 
 #include "sparse/Topology.h"
@@ -9,23 +9,23 @@
 namespace vkern::sparse
 {
 
-/// The bytes of one value for each component.
+/// A tuple holds the bytes of one value for each component.
 using Tuple = std::vector<std::byte>;
 
-/// `value` in every component. An integer type must be able to hold it.
+/// Returns a tuple with `value` in every component. An integer type must be able to hold the value.
 Tuple tupleOf(double value, ScalarType type, int components);
 
-/// What all voxels of an array have in common.
+/// Holds what all voxels of an array have in common.
 struct Format
 {
   std::string name;
   ScalarType type = ScalarType::Float32;
   int components = 1;
 
-  /// What an inactive voxel reads as.
+  /// An inactive voxel reads as the background.
   Tuple background = {};
 
-  /// Numbers that, like NaN, are skipped where values are combined.
+  /// Fill values, like NaN, are skipped where values are combined.
   std::vector<double> fills = {};
 
   Shape shapeOf(Index voxels) const { return { type, { voxels, 1, 1 }, components }; }
@@ -37,19 +37,19 @@ struct Format
   auto fields() { return std::tie(name, type, components, background, fills); }
 };
 
-/// Each tells whether all components of the background are so.
+/// These tell whether all components of the background are zero, or are missing.
 bool hasZeroBackground(const Format& format);
 bool hasMissingBackground(const Format& format);
 
-/// One array of a map.
+/// A channel is one array of a map.
 struct Channel
 {
   Format format;
 
-  /// The tuples of the active voxels, by their places.
+  /// Holds the tuples of the active voxels, in the order of their places.
   Storage<std::byte> values;
 
-  /// With room for the values.
+  /// Returns a channel with uninitialised room for the values.
   static Channel allocate(Format format, Space space, Index voxels);
   Components views() const;
 };
@@ -70,8 +70,8 @@ struct Lookup
   }
 };
 
-/// Never changes once it is made, and its copies share their memory. MapOperations.h makes new
-/// ones.
+/// A map never changes once it is made, and its copies share their memory. MapOperations.h makes
+/// new maps.
 struct BlockMap
 {
   Topology topology;
@@ -81,7 +81,7 @@ struct BlockMap
   Index bytes() const;
   BlockMap in(Space other) const;
 
-  /// Null if there is none of that name.
+  /// Returns the channel of that name, or null.
   const Channel* find(const std::string& name) const;
 
   /// T must be the channel's type.

@@ -1,4 +1,4 @@
-// What the values of channels on the host need of their format: a wider type, or a fill value.
+// Adapts the format of channels on the host to their values, with a wider type or a fill value.
 #pragma once
 
 #include "ranks/Ranks.h"

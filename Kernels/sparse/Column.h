@@ -1,4 +1,4 @@
-// Values whose type is known only at run time, so that one kernel serves all types.
+// Accesses values whose type is known only at run time, so that one kernel serves all types.
 #pragma once
 
 #include "core/View.h"
@@ -9,7 +9,7 @@
 namespace vkern::sparse
 {
 
-/// One component of a row of values.
+/// Views one component of a row of values.
 struct Column
 {
   Column() = default;
@@ -37,8 +37,8 @@ struct Column
       type, [&](auto zero) -> Number { return static_cast<Number>(at<decltype(zero)>(item)); });
   }
 
-  /// Tells whether an integer fits exactly. The back ends make NaNs of different bits, so all
-  /// become one.
+  /// Writes `value`, and tells whether an integer fits exactly. The back ends make NaNs of
+  /// different bits, so all are written as one NaN.
   template <class Number>
   VKERN_HOST_DEVICE bool write(Index item, Number value) const
   {
@@ -53,7 +53,7 @@ struct Column
       });
   }
 
-  /// Bit for bit, from a column of the same type.
+  /// Copies a value bit for bit from a column of the same type.
   VKERN_HOST_DEVICE void copy(Index item, const Column& from, Index fromItem) const
   {
     visit(type, [&](auto zero) { at<decltype(zero)>(item) = from.at<decltype(zero)>(fromItem); });

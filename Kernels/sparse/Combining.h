@@ -1,4 +1,4 @@
-// The operators by which values that meet in a voxel become one.
+// Defines the operators by which values that meet in a voxel become one.
 #pragma once
 
 #include "core/Error.h"
@@ -15,7 +15,7 @@ inline namespace VKERN_LOOP_NAMESPACE
 /// of two: this or double.
 using WideInteger = __int128;
 
-/// The values of one voxel so far. While all are missing, it holds the last of them.
+/// Holds the values of one voxel so far. While all are missing, it holds the last value.
 template <class Number>
 struct Combined
 {

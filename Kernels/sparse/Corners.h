@@ -1,4 +1,4 @@
-// From active cells to a mesh of them, in which neighbours share their corners.
+// Turns active cells into a mesh in which neighbours share their corners.
 #pragma once
 
 #include "sparse/Topology.h"
@@ -6,8 +6,8 @@
 namespace vkern::sparse
 {
 
-/// The points at the corners of the active cells, among `pointCounts` from the domain's origin on.
-/// Both topologies lie on the host.
+/// Returns the points at the corners of the active cells, among `pointCounts` from the domain's
+/// origin on. Both topologies lie on the host.
 Topology cornersOf(const Topology& cells, const Index3& pointCounts, Backend backend);
 
 /// Writes, for each cell of the run in turn, the places in `corners` of the points that `steps`

@@ -1,4 +1,4 @@
-// The kernels of VolumeMerge, in which an inactive voxel counts with its background.
+// Defines the kernels of VolumeMerge, in which an inactive voxel counts with its background.
 #pragma once
 
 #include "sparse/Combining.h"
@@ -11,7 +11,7 @@ namespace vkern::sparse
 inline namespace VKERN_LOOP_NAMESPACE
 {
 
-/// One component of a DenseOperand, as a loop body reads it.
+/// Reads one component of a DenseOperand in a loop body.
 struct OperandReader
 {
   OperandReader(const DenseOperand& operand, int component, const Storage<double>& fills)

@@ -1,4 +1,5 @@
-// What DenseCpu.cxx and DenseGpu.cu give to the rest: the kernels between dense and sparse values.
+// Declares the kernels of DenseCpu.cxx and DenseGpu.cu, which convert between dense and sparse
+// values.
 #pragma once
 
 #include "exec/Dispatch.h"
@@ -7,7 +8,7 @@
 namespace vkern::sparse
 {
 
-/// One component of dense values, on the voxels from `origin` on.
+/// Views one component of dense values, on the voxels from `origin` on.
 struct Window
 {
   View values;
@@ -15,7 +16,8 @@ struct Window
 
   VKERN_HOST_DEVICE Box box() const { return { origin, values.size }; }
 
-  /// Also for a voxel outside, from which one inside can then be reached.
+  /// Returns a voxel's offset. The voxel may lie outside, so that one inside can be reached from
+  /// it.
   VKERN_HOST_DEVICE Index offsetOf(const Index3& voxel) const
   {
     return values.offsetOf(minus(voxel, origin));
@@ -28,12 +30,13 @@ struct MarkJob
   BlockLayout layout; // whose domain is the window
   Selector selector;
 
-  /// Of all blocks of the layout. Unless this is the first job on them, their bits stay set.
+  /// Points to the masks of all blocks of the layout. Unless this is the first job on them, their
+  /// bits stay set.
   MaskWord* masks;
   bool isFirst;
 };
 
-/// Between the window and the values of those active voxels that lie in it.
+/// Copies between the window and the packed values of the active voxels that lie in it.
 struct MoveJob
 {
   Window window;

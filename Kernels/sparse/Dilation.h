@@ -8,14 +8,15 @@ namespace vkern::sparse
 inline namespace VKERN_LOOP_NAMESPACE
 {
 
-/// A block and its two neighbours on an axis.
+/// Holds a block and its two neighbours on an axis.
 struct Neighbourhood
 {
   const TopologyView& topology;
   int axis;
   Index blocks[3];
 
-  /// The row of voxels that starts at `bit`, in the block below (0), the middle one or that above.
+  /// Returns the row of voxels that starts at `bit`, in the block below (0), the middle one or the
+  /// one above.
   VKERN_HOST_DEVICE MaskWord rowOf(int which, int bit) const
   {
     const Index block = which == 0 ? blocks[0] : which == 1 ? blocks[1] : blocks[2];

@@ -7,15 +7,16 @@
 namespace vkern::sparse
 {
 
-/// What a rank has of a sparse grid. All ranks list all of them, in one order.
+/// Holds what a rank has of a sparse grid. All ranks list all held maps, in one order.
 struct HeldMap
 {
   Place place;
   std::optional<BlockMap> map{}; // on the host. Only its voxels in the place count
 };
 
-/// For each of `places` that is here, all of the grid that lies in it, with every channel that any
-/// map has. Nothing for the others, or if there is no map at all.
+/// Returns, for each of `places` on this rank, all of the grid that lies in it, with every channel
+/// that any map has. The entries of other places are empty, and all are if there is no map.
+/// Collective.
 std::vector<std::optional<BlockMap>> fetch(
   const std::vector<HeldMap>& held, const std::vector<Place>& places, const Ranks& ranks);
 

@@ -1,5 +1,5 @@
-// What MapCpu.cxx and MapGpu.cu give to the rest. Both compile the same definitions, which stand in
-// Binning.h, Overlaying.h, DenseCombining.h and Dilation.h.
+// Declares the kernels of MapCpu.cxx and MapGpu.cu. Both compile the same definitions, which stand
+// in Binning.h, Overlaying.h, DenseCombining.h and Dilation.h.
 #pragma once
 
 #include "core/Error.h"
@@ -9,22 +9,25 @@
 namespace vkern::sparse
 {
 
-/// A channel's values, and for each voxel of another topology its place among them, or kAbsent.
+/// Holds a channel's values, and for each voxel of another topology its place among them, or
+/// kAbsent.
 struct Placed
 {
   const Channel* channel = nullptr;
   const Index* places = nullptr;
 };
 
-/// One array of one grid, as its dense volume has it at the voxels of another topology.
+/// Holds one array of one grid, as its dense volume has it at the voxels of another topology.
 struct DenseOperand
 {
   Placed active{};
 
-  /// A tuple for each box in which the grid has the array. Null if there is none.
+  /// Holds a tuple for each box in which the grid has the array. It is null if there is no such
+  /// box.
   const Channel* backgrounds = nullptr;
 
-  /// For each voxel the number of its box, or kAbsent. Null if all lie in the first.
+  /// Holds the number of each voxel's box, or kAbsent. It is null if all voxels lie in the first
+  /// box.
   const int* covers = nullptr;
 };
 
@@ -33,14 +36,15 @@ struct DenseCombination
   Channel channel;
   bool exceedsFloat32 = false;
 
-  /// Whether a result equals a fill value, or a missing integer has no fill value.
+  /// Tells whether a result equals a fill value, or a missing integer has no fill value.
   bool needsOtherFill = false;
 };
 
 template <Space In>
 struct MapKernels
 {
-  /// Of those candidate blocks that have an active voxel. Without `keys`, theirs count from zero.
+  /// Returns the topology of the candidate blocks that have an active voxel. Without `keys`, the
+  /// candidates' keys count from zero.
   static Topology compact(
     const BlockLayout& layout, Index candidates, const Key* keys, const MaskWord* masks);
 
@@ -49,20 +53,21 @@ struct MapKernels
   static Topology unblanked(const Topology& topology, const Blanks& blanks);
   static Storage<Index> placesIn(const Topology& from, const Topology& of);
 
-  /// Where neither has a value, the result has its background.
+  /// Combines two channels voxel by voxel. Where neither has a value, the result has its
+  /// background.
   static Channel combine(const Format& format, Index voxels, const Placed& first,
     const Placed& second, Operation operation);
 
-  /// For each active voxel the number of the first box that holds it. It is kAbsent if there is
-  /// none, or the voxel is blanked.
+  /// Returns, for each active voxel, the number of the first box that holds it. That is kAbsent if
+  /// there is none, or if the voxel is blanked.
   static Storage<int> coversOf(
     const Topology& topology, const std::vector<Box>& boxes, const Topology& blanked);
 
-  /// Follows the rules of VolumeMerge.
+  /// Combines two arrays by the rules of VolumeMerge.
   static DenseCombination combineDense(const Format& format, bool isZeroOutside, Index voxels,
     const DenseOperand& first, const DenseOperand& second, Operation operation);
 
-  /// By at most a block's side.
+  /// Dilates along one axis, by at most a block's side.
   static Topology dilate(const Topology& topology, int axis, int below, int above);
 
   static Storage<Index3> voxelsOf(const Topology& topology, const Index3& offset);

@@ -1,5 +1,5 @@
-// Makes block maps from points and from other maps. Each runs in the space where its input lies,
-// has finished when it returns, and gives the same bits in either.
+// Makes block maps from points and from other maps. Each function runs in the space where its input
+// lies, has finished when it returns, and gives the same bits in either space.
 #pragma once
 
 #include "source/Source.h"
@@ -8,8 +8,8 @@
 namespace vkern::sparse
 {
 
-/// How values that meet in a voxel combine. Missing ones are skipped, floating sums are taken in
-/// double, and an integer that does not fit its result's type throws InputError.
+/// Says how values that meet in a voxel combine. Missing ones are skipped, floating sums are taken
+/// in double, and an integer that does not fit its result's type throws InputError.
 enum class Operation : std::uint8_t
 {
   Sum,
@@ -38,7 +38,7 @@ enum class Overlay : std::uint8_t
 
 inline constexpr Index kMostPoints = (Index{ 1 } << 31) - 1;
 
-/// Throws InputError for more than that.
+/// Throws InputError for more than kMostPoints points.
 void requireBinnable(Index points);
 
 /// Returns the workload of an operation on maps, from one of the speeds below. On the GPU it takes
@@ -60,63 +60,67 @@ struct Points
   std::array<double, 3> voxelSize{ 1, 1, 1 };
   Blanks blanks = {};
 
-  /// Whether a point outside the domain is left out too. Otherwise it is an error.
+  /// Tells whether a point outside the domain is left out too. Otherwise it is an error.
   bool areClipped = false;
 
   Index count() const { return positions.front().size[0]; }
   Space space() const { return positions.front().space; }
 };
 
-/// A value for each point, and the array that they are to become.
+/// Holds a value for each point, and the array that they are to become.
 struct Attribute
 {
   Components values;
   Format format;
 };
 
-/// The smallest box of voxels around points on the host. Indices stop at ±2^61.
+/// Returns the smallest box of voxels around points on the host. Indices stop at ±2^61.
 Box domainOf(const Points& points);
 
-/// A map of the voxels that hold points. Its last channel counts them, if `countName` is given.
-/// Throws InputError for more than kMostPoints.
+/// Returns a map of the voxels that hold points. Its last channel counts them, if `countName` is
+/// given. Throws InputError for more than kMostPoints.
 BlockMap bin(const Points& points, const std::vector<Attribute>& attributes, Operation operation,
   const BlockLayout& layout, const std::string& countName = "");
 
-/// On the hull of both domains, which have one block size. Channels pair up by name, and keep the
-/// background that they have in `first`. Only where a voxel is active in both do values combine.
-/// VolumeMerge also counts the backgrounds.
+/// Merges maps of one block size, on the bounding box of both domains. Channels pair up by name,
+/// and keep the background that they have in `first`. Only where a voxel is active in both do
+/// values combine. VolumeMerge also counts the backgrounds.
 BlockMap merge(const BlockMap& first, const BlockMap& second, Overlay overlay, Operation operation);
 Topology merge(const Topology& first, const Topology& second, Overlay overlay);
 
-/// The union of one or more maps, in the time of a few merges. The last value of a voxel stays.
+/// Returns the union of one or more maps, in the time of a few merges. The last value of a voxel
+/// stays.
 BlockMap unite(std::vector<BlockMap> maps);
 
-/// Points that share a voxel combine with each other, and then with the value that it has.
+/// Returns the map with the points added. Points that share a voxel combine with each other, and
+/// then with the value that it has.
 BlockMap insert(const BlockMap& map, const Points& points, const std::vector<Attribute>& attributes,
   Operation operation);
 
-/// Without the voxels that hold any of the points.
+/// Returns the map without the voxels that hold any of the points.
 BlockMap remove(const BlockMap& map, const Points& points);
 
-/// The same values on another topology of that block size, with the background where they are new.
+/// Returns the same values on another topology of that block size. New voxels get the background.
 BlockMap relay(const BlockMap& map, const Topology& topology);
 
-/// On another domain, without the voxels outside it.
+/// Returns the topology on another domain, without the voxels outside that domain.
 Topology within(const Topology& topology, const Box& domain);
 
 /// Returns a topology on the host in which every voxel of the domain is active.
 Topology allVoxelsOf(const BlockLayout& layout);
 
-/// Without the voxels that are blanked. There is a flag for each voxel of the domain.
+/// Returns the topology without its blanked voxels. `blanks` has a flag for each voxel of the
+/// domain.
 Topology unblanked(const Topology& topology, const Blanks& blanks);
 
-/// Each active voxel activates those up to `below` and `above` away on each axis, in the domain.
+/// Returns a topology in which each active voxel has activated the voxels up to `below` and `above`
+/// away on each axis, within the domain.
 Topology dilate(const Topology& topology, const Index3& below, const Index3& above);
 
-/// With `offset` added to each voxel's position.
+/// Returns the map with `offset` added to each voxel's position.
 BlockMap shift(const BlockMap& map, const Index3& offset);
 
-/// The position of each active voxel, by its place.
+/// Returns the position of each active voxel, by its place.
 Storage<Index3> voxelsOf(const Topology& topology);
 
 } // namespace vkern::sparse

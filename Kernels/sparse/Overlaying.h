@@ -1,4 +1,4 @@
-// The kernels that make a map from one or two others.
+// Defines the kernels that make a map from one or two others.
 #pragma once
 
 #include "sparse/Combining.h"
@@ -9,7 +9,8 @@ namespace vkern::sparse
 inline namespace VKERN_LOOP_NAMESPACE
 {
 
-/// The distinct keys that `keyOf` gives for `count` items, sorted. It may give kAbsent for none.
+/// Returns the distinct keys that `keyOf` gives for `count` items, sorted. `keyOf` may give kAbsent
+/// for none.
 template <class KeyOf>
 Storage<Key> distinctKeys(const BlockLayout& layout, Index count, KeyOf keyOf)
 {
@@ -42,7 +43,7 @@ Storage<Key> distinctKeys(const BlockLayout& layout, Index count, KeyOf keyOf)
   return distinct;
 }
 
-/// The key in `layout` of the block with that corner, or kAbsent.
+/// Returns the key in `layout` of the block with that corner, or kAbsent.
 VKERN_HOST_DEVICE inline Key keyIn(const BlockLayout& layout, const Index3& corner)
 {
   return holds(layout.blocks, layout.blockOf(corner)) ? layout.keyOf(corner) : kAbsent;

@@ -13,7 +13,8 @@ namespace vkern::sparse
 inline namespace VKERN_LOOP_NAMESPACE
 {
 
-/// A point's sort key is its block's key and then its bit. Those left out get `none`, the largest.
+/// A point's sort key is its block's key and then its bit. Points that are left out get `none`, the
+/// largest.
 struct PointKeys
 {
   Locator locator;
@@ -68,8 +69,8 @@ KeyValuePairs<SortKey> pairsOf(const PointKeys& points)
 
 // Scattered points: the top bytes of their keys already tell nearly all apart.
 
-/// How many low bits can stay unsorted, so that a point has only a few others that agree with it in
-/// the rest. Estimated from the pairs that agree in a sample.
+/// Returns how many low bits can stay unsorted, so that a point has only a few others that agree
+/// with it in the rest. The number is estimated from the pairs that agree in a sample.
 inline int unsortedBitsOf(const PointKeys& points)
 {
   constexpr Index kSample = 1 << 14;
@@ -198,7 +199,8 @@ inline bool hashBlocks(
   return true;
 }
 
-/// Nothing if there are too many blocks. Points that are left out get the rank after the last.
+/// Replaces each block's key by its rank, or returns nothing if there are too many blocks. Points
+/// that are left out get the rank after the last.
 inline std::optional<RankedPairs> rankBlocks(const PointKeys& points)
 {
   constexpr int kMostSlotBits = 22; // such a table still lies mostly in an H100's cache

@@ -1,4 +1,4 @@
-// Which values make a voxel active.
+// Decides which values make a voxel active.
 #pragma once
 
 #include "sparse/BlockMap.h"
@@ -29,11 +29,12 @@ struct Selector
   }
 };
 
-/// For each component: the values that differ from the background in any bit, or, with a tolerance
-/// above zero and a finite background, those that are NaN or further from it than that.
+/// Returns a selector for each component. It takes the values that differ from the background in
+/// any bit. With a tolerance above zero and a finite background, it takes the values that are NaN
+/// or further from the background than that.
 std::vector<Selector> awayFromBackground(const Format& format, double tolerance);
 
-/// For each component: the values from `lowest` to `highest`.
+/// Returns a selector for each component, which takes the values from `lowest` to `highest`.
 std::vector<Selector> inRange(const Format& format, double lowest, double highest);
 
 /// Calls `function` with a zero of the unsigned integer that is as wide as `type`.

@@ -1,4 +1,5 @@
-// From dense arrays to a block map: first which voxels are active, then their values.
+// Turns dense arrays into a block map: it first finds the active voxels, and then gathers their
+// values.
 #pragma once
 
 #include "measure/ValueRanges.h"
@@ -15,20 +16,22 @@ struct Criterion
   std::vector<Selector> selectors;
 };
 
-/// The most common tuple in a fixed sample of the box around all pieces, and of several that are
-/// equally common the median. The sample does not depend on how the box is split. Where that tuple
-/// is only a sample of noise within `tolerance`, and zero is near about as many, it returns zero.
+/// Returns the most common tuple in a fixed sample of the box around all pieces, and of several
+/// that are equally common the median. The sample does not depend on how the box is split. Where
+/// that tuple is only a sample of noise within `tolerance`, and zero is near about as many, it
+/// returns zero. Collective.
 Tuple mostCommonTuple(
   const std::vector<Piece>& pieces, const Ranks& ranks = {}, double tolerance = 0);
 
 Workload workloadOf(const std::vector<Criterion>& criteria);
 
-/// On the host, from sources that cover the layout's domain and are read tile by tile.
+/// Returns a topology on the host. The sources must cover the layout's domain, and are read tile by
+/// tile.
 Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& layout,
   Backend backend, const Progress& progress = {});
 
-/// On the host, from a source that covers the domain. Only tiles with active voxels are read.
-/// The ranges of their values go to `measured`, if that is given.
+/// Returns the active voxels' values on the host, from a source that covers the domain. Only tiles
+/// with active voxels are read. The values' ranges go to `measured`, if that is given.
 Channel gather(const Topology& topology, const Source& source, Format format, Backend backend,
   const Progress& progress = {}, ValueRanges* measured = nullptr);
 
@@ -39,7 +42,8 @@ struct DeviceArray
   std::vector<Selector> selectors; // none if the array has no say in the topology
 };
 
-/// Both steps for arrays in GPU memory, which leaves the map there. At least one has selectors.
+/// Does both steps for arrays in GPU memory, and leaves the map there. At least one array must have
+/// selectors.
 BlockMap sparsifyOnDevice(const std::vector<DeviceArray>& arrays, const BlockLayout& layout);
 
 } // namespace vkern::sparse

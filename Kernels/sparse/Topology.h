@@ -1,4 +1,4 @@
-// Which voxels of a lattice are active, and where their values lie.
+// A topology tells which voxels of a lattice are active, and where their values lie.
 //
 //   keys    | 3      | 4      | 17     |      the blocks with an active voxel, sorted
 //   masks   | 0110.. | 1111.. | 0001.. |      a bit for each voxel of each of them
@@ -15,7 +15,8 @@ namespace vkern::sparse
 
 inline constexpr Index kAbsent = -1;
 
-/// The first index from `first` on that is not `isBefore`, or `end`. Device code has no std one.
+/// Returns the first index from `first` on that is not `isBefore`, or `end`. Device code cannot
+/// call std::partition_point.
 template <class IsBefore>
 VKERN_HOST_DEVICE Index partitionPoint(Index first, Index end, IsBefore isBefore)
 {
@@ -29,7 +30,8 @@ VKERN_HOST_DEVICE Index partitionPoint(Index first, Index end, IsBefore isBefore
   return first;
 }
 
-/// For host or device code, wherever the topology lies. A "place" counts the active voxels.
+/// Reads a topology from host or device code, wherever the topology lies. A "place" counts the
+/// active voxels.
 struct TopologyView
 {
   BlockLayout layout;
@@ -43,7 +45,7 @@ struct TopologyView
     return partitionPoint(0, blocks, [&](Index block) { return keys[block] < key; });
   }
 
-  /// The block that holds any voxel, or kAbsent.
+  /// Returns the block that holds `voxel`, or kAbsent. The voxel may lie anywhere.
   VKERN_HOST_DEVICE Index findBlock(const Index3& voxel) const
   {
     if (!holds(layout.blocks, layout.blockOf(voxel)))
@@ -57,13 +59,13 @@ struct TopologyView
 
   VKERN_HOST_DEVICE Index3 cornerOf(Index block) const { return layout.cornerOf(keys[block]); }
 
-  /// Zero for an absent block.
+  /// Returns one word of a block's mask, or zero for an absent block.
   VKERN_HOST_DEVICE MaskWord maskOf(Index block, int word) const
   {
     return block == kAbsent ? 0 : masks[(block << layout.wordShift()) + word];
   }
 
-  /// The place of the first active voxel from that word on.
+  /// Returns the place of the first active voxel from that word on.
   VKERN_HOST_DEVICE Index startOf(Index block, int word) const
   {
     Index place = starts[block];
@@ -82,7 +84,7 @@ struct TopologyView
       : kAbsent;
   }
 
-  /// Of any voxel, or kAbsent.
+  /// Returns the place of `voxel`, or kAbsent. The voxel may lie anywhere.
   VKERN_HOST_DEVICE Index placeOf(const Index3& voxel) const
   {
     return placeOf(findBlock(voxel), layout.bitOf(voxel));
@@ -102,7 +104,7 @@ struct TopologyView
   }
 };
 
-/// Consecutive blocks of a topology, or consecutive places.
+/// Names consecutive blocks of a topology, or consecutive places.
 struct Span
 {
   Index first = 0;
@@ -110,17 +112,17 @@ struct Span
 
   VKERN_HOST_DEVICE Index count() const { return end - first; }
 
-  /// As a box of a one-dimensional array.
+  /// Returns the span as a box of a one-dimensional array.
   Box box() const { return { { first, 0, 0 }, { count(), 1, 1 } }; }
 };
 
-/// Never changes once it is made, and its copies share their memory.
+/// A topology never changes once it is made, and its copies share their memory.
 struct Topology
 {
-  /// Without blocks.
+  /// Makes a topology without blocks.
   explicit Topology(const BlockLayout& blockLayout = {}, Space space = Space::Host);
 
-  /// From keys and masks on the host that nobody vouches for. Throws InputError unless the keys
+  /// Makes a topology from untrusted keys and masks on the host. Throws InputError unless the keys
   /// rise, and each block has active voxels, all of them in the domain.
   static Topology checked(
     const BlockLayout& layout, const Storage<Key>& keys, const Storage<MaskWord>& masks);
@@ -149,13 +151,14 @@ struct Topology
     return { starts.data()[run.first], starts.data()[run.end] };
   }
 
-  /// The blocks that `box` touches, in as few runs as hold no others.
+  /// Returns the blocks that `box` touches, in as few runs as hold no others.
   std::vector<Span> runsIn(const Box& box) const;
 
-  /// All blocks, in runs of at most about that many active voxels and mask words together.
+  /// Returns all blocks, in runs of at most about `work` active voxels and mask words together.
   std::vector<Span> runsOf(Index work) const;
 
-  /// Just the blocks of `run`, where the stage's kernels can read them. Their places stay.
+  /// Returns a view of just the blocks of `run`, which the stage's kernels can read. Their places
+  /// stay the same.
   TopologyView stageRun(const Span& run, Stage& stage) const;
 };
 

@@ -9,7 +9,7 @@
 namespace vkern::sparse
 {
 
-/// A box in which a grid has values, and the arrays and backgrounds that it has there.
+/// Describes a box in which a grid has values, and the arrays and backgrounds that it has there.
 struct Cover
 {
   Box box;
@@ -21,7 +21,8 @@ struct Cover
 /// Returns the cover of a map's domain.
 Cover coverOf(const BlockMap& map);
 
-/// One of the two grids, on the host. It has no values outside its covers or at blanked voxels.
+/// Holds one of the two grids, on the host. It has no values outside its covers or at blanked
+/// voxels.
 struct MergeInput
 {
   BlockMap map = BlockMap();
@@ -33,14 +34,14 @@ struct MergeResult
 {
   BlockMap map = BlockMap();
 
-  /// The names of the arrays whose values are wrong, and which need another format.
+  /// Holds the names of the arrays whose values are wrong, and which need another format.
   std::set<std::string> exceedingFloat32{};
   std::set<std::string> needingOtherFill{};
 };
 
-/// A union or an intersection. An inactive voxel counts with its background, and a missing value
-/// gives way. Where neither grid has a value, the result is missing, unless all backgrounds are
-/// zero. Operation::Last pastes the active voxels of `second` over `first`.
+/// Computes a union or an intersection. An inactive voxel counts with its background, and a missing
+/// value gives way. Where neither grid has a value, the result is missing, unless all backgrounds
+/// are zero. Operation::Last pastes the active voxels of `second` over `first`.
 class VolumeMerge
 {
 public:
@@ -52,11 +53,11 @@ public:
   /// because their merged value is not the merged background.
   double activatedBytes() const;
 
-  /// The result lies on the host.
+  /// Merges in `space`, and returns the result on the host.
   MergeResult run(Space space) const;
 
 private:
-  /// What one input has of one array.
+  /// Holds what one input has of one array.
   struct Part
   {
     std::vector<Box> boxes;
