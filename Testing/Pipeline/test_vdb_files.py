@@ -121,6 +121,21 @@ class VdbFiles(files.TestCase):
         )
         self.assert_not_saved(changed, "a.vdb", "replaced array 'v'")
 
+    def test_a_warning_names_the_arrays_that_are_left_out(self):
+        values = np.maximum(field((4, 5, 6)), 0)
+        flags = np.zeros(values.shape, np.uint8)
+        points = {
+            "v": values,
+            "plain": values,
+            "vtkGhostType": flags,
+            "vtkValidPointMask": flags + 1,
+        }
+        made = sparse(grid(values.shape, points=points), PointArrays=["v"])
+        for name in ("a.vdb", "a.nvdb"):
+            simple.SaveData(str(self.folder / name), made)
+            self.assertIn("are not sparse: 'plain'. ", support.take_messages())
+            self.assertTrue((self.folder / name).exists())
+
     def test_other_types(self):
         values = (np.maximum(field((9, 10, 11, 2)), 1) * 50 - 50).astype(int)
         arrays = {dtype: values.astype(dtype) for dtype in ("u1", "u4", "f8")}

@@ -2,6 +2,7 @@
 
 #include "Arrays/ArraySelection.h"
 #include "Arrays/MissingValues.h"
+#include "Grid/Blanking.h"
 #include "Grid/BlockOwnership.h"
 #include "Grid/Parallel.h"
 #include "IO/AtomicFile.h"
@@ -39,9 +40,9 @@ std::array<std::array<double, 4>, 3> transformOf(const OwnedPiece& piece, bool o
   return rows;
 }
 
-/// Each array keeps its own active voxels.
+/// Each array keeps its own active voxels. The names of plain arrays are added to `leftOut`.
 void addVolumes(vtkDataObject* data, const DistributedBlocks& grids, bool ofCells,
-  std::vector<VdbVolume>& volumes)
+  std::vector<VdbVolume>& volumes, std::string& leftOut)
 {
   const std::vector<std::string> all{ kAllArrays };
   for (const VolumeArray& array :
@@ -70,6 +71,7 @@ void addVolumes(vtkDataObject* data, const DistributedBlocks& grids, bool ofCell
     backgrounds = grids.ranks().allGatherV(backgrounds);
     if (backgrounds.empty())
     {
+      leftOut += tellsBlanking(array.name) ? "" : ", '" + array.name + "'";
       continue;
     }
     const auto pieces = static_cast<std::ptrdiff_t>(array.pieces.size());
@@ -103,9 +105,10 @@ void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
                             "Resample To Image before To Sparse Blocks");
   }
   std::vector<vkern::VdbVolume> volumes;
+  std::string leftOut;
   for (int onCells = 0; onCells < 2 && !grids.empty(); ++onCells)
   {
-    vkern::addVolumes(data, grids, onCells == 1, volumes);
+    vkern::addVolumes(data, grids, onCells == 1, volumes, leftOut);
   }
   if (volumes.empty())
   {
@@ -115,5 +118,10 @@ void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
   {
     vkern::writeStream(
       path, [&](std::ostream& file) { vkern::writeVdb(volumes, this->Nano, file); });
+    if (!leftOut.empty())
+    {
+      vtkWarningMacro(<< "'" << this->GetFileName() << "' lacks the arrays that are not sparse: "
+                      << leftOut.substr(2) << ". To save them, choose them in To Sparse Blocks.");
+    }
   }
 }
