@@ -11,7 +11,7 @@ namespace vkern
 class Analysis
 {
 public:
-  /// Of the filter's first input array, on those of `grids` that have it. They are those of `data`.
+  /// Selects the filter's first input array on the grids of `data` that have it. Collective.
   Analysis(vtkAlgorithm* filter, vtkDataObject* data, const DistributedBlocks& grids,
     Backend backend, MissingValues& missing);
 
@@ -20,7 +20,7 @@ public:
   const VolumeArray& secondArray() const { return secondArray_; }
   const BlockOwnership& ownership() const { return ownership_; }
 
-  /// Empty unless the grids tile a lattice.
+  /// Returns an empty box unless the grids tile a lattice.
   Box whole() const { return ownership_.whole.value_or(Box{}); }
 
   enum class Use : std::uint8_t
@@ -30,17 +30,17 @@ public:
     Lines      // each entry once. The spacings are lengths
   };
 
-  /// One volume if the grids tile a lattice, and otherwise one for each.
+  /// Returns one volume if the grids tile a lattice, and otherwise one for each grid.
   std::vector<reduce::Volume> volumes(Use use) const;
 
-  /// For lines. Throws InputError, which names the `work`, unless the grids
-  /// tile a lattice.
+  /// Returns the volume for work along lines. Throws InputError, which names the `work`, unless the
+  /// grids tile a lattice.
   reduce::Volume volume(const std::string& work) const;
 
-  /// Likewise for the filter's second input array, which `property` sets.
+  /// Returns that volume for the filter's second input array, which `property` sets.
   reduce::Volume secondVolume(const std::string& property);
 
-  /// Empty if the volumes' spacing is the real one.
+  /// Returns why the volumes' spacing is not the real one, or else an empty string.
   std::string whyNoSpacing() const;
 
 private:

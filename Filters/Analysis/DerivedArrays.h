@@ -8,7 +8,7 @@
 namespace vkern
 {
 
-/// If ParaView derived `array` for `filter`, this replaces it by a copy that is missing where the
+/// If ParaView derived `array` for `filter`, replaces the array by a copy that is missing where the
 /// vector is. A component gets the vector's fill values, and a magnitude gets NaN. Collective.
 void inheritMissingValues(
   VolumeArray& array, vtkAlgorithm* filter, const DistributedBlocks& grids, MissingValues& missing);

@@ -8,7 +8,8 @@ class vtkTable;
 namespace vkern
 {
 
-/// `reduction` is of the analysis's volumes. Throws OverflowError if an integer sum overflows.
+/// Fills the table from the reduction of the analysis's volumes. Throws OverflowError if an integer
+/// sum overflows.
 void fillReductionTable(const Analysis& analysis, const reduce::Reduction& reduction,
   const std::string& whyNoIntegral, vtkTable* table);
 

@@ -10,14 +10,14 @@ namespace vkern
 /// Keeps track of a writer for as long as it lives.
 void watchWriter(vtkAlgorithm* writer);
 
-/// Whether one of those writers has made this request for data.
+/// Returns whether a watched writer has made this request for data.
 bool isFromWriter(vtkInformation* request);
 
 /// Marks the outputs as ABORTED, which VTK hands on to every output downstream and which makes each
 /// later request reach the algorithm again. Returns the value for RequestData() to return.
 ///
-/// That is 0 only for a watched writer that would ignore the mark, and which then does not run. A
-/// view whose request has failed would keep its old data, even once the cause is mended.
+/// The value is 0 only for a watched writer that would ignore the mark, and which then does not
+/// run. A view whose request has failed would keep its old data, even once the cause is mended.
 int markAsFailed(vtkAlgorithm* algorithm, vtkInformation* request);
 
 } // namespace vkern

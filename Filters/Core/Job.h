@@ -6,13 +6,13 @@
 namespace vkern
 {
 
-/// One run of a filter.
+/// Describes one execution of a filter.
 class Job
 {
 public:
   Job(DistributedBlocks grids, std::vector<VolumeArray> arrays, Backend backend, Progress progress);
 
-  /// The grids and the selected arrays. They lie in the output, and so may be changed.
+  /// The grids and the selected arrays lie in the output, and so may be changed.
   const DistributedBlocks& grids() const { return grids_; }
   const Ranks& ranks() const { return grids_.ranks(); }
   const std::vector<VolumeArray>& arrays() const { return arrays_; }
@@ -20,7 +20,8 @@ public:
 
   const Progress& progress() const { return progress_; }
 
-  /// For the work on `array`: reports its progress as part of the whole job's. Arrays go in order.
+  /// Returns a Progress for the work on `array`, as a part of the whole job's. Call it once for
+  /// each array, in order.
   Progress progressOn(const VolumeArray& array);
 
 private:

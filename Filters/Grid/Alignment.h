@@ -1,4 +1,4 @@
-// Whether two grids can be merged voxel by voxel.
+// Checks that two grids can be merged voxel by voxel.
 #pragma once
 
 #include "Grid/DistributedBlocks.h"
@@ -6,12 +6,11 @@
 namespace vkern
 {
 
-/// Whether there are as many of each, and each has the points and the rank of the other in its
-/// place.
+/// Returns whether both lists have as many grids, and each pair has the same points and rank.
 bool haveSamePoints(const DistributedBlocks& first, const DistributedBlocks& second);
 
-/// What to add to the indices of `other` to get those of `input`. Throws InputError, which says
-/// what differs, unless both are images on one lattice.
+/// Returns what to add to the indices of `other` to get the indices of `input`. Throws InputError,
+/// which says what differs, unless both are images on one lattice.
 Index3 offsetBetween(vtkDataSet* input, vtkDataSet* other);
 
 } // namespace vkern

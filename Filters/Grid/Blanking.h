@@ -11,23 +11,23 @@ namespace vkern
 /// VTK's probing and resampling filters set this point array to 0 where they found no data.
 inline constexpr const char* kValidPointMask = "vtkValidPointMask";
 
-/// Whether an array of that name says which entries are blanked, and so must stay with the others.
+/// Returns whether an array of that name marks blanked entries, and so must stay with the others.
 bool tellsBlanking(const std::string& name);
 
-/// HIDDENCELL or HIDDENPOINT.
+/// Returns HIDDENCELL or HIDDENPOINT.
 std::uint8_t hiddenBitOf(bool ofCells);
 
 /// Returns the block's ghost array, which may be null. If the block's mask has invalid points,
-/// returns a copy in which those are hidden too. The block need not be a grid.
+/// returns a copy that also hides those points. The block need not be a grid.
 vtkSmartPointer<vtkUnsignedCharArray> ghostFlagsOf(vtkDataSet* block, bool ofCells);
 
-/// Returns ghostFlagsOf() if they blank an entry of the grid, and otherwise null.
+/// Returns ghostFlagsOf() if the flags blank an entry of the grid, and otherwise null.
 vtkSmartPointer<vtkUnsignedCharArray> blankingOf(vtkDataSet* grid, bool ofCells);
 
-/// The box of a grid's points or cells, in the indices of its extent.
+/// Returns the box of a grid's points or cells, in the indices of its extent.
 Box entriesOf(vtkDataSet* grid, bool ofCells);
 
-/// The box around the entries that have none of `bits` in the grid's own ghost array.
+/// Returns the box around the entries that have none of `bits` in the grid's own ghost array.
 Box entriesWithout(std::uint8_t bits, vtkDataSet* grid, bool ofCells);
 
 /// Calls `visit` with the first flag and the position of each row of `part`, a box within `all`.

@@ -1,4 +1,4 @@
-// How the grids of a dataset form one volume, and which of them speaks for each point or cell.
+// How the grids of a dataset form one volume, and which grid owns each point or cell.
 #pragma once
 
 #include "Grid/Volume.h"
@@ -11,14 +11,14 @@
 namespace vkern
 {
 
-/// The points or the cells of one grid. Boxes are in the lattice's indices if the grids tile one,
-/// and otherwise in those of the grid's extent.
+/// Describes the points or the cells of one grid. Boxes are in the lattice's indices if the grids
+/// tile a lattice, and otherwise in the indices of the grid's extent.
 struct OwnedPiece : PieceExtent
 {
   vtkDataSet* grid;
 
-  /// The grid's ghostFlagsOf(), with further entries marked where boxes cannot tell that another
-  /// piece has them. Null if nothing in `real` is marked, or the grid is a stand-in.
+  /// Holds the grid's ghostFlagsOf(), and also marks entries of other pieces that boxes cannot
+  /// describe. The array is null if nothing in `real` is marked, or if the grid is a stand-in.
   vtkSmartPointer<vtkUnsignedCharArray> ghosts{};
 
   bool isHere() const { return rankOf(grid) == kHere; }
@@ -28,39 +28,39 @@ struct BlockOwnership
 {
   bool isOfCells;
 
-  /// In the order of the grids.
+  /// The pieces are in the order of the grids.
   std::vector<OwnedPiece> pieces{};
 
-  /// Nothing unless the owned boxes tile one box of one lattice.
+  /// Has a value only if the owned boxes tile one box of one lattice.
   std::optional<Box> whole{};
 
-  /// Whether the pieces lie on one lattice, and the owned boxes hold no place twice.
+  /// Is true if the pieces lie on one lattice, and the owned boxes hold no place twice.
   bool isSharedByBoxes = false;
 
-  /// Whether pieces on one lattice have more than a face in common, without being marked as ghosts.
+  /// Is true if pieces on one lattice share more than a face, without being marked as ghosts.
   bool hasOverlaps = false;
 
-  /// Whether finer AMR levels cover some entries.
+  /// Is true if finer AMR levels cover some entries.
   bool isRefined = false;
 
   Ranks ranks{};
 
-  /// Of the points or cells on all ranks, each counted once.
+  /// Returns the number of points or cells on all ranks, each counted once. Collective.
   Index entryCount() const;
 
-  /// Whether a piece on any rank has `ghosts`.
+  /// Returns whether a piece on any rank has `ghosts`. Collective.
   bool hasMarks() const;
 
-  /// The bits of `ghosts` that mark an entry as another piece's, and as blanked.
+  /// Return the bits of `ghosts` that mark an entry as another piece's, and as blanked.
   std::uint8_t foreignBits() const;
   std::uint8_t hiddenBits() const;
 };
 
-/// `grids` are those of `volume`, and not none. They are placed by their coordinates, so each one's
-/// extent may start at zero.
+/// Decides which grid owns each entry. `grids` are the grids of `volume`, and must not be empty.
+/// They are placed by their coordinates, so each extent may start at zero. Collective.
 BlockOwnership ownershipOf(vtkDataObject* volume, const DistributedBlocks& grids, bool ofCells);
 
-/// For each piece if there are several and they tile one box, and else none.
+/// Returns the extent of each piece if several pieces tile one box, and otherwise none.
 std::vector<PieceExtent> extentsOf(const BlockOwnership& ownership);
 
 } // namespace vkern

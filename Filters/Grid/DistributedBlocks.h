@@ -10,36 +10,36 @@
 namespace vkern
 {
 
-/// Every rank has the same list. Another rank's block is a stand-in: it has that one's extent, the
-/// geometry of an image or a rectilinear grid, and its arrays' labels, but no values.
+/// Every rank has the same list. Another rank's block appears as a stand-in, which has the block's
+/// extent, the geometry of an image or a rectilinear grid, and the arrays' labels, but no values.
 class DistributedBlocks : public std::vector<vtkDataSet*>
 {
 public:
   DistributedBlocks() = default;
 
-  /// Those leaves of `data` that are `wanted`, in the order of the leaves and then of the ranks.
+  /// Lists the leaves of `data` that are `wanted`, by leaf and then by rank. Collective.
   DistributedBlocks(
     vtkDataObject* data, const std::function<bool(vtkDataSet*)>& wanted, const Ranks& ranks);
 
   const Ranks& ranks() const { return ranks_; }
 
-  /// Whether they are the pieces of one grid, and no composite's blocks.
+  /// Returns whether the blocks are the pieces of one grid, and not the blocks of a composite.
   bool areOneGrid() const { return areOneGrid_; }
 
-  /// `holds` must be the same on all ranks.
+  /// Returns the blocks for which `holds` is true. It must give the same answers on all ranks.
   DistributedBlocks where(const std::function<bool(vtkDataSet*)>& holds) const;
 
-  /// Those that are the same leaf on their ranks, for each leaf.
+  /// Groups the blocks by the leaf that they are in their ranks' datasets.
   std::vector<DistributedBlocks> byLeaf() const;
 
-  /// Without stand-ins.
+  /// Returns this rank's blocks, without the stand-ins.
   std::vector<vtkDataSet*> here() const;
 
-  /// The number of the rank that has a block.
+  /// Returns the number of the rank that has a block.
   int rankAt(std::size_t index) const;
 
-  /// For each of `indices`, what `valueAt` gives for its place in that list on the rank that has
-  /// the block.
+  /// Calls `valueAt` with each place in `indices` on the rank that has that block, and returns all
+  /// values on all ranks. Collective.
   template <class ValueAt>
   auto fromOwners(const std::vector<std::size_t>& indices, ValueAt valueAt) const
   {
@@ -77,11 +77,11 @@ private:
   std::vector<Note> notes_;
 };
 
-/// The rank that has the real one of a stand-in or of its array, and kHere for any other.
+/// Returns the rank that has the original of a stand-in or of its array, and otherwise kHere.
 int rankOf(vtkDataSet* grid);
 int rankOf(vtkAbstractArray* array);
 
-/// For an array that has been given the information keys of a stand-in's.
+/// Marks an array as local after it has been given the information keys of a stand-in's array.
 void markAsHere(vtkAbstractArray* array);
 
 } // namespace vkern

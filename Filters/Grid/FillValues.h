@@ -13,14 +13,14 @@ class vtkDataSetAttributes;
 namespace vkern
 {
 
-/// Adds the finite ones of `others` to `fills`, which stay distinct and in rising order.
+/// Adds the finite values of `others` to `fills`, which stay distinct and in rising order.
 void addFills(Fills& fills, const Fills& others);
 
 /// Returns the fill values that `array` carries, in rising order. `array` may be null.
 Fills fillValuesOf(vtkAbstractArray* array);
 
-/// Makes `array` carry `fills`, in the place of those that it had. copyLabels() and the stock
-/// filters that copy an array's information hand them on.
+/// Replaces the fill values that `array` carries. copyLabels() hands them on, and so do the stock
+/// filters that copy an array's information.
 void setFillValues(vtkAbstractArray* array, const Fills& fills);
 
 using FillsByName = std::map<std::string, Fills>;
@@ -28,7 +28,7 @@ using FillsByName = std::map<std::string, Fills>;
 /// Returns the fill values that the point or cell arrays of each name carry on any of `grids`.
 FillsByName fillValuesOf(const std::vector<vtkDataSet*>& grids, bool ofCells);
 
-/// Makes the arrays of those names carry those fill values. No other dataset may share the arrays.
+/// Sets the fill values of each named array. No other dataset may share the arrays.
 void setFillValues(vtkDataSetAttributes* attributes, const FillsByName& fills);
 
 } // namespace vkern

@@ -10,7 +10,7 @@ class vtkPoints;
 namespace vkern
 {
 
-/// The points of a structured grid, for any number of threads at once.
+/// Gives the points of a structured grid to any number of threads at once.
 class GridPoints
 {
 public:
@@ -19,8 +19,8 @@ public:
   /// `index` counts from the first point of the grid's extent.
   std::array<double, 3> at(const Index3& index) const;
 
-  /// From a cell's first point to each of its corners, in VTK's order for a vertex, a line, a quad
-  /// or a hexahedron that is not inside out.
+  /// Returns the steps from a cell's first point to each of its corners, in VTK's order for a
+  /// vertex, a line, a quad or a hexahedron that is not inside out.
   std::vector<Index3> cornerSteps() const;
 
 private:

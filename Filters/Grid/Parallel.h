@@ -10,7 +10,7 @@ namespace vkern
 
 Ranks allRanks();
 
-/// All ranks if a port's request is for this rank's piece among theirs, and else this one alone.
+/// Returns all ranks if the port is asked for this rank's piece, and otherwise this rank alone.
 Ranks ranksFor(vtkInformation* port);
 
 /// Asks a port for this rank's piece.

@@ -9,9 +9,9 @@
 namespace vkern
 {
 
-/// What to add to each grid's extent to get indices on one lattice, or nothing if there is none.
-/// On each axis, the grid that lies lowest keeps its indices. `corners` are each grid's points
-/// without its ghost layers.
+/// Returns what to add to each grid's extent to get indices on one lattice, or nothing if there is
+/// no such lattice. On each axis, the lowest grid keeps its indices. `corners` are each grid's
+/// points without its ghost layers. Collective.
 std::optional<std::vector<Index3>> offsetsOnOneLattice(
   const DistributedBlocks& grids, const std::vector<Box>& corners);
 

@@ -1,4 +1,4 @@
-// Where grids touch.
+// Finds the points at which grids touch.
 #pragma once
 
 #include "Grid/DistributedBlocks.h"
@@ -9,10 +9,10 @@ namespace vkern
 /// Points are the same if they are closer than this share of the spacing.
 inline constexpr double kPlacingTolerance = 1e-2;
 
-/// `position` is in the grid's extent.
+/// Returns the coordinates of a point. `position` is in the grid's extent.
 std::array<double, 3> pointOf(vtkDataSet* grid, const Index3& position);
 
-/// The distance below which another point is the same as this one.
+/// Returns the distance below which another point counts as the same point.
 double toleranceAt(vtkDataSet* grid, const Index3& position);
 
 struct SurfacePoint
@@ -21,18 +21,18 @@ struct SurfacePoint
   Index3 position;
 };
 
-/// What pointOf() and toleranceAt() give.
+/// Holds the results of pointOf() and toleranceAt().
 struct Spot
 {
   std::array<double, 3> point;
   double tolerance;
 };
 
-/// On whichever ranks the points lie.
+/// Returns the spot of each point, on whichever rank the point lies. Collective.
 std::vector<Spot> spotsAt(const DistributedBlocks& grids, const std::vector<SurfacePoint>& points);
 
-/// The sets of points that coincide on the surfaces of `boxes`, one box of points in each grid.
-/// Each set is in the order of the grids.
+/// Returns the sets of points that coincide on the surfaces of `boxes`, which has one box of points
+/// for each grid. Each set is in the order of the grids. Collective.
 std::vector<std::vector<SurfacePoint>> sharedSurfacePoints(
   const DistributedBlocks& grids, const std::vector<Box>& boxes);
 

@@ -55,10 +55,10 @@ private:
   Outline Open(int file);
   void FindSteps();
 
-  /// Returns none unless each file that opens has a time of its own.
+  /// Returns no steps unless each file that opens has a time of its own.
   Steps StepsOfStoredTimes();
 
-  /// The last step that does not come after the time that is asked for, or else the first.
+  /// Returns the last step that does not come after the requested time, or else the first step.
   Steps::const_iterator StepFor(vtkInformation* request) const;
 
   Steps FileAt;                    // empty for one file without a time

@@ -15,7 +15,7 @@ public:
   static vtkVolumeKernelsSeriesWriter* New();
   vtkTypeMacro(vtkVolumeKernelsSeriesWriter, vtkFileSeriesWriter);
 
-  /// Whichever arrays are chosen, those that tell blanking and ghosts are written with them.
+  /// Writes the chosen arrays, and always the arrays that mark blanking and ghosts.
   int Write();
 
   vtkVolumeKernelsSeriesWriter(const vtkVolumeKernelsSeriesWriter&) = delete;

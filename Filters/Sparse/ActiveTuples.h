@@ -10,18 +10,18 @@ class vtkDataSetAttributes;
 namespace vkern
 {
 
-/// Some points or cells of a grid. The map's channels stand for the arrays of their names.
+/// Selects some points or cells of a grid. The map's channels stand for the arrays of their names.
 struct ActiveVoxels
 {
   vtkDataSet* grid;
   sparse::BlockMap map;
 };
 
-/// Where each part's voxels start among those of all, and last where they end.
+/// Returns where each part's voxels start among all voxels, followed by the total.
 std::vector<Index> startsOf(const std::vector<ActiveVoxels>& parts);
 
-/// Adds the arrays that all of one or more grids have, with one type and number of components, but
-/// for the ghost array.
+/// Adds the active tuples of each array that all parts have with one type and number of components,
+/// except the ghost array. `parts` must not be empty.
 void addActiveTuples(
   const std::vector<ActiveVoxels>& parts, bool ofCells, Backend backend, vtkDataSetAttributes* to);
 

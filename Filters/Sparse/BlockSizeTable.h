@@ -11,7 +11,7 @@
 namespace vkern
 {
 
-/// The maps are those of this rank's pieces.
+/// Fills the table from the maps of this rank's pieces. Collective.
 inline void fillBlockSizes(
   const std::vector<sparse::BlockMap>& maps, const Ranks& ranks, vtkTable* table)
 {

@@ -16,8 +16,8 @@ public:
 
   const std::map<std::string, sparse::Format>& byName() const { return formats_; }
 
-  /// Changes the formats that could not hold any rank's results, and tells whether the merge must
-  /// be repeated. Collective.
+  /// Changes each format that could not hold the results of some rank, and returns whether the
+  /// merge must be repeated. Collective.
   bool adaptTo(const std::vector<sparse::MergeResult>& results, const Ranks& ranks);
 
 private:

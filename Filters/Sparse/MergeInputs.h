@@ -7,7 +7,7 @@
 namespace vkern
 {
 
-/// The sparse arrays on the points or the cells of one grid.
+/// Holds the sparse arrays on the points or the cells of one grid. Construction is collective.
 struct Side
 {
   Side() = default;
@@ -18,7 +18,7 @@ struct Side
   vtkDataSetAttributes* labels = nullptr; // null if there is no sparse array
 };
 
-/// An entry for each piece of the first grid.
+/// Has an entry for each piece of the first grid.
 using Inputs = std::vector<std::optional<sparse::MergeInput>>;
 
 /// Throws InputError unless both sizes are longer than one on the same axes.
@@ -31,11 +31,11 @@ std::vector<sparse::Cover> coversOf(const Side& side, const Ranks& ranks,
 
 std::set<std::string> namesIn(const std::vector<sparse::Cover>& covers);
 
-/// Returns the side's own pieces, of which there are `pieces`.
+/// Returns an input for each of the side's own `pieces` pieces.
 Inputs inputsOf(const Side& side, std::size_t pieces, bool dropsBlanked);
 
-/// Returns the other grid on each piece of `lattice`, where the two are split differently. With
-/// `mustFit`, an active voxel outside the lattice is an InputError. Collective.
+/// Returns the other grid on each piece of `ownership`, where the two grids are split differently.
+/// With `mustFit`, an active voxel outside the lattice is an InputError. Collective.
 Inputs cutToFit(const Side& other, const BlockOwnership& ownership, bool mustFit);
 
 } // namespace vkern

@@ -10,28 +10,30 @@
 namespace vkern
 {
 
-/// Block after block, where the dataset is a composite.
+/// The rows of a composite hold its points block after block.
 struct PointCloud
 {
   sparse::Channel positions;
 
-  /// Not zero for a point that is blanked, or that another block has. Empty if none is.
+  /// A flag is not zero if its point is blanked or belongs to another block. The list may be empty
+  /// if no point is left out.
   Storage<std::uint8_t> isLeftOut;
 
   std::vector<sparse::Channel> arrays;
 
-  /// For each of those, the first block's array.
+  /// Holds the first block's array for each of `arrays`.
   std::vector<vtkSmartPointer<vtkDataArray>> originals;
 
-  /// The fill values that the arrays carry on any block.
+  /// Holds the fill values that the arrays carry on any block.
   FillsByName carriedFills;
 
-  /// If it is asked for: numbers that rise with the points' order in one process.
+  /// With `needsOrder`, holds numbers that rise with the points' order in one process.
   sparse::Channel order;
 };
 
-/// `names` may hold kAllArrays, which takes those that all blocks have, but for ids and bits.
-/// Throws InputError for a name that some block lacks, and for more points than can be binned.
+/// Collects the points and the named arrays. kAllArrays takes the arrays that all blocks have,
+/// except ids and bits. Throws InputError for a name that some block lacks, and for more points
+/// than can be binned. Collective.
 PointCloud pointCloudOf(vtkDataObject* data, const std::vector<std::string>& names,
   bool needsOrder = false, const Ranks& ranks = {});
 

@@ -14,22 +14,25 @@ class vtkUnstructuredGrid;
 namespace vkern
 {
 
-/// Draws the blocks of the volume's sparse arrays, and has the mesh carry a copy of the volume.
+/// Draws the blocks of the volume's sparse arrays, and makes the mesh carry a copy of the volume.
+/// Collective.
 void fillBoxes(
   vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backend, const Ranks& ranks = {});
 
-/// Of a grid, or of all ranks' pieces if it is the volume of boxes. Null for anything but a grid.
+/// Returns the extent of a grid, which for the volume of boxes spans all ranks' pieces. Returns
+/// null for anything but a grid.
 const int* wholeExtentOf(vtkDataObject* volume);
 
-/// The volume of boxes that are as fillBoxes() made them, and else null. Its arrays may be far too
-/// large to expand, so they must not reach a stock filter.
+/// Returns the volume of boxes that are as fillBoxes() made them, and otherwise null. Its arrays
+/// may be far too large to expand, so they must not reach a stock filter.
 vtkDataObject* volumeIn(vtkDataObject* boxes);
 
-/// As volumeIn(), but throws InputError if another filter has replaced one of the volume's arrays
-/// on the boxes, since the volume still has the old values.
+/// Works as volumeIn(), but throws InputError if another filter has replaced one of the volume's
+/// arrays on the boxes, since the volume still has the old values.
 vtkDataObject* requireCurrentVolumeIn(vtkDataObject* boxes);
 
-/// The name of an array that another filter has added to whole boxes or replaced, or nothing.
+/// Returns the name of an array that another filter has added to whole boxes or replaced, or else
+/// an empty string.
 std::string arrayAddedTo(vtkDataObject* boxes);
 
 } // namespace vkern

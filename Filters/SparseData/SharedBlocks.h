@@ -7,9 +7,9 @@
 namespace vkern
 {
 
-/// Gives every run its `joined` figures. Of the parts with voxels in a block, the first on the
-/// lowest rank draws it, so only figures move and no values. All ranks' parts have the same
-/// channels.
+/// Gives every run its `joined` figures. Among the parts with voxels in a block, the first part on
+/// the lowest rank draws the block, so only figures move and no values. All ranks' parts must have
+/// the same channels. Collective.
 void joinSharedBlocks(std::vector<BoxPart>& parts, const BlockOwnership& ownership);
 
 } // namespace vkern

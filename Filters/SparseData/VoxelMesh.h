@@ -16,14 +16,14 @@ class vtkUnstructuredGrid;
 namespace vkern
 {
 
-/// Doubles that several threads write and measure, part by part. VTK would find their ranges on one
-/// core, and take several times as long as all else.
+/// Holds doubles that several threads write and measure, part by part. VTK would find their ranges
+/// on one core, and take several times as long as all other work.
 class DoubleRows
 {
 public:
   DoubleRows(Index rows, int components, Index parts);
 
-  /// Row is a double or an array of as many as there are components.
+  /// `Row` is a double, or an array with a double for each component.
   template <class Row>
   Row& at(Index row) const
   {
@@ -32,7 +32,7 @@ public:
 
   void measure(Index part, const sparse::Span& rows, Stage& stage);
 
-  /// Hands the values over. `components` are their names, if they have any.
+  /// Hands the values over. `components` are the components' names, if they have any.
   vtkSmartPointer<vtkDataArray> toArray(
     const std::string& name, const std::vector<const char*>& components = {});
   vtkSmartPointer<vtkPoints> toPoints();
@@ -43,25 +43,25 @@ private:
   std::vector<ValueRanges> parts_;
 };
 
-/// Consecutive cells of a mesh that have one number of corners: 1, 2, 4 or 8.
+/// Describes consecutive cells of a mesh that have one number of corners: 1, 2, 4 or 8.
 struct CellRun
 {
   sparse::Span cells;
   sparse::Span corners; // among those of all cells
   int cornersOfEach = 1;
 
-  /// The run that comes after this one.
+  /// Returns the run that comes after this one.
   CellRun next(Index cellCount, std::size_t cornerCount) const;
 };
 
-/// Cells that several threads write, run by run.
+/// Holds cells that several threads write, run by run.
 class MeshCells
 {
 public:
   explicit MeshCells(const CellRun& last);
 
-  /// Gives the place for the point ids of the run's corners. Either method must be called for all
-  /// cells.
+  /// Returns the memory for the point ids of the run's corners. Every cell must be laid with this
+  /// method or with layOnOwnPoints().
   Index* lay(const CellRun& run) const;
 
   /// Gives each corner the point of its own number.
