@@ -94,7 +94,7 @@ vtk_module_add_module(VolumeKernels::Filters
 # The wrappers that VTK generates include each class by its bare name.
 set(class_folders Analysis Compression Core IO IO/Vdb IO/Vkh5 IO/Zfp Sparse)
 list(TRANSFORM class_folders REPLACE ".+" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\0>")
-vtk_module_include(VolumeKernels::Filters INTERFACE ${class_folders})
+vtk_module_include(VolumeKernels::Filters PUBLIC ${class_folders})
 vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)
 
 if(VOLUMEKERNELS_HAS_OPENVDB)

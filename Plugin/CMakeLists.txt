@@ -2,6 +2,11 @@ if(VOLUMEKERNELS_HAS_OPENVDB)
   set(vdb_xml Vdb.xml)
 endif()
 
+if(PARAVIEW_USE_PYTHON)
+  set(python_initializer vkern::installPythonModule)
+  set(python_header PythonModule.h)
+endif()
+
 paraview_add_plugin(VolumeKernels
   REQUIRED_ON_CLIENT
   REQUIRED_ON_SERVER
@@ -14,8 +19,8 @@ paraview_add_plugin(VolumeKernels
     Files.xml
     Sparse.xml
     ${vdb_xml}
-  INITIALIZERS vkern::initializeInParaView
-  EXTRA_INCLUDES Remoting/Initialize.h
+  INITIALIZERS vkern::initializeInParaView ${python_initializer}
+  EXTRA_INCLUDES Remoting/Initialize.h ${python_header}
   SOURCES VolumeKernelsDeviceArray.cxx
   MODULES VolumeKernels::Filters VolumeKernels::Remoting
   MODULE_FILES
@@ -23,6 +28,17 @@ paraview_add_plugin(VolumeKernels
     "${PROJECT_SOURCE_DIR}/Filters/Remoting/vtk.module")
 
 target_link_libraries(VolumeKernels PRIVATE VolumeKernels::Core)
+
+# The wrappers lie in the plugin itself, so Python needs no search path and shares the plugin's state.
+if(PARAVIEW_USE_PYTHON)
+  vtk_module_wrap_python(MODULES VolumeKernels::Filters PYTHON_PACKAGE volumekernels
+    BUILD_STATIC ON INSTALL_HEADERS OFF INTERPRETER DISABLE MODULE_DESTINATION python)
+  set_target_properties(VolumeKernelsFiltersPython PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(VolumeKernelsFiltersPython PRIVATE -O0 -w)
+  target_sources(VolumeKernels PRIVATE PythonModule.cxx)
+  target_link_libraries(VolumeKernels
+    PRIVATE VolumeKernelsFiltersPython VTK::PythonInterpreter VTK::WrappingPythonCore)
+endif()
 
 # A simulation that wraps its GPU memory links the plugin itself, which CMake sees as a module.
 add_library(VolumeKernelsDeviceArray INTERFACE)

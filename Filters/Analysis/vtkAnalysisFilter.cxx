@@ -60,7 +60,7 @@ void vtkAnalysisFilter::CheckResult(const vkern::Analysis& analysis) const
     throw vkern::InputError("ResultName must not be empty, or the name of VTK's ghost array.");
   }
   const std::string reason = analysis.whyNoSpacing();
-  if (this->Operation == static_cast<int>(vkern::reduce::Operation::Integral) && !reason.empty())
+  if (this->Operation == INTEGRAL && !reason.empty())
   {
     throw vkern::InputError("Operation 'Integral' cannot run, because " + reason + ".");
   }

@@ -1,6 +1,6 @@
 /**
  * @class vtkAnalysisFilter
- * @brief A filter that takes one array, on all blocks of its input as one volume.
+ * @brief Works on one array, on all blocks of its input as one volume.
  */
 #pragma once
 
@@ -21,15 +21,42 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkAnalysisFilter : public vtkVolumeKernelsFil
 {
 public:
   vtkAbstractTypeMacro(vtkAnalysisFilter, vtkVolumeKernelsFilter);
+  vkernPrintSelfMacro(Range, Axis, Operation, ResultName);
+
+  /// Only a scan takes AXIS_XYZ, for all axes in turn, and AXIS_FLAT, for the order of memory.
+  enum Axes : std::uint8_t
+  {
+    AXIS_X,
+    AXIS_Y,
+    AXIS_Z,
+    AXIS_XYZ,
+    AXIS_FLAT
+  };
+
+  /// A projection takes SUM to ALL. A scan takes SUM, INTEGRAL, MIN, MAX and the last two.
+  enum Operations : std::uint8_t
+  {
+    SUM,
+    MEAN,
+    INTEGRAL,
+    MIN,
+    MAX,
+    ARG_MIN,
+    ARG_MAX,
+    ANY,
+    ALL,
+    PRODUCT,
+    SUM_PRODUCT
+  };
 
   ///@{
-  /// The values that count as in range, both ends included.
+  /// Sets the values that count as in range, both ends included.
   vtkSetVector2Macro(Range, double);
   vtkGetVector2Macro(Range, double);
   ///@}
 
   ///@{
-  /// For the filters that follow lines: 0 to 2 for X to Z, and a vkern::reduce::Operation.
+  /// The filters that follow lines take one of Axes, one of Operations and a name for the result.
   vtkSetMacro(Axis, int);
   vtkGetMacro(Axis, int);
   vtkSetMacro(Operation, int);
@@ -49,17 +76,18 @@ protected:
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
-  /// Unless `output` is a table, it is a copy of the input, and holds the analysis's grids.
+  /// Fills `output`. Unless that is a table, it is a copy of the input and holds the analysis's
+  /// grids.
   virtual void Execute(vkern::Analysis& analysis, vtkDataObject* output) = 0;
 
 #ifndef __VTK_WRAP__
-  /// These throw InputError where the properties are wrong.
+  /// Both methods throw InputError if a property is wrong.
   vkern::reduce::Range GetValidRange() const;
   void CheckResult(const vkern::Analysis& analysis) const;
 #endif
 
   double Range[2] = { -1e308, 1e308 };
-  int Axis = 2;
-  int Operation = 0;
+  int Axis = AXIS_Z;
+  int Operation = SUM;
   std::string ResultName = "Result";
 };

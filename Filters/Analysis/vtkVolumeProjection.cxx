@@ -3,7 +3,7 @@
 #include "Analysis/Analysis.h"
 #include "Arrays/ResultArrays.h"
 #include "Arrays/ResultGaps.h"
-#include "core/Error.h"
+#include "Core/Execution.h"
 #include "reduce/Projection.h"
 
 #include <vtkCellData.h>
@@ -182,13 +182,13 @@ Fills projectInto(const Analysis& analysis, reduce::ProjectionRequest request,
 vtkStandardNewMacro(vtkVolumeProjection);
 
 int vtkVolumeProjection::RequestInformation(
-  vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
+  vtkInformation* /*request*/, vtkInformationVector** /*inputs*/, vtkInformationVector* outputs)
 {
   auto* key = vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT();
-  vtkInformation* input = inputs[0]->GetInformationObject(0);
-  if (int extent[6]; input->Has(key) && this->Axis >= 0 && this->Axis < 3)
+  const int* whole = this->GetInputWholeExtent();
+  if (int extent[6]; whole && this->Axis >= AXIS_X && this->Axis <= AXIS_Z)
   {
-    input->Get(key, extent);
+    std::copy_n(whole, 6, extent);
     extent[2 * this->Axis + 1] = std::min(extent[2 * this->Axis], extent[2 * this->Axis + 1]);
     outputs->GetInformationObject(0)->Set(key, extent, 6);
   }
@@ -198,24 +198,18 @@ int vtkVolumeProjection::RequestInformation(
 void vtkVolumeProjection::Execute(vkern::Analysis& analysis, vtkDataObject* output)
 {
   namespace reduce = vkern::reduce;
-  if (this->Axis < 0 || this->Axis > 2)
-  {
-    throw vkern::InputError("Axis must be 'X', 'Y' or 'Z'.");
-  }
-  if (this->Operation < 0 || this->Operation > static_cast<int>(reduce::Operation::All))
-  {
-    throw vkern::InputError("Operation must be 'Sum', 'Mean', 'Integral', 'Min', 'Max', 'ArgMin', "
-                            "'ArgMax', 'Any' or 'All'.");
-  }
+  const int axis = vkern::enumOf(this->Axis, AXIS_Z, "Axis must be 'X', 'Y' or 'Z'.");
+  const reduce::Operation operation = vkern::enumOf(this->Operation, reduce::Operation::All,
+    "Operation must be 'Sum', 'Mean', 'Integral', 'Min', 'Max', 'ArgMin', 'ArgMax', 'Any' or "
+    "'All'.");
   if (output->IsA("vtkUniformGridAMR"))
   {
     throw vkern::InputError(
       "An AMR dataset cannot hold a projection. Apply Resample To Image first.");
   }
   this->CheckResult(analysis);
-  const reduce::ProjectionRequest request{ this->Axis,
-    static_cast<reduce::Operation>(this->Operation), this->GetValidRange(),
-    analysis.whole().origin[this->Axis], this->GetMissingValues().asked };
+  const reduce::ProjectionRequest request{ axis, operation, this->GetValidRange(),
+    analysis.whole().origin[axis], this->GetMissingValues().asked };
   const vkern::Fills skipped = vkern::projectInto(analysis, request, this->ResultName,
     this->GetUsableBackend(), this->GetProgressReporter(), output);
   this->GetMissingValues().noteSkipped(analysis.array().name, skipped);

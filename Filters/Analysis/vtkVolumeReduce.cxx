@@ -2,17 +2,10 @@
 
 #include "Analysis/ReductionTable.h"
 
-#include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
 
 vtkStandardNewMacro(vtkVolumeReduce);
-
-int vtkVolumeReduce::FillOutputPortInformation(int /*port*/, vtkInformation* information)
-{
-  information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkTable");
-  return 1;
-}
 
 void vtkVolumeReduce::Execute(vkern::Analysis& analysis, vtkDataObject* output)
 {

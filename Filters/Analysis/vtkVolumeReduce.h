@@ -16,9 +16,8 @@ public:
   void operator=(const vtkVolumeReduce&) = delete;
 
 protected:
-  vtkVolumeReduce() = default;
+  vtkVolumeReduce() { this->SetOutputTypes({ "vtkTable" }); }
   ~vtkVolumeReduce() override = default;
 
-  int FillOutputPortInformation(int port, vtkInformation* information) override;
   void Execute(vkern::Analysis& analysis, vtkDataObject* output) override;
 };

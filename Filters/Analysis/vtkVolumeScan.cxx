@@ -2,7 +2,7 @@
 
 #include "Analysis/Analysis.h"
 #include "Arrays/ResultArrays.h"
-#include "core/Error.h"
+#include "Core/Execution.h"
 #include "scan/Scan.h"
 
 #include <vtkDataSetAttributes.h>
@@ -16,10 +16,8 @@ using vkern::reduce::ScanAxis;
 
 vkern::reduce::ScanRequest checkedRequest(int axis, int operation)
 {
-  if (axis < 0 || axis > static_cast<int>(ScanAxis::Flat))
-  {
-    throw vkern::InputError("Axis must be 'X', 'Y', 'Z', 'XYZ' or 'Flat'.");
-  }
+  const ScanAxis along =
+    vkern::enumOf(axis, ScanAxis::Flat, "Axis must be 'X', 'Y', 'Z', 'XYZ' or 'Flat'.");
   const auto is = [&](Operation known) { return operation == static_cast<int>(known); };
   if (!is(Operation::Sum) && !is(Operation::Product) && !is(Operation::Min) &&
     !is(Operation::Max) && !is(Operation::Integral) && !is(Operation::SumProduct))
@@ -27,16 +25,16 @@ vkern::reduce::ScanRequest checkedRequest(int axis, int operation)
     throw vkern::InputError(
       "Operation must be 'Sum', 'Product', 'Min', 'Max', 'Integral' or 'Sum Product'.");
   }
-  if (is(Operation::Integral) && axis == static_cast<int>(ScanAxis::Flat))
+  if (is(Operation::Integral) && along == ScanAxis::Flat)
   {
     throw vkern::InputError(
       "Operation 'Integral' needs a spacing, which Axis 'Flat' has not. Choose another Axis.");
   }
-  if (is(Operation::SumProduct) && axis == static_cast<int>(ScanAxis::All))
+  if (is(Operation::SumProduct) && along == ScanAxis::All)
   {
     throw vkern::InputError("Operation 'Sum Product' follows one line, so Axis must not be 'XYZ'.");
   }
-  return { static_cast<ScanAxis>(axis), static_cast<Operation>(operation) };
+  return { along, static_cast<Operation>(operation) };
 }
 
 } // namespace

@@ -2,8 +2,7 @@
  * @class vtkVolumeScan
  * @brief Adds an array of running results along an axis.
  *
- * Axis may also be 3 for all axes, or 4 for the order of memory. The second input array holds the
- * weights of Sum Product.
+ * The second input array holds the weights of SUM_PRODUCT.
  */
 #pragma once
 
@@ -14,9 +13,10 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeScan : public vtkAnalysisFilter
 public:
   static vtkVolumeScan* New();
   vtkTypeMacro(vtkVolumeScan, vtkAnalysisFilter);
+  vkernPrintSelfMacro(Exclusive, Reverse);
 
   ///@{
-  /// Whether each result leaves out its own value, and whether lines run from their far end.
+  /// Sets whether each result leaves out its own value, and whether lines run from their far end.
   vtkSetMacro(Exclusive, bool);
   vtkGetMacro(Exclusive, bool);
   vtkSetMacro(Reverse, bool);

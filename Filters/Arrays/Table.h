@@ -34,9 +34,20 @@ public:
   bool Answer(const RangeQuery& query, double* ranges) override
   {
     const vtkIdType rows = this->GetNumberOfTuples();
-    return (rows > 0 && answerFromMeasured(measureColumn(this), rows, query, ranges)) ||
+    if (rows > 0 && (this->MeasuredAt != this->GetMTime() || this->MeasuredRows != rows))
+    {
+      this->Measured = measureColumn(this);
+      this->MeasuredAt = this->GetMTime();
+      this->MeasuredRows = rows;
+    }
+    return (rows > 0 && answerFromMeasured(this->Measured, rows, query, ranges)) ||
       vtkRangeAnswering<Array>::Answer(query, ranges);
   }
+
+private:
+  ValueRanges Measured;
+  vtkMTimeType MeasuredAt = 0;
+  vtkIdType MeasuredRows = 0; // Adding a row does not modify an array.
 };
 
 /// Adds a column. `cell` is a function that returns a row's value, or a pointer to a member of Row.

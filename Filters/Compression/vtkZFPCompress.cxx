@@ -12,7 +12,6 @@
 #include "zfp/sparse/CompressSparse.h"
 
 #include <vtkDataSetAttributes.h>
-#include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
 
@@ -139,14 +138,8 @@ vtkStandardNewMacro(vtkZFPCompress);
 
 vtkZFPCompress::vtkZFPCompress()
 {
-  this->SetNumberOfOutputPorts(2);
+  this->SetOutputTypes({ "vtkDataObject", "vtkTable" });
   this->Boxes = BoxesAre::Kept;
-}
-
-int vtkZFPCompress::FillOutputPortInformation(int port, vtkInformation* information)
-{
-  information->Set(vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkDataObject" : "vtkTable");
-  return 1;
 }
 
 double vtkZFPCompress::GetParameterOfMode() const
@@ -177,10 +170,10 @@ vkern::zfp::Request vtkZFPCompress::GetRequest() const
     this->LossyIntegers, this->FillValues, this->AutoFill };
 }
 
-void vtkZFPCompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
+void vtkZFPCompress::Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs)
 {
   vkern::zfp::Request request = this->GetRequest();
-  vkern::PieceLayoutCache layouts(vtkDataObject::GetData(outputs), job.grids());
+  vkern::PieceLayoutCache layouts(volume, job.grids());
   std::vector<vkern::ReportRow> rows;
   for (const vkern::VolumeArray& array : job.arrays())
   {

@@ -20,10 +20,20 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkZFPCompress : public vtkManyArraysFilter
 public:
   static vtkZFPCompress* New();
   vtkTypeMacro(vtkZFPCompress, vtkManyArraysFilter);
+  vkernPrintSelfMacro(
+    Mode, ErrorBound, Relative, Tolerance, Precision, LossyIntegers, Rate, AddErrorField);
+
+  enum Modes : std::uint8_t
+  {
+    ERROR_BOUND,
+    FIXED_RATE,
+    FIXED_ACCURACY,
+    FIXED_PRECISION,
+    LOSSLESS
+  };
 
   ///@{
-  /// 0 for Error Bound, 1 for Fixed Rate, 2 for Fixed Accuracy, 3 for Fixed Precision, 4 for
-  /// Lossless.
+  /// Sets what the codec holds fixed: one of Modes.
   vtkSetMacro(Mode, int);
   vtkGetMacro(Mode, int);
   ///@}
@@ -73,8 +83,7 @@ protected:
   vtkZFPCompress();
   ~vtkZFPCompress() override = default;
 
-  int FillOutputPortInformation(int port, vtkInformation* information) override;
-  void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+  void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
 
 #ifndef __VTK_WRAP__
   /// Returns what the properties ask for. Throws InputError if a property is out of range.
@@ -85,7 +94,7 @@ private:
   /// Throws InputError if the parameter is out of range.
   double GetParameterOfMode() const;
 
-  int Mode = 0;
+  int Mode = ERROR_BOUND;
   double ErrorBound = 1e-4;
   bool Relative = true;
   double Tolerance = 1e-3;

@@ -2,11 +2,8 @@
 
 #include "Compression/CompressionEstimator.h"
 #include "Core/Job.h"
-#include "SparseData/SparseInput.h"
 #include "core/Error.h"
 
-#include <vtkInformation.h>
-#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
 
@@ -23,24 +20,14 @@ vtkStandardNewMacro(vtkZFPCompressEstimate);
 
 vtkZFPCompressEstimate::vtkZFPCompressEstimate()
 {
+  this->SetOutputTypes({ "vtkTable", "vtkTable" });
   this->Boxes = BoxesAre::Volume;
 }
 
 vtkZFPCompressEstimate::~vtkZFPCompressEstimate() = default;
 
-int vtkZFPCompressEstimate::FillOutputPortInformation(int /*port*/, vtkInformation* information)
-{
-  information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkTable");
-  return 1;
-}
-
-void vtkZFPCompressEstimate::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
-{
-  const auto volume = vtk::TakeSmartPointer(vtkDataObject::GetData(inputs[0])->NewInstance());
-  this->Superclass::Run(inputs, vkern::withData(outputs, volume));
-}
-
-void vtkZFPCompressEstimate::Execute(vkern::Job& job, vtkInformationVector* outputs)
+void vtkZFPCompressEstimate::Execute(
+  vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs)
 {
   if (!(this->TargetBytes >= 0 && this->TargetRatio >= 0))
   {
@@ -53,8 +40,8 @@ void vtkZFPCompressEstimate::Execute(vkern::Job& job, vtkInformationVector* outp
     request.lossyIntegers };
   if (job.ranks().any(!this->Kept || this->Kept->DrawnFor != origin))
   {
-    this->Kept = std::make_unique<Samples>(Samples{
-      origin, { job, vtkDataObject::GetData(outputs), request, this->GetMissingValues() } });
+    this->Kept = std::make_unique<Samples>(
+      Samples{ origin, { job, volume, request, this->GetMissingValues() } });
   }
 
   vkern::CompressionEstimator& estimator = this->Kept->Estimator;
@@ -67,6 +54,6 @@ void vtkZFPCompressEstimate::Execute(vkern::Job& job, vtkInformationVector* outp
   }
   vkern::fillEstimates(
     { limit < HUGE_VAL ? estimator.fit(request, limit) : estimator.estimate(request) },
-    vtkTable::SafeDownCast(this->GetOutputDataObject(0)));
-  vkern::fillEstimates(curve, vtkTable::SafeDownCast(this->GetOutputDataObject(1)));
+    vtkTable::GetData(outputs));
+  vkern::fillEstimates(curve, vtkTable::GetData(outputs, 1));
 }

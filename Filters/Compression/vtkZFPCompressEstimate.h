@@ -15,6 +15,7 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkZFPCompressEstimate : public vtkZFPCompress
 public:
   static vtkZFPCompressEstimate* New();
   vtkTypeMacro(vtkZFPCompressEstimate, vtkZFPCompress);
+  vkernPrintSelfMacro(TargetBytes, TargetRatio);
 
   ///@{
   /// If a target is above 0, port 0 is for the parameter with the least loss that meets the target.
@@ -31,9 +32,7 @@ protected:
   vtkZFPCompressEstimate();
   ~vtkZFPCompressEstimate() override;
 
-  int FillOutputPortInformation(int port, vtkInformation* information) override;
-  void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
-  void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+  void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
 
 private:
   /// The samples are kept while only the mode, its parameter and the targets change.

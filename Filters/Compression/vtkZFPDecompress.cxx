@@ -53,10 +53,10 @@ std::optional<std::array<int, 6>> vtkZFPDecompress::GetCut() const
 }
 
 int vtkZFPDecompress::RequestInformation(
-  vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
+  vtkInformation* /*request*/, vtkInformationVector** /*inputs*/, vtkInformationVector* outputs)
 {
   auto* key = vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT();
-  const int* whole = inputs[0]->GetInformationObject(0)->Get(key);
+  const int* whole = this->GetInputWholeExtent();
   if (auto cut = this->GetCut(); cut && whole && overlap(whole, cut->data()))
   {
     vtkStructuredExtent::Clamp(cut->data(), whole);
@@ -65,11 +65,12 @@ int vtkZFPDecompress::RequestInformation(
   return 1;
 }
 
-void vtkZFPDecompress::Execute(vkern::Job& job, vtkInformationVector* outputs)
+void vtkZFPDecompress::Execute(
+  vkern::Job& job, vtkDataObject* volume, vtkInformationVector* /*outputs*/)
 {
   if (const auto cut = this->GetCut())
   {
-    this->Crop(cut->data(), job, vtkDataObject::GetData(outputs));
+    this->Crop(cut->data(), job, volume);
     return;
   }
   for (const vkern::VolumeArray& array : job.arrays())
@@ -100,8 +101,7 @@ void vtkZFPDecompress::Crop(const int cut[6], vkern::Job& job, vtkDataObject* ou
       "VOI cannot cut an AMR dataset, whose levels count differently. Leave it unset.");
   }
   // A rank's own part may lie outside the VOI, so the whole extent decides where there is one.
-  const int* whole =
-    this->GetInputInformation()->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  const int* whole = this->GetInputWholeExtent();
   const bool isKnown = whole && vtkDataSet::SafeDownCast(output) && overlap(whole, whole);
   if (!overlap(cut, cut) || (isKnown && !overlap(whole, cut)))
   {

@@ -14,6 +14,7 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkZFPDecompress : public vtkManyArraysFilter
 public:
   static vtkZFPDecompress* New();
   vtkTypeMacro(vtkZFPDecompress, vtkManyArraysFilter);
+  vkernPrintSelfMacro(VOI);
 
   ///@{
   /// The extent to cut the volume down to. The default on each axis, (0, -1), keeps all of it.
@@ -30,7 +31,7 @@ protected:
 
   int RequestInformation(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
-  void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+  void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
 
 private:
   /// Returns the extent to keep, or nothing if VOI cuts no axis.

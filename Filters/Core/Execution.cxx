@@ -1,7 +1,5 @@
 #include "Core/Execution.h"
 
-#include "core/Error.h"
-
 #include <vtkAlgorithm.h>
 
 namespace vkern
@@ -56,11 +54,7 @@ std::optional<std::string> problemOf(const std::function<void()>& work, const Ra
 
 Backend usableBackend(int property)
 {
-  if (property < 0 || property > static_cast<int>(Backend::Cpu))
-  {
-    throw InputError("Backend must be 'Auto', 'GPU' or 'CPU'.");
-  }
-  const auto backend = static_cast<Backend>(property);
+  const Backend backend = enumOf(property, Backend::Cpu, "Backend must be 'Auto', 'GPU' or 'CPU'.");
   if (backend == Backend::Gpu && !gpu::whyUnavailable().empty())
   {
     throw DeviceError(gpu::whyUnavailable());

@@ -1,6 +1,7 @@
-// What filters, readers and writers share while they run.
+// Errors, properties and progress, as filters, readers and writers handle them while they run.
 #pragma once
 
+#include "core/Error.h"
 #include "exec/TileLoop.h"
 #include "ranks/Ranks.h"
 
@@ -13,13 +14,25 @@ namespace vkern
 {
 
 /// Runs `work`. If that throws on any of the ranks, gives all of them the message for the user,
-/// which is empty if they aborted it.
+/// which is empty if they aborted it. Collective.
 std::optional<std::string> problemOf(const std::function<void()>& work, const Ranks& ranks = {});
 
-/// The back end of a Backend property. Throws at once if it is the GPU and there is none.
+/// Returns the value of an enumerated property. Throws InputError with `rule` if it is out of
+/// range.
+template <class Enum>
+Enum enumOf(int property, Enum last, const char* rule)
+{
+  if (property < 0 || property > static_cast<int>(last))
+  {
+    throw InputError(rule);
+  }
+  return static_cast<Enum>(property);
+}
+
+/// Returns the back end of a Backend property. Throws at once if it is the GPU and there is none.
 Backend usableBackend(int property);
 
-/// Reports to VTK, and stops the work when the user aborts it.
+/// Returns a Progress that reports to VTK, and stops the work when the user aborts it.
 Progress progressOf(vtkAlgorithm* algorithm);
 
 } // namespace vkern

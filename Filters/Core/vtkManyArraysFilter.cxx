@@ -2,7 +2,7 @@
 
 #include "Core/Job.h"
 
-#include <vtkDataObject.h>
+#include <vtkTable.h>
 
 vtkManyArraysFilter::vtkManyArraysFilter()
   : PointArrays{ vkern::kAllArrays }
@@ -36,8 +36,11 @@ void vtkManyArraysFilter::ClearCellArrays()
 
 void vtkManyArraysFilter::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  const vkern::DistributedBlocks grids = vkern::copyVolume(
-    vtkDataObject::GetData(inputs[0]), vtkDataObject::GetData(outputs), this->GetRanks());
+  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+  const vtkSmartPointer<vtkDataObject> volume = vtkTable::GetData(outputs)
+    ? vtk::TakeSmartPointer(input->NewInstance())
+    : vtk::MakeSmartPointer(vtkDataObject::GetData(outputs));
+  const vkern::DistributedBlocks grids = vkern::copyVolume(input, volume, this->GetRanks());
   std::vector<std::string> names[] = { this->PointArrays, {} };
   for (const std::string& name : this->CellArrays)
   {
@@ -47,5 +50,5 @@ void vtkManyArraysFilter::Run(vtkInformationVector** inputs, vtkInformationVecto
   }
   std::vector<vkern::VolumeArray> arrays = vkern::selectArrays(grids, names[0], names[1]);
   vkern::Job job(grids, std::move(arrays), this->GetUsableBackend(), this->GetProgressReporter());
-  this->Execute(job, outputs);
+  this->Execute(job, volume, outputs);
 }

@@ -1,6 +1,6 @@
 /**
  * @class vtkManyArraysFilter
- * @brief A filter that copies a volume to port 0, and works on any number of its arrays.
+ * @brief Copies a volume to port 0, and works on any number of its arrays.
  */
 #pragma once
 
@@ -17,10 +17,11 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkManyArraysFilter : public vtkVolumeKernelsF
 {
 public:
   vtkAbstractTypeMacro(vtkManyArraysFilter, vtkVolumeKernelsFilter);
+  vkernPrintSelfMacro(PointArrays, CellArrays);
 
   ///@{
-  /// The arrays to work on. Both lists start with "(all)", which stands for every numeric array
-  /// as long as the list has no other name.
+  /// Lists the arrays to work on. Both lists start with "(all)", which stands for every numeric
+  /// array as long as the list has no other name.
   void AddPointArray(const char* name);
   void ClearPointArrays();
   void AddCellArray(const char* name);
@@ -36,8 +37,9 @@ protected:
 
   void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
-  /// Changes the job's arrays, and fills the ports after the first.
-  virtual void Execute(vkern::Job& job, vtkInformationVector* outputs) = 0;
+  /// Changes the job's arrays and fills the other outputs. `volume` is the copy of the input, which
+  /// is the first output unless that is a table.
+  virtual void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) = 0;
 
   std::vector<std::string> PointArrays;
   std::vector<std::string> CellArrays;

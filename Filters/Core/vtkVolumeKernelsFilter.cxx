@@ -12,12 +12,15 @@
 #include "core/Error.h"
 
 #include <vtkCommand.h>
+#include <vtkErrorCode.h>
 #include <vtkFieldData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkTable.h>
 #include <vtkUnstructuredGrid.h>
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 void vtkVolumeKernelsFilter::AddFillValue(double value)
 {
@@ -31,10 +34,27 @@ void vtkVolumeKernelsFilter::ClearFillValues()
   this->Modified();
 }
 
-bool vtkVolumeKernelsFilter::GivesAnyType()
+void vtkVolumeKernelsFilter::SetOutputTypes(std::vector<std::string> types)
 {
-  return std::string(this->GetOutputPortInformation(0)->Get(vtkDataObject::DATA_TYPE_NAME())) ==
-    "vtkDataObject";
+  this->OutputTypes = std::move(types);
+  this->SetNumberOfOutputPorts(static_cast<int>(this->OutputTypes.size()));
+}
+
+int vtkVolumeKernelsFilter::FillOutputPortInformation(int port, vtkInformation* information)
+{
+  information->Set(vtkDataObject::DATA_TYPE_NAME(), this->OutputTypes.at(port).c_str());
+  return 1;
+}
+
+const int* vtkVolumeKernelsFilter::GetInputWholeExtent() const
+{
+  return this->InputWholeExtent.empty() ? nullptr : this->InputWholeExtent.data();
+}
+
+vtkDataObject* vtkVolumeKernelsFilter::GetBoxedOutline(vtkInformation* input) const
+{
+  return this->Boxes == BoxesAre::Volume && this->GivesAnyType() ? vkern::boxedOutlineOf(input)
+                                                                 : nullptr;
 }
 
 bool vtkVolumeKernelsFilter::HasBoxes()
@@ -46,14 +66,18 @@ vtkTypeBool vtkVolumeKernelsFilter::ProcessRequest(
   vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
   vkern::dropPlaceholders(this);
-  if (request->Has(vtkDemandDrivenPipeline::REQUEST_INFORMATION()) &&
-    this->Boxes == BoxesAre::Volume && this->GivesAnyType())
+  if (request->Has(Pipeline::REQUEST_INFORMATION()))
   {
-    if (vtkDataObject* volume = vkern::volumeToCome(inputs[0]->GetInformationObject(0)))
+    vtkInformation* input = inputs[0]->GetInformationObject(0);
+    vtkInformation* output = outputs->GetInformationObject(0);
+    output->CopyEntry(input, vtkDataObject::DIRECTION()); // VTK copies the rest of the geometry
+    vkern::forwardAnnouncement(this->Boxes == BoxesAre::Kept ? input : nullptr, outputs);
+    if (vtkDataObject* outline = this->GetBoxedOutline(input))
     {
-      vkern::describe(volume, inputs[0]->GetInformationObject(0));
-      vkern::describe(volume, outputs->GetInformationObject(0));
+      vkern::describe(outline, output);
     }
+    const int* whole = output->Get(Pipeline::WHOLE_EXTENT());
+    this->InputWholeExtent.assign(whole, whole + (whole ? 6 : 0));
   }
   return this->Superclass::ProcessRequest(request, inputs, outputs);
 }
@@ -65,10 +89,8 @@ int vtkVolumeKernelsFilter::RequestDataObject(
   {
     return 1;
   }
-  vtkDataObject* volume = this->Boxes == BoxesAre::Volume
-    ? vkern::volumeToCome(inputs[0]->GetInformationObject(0))
-    : nullptr;
-  vtkDataObject* input = volume ? volume : vtkDataObject::GetData(inputs[0]);
+  vtkDataObject* outline = this->GetBoxedOutline(inputs[0]->GetInformationObject(0));
+  vtkDataObject* input = outline ? outline : vtkDataObject::GetData(inputs[0]);
   return input &&
     SetOutputDataObject(input->GetDataObjectType(), outputs->GetInformationObject(0), true);
 }
@@ -76,12 +98,11 @@ int vtkVolumeKernelsFilter::RequestDataObject(
 int vtkVolumeKernelsFilter::RequestUpdateExtent(
   vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* /*outputs*/)
 {
-  using Pipeline = vtkStreamingDemandDrivenPipeline;
   for (int port = 0; port < this->GetNumberOfInputPorts(); ++port)
   {
-    vtkInformation* input = inputs[port]->GetInformationObject(0);
-    if (input && input->Has(Pipeline::WHOLE_EXTENT()))
+    if (vtkInformation* input = inputs[port]->GetInformationObject(0))
     {
+      // Null removes the request, which a composite would hand on to the sources of its blocks.
       input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
     }
   }
@@ -124,19 +145,18 @@ int vtkVolumeKernelsFilter::RequestData(
       this->RunOnInputs(inputs, outputs);
     },
     ranks);
-  for (int port = 0; this->GetRanks().own() > 0 && port < this->GetNumberOfOutputPorts(); ++port)
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
   {
-    if (auto* table = vtkTable::GetData(outputs, port))
+    // Views would show the rows of a table once for each rank.
+    if (problem || (ranks.own() > 0 && vtkTable::GetData(outputs, port)))
     {
-      table->Initialize(); // or views would show its rows once for each rank
+      vtkDataObject::GetData(outputs, port)->Initialize();
     }
   }
   this->SkippedValues = problem ? "" : this->Missing->summary();
   this->RanOn = problem ? "" : log.summary(static_cast<vkern::Backend>(this->Backend));
-  for (int port = 0; problem && port < this->GetNumberOfOutputPorts(); ++port)
-  {
-    vtkDataObject::GetData(outputs, port)->Initialize();
-  }
+  // SetErrorCode() would modify the filter.
+  this->ErrorCode = problem ? vtkErrorCode::UnknownError : vtkErrorCode::NoError;
   this->Problem = isRepeated ? this->Problem : problem;
   const std::string error = this->Problem.value_or("");
   // An observer, such as vtkErrorCatcher, is told the error of each execution.
@@ -168,32 +188,32 @@ void vtkVolumeKernelsFilter::RunOnInputs(
     input = this->Boxes == BoxesAre::Mesh ? input : vkern::unboxed(input);
   }
   std::vector<vtkInformationVector*> volumes(owned.begin(), owned.end());
-  if (this->Boxes == BoxesAre::Mesh)
+  vtkDataObject* volume = vtkDataObject::GetData(volumes[0]);
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  const bool isUnboxed = this->Boxes != BoxesAre::Mesh && this->HasBoxes();
+  if (isUnboxed && this->Boxes == BoxesAre::Kept)
   {
-    this->Run(volumes.data(), outputs);
-    return;
-  }
-  if (this->HasBoxes() && this->Boxes == BoxesAre::Kept)
-  {
-    const auto volume = vtk::TakeSmartPointer(vtkDataObject::GetData(volumes[0])->NewInstance());
-    this->Run(volumes.data(), vkern::withData(outputs, volume));
-    vkern::fillBoxes(
-      volume, vtkUnstructuredGrid::GetData(outputs), this->GetUsableBackend(), this->GetRanks());
+    const auto result = vtk::TakeSmartPointer(volume->NewInstance());
+    this->Run(volumes.data(), vkern::withData(outputs, result));
+    vkern::fillBoxes(result, vtkUnstructuredGrid::SafeDownCast(output), this->GetUsableBackend(),
+      this->GetRanks());
     return;
   }
   // Later filters would cut the result down to the extent that they were told.
-  if (this->HasBoxes() && this->GivesAnyType() &&
-    !vkern::isAsDescribed(vtkDataObject::GetData(volumes[0]), inputs[0]->GetInformationObject(0)))
+  if (this->GivesAnyType() && vtkUnstructuredGrid::GetData(inputs[0]) &&
+    (volume->GetDataObjectType() != output->GetDataObjectType() ||
+      !vkern::hasExtent(volume, this->GetInputWholeExtent())))
   {
+    vkern::requireGrids(volume, {}); // A stock filter may have made an ordinary mesh of the boxes.
     this->Modified();
     throw vkern::InputError(
       "The extent of the sparse grid changes with time, which a volume's cannot. "
       "Use the volume from To Sparse Blocks, or give Points To Sparse Blocks Bounds.");
   }
   this->Run(volumes.data(), outputs);
-  if (this->HasBoxes())
+  if (isUnboxed)
   {
-    vkern::exposeUnboxed(vtkDataObject::GetData(outputs));
+    vkern::exposeUnboxed(output);
   }
 }
 
@@ -210,9 +230,8 @@ vkern::Ranks vtkVolumeKernelsFilter::GetRanks()
 void vtkVolumeKernelsFilter::Repartition(vtkDataObject* output)
 {
   output->GetFieldData()->ShallowCopy(this->GetInputDataObject(0, 0)->GetFieldData());
-  vkern::repartition(output,
-    vtkStreamingDemandDrivenPipeline::GetUpdateGhostLevel(this->GetOutputInformation(0)),
-    this->GetRanks());
+  vkern::repartition(
+    output, Pipeline::GetUpdateGhostLevel(this->GetOutputInformation(0)), this->GetRanks());
 }
 
 vkern::Progress vtkVolumeKernelsFilter::GetProgressReporter()

@@ -1,12 +1,13 @@
 /**
  * @class vtkVolumeKernelsFilter
- * @brief What every filter of this plugin shares: back end, missing values, progress and errors.
+ * @brief Handles the back end, missing values, boxes and errors for every filter of this plugin.
  *
- * Port 0 has the input's type, unless FillOutputPortInformation() names one. The whole extent is
+ * Port 0 has the input's type, unless SetOutputTypes() names one. The whole extent is
  * always requested, so that results do not depend on the part that a later filter asks for.
  */
 #pragma once
 
+#include "Core/PrintSelf.h"
 #include "VolumeKernelsFiltersModule.h"
 
 #include <vtkDataObjectAlgorithm.h>
@@ -29,35 +30,44 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeKernelsFilter : public vtkDataObjectA
 {
 public:
   vtkAbstractTypeMacro(vtkVolumeKernelsFilter, vtkDataObjectAlgorithm);
+  vkernPrintSelfMacro(Backend, FillValues, AutoFill, CarriedFills, RanOn);
+
+  enum Backends : std::uint8_t
+  {
+    BACKEND_AUTO,
+    BACKEND_GPU,
+    BACKEND_CPU
+  };
 
   ///@{
-  /// 0 for Auto, 1 for GPU, 2 for CPU.
+  /// Chooses where the filter runs: one of Backends.
   vtkSetMacro(Backend, int);
   vtkGetMacro(Backend, int);
   ///@}
 
   ///@{
-  /// Numbers that stand for a missing value.
+  /// Lists the numbers that stand for a missing value.
   void AddFillValue(double value);
   void ClearFillValues();
   ///@}
 
   ///@{
-  /// Whether a conventional sentinel, such as -1e34, stands for a missing value too.
+  /// Sets whether a conventional sentinel, such as -1e34, stands for a missing value too.
   vtkSetMacro(AutoFill, bool);
   vtkGetMacro(AutoFill, bool);
   ///@}
 
   ///@{
-  /// Whether the fill values that an array carries stand for a missing value too.
+  /// Sets whether the fill values that an array carries stand for a missing value too.
   vtkSetMacro(CarriedFills, bool);
   vtkGetMacro(CarriedFills, bool);
   ///@}
 
-  /// The fill values that the last execution skipped, in a line for each array that had any.
+  /// Returns the fill values that the last execution skipped, with a line for each such array.
   vtkGetCharFromStdStringMacro(SkippedValues);
 
-  /// Which GPU or CPU ran the last execution and, if no GPU did, why. Empty after a failure.
+  /// Returns which GPU or CPU ran the last execution and, if no GPU did, why. The text is empty
+  /// after a failure.
   vtkGetCharFromStdStringMacro(RanOn);
 
   vtkVolumeKernelsFilter(const vtkVolumeKernelsFilter&) = delete;
@@ -67,26 +77,33 @@ protected:
   vtkVolumeKernelsFilter() = default;
   ~vtkVolumeKernelsFilter() override = default;
 
-  /// Fills the outputs. An exception on any rank becomes an error message and empty outputs on all.
+  /// Fills the outputs. Collective. An exception on any rank becomes an error message, an error
+  /// code and empty outputs on all ranks.
   virtual void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) = 0;
 
 #ifndef __VTK_WRAP__
+  /// Gives the filter a port for each class name. A first "vtkDataObject" follows the input's type.
+  void SetOutputTypes(std::vector<std::string> types);
+
+  /// Returns the whole extent of the first input, or of its volume if it is boxes. May return null.
+  const int* GetInputWholeExtent() const;
+
   /// Throws DeviceError at once if the GPU is asked for and there is none.
   vkern::Backend GetUsableBackend() const;
 
-  /// The rules of the running execution, where it also notes the fill values that it skips.
+  /// Returns the rules of the running execution, which also record the fill values that it skips.
   vkern::MissingValues& GetMissingValues() const { return *this->Missing; }
 
-  /// Those that run the filter together.
+  /// Returns the ranks that run the filter together.
   vkern::Ranks GetRanks();
 
-  /// For an output that is smaller than the input, and so may leave ranks without a piece.
+  /// Splits an output anew that is smaller than the input and leaves ranks empty. Collective.
   void Repartition(vtkDataObject* output);
 
-  /// A vkern::Progress that reports to VTK, and stops the work when the user aborts it.
+  /// Returns a vkern::Progress that reports to VTK, and stops the work when the user aborts it.
   std::function<bool(double)> GetProgressReporter();
 
-  /// What a filter makes of the boxes of a sparse grid.
+  /// Says what a filter makes of the boxes of a sparse grid.
   enum class BoxesAre : std::uint8_t
   {
     Volume, // Run() sees the volume that they carry
@@ -95,10 +112,11 @@ protected:
   };
   BoxesAre Boxes = BoxesAre::Volume;
 
-  /// Whether the first input is boxes.
+  /// Returns whether the first input is boxes.
   bool HasBoxes();
 #endif
 
+  int FillOutputPortInformation(int port, vtkInformation* information) override;
   vtkTypeBool ProcessRequest(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   int RequestDataObject(
@@ -113,16 +131,19 @@ protected:
   bool CarriedFills = true;
 
 private:
-  bool GivesAnyType();
+  bool GivesAnyType() const { return this->OutputTypes.front() == "vtkDataObject"; }
+  vtkDataObject* GetBoxedOutline(vtkInformation* input) const;
   bool HasFailedOnThisInput();
   void RunOnInputs(vtkInformationVector** inputs, vtkInformationVector* outputs);
 
-  int Backend = 0;
+  std::vector<std::string> OutputTypes{ "vtkDataObject" };
+  std::vector<int> InputWholeExtent;
+  int Backend = BACKEND_AUTO;
   std::string RanOn;
   std::string SkippedValues;
   std::shared_ptr<vkern::MissingValues> Missing;
 
-  /// Why the last execution failed: empty if it was aborted, or its input had failed.
+  /// Says why the last execution failed. The text is empty after an abort or a failed input.
   std::optional<std::string> Problem;
   vtkTimeStamp RanAt;
 };

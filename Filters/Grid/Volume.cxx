@@ -232,10 +232,4 @@ DistributedBlocks copyVolume(vtkDataObject* input, vtkDataObject* output, const 
   return requireGrids(output, ranks);
 }
 
-bool haveArrays(const DistributedBlocks& grids, bool ofCells)
-{
-  return grids.ranks().any(std::any_of(grids.begin(), grids.end(),
-    [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetNumberOfArrays() > 0; }));
-}
-
 } // namespace vkern

@@ -8,6 +8,7 @@
 #include "core/Error.h"
 
 #include <vtkDataArraySelection.h>
+#include <vtkErrorCode.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -92,6 +93,10 @@ int vtkVolumeKernelsReader::RequestInformation(
   information->Remove(Pipeline::TIME_RANGE());
   const vtkSmartPointer<vtkDataObject> outline = this->TryOutline(information);
   vkern::describe(outline, information);
+  if (outline->IsA("vtkUnstructuredGrid")) // The boxes of a series may change their extent.
+  {
+    vkern::announceBoxes(information, nullptr);
+  }
   const bool isGrid = vkern::extentOf(outline) != nullptr;
   information->Remove(isGrid ? CAN_HANDLE_PIECE_REQUEST() : CAN_PRODUCE_SUB_EXTENT());
   information->Set(isGrid ? CAN_PRODUCE_SUB_EXTENT() : CAN_HANDLE_PIECE_REQUEST(), 1);
@@ -113,7 +118,8 @@ int vtkVolumeKernelsReader::RequestData(
       requireFile(this->FileName);
       // The pipeline asks each file of a series for the extent of the first.
       const vtkSmartPointer<vtkDataObject> outline = this->ReadOutline(nullptr);
-      if (vkern::extentOf(output) && !vkern::isAsDescribed(outline, request))
+      if (vkern::extentOf(output) &&
+        !vkern::hasExtent(outline, request->Get(Pipeline::WHOLE_EXTENT())))
       {
         throw vkern::InputError("its extent is not that of the first file of its series, or has "
                                 "changed since it was opened. Open it on its own");
@@ -129,8 +135,12 @@ int vtkVolumeKernelsReader::RequestData(
       output->ShallowCopy(data);
     },
     vkern::ranksFor(request));
-  if (problem)
+  this->ErrorCode = vtkErrorCode::NoError; // SetErrorCode() would modify the reader
+  if (std::error_code ignored; problem)
   {
+    this->ErrorCode = problem->empty()                   ? vtkErrorCode::UnknownError
+      : std::filesystem::exists(this->FileName, ignored) ? vtkErrorCode::FileFormatError
+                                                         : vtkErrorCode::FileNotFoundError;
     output->Initialize();
   }
   if (problem && !problem->empty())

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "VolumeKernelsFiltersModule.h"
+#include "Core/vtkVolumeKernelsFilter.h"
 
 #include <vtkDataObjectAlgorithm.h>
 #include <vtkNew.h>
@@ -24,6 +24,7 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeKernelsReader : public vtkDataObjectA
 {
 public:
   vtkAbstractTypeMacro(vtkVolumeKernelsReader, vtkDataObjectAlgorithm);
+  vkernPrintSelfMacro(FileName, Backend);
 
   vtkSetStdStringFromCharMacro(FileName);
   vtkGetCharFromStdStringMacro(FileName);
@@ -33,7 +34,7 @@ public:
   virtual int CanReadFile(const char* /*name*/) { return 1; }
 
   ///@{
-  /// 0 for Auto, 1 for GPU, 2 for CPU.
+  /// Chooses where arrays are decoded: one of vtkVolumeKernelsFilter::Backends.
   vtkSetMacro(Backend, int);
   vtkGetMacro(Backend, int);
   ///@}
@@ -70,7 +71,7 @@ protected:
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
   std::string FileName;
-  int Backend = 0;
+  int Backend = vtkVolumeKernelsFilter::BACKEND_AUTO;
 
 private:
   /// Returns the outline, or an empty image if the file cannot be read.

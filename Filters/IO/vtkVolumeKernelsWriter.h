@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "Core/PrintSelf.h"
 #include "VolumeKernelsFiltersModule.h"
 
 #include <vtkVersionMacros.h>
@@ -16,6 +17,7 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeKernelsWriter : public vtkWriter
 {
 public:
   vtkAbstractTypeMacro(vtkVolumeKernelsWriter, vtkWriter);
+  vkernPrintSelfMacro(FileName);
 
   vtkSetStdStringFromCharMacro(FileName);
   vtkGetCharFromStdStringMacro(FileName);

@@ -161,6 +161,7 @@ int vtkVolumeKernelsSeriesReader::RequestData(
   vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
   const int result = this->Reader->ProcessRequest(request, inputs, outputs);
+  this->ErrorCode = this->Reader->GetErrorCode();
   // With the time that its file holds, the pipeline would take the data for another step's.
   vtkInformation* output = outputs->GetInformationObject(0);
   if (!this->FileAt.empty())

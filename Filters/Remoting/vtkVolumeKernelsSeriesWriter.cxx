@@ -5,6 +5,7 @@
 
 #include <vtkDataArraySelection.h>
 #include <vtkDataSetAttributes.h>
+#include <vtkErrorCode.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -14,6 +15,7 @@ vtkStandardNewMacro(vtkVolumeKernelsSeriesWriter);
 
 int vtkVolumeKernelsSeriesWriter::Write()
 {
+  this->ErrorCode = vtkErrorCode::NoError;
   // ParaView puts this filter in front of a writer, for ChooseArraysToWrite.
   if (auto* choice = vtkPassSelectedArrays::SafeDownCast(
         this->GetNumberOfInputConnections(0) > 0 ? this->GetInputAlgorithm() : nullptr))
@@ -33,5 +35,10 @@ int vtkVolumeKernelsSeriesWriter::RequestData(
   {
     writer->SetInputHasFailed(inputs[0]->GetInformationObject(0)->Get(ABORTED()) != 0);
   }
-  return this->Superclass::RequestData(request, inputs, outputs);
+  const int result = this->Superclass::RequestData(request, inputs, outputs);
+  if (this->GetWriter() && this->ErrorCode == vtkErrorCode::NoError) // The first failure counts.
+  {
+    this->ErrorCode = this->GetWriter()->GetErrorCode();
+  }
+  return result;
 }

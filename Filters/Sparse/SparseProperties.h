@@ -1,7 +1,7 @@
 // Properties that several sparse filters have.
 #pragma once
 
-#include "core/Error.h"
+#include "Core/Execution.h"
 #include "sparse/MapOperations.h"
 
 namespace vkern
@@ -9,14 +9,11 @@ namespace vkern
 
 inline sparse::Operation operationOf(int property)
 {
-  if (property < 0 || property > static_cast<int>(sparse::Operation::Last))
-  {
-    throw InputError("Operation must be 'Sum', 'Mean', 'Min', 'Max' or 'Last'.");
-  }
-  return static_cast<sparse::Operation>(property);
+  return enumOf(
+    property, sparse::Operation::Last, "Operation must be 'Sum', 'Mean', 'Min', 'Max' or 'Last'.");
 }
 
-/// Of a grid that travels as boxes alone.
+/// A grid that travels as boxes alone has at most this many voxels on a side.
 inline constexpr Index kLongestSide = 1 << 20;
 
 /// Throws InputError, which ends with `mend`, unless VTK's extents can hold the voxels, and no side

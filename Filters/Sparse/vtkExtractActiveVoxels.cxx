@@ -1,17 +1,16 @@
 #include "Sparse/vtkExtractActiveVoxels.h"
 
 #include "Arrays/MissingValues.h"
+#include "Core/Execution.h"
 #include "Grid/GridPoints.h"
 #include "Sparse/ActiveTuples.h"
 #include "SparseData/SparseVolume.h"
 #include "SparseData/VoxelMesh.h"
-#include "core/Error.h"
 #include "source/Pieces.h"
 #include "sparse/Corners.h"
 #include "sparse/MapOperations.h"
 
 #include <vtkCellData.h>
-#include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
 #include <vtkUnstructuredGrid.h>
@@ -21,39 +20,35 @@ using namespace vkern;
 namespace
 {
 
-enum class Voxels : std::uint8_t
-{
-  Auto,
-  Points,
-  Cells,
-  CellCenters
-};
+using Filter = vtkExtractActiveVoxels;
 
 constexpr Index kVoxelsPerTile = 1 << 15;
 
 using Parts = std::vector<ActiveVoxels>;
 
 /// Some blocks of a part.
-struct Run
+struct VoxelTile
 {
   std::size_t part;
   sparse::Span blocks;
   sparse::Span voxels; // among those of all parts
 };
 
-std::vector<Run> runsOf(const Parts& parts)
+using Tiles = std::vector<VoxelTile>;
+
+Tiles tilesOf(const Parts& parts)
 {
-  std::vector<Run> runs;
+  Tiles tiles;
   for (std::size_t part = 0; part < parts.size(); ++part)
   {
     const sparse::Topology& topology = parts[part].map.topology;
     for (const sparse::Span& blocks : topology.runsOf(kVoxelsPerTile))
     {
-      const Index first = runs.empty() ? 0 : runs.back().voxels.end;
-      runs.push_back({ part, blocks, { first, first + topology.placesOf(blocks).count() } });
+      const Index first = tiles.empty() ? 0 : tiles.back().voxels.end;
+      tiles.push_back({ part, blocks, { first, first + topology.placesOf(blocks).count() } });
     }
   }
-  return runs;
+  return tiles;
 }
 
 /// The voxels that each piece with a sparse array speaks for. Those that have none are left out,
@@ -98,22 +93,21 @@ Parts cornersOf(const Parts& cells, Backend backend, const Progress& progress)
 }
 
 /// For each active voxel, its point, or else the centre of its cell.
-vtkSmartPointer<vtkPoints> pointsOf(
-  const Parts& parts, const std::vector<GridPoints>& grids, bool ofCells, const Progress& progress)
+vtkSmartPointer<vtkPoints> pointsOf(const Parts& parts, const Tiles& tiles,
+  const std::vector<GridPoints>& grids, bool ofCells, const Progress& progress)
 {
   using Position = std::array<double, 3>;
-  const std::vector<Run> runs = runsOf(parts);
-  const auto tiles = static_cast<Index>(runs.size());
-  DoubleRows positions(runs.empty() ? 0 : runs.back().voxels.end, 3, tiles);
-  forEachTile(Backend::Cpu, tiles, progress,
+  const auto count = static_cast<Index>(tiles.size());
+  DoubleRows positions(tiles.empty() ? 0 : tiles.back().voxels.end, 3, count);
+  forEachTile(Backend::Cpu, count, progress,
     [&](Index tile, Stage& stage)
     {
-      const Run& run = runs[tile];
-      const GridPoints& points = grids[run.part];
+      const auto& [part, blocks, voxels] = tiles[tile];
+      const GridPoints& points = grids[part];
       const std::vector<Index3> steps = ofCells ? points.cornerSteps() : std::vector<Index3>(1);
       const double share = 1 / static_cast<double>(steps.size());
-      const sparse::TopologyView active = parts[run.part].map.topology.view();
-      Position* next = &positions.at<Position>(run.voxels.first);
+      const sparse::TopologyView active = parts[part].map.topology.view();
+      Position* next = &positions.at<Position>(voxels.first);
       const auto locate = [&](const Index3& voxel, Index /*place*/)
       {
         const Index3 index = minus(voxel, active.layout.domain.origin);
@@ -125,42 +119,40 @@ vtkSmartPointer<vtkPoints> pointsOf(
         }
         *next++ = sum;
       };
-      for (Index block = run.blocks.first; block < run.blocks.end; ++block)
+      for (Index block = blocks.first; block < blocks.end; ++block)
       {
         active.forEachVoxel(block, locate);
       }
-      positions.measure(tile, run.voxels, stage);
+      positions.measure(tile, voxels, stage);
     });
   return positions.toPoints();
 }
 
-void addVertices(const Parts& parts, vtkUnstructuredGrid* mesh)
+void addVertices(const Tiles& tiles, vtkUnstructuredGrid* mesh)
 {
-  const std::vector<Run> runs = runsOf(parts);
   MeshCells vertices(CellRun().next(mesh->GetNumberOfPoints(), 1));
-  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {}, [&](Index tile, Stage& /*stage*/)
-    { vertices.layOnOwnPoints({ runs[tile].voxels, runs[tile].voxels }); });
+  forEachTile(Backend::Cpu, static_cast<Index>(tiles.size()), {}, [&](Index tile, Stage& /*stage*/)
+    { vertices.layOnOwnPoints({ tiles[tile].voxels, tiles[tile].voxels }); });
   vertices.moveInto(mesh);
 }
 
-void addCells(const Parts& parts, const Parts& corners, const std::vector<GridPoints>& grids,
-  vtkUnstructuredGrid* mesh)
+void addCells(const Parts& parts, const Tiles& tiles, const Parts& corners,
+  const std::vector<GridPoints>& grids, vtkUnstructuredGrid* mesh)
 {
   const std::vector<Index> firstPoints = startsOf(corners);
-  const std::vector<Run> runs = runsOf(parts);
   std::vector<CellRun> laid;
   CellRun last;
-  for (const Run& run : runs)
+  for (const VoxelTile& tile : tiles)
   {
-    last = laid.emplace_back(last.next(run.voxels.count(), grids[run.part].cornerSteps().size()));
+    last = laid.emplace_back(last.next(tile.voxels.count(), grids[tile.part].cornerSteps().size()));
   }
   MeshCells cells(last);
-  forEachTile(Backend::Cpu, static_cast<Index>(runs.size()), {},
+  forEachTile(Backend::Cpu, static_cast<Index>(tiles.size()), {},
     [&](Index tile, Stage& /*stage*/)
     {
-      const std::size_t part = runs[tile].part;
+      const std::size_t part = tiles[tile].part;
       Index* ids = cells.lay(laid[tile]);
-      connect(parts[part].map.topology, runs[tile].blocks, corners[part].map.topology,
+      connect(parts[part].map.topology, tiles[tile].blocks, corners[part].map.topology,
         grids[part].cornerSteps(), ids);
       if (const Index first = firstPoints[part]; first > 0)
       {
@@ -171,8 +163,8 @@ void addCells(const Parts& parts, const Parts& corners, const std::vector<GridPo
   cells.moveInto(mesh);
 }
 
-void fillMesh(const Parts& parts, Voxels voxels, Backend backend, const Progress& progress,
-  vtkUnstructuredGrid* mesh)
+void fillMesh(const Parts& parts, Filter::VoxelKinds voxels, Backend backend,
+  const Progress& progress, vtkUnstructuredGrid* mesh)
 {
   std::vector<GridPoints> grids;
   grids.reserve(parts.size());
@@ -180,17 +172,18 @@ void fillMesh(const Parts& parts, Voxels voxels, Backend backend, const Progress
   {
     grids.emplace_back(part.grid);
   }
-  if (voxels != Voxels::Cells)
+  const Tiles tiles = tilesOf(parts);
+  if (voxels != Filter::CELLS)
   {
-    const bool ofCells = voxels == Voxels::CellCenters;
-    mesh->SetPoints(pointsOf(parts, grids, ofCells, partOf(progress, 1, 1, 3)));
-    addVertices(parts, mesh);
+    const bool ofCells = voxels == Filter::CELL_CENTERS;
+    mesh->SetPoints(pointsOf(parts, tiles, grids, ofCells, partOf(progress, 1, 1, 3)));
+    addVertices(tiles, mesh);
     addActiveTuples(parts, ofCells, backend, mesh->GetPointData());
     return;
   }
   const Parts corners = cornersOf(parts, backend, partOf(progress, 1, 1, 5));
-  mesh->SetPoints(pointsOf(corners, grids, false, partOf(progress, 2, 1, 5)));
-  addCells(parts, corners, grids, mesh);
+  mesh->SetPoints(pointsOf(corners, tilesOf(corners), grids, false, partOf(progress, 2, 1, 5)));
+  addCells(parts, tiles, corners, grids, mesh);
   addActiveTuples(parts, true, backend, mesh->GetCellData());
   addActiveTuples(corners, false, backend, mesh->GetPointData());
 }
@@ -199,20 +192,10 @@ void fillMesh(const Parts& parts, Voxels voxels, Backend backend, const Progress
 
 vtkStandardNewMacro(vtkExtractActiveVoxels);
 
-int vtkExtractActiveVoxels::FillOutputPortInformation(int /*port*/, vtkInformation* information)
-{
-  information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkUnstructuredGrid");
-  return 1;
-}
-
 void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  using Kind = ::Voxels;
-  if (this->Voxels < 0 || this->Voxels > static_cast<int>(Kind::CellCenters))
-  {
-    throw InputError("Voxels must be 'Auto', 'Points', 'Cells' or 'Cell Centers'.");
-  }
-  const auto asked = static_cast<Kind>(this->Voxels);
+  const VoxelKinds asked = enumOf(
+    this->Voxels, CELL_CENTERS, "Voxels must be 'Auto', 'Points', 'Cells' or 'Cell Centers'.");
   const vkern::Backend backend = this->GetUsableBackend();
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   const DistributedBlocks grids = requireGrids(input, this->GetRanks());
@@ -220,32 +203,32 @@ void vtkExtractActiveVoxels::Run(vtkInformationVector** inputs, vtkInformationVe
   {
     return;
   }
-  const auto partsFor = [&](Kind kind)
+  const auto partsFor = [&](VoxelKinds kind)
   {
-    const bool ofCells = kind != Kind::Points;
+    const bool ofCells = kind != POINTS;
     const DistributedBlocks sparse = sparseAmong(grids, ofCells);
     return sparse.empty() ? Parts() : partsOf(ownershipOf(input, sparse, ofCells), backend);
   };
-  Kind kind = asked == Kind::Auto ? Kind::Cells : asked;
+  VoxelKinds kind = asked == AUTO ? CELLS : asked;
   Parts parts = partsFor(kind);
   const auto hasAny = [&] { return grids.ranks().any(!parts.empty()); };
-  if (asked == Kind::Auto && !hasAny())
+  if (asked == AUTO && !hasAny())
   {
-    kind = Kind::Points;
+    kind = POINTS;
     parts = partsFor(kind);
   }
   if (!hasAny())
   {
-    throw InputError(asked == Kind::Auto
+    throw InputError(asked == AUTO
         ? "The input has no sparse array. Apply To Sparse Blocks first."
-        : std::string("The input has no sparse ") + (asked == Kind::Points ? "point" : "cell") +
+        : std::string("The input has no sparse ") + (asked == POINTS ? "point" : "cell") +
           " array. Set Voxels to 'Auto', or apply To Sparse Blocks to one.");
   }
   vtkUnstructuredGrid* output = vtkUnstructuredGrid::GetData(outputs);
   if (!parts.empty())
   {
     fillMesh(parts, kind, backend, this->GetProgressReporter(), output);
-    setFillValues(output->GetPointData(), fillValuesOf(grids, kind == Kind::CellCenters));
+    setFillValues(output->GetPointData(), fillValuesOf(grids, kind == CELL_CENTERS));
     setFillValues(output->GetCellData(), fillValuesOf(grids, true));
   }
   output->GetFieldData()->ShallowCopy(input->GetFieldData());

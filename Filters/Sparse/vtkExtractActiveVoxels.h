@@ -1,6 +1,6 @@
 /**
  * @class vtkExtractActiveVoxels
- * @brief The active voxels of a sparse grid as an unstructured one, with all their arrays.
+ * @brief Gives the active voxels of a sparse grid as an unstructured grid, with all their arrays.
  */
 #pragma once
 
@@ -11,10 +11,19 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkExtractActiveVoxels : public vtkVolumeKerne
 public:
   static vtkExtractActiveVoxels* New();
   vtkTypeMacro(vtkExtractActiveVoxels, vtkVolumeKernelsFilter);
+  vkernPrintSelfMacro(Voxels);
+
+  enum VoxelKinds : std::uint8_t
+  {
+    AUTO,
+    POINTS,
+    CELLS,
+    CELL_CENTERS
+  };
 
   ///@{
-  /// 1 for the active points, 2 for the active cells, 3 for points at those cells' centres. 0 takes
-  /// the cells if any cell array is sparse, and else the points.
+  /// Sets what to extract: one of VoxelKinds. AUTO takes the cells if any cell array is sparse, and
+  /// otherwise the points.
   vtkSetMacro(Voxels, int);
   vtkGetMacro(Voxels, int);
   ///@}
@@ -23,12 +32,11 @@ public:
   void operator=(const vtkExtractActiveVoxels&) = delete;
 
 protected:
-  vtkExtractActiveVoxels() = default;
+  vtkExtractActiveVoxels() { this->SetOutputTypes({ "vtkUnstructuredGrid" }); }
   ~vtkExtractActiveVoxels() override = default;
 
-  int FillOutputPortInformation(int port, vtkInformation* information) override;
   void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
 private:
-  int Voxels = 0;
+  int Voxels = AUTO;
 };

@@ -7,18 +7,16 @@
 #include "Sparse/MergeFormats.h"
 #include "Sparse/MergeInputs.h"
 #include "Sparse/SparseProperties.h"
-#include "SparseData/BlockMesh.h"
+#include "SparseData/SparseInput.h"
 #include "SparseData/SparseVolume.h"
 #include "source/Pieces.h"
 #include "source/Resident.h"
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
-#include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <map>
 #include <set>
@@ -61,6 +59,13 @@ void growPiece(
   {
     input->map.topology = within(input->map.topology, { points.origin, sizeOf(grid, ofCells) });
   }
+}
+
+/// Returns whether any grid has an array on its cells, or points. Collective.
+bool haveArrays(const DistributedBlocks& grids, bool ofCells)
+{
+  return grids.ranks().any(std::any_of(grids.begin(), grids.end(),
+    [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetNumberOfArrays() > 0; }));
 }
 
 void requireSparseArrays(
@@ -386,29 +391,24 @@ vtkMergeSparseBlocks::vtkMergeSparseBlocks()
   this->Boxes = BoxesAre::Kept;
 }
 
-int vtkMergeSparseBlocks::RequestUpdateExtent(
-  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+int vtkMergeSparseBlocks::RequestInformation(
+  vtkInformation* /*request*/, vtkInformationVector** /*inputs*/, vtkInformationVector* outputs)
 {
-  // A composite would hand the extent of the first grid on to the sources of its blocks.
-  if (vtkInformation* other = inputs[1]->GetInformationObject(0))
+  // In a union, boxes grow to hold the other grid.
+  if (isAnnounced(outputs->GetInformationObject(0)) && this->Topology == UNION)
   {
-    other->Remove(vtkStreamingDemandDrivenPipeline::UPDATE_EXTENT());
+    announceBoxes(outputs->GetInformationObject(0), nullptr);
   }
-  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+  return 1;
 }
 
 void vtkMergeSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  if (this->Topology < 0 || this->Topology > static_cast<int>(sparse::Overlay::Difference))
-  {
-    throw InputError("Topology must be 'Union', 'Intersection' or 'Difference'.");
-  }
-  if (this->EmptyVoxels < 0 || this->EmptyVoxels > static_cast<int>(vkern::EmptyVoxels::Zero))
-  {
-    throw InputError("EmptyVoxels must be 'Auto', 'Inactive' or 'Zero'.");
-  }
-  const Settings settings{ static_cast<sparse::Overlay>(this->Topology),
-    operationOf(this->Operation), static_cast<vkern::EmptyVoxels>(this->EmptyVoxels),
+  const Settings settings{ enumOf(this->Topology, sparse::Overlay::Difference,
+                             "Topology must be 'Union', 'Intersection' or 'Difference'."),
+    operationOf(this->Operation),
+    enumOf(this->EmptyVoxels, vkern::EmptyVoxels::Zero,
+      "EmptyVoxels must be 'Auto', 'Inactive' or 'Zero'."),
     this->GetUsableBackend(), &this->GetMissingValues() };
   const bool givesBoxes = this->HasBoxes();
   vtkDataObject* volume = vtkDataObject::GetData(outputs);

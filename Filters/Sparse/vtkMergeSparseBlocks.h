@@ -5,28 +5,45 @@
 #pragma once
 
 #include "Core/vtkVolumeKernelsFilter.h"
+#include "Sparse/vtkPointsToSparseBlocks.h"
 
 class VOLUMEKERNELSFILTERS_EXPORT vtkMergeSparseBlocks : public vtkVolumeKernelsFilter
 {
 public:
   static vtkMergeSparseBlocks* New();
   vtkTypeMacro(vtkMergeSparseBlocks, vtkVolumeKernelsFilter);
+  vkernPrintSelfMacro(Topology, Operation, EmptyVoxels);
+
+  enum Topologies : std::uint8_t
+  {
+    UNION,
+    INTERSECTION,
+    DIFFERENCE
+  };
+
+  enum EmptyVoxelRules : std::uint8_t
+  {
+    EMPTY_AUTO,
+    EMPTY_INACTIVE,
+    EMPTY_ZERO
+  };
 
   ///@{
-  /// Which voxels stay active: 0 for Union, 1 for Intersection, 2 for Difference.
+  /// Sets which voxels stay active: one of Topologies.
   vtkSetMacro(Topology, int);
   vtkGetMacro(Topology, int);
   ///@}
 
   ///@{
-  /// How values merge: 0 for Sum, 1 for Mean, 2 for Min, 3 for Max, 4 for Last, the second's.
+  /// Sets how values merge: one of vtkPointsToSparseBlocks::Operations. LAST takes the second
+  /// input's.
   vtkSetMacro(Operation, int);
   vtkGetMacro(Operation, int);
   ///@}
 
   ///@{
-  /// Which voxels hold nothing in an intersection, a difference or Last: 0 for Auto, 1 for the
-  /// inactive ones, 2 for those that are zero.
+  /// Sets which voxels hold nothing in an intersection, a difference or LAST: one of
+  /// EmptyVoxelRules.
   vtkSetMacro(EmptyVoxels, int);
   vtkGetMacro(EmptyVoxels, int);
   ///@}
@@ -38,12 +55,12 @@ protected:
   vtkMergeSparseBlocks();
   ~vtkMergeSparseBlocks() override = default;
 
-  int RequestUpdateExtent(
+  int RequestInformation(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
 private:
-  int Topology = 0;
-  int Operation = 0;
-  int EmptyVoxels = 0;
+  int Topology = UNION;
+  int Operation = vtkPointsToSparseBlocks::SUM;
+  int EmptyVoxels = EMPTY_AUTO;
 };

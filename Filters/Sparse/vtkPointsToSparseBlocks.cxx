@@ -7,6 +7,7 @@
 #include "Sparse/PointCloud.h"
 #include "Sparse/SparseProperties.h"
 #include "SparseData/BlockMesh.h"
+#include "SparseData/SparseInput.h"
 #include "SparseData/SparseVolume.h"
 #include "core/Overlaps.h"
 #include "source/Resident.h"
@@ -15,7 +16,7 @@
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
-#include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -46,7 +47,12 @@ sparse::Points pointsOf(
     { isLeftOut.count() > 0 ? isLeftOut.data() : nullptr, UINT8_MAX }, true };
 }
 
-/// On each axis the voxels of the bounds, or those of the points where there are none.
+bool isFree(const double bounds[6], Index axis)
+{
+  return bounds[2 * axis] == 0 && bounds[2 * axis + 1] == -1;
+}
+
+/// Returns the voxels of the bounds on each axis, or those of the points on an axis that is free.
 Box domainFor(const sparse::Points& points, const double bounds[6], const Ranks& ranks)
 {
   std::optional<Box> ofPoints;
@@ -54,19 +60,30 @@ Box domainFor(const sparse::Points& points, const double bounds[6], const Ranks&
   for (int axis = 0; axis < 3; ++axis)
   {
     double ends[] = { bounds[2 * axis], bounds[2 * axis + 1] };
-    const bool isFree = ends[0] == 0 && ends[1] == -1;
-    if (!isFree && !(ends[0] <= ends[1] && std::isfinite(ends[0]) && std::isfinite(ends[1])))
+    const bool followsPoints = isFree(bounds, axis);
+    if (!followsPoints && !(ends[0] <= ends[1] && std::isfinite(ends[0]) && std::isfinite(ends[1])))
     {
       throw InputError(
         "Bounds must be a lower and an upper finite number for each axis, or 0 and -1.");
     }
     const View end = interleaved(ends, { ScalarType::Float64, { 2, 1, 1 } }).front();
-    ofPoints = isFree && !ofPoints ? boundsOf(ranks.allGather(domainOf(points))) : ofPoints;
-    const Box box = isFree ? *ofPoints : sparse::domainOf({ { end, end, end }, points.voxelSize });
+    ofPoints = followsPoints && !ofPoints ? boundsOf(ranks.allGather(domainOf(points))) : ofPoints;
+    const Box box =
+      followsPoints ? *ofPoints : sparse::domainOf({ { end, end, end }, points.voxelSize });
     domain.origin[axis] = box.origin[axis];
     domain.size[axis] = box.size[axis];
   }
+  requireDomain(domain, "Make VoxelSize larger, or narrow the Bounds.");
   return domain;
+}
+
+/// Returns the image whose cells are the voxels of the domain.
+vtkSmartPointer<vtkImageData> imageOf(const Box& domain, double voxelSize)
+{
+  const auto image = vtkSmartPointer<vtkImageData>::New();
+  image->SetSpacing(voxelSize, voxelSize, voxelSize);
+  setExtent(image, domain.isEmpty() ? Box() : Box{ domain.origin, plus(domain.size, { 1, 1, 1 }) });
+  return image;
 }
 
 sparse::BlockMap binIn(Space space, const PointCloud& cloud, double voxelSize,
@@ -134,7 +151,23 @@ vtkStandardNewMacro(vtkPointsToSparseBlocks);
 vtkPointsToSparseBlocks::vtkPointsToSparseBlocks()
   : PointArrays{ kAllArrays }
 {
+  this->SetOutputTypes({ "vtkUnstructuredGrid" });
   this->Boxes = BoxesAre::Mesh;
+}
+
+int vtkPointsToSparseBlocks::RequestInformation(
+  vtkInformation* /*request*/, vtkInformationVector** /*inputs*/, vtkInformationVector* outputs)
+{
+  vtkSmartPointer<vtkImageData> outline;
+  if (this->VoxelSize > 0 && !isFree(this->Bounds, 0) && !isFree(this->Bounds, 1) &&
+    !isFree(this->Bounds, 2))
+  {
+    const sparse::Points none{ {}, { this->VoxelSize, this->VoxelSize, this->VoxelSize } };
+    // Run() reports a wrong property.
+    problemOf([&] { outline = imageOf(domainFor(none, this->Bounds, {}), this->VoxelSize); });
+  }
+  announceBoxes(outputs->GetInformationObject(0), outline);
+  return 1;
 }
 
 void vtkPointsToSparseBlocks::AddPointArray(const char* name)
@@ -147,12 +180,6 @@ void vtkPointsToSparseBlocks::ClearPointArrays()
 {
   this->PointArrays.clear();
   this->Modified();
-}
-
-int vtkPointsToSparseBlocks::FillOutputPortInformation(int /*port*/, vtkInformation* information)
-{
-  information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkUnstructuredGrid");
-  return 1;
 }
 
 void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
@@ -176,7 +203,6 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
   PointCloud cloud = pointCloudOf(input, this->PointArrays, needsOrder, ranks);
   Box domain =
     domainFor(pointsOf(cloud.positions, cloud.isLeftOut, this->VoxelSize), this->Bounds, ranks);
-  requireDomain(domain, "Make VoxelSize larger, or narrow the Bounds.");
   std::vector<sparse::Channel*> rows{ &cloud.positions };
   for (sparse::Channel& array : cloud.arrays)
   {
@@ -228,13 +254,10 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
   {
     throw Aborted();
   }
-  vtkNew<vtkImageData> image;
-  image->SetSpacing(this->VoxelSize, this->VoxelSize, this->VoxelSize);
+  const vtkSmartPointer<vtkImageData> image = imageOf(domain, this->VoxelSize);
   image->GetFieldData()->ShallowCopy(input->GetFieldData());
   if (!domain.isEmpty())
   {
-    image->SetExtent(domain.origin[0], domain.end(0), domain.origin[1], domain.end(1),
-      domain.origin[2], domain.end(2));
     addChannels(map, image->GetCellData(), originals, backend);
     setFillValues(image->GetCellData(), fills);
     image->GetCellData()->SetActiveScalars(kCount);

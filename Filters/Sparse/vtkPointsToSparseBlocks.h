@@ -15,15 +15,25 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkPointsToSparseBlocks : public vtkVolumeKern
 public:
   static vtkPointsToSparseBlocks* New();
   vtkTypeMacro(vtkPointsToSparseBlocks, vtkVolumeKernelsFilter);
+  vkernPrintSelfMacro(PointArrays, VoxelSize, Bounds, BlockSize, Operation);
+
+  enum Operations : std::uint8_t
+  {
+    SUM,
+    MEAN,
+    MIN,
+    MAX,
+    LAST
+  };
 
   ///@{
-  /// The arrays to bin. The list starts with "(all)", which stands for every numeric array.
+  /// Lists the arrays to bin. The list starts with "(all)", which stands for every numeric array.
   void AddPointArray(const char* name);
   void ClearPointArrays();
   ///@}
 
   ///@{
-  /// A voxel's side.
+  /// Sets the length of a voxel's side.
   vtkSetMacro(VoxelSize, double);
   vtkGetMacro(VoxelSize, double);
   ///@}
@@ -36,13 +46,13 @@ public:
   ///@}
 
   ///@{
-  /// The voxels on a block's side: 4, 8 or 16.
+  /// Sets the number of voxels on a block's side: 4, 8 or 16.
   vtkSetMacro(BlockSize, int);
   vtkGetMacro(BlockSize, int);
   ///@}
 
   ///@{
-  /// How the points of a voxel merge: 0 for Sum, 1 for Mean, 2 for Min, 3 for Max, 4 for Last.
+  /// Sets how the points of a voxel merge: one of Operations.
   vtkSetMacro(Operation, int);
   vtkGetMacro(Operation, int);
   ///@}
@@ -54,7 +64,8 @@ protected:
   vtkPointsToSparseBlocks();
   ~vtkPointsToSparseBlocks() override = default;
 
-  int FillOutputPortInformation(int port, vtkInformation* information) override;
+  int RequestInformation(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
 private:
@@ -62,5 +73,5 @@ private:
   double VoxelSize = 1;
   double Bounds[6] = { 0, -1, 0, -1, 0, -1 };
   int BlockSize = 8;
-  int Operation = 0;
+  int Operation = SUM;
 };

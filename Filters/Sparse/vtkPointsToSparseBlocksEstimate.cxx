@@ -5,7 +5,6 @@
 #include "SparseData/SparseInput.h"
 #include "SparseData/SparseVolume.h"
 
-#include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkUnstructuredGrid.h>
@@ -14,14 +13,8 @@ vtkStandardNewMacro(vtkPointsToSparseBlocksEstimate);
 
 vtkPointsToSparseBlocksEstimate::vtkPointsToSparseBlocksEstimate()
 {
+  this->SetOutputTypes({ "vtkTable" });
   this->Superclass::SetBlockSize(vkern::estimate::kBlockSizes.front());
-}
-
-int vtkPointsToSparseBlocksEstimate::FillOutputPortInformation(
-  int /*port*/, vtkInformation* information)
-{
-  information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkTable");
-  return 1;
 }
 
 // A sample of the points cannot tell how many share a voxel, so all of them are binned.

@@ -23,6 +23,5 @@ protected:
   vtkPointsToSparseBlocksEstimate();
   ~vtkPointsToSparseBlocksEstimate() override = default;
 
-  int FillOutputPortInformation(int port, vtkInformation* information) override;
   void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 };

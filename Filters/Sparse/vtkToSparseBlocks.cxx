@@ -6,6 +6,7 @@
 #include "Arrays/Table.h"
 #include "Core/Job.h"
 #include "SparseData/BlockMesh.h"
+#include "SparseData/SparseInput.h"
 #include "SparseData/SparseVolume.h"
 #include "core/Error.h"
 #include "core/Overlaps.h"
@@ -17,7 +18,7 @@
 #include "sparse/Sparsify.h"
 
 #include <vtkDataSetAttributes.h>
-#include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -30,7 +31,7 @@ using namespace vkern;
 namespace
 {
 
-constexpr int kByRange = 1;
+constexpr int kByRange = vtkToSparseBlocks::CRITERION_RANGE;
 
 // The time grows with the distance, and at this one little is left of any background.
 constexpr int kFarthestDilation = 64;
@@ -355,20 +356,23 @@ vtkStandardNewMacro(vtkToSparseBlocks);
 
 vtkToSparseBlocks::vtkToSparseBlocks()
 {
-  this->SetNumberOfOutputPorts(2);
+  this->SetOutputTypes({ "vtkDataObject", "vtkUnstructuredGrid" });
 }
 
-int vtkToSparseBlocks::FillOutputPortInformation(int port, vtkInformation* information)
+int vtkToSparseBlocks::RequestInformation(
+  vtkInformation* /*request*/, vtkInformationVector** /*inputs*/, vtkInformationVector* outputs)
 {
-  information->Set(
-    vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkDataObject" : "vtkUnstructuredGrid");
+  if (vtkInformation* boxes = outputs->GetInformationObject(1))
+  {
+    announceBoxes(boxes, outlineDescribedBy(outputs->GetInformationObject(0)));
+  }
   return 1;
 }
 
 void vtkToSparseBlocks::CheckProperties() const
 {
   sparse::BlockLayout({}, this->BlockSize); // NOLINT(bugprone-unused-raii): it checks the size
-  if (this->Criterion != 0 && this->Criterion != kByRange)
+  if (this->Criterion != CRITERION_BACKGROUND && this->Criterion != kByRange)
   {
     throw InputError("Criterion must be 'Background' or 'Range'.");
   }
@@ -404,10 +408,9 @@ std::vector<sparse::BlockMap> vtkToSparseBlocks::FindActiveVoxels(Job& job, vtkD
   return all;
 }
 
-void vtkToSparseBlocks::Execute(Job& job, vtkInformationVector* outputs)
+void vtkToSparseBlocks::Execute(Job& job, vtkDataObject* volume, vtkInformationVector* outputs)
 {
   this->CheckProperties();
-  vtkDataObject* volume = vtkDataObject::GetData(outputs);
   const std::map<bool, Sparsifier> sparsifiers = sparsifiersFor(*this, job, volume);
   Index done = 0;
   for (const auto& [isOnCells, sparsifier] : sparsifiers)

@@ -20,16 +20,23 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkToSparseBlocks : public vtkManyArraysFilter
 public:
   static vtkToSparseBlocks* New();
   vtkTypeMacro(vtkToSparseBlocks, vtkManyArraysFilter);
+  vkernPrintSelfMacro(BlockSize, AutoBackground, Background, Criterion, Tolerance, Range, Dilate);
+
+  enum Criteria : std::uint8_t
+  {
+    CRITERION_BACKGROUND,
+    CRITERION_RANGE
+  };
 
   ///@{
-  /// The voxels on a block's side: 4, 8 or 16.
+  /// Sets the number of voxels on a block's side: 4, 8 or 16.
   vtkSetMacro(BlockSize, int);
   vtkGetMacro(BlockSize, int);
   ///@}
 
   ///@{
-  /// Whether each array's background is its most common value, or with a Range a missing value, and
-  /// else what it is.
+  /// With AutoBackground, each array's background is its most common value, or with a Range a
+  /// missing value. Without it, every array's background is Background.
   vtkSetMacro(AutoBackground, bool);
   vtkGetMacro(AutoBackground, bool);
   vtkSetMacro(Background, double);
@@ -37,8 +44,8 @@ public:
   ///@}
 
   ///@{
-  /// 0 activates the voxels that are further than Tolerance from the background. 1 activates those
-  /// where the array to process lies in Range.
+  /// CRITERION_BACKGROUND activates the voxels that are further than Tolerance from the background.
+  /// CRITERION_RANGE activates the voxels where the array to process lies in Range.
   vtkSetMacro(Criterion, int);
   vtkGetMacro(Criterion, int);
   vtkSetMacro(Tolerance, double);
@@ -48,7 +55,7 @@ public:
   ///@}
 
   ///@{
-  /// How many layers of voxels around the active ones become active too.
+  /// Sets how many layers of voxels around the active ones become active too.
   vtkSetMacro(Dilate, int);
   vtkGetMacro(Dilate, int);
   ///@}
@@ -60,12 +67,13 @@ protected:
   vtkToSparseBlocks();
   ~vtkToSparseBlocks() override = default;
 
-  int FillOutputPortInformation(int port, vtkInformation* information) override;
-  void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+  int RequestInformation(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
 
 #ifndef __VTK_WRAP__
-  /// The voxels that Execute() would keep, for the points and the cells of each grid here. The
-  /// channels have their formats and no values. No array is changed.
+  /// Returns the voxels that Execute() would keep, for the points and the cells of each local grid.
+  /// The channels have their formats and no values. No array is changed. Collective.
   std::vector<vkern::sparse::BlockMap> FindActiveVoxels(vkern::Job& job, vtkDataObject* volume);
 #endif
 
@@ -75,7 +83,7 @@ private:
   int BlockSize = 8;
   bool AutoBackground = true;
   double Background = 0;
-  int Criterion = 0;
+  int Criterion = CRITERION_BACKGROUND;
   double Tolerance = 0;
   double Range[2] = { 0, 1 };
   int Dilate = 0;

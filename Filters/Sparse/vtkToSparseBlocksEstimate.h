@@ -22,7 +22,5 @@ protected:
   vtkToSparseBlocksEstimate();
   ~vtkToSparseBlocksEstimate() override = default;
 
-  int FillOutputPortInformation(int port, vtkInformation* information) override;
-  void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
-  void Execute(vkern::Job& job, vtkInformationVector* outputs) override;
+  void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
 };

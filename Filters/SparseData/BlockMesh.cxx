@@ -10,9 +10,11 @@
 #include <vtkCellData.h>
 #include <vtkCompositeDataSet.h>
 #include <vtkInformation.h>
+#include <vtkInformationObjectBaseKey.h>
 #include <vtkIntArray.h>
 #include <vtkObjectFactory.h>
 #include <vtkUnstructuredGrid.h>
+#include <vtkWeakPointer.h>
 
 #include <set>
 
@@ -23,36 +25,64 @@ namespace
 
 constexpr const char* kOccupancy = "Occupancy";
 
-/// The boxes' counts of active voxels. A filter that cuts the boxes makes a plain array of them,
-/// and one that moves them makes new points, so either is noticed.
-class vtkVolumeCarrier : public vtkIntArray
+/// The volume behind boxes, and the arrays that were drawn for it. A filter that moves the boxes or
+/// replaces one of their arrays leaves other arrays than these.
+class vtkBoxedVolume : public vtkObject
 {
 public:
-  static vtkVolumeCarrier* New() { VTK_STANDARD_NEW_BODY(vtkVolumeCarrier); }
+  static vtkBoxedVolume* New() { VTK_STANDARD_NEW_BODY(vtkBoxedVolume); }
 
   vtkSmartPointer<vtkDataObject> Volume;
-  std::map<std::string, vtkSmartPointer<vtkDataArray>> Drawn; // the other cell arrays, by name
+  std::map<std::string, vtkWeakPointer<vtkDataArray>> Drawn; // the cell arrays, by name
   vtkSmartPointer<vtkDataArray> Positions;
   vtkSmartPointer<vtkDataArray> Connectivity;
 };
 
+/// Stays on its own array. A copy of the array belongs to cut or rendered boxes, which must neither
+/// pass for whole ones nor keep the volume alive.
+struct UncopiedKey : vtkInformationObjectBaseKey
+{
+  using vtkInformationObjectBaseKey::vtkInformationObjectBaseKey;
+  void ShallowCopy(vtkInformation* /*from*/, vtkInformation* /*to*/) override {}
+};
+
+/// The key lies on the array kActiveVoxels, because filters do not pass a dataset's own keys on.
+vtkInformationObjectBaseKey* boxedVolumeKey()
+{
+  static auto* const key = new UncopiedKey("BOXED_VOLUME", "VolumeKernels");
+  return key;
+}
+
+/// Returns null unless `data` is boxes with their own points and cells.
+vtkBoxedVolume* boxedVolumeOf(vtkDataObject* data)
+{
+  auto* mesh = vtkUnstructuredGrid::SafeDownCast(data);
+  vtkDataArray* counts = mesh ? mesh->GetCellData()->GetArray(kActiveVoxels) : nullptr;
+  auto* boxed = dynamic_cast<vtkBoxedVolume*>(
+    counts ? counts->GetInformation()->Get(boxedVolumeKey()) : nullptr);
+  const bool isWhole = boxed && mesh->GetPoints() && mesh->GetCells() &&
+    mesh->GetPoints()->GetData() == boxed->Positions &&
+    mesh->GetCells()->GetConnectivityArray() == boxed->Connectivity && !mesh->GetCellGhostArray();
+  return isWhole ? boxed : nullptr;
+}
+
 /// Some blocks of a part, and their boxes.
-struct Run
+struct BoxTile
 {
   const BoxPart* part;
   const BlockRun* blocks;
   CellRun boxes;
 };
 
-/// Those with fewer corners come first.
-std::vector<Run> runsOf(const std::vector<BoxPart>& parts)
+/// The parts whose boxes have fewer corners come first.
+std::vector<BoxTile> tilesOf(const std::vector<BoxPart>& parts)
 {
   std::multimap<std::size_t, const BoxPart*> byCorners;
   for (const BoxPart& part : parts)
   {
     byCorners.emplace(part.points.cornerSteps().size(), &part);
   }
-  std::vector<Run> runs;
+  std::vector<BoxTile> tiles;
   CellRun boxes;
   for (const auto& [corners, part] : byCorners)
   {
@@ -61,34 +91,34 @@ std::vector<Run> runsOf(const std::vector<BoxPart>& parts)
       if (const Index count = blocks.boxCount(); count > 0)
       {
         boxes = boxes.next(count, corners);
-        runs.push_back({ part, &blocks, boxes });
+        tiles.push_back({ part, &blocks, boxes });
       }
     }
   }
-  return runs;
+  return tiles;
 }
 
 /// Makes boxes, with a range for each of `names`, in one pass of all cores.
 class BoxDrawer
 {
 public:
-  BoxDrawer(std::vector<Run> runs, const std::set<std::string>& names, vtkIntArray* counts)
+  BoxDrawer(std::vector<BoxTile> tiles, const std::set<std::string>& names)
     : names_(names)
-    , runs_(std::move(runs))
+    , tiles_(std::move(tiles))
     , cells_(last())
-    , positions_(last().corners.end, 3, tiles())
-    , occupancy_(last().cells.end, 1, tiles())
-    , counts_(counts)
+    , positions_(last().corners.end, 3, tileCount())
+    , occupancy_(last().cells.end, 1, tileCount())
   {
     counts_->SetName(kActiveVoxels);
     counts_->SetNumberOfTuples(last().cells.end);
     std::generate_n(std::back_inserter(ranges_), names.size(),
-      [&] { return DoubleRows(last().cells.end, 2, tiles()); });
+      [&] { return DoubleRows(last().cells.end, 2, tileCount()); });
   }
 
   void drawInto(vtkUnstructuredGrid* mesh)
   {
-    forEachTile(Backend::Cpu, tiles(), {}, [&](Index tile, Stage& stage) { drawRun(tile, stage); });
+    forEachTile(
+      Backend::Cpu, tileCount(), {}, [&](Index tile, Stage& stage) { drawTile(tile, stage); });
     mesh->SetPoints(positions_.toPoints());
     cells_.moveInto(mesh);
     mesh->GetCellData()->SetScalars(occupancy_.toArray(kOccupancy));
@@ -103,15 +133,15 @@ public:
   }
 
 private:
-  CellRun last() const { return runs_.empty() ? CellRun() : runs_.back().boxes; }
-  Index tiles() const { return static_cast<Index>(runs_.size()); }
+  CellRun last() const { return tiles_.empty() ? CellRun() : tiles_.back().boxes; }
+  Index tileCount() const { return static_cast<Index>(tiles_.size()); }
 
-  void drawRun(Index tile, Stage& stage)
+  void drawTile(Index tile, Stage& stage)
   {
-    const auto& [part, run, boxes] = runs_[tile];
+    const auto& [part, run, boxes] = tiles_[tile];
     const BlockFigures figures = run->joined ? *run->joined : part->figuresOf(run->blocks, stage);
     cells_.layOnOwnPoints(boxes);
-    drawBoxes(runs_[tile], figures.counts);
+    drawBoxes(tiles_[tile], figures.counts);
     positions_.measure(tile, boxes.corners, stage);
     occupancy_.measure(tile, boxes.cells, stage);
     auto rows = ranges_.begin();
@@ -132,19 +162,19 @@ private:
     }
   }
 
-  void drawBoxes(const Run& run, const std::vector<int>& counts)
+  void drawBoxes(const BoxTile& tile, const std::vector<int>& counts)
   {
-    const BoxPart& part = *run.part;
+    const BoxPart& part = *tile.part;
     const std::vector<Index3> steps = part.points.cornerSteps();
-    auto* point = &positions_.at<std::array<double, 3>>(run.boxes.corners.first);
-    Index number = run.boxes.cells.first;
-    for (Index place = 0; place < run.blocks->blocks.count(); ++place)
+    auto* point = &positions_.at<std::array<double, 3>>(tile.boxes.corners.first);
+    Index number = tile.boxes.cells.first;
+    for (Index place = 0; place < tile.blocks->blocks.count(); ++place)
     {
       if (counts[place] == 0)
       {
         continue;
       }
-      const Box box = part.boxOf(run.blocks->blocks.first + place);
+      const Box box = part.boxOf(tile.blocks->blocks.first + place);
       for (const Index3& step : steps)
       {
         *point++ = part.pointAt(part.cornerOf(box, step));
@@ -155,35 +185,43 @@ private:
   }
 
   const std::set<std::string>& names_;
-  std::vector<Run> runs_;
+  std::vector<BoxTile> tiles_;
   MeshCells cells_;
   DoubleRows positions_;
   DoubleRows occupancy_;
   std::vector<DoubleRows> ranges_;
-  vtkIntArray* counts_;
+  vtkNew<vtkIntArray> counts_;
 };
+
+/// When a later filter asks for a drawn array on the points, or for one of its components, ParaView
+/// adds that array to the output that all consumers of the boxes share.
+bool isAddedByParaView(const vtkBoxedVolume& boxed, vtkAbstractArray* array, bool isOnCells)
+{
+  const std::string name = array->GetName();
+  if (boxed.Drawn.count(name) > 0)
+  {
+    const int components = name == kOccupancy || name == kActiveVoxels ? 1 : 2;
+    return !isOnCells && array->GetNumberOfComponents() == components;
+  }
+  const std::string stem = name.substr(0, name.rfind('_'));
+  return boxed.Drawn.count(stem) > 0 &&
+    (name == stem + "_Min" || name == stem + "_Max" || name == stem + "_Magnitude");
+}
 
 /// Returns the names of the arrays that other filters have added to whole boxes, or replaced.
 std::vector<std::string> foreignArraysOf(vtkDataObject* boxes)
 {
-  const auto& carrier = dynamic_cast<vtkVolumeCarrier&>(
-    *boxes->GetAttributes(vtkDataObject::CELL)->GetArray(kActiveVoxels));
+  const vtkBoxedVolume& boxed = *boxedVolumeOf(boxes);
   std::vector<std::string> names;
-  for (const int kind : { vtkDataObject::POINT, vtkDataObject::CELL })
+  for (const bool onCells : { false, true })
   {
-    vtkDataSetAttributes* arrays = boxes->GetAttributes(kind);
+    vtkDataSetAttributes* arrays = attributesOf(vtkDataSet::SafeDownCast(boxes), onCells);
     for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
     {
-      const vtkAbstractArray* array = arrays->GetAbstractArray(index);
+      vtkAbstractArray* array = arrays->GetAbstractArray(index);
       const char* name = arrays->GetArrayName(index);
-      const auto drawn = name ? carrier.Drawn.find(name) : carrier.Drawn.end();
-
-      // ParaView averages a drawn array to the points when a filter asks for it there.
-      const bool isOwn = array == &carrier ||
-        (drawn != carrier.Drawn.end() &&
-          (kind == vtkDataObject::CELL ? drawn->second.Get() == array
-                                       : array->GetNumberOfComponents() == 2));
-      if (name && !isOwn)
+      if (name && !(boxed.Drawn.count(name) > 0 && boxed.Drawn.at(name).Get() == array) &&
+        !isAddedByParaView(boxed, array, onCells))
       {
         names.emplace_back(name);
       }
@@ -197,17 +235,17 @@ std::vector<std::string> foreignArraysOf(vtkDataObject* boxes)
 void fillBoxes(
   vtkDataObject* volume, vtkUnstructuredGrid* boxes, Backend backend, const Ranks& ranks)
 {
-  vtkNew<vtkVolumeCarrier> carrier;
-  carrier->Volume = vtk::TakeSmartPointer(volume->NewInstance());
-  const DistributedBlocks grids = copyVolume(volume, carrier->Volume, ranks);
+  vtkNew<vtkBoxedVolume> boxed;
+  boxed->Volume = vtk::TakeSmartPointer(volume->NewInstance());
+  const DistributedBlocks grids = copyVolume(volume, boxed->Volume, ranks);
   if (grids.areOneGrid())
   {
-    carrier->Volume->GetInformation()->Set(
+    boxed->Volume->GetInformation()->Set(
       vtkDataObject::ALL_PIECES_EXTENT(), asExtent(boundingExtentOf(grids)).data(), 6);
   }
   unshareSparseArrays(grids, backend);
 
-  const std::vector<BoxPart> parts = boxPartsOf(carrier->Volume, grids, backend);
+  const std::vector<BoxPart> parts = boxPartsOf(boxed->Volume, grids, backend);
   std::vector<std::string> ownNames;
   for (const BoxPart& part : parts)
   {
@@ -218,17 +256,16 @@ void fillBoxes(
   }
   ownNames = ranks.allGatherV(ownNames);
   const std::set<std::string> names(ownNames.begin(), ownNames.end());
-  BoxDrawer(runsOf(parts), names, carrier).drawInto(boxes);
+  BoxDrawer(tilesOf(parts), names).drawInto(boxes);
 
-  carrier->Positions = boxes->GetPoints()->GetData();
-  carrier->Connectivity = boxes->GetCells()->GetConnectivityArray();
+  boxed->Positions = boxes->GetPoints()->GetData();
+  boxed->Connectivity = boxes->GetCells()->GetConnectivityArray();
   for (int index = 0; index < boxes->GetCellData()->GetNumberOfArrays(); ++index)
   {
-    if (vtkDataArray* array = boxes->GetCellData()->GetArray(index); array != carrier)
-    {
-      carrier->Drawn.emplace(array->GetName(), array);
-    }
+    vtkDataArray* array = boxes->GetCellData()->GetArray(index);
+    boxed->Drawn.emplace(array->GetName(), array);
   }
+  boxed->Drawn.at(kActiveVoxels)->GetInformation()->Set(boxedVolumeKey(), boxed);
   boxes->GetFieldData()->ShallowCopy(volume->GetFieldData());
 }
 
@@ -240,13 +277,8 @@ const int* wholeExtentOf(vtkDataObject* volume)
 
 vtkDataObject* volumeIn(vtkDataObject* boxes)
 {
-  auto* mesh = vtkUnstructuredGrid::SafeDownCast(boxes);
-  const auto* carrier =
-    mesh ? dynamic_cast<vtkVolumeCarrier*>(mesh->GetCellData()->GetArray(kActiveVoxels)) : nullptr;
-  const bool isWhole = carrier && mesh->GetPoints() && mesh->GetCells() &&
-    mesh->GetPoints()->GetData() == carrier->Positions &&
-    mesh->GetCells()->GetConnectivityArray() == carrier->Connectivity && !mesh->GetCellGhostArray();
-  return isWhole ? carrier->Volume.Get() : nullptr;
+  const vtkBoxedVolume* boxed = boxedVolumeOf(boxes);
+  return boxed ? boxed->Volume.Get() : nullptr;
 }
 
 std::string arrayAddedTo(vtkDataObject* boxes)

@@ -9,6 +9,7 @@
 #include <vtkCompositeDataSet.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkInformationDataObjectMetaDataKey.h>
 #include <vtkInformationExecutivePortKey.h>
 #include <vtkInformationVector.h>
 #include <vtkMatrix3x3.h>
@@ -17,23 +18,72 @@
 
 namespace vkern
 {
+namespace
+{
 
-vtkDataObject* volumeToCome(vtkInformation* input)
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+/// A bare vtkDataObject stands for an outline that is not known yet.
+vtkInformationDataObjectKey* outlineKey()
+{
+  static auto* const key =
+    new vtkInformationDataObjectMetaDataKey("BOXED_OUTLINE", "VolumeKernels");
+  return key;
+}
+
+/// Boxes that are handed to a pipeline as data have no producer that could announce them.
+bool startsWithBoxes(vtkAlgorithm* algorithm)
+{
+  while (algorithm->GetNumberOfInputPorts() > 0 && algorithm->GetNumberOfInputConnections(0) > 0)
+  {
+    algorithm = algorithm->GetInputAlgorithm();
+  }
+  return algorithm->IsA("vtkTrivialProducer") && volumeIn(algorithm->GetOutputDataObject(0));
+}
+
+} // namespace
+
+void announceBoxes(vtkInformation* port, vtkDataObject* outline)
+{
+  port->Set(outlineKey(), outline ? outline : vtkNew<vtkDataObject>().Get());
+}
+
+bool isAnnounced(vtkInformation* port)
+{
+  return port->Has(outlineKey());
+}
+
+void forwardAnnouncement(vtkInformation* input, vtkInformationVector* outputs)
+{
+  for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port)
+  {
+    outputs->GetInformationObject(port)->Set(
+      outlineKey(), input && port == 0 ? input->Get(outlineKey()) : nullptr);
+  }
+}
+
+vtkDataObject* boxedOutlineOf(vtkInformation* input)
 {
   if (!vtkUnstructuredGrid::GetData(input))
   {
     return nullptr;
   }
+  vtkExecutive* producer = vtkExecutive::PRODUCER()->GetExecutive(input);
+  producer->UpdateInformation();
+  vtkDataObject* outline = input->Get(outlineKey());
+  const bool isUnknown = outline && outline->GetDataObjectType() == VTK_DATA_OBJECT;
+  if (!isUnknown && !startsWithBoxes(producer->GetAlgorithm()))
+  {
+    return outline;
+  }
   requestPiece(input, allRanks());
-  vtkExecutive::PRODUCER()->GetExecutive(input)->Update(vtkExecutive::PRODUCER()->GetPort(input));
+  producer->Update(vtkExecutive::PRODUCER()->GetPort(input));
   return volumeIn(vtkDataObject::GetData(input));
 }
 
 void describe(vtkDataObject* volume, vtkInformation* information)
 {
-  auto* wholeExtent = vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT();
-  extentOf(volume) ? information->Set(wholeExtent, wholeExtentOf(volume), 6)
-                   : information->Remove(wholeExtent);
+  information->Set(Pipeline::WHOLE_EXTENT(), wholeExtentOf(volume), 6); // null removes the key
   if (auto* image = vtkImageData::SafeDownCast(volume))
   {
     information->Set(vtkDataObject::ORIGIN(), image->GetOrigin(), 3);
@@ -42,11 +92,21 @@ void describe(vtkDataObject* volume, vtkInformation* information)
   }
 }
 
-bool isAsDescribed(vtkDataObject* volume, vtkInformation* information)
+vtkSmartPointer<vtkDataObject> outlineDescribedBy(vtkInformation* port)
 {
-  const int* described = information->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
-  const int* extent = wholeExtentOf(volume);
-  return !extent || (described && std::equal(extent, extent + 6, described));
+  auto outline = vtk::TakeSmartPointer(vtkDataObject::GetData(port)->NewInstance());
+  if (const int* whole = port->Get(Pipeline::WHOLE_EXTENT()); whole && extentOf(outline))
+  {
+    setExtent(outline, boxOf(whole));
+    outline->CopyInformationFromPipeline(port);
+  }
+  return extentOf(outline) && boxOf(extentOf(outline)).isEmpty() ? nullptr : outline;
+}
+
+bool hasExtent(vtkDataObject* volume, const int* described)
+{
+  const auto is = [&](const int* extent) { return std::equal(extent, extent + 6, described); };
+  return !extentOf(volume) || (described && (is(wholeExtentOf(volume)) || is(extentOf(volume))));
 }
 
 vtkSmartPointer<vtkInformationVector> withData(vtkInformationVector* ports, vtkDataObject* data)
@@ -67,9 +127,7 @@ vtkSmartPointer<vtkInformationVector> unboxed(vtkInformationVector* connections)
   vtkDataObject* data = vtkDataObject::GetData(connections);
   if (vtkDataObject* volume = requireCurrentVolumeIn(data))
   {
-    vtkSmartPointer<vtkInformationVector> copy = withData(connections, volume);
-    describe(volume, copy->GetInformationObject(0));
-    return copy;
+    return withData(connections, volume);
   }
   if (looksLikeBoxes(data))
   {

@@ -19,8 +19,8 @@ function(add_pipeline_test script)
   endforeach()
 endfunction()
 
-foreach(script IN ITEMS compress errors inputs many_blocks memory memory_limit missing_values modes
-    on_demand plain_inputs real_data stock_filters subsets)
+foreach(script IN ITEMS compress conventions errors inputs many_blocks memory memory_limit
+    missing_values modes on_demand plain_inputs real_data stock_filters subsets)
   add_pipeline_test(${script})
 endforeach()
 foreach(script IN ITEMS fill_values projection reduce reduce_memory scan)

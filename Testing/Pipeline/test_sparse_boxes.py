@@ -20,6 +20,9 @@ from sparse_support import (
     to_dense,
 )
 from support import image, output, vtk_to_numpy
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
+
+WHOLE_EXTENT = vtkStreamingDemandDrivenPipeline.WHOLE_EXTENT()
 
 
 def peak_memory():
@@ -85,6 +88,45 @@ class Boxes(sparse_support.TestCase):
             simple.SaveData(str(folder / "boxes.vkh5"), changed)
             self.assertIn("'Count'", support.take_messages())
             self.assertEqual(list(folder.iterdir()), [])
+
+    def test_arrays_that_paraview_converts_for_other_filters_do_not_count(self):
+        whole = binned(cloud([[0.0, 0, 0], [9, 9, 9]], v=[1.0, 2]))
+        whole.UpdatePipeline()
+        for array, total in ((["POINTS", "v"], 3), (["CELLS", "Count"], 2)):
+            reduced = sparse_support.apply(simple.VolumeReduce, whole, Array=array)
+            self.assertEqual(support.rows_of(reduced)[0]["Sum"], total)
+        for array in (["POINTS", "Occupancy"], ["CELLS", "v_Magnitude"]):
+            output(simple.Threshold(Input=whole, Scalars=array))
+        file = Path(self.enterContext(tempfile.TemporaryDirectory())) / "boxes.vkh5"
+        simple.SaveData(str(file), whole)
+        self.assertEqual(dense_values(simple.OpenDataFile(str(file)), of_cells=True).sum(), 3)
+
+    def test_asking_for_metadata_runs_no_mesh(self):
+        points = support.source(cloud([[0.0, 0, 0], [9, 9, 9]], v=[1.0, 2]))
+        mesh = simple.AppendDatasets(Input=points)
+        bounded = support.compress(binned(mesh, Bounds=[-2, 9] * 3))
+        wavelet = simple.Wavelet(WholeExtent=[0, 4] * 3)
+        runs = []
+        for proxy in (mesh, wavelet):
+            proxy.GetClientSideObject().Modified()
+            proxy.GetClientSideObject().AddObserver("StartEvent", lambda *_: runs.append(1))
+        for producer, extent in (
+            (mesh, None),
+            (bounded, (-2, 10) * 3),
+            (boxes(wavelet), (0, 4) * 3),
+        ):
+            dense = to_dense(producer).GetClientSideObject()
+            dense.UpdateInformation()
+            self.assertEqual(dense.GetOutputInformation(0).Get(WHOLE_EXTENT) or None, extent)
+        self.assertEqual(runs, [])
+
+    def test_boxes_need_no_producer(self):
+        values = patchy((9, 10, 11))
+        self.assert_same_bits(dense_values(mesh_of(boxes(image(values)))), values)
+
+    def test_a_mesh_without_the_arrays_of_boxes_is_refused(self):
+        bare = simple.PassArrays(Input=boxes(image(patchy((9, 10, 11)))), CellDataArrays=[])
+        self.assert_refused(to_dense(bare), "vtkUnstructuredGrid")
 
     def test_they_can_be_made_sparse_again(self):
         values = patchy((21, 26, 37))

@@ -11,6 +11,7 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkSparseVDBWriter : public vtkVolumeKernelsWr
 public:
   static vtkSparseVDBWriter* New();
   vtkTypeMacro(vtkSparseVDBWriter, vtkVolumeKernelsWriter);
+  vkernPrintSelfMacro(Nano);
 
   vtkSetMacro(Nano, bool);
   vtkGetMacro(Nano, bool);

@@ -56,7 +56,9 @@ zfp::StreamHeader vtkZFPReader::ReadHeader() const
   {
     return zfp::StreamHeader::read(start.data(), start.count());
   }
-  zfp::StreamFormat format{ static_cast<vkern::ScalarType>(std::clamp(this->DataType, 0, 3)), 0 };
+  zfp::StreamFormat format{
+    static_cast<vkern::ScalarType>(std::clamp<int>(this->DataType, INT32, FLOAT64)), 0
+  };
   for (; format.dims < 3 && this->Dimensions[format.dims] > 0; ++format.dims)
   {
     format.size[format.dims] = this->Dimensions[format.dims];
@@ -66,13 +68,12 @@ zfp::StreamHeader vtkZFPReader::ReadHeader() const
     throw vkern::InputError(
       "it has no zfp header. Give its Dimensions, DataType, Mode and that mode's parameter");
   }
-  const auto mode =
-    static_cast<zfp::Mode>(std::clamp(this->Mode, 0, static_cast<int>(zfp::Mode::Lossless)));
+  const auto mode = static_cast<zfp::Mode>(std::clamp<int>(this->Mode, EXPERT, LOSSLESS));
   const double parameter = mode == zfp::Mode::FixedRate ? this->Rate
     : mode == zfp::Mode::FixedAccuracy                  ? this->Tolerance
                                                         : this->Precision;
   const zfp::StreamMode unlimited; // for which the zfp tool takes a zero
-  format.mode = this->Mode == 0
+  format.mode = this->Mode == EXPERT
     ? zfp::StreamMode{ this->Expert[0], this->Expert[1] == 0 ? unlimited.mostBits : this->Expert[1],
         this->Expert[2] == 0 ? unlimited.precision : this->Expert[2],
         std::clamp(this->Expert[3], -2000, 2000) }

@@ -18,6 +18,25 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkZFPReader : public vtkVolumeKernelsReader
 public:
   static vtkZFPReader* New();
   vtkTypeMacro(vtkZFPReader, vtkVolumeKernelsReader);
+  vkernPrintSelfMacro(
+    ArrayName, Origin, Spacing, Dimensions, DataType, Mode, Rate, Tolerance, Precision, Expert);
+
+  enum DataTypes : std::uint8_t
+  {
+    INT32,
+    INT64,
+    FLOAT32,
+    FLOAT64
+  };
+
+  enum Modes : std::uint8_t
+  {
+    EXPERT,
+    FIXED_RATE,
+    FIXED_ACCURACY,
+    FIXED_PRECISION,
+    LOSSLESS
+  };
 
   ///@{
   /// A stream holds no name, origin or spacing, so these properties give them.
@@ -27,8 +46,8 @@ public:
   ///@}
 
   ///@{
-  /// For a stream without a header. Dimensions that it does not have are zero. DataType is a
-  /// vkern::ScalarType, and Mode as in vtkZFPCompress, with 0 for the four Expert settings.
+  /// For a stream without a header. Dimensions that it does not have are zero. DataType is one of
+  /// DataTypes, and Mode one of Modes. EXPERT takes the four Expert settings.
   vtkSetVector3Macro(Dimensions, int);
   vtkSetMacro(DataType, int);
   vtkSetMacro(Mode, int);
@@ -60,8 +79,8 @@ private:
   double Origin[3] = { 0, 0, 0 };
   double Spacing[3] = { 1, 1, 1 };
   int Dimensions[3] = { 0, 0, 0 };
-  int DataType = 2;
-  int Mode = 1;
+  int DataType = FLOAT32;
+  int Mode = FIXED_RATE;
   double Rate = 8;
   double Tolerance = 1e-3;
   int Precision = 16;

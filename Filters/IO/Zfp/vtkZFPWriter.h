@@ -11,6 +11,7 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkZFPWriter : public vtkVolumeKernelsWriter
 public:
   static vtkZFPWriter* New();
   vtkTypeMacro(vtkZFPWriter, vtkVolumeKernelsWriter);
+  vkernPrintSelfMacro(Header);
 
   vtkSetMacro(Header, bool);
   vtkGetMacro(Header, bool);
