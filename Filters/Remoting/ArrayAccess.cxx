@@ -19,52 +19,58 @@ namespace
 // does not stand for its subclasses, nor for the algorithms that the class runs inside itself.
 
 constexpr const char* kReadNoValues = R"(
-  vtkAMRToMultiBlockFilter vtkAdditionalFieldReader vtkCompleteArrays vtkCompositeRepresentation
-  vtkConvertToMultiBlockDataSet vtkConvertToPartitionedDataSetCollection vtkEnvironmentAnnotationFilter
-  vtkExtractBlock vtkExtractBlockUsingDataAssembly vtkExtractDataSets vtkExtractLevel
-  vtkExtractTimeSteps vtkGenerateTimeSteps vtkGroupDataSetsFilter vtkGroupTimeStepsFilter
-  vtkImageDataToPointSet vtkMergeTimeFilter vtkOutlineRepresentation vtkPConvertToMultiBlockDataSet
-  vtkPOutlineCornerFilter vtkPOutlineFilter vtkPVCompositeRepresentation
-  vtkPVGridAxes3DRepresentation vtkPassSelectedArrays vtkPassThrough vtkPolarAxesRepresentation
-  vtkRectilinearGridOutlineFilter vtkRectilinearGridToPointSet vtkRulerLineForInput
-  vtkSelectArraysExtractBlocks vtkStructuredGridOutlineFilter vtkSynchronizeTimeFilter
-  vtkTemporalShiftScale vtkTemporalSnapToTimeStep vtkTimeStepProgressFilter vtkTimeToTextConvertor
-  vtkPVExtractSelection)";
+  vtkAMROutlineRepresentation vtkAMRToMultiBlockFilter vtkAdditionalFieldReader vtkCompleteArrays
+  vtkCompositeRepresentation vtkConvertToMultiBlockDataSet
+  vtkConvertToPartitionedDataSetCollection vtkEnvironmentAnnotationFilter vtkExtractBlock
+  vtkExtractBlockUsingDataAssembly vtkExtractDataSets vtkExtractLevel vtkExtractTimeSteps
+  vtkGenerateTimeSteps vtkGroupDataSetsFilter vtkGroupTimeStepsFilter vtkImageDataToPointSet
+  vtkMergeTimeFilter vtkOutlineRepresentation vtkPConvertToMultiBlockDataSet
+  vtkPExtractExodusGlobalTemporalVariables vtkPOutlineCornerFilter vtkPOutlineFilter
+  vtkPVCompositeRepresentation vtkPVGridAxes3DRepresentation vtkPassSelectedArrays vtkPassThrough
+  vtkPolarAxesRepresentation vtkRectilinearGridOutlineFilter vtkRectilinearGridToPointSet
+  vtkRulerLineForInput vtkSelectArraysExtractBlocks vtkStructuredGridOutlineFilter
+  vtkSynchronizeTimeFilter vtkTemporalShiftScale vtkTemporalSnapToTimeStep
+  vtkTimeStepProgressFilter vtkTimeToTextConvertor)";
 
 constexpr const char* kCopy = R"(
   vtkAMRCutPlane vtkAnnotateAttributeDataFilter vtkAppendDataSets vtkAppendFilter
   vtkAppendLocationAttributes vtkArrayRename vtkAttributeDataToTableFilter vtkBlockIdScalars
-  vtkBrownianPoints vtkCellCenters vtkCellDerivatives vtkCellValidator vtkCleanArrays
-  vtkCleanUnstructuredGrid vtkConvertToPointCloud vtkCountFaces vtkCountVertices
-  vtkDIYAggregateDataSetFilter vtkDataSetTriangleFilter vtkDataTabulator vtkElevationFilter
-  vtkExtractCells vtkExtractCellsAlongLine vtkExtractCellsAlongPolyLine vtkExtractEdges
-  vtkExtractGeometry vtkExtractGhostCells vtkExtractGrid vtkExtractRectilinearGrid
-  vtkExtractSelection vtkExtractSubsetWithSeed vtkExtractVOI vtkForceTime vtkGenerateGlobalIds
-  vtkGradientFilter vtkIdFilter vtkImageClip vtkImageSliceRepresentation vtkIntegrateAttributes
-  vtkMarkSelectedRows vtkMergeArrays vtkMergeBlocks vtkMergeVectorComponents vtkMeshQuality
-  vtkOverlappingAMRLevelIdScalars vtkPCellSizeFilter vtkPExtractHistogram vtkPExtractSelectedArraysOverTime
-  vtkPMaskPoints vtkPReflectionFilter vtkPTextureMapToSphere vtkPVArrayCalculator
-  vtkPVExtractCellsByType vtkPVExtractComponent vtkPVExtractVOI vtkPVGlyphFilter vtkPVGradientFilter
-  vtkPVHistogramChartRepresentation vtkPVSingleOutputExtractSelection vtkPVThreshold vtkPolyDataToUnstructuredGrid
-  vtkProcessIdScalars vtkRandomAttributeGenerator vtkSampleImplicitFunctionFilter vtkShrinkFilter
-  vtkSortedTableStreamer vtkSplitColumnComponents vtkSpreadSheetRepresentation
-  vtkTemporalDataSetCache vtkTextureMapToCylinder vtkTextureMapToPlane vtkThreshold vtkWarpScalar
-  vtkWarpVector)";
+  vtkBrownianPoints vtkCellCenters vtkCellDerivatives vtkCleanArrays vtkCleanUnstructuredGrid
+  vtkConvertToPointCloud vtkCountFaces vtkCountVertices vtkDIYAggregateDataSetFilter
+  vtkDataSetTriangleFilter vtkDataTabulator vtkDateToNumeric vtkElevationFilter vtkExtractCells
+  vtkExtractCellsAlongLine vtkExtractCellsAlongPolyLine vtkExtractEdges vtkExtractGeometry
+  vtkExtractGhostCells vtkExtractGrid vtkExtractRectilinearGrid vtkExtractSelection
+  vtkExtractSubsetWithSeed vtkExtractVOI vtkForceTime vtkGaussianSplatter vtkGenerateGlobalIds
+  vtkGhostCellsGenerator vtkGradientFilter vtkIdFilter vtkImageClip vtkImageDataToUniformGrid
+  vtkImageSliceRepresentation vtkIntegrateAttributes vtkIntegrateFlowThroughSurface
+  vtkMPIMoveData vtkMarkSelectedRows vtkMergeArrays vtkMergeBlocks vtkMergeVectorComponents
+  vtkMeshQuality vtkOverlappingAMRLevelIdScalars vtkPCellSizeFilter vtkPExtractHistogram
+  vtkPExtractSelectedArraysOverTime vtkPMaskPoints vtkPReflectionFilter vtkPTextureMapToSphere
+  vtkPVArrayCalculator vtkPVExtractCellsByType vtkPVExtractComponent vtkPVExtractSelection
+  vtkPVExtractVOI vtkPVGlyphFilter vtkPVGradientFilter vtkPVHistogramChartRepresentation
+  vtkPVSingleOutputExtractSelection vtkPVThreshold vtkPolyDataToUnstructuredGrid
+  vtkProcessIdScalars vtkRandomAttributeGenerator vtkRemoveGhosts vtkSampleImplicitFunctionFilter
+  vtkShrinkFilter vtkSortedTableStreamer vtkSplitColumnComponents vtkSpreadSheetRepresentation
+  vtkSurfaceVectors vtkTemporalDataSetCache vtkTextureMapToCylinder vtkTextureMapToPlane
+  vtkThreshold vtkWarpScalar vtkWarpVector)";
 
 constexpr const char* kInterpolate = R"(
   vtkCellDataToPointData vtkClipDataSet vtkPVMetaClipDataSet vtkTableBasedClipDataSet
   vtkTessellatorFilter)";
 
 constexpr const char* kTakePointer = R"(
-  vtkContourFilter vtkContourGrid vtkFlyingEdgesPlaneCutter vtkImageGradient
+  vtkContourFilter vtkContourGrid vtkExtractCTHPart vtkFlyingEdgesPlaneCutter vtkImageGradient
   vtkImageGradientMagnitude vtkImageMedian3D vtkImageShrink3D vtkImageVolumeRepresentation
-  vtkPVContourFilter vtkPVMetaSliceDataSet vtkPlaneCutter vtkPointDataToCellData vtkTransformFilter)";
+  vtkPDescriptiveStatistics vtkPSciVizDescriptiveStats vtkPVContourFilter vtkPVMetaSliceDataSet
+  vtkPlaneCutter vtkPointDataToCellData vtkTransformFilter)";
 
-// The last two bring data to a script, which may probe it.
+// Fetch hands data to a script, which may probe it, through vtkReductionFilter.
 constexpr const char* kProbe = R"(
-  vtkAdaptiveResampleToImage vtkHybridProbeFilter vtkPProbeFilter vtkPResampleToImage
-  vtkPResampleWithDataSet vtkPStreamTracer vtkPVProbeLineFilter vtkProbeLineFilter
-  vtkPythonAnnotationFilter vtkPythonCalculator vtkClientServerMoveData vtkReductionFilter)";
+  vtkAdaptiveResampleToImage vtkClientServerMoveData vtkEvenlySpacedStreamlines2D
+  vtkHybridProbeFilter vtkPParticlePathFilter vtkPParticleTracer vtkPProbeFilter
+  vtkPResampleToImage vtkPResampleWithDataSet vtkPStreaklineFilter vtkPStreamTracer
+  vtkPVProbeLineFilter vtkProbeLineFilter vtkPythonAnnotationFilter vtkPythonCalculator
+  vtkReductionFilter)";
 
 // ParaView 6.0 has VTK 9.5. In a later release, any class may read arrays in a new way.
 constexpr bool kIsTestedRelease = VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 6, 0);
@@ -96,6 +102,11 @@ ArrayAccess arrayAccessOf(vtkAlgorithm* algorithm)
     return arrayAccessOf(series->GetWriter());
   }
   if (algorithm->IsA("vtkVolumeKernelsFilter") || algorithm->IsA("vtkVolumeKernelsWriter"))
+  {
+    return ArrayAccess::Any;
+  }
+  // ParaView runs this for whatever it shows, also when nothing is selected.
+  if (algorithm->IsA("vtkPVExtractSelection") && algorithm->GetNumberOfInputConnections(1) == 0)
   {
     return ArrayAccess::Any;
   }

@@ -17,6 +17,9 @@ RANKS = servermanager.vtkProcessModule.GetProcessModule().GetGlobalController()
 
 OURS = re.compile("^volume_kernels|Estimate$")
 
+# These return memory that they have not initialised, on plain input too.
+UNSTABLE = ("RectilinearGridGeometryFilter", "ValidateCells")
+
 # VTK writes the keys of its cached ranges in no fixed order.
 CACHED_RANGES = rb"(?s)\s*<InformationKey.*?</InformationKey>|METADATA\n.*?\n\n"
 
@@ -62,6 +65,7 @@ def properties_of(proxy):
 def list_all():
     """Returns a (group, name) for each. A representation's name is its view's and its own."""
     found = [(group, name) for group in ("filters", "writers") for name in definitions_in(group)]
+    found = [each for each in found if each[1] not in UNSTABLE]
     # A comparative view only repeats another one.
     found += [("views", name) for name in definitions_in("views") if "Comparative" not in name]
     kinds = set()

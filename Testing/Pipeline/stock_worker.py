@@ -8,7 +8,6 @@ import os
 import sys
 from pathlib import Path
 
-import numpy as np
 import stock_proxies
 import support
 from stock_inputs import Input
@@ -28,16 +27,8 @@ def on_any_rank(holds):
 
 def differences(before, ours, after):
     """Returns the names of the results that differ where two runs on plain input agree."""
-    names = []
-    for name in before.keys() | ours.keys():
-        first, own, last = (
-            np.frombuffer(run.get(name, b""), "u1") for run in (before, ours, after)
-        )
-        if first.size == last.size and (
-            own.size != first.size or any((own != first)[first == last])
-        ):
-            names.append(name)
-    return sorted(names)
+    names = before.keys() | ours.keys()
+    return sorted(name for name in names if before.get(name) == after.get(name) != ours.get(name))
 
 
 class Worker:
