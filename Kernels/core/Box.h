@@ -1,4 +1,4 @@
-// Positions, sizes and boxes on a lattice. Axis 0 is x, and varies fastest.
+// Defines positions, sizes and boxes on a lattice. Axis 0 is x, which varies fastest.
 #pragma once
 
 #include "core/Portable.h"
@@ -38,13 +38,13 @@ VKERN_HOST_DEVICE inline Index3 minus(const Index3& a, const Index3& b)
   return { a[0] - b[0], a[1] - b[1], a[2] - b[2] };
 }
 
-/// The place of `position` in a lattice of `size`, x fastest.
+/// Returns the linear index of `position` in a lattice of `size`, with x varying fastest.
 VKERN_HOST_DEVICE constexpr Index flatten(const Index3& position, const Index3& size)
 {
   return position[0] + size[0] * (position[1] + size[1] * position[2]);
 }
 
-/// The inverse of flatten(). Axes from `Axes` on must have length one, which saves their division.
+/// Undoes flatten(). The axes from `Axes` on must have length one, which saves a division each.
 template <int Axes = 3>
 VKERN_HOST_DEVICE constexpr Index3 unflatten(Index place, const Index3& size)
 {
@@ -68,7 +68,7 @@ struct Box
   bool operator==(const Box& other) const { return origin == other.origin && size == other.size; }
   bool contains(const Box& other) const { return intersection(other).size == other.size; }
 
-  /// The same box, but from `first` to before `end` on `axis`.
+  /// Returns a copy of this box that spans the range [first, end) on `axis`.
   Box between(int axis, Index first, Index end) const
   {
     Box cut = *this;
@@ -91,7 +91,7 @@ struct Box
     return common;
   }
 
-  /// The smallest box that holds both. An empty one holds nothing, wherever it lies.
+  /// Returns the smallest box that contains both boxes. An empty box is ignored, wherever it lies.
   Box boundingUnion(const Box& other) const
   {
     if (isEmpty() || other.isEmpty())

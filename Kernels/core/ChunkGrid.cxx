@@ -38,7 +38,7 @@ ChunkGrid ChunkGrid::suiting(const Index3& size, Index grain, Index mostChunks)
     cuts[std::max_element(now.begin(), now.end()) - now.begin()] *= 2;
   }
 
-  // A few more cuts may leave less to pad.
+  // A few more cuts may leave less padding in the last chunk of an axis.
   ChunkGrid grid{ size, sides() };
   for (int axis = 0; axis < 3; ++axis)
   {

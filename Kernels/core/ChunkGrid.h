@@ -1,4 +1,4 @@
-// An array cut into chunks of one size, as files hold it.
+// Cuts an array into chunks of one size, which is how files store it.
 #pragma once
 
 #include "core/Box.h"
@@ -10,7 +10,8 @@ namespace vkern
 
 struct ChunkGrid
 {
-  /// Chunks of whole grains, small enough that a slice touches few, and no more than `mostChunks`.
+  /// Chooses at most `mostChunks` chunks for an array of `size`. The cuts lie on multiples of
+  /// `grain`, and the chunks are small enough that a slice touches few of them.
   static ChunkGrid suiting(const Index3& size, Index grain, Index mostChunks);
 
   Index3 counts() const
@@ -19,14 +20,14 @@ struct ChunkGrid
   }
   Index count() const { return product(counts()); }
 
-  /// With what lies beyond the array.
+  /// Returns the chunk's full box, which may reach beyond the array.
   Box operator[](Index chunk) const;
 
-  /// In ascending order.
+  /// Returns the indices of the chunks that overlap `box`, in ascending order.
   std::vector<Index> touching(const Box& box) const;
 
-  Index3 size;
-  Index3 side;
+  Index3 size; // of the array
+  Index3 side; // of one chunk
 };
 
 } // namespace vkern

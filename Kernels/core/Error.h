@@ -1,3 +1,4 @@
+// Defines the exceptions that kernels throw.
 #pragma once
 
 #include <stdexcept>
@@ -12,7 +13,7 @@ public:
   using std::runtime_error::runtime_error;
 };
 
-/// An exact result does not fit 64 bits.
+/// An exact integer result does not fit in 64 bits.
 class OverflowError : public InputError
 {
 public:
@@ -22,7 +23,7 @@ public:
   }
 };
 
-/// The GPU is absent, full or broken. The CPU may still do the work.
+/// The GPU is absent, out of memory or broken. The CPU may still be able to do the work.
 class DeviceError : public std::runtime_error
 {
 public:

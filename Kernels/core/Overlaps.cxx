@@ -7,7 +7,7 @@ namespace vkern
 namespace
 {
 
-/// That on which the boxes start at the most places.
+/// Returns the axis on which the boxes have the most distinct origins.
 int axisToSweep(const std::vector<Box>& boxes)
 {
   std::array<std::set<Index>, 3> starts;
@@ -23,8 +23,8 @@ int axisToSweep(const std::vector<Box>& boxes)
     std::max_element(starts.begin(), starts.end(), hasFewer) - starts.begin());
 }
 
-/// Calls `visit` with each box and each of `others` that overlaps it and starts within it, at
-/// least `lead` after its own start.
+/// Calls `visit` with the indices of each box and of each of `others` that overlaps it and, on
+/// `axis`, starts at least `leading` positions after it.
 template <class Visit>
 void forEachStartingIn(const std::vector<Box>& boxes, const std::vector<Box>& others, int axis,
   Index leading, Visit visit)
@@ -52,7 +52,7 @@ void forEachStartingIn(const std::vector<Box>& boxes, const std::vector<Box>& ot
 
 double countOf(const Box& box)
 {
-  // The box around distant pieces may have more places than an Index counts.
+  // The box around distant pieces may have more positions than an Index can count.
   return static_cast<double>(box.size[0]) * static_cast<double>(box.size[1]) *
     static_cast<double>(box.size[2]);
 }

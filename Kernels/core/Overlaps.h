@@ -1,4 +1,4 @@
-// What boxes have in common, and what is left of them.
+// Finds the overlaps between boxes, and subtracts boxes from each other.
 #pragma once
 
 #include "core/Box.h"
@@ -10,19 +10,20 @@ namespace vkern
 
 using Pairs = std::vector<std::pair<std::size_t, std::size_t>>;
 
-/// The indices of each box of `first` and each of `second` that overlap, in order.
+/// Returns the sorted index pairs (i, j) for which `first[i]` overlaps `second[j]`.
 Pairs overlapsBetween(const std::vector<Box>& first, const std::vector<Box>& second);
 
-/// Each pair of boxes that overlap, in order, with the lower index first.
+/// Returns the sorted index pairs (i, j), with i < j, for which `boxes[i]` overlaps `boxes[j]`.
 Pairs overlapsAmong(const std::vector<Box>& boxes);
 
-/// What is left of `boxes` without `hole`, in disjoint boxes.
+/// Subtracts `hole` from each box, and returns what remains of each as disjoint boxes.
 std::vector<Box> without(const std::vector<Box>& boxes, const Box& hole);
 
-/// The smallest box around those that are not empty.
+/// Returns the smallest box that contains all the non-empty boxes.
 Box boundsOf(const std::vector<Box>& boxes);
 
-/// Whether disjoint boxes leave no gap in `whole`, which holds them all and is not empty.
+/// Returns whether `whole` is not empty and `boxes` cover it without a gap. The boxes must be
+/// disjoint and lie inside `whole`.
 bool fill(const std::vector<Box>& boxes, const Box& whole);
 
 } // namespace vkern

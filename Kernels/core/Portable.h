@@ -1,4 +1,4 @@
-// Annotations for code that both the host compiler and nvcc compile.
+// Defines the annotation for functions that both the host compiler and nvcc compile.
 #pragma once
 
 #ifdef __CUDACC__

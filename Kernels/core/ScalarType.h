@@ -1,3 +1,4 @@
+// Names the value types at run time, and dispatches from such a name to the C++ type.
 #pragma once
 
 #include "core/Portable.h"
@@ -37,7 +38,8 @@ constexpr ScalarType scalarTypeOf()
   return std::is_signed_v<T> ? kSigned[kPlace] : kUnsigned[kPlace];
 }
 
-/// Calls `function` with a zero of the C++ type that `type` names, which must be among those given.
+/// Calls `function` with a zero of the C++ type that `type` names. That type must be one of the
+/// template arguments.
 VKERN_CALLS_ANY_SPACE
 template <class First, class... Others, class Function>
 [[gnu::always_inline]] VKERN_HOST_DEVICE inline decltype(auto) visitAmong(

@@ -5,15 +5,16 @@
 namespace vkern
 {
 
-/// Cuts a lattice into boxes of at most about `targetCount` positions, with corners on multiples
-/// of `grain`. Each box is a run of consecutive grains in x-fastest order: part of a row of them,
-/// whole rows, or whole layers.
+/// Cuts a lattice into tiles of at most about `targetCount` positions, with corners on multiples of
+/// `grain`. Think of the lattice as cubes of side `grain`, numbered with x fastest. Each tile is a
+/// run of consecutive cubes: part of a row, whole rows, or whole layers.
 class Tiling
 {
 public:
   Tiling(const Index3& size, Index grain, Index targetCount);
 
-  /// Tiles that follow each other in memory, and so may be larger than `targetCount`.
+  /// Returns tiles that follow each other in memory. To do so, they may have to be larger than
+  /// `targetCount`.
   static Tiling inMemoryOrder(const Index3& size, Index grain, Index targetCount);
 
   Index count() const { return product(tiles_); }

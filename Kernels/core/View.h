@@ -1,4 +1,4 @@
-// Strided windows onto memory that someone else owns.
+// Defines strided views of memory. A view never owns the memory that it points to.
 #pragma once
 
 #include "core/Box.h"
@@ -15,7 +15,7 @@ enum class Space : std::uint8_t
   Device
 };
 
-/// One component of an array. Strides count values, and may be negative.
+/// Points to one component of an array. Strides count values, not bytes, and may be negative.
 struct View
 {
   void* data = nullptr;
@@ -37,14 +37,14 @@ struct View
 
   View crop(const Box& box) const;
 
-  /// The same values, with the given axes as its first, second and third.
+  /// Returns a view of the same values whose axis i is this view's axis `axes[i]`.
   View withAxes(const std::array<int, 3>& axes) const;
 
-  /// The same values, from the last to the first on every axis.
+  /// Returns a view of the same values that runs backwards on every axis.
   View reversed() const;
 };
 
-/// What an array holds, wherever and however it is stored.
+/// Describes an array's type and size, regardless of where and how the array is stored.
 struct Shape
 {
   ScalarType type = ScalarType::Float32;
@@ -56,27 +56,28 @@ struct Shape
   Shape withSize(const Index3& other) const { return { type, other, components }; }
 };
 
-/// An array: one view per component, all of one type, size and space.
+/// Represents an array as one view per component. All the views have the same type, size and space.
 using Components = std::vector<View>;
 
-/// Views of gapless memory that holds tuple after tuple.
+/// Returns views of contiguous memory that holds one tuple after another.
 Components interleaved(void* data, const Shape& shape, Space space = Space::Host);
 
-/// Whether the components of each tuple, and the tuples along x, follow each other without gaps.
+/// Returns whether each tuple's components, and the tuples along x, are contiguous in memory.
 bool isInterleaved(const Components& array);
 
 Shape shapeOf(const Components& array);
 
 Components crop(const Components& array, const Box& box);
 
-/// An interleaved array as one component with longer rows.
+/// Returns an interleaved array as a single component with longer rows.
 View asOneComponent(const Components& array);
 
-/// The same values with adjacent axes joined wherever both views allow it, so that rows are long.
+/// Merges adjacent axes wherever both views allow it, which makes their rows longer. The views keep
+/// the same values.
 void joinAxes(View& first, View& second);
 
-/// Calls `function` for each row of two host views of one size: with the first value and the stride
-/// of each, and the row's length.
+/// Calls `function(firstRow, firstStride, secondRow, secondStride, length)` for each row of two
+/// host views of the same size.
 template <class First, class Second, class Function>
 void forEachRow(View first, View second, Function function)
 {
@@ -91,7 +92,7 @@ void forEachRow(View first, View second, Function function)
   }
 }
 
-/// Whether each row, and each layer, follows the one before without a gap.
+/// Returns whether each row and each layer follows the previous one without a gap.
 bool isGapless(const View& view);
 
 } // namespace vkern

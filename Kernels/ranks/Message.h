@@ -1,4 +1,4 @@
-// Bytes on their way from one rank to another.
+// Serialises values that one rank sends to another.
 #pragma once
 
 #include "core/Box.h"
@@ -16,8 +16,9 @@ inline constexpr bool kHasFields = false;
 template <class T>
 inline constexpr bool kHasFields<T, std::void_t<decltype(std::declval<T&>().fields())>> = true;
 
-/// Values are taken in the order in which they were put. They are trivially copyable, or strings
-/// or vectors, or structs whose fields() ties their members.
+/// Holds serialised values, which take() returns in the order in which put() added them. A value
+/// may be trivially copyable, a string, a vector, or a struct whose fields() method returns a
+/// std::tie of its members.
 class Message
 {
 public:
@@ -29,7 +30,8 @@ public:
   std::byte* data() { return bytes_.data(); }
   Index size() const { return static_cast<Index>(bytes_.size()); }
 
-  /// Room for an array of any numbers, which is valid until more is put.
+  /// Appends `count` bytes, aligned for any number type, and returns their address. The address is
+  /// valid until more is added to the message.
   void* putBytes(Index count)
   {
     const Index first = roundUp(size(), kAlignment);

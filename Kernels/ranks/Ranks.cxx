@@ -49,7 +49,8 @@ std::vector<Message> Ranks::exchange(std::vector<Message> toEach) const
   }
   wait(); // a rank without the memory must say so before others send to it
 
-  // All ranks keep one order, so none waits in a circle. Each round pairs them off.
+  // All ranks sort the deliveries the same way, which prevents a deadlock. The deliveries with
+  // equal `from ^ to` form a round in which each rank has one partner.
   std::sort(mine.begin(), mine.end(), [](const Delivery& a, const Delivery& b)
     { return std::pair(a.from ^ a.to, a.from) < std::pair(b.from ^ b.to, b.from); });
   for (const auto& [from, to, bytes] : mine)

@@ -1,4 +1,4 @@
-// The processes that share a job.
+// Provides collective operations for the MPI ranks that share a job.
 #pragma once
 
 #include "ranks/Message.h"
@@ -10,7 +10,7 @@
 namespace vkern
 {
 
-/// What MPI does for Ranks. Every call blocks.
+/// Declares the MPI calls that Ranks is built on. Every call blocks.
 class Transport
 {
 public:
@@ -18,26 +18,28 @@ public:
   virtual int rank() const = 0;
   virtual int count() const = 0;
 
-  /// Gives each rank the bytes of all, one rank's after the other's.
+  /// Concatenates the bytes of all ranks in rank order, as MPI_Allgatherv does. Collective.
   virtual void gather(const void* own, void* all, const std::vector<Index>& byteCounts) const = 0;
   virtual void send(int rank, const void* bytes, Index count) const = 0;
   virtual void receive(int rank, void* bytes, Index count) const = 0;
 };
 
-/// Another rank has failed, for the reason that it gives.
+/// Another rank has failed. The message is the reason that it gave.
 class FailedElsewhere : public std::runtime_error
 {
 public:
   using std::runtime_error::runtime_error;
 };
 
-/// All ranks take the same steps, in the same order and from the thread that runs the pipeline.
-/// A rank that fails goes straight to settle(). Whichever step the others take next then throws
-/// FailedElsewhere, so that none is left waiting.
+/// Runs collective operations that do not hang when a rank fails. All ranks must make the same
+/// collective calls, in the same order, from the thread that runs the pipeline.
+///
+/// A rank that fails goes straight to settle(). The next collective call on the other ranks then
+/// throws FailedElsewhere, so that no rank is left waiting.
 class Ranks
 {
 public:
-  /// This process alone.
+  /// Creates a group that has only this process.
   Ranks() = default;
   explicit Ranks(std::shared_ptr<const Transport> transport)
     : transport_(std::move(transport))
@@ -48,7 +50,7 @@ public:
   int count() const { return transport_ ? transport_->count() : 1; }
   bool areSeveral() const { return count() > 1; }
 
-  /// The value of each rank.
+  /// Returns every rank's value, in rank order. Collective.
   template <class T>
   std::vector<T> allGather(const T& value) const
   {
@@ -66,7 +68,7 @@ public:
     return values;
   }
 
-  /// The items of all ranks, one rank's after the other's.
+  /// Returns the items of all ranks, concatenated in rank order. Collective.
   template <class T>
   std::vector<T> allGatherV(const std::vector<T>& items) const
   {
@@ -78,7 +80,8 @@ public:
     return all;
   }
 
-  /// Each item, after it has include()d those in its place on all later ranks.
+  /// Combines the ranks' items element by element with `T::include()`, in rank order. All ranks
+  /// must pass the same number of items. Collective.
   template <class T>
   std::vector<T> allReduce(const std::vector<T>& items) const
   {
@@ -91,17 +94,19 @@ public:
     return all;
   }
 
-  /// Until all have come this far.
+  /// Waits until all ranks have made this call, as MPI_Barrier does. Collective.
   void wait() const { any(false); }
 
+  /// These return the logical OR, the bitwise OR and the sum over all ranks. Collective.
   bool any(bool holds) const { return bitsOfAny(holds) != 0; }
   unsigned bitsOfAny(unsigned bits) const;
   Index sum(Index value) const;
 
-  /// Sends each rank its message, and gives the one from each.
+  /// Sends `toEach[r]` to each rank r, and returns the message from each rank. Collective.
   std::vector<Message> exchange(std::vector<Message> toEach) const;
 
-  /// The last step, unless one has thrown FailedElsewhere. Gives the first problem of any rank.
+  /// Ends the job, and returns the problem of the lowest rank that has one. Every rank must call
+  /// this last, unless an earlier call has thrown FailedElsewhere. Collective.
   std::optional<std::string> settle(const std::optional<std::string>& problem) const;
 
 private:

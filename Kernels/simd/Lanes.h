@@ -1,8 +1,9 @@
-// The number type of code that is compiled for every Target. Lanes<T, W> is W values of T under
-// the ordinary operators: one value for a GPU thread, a vector register on the CPU.
+// Defines the number type for code that is compiled for every Target. Lanes<T, W> holds W values of
+// type T and has the ordinary operators. It is one value in a GPU thread, and a vector register on
+// the CPU.
 //
-// Such code stands between VKERN_TARGET_BEGIN and VKERN_TARGET_END, after its includes. They give
-// it the target's instruction set, and a namespace that keeps the compilations apart.
+// Put such code between VKERN_TARGET_BEGIN and VKERN_TARGET_END, after its includes. The two macros
+// enable the target's instruction set, and open a namespace that keeps the compilations apart.
 #pragma once
 
 #include "simd/Target.h"
@@ -74,7 +75,7 @@ VKERN_INLINE To convert(From from)
   return static_cast<To>(from);
 }
 
-/// The larger of two values, and `kept` where `other` is NaN.
+/// Returns the larger of two values, or `kept` if `other` is NaN.
 template <class V>
 VKERN_INLINE V larger(V kept, V other)
 {
@@ -101,7 +102,7 @@ VKERN_INLINE V magnitude(V value)
   return ::abs(value);
 }
 
-/// Rounds differently on the two back ends.
+/// Returns first * second + added. The result may be rounded differently on the GPU and on the CPU.
 VKERN_INLINE double multiplyAdd(double first, double second, double added)
 {
   return ::fma(first, second, added);
@@ -113,7 +114,7 @@ inline constexpr Target kTarget = HWY_TARGET == HWY_AVX3 ? Target::Avx512
   : HWY_TARGET == HWY_AVX2                               ? Target::Avx2
                                                          : Target::Baseline;
 
-/// How many values of T fill a register.
+/// One vector register holds this many values of type T.
 template <class T>
 inline constexpr int kWidth = (kTarget == Target::Avx512    ? 64
                                   : kTarget == Target::Avx2 ? 32
@@ -221,7 +222,7 @@ VKERN_INLINE To bitCast(const From& from)
   return to;
 }
 
-/// `value` in every lane.
+/// Returns `value` in every lane.
 template <class V, class T>
 VKERN_INLINE V splat(T value)
 {

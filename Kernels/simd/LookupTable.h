@@ -1,4 +1,4 @@
-// Tables that are computed at compile time, and read from the target's fastest memory.
+// Provides tables that are computed at compile time and read from the target's fastest memory.
 #pragma once
 
 #include "simd/Lanes.h"
@@ -10,7 +10,7 @@ VKERN_TARGET_BEGIN
 template <class Table>
 __device__ constexpr Table kTable{};
 
-/// A kernel calls loadTable() before it reads this.
+/// Returns the table's copy in shared memory. The kernel must have called loadTable() first.
 template <class Table>
 VKERN_INLINE const Table& table()
 {
@@ -18,7 +18,8 @@ VKERN_INLINE const Table& table()
   return *reinterpret_cast<const Table*>(memory);
 }
 
-/// Copies the table to shared memory. All threads call it, and synchronise afterwards.
+/// Copies the table to shared memory. All threads of the thread block must call this function, and
+/// synchronise afterwards.
 template <class Table>
 VKERN_INLINE void loadTable(unsigned thread, unsigned threads)
 {

@@ -1,5 +1,6 @@
-// Kernels are written once and compiled for each target: the GPU, and each CPU instruction set.
-// A kernel is a function template over Target, which each compilation specialises for its own.
+// Kernels are written once and compiled for each target: the GPU, and each CPU instruction set. A
+// kernel is a function template over Target, and each compilation defines the specialisation for
+// its own target.
 #pragma once
 
 #include "core/View.h"
@@ -15,7 +16,7 @@ enum class Target : std::uint8_t
   Gpu
 };
 
-/// The widest instruction set that this CPU has.
+/// Returns the target with the widest instruction set that this CPU supports.
 Target cpuTarget();
 
 template <Target Value>

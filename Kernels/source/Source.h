@@ -1,4 +1,4 @@
-// Arrays as algorithms read them: tile by tile, on either back end, however they are stored.
+// Defines how algorithms read an array: tile by tile, on either back end, however it is stored.
 #pragma once
 
 #include "exec/TileLoop.h"
@@ -6,7 +6,8 @@
 namespace vkern
 {
 
-/// Marks the entries of an array that count as missing, whatever they hold.
+/// Marks tuples as missing, whatever values they hold. A tuple is blank if its flag has any of
+/// `bits` set.
 struct Blanks
 {
   const std::uint8_t* flags = nullptr; // one per tuple, x fastest
@@ -18,10 +19,11 @@ struct Blanks
   }
 };
 
-/// In the place of a rank's number, for what lies on this one.
+/// Replaces a rank number for data that lies on the calling rank.
 inline constexpr int kHere = -1;
 
-/// Any number of threads may read a source at once.
+/// Gives read access to an array in any stored form, such as plain, compressed or sparse. Any
+/// number of threads may read a source at once.
 class Source
 {
 public:
@@ -33,44 +35,45 @@ public:
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
 
-  /// Any box can be read, but stored forms work in cubes of this side.
+  /// Stored forms work in cubes with this side length, although any box can be read.
   static constexpr Index kGrain = 4;
 
-  /// The grain of the tiles that this source reads fastest.
+  /// Returns the grain that tiles should have for this source to read them fastest.
   virtual Index grain() const { return kGrain; }
 
-  /// Where the stored form lies.
+  /// Returns whether the stored form lies in host or in device memory.
   virtual Space space() const { return Space::Host; }
 
-  /// The other rank that has the values, which then cannot be read here.
+  /// Returns kHere, or the rank that has the values. Another rank's values cannot be read here.
   virtual int rank() const { return kHere; }
 
   const Shape& shape() const { return shape_; }
 
-  /// The memory that the array takes in its stored form.
+  /// Returns the memory that the array takes in its stored form.
   virtual Index storedBytes() const = 0;
 
-  /// How fast one core gives values, in bytes of them.
+  /// Returns how many bytes of plain values one CPU core reads from this source in a second.
   virtual double bytesPerCoreSecond() const = 0;
 
-  /// For a job that does little but read `bytes` of the values.
+  /// Returns the workload of a job that does little more than read `bytes` bytes of the values.
   Workload workload(Index bytes) const { return { bytes, bytesPerCoreSecond(), space() }; }
 
-  /// The values of `box`, where the stage's kernels can read them. By default, those that
-  /// readInto() writes on the host at once.
+  /// Returns the values of `box` in memory that the stage's kernels can read. The default calls
+  /// readInto() with host memory, and relies on it to write the values immediately.
   virtual Components read(const Box& box, Stage& stage) const;
 
-  /// Has the values of `box` in `destination` by the time the stage finishes.
+  /// Writes the values of `box` to `destination`. They are there by the time the stage finishes.
   virtual void readInto(const Box& box, Stage& stage, const Components& destination) const = 0;
 
-  /// Writes the values of `part` to `destination`, tile by tile. Returns what ran it.
+  /// Writes the values of `part` to `destination`, tile by tile. Returns the back end that was
+  /// used.
   virtual Backend expand(const Box& part, const Components& destination, Backend backend,
     const Progress& progress = {}) const;
 
 protected:
   static constexpr double kCopiedBytesPerCoreSecond = 2e9;
 
-  /// The smallest box of whole cubes around `box`.
+  /// Widens `box` to multiples of kGrain, and clips the result to the array.
   Box alignedBoxOf(const Box& box) const;
 
 private:
@@ -79,7 +82,7 @@ private:
 
 using Sources = std::vector<std::shared_ptr<const Source>>;
 
-/// Plain memory as a source. The memory must outlive it, unless `owner` keeps it.
+/// Reads plain memory. The memory must outlive the source, unless `owner` keeps it alive.
 class PlainSource : public Source
 {
 public:
@@ -104,7 +107,7 @@ private:
   std::shared_ptr<void> owner_;
 };
 
-/// Stands for values that another rank has.
+/// Stands in for an array that lies on another rank. Reading it throws std::logic_error.
 class RemoteSource : public Source
 {
 public:
@@ -124,19 +127,21 @@ private:
   int rank_;
 };
 
-/// For work that only reads: the back end where the values lie.
+/// Returns the back end on which the values lie, which is the best one for work that only reads.
 inline Backend backendNear(const Source& source)
 {
   return source.space() == Space::Device ? Backend::Gpu : Backend::Cpu;
 }
 
-/// Tiles for kernels that leave little behind. They are large where the source lies on the GPU.
+/// Returns the tiles for a kernel that reads the source and writes little. They are large if the
+/// source lies on the GPU and is read there.
 Tiling tilesToRead(Backend backend, const Source& source);
 
-/// Copies small arrays into the memory of `host`. If all lie on the GPU, that is one round trip.
+/// Copies small arrays into the scratch memory of the stage `host`. If they all lie on the GPU, one
+/// round trip fetches them all.
 std::vector<Components> copiesOf(const Sources& small, Stage& host);
 
-/// For two of one shape, on all cores.
+/// Compares two sources of the same shape bit by bit, on all CPU cores.
 bool haveSameBits(const Source& first, const Source& second);
 
 } // namespace vkern
