@@ -1,3 +1,4 @@
+// Reads and copies runs of bits that start anywhere in a stream on the host.
 #pragma once
 
 #include "zfp/block/Format.h"
@@ -5,17 +6,17 @@
 namespace vkern::zfp
 {
 
-/// Writes `count` bits of `from`, from bit `first` on, after the `length` bits that `to` holds,
-/// with zeros up to a whole word. Both have a spare word after their last.
+/// Appends `count` bits of `from`, starting at bit `first`, to the `length` bits that `to` holds,
+/// and pads the last word with zeros. Both buffers need a spare word after their last one.
 void appendBits(StreamWord* to, Index length, const StreamWord* from, Index first, Index count);
 
-/// The memory for that many bits and the spare word.
+/// Returns the bytes needed for `bits` bits in whole words, plus the spare word.
 inline Index bytesWithSpare(Index bits)
 {
   return (ceilDiv(bits, kStreamWordBits) + 1) * Index{ sizeof(StreamWord) };
 }
 
-/// The 64 bits from `first` on.
+/// Returns the 64 bits that start at bit `first`.
 inline StreamWord peekBits(const StreamWord* words, Index first)
 {
   words += static_cast<std::uint64_t>(first) / kStreamWordBits;

@@ -1,11 +1,11 @@
-// Bit tricks, each by the target's best means.
+// Provides bit operations, each with the best instructions that the target has.
 #pragma once
 
 #include "simd/Lanes.h"
 
 VKERN_TARGET_BEGIN
 
-/// The widest integer that the target handles in one instruction.
+/// A Word is the widest integer that the target handles in one instruction.
 using Word = std::conditional_t<kTarget == Target::Gpu, std::uint32_t, std::uint64_t>;
 
 template <class T>
@@ -14,7 +14,7 @@ inline constexpr int kBitsIn = 8 * sizeof(T);
 template <class T>
 inline constexpr T kEvenBits = ~T{ 0 } / 3;
 
-/// The lowest `count` bits set, for a count below the width of T.
+/// Returns a mask of the lowest `count` bits. `count` must be less than the width of T.
 template <class T>
 VKERN_INLINE T lowMask(int count)
 {
@@ -29,20 +29,20 @@ VKERN_INLINE int countOnes(T bits)
   return sizeof(T) == 4 ? __popc(bits) : __popcll(bits);
 }
 
-/// The number of bits up to and including the highest one.
+/// Returns the number of bits up to and including the highest one bit.
 VKERN_INLINE int bitWidth(std::uint32_t bits)
 {
   return 32 - __clz(bits);
 }
 
-/// The place of the lowest one bit, for `bits` other than zero.
+/// Returns the index of the lowest one bit. `bits` must not be zero.
 template <class T>
 VKERN_INLINE int lowestOne(T bits)
 {
   return (sizeof(T) == 4 ? __ffs(bits) : __ffsll(bits)) - 1;
 }
 
-/// The same for lanes of 32 bits.
+/// Does what lowestOne() does, for 32-bit lanes.
 VKERN_INLINE std::uint32_t countTrailingZeros(std::uint32_t bits)
 {
   return __clz(__brev(bits));
@@ -58,13 +58,14 @@ VKERN_INLINE std::uint32_t byteOf(Word bits, int index)
   return __byte_perm(bits, 0, 0x4440 + index);
 }
 
-/// The upper word of the pair (low, high) shifted left by `shift` modulo the width of a word.
+/// Shifts the pair (low, high) left by `shift` modulo the word's width, and returns the upper word.
 VKERN_INLINE Word funnelLeft(Word low, Word high, unsigned shift)
 {
   return __funnelshift_l(low, high, shift);
 }
 
-/// The lower word of the pair (low, high) shifted right, likewise.
+/// Shifts the pair (low, high) right by `shift` modulo the word's width, and returns the lower
+/// word.
 VKERN_INLINE Word funnelRight(Word low, Word high, unsigned shift)
 {
   return __funnelshift_r(low, high, shift);
@@ -89,8 +90,8 @@ VKERN_INLINE int lowestOne(T bits)
   return __builtin_ctzll(bits);
 }
 
-/// In lanes of 32 bits: the lowest one bit is exact as a float, whose exponent then tells its
-/// place.
+/// Returns the index of the lowest one bit in each 32-bit lane. That bit converts to a float
+/// exactly, and the float's exponent is the index.
 template <class U>
 VKERN_INLINE U countTrailingZeros(U bits)
 {

@@ -12,7 +12,8 @@ struct alignas(16) Row
   Scalar values[zfp::kBlockSide];
 };
 
-/// To the array's memory. Left to itself, nvcc would store the values one by one.
+/// Stores a row in the array's memory. The GPU version uses assembly, because nvcc would otherwise
+/// store the values one by one.
 template <class Scalar>
 VKERN_INLINE void storeRow(Scalar* to, const Row<Scalar>& row)
 {
@@ -30,7 +31,7 @@ VKERN_INLINE void storeRow(Scalar* to, const Row<Scalar>& row)
 #endif
 }
 
-/// Whether every whole row of every block in `view` may be moved as a Row.
+/// Returns whether each complete block row in `view` is contiguous, and aligned as a Row must be.
 template <class Scalar>
 bool hasAlignedRows(const View& view)
 {
@@ -39,7 +40,8 @@ bool hasAlignedRows(const View& view)
     view.stride[0] == 1 && view.stride[1] % kValues == 0 && view.stride[2] % kValues == 0;
 }
 
-/// One block of a view. Rows are numbered y + 4 z.
+/// Reads and writes one block of a view. The block's rows are numbered y + 4 z. A value's index in
+/// the block, x + 4 y + 16 z, is called its place.
 template <class Scalar, int Dims>
 class BlockAccess
 {
@@ -61,7 +63,7 @@ public:
     }
   }
 
-  /// Reads row r into rows[r * pitch]. A block that the array's edge cuts is padded as ZFP does.
+  /// Reads each row r into rows[r * pitch], and pads a partial block as ZFP does.
   VKERN_INLINE void load(Row<Scalar>* rows, int pitch) const
   {
     if (alignedRows_ && size_[0] == 4)
@@ -82,19 +84,19 @@ public:
     }
   }
 
-  /// How many blocks from this one on along x have whole rows that follow each other in memory.
+  /// Returns how many blocks along x, starting with this one, have complete rows that are
+  /// contiguous in memory.
   VKERN_INLINE Index runLength() const
   {
     return stride_[0] == 1 ? valuesLeftInRow_ / zfp::kBlockSide : 0;
   }
 
-  /// Places are numbered x + 4 y + 16 z.
   VKERN_INLINE Scalar valueAt(int place) const
   {
     return rowAt(place >> 2)[(place & 3) * stride_[0]];
   }
 
-  /// A bit for each place that is not padding.
+  /// Returns a mask of the places that lie inside the array and so are not padding.
   template <class Bits>
   VKERN_INLINE Bits placesInside() const
   {
@@ -113,7 +115,7 @@ public:
     return places;
   }
 
-  /// The reverse of load(). Padding is not written.
+  /// Writes the block from rows that are laid out as in load(). Padding is not written.
   VKERN_INLINE void store(const Row<Scalar>* rows, int pitch) const
   {
     if (alignedRows_ && size_[0] == 4)
@@ -149,8 +151,8 @@ public:
   }
 
 private:
-  /// The offset of the value that stands in place `i` along `axis`: a is padded to a a a a, a b to
-  /// a b b a, and a b c to a b c a.
+  /// Returns the offset of the value to read for position `i` along `axis`.
+  /// ZFP pads (a) to (a a a a), (a b) to (a b b a), and (a b c) to (a b c a).
   VKERN_INLINE Index padded(int axis, int i) const
   {
     const int size = size_[axis];

@@ -1,4 +1,5 @@
-// Codes one block per lane between its values and its slot. Both back ends run this.
+// Encodes one block per lane from its values into its slot, and decodes it again. Both back ends
+// run this code.
 #pragma once
 
 #include "zfp/block/LeadingPlanes.h"
@@ -8,7 +9,7 @@
 
 VKERN_TARGET_BEGIN
 
-/// The slots of all lanes.
+/// Locates the slot of each lane.
 struct Slots
 {
   Word* first;
@@ -24,8 +25,8 @@ struct BlockCodec
   using Transformer =
     std::conditional_t<Kind::kIsReversible, ReversibleTransform<Kind>, LossyTransform<Kind>>;
 
-  /// Returns each block's length. At a fixed rate it fills that many bits, with rubbish after them.
-  /// Spends the values.
+  /// Encodes the blocks, and returns each block's length in bits. At a fixed rate it writes exactly
+  /// that many valid bits, and the slot's later bits are undefined. Overwrites `values`.
   static VKERN_INLINE Narrow encode(
     Values (&values)[N], const zfp::Parameters& parameters, Slots slots)
   {
@@ -34,7 +35,7 @@ struct BlockCodec
     return encodePlanes(header, coefficients, parameters, slots);
   }
 
-  /// The same for blocks that are transformed.
+  /// Does what encode() does, for blocks that are already transformed.
   static VKERN_INLINE Narrow encodePlanes(const Header<Narrow>& header,
     const UInts (&coefficients)[N], const zfp::Parameters& parameters, Slots slots)
   {
@@ -73,7 +74,8 @@ struct BlockCodec
     return lengths;
   }
 
-  /// The same for floating blocks of zeros that may vary in length.
+  /// Does what encode() does, for floating-point blocks that are all zero. It must not be used at a
+  /// fixed rate.
   static VKERN_INLINE Narrow encodeZeros(Slots slots)
   {
     for (int lane = 0; lane < kLanes; ++lane)
@@ -83,8 +85,8 @@ struct BlockCodec
     return splat<Narrow>(1U);
   }
 
-  /// Each slot holds a block from bit `first` to `end`, and zeros after it. Any bits are safe to
-  /// decode.
+  /// Decodes the blocks. Each slot must hold its block from bit `first` to bit `end`, and zeros
+  /// after that. Any bits are safe to decode, even corrupt ones.
   static VKERN_INLINE void decode(
     Slots slots, Narrow first, Narrow end, const zfp::Parameters& parameters, Values (&values)[N])
   {
@@ -151,7 +153,7 @@ private:
     }
   }
 
-  /// Codes the eight planes after the first `skipped`, and tells whether more are wanted.
+  /// Encodes the eight planes that follow the first `skipped`. Returns whether any lane needs more.
   static VKERN_INLINE bool encodeGroup(
     const UInts (&coefficients)[N], UInts skipped, PlaneEncoder<N> (&coders)[kLanes])
   {
@@ -170,8 +172,11 @@ private:
     return wantsMore;
   }
 
-  /// Unrolled over eight planes, a 3D kernel outgrows the GPU's instruction cache; and registers
-  /// cannot be indexed. So there the loop codes the top planes in each turn, and rotates the group.
+  /// Calls `codePlane` for the group's planes, and returns whether any lane needs more.
+  ///
+  /// Unrolled over eight planes, a 3D kernel outgrows the GPU's instruction cache. A plain loop is
+  /// no remedy, because registers cannot be indexed. So for 3D blocks on the GPU, each turn of the
+  /// loop codes the top planes and then rotates the group.
   template <class Coder, class CodePlane>
   static VKERN_INLINE bool codeGroup(
     Coder (&coders)[kLanes], PlaneGroup<UInts, N>& group, CodePlane codePlane)
@@ -196,7 +201,7 @@ private:
         {
           if (std::is_same_v<Coder, PlaneEncoder<N>> && coder.isDone())
           {
-            break; // only the decoder needs its group turned full circle
+            break; // only the decoder needs its group rotated back to the start
           }
           group.rotateUp(kPlanesPerTurn);
         }

@@ -8,7 +8,7 @@ VKERN_TARGET_BEGIN
 
 namespace simd = hwy::HWY_NAMESPACE;
 
-/// Walks through a view's blocks in stream order, and moves them in and out of lanes.
+/// Walks through a view's blocks in stream order on the CPU, and moves them in and out of lanes.
 template <class Kind>
 class BlockWalk
 {
@@ -24,10 +24,10 @@ public:
   {
   }
 
-  /// How many lanes the next load() or store() uses: zero at the end.
+  /// Returns how many lanes the next load() or store() will use, or zero after the last block.
   int nextCount() const { return static_cast<int>(std::min<Index>(left_, kLanes)); }
 
-  /// Of the blocks that were moved last.
+  /// Returns the places inside the array, for the block that `lane` loaded or stored last.
   Plane<N> placesInside(int lane) const { return inside_[lane]; }
 
   VKERN_INLINE void load(Block& values)
@@ -41,7 +41,7 @@ public:
     reload(values);
   }
 
-  /// The blocks that were loaded last.
+  /// Fills `values` again with the blocks of the last load().
   VKERN_INLINE void reload(Block& values)
   {
     forEachVector(values,
@@ -79,7 +79,8 @@ public:
 private:
   using Tag = simd::CappedTag<Scalar, kLanes>;
 
-  /// The hardware's prefetcher does not keep up with sixteen rows that are read in bursts.
+  /// Prefetches the next part of a row. The hardware's prefetcher does not keep up with sixteen
+  /// rows that are read in bursts.
   template <int ForWriting>
   static VKERN_INLINE void prefetchAfter(const Scalar* next)
   {
@@ -90,7 +91,8 @@ private:
     }
   }
 
-  /// Goes over the next blocks: row by row over each run of whole ones, and singly over the others.
+  /// Advances over the next blocks. Calls `moveRow` for each row of a run of blocks with complete,
+  /// contiguous rows, and `moveBlock` for each of the other blocks.
   template <class MoveBlock, class MoveRow>
   VKERN_INLINE void forEachRun(MoveBlock moveBlock, MoveRow moveRow)
   {

@@ -1,4 +1,4 @@
-// ZFP's run code in bulk: every one bit written twice, and the way back.
+// Writes and reads ZFP's run-length code many bits at a time. The code writes every one bit twice.
 #pragma once
 
 #include "simd/LookupTable.h"
@@ -13,8 +13,8 @@
 
 VKERN_TARGET_BEGIN
 
-/// Where the target has no instruction for a whole word, each byte is replaced by a string of bits.
-/// Each one bit in it adds `Growth` to the string's length.
+/// Replaces each byte by a string of bits from a table, on targets without a fast instruction for
+/// the whole word. Each one bit of the byte changes the string's length by `Growth`.
 template <int Growth>
 struct alignas(16) ByteReplacer
 {
@@ -53,10 +53,11 @@ struct alignas(16) ByteReplacer
 using DoublingTable = ByteReplacer<1>;
 using UndoublingTable = ByteReplacer<-1>;
 
-/// The most bits that doubleOnes() takes at once.
+/// doubleOnes() takes at most this many bits at once.
 inline constexpr int kDoublingBits = kBitsIn<Word> / 2;
 
-/// Reading from the lowest bit: writes each 0 as 0 and each 1 as 11. `bits` has at most `Count`.
+/// Writes each 0 as 0 and each 1 as 11, starting at the lowest bit. `bits` must have at most
+/// `Count` bits.
 template <int Count>
 VKERN_INLINE Word doubleOnes(Word bits)
 {
@@ -68,7 +69,8 @@ VKERN_INLINE Word doubleOnes(Word bits)
 #endif
 }
 
-/// The first bit of every pair, where each run of ones is read as pairs from its lowest bit.
+/// Splits each run of ones into pairs, starting at its lowest bit, and returns the first bit of
+/// every pair.
 VKERN_INLINE Word firstsOfPairs(Word code)
 {
   // The carry of the sum clears exactly the runs that start on an even bit.
@@ -76,7 +78,8 @@ VKERN_INLINE Word firstsOfPairs(Word code)
   return code & ((code + evenStarts) ^ kEvenBits<Word>);
 }
 
-/// Undoes doubleOnes(), given the firstsOfPairs() of its result, which has at most `Count` bits.
+/// Undoes doubleOnes(). `firsts` is firstsOfPairs() of the doubled code, and must have at most
+/// `Count` bits.
 template <int Count>
 VKERN_INLINE Word undoubleOnes(Word firsts)
 {

@@ -1,12 +1,14 @@
-// Facts of the ZFP stream format, which is the work of Peter Lindstrom and colleagues at LLNL.
+// Defines the constants of the ZFP stream format, which is the work of Peter Lindstrom and
+// colleagues at LLNL.
 //
-// An array is cut into blocks of four values a side, stored x fastest. A block is:
+// An array is cut into blocks of four values a side, which are stored with x varying fastest. A
+// coded block consists of:
 //
 //   a header      see LossyTransform.h and ReversibleTransform.h
 //   bit planes    of the transformed values, most significant first (see PlaneCoder.h)
 //
-// In fixed-rate mode it is cut off, or padded with zeros, at a fixed number of bits. In the other
-// modes the header and the parameters give the number of planes.
+// In fixed-rate mode a block is cut off, or padded with zeros, at a fixed number of bits. In the
+// other modes the header and the parameters give the number of planes.
 #pragma once
 
 #include "core/Box.h"
@@ -17,7 +19,7 @@
 namespace vkern::zfp
 {
 
-/// Streams fill words from the lowest bit up, and end with zeros up to a whole word.
+/// A stream fills each word from the lowest bit up, and its last word is padded with zeros.
 using StreamWord = std::uint64_t;
 inline constexpr int kStreamWordBits = 64;
 
@@ -50,7 +52,8 @@ struct Traits
   static constexpr int kHeaderBits = kFloating ? kPlanes - kMantissaBits : 0;
 };
 
-/// Where in the block (x + 4 y + 16 z) the coefficient lies that is coded in place `rank`.
+/// Returns the index in the block (x + 4 y + 16 z) of the coefficient that comes at position `rank`
+/// in coding order.
 template <int Dims>
 VKERN_HOST_DEVICE constexpr int coefficientAt(int rank)
 {

@@ -1,28 +1,27 @@
-// The lead of a block is its first planes, in which only coefficient 0 (the mean) has bits. Their
-// code has a closed form: a 0 for each empty plane, then one 1, then for each later plane the
-// mean's bit and a 0. Coding them at once is cheaper than plane by plane, and it puts neighbouring
-// blocks in step for the planes that follow.
+// Codes a block's leading planes, which are the first bit planes in which only coefficient 0 (the
+// mean) has one bits. Their code has a closed form: a 0 for each empty plane, then a single 1, then
+// the mean's bit and a 0 for each remaining plane. Coding them at once is cheaper than coding them
+// one by one, and it brings neighbouring blocks into step for the planes that follow.
 #pragma once
 
 #include "zfp/block/Bits.h"
 
 VKERN_TARGET_BEGIN
 
-/// The longest lead whose code always fits 32 bits.
+/// The code of this many leading planes always fits in 32 bits.
 inline constexpr std::uint32_t kMostLeadingPlanes = 15;
 
-/// For lanes U of 32 bits.
+/// Describes the leading planes of one block per lane. U must have 32-bit lanes.
 template <class U>
 struct LeadingPlanes
 {
-  U planes;
+  U planes; // how many there are
   U active; // 1 if the mean has had a one bit
-  U length; // of the code
-  U bits;   // the code after encodeLeadingPlanes(), and the top of the mean after
-            // decodeLeadingPlanes()
+  U length; // of the code, in bits
+  U bits;   // the code after encoding, or the mean's top bits after decoding
 };
 
-/// Moves bit i to bit 2 i, for 16 bits.
+/// Moves bit i to bit 2 i. `bits` must have at most 16 bits.
 template <class U>
 VKERN_INLINE U spreadBits(U bits)
 {
@@ -43,8 +42,8 @@ VKERN_INLINE U packEvenBits(U bits)
   return (bits | bits >> 8) & 0xffff;
 }
 
-/// Takes the block's number of planes, and the top 32 bits of the mean and of the other
-/// coefficients or-ed together.
+/// Encodes the leading planes of a block that has `planes` planes in all. `mean` holds the top 32
+/// bits of the mean, and `others` the top 32 bits of the bitwise OR of the other coefficients.
 template <class U>
 VKERN_INLINE LeadingPlanes<U> encodeLeadingPlanes(U planes, U mean, U others)
 {
@@ -58,14 +57,15 @@ VKERN_INLINE LeadingPlanes<U> encodeLeadingPlanes(U planes, U mean, U others)
     (spreadBits(meanBits >> empty) << 1 | active) << empty };
 }
 
-/// Takes the block's number of planes, and the next 32 bits of its code.
+/// Decodes the leading planes of a block that has `planes` planes in all. `code` holds the 32 bits
+/// that follow the block's header.
 template <class U>
 VKERN_INLINE LeadingPlanes<U> decodeLeadingPlanes(U planes, U code)
 {
   const U one = splat<U>(1U);
   const U longest = smaller(planes, splat<U>(kMostLeadingPlanes));
   const U empty = countTrailingZeros(code | one << longest);
-  // Pairs of the mean's bit and a 0, of which the first must be 1, 0.
+  // Each pair is the mean's bit and a 0. In the first pair, the mean's bit must be 1.
   const U pairs = code >> empty >> 1;
   const U breaks = (pairs ^ 1) & (~kEvenBits<std::uint32_t> | 1);
   const U filled = countTrailingZeros(breaks | one << 2 * (longest - empty)) >> 1;

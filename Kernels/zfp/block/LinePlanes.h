@@ -1,21 +1,23 @@
-// A 1D block's planes have four bits, so few that the code of each is looked up whole.
+// Codes the bit planes of 1D blocks. Such a plane has only four bits, so its whole code is looked
+// up in a table.
 #pragma once
 
 #include "simd/LookupTable.h"
 
 VKERN_TARGET_BEGIN
 
-/// One plane, coded or decoded.
+/// Holds the result of encoding or decoding one plane.
 struct alignas(4) LineStep
 {
-  std::uint8_t bits;
+  std::uint8_t bits;   // the code after encoding, or the plane after decoding
   std::uint8_t length; // of the code
-  std::uint8_t active; // afterwards
+  std::uint8_t active; // the number of active coefficients after this plane
 };
 
 inline constexpr int kLongestLineCode = 7;
 
-/// The code of PlaneCoder.h read bit by bit, from the `available` bits that the budget leaves.
+/// Decodes one plane bit by bit, as PlaneCoder.h defines the code. It reads at most the `available`
+/// bits that the budget leaves.
 VKERN_HOST_DEVICE constexpr LineStep readLinePlane(int active, unsigned code, int available)
 {
   int length = std::min(active, available);

@@ -1,5 +1,6 @@
-// The transform and header of the lossy modes. Integer blocks have no header. That of a floating
-// block is a 0 if it has no planes, and else a 1 and the common exponent.
+// Implements the transform and the block header of the lossy modes. An integer block has no header.
+// A floating-point block's header is a 0 if the block has no planes, and otherwise a 1 followed by
+// the common exponent.
 #pragma once
 
 #include "zfp/block/Transform.h"
@@ -12,7 +13,8 @@ struct LossyTransform
   VKERN_USING_BLOCK_LANES(Kind);
   using Steps = Transform<Kind>;
 
-  /// Spends the values.
+  /// Transforms the values into the coefficients `coded`, and returns the header. Overwrites
+  /// `values`.
   static VKERN_INLINE Header<Narrow> forward(
     Values (&values)[N], const zfp::Parameters& parameters, UInts (&coded)[N])
   {
@@ -43,7 +45,7 @@ struct LossyTransform
     return header;
   }
 
-  /// From the block's first 32 bits.
+  /// Parses the header from the block's first 32 bits.
   static VKERN_INLINE Header<Narrow> readHeader(Narrow code, const zfp::Parameters& parameters)
   {
     return headerOf((code & ((1U << Traits::kHeaderBits) - 1)) >> 1, code & 1, parameters);

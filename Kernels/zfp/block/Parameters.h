@@ -5,10 +5,10 @@
 namespace vkern::zfp
 {
 
-/// Past this every block of every type is whole, and further bits would only be padding.
+/// At this many bits per value, a block of any type is coded in full. More would only be padding.
 inline constexpr int kHighestRate = 128;
 
-/// ZFP's own settings for one stream. The factories round as libzfp does.
+/// Holds ZFP's settings for one stream. The factory functions round their arguments as libzfp does.
 struct Parameters
 {
   int dims = 3;
@@ -17,11 +17,12 @@ struct Parameters
   int lowestExponent = kLowestExponent;
   bool isReversible = false;
 
-  /// Rounds coefficients to their last plane, where libzfp cuts them off. The stream is read as
-  /// usual, with smaller errors, but its bytes are not those that libzfp would write.
+  /// If set, the encoder rounds coefficients to their last plane, whereas libzfp truncates them.
+  /// The stream decodes as usual and has smaller errors, but it differs from what libzfp would
+  /// write.
   bool rounds = false;
 
-  /// Throws InputError for a rate that gives no stream.
+  /// Throws InputError if `rate` is outside ZFP's range.
   static Parameters fixedRate(double rate, ScalarType type, int dims);
   static Parameters fixedPrecision(int precision, int dims) { return { dims, 0, precision }; }
   static Parameters fixedAccuracy(double tolerance, int dims);
@@ -30,18 +31,19 @@ struct Parameters
   double rate() const { return static_cast<double>(blockBits) / valuesPerBlock(dims); }
   int mostBlockBits(ScalarType type) const;
 
-  /// Throws InputError unless these can code an array of that type and size.
+  /// Throws InputError unless these parameters can code an array of the given type and size.
   void validate(ScalarType type, const Index3& size) const;
 };
 
-/// Calls `function` with a zero of `type`, which is one of ZFP's four.
+/// Calls `function` with a zero of `type`, which must be one of the four types that ZFP codes.
 template <class Function>
 decltype(auto) visitCodable(ScalarType type, Function&& function)
 {
   return visitAmong<float, double, std::int32_t, std::int64_t>(type, function);
 }
 
-/// Integers are coded as integers of 32 or 64 bits without loss, and else as floating values.
+/// Returns the type in which ZFP codes an array of `type`. Integers become 32-bit or 64-bit
+/// integers in the lossless mode, and floating-point values in the other modes.
 ScalarType codedTypeOf(ScalarType type, bool isLossless);
 
 } // namespace vkern::zfp

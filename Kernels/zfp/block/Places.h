@@ -5,7 +5,8 @@
 
 VKERN_TARGET_BEGIN
 
-/// A set of a block's places in each lane.
+/// Holds a set of places for each lane's block, as a bit mask. A place is a value's index in its
+/// block, x + 4 y + 16 z.
 template <class Kind>
 class Places
 {
@@ -13,7 +14,7 @@ class Places
   using Bits = FourBytes<UInts>;
 
 public:
-  /// All places in the lanes where `condition` holds.
+  /// Returns all places in the lanes where `condition` holds, and none in the other lanes.
   template <class Condition>
   static VKERN_INLINE Places allIf(Condition condition)
   {
@@ -23,7 +24,7 @@ public:
     return places;
   }
 
-  /// The places for which `test` holds.
+  /// Returns the places for which `test(place)` holds.
   template <class Test>
   static VKERN_INLINE Places where(Test test)
   {
@@ -36,7 +37,7 @@ public:
       {
         word |= test(place) ? 1U << place % 32 : 0;
       }
-      else // constants would fill its registers
+      else // a constant for each place would use up the CPU's registers
       {
         word = test(place) ? word + word + 1 : word + word;
       }
@@ -44,7 +45,8 @@ public:
     return places;
   }
 
-  /// Must be called for every place, from the last one down.
+  /// Adds `place` if `value` has its sign bit set. The caller must call this for every place, from
+  /// the last one down to the first.
   VKERN_INLINE void addIfNegative(Values value, int place)
   {
     Bits& word = words_[place / 32];
@@ -58,8 +60,9 @@ public:
     }
   }
 
-  /// The same set, for one loop over has(). nvcc would keep 64 answers from one loop for the next,
-  /// at several times the cost of getting them again.
+  /// Returns a copy of the set, to be used for one loop over has(). Without the copy, nvcc would
+  /// keep the 64 answers of one loop for the next, at several times the cost of computing them
+  /// again.
   VKERN_INLINE Places afresh() const
   {
     Places places = *this;

@@ -1,4 +1,4 @@
-// ZFP's embedded code for the bit planes of one block, without a loop over bits.
+// Implements ZFP's embedded code for the bit planes of one block, without a loop over bits.
 //
 // The coefficients up to the last that has had a one bit are "active". A plane is coded as:
 //
@@ -14,14 +14,14 @@
 
 VKERN_TARGET_BEGIN
 
-/// One bit of each of N coefficients, with coefficient 0 lowest.
+/// A bit plane holds one bit of each of N coefficients. Coefficient 0 has the lowest bit.
 template <int N>
 using Plane = std::conditional_t<(N > 32), std::uint64_t, std::uint32_t>;
 
 template <int N>
 inline constexpr Plane<N> kWholePlane = ~Plane<N>{ 0 } >> (kBitsIn<Plane<N>> - N);
 
-/// What the encoder and the decoder both track.
+/// Holds the state that both the encoder and the decoder track.
 class PlaneCoderState
 {
 public:
@@ -29,7 +29,8 @@ public:
 
   VKERN_INLINE int position() const { return bits_.position(); }
 
-  /// Takes over at bit `position` of a slot, with `planes` planes to go.
+  /// Starts coding at bit `position` of a slot, with `planes` planes left and `active` active
+  /// coefficients. Coding stops once the position reaches `budget`.
   VKERN_INLINE void start(Word* slot, int position, int budget, int planes, int active)
   {
     bits_ = SlotCursor(slot, position);
@@ -100,7 +101,7 @@ VKERN_INLINE void PlaneEncoder<4>::encode(Plane<4> plane)
   --planesLeft_;
 }
 
-/// Reads a slot in which only zeros follow the budget.
+/// Decodes planes from a slot, which must hold only zeros after the budget.
 template <int N>
 class PlaneDecoder : public PlaneCoderState
 {
@@ -122,7 +123,7 @@ public:
   }
 
 private:
-  // One bit short of a word, since the bit after a one must be in sight too.
+  // The window leaves out a word's top bit, because the bit after every 1 must be visible too.
   static constexpr int kWindowBits = std::min(2 * N - 1, kBitsIn<Word> - 1);
 
   VKERN_INLINE Plane<N> decodeRun()
@@ -148,8 +149,9 @@ private:
       return ones;
     }
 
-    // The run got to the last coefficient, whose one is implied. If it got there on the zeros past
-    // the budget, the format puts that one where the budget ended.
+    // The run has reached the last coefficient, whose one bit is implied. If it got there by
+    // reading the zeros past the budget, the format gives that one bit to the coefficient at which
+    // the budget ended.
     ones &= kWholePlane<N> >> 1;
     const int end = originOfRun + N - 1 + countOnes(ones);
     bits_.skip(end - bits_.position());

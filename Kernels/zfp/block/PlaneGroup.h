@@ -9,7 +9,7 @@ inline constexpr int kPlanesPerGroup = 8;
 
 #ifdef __CUDACC__
 
-/// A type that holds four bytes of each lane of U.
+/// This type holds four bytes for each lane of U.
 template <class U>
 using FourBytes = std::uint32_t;
 
@@ -28,7 +28,7 @@ VKERN_INLINE U shiftInByte(U value, FourBytes<U> bytes, int index)
   return (value << 8 & ~U{ 0xffffffff }) | __byte_perm(value, bytes, 0x2104 + index);
 }
 
-/// The bits of `chosen` where `mask` is set, and of `other` elsewhere.
+/// Returns the bits of `chosen` where `mask` is set, and the bits of `other` elsewhere.
 VKERN_INLINE std::uint32_t mergeBits(std::uint32_t mask, std::uint32_t chosen, std::uint32_t other)
 {
   // The compiler would make two instructions of this, one for the mask and one for its complement.
@@ -64,7 +64,7 @@ VKERN_INLINE U shiftInByte(U value, FourBytes<U> bytes, int index)
 
 #endif
 
-/// Transposes four 8x8 bit matrices, each of which has one byte of every row.
+/// Transposes four 8x8 bit matrices at once. Matrix k consists of byte k of every row.
 template <class Row>
 VKERN_INLINE void transposeBits(Row (&rows)[8])
 {
@@ -85,12 +85,13 @@ VKERN_INLINE void transposeBits(Row (&rows)[8])
   }
 }
 
-/// Eight planes of N coefficients of the lane type U. Plane 7 is the most significant.
+/// Holds eight bit planes of N coefficients, which have the lane type U. Plane 7 is the most
+/// significant.
 template <class U, int N>
 class PlaneGroup
 {
 public:
-  /// `coefficient` gives each by its number.
+  /// Fills the group from the top byte of each coefficient. `coefficient(i)` returns coefficient i.
   template <class Coefficient>
   VKERN_INLINE void takeTopBytes(Coefficient coefficient)
   {
@@ -108,7 +109,7 @@ public:
     }
   }
 
-  /// Shifts the planes into the coefficients from below. Spends the group.
+  /// Shifts the planes into the coefficients from below. The group is not valid afterwards.
   VKERN_INLINE void shiftInto(U (&coefficients)[N])
   {
     VKERN_UNROLL
@@ -133,7 +134,7 @@ public:
     return low;
   }
 
-  /// For a plane that is still zero.
+  /// Sets one lane of a plane, which must still be zero.
   VKERN_INLINE void set(int plane, int lane, Plane<N> bits)
   {
     VKERN_UNROLL
@@ -158,7 +159,8 @@ private:
   FourBytes<U> rows_[kHalves][8] = {};
 };
 
-/// Four coefficients' bytes fit one word, and a multiplication moves a plane in or out of it.
+/// Handles 1D blocks. The bytes of their four coefficients fit in one word, so one multiplication
+/// moves a plane in or out.
 template <class U>
 class PlaneGroup<U, 4>
 {

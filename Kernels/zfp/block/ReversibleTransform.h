@@ -1,9 +1,9 @@
-// The transform and header of the lossless mode. A header ends with the number of planes less one,
-// in 5 or 6 bits. Before that, a floating block has one of:
+// Implements the transform and the block header of the lossless mode. A header ends with the number
+// of planes minus one, in 5 or 6 bits. In a floating-point block, one of these forms comes first:
 //
 //   0               all values are +0, and nothing follows
 //   1 0 exponent    the values are whole multiples of a common power of two
-//   1 1             their bits are taken as integers
+//   1 1             the values' bits are taken as integers
 #pragma once
 
 #include "zfp/block/Bits.h"
@@ -32,7 +32,7 @@ struct ReversibleTransform
     return headerOf(form, planesDownToLowestOne(all));
   }
 
-  /// From the block's first 32 bits.
+  /// Parses the header from the block's first 32 bits.
   static VKERN_INLINE Header<Narrow> readHeader(Narrow code, const zfp::Parameters& /*parameters*/)
   {
     const Narrow length = lengthOf(code);
@@ -66,7 +66,7 @@ private:
   static constexpr std::uint32_t kExponentBits = Traits::kFloating ? Traits::kHeaderBits - 1 : 0;
   static constexpr std::uint32_t kPlaneCountBits = Traits::kPlanes == 32 ? 5 : 6;
 
-  /// Of the part of the header that precedes the number of planes.
+  /// Returns the length of the form, which is the header's part before the number of planes.
   static VKERN_INLINE Narrow lengthOf(Narrow form)
   {
     return Traits::kFloating ? 1 + (form & 1) * (1 + (~form >> 1 & 1) * kExponentBits) : Narrow{};
@@ -79,20 +79,20 @@ private:
       lengthOf(form) + hasPlanes * kPlaneCountBits, hasPlanes * planes };
   }
 
-  /// Between sign and magnitude, and two's complement.
+  /// Converts from sign and magnitude to two's complement, or back.
   static VKERN_INLINE UInts flipNegative(UInts bits)
   {
     return bits ^ bitCast<UInts>(bitCast<Ints>(bits) >> (Traits::kPlanes - 1)) >> 1;
   }
 
-  /// Returns the header's part that tells how.
+  /// Converts the values to integers without loss. Returns the header's form, which records how.
   static VKERN_INLINE Narrow toIntegers(const Values (&values)[N], UInts (&block)[N])
   {
     if constexpr (Traits::kFloating)
     {
       const Values largest = Steps::largestMagnitude(values);
       const Ints exponent = Steps::biasedExponent(largest);
-      // libzfp scales by a single factor, and takes the bits where that would overflow.
+      // libzfp scales by a single factor. If that factor would overflow, it takes the values' bits.
       const Ints power = smaller(Steps::kUnitExponent - exponent, Ints{} + Traits::kExponentBias);
       const Values factor = Steps::powerOfTwo(power);
       UInts changed = largest > std::numeric_limits<Scalar>::max() ? ~UInts{} : UInts{};
@@ -120,7 +120,7 @@ private:
     }
   }
 
-  /// At least one.
+  /// Returns the number of planes from the top down to the lowest one bit, and at least 1.
   static VKERN_INLINE Narrow planesDownToLowestOne(UInts bits)
   {
     const Narrow low = convert<Narrow>(bits);
@@ -129,7 +129,7 @@ private:
                     : 32 - countTrailingZeros(high | 1U << 31);
   }
 
-  /// Differences of orders 0 to 3.
+  /// Replaces four values by their finite differences of orders 0 to 3.
   static VKERN_INLINE void forwardLift(UInts& x, UInts& y, UInts& z, UInts& w)
   {
     w -= x + 3 * (z - y);

@@ -6,8 +6,8 @@
 
 VKERN_TARGET_BEGIN
 
-/// Words between a slot's consecutive words. A warp's slots are interleaved with an odd pitch, so
-/// that shared-memory banks differ both from slot to slot and along one.
+/// Consecutive words of a slot lie this many words apart. A warp's slots are interleaved with an
+/// odd pitch, so that the shared-memory bank changes both from slot to slot and along one slot.
 inline constexpr int kSlotPitch = kTarget == Target::Gpu ? 33 : 1;
 
 VKERN_HOST_DEVICE constexpr int wordsFor(int bits)
@@ -15,13 +15,14 @@ VKERN_HOST_DEVICE constexpr int wordsFor(int bits)
   return static_cast<unsigned>(bits + kBitsIn<Word> - 1) / kBitsIn<Word>;
 }
 
-/// Room for the budget, a last plane that starts just inside it, and the words touched ahead.
+/// Returns a slot's size in words. It covers the budget, a last plane that starts just inside the
+/// budget, and the words that SlotCursor touches ahead of its position.
 VKERN_HOST_DEVICE constexpr int slotWords(int budget, int valuesPerBlock)
 {
   return wordsFor(budget) + (2 * valuesPerBlock + 2) / kBitsIn<Word> + 3;
 }
 
-/// A bit position in a slot.
+/// Reads and writes bits at a moving position in a slot.
 class SlotCursor
 {
 public:
@@ -35,7 +36,7 @@ public:
   VKERN_INLINE int position() const { return static_cast<int>(position_); }
   VKERN_INLINE void skip(int count) { position_ += count; }
 
-  /// The next bits, as many as fit in Bits.
+  /// Returns as many of the next bits as fit in Bits, without advancing.
   template <class Bits>
   VKERN_INLINE Bits peek() const
   {
@@ -49,7 +50,8 @@ public:
     return static_cast<Bits>(low);
   }
 
-  /// Appends `count` bits; `bits` has no others set. The current word must be zero from here up.
+  /// Appends the lowest `count` bits of `bits`, whose other bits must be zero. The current word
+  /// must also be zero from the cursor upwards.
   template <class Bits>
   VKERN_INLINE void put(Bits bits, int count)
   {
@@ -89,8 +91,8 @@ private:
   unsigned position_;
 };
 
-/// Copies `count` bits of `stream` from bit `first` on into a slot, with zeros up to a whole word.
-/// Reads no word that holds none of them.
+/// Copies `count` bits of `stream`, starting at bit `first`, into a slot, and pads the last word
+/// with zeros. Reads only the stream words that hold those bits.
 VKERN_INLINE void fillSlot(
   Word* slot, const Word* __restrict__ stream, std::uint64_t first, int count)
 {
@@ -110,7 +112,7 @@ VKERN_INLINE void fillSlot(
     lowMask<Word>(count & (kBitsIn<Word> - 1));
 }
 
-/// Zeroes the spare words after a block of `count` bits, as the decoder needs them.
+/// Zeroes the spare words after a block of `count` bits, as the decoder requires.
 template <int Values>
 VKERN_INLINE void clearSpareWords(Word* slot, int count)
 {

@@ -1,5 +1,5 @@
-// The steps between a block's values and its coefficients that all modes share. Every lane is one
-// block.
+// Implements the steps between a block's values and its coefficients that all modes share. Each
+// lane holds one block.
 #pragma once
 
 #include "simd/Lanes.h"
@@ -7,7 +7,7 @@
 
 VKERN_TARGET_BEGIN
 
-/// The lane types of a BlockKind.
+/// Defines the lane types for a BlockKind (see CodecKernels.h).
 template <class Kind>
 struct BlockLanes
 {
@@ -32,7 +32,7 @@ struct BlockLanes
   static constexpr int N = BlockLanes<Kind>::N;                                                    \
   static constexpr int kLanes = BlockLanes<Kind>::kLanes
 
-/// What precedes a block's bit planes.
+/// Holds the header that precedes a block's bit planes.
 template <class Narrow>
 struct Header
 {
@@ -46,13 +46,13 @@ struct Transform
 {
   VKERN_USING_BLOCK_LANES(Kind);
 
-  /// The biased exponent at which values and their integers are equal. Two bits are headroom.
+  /// At this biased exponent, a block's values equal their integers. Two bits are kept as headroom.
   static constexpr int kUnitExponent = Traits::kExponentBias + Traits::kPlanes - 2;
 
-  /// NaN is left out.
+  /// Returns the largest magnitude in each block, ignoring NaN.
   static VKERN_INLINE Values largestMagnitude(const Values (&values)[N])
   {
-    Values largest[4] = {}; // four chains, for the latency
+    Values largest[4] = {}; // four independent chains hide the latency
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)
     {
@@ -61,7 +61,7 @@ struct Transform
     return larger(larger(largest[0], largest[1]), larger(largest[2], largest[3]));
   }
 
-  /// The common exponent as the header stores it: zero if all values are zero.
+  /// Returns the common exponent as the header stores it. It is zero if all values are zero.
   static VKERN_INLINE Ints biasedExponent(Values largest)
   {
     const auto bits =
@@ -74,7 +74,8 @@ struct Transform
     return bitCast<Values>((power + Traits::kExponentBias) << Traits::kMantissaBits);
   }
 
-  /// Multiplies by a power of two, which for very small blocks lies outside Scalar's range.
+  /// Multiplies by a power of two. For blocks of very small values that power lies outside Scalar's
+  /// range, so it is kept as two factors.
   class Scale
   {
   public:
@@ -83,7 +84,7 @@ struct Transform
 
     VKERN_INLINE Values operator()(Values value) const { return value * excess_ * factor_; }
 
-    /// The same for whole blocks, at half the cost.
+    /// Scales whole blocks in place, at half the cost of operator().
     VKERN_INLINE void apply(Values (&values)[N]) const
     {
       if (anyLane(excess_ != 1))
@@ -127,14 +128,16 @@ struct Transform
     return larger(smaller(value, highest), -highest);
   }
 
-  /// What centres the error of cutting a coefficient off after `planes`: a sixth of the last one.
+  /// Returns the bias that centres the error of truncating a coefficient after `planes` planes. Its
+  /// magnitude is a sixth of the last plane's weight.
   static VKERN_INLINE UInts roundingBias(UInts planes)
   {
     const UInts sixth = (UInts{} + (kNegabinary >> 3)) >> (larger(planes, UInts{} + 1) - 1);
     return (planes & 1) != 0 ? sixth : -sixth;
   }
 
-  /// Lifts along every axis, and puts the coefficients plus `bias` in coding order and in base -2.
+  /// Applies the lifting transform along every axis, and adds `bias` to the coefficients. Writes
+  /// them to `coded` in coding order and in negabinary (base -2).
   template <auto Lift>
   static VKERN_INLINE void decorrelate(UInts (&block)[N], UInts bias, UInts (&coded)[N])
   {
@@ -151,7 +154,7 @@ struct Transform
     }
   }
 
-  /// The reverse of decorrelate(), given the inverse lift.
+  /// Undoes decorrelate(). `Lift` must be the inverse lifting step.
   template <auto Lift>
   static VKERN_INLINE void correlate(const UInts (&coded)[N], UInts (&block)[N])
   {
@@ -168,7 +171,7 @@ struct Transform
   }
 
 private:
-  /// The bits that have a negative weight in base -2.
+  /// These bits have a negative weight in base -2.
   static constexpr auto kNegabinary = static_cast<typename Traits::UInt>(0xaaaaaaaaaaaaaaaa);
 
   template <auto Lift>

@@ -1,5 +1,6 @@
-// Moves a warp's 32 slots to and from a fixed-rate stream. Whatever the rate, 32 blocks are a whole
-// number of words, so no two warps share one: no atomics, and no need to clear the stream first.
+// Moves a warp's 32 slots to and from a fixed-rate stream. At any rate, 32 blocks take a whole
+// number of words, so no two warps share a word. Writing therefore needs no atomics, and the stream
+// need not be cleared first.
 #pragma once
 
 #include "zfp/block/Slot.h"
@@ -14,7 +15,7 @@ struct alignas(Count * sizeof(Word)) Words
   Word words[Count];
 };
 
-/// Divides by a multiplication, as long as the number times the divisor fits T.
+/// Divides by multiplying with the reciprocal. The dividend times the divisor must fit in T.
 template <class T>
 class SmallDivisor
 {
@@ -33,7 +34,7 @@ private:
   T inverse_;
 };
 
-/// How blocks of one length lie in a stream.
+/// Describes how blocks of equal length lie in a stream.
 struct StreamLayout
 {
   StreamLayout(const void* stream, int bits)
@@ -119,7 +120,7 @@ VKERN_INLINE void storeUnaligned(Word* slots, int count, const StreamLayout& lay
   }
 }
 
-/// Writes the warp's first `count` slots to `stream`, coalesced. The whole warp calls it.
+/// Writes the warp's first `count` slots to `stream`, coalesced. The whole warp must call this.
 VKERN_INLINE void storeSlots(Word* slots, int count, const StreamLayout& layout, Word* stream)
 {
   __syncwarp();
@@ -138,7 +139,7 @@ VKERN_INLINE void storeSlots(Word* slots, int count, const StreamLayout& layout,
   __syncwarp();
 }
 
-/// A stream of `bits` ends on a 64-bit word.
+/// Pads a stream of `bits` bits to a whole 64-bit word, by adding a zero Word if one is needed.
 VKERN_INLINE void endOnStreamWord(Word* stream, Index bits)
 {
   if (const Index words = ceilDiv(bits, kBitsIn<Word>); words % 2 == 1)
@@ -156,7 +157,7 @@ VKERN_INLINE void loadAligned(const Word* block, int blockBits, Word* slot)
     loadWords<Count>(block, slot);
     return;
   }
-  // Four loads at a time, which wait for memory together.
+  // Four loads are issued at a time, so that their memory latencies overlap.
   VKERN_ROLLED
   for (int first = 0; first < words; first += 4 * Count)
   {
@@ -171,7 +172,7 @@ VKERN_INLINE void loadAligned(const Word* block, int blockBits, Word* slot)
   }
 }
 
-/// Reads the calling thread's block, which starts at `bit`.
+/// Copies the calling thread's block, which starts at bit `bit` of the stream, into its slot.
 VKERN_INLINE void loadSlot(const Word* stream, unsigned bit, const StreamLayout& layout, Word* slot)
 {
   if (layout.wordsPerAccess == 4)

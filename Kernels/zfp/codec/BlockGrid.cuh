@@ -1,5 +1,5 @@
-// What the GPU's block kernels share. A thread codes one block with all its values in registers,
-// and a warp codes one group.
+// Holds what the GPU's block kernels share. A thread codes one block, with all its values in
+// registers, and a warp codes one group of 32 blocks.
 #pragma once
 
 #include "zfp/block/BlockAccess.h"
@@ -13,22 +13,26 @@ static_assert(zfp::kGroupBlocks == kWarpSize);
 
 inline constexpr int kMostWarps = 4;
 
-/// Caps the registers. On an H100, 3D floats run 1 to 2% slower with 4 and 4 to 10% slower with 6.
+/// The kernels ask for this many resident thread blocks per multiprocessor, which caps their
+/// registers. On an H100, 3D floats run 1 to 2% slower with 4 thread blocks, and 4 to 10% slower
+/// with 6.
 template <class Kind>
 inline constexpr int kResidentThreadBlocks = Kind::kDims < 3 ? 4
   : sizeof(typename Kind::Scalar) == 4                       ? 5
                                                              : 3;
 
-/// A kernel that holds more than one block's values at a time takes `fewer` resident thread blocks.
+/// Declares a block kernel. A kernel that holds more than one block's values at a time needs more
+/// registers, so it lowers the number of resident thread blocks by `fewer`.
 #define VKERN_BLOCK_KERNEL(Kind, fewer)                                                            \
   __global__ void __launch_bounds__(                                                               \
     kMostWarps* kWarpSize, std::max(kResidentThreadBlocks<Kind> - (fewer), 2))
 
-/// On an H100, verifying 3D floats is 20% faster with one fewer, and doubles are 10% slower.
+/// Kernels that handle patches lower the resident thread blocks by this many. On an H100, one fewer
+/// makes verifying 3D floats 20% faster, but doubles 10% slower.
 template <class Kind>
 inline constexpr int kFewerWithPatches = sizeof(typename Kind::Scalar) == 4 ? 1 : 0;
 
-/// A view, with its blocks in stream order.
+/// Gives access to a view's blocks by their index in stream order.
 template <class Kind>
 class BlockView
 {
@@ -104,7 +108,8 @@ private:
     return { block - row * blocks_[0], row - layer * blocks_[1], layer };
   }
 
-  /// Such a view needs none of BlockAccess's care for padding.
+  /// Returns whether all blocks are complete and aligned, so that BlockAccess's padding is not
+  /// needed.
   VKERN_INLINE bool isRegular() const { return alignedRows_ && !hasCutBlocks_; }
 
   template <class Move>
@@ -128,14 +133,14 @@ private:
   bool hasCutBlocks_;
 };
 
-/// The one argument that every block kernel has.
+/// Describes the work of a launch. Every block kernel takes a BlockGrid as its first argument.
 template <class Kind>
 struct BlockGrid
 {
-  /// Small blocks take several rounds per thread, which spreads the cost of starting one.
+  /// A thread codes several small blocks in turn, which spreads the cost of starting the thread.
   static constexpr int kRounds = 64 / Kind::kValues;
 
-  /// A warp gets room for its slots, and `spareBytes` if that is more.
+  /// Gives each warp enough shared memory for its slots, and at least `spareBytes`.
   BlockGrid(
     const View& view, const zfp::Coding& coding, const zfp::Records& records, int spareBytes)
     : values(view)
@@ -148,7 +153,8 @@ struct BlockGrid
   {
   }
 
-  /// A block of varying length is read in whole vectors, which begin before it.
+  /// Returns the size of a warp's slots. A block of varying length needs extra room, because it is
+  /// read in aligned 16-byte vectors that may begin before the block.
   int slotsBytes() const
   {
     const int bits = layout.blockBits + (stream.starts ? zfp::kStreamAlignmentBits : 0);
@@ -157,14 +163,15 @@ struct BlockGrid
 
   VKERN_INLINE bool isFixedRate() const { return !Kind::kIsReversible && parameters.blockBits > 0; }
 
-  /// The calling thread's. Threads beyond a group's `count` repeat its last block.
+  /// Returns the index of the calling thread's block. Threads beyond the group's `count` blocks
+  /// repeat its last block.
   static VKERN_INLINE Index blockIn(Index group, int count)
   {
     return group * kWarpSize + min(threadIdx.x, count - 1);
   }
 
-  /// Calls `code` with each group of the calling warp: its number, how many blocks it has, and the
-  /// first of the warp's slots. All threads of the kernel call it.
+  /// Calls `code(group, count, slots)` for each group of the calling warp, with the group's index,
+  /// its number of blocks, and the warp's first slot. All threads of the kernel must call this.
   template <class Table, class Code>
   VKERN_INLINE void forEachGroup(Code code) const
   {

@@ -1,7 +1,8 @@
-// The ZFP codec for one array component, on the back end where its view lies.
+// Encodes and decodes one array component with ZFP, on the back end where its view lies.
 //
-// `values` has length one on the axes from `dims` on, and all memory lies in its space. On the host
-// these calls run on the calling thread; on the device they are queued on `queue`.
+// `values` must have length one on the axes from Parameters::dims on, and all buffers must lie in
+// the same space as `values`. On the host, the calls run on the calling thread. On the device, they
+// are queued on `queue`.
 #pragma once
 
 #include "core/View.h"
@@ -18,31 +19,34 @@ struct Coding
 {
   Parameters parameters;
 
-  /// For floating types in the lossy modes. Without one, NaN and infinity turn a block into noise.
+  /// A guarantee applies only to floating-point types in the lossy modes. Without one, a NaN or an
+  /// infinity turns its block into noise.
   std::optional<ErrorGuarantee> guarantee = std::nullopt;
 };
 
-/// Blocks are found through groups of this many.
+/// A directory stores one start offset for each group of this many blocks.
 inline constexpr int kGroupBlocks = 32;
 
-/// The memory of a stream whose blocks vary in length begins and ends on a multiple of this.
+/// If a stream's blocks vary in length, its memory must begin and end on a multiple of this size.
 inline constexpr int kStreamAlignmentBits = 128;
 
-/// One record per block. Those of a stream count in bits, and patches in bytes.
+/// Points to one record per block: either the block's code or its patch. Offsets and lengths count
+/// bits for a stream, and bytes for patches.
 struct Records
 {
   void* data = nullptr;
 
-  /// Where each group starts, and last the length of the whole. Null at a fixed rate.
+  /// `starts` holds each group's offset and then the total length, and `lengths` holds each
+  /// record's length. Both are null for a fixed-rate stream.
   std::uint64_t* starts = nullptr;
   std::uint16_t* lengths = nullptr;
 
-  /// `starts` and `lengths` lie together, in a directory of this size.
+  /// Returns the size of the directory, which is the buffer that holds `starts` and `lengths`.
   static Index directoryBytes(Index blocks);
   static Records in(void* directory, Index blocks, void* data);
 };
 
-/// The memory that coding an array can take at worst. Whole volumes are coded tile by tile.
+/// Computes the most memory that coding an array can take. Whole volumes are coded tile by tile.
 struct Capacity
 {
   Capacity(const View& values, const Parameters& parameters);
@@ -53,25 +57,27 @@ struct Capacity
   Index patchBytes;
 };
 
-/// What encoding under a guarantee takes and gives beside the stream.
+/// Holds the extra inputs and outputs of encoding with an ErrorGuarantee.
 struct Verification
 {
-  /// Gets the patches that make the guarantee hold. Their groups come in any order.
+  /// Receives the patches that make the guarantee hold. Their groups may come in any order.
   Records patches = {};
 
-  /// If it has data, it has what must come back where the values are masked.
+  /// Holds the values that must be restored at the masked places. If this view has no data, the
+  /// encoded values are restored.
   View exact = {};
 
-  /// If it has data, it gets what decode() will give.
+  /// Receives the values that decode() will produce, unless this view has no data.
   View decoded = {};
 };
 
-/// Writes libzfp's stream for the values, after the masked ones are filled. Parameters that round
-/// do not give libzfp's bytes anyway, so with them the groups may come in any order, and with gaps.
+/// Writes the stream that libzfp would write for the values, once the masked values are replaced.
+/// With Parameters::rounds the bytes differ from libzfp's anyway, so the groups may then come in
+/// any order, and with gaps between them.
 void encode(const View& values, const Coding& coding, const Records& stream,
   const Verification& verification = {}, void* workspace = nullptr, gpu::Stream queue = {});
 
-/// `patches` may have no data.
+/// Decodes the stream into `values`, and applies the patches unless `patches.data` is null.
 void decode(const Records& stream, const Records& patches, const Coding& coding, const View& values,
   gpu::Stream queue = {});
 

@@ -1,4 +1,4 @@
-// What each target gives to Codec.cxx.
+// Declares the kernels that each target implements for Codec.cxx.
 #pragma once
 
 #include "exec/Dispatch.h"
@@ -7,13 +7,14 @@
 namespace vkern::zfp
 {
 
-/// At a fixed rate a block can end within a plane, so only decoding its bits tells its values.
+/// Returns whether the encoder also checks the guarantee. It cannot at a fixed rate, where a block
+/// may end within a plane, so that only decoding its bits reveals its values.
 inline bool verifiesWhileEncoding(const Coding& coding)
 {
   return coding.guarantee && coding.parameters.blockBits == 0;
 }
 
-/// Whether the GPU takes a second pass to put the groups in order. See encode().
+/// Returns whether the GPU needs a second pass to put the groups in order. See encode().
 inline bool needsPacking(const Parameters& parameters)
 {
   return parameters.blockBits == 0 && !parameters.rounds;
@@ -23,7 +24,7 @@ template <Target>
 void encodeOn(const View& values, const Coding& coding, const Records& stream,
   const Verification& verification, void* workspace, gpu::Stream queue);
 
-/// Verifies by decoding the stream.
+/// Decodes the stream, compares the result with `values`, and writes the patches.
 template <Target>
 void verifyOn(const View& values, const Coding& coding, const Records& stream,
   const Verification& verification, gpu::Stream queue);
@@ -32,10 +33,10 @@ template <Target>
 void decodeOn(const Records& stream, const Records& patches, const Coding& coding,
   const View& values, gpu::Stream queue);
 
-/// The GPU's workspace for packing the stream of `groups` groups that take `groupBytes` at most.
+/// Returns the size of the GPU workspace for packing `groups` groups of at most `groupBytes` each.
 Index packingBytes(Index groups, Index groupBytes);
 
-/// What a kernel is compiled for.
+/// Bundles the compile-time parameters of a kernel: value type, dimensions and lossless mode.
 template <class ScalarOfBlock, int Dims, bool IsReversible>
 struct BlockKind
 {

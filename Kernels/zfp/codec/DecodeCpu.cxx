@@ -1,4 +1,4 @@
-// The CPU's loops around the block decoder: a vector of consecutive blocks at a time.
+// Runs the block decoder on the CPU, on one vector of consecutive blocks at a time.
 #include "zfp/block/BlockCodec.h"
 #include "zfp/codec/CodecKernels.h"
 #include "zfp/codec/Verifier.h"
@@ -25,7 +25,7 @@ public:
   {
   }
 
-  /// Not inlined, because both loops below use it.
+  /// Decodes the next `count` blocks. It is not inlined, because both loops below use it.
   __attribute__((noinline)) void readNext(int count)
   {
     const Slots slots{ memory_.data(), slotWords_ };

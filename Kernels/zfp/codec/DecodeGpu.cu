@@ -1,4 +1,4 @@
-// The GPU's loops around the block decoder.
+// Runs the block decoder on the GPU.
 #include "zfp/codec/RecordWalk.h"
 #include "zfp/codec/Verifier.cuh"
 
@@ -7,8 +7,8 @@ VKERN_TARGET_BEGIN
 namespace
 {
 
-/// What a directory says of the calling thread's record, if there is one. Reading it is apart from
-/// using it, so that a thread waits for two directories at once.
+/// Holds the directory's entry for the calling thread's record, if there is one. Loading the entry
+/// is separate from using it, so that a thread can wait for two directories at once.
 class Entry
 {
 public:
@@ -20,7 +20,7 @@ public:
   {
   }
 
-  /// The whole warp calls it.
+  /// Returns where the record lies. The whole warp must call this.
   VKERN_INLINE zfp::Extent locate() const
   {
     unsigned total = 0;
@@ -32,7 +32,8 @@ private:
   unsigned length_;
 };
 
-/// Puts the calling thread's block in its slot, and tells where in it. The whole warp calls it.
+/// Copies the calling thread's block into its slot, and returns where in the slot it lies. The
+/// whole warp must call this.
 template <class Kind>
 VKERN_INLINE zfp::Extent fetchBlock(const BlockGrid<Kind>& grid, Index group, int count, Word* slot)
 {
@@ -46,7 +47,7 @@ VKERN_INLINE zfp::Extent fetchBlock(const BlockGrid<Kind>& grid, Index group, in
     }
     return { 0, grid.layout.blockBits };
   }
-  // Whole vectors as they lie: the decoder can start anywhere.
+  // Aligned vectors are copied without a shift, because the decoder can start at any bit.
   const auto [start, length] = Entry(grid.stream, group, count).locate();
   const int skipped = start % zfp::kStreamAlignmentBits;
   const int end = skipped + length;

@@ -1,4 +1,4 @@
-// The CPU's loops around the block encoder: a vector of consecutive blocks at a time.
+// Runs the block encoder on the CPU, on one vector of consecutive blocks at a time.
 #include "zfp/codec/CodecKernels.h"
 #include "zfp/codec/Verifier.h"
 #include "zfp/guarantee/VerifyingEncoder.h"
@@ -40,7 +40,7 @@ public:
 private:
   VKERN_INLINE void appendWord(Word bits, int count)
   {
-    // Without a branch, which short blocks would mispredict.
+    // This avoids a branch, which the CPU would mispredict for short blocks.
     const Word isFull = (used_ + count) / kBitsIn<Word>;
     *next_ = pending_ | bits << used_;
     pending_ = (funnelLeft(bits, 0, used_) & -isFull) | (*next_ & (isFull - 1));
@@ -53,7 +53,7 @@ private:
   unsigned used_ = 0;
 };
 
-/// Has the slots for a vector of blocks, and appends them to a stream and its directory.
+/// Owns the slots for a vector of blocks, and appends them to a stream and its directory.
 template <class Kind>
 class BlockWriter
 {

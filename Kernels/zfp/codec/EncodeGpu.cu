@@ -1,4 +1,4 @@
-// The GPU's loops around the block encoder.
+// Runs the block encoder on the GPU.
 #include "zfp/codec/Verifier.cuh"
 #include "zfp/guarantee/VerifyingEncoder.h"
 
@@ -7,15 +7,15 @@ VKERN_TARGET_BEGIN
 namespace
 {
 
-/// Where the groups go: onto the heap if there is one, and else each to a place with room for its
-/// blocks at their longest, which at a fixed rate makes the stream.
+/// Says where the groups are written. They go onto the heap if there is one. Otherwise each group
+/// has room for its blocks at their longest, and at a fixed rate that layout is already the stream.
 struct Destination
 {
   Word* words;
   GroupHeap heap;
 };
 
-/// For blocks that vary in length. The whole warp calls it.
+/// Stores a group of blocks that vary in length. The whole warp must call this.
 template <class Kind>
 VKERN_INLINE void storeGroup(const BlockGrid<Kind>& grid, const Destination& to, Index group,
   int count, const Word* slots, unsigned length)

@@ -1,6 +1,6 @@
-// Packs records of varying length on the GPU without waiting for another warp. Each warp joins its
-// group's records, either on a GroupHeap, or in a place of its own from which pack() puts the
-// groups in order.
+// Packs records of varying length on the GPU, without any warp waiting for another. Each warp
+// concatenates the records of its group. It writes them either to a GroupHeap, or to its own part
+// of a workspace, from which pack() then copies the groups in order.
 #pragma once
 
 #include "zfp/block/WarpStream.cuh"
@@ -12,7 +12,8 @@ VKERN_TARGET_BEGIN
 
 inline constexpr unsigned kWholeWarp = ~0U;
 
-/// The sum over the lanes before the calling one, and in `total` over all. The whole warp calls it.
+/// Returns the sum of `value` over the lanes before the calling one, and sets `total` to the sum
+/// over all lanes. The whole warp must call this.
 VKERN_INLINE unsigned exclusiveScan(unsigned value, unsigned& total)
 {
   using Scan = cub::WarpScan<unsigned>;
@@ -22,13 +23,13 @@ VKERN_INLINE unsigned exclusiveScan(unsigned value, unsigned& total)
   return before;
 }
 
-/// Gives the groups of some Records their starts in the order in which they ask.
+/// Assigns each group its start in a Records buffer, in the order in which the warps ask.
 class GroupHeap
 {
 public:
   GroupHeap() = default;
 
-  /// Queues its clearing.
+  /// Queues a reset of the heap's length to zero.
   GroupHeap(const zfp::Records& records, Index blocks, gpu::Stream queue)
     : starts_(records.starts)
     , end_(starts_ + ceilDiv(blocks, kWarpSize))
@@ -38,7 +39,8 @@ public:
 
   VKERN_INLINE bool exists() const { return starts_ != nullptr; }
 
-  /// The whole warp calls it.
+  /// Reserves `length` bits or bytes for `group`, and returns their start. The whole warp must call
+  /// this.
   VKERN_INLINE std::uint64_t take(Index group, unsigned length) const
   {
     unsigned long long start = 0;
@@ -55,8 +57,8 @@ private:
   std::uint64_t* end_ = nullptr;
 };
 
-/// Writes words 1 to `count` - 1 of each thread's slot, moved to bit `start` of `group`. `Team`
-/// threads write each slot together, which makes whole sectors of long ones.
+/// Shifts each thread's slot to bit `start` of `group`, and writes its words 1 to `count - 1`.
+/// `Team` threads write each slot together, so that long slots fill whole memory sectors.
 template <int Team>
 VKERN_INLINE void storeLaterWords(const Word* slots, unsigned start, int count, Word* group)
 {
@@ -87,8 +89,9 @@ VKERN_INLINE void storeLaterWords(const Word* slots, unsigned start, int count, 
   }
 }
 
-/// Writes the threads' slots one after the other, with zeros up to a whole word, to what `placeFor`
-/// gives for their length. The whole warp calls it; a thread without a block has length zero.
+/// Concatenates the threads' slots, and pads the last word with zeros. `placeFor(total)` returns
+/// the destination for that many bits. The whole warp must call this, and a thread without a block
+/// passes a length of zero.
 template <int Team, class PlaceFor>
 VKERN_INLINE void joinSlots(const Word* slots, unsigned length, PlaceFor placeFor)
 {
@@ -97,14 +100,15 @@ VKERN_INLINE void joinSlots(const Word* slots, unsigned length, PlaceFor placeFo
   const unsigned start = exclusiveScan(length, total);
   Word* group = placeFor(total);
   const unsigned shift = start % kBitsIn<Word>;
-  const int wholeWords = (shift + length) / kBitsIn<Word>; // those whose last bit is this thread's
+  const int wholeWords = (shift + length) / kBitsIn<Word>; // the words that this thread completes
   const Word beforeTail = wholeWords > 0 ? slot[(wholeWords - 1) * kSlotPitch] : 0;
   const Word tail = length == 0 ? 0
                                 : funnelLeft(beforeTail, slot[wholeWords * kSlotPitch], shift) &
       lowMask<Word>((shift + length) % kBitsIn<Word>);
 
-  // A word begins with the tails since the last thread that finished one. No two of them overlap,
-  // so they are a difference of running sums.
+  // A thread's tail is its bits in the word that it does not complete. A word begins with all the
+  // tails since the last thread that completed a word. Tails never overlap, so their union is a
+  // difference of two running sums.
   unsigned allTails = 0;
   const Word tailsBefore = exclusiveScan(tail, allTails);
   const unsigned finishers = __ballot_sync(kWholeWarp, wholeWords > 0);
@@ -129,8 +133,9 @@ VKERN_INLINE void joinSlots(const Word* slots, unsigned length, PlaceFor placeFo
   }
 }
 
-/// `workspace` begins with the groups, `groupWords` apart, and stream.starts has their lengths and
-/// then a zero. Makes the stream and its starts of them.
+/// Concatenates the groups into `stream`, and turns `stream.starts` into their offsets. On entry,
+/// `workspace` begins with the groups, `groupWords` words apart, and `stream.starts` holds their
+/// lengths followed by a zero.
 void pack(
   void* workspace, Index groups, int groupWords, const zfp::Records& stream, gpu::Stream queue);
 

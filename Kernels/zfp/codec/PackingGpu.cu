@@ -11,8 +11,8 @@ namespace
 
 constexpr int kWarps = 8;
 
-/// A warp writes the words whose first bit is in its group. Only the last group is shorter than
-/// one.
+/// Each warp writes the words whose first bit lies in its group. Only the last group can be shorter
+/// than a word.
 __global__ void packKernel(const Word* __restrict__ spread, Index groups, int groupWords,
   const std::uint64_t* __restrict__ starts, Word* __restrict__ stream)
 {

@@ -1,4 +1,4 @@
-// Goes through the directory of some Records on the host, block by block.
+// Writes and reads the directory of a Records on the host, block by block.
 #pragma once
 
 #include "zfp/codec/Codec.h"
@@ -10,7 +10,7 @@
 namespace vkern::zfp
 {
 
-/// For records that lie in order. Does nothing where there is no directory.
+/// Writes the directory for records that lie in order. Writes nothing if there is no directory.
 class RecordWriter
 {
 public:
@@ -34,8 +34,8 @@ public:
     end_ += length;
   }
 
-  /// Adds the first `count` of a vector of 16-bit lengths, whose size divides a group's. Only the
-  /// last vector may have lanes to spare.
+  /// Adds the first `count` lengths of a vector with 16-bit lanes. The number of lanes must divide
+  /// kGroupBlocks, and only the last vector may have unused lanes.
   template <class Lengths>
   void addLanes(const Lengths& lanes, int count)
   {
@@ -84,7 +84,7 @@ struct Extent
 class RecordReader
 {
 public:
-  /// Without a directory, every record has `fixedLength`.
+  /// If `records` has no directory, every record has the length `fixedLength`.
   RecordReader(const Records& records, int fixedLength)
     : records_(records)
     , length_(fixedLength)
@@ -102,7 +102,8 @@ public:
     return { end_ - length_, length_ };
   }
 
-  /// As many of the next `left` records as follow each other in memory. Takes them off `left`.
+  /// Returns the extent of as many of the next `left` records as are contiguous in memory, and
+  /// subtracts their number from `left`.
   Extent nextTogether(Index& left)
   {
     if (!records_.lengths)

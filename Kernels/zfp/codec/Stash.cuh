@@ -4,8 +4,9 @@
 
 VKERN_TARGET_BEGIN
 
-/// The calling thread's values in its warp's spent slots, where patches can index them as registers
-/// cannot be. They lie across the other threads' slots, in vectors of 16 bytes.
+/// Keeps the calling thread's block in shared memory, because patches access values by index and
+/// registers cannot be indexed. It reuses the memory of all the warp's slots, over which the
+/// threads' values are interleaved in vectors of 16 bytes.
 template <class Kind>
 class Stash
 {
@@ -14,7 +15,7 @@ public:
   static constexpr int N = Kind::kValues;
   static constexpr int kWarpBytes = kWarpSize * N * sizeof(Scalar);
 
-  /// The whole warp calls it once it has read its slots.
+  /// The whole warp must call this, after it has finished reading its slots.
   VKERN_INLINE explicit Stash(Word* slots)
     : vectors_(reinterpret_cast<Vector*>(slots) + threadIdx.x)
   {
@@ -40,7 +41,8 @@ public:
     {
       set(place, values[place]);
     }
-    // Makes the compiler read them back, and so free their registers.
+    // This barrier makes the compiler read the values back from memory, which frees their
+    // registers.
     asm volatile("" ::: "memory");
   }
 

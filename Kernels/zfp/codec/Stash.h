@@ -4,7 +4,7 @@
 
 VKERN_TARGET_BEGIN
 
-/// One block per lane in the CPU's memory, where patches can index its values.
+/// Keeps one block per lane in the CPU's memory, where patches can access the values by index.
 template <class Kind>
 struct Stash
 {

@@ -7,12 +7,13 @@
 
 VKERN_TARGET_BEGIN
 
-/// Writes a Verification on the GPU.
+/// Writes the outputs of a Verification on the GPU: the patches and, if wanted, the decoded values.
 template <class Kind>
 class Verifier
 {
 public:
-  /// Queues the clearing of the patches. The kernel's launch checks it.
+  /// Queues a reset of the patches. The check after the kernel's launch also reports if that
+  /// failed.
   Verifier(const View& values, const zfp::Verification& verification, gpu::Stream queue)
     : exact_(verification.exact.data ? verification.exact : values)
     , decoded_(verification.decoded)
@@ -22,13 +23,15 @@ public:
   {
   }
 
-  /// For a group of `count` blocks, whose decoded values are in `stash`. The whole warp calls it.
+  /// Writes the patches for a group of `count` blocks, whose decoded values are in `stash`. The
+  /// whole warp must call this.
   VKERN_INLINE void mend(const BlockGrid<Kind>& grid, Index group, int count,
     const Violations<Kind>& violations, const Stash<Kind>& stash) const
   {
     const Index block = group * kWarpSize + threadIdx.x;
     const Plane<Kind::kValues> inside = threadIdx.x < count ? grid.values.placesInside(block) : 0;
-    // The steps go straight to their place. The rest is rare, and its length is known only after.
+    // The one-step entries are written straight to their destination. Other entries are rare, and
+    // their length is known only once they are written, so they go through a local buffer.
     std::uint8_t rest[Patch<Kind>::kMostBytes];
     const unsigned restLength = Patch<Kind>::writeRest(
       violations, 0, inside, hasExact_,

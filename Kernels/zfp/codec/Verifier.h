@@ -7,7 +7,8 @@
 
 VKERN_TARGET_BEGIN
 
-/// Writes a Verification on the CPU, a vector of consecutive blocks at a time.
+/// Writes the outputs of a Verification on the CPU: the patches and, if wanted, the decoded values.
+/// It handles one vector of consecutive blocks at a time.
 template <class Kind>
 class Verifier
 {
@@ -20,7 +21,8 @@ public:
   {
   }
 
-  /// For the `count` blocks that `walk` has just loaded, whose decoded values are in `stash`.
+  /// Writes the patches for the `count` blocks that `walk` has just loaded. Their decoded values
+  /// are in `stash`.
   VKERN_INLINE void mend(const BlockWalk<Kind>& walk, int count, const Violations<Kind>& violations,
     const Stash<Kind>& stash, const zfp::TypedGuarantee<typename Kind::Scalar>& guarantee)
   {
@@ -60,7 +62,7 @@ public:
   void finish() const { directory_.finish(); }
 
 private:
-  /// A bit for each.
+  /// Returns a mask with one bit for each lane in which `condition` holds.
   template <class Condition>
   static VKERN_INLINE unsigned lanesWhere(Condition condition)
   {

@@ -1,6 +1,9 @@
-// What must hold for a floating array beyond what ZFP promises. Masked values are replaced by
-// smooth ones for the transform. Then each block is compared with what it decodes to, and a patch
-// restores its masked values and corrects those outside the bound.
+// Defines what is guaranteed for a floating-point array, beyond what ZFP itself promises.
+//
+// A masked value is one that must be decoded exactly, such as NaN or a fill value. Before the
+// transform, the encoder replaces masked values by smooth ones. It then compares each block with
+// its decoded form, and writes a patch that restores the masked values and corrects the values
+// whose error exceeds the bound.
 #pragma once
 
 #include <algorithm>
@@ -17,26 +20,29 @@ struct ErrorGuarantee
 {
   static constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-  /// Masked are NaN, `fills`, what is not strictly between these two, and perhaps zero.
+  /// A value is masked if it is NaN, is not strictly between `lowest` and `highest`, is one of
+  /// `fills`, or is zero while `masksZero` is set.
   double lowest = -kInfinity;
   double highest = kInfinity;
   std::vector<double> fills;
   bool masksZero = false;
 
-  /// Other values come back within `bound`, between these two, and perhaps as whole numbers.
+  /// Every other value is decoded with an error of at most `bound`, and lies between `floor` and
+  /// `ceiling`. If `isWhole` is set, it is also a whole number.
   double bound = kInfinity;
   double floor = -kInfinity;
   double ceiling = kInfinity;
   bool isWhole = false;
 };
 
-/// A ErrorGuarantee as kernels take it.
+/// Holds an ErrorGuarantee in the form that kernels take: in the array's type, and without
+/// pointers.
 template <class Scalar>
 struct TypedGuarantee
 {
   static constexpr int kFirstFill = 8;
 
-  /// For no guarantee, and for integers.
+  /// Creates an inactive guarantee, for integer arrays and for arrays that are coded without one.
   TypedGuarantee() = default;
 
   explicit TypedGuarantee(const ErrorGuarantee& guarantee)
@@ -58,7 +64,8 @@ struct TypedGuarantee
     zero = guarantee.masksZero ? 0 : nan;
     clamps = std::isfinite(floor) || std::isfinite(ceiling);
 
-    // A rounded difference is at most `limit` only if the true one is within the bound.
+    // `limit` is chosen so that, if a rounded difference is at most `limit`, the exact difference
+    // is within the bound.
     const Scalar nearest = std::min<double>(
       isWhole ? std::floor(guarantee.bound) + 0.5 : guarantee.bound, Limits::max());
     const Scalar within =
@@ -78,10 +85,11 @@ struct TypedGuarantee
   Scalar floor{};
   Scalar ceiling{};
   Scalar limit{};
-  Scalar step{}; // of corrections
+  Scalar step{}; // the unit in which patches correct a value
   Scalar stepsPerUnit{};
 
-  /// The values that patches name by number: the common ones, then the fill values.
+  /// Patches refer to these known values by index. The common values come first, and the fill
+  /// values start at kFirstFill.
   int knownCount = 0;
   Scalar known[kFirstFill + kMostFills] = {};
 };

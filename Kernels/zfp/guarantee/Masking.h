@@ -1,4 +1,5 @@
-// A guarantee's work on whole blocks, one per lane.
+// Applies an ErrorGuarantee to whole blocks, one per lane. It finds and replaces the masked values
+// before encoding, and clamps and rounds the values after decoding.
 #pragma once
 
 #include "zfp/block/Places.h"
@@ -9,20 +10,21 @@ VKERN_TARGET_BEGIN
 template <class V, class Scalar>
 VKERN_INLINE V clamped(V value, const zfp::TypedGuarantee<Scalar>& guarantee)
 {
-  // In this order, and with no limit that is -0, all targets agree on the sign of a zero.
+  // With this order of operations, and no limit of -0, all targets agree on the sign of a zero.
   return larger(splat<V>(guarantee.floor), smaller(value, splat<V>(guarantee.ceiling)));
 }
 
 template <class Scalar, class V>
 VKERN_INLINE V nearestWhole(V value)
 {
-  // From this size on all values are whole, so adding it rounds the smaller ones.
+  // All values of at least this size are whole numbers, so adding it rounds a smaller value.
   const V whole = splat<V>(1 / std::numeric_limits<Scalar>::epsilon());
   const V offset = value < 0 ? -whole : whole;
   return ((value < whole) & (value > -whole)) ? value + offset - offset : value;
 }
 
-/// The value that an unmasked one is given once it is decoded or corrected.
+/// Clamps an unmasked value after it is decoded or corrected, and rounds it if the guarantee asks
+/// for whole numbers.
 template <class V, class Scalar>
 VKERN_INLINE V settle(V value, const zfp::TypedGuarantee<Scalar>& guarantee)
 {
@@ -36,14 +38,15 @@ struct Masking
   VKERN_USING_BLOCK_LANES(Kind);
   using ErrorGuarantee = zfp::TypedGuarantee<Scalar>;
 
-  /// Fill values aside, which are rare enough to get loops of their own.
+  /// Returns whether `value` is unmasked, except that it does not test for fill values. Fill values
+  /// are rare enough to be tested in separate loops.
   template <class V>
   static VKERN_INLINE auto isOrdinary(V value, const ErrorGuarantee& guarantee)
   {
     return (value > guarantee.lowest) & (value < guarantee.highest) & (value != guarantee.zero);
   }
 
-  /// Whether every lane's block is one masked value throughout, as in land or empty space.
+  /// Returns whether each lane's block repeats a single masked value, as over land or empty space.
   static VKERN_INLINE bool isVoid(const Values (&values)[N], const ErrorGuarantee& guarantee)
   {
     auto isKept = isOrdinary(values[0], guarantee);
@@ -65,6 +68,7 @@ struct Masking
     return !anyLane(differences != 0);
   }
 
+  /// Returns the places of the masked values.
   static VKERN_INLINE Places<Kind> find(const Values (&values)[N], const ErrorGuarantee& guarantee)
   {
     Places<Kind> masked;
@@ -83,8 +87,8 @@ struct Masking
     return masked;
   }
 
-  /// Replaces the masked values by ones that cost few bits, zero if all are masked, and tells
-  /// where.
+  /// Replaces the masked values by values that take few bits to code, or by zero if the whole block
+  /// is masked. Returns the masked places.
   static VKERN_INLINE Places<Kind> fill(Values (&values)[N], const ErrorGuarantee& guarantee)
   {
     const Places<Kind> masked = find(values, guarantee);
@@ -122,8 +126,10 @@ struct Masking
 private:
   static constexpr int kSweeps = 2;
 
-  /// If any value is not ordinary, one of the four whose bits are extreme as signed or unsigned
-  /// integers is not. That is the cheaper test where a GPU can take the extreme of three at once.
+  /// Returns true if a quick test shows that all values are ordinary. If any value is not, then
+  /// neither is one of the four extremes: the smallest and largest bit patterns, read as signed and
+  /// as unsigned integers. Testing those four is cheaper on a GPU that takes the extreme of three
+  /// integers in one instruction.
   static VKERN_INLINE bool isPlainlyOrdinary(
     const Values (&values)[N], const ErrorGuarantee& guarantee)
   {
@@ -147,7 +153,8 @@ private:
     return false;
   }
 
-  /// Tells whether any block has both masked values and others.
+  /// Gives the masked values the mean of the others. Returns whether any block has both masked and
+  /// unmasked values.
   static VKERN_INLINE bool fillWithMean(Values (&values)[N], const Places<Kind>& masked)
   {
     Values sum{};

@@ -7,7 +7,8 @@
 
 VKERN_TARGET_BEGIN
 
-/// For one block. `Cells` has its decoded values: get(place) and set(place, value).
+/// Handles the patch of one block. A `Cells` object gives access to the block's decoded values
+/// through get(place) and set(place, value).
 template <class Kind>
 struct Patch : private zfp::PatchFormat
 {
@@ -17,12 +18,13 @@ struct Patch : private zfp::PatchFormat
   static constexpr int N = Kind::kValues;
   static constexpr int kMostBytes = mostBytes(Kind::kDims, sizeof(Scalar));
 
-  /// Writes the start of the patch for a lane's violations at the places `inside` the array: a byte
-  /// for each that is stepped. Returns their number.
+  /// Writes the first part of a lane's patch: one byte for each place in `violations.stepped` that
+  /// lies `inside` the array. Returns the number of bytes.
   static VKERN_INLINE int writeSteps(
     const Violations<Kind>& violations, int lane, Plane<N> inside, std::uint8_t* patch)
   {
-    // A CPU would mispredict their number, so it writes fours, and what follows covers the excess.
+    // A CPU would mispredict the number of entries, so it writes them four at a time. Whatever is
+    // written next overwrites the excess.
     constexpr int kAtOnce = kTarget == Target::Gpu || N == 4 ? 1 : 4;
     constexpr Word kTopBit = Word{ 1 } << (kBitsIn<Word> - 1);
     const Plane<N> stepped = violations.stepped.inLane(lane) & inside;
@@ -44,9 +46,9 @@ struct Patch : private zfp::PatchFormat
     return countOnes(stepped);
   }
 
-  /// Writes the rest of the patch for a lane's violations, and returns its length. `originals`
-  /// gives the Access to the values that were encoded, and to what must come back where those are
-  /// masked. The two are the same unless `hasExact`.
+  /// Writes the rest of a lane's patch, and returns the length of that part. `originals()` returns
+  /// two Access objects: one to the values that were encoded, and one to the values that must be
+  /// restored at the masked places. The two differ only if `hasExact` is set.
   template <class Originals, class Cells>
   static VKERN_INLINE int writeRest(const Violations<Kind>& violations, int lane, Plane<N> inside,
     bool hasExact, Originals originals, const ErrorGuarantee& guarantee, Cells cells,
@@ -116,7 +118,7 @@ private:
   static VKERN_INLINE int applySteps(
     const std::uint8_t* patch, int length, const ErrorGuarantee& guarantee, Cells cells)
   {
-    // A GPU thread reads several, so that it waits for memory once.
+    // A GPU thread reads several entries at a time, so that it waits for memory only once.
     constexpr int kAtOnce = kTarget == Target::Gpu && N > 4 ? 4 : 1;
     VKERN_ROLLED
     for (int done = 0;; done += kAtOnce)
@@ -140,7 +142,7 @@ private:
     }
   }
 
-  /// kLiteral for a value that is not known.
+  /// Returns the index of `value` among the known values, or kLiteral if it is not one of them.
   static VKERN_INLINE int numberOf(Scalar value, const ErrorGuarantee& guarantee)
   {
     int known = 0;
@@ -174,7 +176,8 @@ private:
     }
   }
 
-  /// Brings an unmasked value within the bound by whole steps, if that can be done.
+  /// Appends an entry that brings an unmasked value within the bound by a whole number of steps.
+  /// Returns false, and appends nothing, if no such entry exists.
   static VKERN_INLINE bool correct(
     int place, Scalar wanted, Scalar decoded, const ErrorGuarantee& guarantee, std::uint8_t*& next)
   {
@@ -201,6 +204,7 @@ private:
     return holds;
   }
 
+  /// Appends entries that set all of `places` to exactly `value`.
   static VKERN_INLINE void restore(Plane<N> places, Plane<N> inside, Scalar value,
     const ErrorGuarantee& guarantee, std::uint8_t*& next)
   {

@@ -1,13 +1,15 @@
-// A patch is what turns one decoded block into the final one. It is a list of these entries, where
-// p is a place in the block and k the number of one of the guarantee's known values:
+// A patch turns one decoded block into its final values. It is a list of the entries below. There,
+// p is a place in the block, k is an index into TypedGuarantee::known, and a step is
+// TypedGuarantee::step.
 //
-//   0spppppp              add one step at p, or take one away if s is set
-//   10pppppp b            b < 32: known value b at p.  b = 32: the value whose bytes follow, at p.
-//                         Else: add b - 144 steps at p
-//   110kkkkk              known value k everywhere
-//   111kkkkk mask         known value k at the places of the mask, which has a bit for each
+//   0spppppp          Add one step at p, or subtract one if s is set.
+//   10pppppp b        If b < 32, set p to known value b.
+//                     If b = 32, set p to the value whose bytes follow.
+//                     Otherwise, add b - 144 steps at p.
+//   110kkkkk          Set every place to known value k.
+//   111kkkkk mask     Set the places in the mask, which has one bit per place, to known value k.
 //
-// Files hold patches as they are, so this is part of their format.
+// Files store patches unchanged, so this layout is part of the file format.
 #pragma once
 
 #include "zfp/block/Format.h"

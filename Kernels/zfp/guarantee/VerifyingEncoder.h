@@ -1,5 +1,6 @@
-// Where blocks vary in length, every plane is coded whole or not at all. What the decoder will give
-// is then the inverse transform of the coefficients' top planes, and no bits need to be parsed.
+// Verifies blocks while it encodes them. If blocks vary in length, every plane is coded whole or
+// not at all. The decoder's result is then the inverse transform of the coefficients' top planes,
+// so the encoder can compute that result without parsing any bits.
 #pragma once
 
 #include "zfp/block/BlockCodec.h"
@@ -7,7 +8,7 @@
 
 VKERN_TARGET_BEGIN
 
-/// Codes one block per lane under a guarantee, and then finds its violations.
+/// Encodes one block per lane, and then finds where the decoded blocks violate the ErrorGuarantee.
 template <class Kind>
 class VerifyingEncoder
 {
@@ -15,7 +16,7 @@ public:
   VKERN_USING_BLOCK_LANES(Kind);
   using ErrorGuarantee = zfp::TypedGuarantee<Scalar>;
 
-  /// Returns each block's length. Spends the values.
+  /// Encodes the blocks, and returns each block's length in bits. Overwrites `values`.
   VKERN_INLINE Narrow encode(Values (&values)[N], const zfp::Parameters& parameters,
     const ErrorGuarantee& guarantee, Slots slots)
   {
@@ -30,8 +31,8 @@ public:
     return BlockCodec<Kind>::encodePlanes(header_, coefficients_, parameters, slots);
   }
 
-  /// Puts the decoded values in `stash`. `reload` fills an array with the original ones again,
-  /// which a GPU thread has no registers to keep.
+  /// Puts the decoded values in `stash`, and returns their violations. `reload(values)` must load
+  /// the original values again, because a GPU thread has too few registers to keep them.
   template <class Stash, class Reload>
   VKERN_INLINE Violations<Kind> verify(
     const ErrorGuarantee& guarantee, const Stash& stash, Reload reload)

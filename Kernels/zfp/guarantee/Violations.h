@@ -5,7 +5,8 @@
 
 VKERN_TARGET_BEGIN
 
-/// The places that need a patch. The two common kinds are told apart here, for all lanes at once.
+/// Holds the places that need a patch. The two common kinds, `stepped` and `lost`, are identified
+/// here for all lanes at once.
 template <class Kind>
 struct Violations
 {
@@ -13,12 +14,12 @@ struct Violations
   using ErrorGuarantee = zfp::TypedGuarantee<Scalar>;
 
   Places<Kind> stepped; // outside the bound, and within it after one step
-  Places<Kind> tooHigh; // of those, where that step is down
-  Places<Kind> lost;    // masked, changed, and `lostValue` in the original
+  Places<Kind> tooHigh; // among `stepped`, the places whose step goes down
+  Places<Kind> lost;    // masked, originally `lostValue`, and changed by the coding
   Places<Kind> others;
   Values lostValue{};
 
-  /// `decoded` has get(place).
+  /// Compares the original `values` with the decoded ones, which `decoded.get(place)` returns.
   template <class Stash>
   static VKERN_INLINE Violations find(const Values (&values)[N], const Places<Kind>& masked,
     const Stash& decoded, const ErrorGuarantee& guarantee)
@@ -43,7 +44,8 @@ struct Violations
     return violations;
   }
 
-  /// For blocks that are one masked value throughout, and one value when decoded.
+  /// Returns the violations of blocks that repeat the masked `value` and decode to the constant
+  /// `decoded`.
   static VKERN_INLINE Violations ofUniform(Values value, Values decoded)
   {
     return { {}, {}, Places<Kind>::allIf(differ(value, decoded)), {}, value };
@@ -57,7 +59,8 @@ private:
     return bitCast<UInts>(a) != bitCast<UInts>(b);
   }
 
-  /// The decoder settles a value after its step too, which can only bring it closer.
+  /// Finds the values whose error exceeds the bound. The test leaves out the settle() that the
+  /// decoder applies after a step, because that can only bring a value closer to the original.
   template <class Stash>
   VKERN_INLINE void findOutsideBound(
     const Values (&values)[N], const Stash& decoded, const ErrorGuarantee& guarantee)
@@ -80,7 +83,8 @@ private:
     others = outside & outsideAfterStep;
   }
 
-  /// Values that would pass for `fill`, as they are or perhaps after their step.
+  /// Adds to `others` the places that decode to `fill`, and so would be mistaken for missing. The
+  /// stepped places move there too, because a step might land on `fill`.
   template <class Stash>
   VKERN_INLINE void findFalseFills(Scalar fill, const Stash& decoded)
   {
@@ -88,7 +92,7 @@ private:
     stepped = {};
   }
 
-  /// Replaces what was found at the masked places, where only the same bits will do.
+  /// Redoes the result at the masked places, where the decoded value must match bit for bit.
   template <class Stash>
   VKERN_INLINE void findChanged(
     const Values (&values)[N], const Places<Kind>& masked, const Stash& decoded)
