@@ -1,8 +1,8 @@
 // Lets the user abort a filter that runs in the client's own process.
 //
-// ParaView handles no events while a filter runs, so its abort button is never enabled, and
-// handling them would enter the pipeline twice. The pointer and the modifier keys can be read
-// without events.
+// ParaView handles no events while a filter runs, so its abort button is never enabled. Handling
+// events here would re-enter the pipeline. The watcher therefore polls the mouse pointer and the
+// modifier keys, which can be read without events.
 #pragma once
 
 #include <pqCoreUtilities.h>
@@ -46,10 +46,11 @@ public:
     }
   }
 
-  /// In the last execution.
+  /// Returns whether the filter's last execution was aborted.
   bool hasAborted() const { return hasAborted_; }
 
-  /// VTK takes an aborted filter's output for its result.
+  /// Marks an aborted filter as modified, so that it executes again. VTK would otherwise treat the
+  /// aborted output as up to date.
   void allowRetry()
   {
     if (hasAborted_ && algorithm_)
@@ -73,7 +74,7 @@ private:
     const QString hint = tr("To abort, point here and hold Shift.");
     if (event == vtkCommand::StartEvent)
     {
-      algorithm_->SetAbortExecute(0); // which VTK leaves set
+      algorithm_->SetAbortExecute(0); // VTK leaves this flag set after an abort
       running_.start();
     }
     else if (event == vtkCommand::EndEvent)

@@ -24,7 +24,7 @@ ArrayListWidget::ArrayListWidget(vtkSMProxy* proxy, vtkSMProperty* property, QWi
   untickOthers();
 }
 
-// Names beside "(all)" that come from a script or a state file count alone, as in the filter.
+// If a script or a state file sets names beside "(all)", only the names count, as in the filter.
 void ArrayListWidget::untickOthers()
 {
   const std::string all = "(all)";

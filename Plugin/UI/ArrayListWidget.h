@@ -5,7 +5,7 @@
 namespace vkern::ui
 {
 
-/// ParaView's list of arrays, in which "(all)" and the names of arrays untick each other.
+/// Extends ParaView's array list, so that ticking "(all)" unticks the named arrays, and vice versa.
 class ArrayListWidget : public pqStringVectorPropertyWidget
 {
 public:

@@ -10,7 +10,7 @@ namespace vkern::ui
 
 class FigureTable;
 
-/// A sparse filter's settings, and what each block size would take with them.
+/// Shows a sparse filter's settings, and the memory that each block size would take with them.
 class BlocksWidget : public GroupWidget
 {
 public:

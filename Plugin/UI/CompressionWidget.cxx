@@ -13,7 +13,7 @@ namespace vkern::ui
 namespace
 {
 
-// By the value of Mode.
+// The value of the Mode property is the index into these names.
 constexpr std::array<const char*, 4> kParameters{ "ErrorBound", "Rate", "Tolerance", "Precision" };
 
 // A few cores find the range of this much in half a second.

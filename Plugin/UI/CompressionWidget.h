@@ -13,7 +13,8 @@ class CurvePlot;
 class Estimator;
 class FigureTable;
 
-/// ZFPCompress's mode and parameter, what they would give, and what they gave.
+/// Shows ZFPCompress's mode and parameter, the estimated size and error, and the measured results
+/// of the last execution.
 class CompressionWidget : public GroupWidget
 {
 public:
@@ -24,7 +25,7 @@ private:
   void appendTarget();
   void appendReport();
 
-  /// The property that the pending mode reads. Null for Lossless.
+  /// Returns the name of the property that the pending mode uses, or null for Lossless.
   const char* parameter() const;
   void choose(double value);
 

@@ -1,4 +1,4 @@
-// The estimates of all arrays together, and those between two that the server has made.
+// Combines the server's estimates for all arrays into one curve, and interpolates along that curve.
 #pragma once
 
 #include "ServerTable.h"
@@ -15,11 +15,11 @@ struct CurvePoint
 {
   double parameter = 0;
   double bytes = 0;
-  double error = 0;       // the largest
-  double psnr = HUGE_VAL; // the lowest
+  double error = 0;       // the largest of any array
+  double psnr = HUGE_VAL; // the lowest of any array
 };
 
-/// In equal ratios, where both ends allow that.
+/// Interpolates geometrically. Unless both ends are positive and finite, it returns the nearer end.
 inline double between(double first, double second, double share)
 {
   const bool isGeometric = first > 0 && second > 0 && std::isfinite(first + second);
@@ -30,7 +30,7 @@ struct Curve
 {
   Curve() = default;
 
-  /// From the two tables of ZFPCompressEstimate.
+  /// Builds the curve from the two output tables of ZFPCompressEstimate.
   Curve(const Rows& chosen, const Rows& series)
     : hasSeveralArrays(chosen.size() > 1)
   {
@@ -46,7 +46,8 @@ struct Curve
     }
   }
 
-  /// Nothing beyond the ends.
+  /// Returns the interpolated point at `parameter`, or nothing if that lies beyond the curve's
+  /// ends.
   std::optional<CurvePoint> at(double parameter) const
   {
     for (auto next = points.begin(); next != points.end(); ++next)
@@ -67,7 +68,8 @@ struct Curve
     return std::nullopt;
   }
 
-  /// Their units differ, so errors are then shares of each array's range.
+  /// Arrays differ in their units, so with several arrays each error is a fraction of its array's
+  /// range.
   bool hasSeveralArrays = false;
   double rawBytes = 0;
   std::vector<CurvePoint> points; // by rising parameter

@@ -7,7 +7,8 @@
 namespace vkern::ui
 {
 
-/// Size against error, both logarithmic. The mouse picks a parameter on the curve.
+/// Plots size against error on logarithmic axes. The user picks a parameter by clicking or dragging
+/// on the curve.
 class CurvePlot : public QWidget
 {
   Q_OBJECT
@@ -31,7 +32,7 @@ protected:
   void mouseReleaseEvent(QMouseEvent* event) override;
 
 private:
-  /// Logarithmic, with any value beyond it at its ends.
+  /// Maps values to a logarithmic axis. Values outside its range are clamped to its ends.
   struct Axis
   {
     double lowest = 1;
@@ -39,7 +40,7 @@ private:
 
     double shareOf(double value) const;
 
-    /// The powers of `base` on it, thinned out to at most that many.
+    /// Returns the powers of `base` that lie on the axis, thinned out to about `most` of them.
     std::vector<double> ticks(double base, double most) const;
   };
 

@@ -9,7 +9,7 @@ namespace vkern::ui
 
 class AbortWatcher;
 
-/// Where a filter is to run, and where it ran.
+/// Shows the choice of device for a filter, and the device on which the filter last ran.
 class DeviceWidget : public GroupWidget
 {
 public:

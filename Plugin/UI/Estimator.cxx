@@ -27,7 +27,7 @@ namespace vkern::ui
 namespace
 {
 
-// Long enough to join the changes of one edit, and too short to notice.
+// The delay is long enough to merge the changes of one edit, and too short to notice.
 constexpr int kDelayMilliseconds = 30;
 
 std::string estimateNameOf(vtkSMProxy* filter)
@@ -35,7 +35,7 @@ std::string estimateNameOf(vtkSMProxy* filter)
   return std::string(filter->GetXMLName()) + "Estimate";
 }
 
-/// Those that hold numbers or text, and that the user sets.
+/// Returns the properties that hold numbers or text and that the user sets.
 std::vector<vtkSMProperty*> settingsOf(vtkSMProxy* proxy)
 {
   std::vector<vtkSMProperty*> settings;
@@ -184,7 +184,8 @@ void Estimator::run()
 {
   const pqScopedUndoExclude unrecorded;
   vtkSMSessionProxyManager* proxies = filter_->GetSessionProxyManager();
-  // They are never registered, which keeps them out of the pipeline browser, states and traces.
+  // These proxies are never registered, which keeps them out of the pipeline browser, state files
+  // and traces.
   if (!estimate_)
   {
     estimate_ = vtk::TakeSmartPointer(vtkSMSourceProxy::SafeDownCast(

@@ -14,8 +14,8 @@ class vtkSMSourceProxy;
 namespace vkern::ui
 {
 
-/// Keeps an estimate on the server in step with a filter's input and with what its panel shows.
-/// It is visible only to say why there is no estimate.
+/// Keeps an estimate on the server up to date with a filter's input and with the values in its
+/// panel. The widget is visible only when it has to explain why there is no estimate.
 class Estimator : public QWidget
 {
   Q_OBJECT
@@ -23,14 +23,15 @@ class Estimator : public QWidget
 public:
   static bool existsFor(vtkSMProxy* filter);
 
-  /// For an input of more than `largestUnasked` bytes, it waits for a click on its button.
+  /// If the input has more than `largestUnasked` bytes, the estimator waits for a click on its
+  /// button.
   Estimator(vtkSMProxy* filter, double largestUnasked, QWidget* panel);
   ~Estimator() override;
 
-  /// Of the last estimate. Empty if there is none.
+  /// Returns the last estimate's table on output `port`, or no rows if there is no estimate.
   Rows rows(int port) const;
 
-  /// Estimates at once, with `property` of the estimate at `value`, and gives the first table.
+  /// Runs the estimate immediately with its `property` set to `value`, and returns the first table.
   Rows rowsFor(const char* property, double value);
 
 Q_SIGNALS:

@@ -8,7 +8,8 @@
 namespace vkern::ui
 {
 
-/// A table of figures that is as high as its rows, and shares its width out by their lengths.
+/// Shows a table of numbers. The table is as tall as its rows, and divides its width among the
+/// columns by the length of their text.
 class FigureTable : public pqTreeWidget
 {
 public:
@@ -41,7 +42,7 @@ public:
     return row;
   }
 
-  /// A row for text that may be long.
+  /// Adds a row that spans all columns, for text that may be long. `details` becomes its tooltip.
   QTreeWidgetItem* addCaption(const QString& text, const QString& details)
   {
     auto* row = new QTreeWidgetItem(this, { text });

@@ -9,7 +9,8 @@ class pqProxyWidget;
 namespace vkern::ui
 {
 
-/// Shows a group's properties as ParaView's generated panel does, and leaves room below them.
+/// Shows a group's properties as ParaView's generated panel does. Subclasses append their own
+/// widgets below.
 class GroupWidget : public pqPropertyGroupWidget
 {
 public:
@@ -19,7 +20,7 @@ public:
 protected:
   GroupWidget(vtkSMProxy* proxy, vtkSMPropertyGroup* group, QWidget* parent);
 
-  /// Puts a widget below the others. Tests find it by `name`.
+  /// Puts a widget below the others. Tests find the widget by `name`.
   template <class Widget>
   Widget* append(Widget* widget, const char* name)
   {
@@ -28,17 +29,17 @@ protected:
   }
   QWidget* appendHeading(const QString& text);
 
-  /// A property's value as its widget shows it, before Apply.
+  /// Returns the value that a property's widget shows, even if it has not been applied yet.
   double pending(const char* property) const;
   void setPending(const char* property, double value);
 
-  /// Calls `function` after each change of that.
+  /// Calls `function` after each change of the property's pending value.
   void whenPendingChanges(const char* property, const std::function<void()>& function);
 
   /// Calls `function` now, and after each execution of the filter.
   void whenExecuted(const std::function<void()>& function);
 
-  /// Calls `function` after each change that the filter has to execute again for.
+  /// Calls `function` after each change that requires the filter to execute again.
   void whenModified(const std::function<void()>& function);
 
   pqPropertyWidget* widgetOf(const char* property) const;

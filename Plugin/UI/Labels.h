@@ -1,4 +1,4 @@
-// How the panels write numbers and notes.
+// Formats the numbers and notes that the panels show.
 #pragma once
 
 #include <QLabel>
@@ -9,7 +9,7 @@
 namespace vkern::ui
 {
 
-/// Plain text that wraps, and never widens the dock.
+/// Shows plain text that wraps, and so never widens the dock.
 class Note : public QLabel
 {
 public:
@@ -21,7 +21,8 @@ public:
     setMinimumWidth(1);
   }
 
-  /// The layout asks about the width of ParaView's widest section, and a panel may have less.
+  /// Returns the height at the label's real width. The layout offers the width of ParaView's widest
+  /// section, but this panel may be narrower.
   int heightForWidth(int offered) const override
   {
     return QLabel::heightForWidth(isVisible() ? qMin(offered, width()) : offered);
@@ -35,7 +36,8 @@ protected:
   }
 };
 
-/// Three digits, but no exponent for a ratio in the thousands.
+/// Formats three significant digits. Values below a million, such as a ratio in the thousands, are
+/// written in full instead of with a positive exponent.
 inline QString numberText(double value)
 {
   return value >= 100 && value < 1e6 ? QString::number(value, 'f', 0)
@@ -76,7 +78,7 @@ inline QString timeText(double seconds)
   return seconds < 1 ? QString::number(1000 * seconds, 'f', 0) + " ms" : numberText(seconds) + " s";
 }
 
-/// To two digits, which is as fine as a mouse can point.
+/// Rounds to two significant digits, which is as precisely as a mouse can point.
 inline double roundedForDragging(double value)
 {
   return QString::number(value, 'g', 2).toDouble();

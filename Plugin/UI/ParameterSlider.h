@@ -1,4 +1,4 @@
-// ParaView's slider with a number beside it, for parameters that span many orders of magnitude.
+// Adapts ParaView's slider and number field to parameters that span many orders of magnitude.
 #pragma once
 
 #include "Labels.h"
@@ -18,7 +18,8 @@ struct SliderScale
   double highest;
 };
 
-/// A typed number may lie beyond its ends.
+/// Shows a slider on a linear or logarithmic scale. A typed number may lie beyond the slider's
+/// ends.
 class ParameterSlider : public pqDoubleSliderWidget
 {
 public:
@@ -27,7 +28,7 @@ public:
     , scale_(scale)
   {
     setSliderRange(0, kSteps);
-    auto* row = static_cast<QBoxLayout*>(layout()); // which gives the number most of the width
+    auto* row = static_cast<QBoxLayout*>(layout()); // it favours the number by default
     row->setStretch(0, 3);
     row->setStretch(1, 2);
   }
@@ -61,7 +62,7 @@ private:
   SliderScale scale_;
 };
 
-/// That slider for one property.
+/// Links a ParameterSlider to one property.
 class ParameterWidget : public pqPropertyWidget
 {
 public:

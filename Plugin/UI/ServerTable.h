@@ -1,4 +1,4 @@
-// Brings a filter's table to the client, from whichever server it lies on.
+// Brings a filter's table to the client from whichever server holds it.
 #pragma once
 
 #include <QList>
@@ -12,7 +12,7 @@ namespace vkern::ui
 /// Each row maps the columns' names to numbers or text.
 using Rows = QList<QVariantHash>;
 
-/// As it is: this executes nothing.
+/// Returns the table that the filter's output `port` holds now. It does not execute the filter.
 Rows fetchRows(vtkSMProxy* filter, int port);
 
 } // namespace vkern::ui

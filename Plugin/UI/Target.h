@@ -1,4 +1,4 @@
-// Reads the size or the ratio that a user types.
+// Parses the target size or compression ratio that a user types.
 #pragma once
 
 #include <QRegularExpression>
@@ -12,10 +12,11 @@ namespace vkern::ui
 struct Target
 {
   bool isRatio;
-  double value; // else in bytes
+  double value; // the ratio, or else the size in bytes
 };
 
-/// Ratios are "10", "10x" or "10:1". Sizes are "900 B", "1.5 MB" or "1.5 MiB".
+/// Parses a ratio such as "10", "10x" or "10:1", or a size such as "900 B", "1.5 MB" or "1.5 MiB".
+/// Returns nothing for any other text.
 inline std::optional<Target> parseTarget(const QString& text)
 {
   const QRegularExpressionMatch parts =

@@ -4,7 +4,7 @@
 
 #include <QObject>
 
-/// Gives ParaView the widgets that the filters' XML names, and gives their menu tooltips.
+/// Creates the widgets that the filters' XML names, and adds tooltips to the filters' menu.
 class VolumeKernelsWidgets
   : public QObject
   , public pqPropertyWidgetInterface

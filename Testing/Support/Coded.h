@@ -6,7 +6,7 @@
 namespace vkern::testing
 {
 
-/// The codec's memory for one array, in the array's space, and the calls that use it.
+/// Owns the codec's buffers for one array, in the array's space, and runs the codec on them.
 class Coded
 {
 public:
@@ -20,7 +20,8 @@ public:
   {
   }
 
-  /// With a guarantee it verifies too, and fills `decoded` if that has data.
+  /// Encodes `values`. If the coding has a guarantee, this also writes the patches, and fills
+  /// `decoded` unless that view has no data.
   void encode(const View& values, const View& decoded = {}) const
   {
     zfp::encode(values, coding_, stream_, { patches_, {}, decoded }, workspace_);
@@ -41,7 +42,7 @@ public:
     return words;
   }
 
-  /// At a fixed rate.
+  /// Replaces the stream by `words`. The coding must have a fixed rate.
   void setStream(const std::vector<zfp::StreamWord>& words) const
   {
     transfer(space_, stream_.data, words.data(), capacity_.streamBytes);

@@ -5,7 +5,8 @@
 namespace vkern::testing
 {
 
-/// Looks the voxels up from a kernel, in a map on the device. Defined only if gpu::kBuilt.
+/// Looks up the voxels from a CUDA kernel, in a map that lies on the device. This function is
+/// defined only if gpu::kBuilt is true.
 std::vector<float> lookUpOnDevice(
   const sparse::Lookup<float>& lookup, const std::vector<Index3>& voxels);
 

@@ -1,4 +1,4 @@
-// Inputs for the tests and the benchmark.
+// Generates and reads the inputs of the tests and the benchmark.
 #pragma once
 
 #include "core/View.h"
@@ -9,7 +9,7 @@
 namespace vkern::testing
 {
 
-/// An interleaved array in host memory, at first uninitialised.
+/// Owns an interleaved array in host memory. Its values start uninitialised.
 struct Field
 {
   explicit Field(const Shape& fieldShape)
@@ -40,10 +40,12 @@ enum class Pattern : std::uint8_t
 };
 inline constexpr int kPatternCount = 6;
 
-/// Values of about unit size, which for integer types are scaled to the range that ZFP takes.
+/// Generates values with a magnitude of about 1. For integer types they are scaled to the range
+/// that ZFP accepts.
 Field generate(const Shape& shape, Pattern pattern, std::uint64_t seed);
 
-/// A little-endian raw volume with a detached NRRD header. 16-bit values are widened to 32.
+/// Reads a little-endian raw volume with a detached NRRD header. 16-bit values are widened to 32
+/// bits.
 Field readNrrd(const std::filesystem::path& header);
 
 } // namespace vkern::testing

@@ -8,18 +8,19 @@
 namespace vkern::testing
 {
 
-/// One of ZFP's own modes, as a user would ask for it.
+/// Describes one of ZFP's own modes, as a user would ask for it.
 struct Setting
 {
   zfp::Mode mode;
   double parameter;
   int dims;
 
-  /// What this project makes of it.
+  /// Returns the parameters that this project's codec uses for the setting.
   zfp::Parameters parametersFor(ScalarType type) const;
 };
 
-/// A build of libzfp, loaded at run time: the tests' reference and the benchmark's peer.
+/// Loads a build of libzfp at run time. The tests use it as their reference, and the benchmark
+/// compares speeds with it.
 class LibZfp
 {
 public:
@@ -33,18 +34,20 @@ public:
 
   bool supports(Execution execution) const;
 
-  /// `stream` has room for `words`. These give the bytes coded: zero where libzfp refuses the work.
+  /// These two return the number of stream bytes written or read, or zero if libzfp refuses the
+  /// work. `stream` must have room for `words` words.
   Index encode(const View& values, const Setting& setting, zfp::StreamWord* stream, Index words,
     Execution execution = Execution::Serial) const;
   Index decode(const zfp::StreamWord* stream, Index words, const Setting& setting,
     const View& values, Execution execution = Execution::Serial) const;
 
-  /// The whole serial stream, up to a 64-bit word whatever word size libzfp was built with.
+  /// Encodes serially, and returns the whole stream. It is padded to a 64-bit word, whatever word
+  /// size libzfp was built with.
   std::vector<zfp::StreamWord> encode(const View& values, const Setting& setting) const;
   void decode(
     const std::vector<zfp::StreamWord>& stream, const Setting& setting, const View& values) const;
 
-  /// Room for any stream of `values`.
+  /// Returns a number of words that is enough for any stream of `values` under `setting`.
   static Index mostWords(const View& values, const Setting& setting);
 
 private:

@@ -1,4 +1,4 @@
-// Memory in either space, for tests that call kernels directly.
+// Provides host or device memory for tests that call kernels directly.
 #pragma once
 
 #include "core/View.h"
@@ -24,7 +24,8 @@ inline void transfer(Space space, void* to, const void* from, Index bytes)
   }
 }
 
-/// Of exactly that size, so that sanitizers see overruns. It starts with rubbish.
+/// Allocates exactly `bytes` bytes, so that sanitizers see overruns. The first MiB is filled with a
+/// junk pattern.
 inline Buffer allocateIn(Space space, Index bytes)
 {
   Buffer memory;
@@ -42,7 +43,7 @@ inline Buffer allocateIn(Space space, Index bytes)
   return memory;
 }
 
-/// A copy of host memory.
+/// Holds a copy of host memory in either space.
 class Mirror
 {
 public:
@@ -55,7 +56,7 @@ public:
     transfer(space, memory_.get(), host, bytes);
   }
 
-  /// The counterpart of a view of the host memory.
+  /// Takes a view of the host memory, and returns the matching view of the copy.
   View of(View view) const
   {
     view.data = static_cast<char*>(memory_.get()) +
