@@ -3,6 +3,7 @@
 #include "Arrays/LazyValues.h"
 #include "Arrays/vtkOnDemandArray.h"
 #include "Arrays/vtkRangeAnswering.h"
+#include "Grid/FillValues.h"
 
 #include <vtkAOSDataArrayTemplate.h>
 #include <vtkMath.h>
@@ -48,6 +49,17 @@ public:
   using vtkAOSDataArrayTemplate<T>::DeepCopy;
   using vtkAOSDataArrayTemplate<T>::InterpolateTuple;
 
+  /// Rename Arrays makes its result this way, which in VTK copies no information keys.
+  void ShallowCopy(vtkDataArray* other) override
+  {
+    vtkAOSDataArrayTemplate<T>::ShallowCopy(other);
+    vkern::setFillValues(this, vkern::fillValuesOf(other));
+    if (const auto* view = dynamic_cast<const vtkResultArray*>(other))
+    {
+      this->SharedValues = view->SharedValues; // The shared buffer does not own them.
+    }
+  }
+
   /// VTK would copy an on-demand array by way of doubles, which round integers beyond 2^53.
   void DeepCopy(vtkDataArray* other) override
   {
@@ -76,6 +88,9 @@ public:
       this->InsertTypedComponent(tuple, component, value);
     }
   }
+
+protected:
+  vtkObjectBase* NewInstanceInternal() const override { return New(); }
 
 private:
   using State = std::pair<vtkMTimeType, vtkIdType>;

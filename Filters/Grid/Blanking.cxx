@@ -79,6 +79,26 @@ vtkSmartPointer<vtkUnsignedCharArray> blankingOf(vtkDataSet* grid, bool ofCells)
   return flags;
 }
 
+void unblank(vtkDataSet* grid, bool ofCells, const std::function<bool(Index)>& isValid)
+{
+  vtkDataSetAttributes* arrays = attributesOf(grid, ofCells);
+  for (const char* name : { vtkDataSetAttributes::GhostArrayName(), kValidPointMask })
+  {
+    if (vtkDataArray* shared = arrays->GetArray(name))
+    {
+      const auto own = vtk::TakeSmartPointer(shared->NewInstance());
+      own->DeepCopy(shared);
+      for (Index entry = 0; entry < own->GetNumberOfTuples(); ++entry)
+      {
+        const auto flags = static_cast<int>(own->GetComponent(entry, 0));
+        const int valid = name == kValidPointMask ? 1 : flags & ~hiddenBitOf(ofCells);
+        own->SetComponent(entry, 0, valid != flags && isValid(entry) ? valid : flags);
+      }
+      arrays->AddArray(own);
+    }
+  }
+}
+
 Box entriesOf(vtkDataSet* grid, bool ofCells)
 {
   return { boxOf(extentOf(grid)).origin, sizeOf(grid, ofCells) };

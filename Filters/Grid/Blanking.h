@@ -24,6 +24,10 @@ vtkSmartPointer<vtkUnsignedCharArray> ghostFlagsOf(vtkDataSet* block, bool ofCel
 /// Returns ghostFlagsOf() if the flags blank an entry of the grid, and otherwise null.
 vtkSmartPointer<vtkUnsignedCharArray> blankingOf(vtkDataSet* grid, bool ofCells);
 
+/// Gives the grid a ghost array and a mask of its own, which no longer blank the entries whose
+/// index `isValid`.
+void unblank(vtkDataSet* grid, bool ofCells, const std::function<bool(Index)>& isValid);
+
 /// Returns the box of a grid's points or cells, in the indices of its extent.
 Box entriesOf(vtkDataSet* grid, bool ofCells);
 

@@ -2,12 +2,14 @@
 
 #include "Arrays/LazyValues.h"
 #include "Core/Failure.h"
+#include "Grid/FillValues.h"
 #include "Grid/Parallel.h"
 #include "Remoting/PlainInputs.h"
 
 #include <vtkAlgorithm.h>
 #include <vtkCommand.h>
-#include <vtkDataObject.h>
+#include <vtkCompositeDataSet.h>
+#include <vtkDataSet.h>
 #include <vtkInformation.h>
 #include <vtkInformationIntegerKey.h>
 #include <vtkInformationVector.h>
@@ -93,6 +95,16 @@ private:
   std::optional<PlainInputs> Inputs;
 };
 
+/// Resample To Image makes new arrays when it runs on several ranks, without the old ones' keys.
+void handOnFillValues(vtkDataObject* input, vtkDataSet* resampled)
+{
+  for (const bool ofCells : { true, false })
+  {
+    setFillValues(resampled->GetAttributes(vtkDataObject::POINT),
+      fillValuesOf(vtkCompositeDataSet::GetDataSets(input), ofCells));
+  }
+}
+
 class vtkPlainInputPipeline : public vtkPVCompositeDataPipeline
 {
 public:
@@ -121,6 +133,15 @@ public:
     }
     const bool succeeded =
       runs && this->Superclass::CallAlgorithm(request, direction, inputs, outputs);
+    if (this->Algorithm->IsA("vtkPResampleToImage") && !isAlone)
+    {
+      handOnFillValues(vtkDataObject::GetData(inputs[0]), vtkDataSet::GetData(outputs));
+    }
+    // VTK looks for the mark of a failure only at the first step of a loop over time.
+    if (this->ContinueExecuting && this->CheckAbortedInput(inputs))
+    {
+      this->Algorithm->SetAbortOutput(true);
+    }
     if (LazyValues::failureCount() == failuresBefore)
     {
       return succeeded;

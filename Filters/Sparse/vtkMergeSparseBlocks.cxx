@@ -3,6 +3,7 @@
 #include "Arrays/MemoryLimit.h"
 #include "Arrays/MissingValues.h"
 #include "Grid/Alignment.h"
+#include "Grid/Blanking.h"
 #include "Sparse/EmptyVoxels.h"
 #include "Sparse/MergeFormats.h"
 #include "Sparse/MergeInputs.h"
@@ -148,6 +149,32 @@ struct Merging
     return result;
   }
 
+  /// The blanked voxels of the first input for which the second has values are valid in `result`,
+  /// unless the grid has other arrays, which have no value there.
+  void unblankWhereFilled(const sparse::BlockMap& result, bool ofCells) const
+  {
+    vtkDataSetAttributes* arrays = attributesOf(grid, ofCells);
+    bool hasOthers = false;
+    for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
+    {
+      const std::string name = arrays->GetArrayName(index) ? arrays->GetArrayName(index) : "";
+      hasOthers |= !tellsBlanking(name) && !result.find(name);
+    }
+    if (first.blanked.voxels == 0 || hasOthers)
+    {
+      return;
+    }
+    const Box& domain = first.map.topology.layout.domain;
+    unblank(grid, ofCells,
+      [&, stillBlanked = second.blanked.view()](Index entry)
+      {
+        const Index3 voxel = plus(domain.origin, unflatten(entry, domain.size));
+        return stillBlanked.placeOf(voxel) == sparse::kAbsent &&
+          std::any_of(second.covers.begin(), second.covers.end(),
+            [&](const sparse::Cover& cover) { return holds(cover.box, voxel); });
+      });
+  }
+
   vtkDataSet* grid;
   sparse::MergeInput first;
   sparse::MergeInput second;
@@ -245,7 +272,7 @@ private:
       deactivateEmptyVoxels(
         other.maps, other.ownership, settings_.emptyVoxels, "Other", settings_.backend);
     }
-    inputs_[ofCells] = inputsOf(own, grids_.size(), false);
+    inputs_[ofCells] = inputsOf(own, grids_.size(), isUnion);
   }
 
   void mergeOn(bool ofCells, const Progress& progress)
@@ -295,6 +322,7 @@ private:
     {
       addChannels(results[place].map, attributesOf(mergings[place].grid, ofCells), other.labels,
         settings_.backend);
+      mergings[place].unblankWhereFilled(results[place].map, ofCells);
     }
   }
 
@@ -315,10 +343,6 @@ private:
     requireSameAxes(own_[1].labels ? before.size : bounding.size, bounding.size);
     requireDomain({ bounding.origin, minus(bounding.size, { 1, 1, 1 }) },
       "Merge grids that lie closer together, or use larger voxels.");
-    for (const bool ofCells : { false, true }) // The ghost arrays do not grow, so blanks get lost.
-    {
-      inputs_[ofCells] = inputsOf(own_[ofCells], grids_.size(), true);
-    }
     for (std::size_t index = 0; index < grids_.size(); ++index)
     {
       const Box points = stretched(pointsOf(grids_[index]), before, bounding);

@@ -24,10 +24,10 @@ int axisToSweep(const std::vector<Box>& boxes)
 }
 
 /// Calls `visit` with the indices of each box and of each of `others` that overlaps it and, on
-/// `axis`, starts at least `leading` positions after it.
+/// `axis`, starts at least `minOffset` positions after it.
 template <class Visit>
 void forEachStartingIn(const std::vector<Box>& boxes, const std::vector<Box>& others, int axis,
-  Index leading, Visit visit)
+  Index minOffset, Visit visit)
 {
   std::vector<std::pair<Index, std::size_t>> starts(others.size());
   for (std::size_t other = 0; other < others.size(); ++other)
@@ -39,7 +39,7 @@ void forEachStartingIn(const std::vector<Box>& boxes, const std::vector<Box>& ot
   {
     const Box& box = boxes[index];
     for (auto next = std::lower_bound(
-           starts.begin(), starts.end(), std::pair(box.origin[axis] + leading, std::size_t{ 0 }));
+           starts.begin(), starts.end(), std::pair(box.origin[axis] + minOffset, std::size_t{ 0 }));
       next != starts.end() && next->first < box.end(axis); ++next)
     {
       if (!box.intersection(others[next->second]).isEmpty())

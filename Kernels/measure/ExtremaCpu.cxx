@@ -7,7 +7,7 @@ namespace
 {
 
 /// The rows of `view` hold `period` components in turn, and so do the lanes of every period-th
-/// vector. This adds those vectors, from number `phase` on, to the components' `surveys`.
+/// vector. This adds those vectors, from number `phase` on, to the components' `extrema`.
 template <class Scalar>
 void searchVectors(const View& view, int period, int phase, const Fills& fills, Extrema* extrema)
 {

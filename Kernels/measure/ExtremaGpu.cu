@@ -112,7 +112,7 @@ void findExtremaOn<Target::Gpu>(
           values[component], fills, written, parts, stage.stream());
       });
   }
-  gpu::checkLaunch("launching the survey kernel");
+  gpu::checkLaunch("launching the extrema kernel");
 }
 
 } // namespace vkern

@@ -145,7 +145,7 @@ bool FillFinder::search()
   const ScalarType type = shape_.type;
   Fills suspects;
   double largestOther = 0;
-  // A survey shows two values at each end. Only if both are suspects must the next look past them.
+  // A pass shows two values at each end. Only if both are suspects must the next look past them.
   for (std::vector<Extrema> components = extrema();;
     components = extremaWithout(together(fills_, suspects, type)))
   {

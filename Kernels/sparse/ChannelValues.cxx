@@ -19,7 +19,7 @@ struct Candidates
 {
   using Bits = std::make_unsigned_t<T>;
   static constexpr int kShift = sizeof(T) == 8 ? 11 : 0;
-  static constexpr std::size_t kCount = sizeof(T) == 1 ? 1 << 8 : 1 << 16;
+  static constexpr std::size_t kCount = 1 << 16;
   static constexpr Bits kFlipped = std::is_signed_v<T>
     ? static_cast<Bits>(std::numeric_limits<T>::lowest())
     : static_cast<Bits>(std::numeric_limits<T>::max() >> kShift << kShift);
@@ -122,10 +122,16 @@ Format withMissingBackground(
 {
   auto usable = std::find_if(format.fills.begin(), format.fills.end(),
     [&](double fill) { return holdsInteger(format.type, fill); });
-  std::optional<double> fill = usable != format.fills.end()
-    ? *usable
-    : visitInteger(
-        format.type, [&](auto zero) { return spareValueOf<decltype(zero)>(channels, ranks); });
+  std::optional<double> fill;
+  if (usable != format.fills.end())
+  {
+    fill = *usable;
+  }
+  else if (sizeOf(format.type) > 2) // Any value of a small type may be data in another block.
+  {
+    fill = visitInteger(
+      format.type, [&](auto zero) { return spareValueOf<decltype(zero)>(channels, ranks); });
+  }
   if (!fill && sizeOf(format.type) == 8)
   {
     throw InputError("The values of array '" + format.name +

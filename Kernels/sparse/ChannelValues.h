@@ -18,8 +18,8 @@ bool holdsInteger(ScalarType type, double number);
 Format withWiderFill(const Format& format);
 
 /// Returns the integer `format` with a fill value as its background. This is one that it has, or
-/// else a new one that no value of any rank's `channels` equals. The type is wider if the values
-/// leave none. Collective.
+/// else a new one that no value of any rank's `channels` equals. Types of 8 and 16 bits become
+/// wider for that. Collective.
 Format withMissingBackground(
   Format format, const std::vector<const Channel*>& channels, const Ranks& ranks);
 

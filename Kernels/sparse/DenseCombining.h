@@ -75,8 +75,8 @@ void combineOperands(const Combiner& combiner, bool isZeroOutside, Index voxels,
       {
         const Combined<Number> a = first.read<Number>(voxel);
         const Combined<Number> b = second.read<Number>(voxel);
-        const bool liesUnder = combiner.operation == Operation::Last && !second.isActive(voxel);
-        all = liesUnder ? combiner.both(b, a) : combiner.both(a, b);
+        const bool pastesNothing = combiner.operation == Operation::Last && !second.isActive(voxel);
+        all = pastesNothing ? a : combiner.both(a, b);
       }
       else if (hasFirst || hasSecond)
       {

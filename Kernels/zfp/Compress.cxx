@@ -103,7 +103,7 @@ public:
     std::vector<CompressedPiece> results;
     if (request_.mode == Mode::ErrorBound && !isLossless_)
     {
-      finder_.search(); // this mode needs the survey that the search starts with
+      finder_.search(); // This mode needs the extrema that the search starts with.
       extrema_ = finder_.extrema();
       results = compressAll();
     }

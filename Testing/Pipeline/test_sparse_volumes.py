@@ -161,7 +161,7 @@ class Pruning(sparse_support.TestCase):
             (patchy(SHAPE), np.float32),
             (numbers.astype(np.int64), np.int64),
             (numbers.astype(np.uint64), np.uint64),
-            (both_ends.astype(np.int8), np.int8),
+            (both_ends.astype(np.int8), np.int16),
             (numbers.astype(np.uint8), np.int16),
         ):
             with self.subTest(values.dtype):

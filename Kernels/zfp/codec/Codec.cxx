@@ -17,7 +17,8 @@ void run(const View& values, const Coding& coding, Kernel kernel)
     (!isFloating(values.type) || coding.parameters.isReversible ||
       coding.guarantee->fills.size() > kMostFills))
   {
-    throw InputError("the guard does not fit this type and mode, or has too many fill values");
+    throw InputError(
+      "the error guarantee does not fit this type and mode, or has too many fill values");
   }
   if (product(values.size) > 0)
   {

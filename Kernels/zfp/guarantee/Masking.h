@@ -36,22 +36,22 @@ template <class Kind>
 struct Masking
 {
   VKERN_USING_BLOCK_LANES(Kind);
-  using ErrorGuarantee = zfp::TypedGuarantee<Scalar>;
+  using Guarantee = zfp::TypedGuarantee<Scalar>;
 
   /// Returns whether `value` is unmasked, except that it does not test for fill values. Fill values
   /// are rare enough to be tested in separate loops.
   template <class V>
-  static VKERN_INLINE auto isOrdinary(V value, const ErrorGuarantee& guarantee)
+  static VKERN_INLINE auto isOrdinary(V value, const Guarantee& guarantee)
   {
     return (value > guarantee.lowest) & (value < guarantee.highest) & (value != guarantee.zero);
   }
 
   /// Returns whether each lane's block repeats a single masked value, as over land or empty space.
-  static VKERN_INLINE bool isVoid(const Values (&values)[N], const ErrorGuarantee& guarantee)
+  static VKERN_INLINE bool isVoid(const Values (&values)[N], const Guarantee& guarantee)
   {
     auto isKept = isOrdinary(values[0], guarantee);
     VKERN_ROLLED
-    for (int known = ErrorGuarantee::kFirstFill; known < guarantee.knownCount; ++known)
+    for (int known = Guarantee::kFirstFill; known < guarantee.knownCount; ++known)
     {
       isKept &= values[0] != guarantee.known[known];
     }
@@ -69,7 +69,7 @@ struct Masking
   }
 
   /// Returns the places of the masked values.
-  static VKERN_INLINE Places<Kind> find(const Values (&values)[N], const ErrorGuarantee& guarantee)
+  static VKERN_INLINE Places<Kind> find(const Values (&values)[N], const Guarantee& guarantee)
   {
     Places<Kind> masked;
     if (!isPlainlyOrdinary(values, guarantee))
@@ -79,7 +79,7 @@ struct Masking
       masked = Places<Kind>::allIf(true).without(ordinary);
     }
     VKERN_ROLLED
-    for (int known = ErrorGuarantee::kFirstFill; known < guarantee.knownCount; ++known)
+    for (int known = Guarantee::kFirstFill; known < guarantee.knownCount; ++known)
     {
       masked =
         masked | Places<Kind>::where([&](int i) { return values[i] == guarantee.known[known]; });
@@ -89,7 +89,7 @@ struct Masking
 
   /// Replaces the masked values by values that take few bits to code, or by zero if the whole block
   /// is masked. Returns the masked places.
-  static VKERN_INLINE Places<Kind> fill(Values (&values)[N], const ErrorGuarantee& guarantee)
+  static VKERN_INLINE Places<Kind> fill(Values (&values)[N], const Guarantee& guarantee)
   {
     const Places<Kind> masked = find(values, guarantee);
     if (anyLane(masked.hasAny()) && fillWithMean(values, masked))
@@ -103,7 +103,7 @@ struct Masking
     return masked;
   }
 
-  static VKERN_INLINE void settleAll(Values (&values)[N], const ErrorGuarantee& guarantee)
+  static VKERN_INLINE void settleAll(Values (&values)[N], const Guarantee& guarantee)
   {
     if (guarantee.clamps)
     {
@@ -130,8 +130,7 @@ private:
   /// neither is one of the four extremes: the smallest and largest bit patterns, read as signed and
   /// as unsigned integers. Testing those four is cheaper on a GPU that takes the extreme of three
   /// integers in one instruction.
-  static VKERN_INLINE bool isPlainlyOrdinary(
-    const Values (&values)[N], const ErrorGuarantee& guarantee)
+  static VKERN_INLINE bool isPlainlyOrdinary(const Values (&values)[N], const Guarantee& guarantee)
   {
     if constexpr (kTarget == Target::Gpu && N == 64 && Traits::kPlanes == 32)
     {

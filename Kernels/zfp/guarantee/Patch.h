@@ -13,7 +13,7 @@ template <class Kind>
 struct Patch : private zfp::PatchFormat
 {
   using Scalar = typename Kind::Scalar;
-  using ErrorGuarantee = zfp::TypedGuarantee<Scalar>;
+  using Guarantee = zfp::TypedGuarantee<Scalar>;
   using Access = BlockAccess<Scalar, Kind::kDims>;
   static constexpr int N = Kind::kValues;
   static constexpr int kMostBytes = mostBytes(Kind::kDims, sizeof(Scalar));
@@ -51,7 +51,7 @@ struct Patch : private zfp::PatchFormat
   /// restored at the masked places. The two differ only if `hasExact` is set.
   template <class Originals, class Cells>
   static VKERN_INLINE int writeRest(const Violations<Kind>& violations, int lane, Plane<N> inside,
-    bool hasExact, Originals originals, const ErrorGuarantee& guarantee, Cells cells,
+    bool hasExact, Originals originals, const Guarantee& guarantee, Cells cells,
     std::uint8_t* patch)
   {
     std::uint8_t* next = patch;
@@ -70,7 +70,7 @@ struct Patch : private zfp::PatchFormat
 
   template <class Cells>
   static VKERN_INLINE void apply(
-    const std::uint8_t* patch, int length, const ErrorGuarantee& guarantee, Cells cells)
+    const std::uint8_t* patch, int length, const Guarantee& guarantee, Cells cells)
   {
     const std::uint8_t* end = patch + length;
     patch += applySteps(patch, length, guarantee, cells);
@@ -108,7 +108,7 @@ private:
     return bitCast<Bits>(a) == bitCast<Bits>(b);
   }
 
-  static VKERN_INLINE Scalar stepped(Scalar value, int steps, const ErrorGuarantee& guarantee)
+  static VKERN_INLINE Scalar stepped(Scalar value, int steps, const Guarantee& guarantee)
   {
     return settle(value + static_cast<Scalar>(steps) * guarantee.step, guarantee);
   }
@@ -116,7 +116,7 @@ private:
   /// Applies the one-step entries that a patch begins with, and returns their number.
   template <class Cells>
   static VKERN_INLINE int applySteps(
-    const std::uint8_t* patch, int length, const ErrorGuarantee& guarantee, Cells cells)
+    const std::uint8_t* patch, int length, const Guarantee& guarantee, Cells cells)
   {
     // A GPU thread reads several entries at a time, so that it waits for memory only once.
     constexpr int kAtOnce = kTarget == Target::Gpu && N > 4 ? 4 : 1;
@@ -143,7 +143,7 @@ private:
   }
 
   /// Returns the index of `value` among the known values, or kLiteral if it is not one of them.
-  static VKERN_INLINE int numberOf(Scalar value, const ErrorGuarantee& guarantee)
+  static VKERN_INLINE int numberOf(Scalar value, const Guarantee& guarantee)
   {
     int known = 0;
     while (known < guarantee.knownCount && !hasSameBits(guarantee.known[known], value))
@@ -155,7 +155,7 @@ private:
 
   template <class Cells>
   static VKERN_INLINE void mendSingly(Plane<N> wrong, Plane<N> inside, const Access& block,
-    const Access& exact, const ErrorGuarantee& guarantee, Cells cells, std::uint8_t*& next)
+    const Access& exact, const Guarantee& guarantee, Cells cells, std::uint8_t*& next)
   {
     while (wrong != 0)
     {
@@ -179,7 +179,7 @@ private:
   /// Appends an entry that brings an unmasked value within the bound by a whole number of steps.
   /// Returns false, and appends nothing, if no such entry exists.
   static VKERN_INLINE bool correct(
-    int place, Scalar wanted, Scalar decoded, const ErrorGuarantee& guarantee, std::uint8_t*& next)
+    int place, Scalar wanted, Scalar decoded, const Guarantee& guarantee, std::uint8_t*& next)
   {
     const Scalar distance = (wanted - decoded) * guarantee.stepsPerUnit;
     if (!(Masking<Kind>::isOrdinary(wanted, guarantee) && distance > -kMostSteps &&
@@ -191,7 +191,7 @@ private:
     const Scalar got = stepped(decoded, steps, guarantee);
     bool holds = steps != 0 && wanted - got <= guarantee.limit && got - wanted <= guarantee.limit;
     VKERN_ROLLED
-    for (int known = ErrorGuarantee::kFirstFill; known < guarantee.knownCount; ++known)
+    for (int known = Guarantee::kFirstFill; known < guarantee.knownCount; ++known)
     {
       holds &= wanted != guarantee.known[known] && got != guarantee.known[known];
     }
@@ -205,8 +205,8 @@ private:
   }
 
   /// Appends entries that set all of `places` to exactly `value`.
-  static VKERN_INLINE void restore(Plane<N> places, Plane<N> inside, Scalar value,
-    const ErrorGuarantee& guarantee, std::uint8_t*& next)
+  static VKERN_INLINE void restore(
+    Plane<N> places, Plane<N> inside, Scalar value, const Guarantee& guarantee, std::uint8_t*& next)
   {
     const int known = numberOf(value, guarantee);
     const bool isEverywhere = places == inside;

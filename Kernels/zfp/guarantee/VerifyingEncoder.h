@@ -14,11 +14,11 @@ class VerifyingEncoder
 {
 public:
   VKERN_USING_BLOCK_LANES(Kind);
-  using ErrorGuarantee = zfp::TypedGuarantee<Scalar>;
+  using Guarantee = zfp::TypedGuarantee<Scalar>;
 
   /// Encodes the blocks, and returns each block's length in bits. Overwrites `values`.
-  VKERN_INLINE Narrow encode(Values (&values)[N], const zfp::Parameters& parameters,
-    const ErrorGuarantee& guarantee, Slots slots)
+  VKERN_INLINE Narrow encode(
+    Values (&values)[N], const zfp::Parameters& parameters, const Guarantee& guarantee, Slots slots)
   {
     first_ = values[0];
     isVoid_ = Masking<Kind>::isVoid(values, guarantee);
@@ -35,7 +35,7 @@ public:
   /// the original values again, because a GPU thread has too few registers to keep them.
   template <class Stash, class Reload>
   VKERN_INLINE Violations<Kind> verify(
-    const ErrorGuarantee& guarantee, const Stash& stash, Reload reload)
+    const Guarantee& guarantee, const Stash& stash, Reload reload)
   {
     Values values[N];
     if (isVoid_)

@@ -11,7 +11,7 @@ template <class Kind>
 struct Violations
 {
   VKERN_USING_BLOCK_LANES(Kind);
-  using ErrorGuarantee = zfp::TypedGuarantee<Scalar>;
+  using Guarantee = zfp::TypedGuarantee<Scalar>;
 
   Places<Kind> stepped; // outside the bound, and within it after one step
   Places<Kind> tooHigh; // among `stepped`, the places whose step goes down
@@ -22,7 +22,7 @@ struct Violations
   /// Compares the original `values` with the decoded ones, which `decoded.get(place)` returns.
   template <class Stash>
   static VKERN_INLINE Violations find(const Values (&values)[N], const Places<Kind>& masked,
-    const Stash& decoded, const ErrorGuarantee& guarantee)
+    const Stash& decoded, const Guarantee& guarantee)
   {
     Violations violations;
     if (guarantee.hasBound)
@@ -30,7 +30,7 @@ struct Violations
       violations.findOutsideBound(values, decoded, guarantee);
     }
     VKERN_ROLLED
-    for (int known = ErrorGuarantee::kFirstFill; known < guarantee.knownCount; ++known)
+    for (int known = Guarantee::kFirstFill; known < guarantee.knownCount; ++known)
     {
       if (guarantee.known[known] >= guarantee.floor && guarantee.known[known] <= guarantee.ceiling)
       {
@@ -63,7 +63,7 @@ private:
   /// decoder applies after a step, because that can only bring a value closer to the original.
   template <class Stash>
   VKERN_INLINE void findOutsideBound(
-    const Values (&values)[N], const Stash& decoded, const ErrorGuarantee& guarantee)
+    const Values (&values)[N], const Stash& decoded, const Guarantee& guarantee)
   {
     const UInts step = bitCast<UInts>(splat<Values>(guarantee.step));
     const UInts sign = bitCast<UInts>(-Values{});
