@@ -46,7 +46,7 @@ add_library(VolumeKernelsCore STATIC
   source/DeviceSource.cxx
   source/Exchange.cxx
   source/JoinedSource.cxx
-  source/Pieces.cxx
+  source/PieceLoop.cxx
   source/Resident.cxx
   source/Source.cxx
   sparse/BlockLayout.cxx

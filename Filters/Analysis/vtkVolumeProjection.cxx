@@ -45,7 +45,7 @@ void collapse(vtkDataSet* grid, Index axis)
 /// Marks what lies outside `real` as ghosts, and blanks the lines that have no integer result.
 /// `isEmpty` may have no values.
 vtkSmartPointer<vtkUnsignedCharArray> ghostsOf(
-  const Place& isEmpty, const Box& real, const Box& whole, std::uint8_t hiddenBits)
+  const RankBox& isEmpty, const Box& real, const Box& whole, std::uint8_t hiddenBits)
 {
   const Box& all = isEmpty.box;
   auto ghosts = vtkSmartPointer<vtkUnsignedCharArray>::New();
@@ -65,10 +65,10 @@ vtkSmartPointer<vtkUnsignedCharArray> ghostsOf(
   return ghosts;
 }
 
-bool hasEmptyLines(const std::vector<Place>& isEmpty)
+bool hasEmptyLines(const std::vector<RankBox>& isEmpty)
 {
   return std::any_of(isEmpty.begin(), isEmpty.end(),
-    [](const Place& place)
+    [](const RankBox& place)
     {
       return place.isHere() &&
         std::memchr(place.values.front().data, 1, shapeOf(place.values).bytes());
@@ -91,7 +91,7 @@ Fills markEmptyLines(const ResultArrays& result, const ResultArrays& isEmpty, co
   const auto viewsOf = [&](const ResultArrays& arrays)
   {
     std::vector<View> views;
-    for (const Place& place : arrays.places())
+    for (const RankBox& place : arrays.places())
     {
       for (const View& component : place.values)
       {
@@ -115,7 +115,7 @@ Fills projectInto(const Analysis& analysis, reduce::ProjectionRequest request,
   const auto collapsed = [&](const Box& box)
   { return box.relativeTo(analysis.whole().origin).between(axis, 0, 1); };
   std::vector<const OwnedPiece*> lowest;
-  std::vector<Place> places;
+  std::vector<RankBox> places;
   for (const OwnedPiece& piece : ownership.pieces)
   {
     if (!piece.real.isEmpty() && piece.real.origin[axis] == analysis.whole().origin[axis])

@@ -54,7 +54,7 @@ void vtkVolumeScan::Execute(vkern::Analysis& analysis, vtkDataObject* /*output*/
     request.factors = analysis.secondVolume("WeightArray");
   }
 
-  std::vector<vkern::Place> places;
+  std::vector<vkern::RankBox> places;
   for (const vkern::OwnedPiece& piece : analysis.ownership().pieces)
   {
     places.push_back({ piece.all.relativeTo(analysis.whole().origin), vkern::rankOf(piece.grid) });

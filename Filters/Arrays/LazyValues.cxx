@@ -1,7 +1,6 @@
 #include "Arrays/LazyValues.h"
 
 #include "Arrays/MemoryLimit.h"
-#include "core/Error.h"
 #include "measure/Fingerprint.h"
 
 #include <vtkOutputWindow.h>

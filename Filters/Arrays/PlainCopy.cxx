@@ -4,8 +4,7 @@
 #include "Arrays/MemoryLimit.h"
 #include "Arrays/PlainArray.h"
 #include "Grid/Volume.h"
-#include "core/Error.h"
-#include "source/Pieces.h"
+#include "source/PieceLoop.h"
 
 namespace vkern
 {
@@ -13,48 +12,13 @@ namespace
 {
 
 /// A numeric array's box on its way into a plain array.
-class Expansion
+struct Expansion
 {
-public:
-  explicit Expansion(const ArrayBox& part)
-    : array_(vtkDataArray::SafeDownCast(part.array))
-    , box_(part.box)
-    , source_(sourceOf(array_, part.size))
-    , shape_(source_->shape().withSize(box_.size))
-  {
-    requireExpandable(array_, shape_);
-    if (const Backing backing = backingOf(array_); backing.isCurrent && box_.size == part.size)
-    {
-      measured_ = backing.measured;
-    }
-  }
-
-  Workload workload() const { return source_->workload(shape_.bytes()); }
-
-  /// On any thread.
-  void run(Backend backend, const Progress& progress)
-  {
-    memory_ = allocate(shape_.bytes());
-    const PlainSource copy(interleaved(memory_.get(), shape_));
-    source_->expand(box_, copy.views(), backend, progress);
-    if (measured_.components.empty())
-    {
-      measured_ = rangesOf(copy);
-    }
-  }
-
-  vtkSmartPointer<vtkAbstractArray> toArray()
-  {
-    return newPlainArray(array_, shape_, std::move(memory_), std::move(measured_));
-  }
-
-private:
-  vtkDataArray* array_;
-  Box box_;
-  std::shared_ptr<const Source> source_;
-  Shape shape_;
-  Buffer memory_;
-  ValueRanges measured_;
+  std::size_t part;
+  std::shared_ptr<const Source> source;
+  Shape shape;
+  ValueRanges measured;
+  Buffer memory{};
 };
 
 /// For bits, strings and variants.
@@ -77,26 +41,39 @@ vtkSmartPointer<vtkAbstractArray> copyRows(
 std::vector<vtkSmartPointer<vtkAbstractArray>> plainCopiesOf(
   const std::vector<ArrayBox>& parts, Backend backend, const Progress& progress)
 {
+  std::vector<vtkSmartPointer<vtkAbstractArray>> copies(parts.size());
   std::vector<Expansion> expansions;
   std::vector<Workload> workloads;
-  for (const ArrayBox& part : parts)
+  for (std::size_t part = 0; part < parts.size(); ++part)
   {
-    if (holdsNumbers(part.array))
+    const auto& [array, size, box] = parts[part];
+    if (!holdsNumbers(array))
     {
-      workloads.push_back(expansions.emplace_back(part).workload());
+      copies[part] = copyRows(array, size, box);
+      continue;
     }
+    vtkDataArray* numbers = vtkDataArray::SafeDownCast(array);
+    const std::shared_ptr<const Source> source = sourceOf(numbers, size);
+    const Shape shape = source->shape().withSize(box.size);
+    requireExpandable(numbers, shape);
+    const Backing backing = backingOf(numbers);
+    const bool isMeasured = backing.isCurrent && box.size == size;
+    expansions.push_back({ part, source, shape, isMeasured ? backing.measured : ValueRanges() });
+    workloads.push_back(source->workload(shape.bytes()));
   }
   runOnPieces(backend, workloads, progress,
-    [&](std::size_t part, Backend chosen, const Progress& own)
-    { expansions[part].run(chosen, own); });
-
-  std::vector<vtkSmartPointer<vtkAbstractArray>> copies;
-  copies.reserve(parts.size());
-  auto expansion = expansions.begin();
-  for (const ArrayBox& part : parts)
+    [&](std::size_t index, Backend chosen, const Progress& own)
+    {
+      auto& [part, source, shape, measured, memory] = expansions[index];
+      memory = allocate(shape.bytes());
+      const PlainSource copy(interleaved(memory.get(), shape));
+      source->expand(parts[part].box, copy.views(), chosen, own);
+      measured = measured.components.empty() ? rangesOf(copy) : measured;
+    });
+  for (auto& [part, source, shape, measured, memory] : expansions)
   {
-    copies.push_back(holdsNumbers(part.array) ? expansion++->toArray()
-                                              : copyRows(part.array, part.size, part.box));
+    copies[part] = newPlainArray(
+      vtkDataArray::SafeDownCast(parts[part].array), shape, std::move(memory), std::move(measured));
   }
   return copies;
 }

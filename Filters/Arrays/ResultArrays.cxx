@@ -1,9 +1,11 @@
 #include "Arrays/ResultArrays.h"
 
 #include "Arrays/MemoryLimit.h"
-#include "Arrays/MissingValues.h"
 #include "Arrays/PlainArray.h"
 #include "Arrays/vtkOnDemandArray.h"
+#include "Grid/FillValues.h"
+
+#include <vtkDataArray.h>
 
 #include <cmath>
 
@@ -27,16 +29,16 @@ void fillWithMissing(const Components& array)
 
 } // namespace
 
-ResultArrays::ResultArrays(const Shape& shape, std::vector<Place> places, Space space)
+ResultArrays::ResultArrays(const Shape& shape, std::vector<RankBox> places, Space space)
   : shape_(shape)
   , places_(std::move(places))
   , memory_(places_.size())
 {
   const bool isSingle =
-    std::count_if(places_.begin(), places_.end(), std::mem_fn(&Place::isHere)) == 1;
+    std::count_if(places_.begin(), places_.end(), std::mem_fn(&RankBox::isHere)) == 1;
   for (std::size_t index = 0; index < places_.size(); ++index)
   {
-    Place& place = places_[index];
+    RankBox& place = places_[index];
     if (!place.isHere())
     {
       continue;
@@ -64,7 +66,7 @@ ResultArrays::ResultArrays(const Shape& shape, std::vector<Place> places, Space 
 }
 
 ResultArrays ResultArrays::computed(reduce::Operation operation, const Shape& shape,
-  const std::vector<Place>& places, Space space, const Ranks& ranks,
+  const std::vector<RankBox>& places, Space space, const Ranks& ranks,
   const std::function<ValueRanges(const ResultArrays&)>& compute)
 {
   const auto computeAs = [&](ScalarType type)

@@ -21,17 +21,17 @@ public:
   /// Gives memory to each of `places` that is on this rank. The places count from the origin of a
   /// result of `shape`, and hold missing values where they reach beyond the result. If there is a
   /// single place, its values stay in `space` while there is room.
-  ResultArrays(const Shape& shape, std::vector<Place> places, Space space = Space::Host);
+  ResultArrays(const Shape& shape, std::vector<RankBox> places, Space space = Space::Host);
 
   /// Calls `compute`, which fills the arrays for `operation` and returns their ranges if it
   /// measures them. If a float result has overflowed on any rank, this computes doubles instead.
   /// Collective.
   static ResultArrays computed(reduce::Operation operation, const Shape& shape,
-    const std::vector<Place>& places, Space space, const Ranks& ranks,
+    const std::vector<RankBox>& places, Space space, const Ranks& ranks,
     const std::function<ValueRanges(const ResultArrays&)>& compute);
 
   ScalarType type() const { return shape_.type; }
-  const std::vector<Place>& places() const { return places_; }
+  const std::vector<RankBox>& places() const { return places_; }
 
   /// Returns an array for each place on this rank, and null for the other places. The arrays carry
   /// `fills`, and have the component names of `like`, and also its VTK type if that suits them.
@@ -46,7 +46,7 @@ private:
   bool exceedsFloat(Interval ValueRange::* range) const;
 
   Shape shape_;
-  std::vector<Place> places_;
+  std::vector<RankBox> places_;
   std::vector<Buffer> memory_;
   std::vector<ValueRanges> ranges_;
   std::shared_ptr<Resident> resident_;

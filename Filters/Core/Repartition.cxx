@@ -50,7 +50,7 @@ public:
     {
       const Box own = points.relativeTo(whole.origin);
       const Box box = ownership.isOfCells && !points.isEmpty() ? cellsOf(own, whole.size) : own;
-      places_.push_back(placeOn(static_cast<int>(places_.size()), box, ownership.ranks));
+      places_.push_back(boxOnRank(static_cast<int>(places_.size()), box, ownership.ranks));
     }
   }
 
@@ -112,7 +112,7 @@ public:
 private:
   const BlockOwnership& ownership_;
   Box whole_;
-  std::vector<Place> places_;
+  std::vector<RankBox> places_;
 };
 
 /// Every rank knows the coordinates of all pieces.

@@ -3,7 +3,7 @@
 #include "Arrays/ArraySource.h"
 #include "Arrays/PlainArray.h"
 #include "SparseData/SparseVolume.h"
-#include "source/Pieces.h"
+#include "source/PieceLoop.h"
 #include "sparse/Sparsify.h"
 
 #include <vtkDataSetAttributes.h>

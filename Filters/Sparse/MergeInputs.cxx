@@ -49,7 +49,7 @@ Maps fetchFor(const BlockOwnership& to, const BlockOwnership& from, const Maps& 
       map = shift(*map, moves[index]);
     }
   }
-  std::vector<Place> places;
+  std::vector<RankBox> places;
   places.reserve(to.pieces.size());
   for (const OwnedPiece& piece : to.pieces)
   {

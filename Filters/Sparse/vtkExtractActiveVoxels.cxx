@@ -6,7 +6,8 @@
 #include "Sparse/ActiveTuples.h"
 #include "SparseData/SparseVolume.h"
 #include "SparseData/VoxelMesh.h"
-#include "source/Pieces.h"
+#include "core/Error.h"
+#include "source/PieceLoop.h"
 #include "sparse/Corners.h"
 #include "sparse/MapOperations.h"
 

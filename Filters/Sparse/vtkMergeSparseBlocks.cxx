@@ -10,7 +10,7 @@
 #include "Sparse/SparseProperties.h"
 #include "SparseData/SparseInput.h"
 #include "SparseData/SparseVolume.h"
-#include "source/Pieces.h"
+#include "source/PieceLoop.h"
 #include "source/Resident.h"
 
 #include <vtkCellData.h>

@@ -10,7 +10,7 @@
 #include "SparseData/SparseVolume.h"
 #include "core/Error.h"
 #include "core/Overlaps.h"
-#include "source/Pieces.h"
+#include "source/PieceLoop.h"
 #include "source/Resident.h"
 #include "sparse/ChannelValues.h"
 #include "sparse/Column.h"
@@ -292,7 +292,7 @@ private:
     const Box all = boundsOf(boxesOf(ownership_.pieces, &OwnedPiece::all));
     const Index reach = filter_.GetDilate();
     std::vector<sparse::HeldMap> held;
-    std::vector<Place> places(ranks.count());
+    std::vector<RankBox> places(ranks.count());
     for (std::size_t index = 0; index < maps.size(); ++index)
     {
       const OwnedPiece& piece = ownership_.pieces[index];
@@ -301,7 +301,7 @@ private:
         { { piece.real, rank }, piece.isHere() ? std::optional(maps[index]) : std::nullopt });
       const Box grown{ minus(piece.all.origin, { reach, reach, reach }),
         plus(piece.all.size, { 2 * reach, 2 * reach, 2 * reach }) };
-      Place& place = places[piece.isHere() ? ranks.own() : rank];
+      RankBox& place = places[piece.isHere() ? ranks.own() : rank];
       place = { boundsOf({ place.box, grown.intersection(all) }), rank };
     }
     return fetch(held, places, ranks)[ranks.own()];

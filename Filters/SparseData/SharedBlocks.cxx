@@ -11,7 +11,7 @@ namespace
 {
 
 /// What a part or a rank has of one block.
-struct Share
+struct BlockTally
 {
   Index3 corner{};
   int count = 0;
@@ -27,9 +27,9 @@ struct Entry
   BlockFigures* figures;
   Index place;
 
-  Share share() const
+  BlockTally tally() const
   {
-    Share own{ voxels.origin, figures->counts[place] };
+    BlockTally own{ voxels.origin, figures->counts[place] };
     for (const std::vector<Interval>& ranges : figures->ranges)
     {
       own.ranges.push_back(ranges[place]);
@@ -37,7 +37,7 @@ struct Entry
     return own;
   }
 
-  void include(const Share& other) const
+  void include(const BlockTally& other) const
   {
     figures->counts[place] += other.count;
     for (std::size_t channel = 0; channel < other.ranges.size(); ++channel)
@@ -86,7 +86,7 @@ Entries joinHere(std::vector<BoxPart>& parts)
     {
       if (const auto [first, isNew] = drawn.try_emplace(entry.voxels.origin, entry); !isNew)
       {
-        first->second.include(entry.share());
+        first->second.include(entry.tally());
         entry.giveUp();
       }
     }
@@ -94,7 +94,7 @@ Entries joinHere(std::vector<BoxPart>& parts)
   return drawn;
 }
 
-/// For each other rank, the shares of the blocks that reach into its pieces.
+/// For each other rank, the tallies of the blocks that reach into its pieces.
 std::vector<Message> messagesOf(const Entries& drawn, const BlockOwnership& ownership)
 {
   std::vector<Entry> entries(drawn.size());
@@ -112,14 +112,14 @@ std::vector<Message> messagesOf(const Entries& drawn, const BlockOwnership& owne
   std::vector<Message> toEach(reaching.size());
   for (std::size_t rank = 0; rank < reaching.size(); ++rank)
   {
-    std::vector<Share> shares;
+    std::vector<BlockTally> tallies;
     for (const std::size_t entry : reaching[rank])
     {
-      shares.push_back(entries[entry].share());
+      tallies.push_back(entries[entry].tally());
     }
-    if (!shares.empty())
+    if (!tallies.empty())
     {
-      toEach[rank].put(shares);
+      toEach[rank].put(tallies);
     }
   }
   return toEach;
@@ -138,10 +138,11 @@ void joinSharedBlocks(std::vector<BoxPart>& parts, const BlockOwnership& ownersh
   std::vector<Message> fromEach = ranks.exchange(messagesOf(drawn, ownership));
   for (int rank = 0; rank < ranks.count(); ++rank)
   {
-    using Shares = std::vector<Share>;
-    for (const Share& share : fromEach[rank].size() > 0 ? fromEach[rank].take<Shares>() : Shares())
+    using Tallies = std::vector<BlockTally>;
+    for (const BlockTally& tally :
+      fromEach[rank].size() > 0 ? fromEach[rank].take<Tallies>() : Tallies())
     {
-      const auto own = drawn.find(share.corner);
+      const auto own = drawn.find(tally.corner);
       if (own != drawn.end() && rank < ranks.own())
       {
         own->second.giveUp();
@@ -149,7 +150,7 @@ void joinSharedBlocks(std::vector<BoxPart>& parts, const BlockOwnership& ownersh
       }
       else if (own != drawn.end())
       {
-        own->second.include(share);
+        own->second.include(tally);
       }
     }
   }

@@ -5,7 +5,7 @@
 #include "Arrays/MissingValues.h"
 #include "Arrays/PlainArray.h"
 #include "core/Overlaps.h"
-#include "source/Pieces.h"
+#include "source/PieceLoop.h"
 #include "sparse/MapOperations.h"
 
 #include <vtkDataSet.h>

@@ -78,7 +78,7 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
     cover_.push_back(piece.relativeTo(whole.origin));
   }
 
-  std::vector<Place> rims;
+  std::vector<RankBox> rims;
   std::vector<std::size_t> pieceOfRim;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
@@ -109,12 +109,12 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
 
 std::vector<std::vector<Piece>> BlockAlignedPieces::fetchForAll(const std::vector<Box>& boxes) const
 {
-  std::vector<Place> places;
+  std::vector<RankBox> places;
   for (int rank = 0; rank < ranks_.count(); ++rank)
   {
     for (const Box& box : boxes)
     {
-      places.push_back(placeOn(rank, box, ranks_));
+      places.push_back(boxOnRank(rank, box, ranks_));
     }
   }
   const std::vector<std::vector<Piece>> found = fetch(cover_, places, ranks_);

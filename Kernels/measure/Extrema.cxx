@@ -2,7 +2,7 @@
 
 #include "exec/TileReduction.h"
 #include "measure/ExtremaKernels.h"
-#include "source/Pieces.h"
+#include "source/PieceLoop.h"
 
 #include <algorithm>
 #include <cmath>

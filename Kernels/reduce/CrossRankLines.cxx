@@ -8,26 +8,26 @@ namespace vkern::reduce
 {
 
 CrossRankLines::CrossRankLines(
-  const std::vector<Place>& shares, const Shape& shape, int axis, bool isOneLine, Ranks ranks)
+  const std::vector<RankBox>& shares, const Shape& shape, int axis, bool isOneLine, Ranks ranks)
   : words_{ ScalarType::UInt64, {}, kStateWords * shape.components }
   , ranks_(std::move(ranks))
   , axis_(axis)
 {
   const auto linesOf = [&](const Box& box)
   { return (isOneLine ? Box{ {}, { 1, 1, 1 } } : box).between(axis, 0, 1); };
-  const auto layerOf = [&](const Box& lines, const Place& share)
+  const auto layerOf = [&](const Box& lines, const RankBox& share)
   { return lines.between(axis, share.box.origin[axis], share.box.origin[axis] + 1); };
   std::vector<Box> sections;
-  for (const Place& share : shares)
+  for (const RankBox& share : shares)
   {
     layers_.push_back({ layerOf(sections.emplace_back(linesOf(share.box)), share), share.rank });
   }
   bundles_ = slabsOf(linesOf({ {}, shape.size }), ranks_);
-  for (const Place& bundle : bundles_)
+  for (const RankBox& bundle : bundles_)
   {
     own_ = bundle.isHere() ? bundle.box : own_;
   }
-  for (const auto& [bundle, share] : overlapsBetween(boxesOf(bundles_, &Place::box), sections))
+  for (const auto& [bundle, share] : overlapsBetween(boxesOf(bundles_, &RankBox::box), sections))
   {
     parts_.push_back({ layerOf(bundles_[bundle].box.intersection(sections[share]), shares[share]),
       bundles_[bundle].rank });
@@ -35,11 +35,11 @@ CrossRankLines::CrossRankLines(
   provideMemory(parts_, {}, words_, host_);
 }
 
-std::vector<Place> CrossRankLines::newLayers()
+std::vector<RankBox> CrossRankLines::newLayers()
 {
-  std::vector<Place> layers = layers_;
+  std::vector<RankBox> layers = layers_;
   provideMemory(layers, {}, words_, host_);
-  for (const Place& layer : layers)
+  for (const RankBox& layer : layers)
   {
     if (layer.isHere())
     {
@@ -49,17 +49,18 @@ std::vector<Place> CrossRankLines::newLayers()
   return layers;
 }
 
-std::vector<Place> CrossRankLines::collect(const std::vector<Place>& layers)
+std::vector<RankBox> CrossRankLines::collect(const std::vector<RankBox>& layers)
 {
   deliver(piecesOf(layers, words_), parts_, ranks_);
-  std::vector<Place> own;
-  std::copy_if(parts_.begin(), parts_.end(), std::back_inserter(own), std::mem_fn(&Place::isHere));
+  std::vector<RankBox> own;
+  std::copy_if(
+    parts_.begin(), parts_.end(), std::back_inserter(own), std::mem_fn(&RankBox::isHere));
   std::sort(own.begin(), own.end(),
-    [&](const Place& a, const Place& b) { return a.box.origin[axis_] < b.box.origin[axis_]; });
+    [&](const RankBox& a, const RankBox& b) { return a.box.origin[axis_] < b.box.origin[axis_]; });
   return own;
 }
 
-void CrossRankLines::sendBack(const std::vector<Place>& layers) const
+void CrossRankLines::sendBack(const std::vector<RankBox>& layers) const
 {
   deliver(piecesOf(parts_, words_), layers, ranks_);
 }

@@ -37,28 +37,28 @@ public:
   /// The shares tile an array of `shape`. If `isOneLine` is set, the shares are slabs along the
   /// axis.
   CrossRankLines(
-    const std::vector<Place>& shares, const Shape& shape, int axis, bool isOneLine, Ranks ranks);
+    const std::vector<RankBox>& shares, const Shape& shape, int axis, bool isOneLine, Ranks ranks);
 
   /// Returns a layer for each share. The layers of this rank get zeroed memory.
-  std::vector<Place> newLayers();
+  std::vector<RankBox> newLayers();
 
   /// Returns the bundles of all ranks, placed at zero on the axis.
-  const std::vector<Place>& bundles() const { return bundles_; }
+  const std::vector<RankBox>& bundles() const { return bundles_; }
 
   /// Returns this rank's bundle, which may be empty.
   const Box& ownBundle() const { return own_; }
 
   /// Returns the parts of all layers that lie in this rank's bundle, in order along the axis.
   /// Collective.
-  std::vector<Place> collect(const std::vector<Place>& layers);
+  std::vector<RankBox> collect(const std::vector<RankBox>& layers);
 
   /// Sends the parts that collect() returned, with any changes to them, to `layers`. Collective.
-  void sendBack(const std::vector<Place>& layers) const;
+  void sendBack(const std::vector<RankBox>& layers) const;
 
   /// Calls `visit` on all cores for each line and component of a part that collect() returned. It
   /// passes the state's words, and the state's number in this rank's bundle.
   template <class Visit>
-  void forEachState(const Place& part, Visit visit) const
+  void forEachState(const RankBox& part, Visit visit) const
   {
     const Index components = words_.components / kStateWords;
     const Box lines = part.box.between(axis_, 0, 1).relativeTo(own_.origin);
@@ -78,10 +78,10 @@ private:
   Shape words_;
   Ranks ranks_;
   int axis_;
-  std::vector<Place> layers_;
-  std::vector<Place> bundles_;
+  std::vector<RankBox> layers_;
+  std::vector<RankBox> bundles_;
   Box own_;
-  std::vector<Place> parts_; // of each layer in each bundle
+  std::vector<RankBox> parts_; // of each layer in each bundle
   Stage host_{ Backend::Cpu };
 };
 

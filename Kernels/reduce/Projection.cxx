@@ -124,12 +124,12 @@ Alarms projectHere(const Volume& volume, const ProjectionRequest& request, const
 
 /// Folds the states that the shares handed over into the results of this rank's bundle.
 template <class State>
-Alarms joinShares(const CrossRankLines& crossRank, const std::vector<Place>& parts,
+Alarms joinShares(const CrossRankLines& crossRank, const std::vector<RankBox>& parts,
   const std::vector<Lines>& components)
 {
   const Index3& size = crossRank.ownBundle().size;
   std::vector<State> states(product(size) * components.size());
-  for (const Place& part : parts)
+  for (const RankBox& part : parts)
   {
     crossRank.forEachState(part,
       [&](const std::uint64_t* words, Index number)
@@ -160,7 +160,7 @@ class Projection
 {
 public:
   Projection(const Volume& volume, const ProjectionRequest& request,
-    const std::vector<Place>& result, const std::vector<Place>& isEmpty)
+    const std::vector<RankBox>& result, const std::vector<RankBox>& isEmpty)
     : volume_(volume)
     , request_(request)
     , shares_(volume.shares())
@@ -168,7 +168,7 @@ public:
                                    : resultTypeOf(request.operation, volume.shape().type),
       {}, volume.shape().components }
   {
-    const auto spansAxis = [&](const Place& share)
+    const auto spansAxis = [&](const RankBox& share)
     { return share.box.size[request.axis] == volume.size[request.axis]; };
     if (!std::all_of(shares_.begin(), shares_.end(), spansAxis))
     {
@@ -186,7 +186,8 @@ public:
 
   Alarms run(const Fills& fills, Backend backend, const Progress& progress)
   {
-    const std::vector<Place> layers = crossRank_ ? crossRank_->newLayers() : std::vector<Place>();
+    const std::vector<RankBox> layers =
+      crossRank_ ? crossRank_->newLayers() : std::vector<RankBox>();
     Alarms alarms = 0;
     for (std::size_t share = 0; share < shares_.size(); ++share)
     {
@@ -207,7 +208,7 @@ public:
     return volume_.ranks.bitsOfAny(alarms);
   }
 
-  void deliverTo(const std::vector<Place>& result, const std::vector<Place>& isEmpty) const
+  void deliverTo(const std::vector<RankBox>& result, const std::vector<RankBox>& isEmpty) const
   {
     deliver(piecesOf(results_, shape_), result, volume_.ranks);
     if (!isFloating(shape_.type))
@@ -219,10 +220,11 @@ public:
 private:
   Shape gapShape() const { return { ScalarType::UInt8, {}, shape_.components }; }
 
-  Alarms join(CrossRankLines& crossRank, const std::vector<Place>& layers, const Fills& fills) const
+  Alarms join(
+    CrossRankLines& crossRank, const std::vector<RankBox>& layers, const Fills& fills) const
   {
-    const std::vector<Place> parts = crossRank.collect(layers);
-    const auto own = std::find_if(results_.begin(), results_.end(), std::mem_fn(&Place::isHere));
+    const std::vector<RankBox> parts = crossRank.collect(layers);
+    const auto own = std::find_if(results_.begin(), results_.end(), std::mem_fn(&RankBox::isHere));
     if (own == results_.end())
     {
       return 0;
@@ -247,12 +249,12 @@ private:
 
   const Volume& volume_;
   const ProjectionRequest& request_;
-  std::vector<Place> shares_;
+  std::vector<RankBox> shares_;
   Shape shape_; // of the result
   std::optional<CrossRankLines> crossRank_;
   Stage host_{ Backend::Cpu };
-  std::vector<Place> results_; // of each share, or else of each bundle
-  std::vector<Place> gaps_;
+  std::vector<RankBox> results_; // of each share, or else of each bundle
+  std::vector<RankBox> gaps_;
 };
 
 } // namespace
@@ -296,12 +298,12 @@ Fills project(const Volume& volume, const ProjectionRequest& request, const Comp
   const Components& isEmpty, Backend backend, const Progress& progress)
 {
   const Box all{ {}, result.front().size };
-  return project(volume, request, std::vector<Place>{ { all, kHere, result } },
-    std::vector<Place>{ { all, kHere, isEmpty } }, backend, progress);
+  return project(volume, request, std::vector<RankBox>{ { all, kHere, result } },
+    std::vector<RankBox>{ { all, kHere, isEmpty } }, backend, progress);
 }
 
 Fills project(const Volume& volume, const ProjectionRequest& request,
-  const std::vector<Place>& result, const std::vector<Place>& isEmpty, Backend backend,
+  const std::vector<RankBox>& result, const std::vector<RankBox>& isEmpty, Backend backend,
   const Progress& progress)
 {
   FillFinder finder = fillFinderOf({ volume }, request.missing);

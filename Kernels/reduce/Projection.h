@@ -41,7 +41,7 @@ Fills project(const Volume& volume, const ProjectionRequest& request, const Comp
 /// Projects a volume on any ranks, and gives each rank the boxes of the result that it wants.
 /// `isEmpty` has the same boxes. Collective.
 Fills project(const Volume& volume, const ProjectionRequest& request,
-  const std::vector<Place>& result, const std::vector<Place>& isEmpty, Backend backend,
+  const std::vector<RankBox>& result, const std::vector<RankBox>& isEmpty, Backend backend,
   const Progress& progress = {});
 
 } // namespace vkern::reduce

@@ -87,7 +87,7 @@ Weights Spacing::weights(
   return found;
 }
 
-std::vector<Place> Volume::shares() const
+std::vector<RankBox> Volume::shares() const
 {
   std::map<int, std::vector<Box>> boxes; // by the ranks' numbers, which all count alike
   for (const Piece& piece : pieces)
@@ -98,13 +98,13 @@ std::vector<Place> Volume::shares() const
         piece.placed());
     }
   }
-  std::vector<Place> places;
+  std::vector<RankBox> places;
   for (const auto& [rank, own] : boxes)
   {
     const Box bounds = boxes.size() == 1 ? Box{ {}, size } : boundsOf(own);
     for (const Box& box : boxes.size() == 1 || fill(own, bounds) ? std::vector{ bounds } : own)
     {
-      places.push_back(placeOn(rank, box, ranks));
+      places.push_back(boxOnRank(rank, box, ranks));
     }
   }
   return places;
@@ -147,7 +147,7 @@ FillFinder fillFinderOf(std::vector<Volume> volumes, const Missing& missing)
     Sources counted;
     for (const Volume& whole : volumes)
     {
-      for (const Place& share : whole.shares())
+      for (const RankBox& share : whole.shares())
       {
         const Sources parts = share.isHere() ? countedIn(whole.restrictedTo(share.box)) : Sources();
         counted.insert(counted.end(), parts.begin(), parts.end());

@@ -49,7 +49,7 @@ struct Volume
 
   /// Returns the shares: the fewest boxes that hold all pieces and that each need the values of
   /// only one rank.
-  std::vector<Place> shares() const;
+  std::vector<RankBox> shares() const;
 
   /// Returns the part of the volume in a share that lies on this rank, or in any box whose pieces
   /// are given.

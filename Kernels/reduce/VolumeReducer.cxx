@@ -11,7 +11,7 @@ VolumeReducer::VolumeReducer(const std::vector<Volume>& volumes)
   Index firstPlace = 0;
   for (const Volume& whole : volumes)
   {
-    for (const Place& share : whole.shares())
+    for (const RankBox& share : whole.shares())
     {
       if (share.isHere())
       {

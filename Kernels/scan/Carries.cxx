@@ -54,11 +54,11 @@ private:
 };
 
 template <class State>
-void accumulate(const CrossRankLines& crossRank, const std::vector<Place>& parts, bool areRunning)
+void accumulate(const CrossRankLines& crossRank, const std::vector<RankBox>& parts, bool areRunning)
 {
   const Index components = static_cast<Index>(parts.front().values.size()) / kStateWords;
   std::vector<State> states(product(crossRank.ownBundle().size) * components);
-  for (const Place& part : parts)
+  for (const RankBox& part : parts)
   {
     crossRank.forEachState(part,
       [&](std::uint64_t* words, Index number)
@@ -93,9 +93,9 @@ void handOver(const Lines& lines, Stage& stage)
 }
 
 void findCarries(CrossRankLines& crossRank, const Lines& kind, bool isReversed, bool areRunning,
-  const std::vector<Place>& totals, const std::vector<Place>& carries)
+  const std::vector<RankBox>& totals, const std::vector<RankBox>& carries)
 {
-  std::vector<Place> parts = crossRank.collect(totals);
+  std::vector<RankBox> parts = crossRank.collect(totals);
   if (isReversed)
   {
     std::reverse(parts.begin(), parts.end());

@@ -17,6 +17,6 @@ void handOver(const Lines& lines, Stage& stage);
 /// of each share on its own or, if `areRunning` is set, of the lines up to the share's end.
 /// Collective.
 void findCarries(CrossRankLines& crossRank, const Lines& kind, bool isReversed, bool areRunning,
-  const std::vector<Place>& totals, const std::vector<Place>& carries);
+  const std::vector<RankBox>& totals, const std::vector<RankBox>& carries);
 
 } // namespace vkern::reduce

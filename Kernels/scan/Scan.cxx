@@ -29,7 +29,7 @@ Workload workloadOf(const Volume& volume, const ScanRequest& request)
 class Scan
 {
 public:
-  Scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
+  Scan(const Volume& volume, const ScanRequest& request, const std::vector<RankBox>& result,
     ValueRanges* ranges)
     : volume_(volume)
     , request_(request)
@@ -45,7 +45,7 @@ public:
       {}, volume.shape().components }
   {
     // These two run through the other axes as well, so the values first move into slabs.
-    const auto isSlab = [&](const Place& share)
+    const auto isSlab = [&](const RankBox& share)
     { return share.box.between(axis_, 0, volume.size[axis_]) == Box{ {}, volume.size }; };
     if (route_.plan.cut != Sweep::Cut::Bundles &&
       !std::all_of(shares_.begin(), shares_.end(), isSlab))
@@ -123,7 +123,7 @@ public:
     return { volume_.size, piecesOf(shares_, shape_), volume_.spacing, volume_.ranks };
   }
 
-  void deliverTo(const std::vector<Place>& result) const
+  void deliverTo(const std::vector<RankBox>& result) const
   {
     deliver(piecesOf(shares_, shape_), result, volume_.ranks);
   }
@@ -138,7 +138,7 @@ private:
   };
 
   /// How far the scan has come on reaching the share.
-  Index startOf(const Place& share) const
+  Index startOf(const RankBox& share) const
   {
     return request_.isReversed ? volume_.size[axis_] - share.box.end(axis_)
                                : share.box.origin[axis_];
@@ -156,15 +156,16 @@ private:
       handsOver && !isLast(part) ? totals_[part.share].values : Components() };
   }
 
-  void placeResults(const std::vector<Place>& result, ValueRanges* ranges)
+  void placeResults(const std::vector<RankBox>& result, ValueRanges* ranges)
   {
-    std::vector<Place> wanted;
+    std::vector<RankBox> wanted;
     std::copy_if(
-      result.begin(), result.end(), std::back_inserter(wanted), std::mem_fn(&Place::isHere));
+      result.begin(), result.end(), std::back_inserter(wanted), std::mem_fn(&RankBox::isHere));
     const bool isAllWanted = wanted.size() == 1 && parts_.size() == 1 &&
       wanted.front().box == shares_[parts_.front().share].box;
     ranges_ = isAllWanted ? ranges : nullptr;
-    provideMemory(shares_, isAllWanted || !isFlat_ ? wanted : std::vector<Place>(), shape_, host_);
+    provideMemory(
+      shares_, isAllWanted || !isFlat_ ? wanted : std::vector<RankBox>(), shape_, host_);
   }
 
   const Volume& volume_;
@@ -172,13 +173,13 @@ private:
   Route route_;
   bool isFlat_;
   int axis_; // along which the shares follow each other
-  std::vector<Place> shares_;
+  std::vector<RankBox> shares_;
   Shape shape_; // of the result
   std::vector<Part> parts_;
   std::set<Index> starts_;
   std::optional<CrossRankLines> crossRank_;
-  std::vector<Place> totals_;
-  std::vector<Place> carries_;
+  std::vector<RankBox> totals_;
+  std::vector<RankBox> carries_;
   Stage host_{ Backend::Cpu };
   ValueRanges* ranges_ = nullptr;
 };
@@ -229,11 +230,11 @@ Fills markGapsApart(Scan& scan, const Volume& volume, Gaps gaps, Backend backend
 ScanFills scan(const Volume& volume, const ScanRequest& request, const Components& result,
   ValueRanges* ranges, Backend backend, const Progress& progress)
 {
-  return scan(volume, request, std::vector<Place>{ { { {}, volume.size }, kHere, result } }, ranges,
-    backend, progress);
+  return scan(volume, request, std::vector<RankBox>{ { { {}, volume.size }, kHere, result } },
+    ranges, backend, progress);
 }
 
-ScanFills scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
+ScanFills scan(const Volume& volume, const ScanRequest& request, const std::vector<RankBox>& result,
   ValueRanges* ranges, Backend backend, const Progress& progress)
 {
   FillFinder values = fillFinderOf({ volume }, request.missing);

@@ -54,7 +54,7 @@ ScanFills scan(const Volume& volume, const ScanRequest& request, const Component
 
 /// Scans a volume on any ranks, and gives each rank the boxes of the result that it wants. `ranges`
 /// is left empty unless this rank wants one box, and can find its ranges on the way. Collective.
-ScanFills scan(const Volume& volume, const ScanRequest& request, const std::vector<Place>& result,
+ScanFills scan(const Volume& volume, const ScanRequest& request, const std::vector<RankBox>& result,
   ValueRanges* ranges, Backend backend, const Progress& progress = {});
 
 } // namespace vkern::reduce

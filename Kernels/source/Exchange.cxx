@@ -36,32 +36,32 @@ Piece takePiece(const std::shared_ptr<Message>& message, const Piece& remote)
 
 } // namespace
 
-Place placeOn(int rank, const Box& box, const Ranks& ranks)
+RankBox boxOnRank(int rank, const Box& box, const Ranks& ranks)
 {
   return { box, rank == ranks.own() ? kHere : rank };
 }
 
-std::vector<Place> slabsOf(const Box& box, const Ranks& ranks, std::optional<int> axis)
+std::vector<RankBox> slabsOf(const Box& box, const Ranks& ranks, std::optional<int> axis)
 {
   const int cut = axis.value_or(box.size[2] > 1 ? 2 : box.size[1] > 1 ? 1 : 0);
   const auto startOf = [&](int rank)
   { return box.origin[cut] + box.size[cut] * rank / ranks.count(); };
-  std::vector<Place> slabs;
+  std::vector<RankBox> slabs;
   for (int rank = 0; rank < ranks.count(); ++rank)
   {
     if (const Box slab = box.between(cut, startOf(rank), startOf(rank + 1)); !slab.isEmpty())
     {
-      slabs.push_back(placeOn(rank, slab, ranks));
+      slabs.push_back(boxOnRank(rank, slab, ranks));
     }
   }
   return slabs;
 }
 
 std::vector<std::vector<Piece>> fetch(
-  const std::vector<Piece>& pieces, const std::vector<Place>& places, const Ranks& ranks)
+  const std::vector<Piece>& pieces, const std::vector<RankBox>& places, const Ranks& ranks)
 {
   const Pairs pairs =
-    overlapsBetween(boxesOf(places, &Place::box), boxesOf(pieces, &Piece::placed));
+    overlapsBetween(boxesOf(places, &RankBox::box), boxesOf(pieces, &Piece::placed));
   std::vector<Message> toEach(ranks.count());
   for (const auto& [place, piece] : pairs)
   {
@@ -88,7 +88,8 @@ std::vector<std::vector<Piece>> fetch(
   return found;
 }
 
-void deliver(const std::vector<Piece>& pieces, const std::vector<Place>& places, const Ranks& ranks)
+void deliver(
+  const std::vector<Piece>& pieces, const std::vector<RankBox>& places, const Ranks& ranks)
 {
   const std::vector<std::vector<Piece>> found = fetch(pieces, places, ranks);
   std::vector<std::pair<Components, Components>> tiles;
@@ -114,14 +115,14 @@ void deliver(const std::vector<Piece>& pieces, const std::vector<Place>& places,
 }
 
 void provideMemory(
-  std::vector<Place>& places, const std::vector<Place>& later, const Shape& shape, Stage& host)
+  std::vector<RankBox>& places, const std::vector<RankBox>& later, const Shape& shape, Stage& host)
 {
-  for (Place& place : places)
+  for (RankBox& place : places)
   {
     if (place.isHere())
     {
-      const auto holder = std::find_if(later.begin(), later.end(),
-        [&](const Place& other) { return !other.values.empty() && other.box.contains(place.box); });
+      const auto holder = std::find_if(later.begin(), later.end(), [&](const RankBox& other)
+        { return !other.values.empty() && other.box.contains(place.box); });
       place.values = holder == later.end()
         ? host.scratch(shape.withSize(place.box.size))
         : crop(holder->values, place.box.relativeTo(holder->box.origin));
@@ -129,7 +130,7 @@ void provideMemory(
   }
 }
 
-std::vector<Piece> piecesOf(const std::vector<Place>& places, const Shape& shape)
+std::vector<Piece> piecesOf(const std::vector<RankBox>& places, const Shape& shape)
 {
   std::vector<Piece> pieces;
   for (const auto& [box, rank, values] : places)

@@ -8,7 +8,7 @@ namespace vkern
 {
 
 /// A box of the array that a rank wants, and optionally that rank's memory for the values.
-struct Place
+struct RankBox
 {
   Box box;
   int rank = kHere;
@@ -18,7 +18,7 @@ struct Place
 };
 
 /// Returns `box` as wanted by the rank with the number `rank`.
-Place placeOn(int rank, const Box& box, const Ranks& ranks);
+RankBox boxOnRank(int rank, const Box& box, const Ranks& ranks);
 
 template <class Item, class BoxOf>
 std::vector<Box> boxesOf(const std::vector<Item>& items, BoxOf boxOf)
@@ -34,24 +34,24 @@ std::vector<Box> boxesOf(const std::vector<Item>& items, BoxOf boxOf)
 
 /// Cuts `box` into a slab for each rank, and leaves out empty slabs. Unless `axis` is given, the
 /// cut is along the slowest axis that is longer than one.
-std::vector<Place> slabsOf(const Box& box, const Ranks& ranks, std::optional<int> axis = {});
+std::vector<RankBox> slabsOf(const Box& box, const Ranks& ranks, std::optional<int> axis = {});
 
 /// Returns, for each place on this rank, the parts of the pieces that lie in it, with their blanks.
 /// Pieces on this rank are not copied. Collective.
 std::vector<std::vector<Piece>> fetch(
-  const std::vector<Piece>& pieces, const std::vector<Place>& places, const Ranks& ranks);
+  const std::vector<Piece>& pieces, const std::vector<RankBox>& places, const Ranks& ranks);
 
 /// Copies the values of the pieces, which must be plain, into the memory of the places. Collective.
 void deliver(
-  const std::vector<Piece>& pieces, const std::vector<Place>& places, const Ranks& ranks);
+  const std::vector<Piece>& pieces, const std::vector<RankBox>& places, const Ranks& ranks);
 
 /// Gives each place on this rank memory for values like `shape`. The values are to be delivered to
 /// `later`, so a place uses the memory of a later one that contains it. Other places get the
 /// stage's memory.
 void provideMemory(
-  std::vector<Place>& places, const std::vector<Place>& later, const Shape& shape, Stage& host);
+  std::vector<RankBox>& places, const std::vector<RankBox>& later, const Shape& shape, Stage& host);
 
 /// Returns the memory of the places as pieces, with the type and components of `shape`.
-std::vector<Piece> piecesOf(const std::vector<Place>& places, const Shape& shape);
+std::vector<Piece> piecesOf(const std::vector<RankBox>& places, const Shape& shape);
 
 } // namespace vkern

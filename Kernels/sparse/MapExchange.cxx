@@ -1,7 +1,7 @@
 #include "sparse/MapExchange.h"
 
 #include "core/Overlaps.h"
-#include "source/Pieces.h"
+#include "source/PieceLoop.h"
 #include "sparse/VolumeMerge.h"
 
 namespace vkern::sparse
@@ -105,7 +105,7 @@ Kind kindOf(const std::vector<HeldMap>& held, const Ranks& ranks)
 } // namespace
 
 std::vector<std::optional<BlockMap>> fetch(
-  const std::vector<HeldMap>& held, const std::vector<Place>& places, const Ranks& ranks)
+  const std::vector<HeldMap>& held, const std::vector<RankBox>& places, const Ranks& ranks)
 {
   std::vector<std::optional<BlockMap>> found(places.size());
   const Kind kind = kindOf(held, ranks);
@@ -113,10 +113,10 @@ std::vector<std::optional<BlockMap>> fetch(
   {
     return found;
   }
-  const auto partIn = [&](const HeldMap& from, const Place& place)
+  const auto partIn = [&](const HeldMap& from, const RankBox& place)
   { return from.map ? cut(*from.map, place.box, from.place.box) : kind.blankIn(place.box); };
-  const Pairs pairs = overlapsBetween(
-    boxesOf(places, &Place::box), boxesOf(held, [](const HeldMap& one) { return one.place.box; }));
+  const Pairs pairs = overlapsBetween(boxesOf(places, &RankBox::box),
+    boxesOf(held, [](const HeldMap& one) { return one.place.box; }));
   std::vector<Message> toEach(ranks.count());
   for (const auto& [place, from] : pairs)
   {

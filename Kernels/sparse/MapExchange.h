@@ -10,7 +10,7 @@ namespace vkern::sparse
 /// Holds what a rank has of a sparse grid. All ranks list all held maps, in one order.
 struct HeldMap
 {
-  Place place;
+  RankBox place;
   std::optional<BlockMap> map{}; // on the host. Only its voxels in the place count
 };
 
@@ -18,6 +18,6 @@ struct HeldMap
 /// that any map has. The entries of other places are empty, and all are if there is no map.
 /// Collective.
 std::vector<std::optional<BlockMap>> fetch(
-  const std::vector<HeldMap>& held, const std::vector<Place>& places, const Ranks& ranks);
+  const std::vector<HeldMap>& held, const std::vector<RankBox>& places, const Ranks& ranks);
 
 } // namespace vkern::sparse

@@ -56,7 +56,7 @@ std::vector<std::optional<BlockMap>> widened(
   const std::vector<Piece>& pieces, const Arrays& arrays, const PieceLayout& layout)
 {
   std::vector<HeldMap> held;
-  std::vector<Place> rims;
+  std::vector<RankBox> rims;
   std::vector<std::size_t> pieceOfRim;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {

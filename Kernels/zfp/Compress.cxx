@@ -1,11 +1,10 @@
 #include "zfp/Compress.h"
 
-#include "core/Error.h"
 #include "core/Overlaps.h"
 #include "encoding/BlockAlignedPiece.h"
 #include "measure/FillFinder.h"
 #include "source/Conversion.h"
-#include "source/Pieces.h"
+#include "source/PieceLoop.h"
 #include "zfp/Tolerance.h"
 
 namespace vkern::zfp

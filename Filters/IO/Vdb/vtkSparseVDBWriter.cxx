@@ -83,7 +83,8 @@ void addVolumes(vtkDataObject* data, const DistributedBlocks& grids, bool ofCell
         "Extract Block");
     }
     // OpenVDB writes a tree from one process.
-    const auto whole = fetch(held, { placeOn(0, *ownership.whole, grids.ranks()) }, grids.ranks());
+    const auto whole =
+      fetch(held, { boxOnRank(0, *ownership.whole, grids.ranks()) }, grids.ranks());
     volumes.push_back({ whole.front().value_or(sparse::BlockMap()),
       transformOf(ownership.pieces.front(), ofCells) });
   }

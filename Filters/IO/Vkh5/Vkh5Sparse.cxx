@@ -1,6 +1,5 @@
 // Sparse arrays in a .vkh5 file.
 #include "IO/Vkh5/Vkh5Encodings.h"
-#include "core/Error.h"
 #include "sparse/BrickStack.h"
 #include "sparse/MapOperations.h"
 #include "sparse/SparseArray.h"

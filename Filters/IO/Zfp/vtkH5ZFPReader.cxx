@@ -5,8 +5,8 @@
 #include "Core/Execution.h"
 #include "Grid/Volume.h"
 #include "IO/Zfp/ZfpFilterValues.h"
+#include "core/ChunkGrid.h"
 #include "core/Error.h"
-#include "zfp/stream/Chunks.h"
 #include "zfp/stream/StreamReading.h"
 
 #include <vtkDataArraySelection.h>

@@ -1,7 +1,6 @@
 #include "zfp/stream/StreamParser.h"
 
 #include "core/Error.h"
-#include "zfp/block/BitCopy.h"
 #include "zfp/guarantee/PatchFormat.h"
 #include "zfp/stream/BlockRuler.h"
 

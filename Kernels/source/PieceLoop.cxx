@@ -1,4 +1,4 @@
-#include "source/Pieces.h"
+#include "source/PieceLoop.h"
 
 namespace vkern
 {
