@@ -31,7 +31,7 @@ target_link_libraries(VolumeKernels PRIVATE VolumeKernels::Core)
 
 # The wrappers lie in the plugin itself, so Python needs no search path and shares the plugin's state.
 if(PARAVIEW_USE_PYTHON)
-  vtk_module_wrap_python(MODULES VolumeKernels::Filters PYTHON_PACKAGE volumekernels
+  vtk_module_wrap_python(MODULES VolumeKernels::Filters PYTHON_PACKAGE vtkVolumeKernels
     BUILD_STATIC ON INSTALL_HEADERS OFF INTERPRETER DISABLE MODULE_DESTINATION python)
   set_target_properties(VolumeKernelsFiltersPython PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(VolumeKernelsFiltersPython PRIVATE -O0 -w)

@@ -18,7 +18,7 @@ void addModule()
 {
   const vtkPythonScopeGilEnsurer lock(/*force=*/true);
   const vtkSmartPyObject module(PyInit_VolumeKernelsFilters());
-  if (!module || PyDict_SetItemString(PyImport_GetModuleDict(), "volumekernels", module) != 0)
+  if (!module || PyDict_SetItemString(PyImport_GetModuleDict(), "vtkVolumeKernels", module) != 0)
   {
     PyErr_Clear(); // A simulation's Python may lack VTK, and the filters work without the module.
   }

@@ -1,4 +1,4 @@
-// The filters, readers and writers as the Python module `volumekernels`.
+// The filters, readers and writers as the Python module `vtkVolumeKernels`.
 #pragma once
 
 namespace vkern

@@ -23,7 +23,7 @@ foreach(script IN ITEMS compress conventions errors inputs many_blocks memory me
     missing_values modes on_demand plain_inputs real_data stock_filters subsets)
   add_pipeline_test(${script})
 endforeach()
-foreach(script IN ITEMS fill_values projection reduce reduce_memory scan)
+foreach(script IN ITEMS fill_values missing_in_chains projection reduce reduce_memory scan)
   add_pipeline_test(${script})
 endforeach()
 foreach(script IN ITEMS analysis boxes merge openvdb points real_data volumes)

@@ -26,6 +26,16 @@ class Stock(ranks.TestCase):
             for kind in (simple.AggregateDataset, simple.AppendReduce):
                 self.assert_sevens(output(kind(Input=simple.Tetrahedralize(Input=stored))))
 
+    def test_resampling_keeps_fill_values(self):
+        values = np.full((*SHAPE, 1), 7, np.float32)
+        values[:5] = -9999
+        source = ranks.Split(SHAPE, {"v": values}).source()
+        stored = simple.ZFPCompress(Input=source, FillValues=[-9999], Backend=support.BACKEND)
+        resampled = simple.ResampleToImage(Input=stored, SamplingDimensions=SHAPE[::-1])
+        reduced = simple.VolumeReduce(Input=resampled, Array=["POINTS", "v"])
+        for row in support.rows_of(reduced):
+            self.assertEqual(row["FillValues"], "-9999")
+
     def test_a_writer_that_gathers(self):
         file = str(ranks.shared_folder() / "a.vtk")
         for stored in self.stored_sevens():

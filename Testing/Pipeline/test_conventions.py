@@ -4,7 +4,7 @@ import re
 
 import files
 import support
-import volumekernels
+import vtkVolumeKernels
 from support import output, simple
 from vtkmodules.vtkCommonMisc import vtkErrorCode
 
@@ -28,20 +28,20 @@ ENUMS = [
 class Conventions(files.TestCase):
     def test_python_has_the_classes_own_methods(self):
         behind = support.compress(simple.Wavelet(), Rate=3).GetClientSideObject()
-        self.assertIsInstance(behind, volumekernels.vtkZFPCompress)
+        self.assertIsInstance(behind, vtkVolumeKernels.vtkZFPCompress)
         self.assertEqual(behind.GetRate(), 3)
 
-        alone = volumekernels.vtkZFPCompress()
+        alone = vtkVolumeKernels.vtkZFPCompress()
         alone.SetInputDataObject(support.image(support.field((4, 5, 6))))
         alone.SetMode(alone.LOSSLESS)
         alone.Update()
         self.assertTrue(support.is_compressed(alone.GetOutput().GetPointData().GetArray("v")))
 
     def test_print_self_lists_the_properties(self):
-        text = str(volumekernels.vtkToSparseBlocksEstimate())
+        text = str(vtkVolumeKernels.vtkToSparseBlocksEstimate())
         for line in ("Backend: 0", "PointArrays: (all)", "Range: 0 1", "Dilate: 0"):
             self.assertIn(f"  {line}\n", text)
-        self.assertIn("  ArrayName: Values\n", str(volumekernels.vtkZFPReader()))
+        self.assertIn("  ArrayName: Values\n", str(vtkVolumeKernels.vtkZFPReader()))
 
     def test_enums_have_the_numbers_of_the_properties(self):
         manager = simple.servermanager.ProxyManager().SMProxyManager
@@ -52,7 +52,7 @@ class Conventions(files.TestCase):
             domain = prototype.GetProperty(name).GetDomain("enum")
             for entry in range(domain.GetNumberOfEntries()):
                 words = re.sub(r" |(?<=Arg)", "_", domain.GetEntryText(entry)).upper()
-                value = getattr(getattr(volumekernels, owner), prefix + words)
+                value = getattr(getattr(vtkVolumeKernels, owner), prefix + words)
                 self.assertEqual(value, domain.GetEntryValue(entry))
 
     def test_a_failure_leaves_an_error_code_until_it_is_mended(self):

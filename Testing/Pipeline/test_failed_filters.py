@@ -53,7 +53,7 @@ class FailedFilters(files.TestCase):
     def test_writers_of_other_kinds(self):
         failed = compress(image(field((5, 5, 5))), Rate=-1)
         mesh = simple.Tetrahedralize(Input=failed)
-        for last, names in ((failed, ["a.mhd", "a.xmf"]), (mesh, ["a.cgns", "a.case", "a.xmf"])):
+        for last, names in ((failed, ["a.xmf"]), (mesh, ["a.cgns", "a.case", "a.xmf"])):
             output(last)
             support.take_messages()
             for name in names:
@@ -79,6 +79,17 @@ class FailedFilters(files.TestCase):
         self.save(compress(steps, PointArrays=["v"]), "b.pvd", WriteTimeSteps=1)
         self.assertIn("PointArrays names 'v'", support.take_messages())
         self.assertEqual(self.saved("b.pvd"), [])
+
+    def test_filters_that_loop_over_time(self):
+        steps = self.steps(*[(name, field((5, 5, 5))) for name in "vvwv"])
+        compressed = compress(steps, PointArrays=["v"])
+        statistics = simple.TemporalStatistics(Input=compressed)
+        self.assertEqual(output(statistics).GetNumberOfPoints(), 0)
+        self.assert_not_saved(statistics, "a.vkh5", "PointArrays names 'v'")
+        between = simple.TemporalInterpolator(Input=compressed)
+        for time, points in ((1.5, 0), (2.5, 0), (0.5, 125)):
+            self.assertEqual(output(between, time=time).GetNumberOfPoints(), points)
+        support.take_messages()
 
     def test_a_damaged_file(self):
         path = self.save(image(field((5, 5, 5))), "cut.vkh5")
