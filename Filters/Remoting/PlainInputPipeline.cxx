@@ -122,7 +122,9 @@ public:
     PlainInputs plain(this->Algorithm);
     // Other ranks may be waiting for this one, which therefore runs on its empty input.
     const bool isAlone = !allRanks().areSeveral();
-    const bool runs = plain.replaceIn(inputs) || !isAlone;
+    // A filter's loop over time must also run to its end.
+    const bool runs = plain.replaceIn(inputs) || !isAlone ||
+      (this->ContinueExecuting && this->GetNumberOfOutputPorts() > 0);
     if (runs && this->Algorithm->IsA("vtkPVExtractHistogram2D"))
     {
       // It takes bare pointers to its arrays during this earlier request, and would read arrays
@@ -155,6 +157,16 @@ public:
     }
     // An algorithm that is marked runs again, which one rank must not do without the others.
     return isAlone ? markAsFailed(this->Algorithm, request) : succeeded;
+  }
+
+protected:
+  /// A failure upstream modifies the pipeline. In the midst of a loop over time, this request would
+  /// then drop the steps that the algorithm has gathered, and the loop would never end.
+  int ExecuteInformation(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override
+  {
+    return (this->ContinueExecuting && this->Algorithm->IsA("vtkMultiTimeStepAlgorithm")) ||
+      this->Superclass::ExecuteInformation(request, inputs, outputs);
   }
 };
 

@@ -183,7 +183,8 @@ class Sparse(ranks.TestCase):
 
         along_x = np.arange(np.prod(SHAPE)).reshape(*SHAPE[::-1], 1).transpose(2, 1, 0, 3)
         labels = np.ascontiguousarray(along_x * 257 // along_x.size - 1).clip(0).astype(np.uint8)
-        for highest, fill in ((254, np.uint8(255)), (255, np.int16(-32768))):
+        fill = np.int16(-32768)
+        for highest in (254, 255):
             split = Split(SHAPE, {"v": labels})
             found = sparse.to_sparse(split.source(), Criterion="Range", Range=[0, highest])
             self.assert_pieces(

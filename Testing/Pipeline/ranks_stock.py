@@ -39,7 +39,7 @@ class Stock(ranks.TestCase):
     def test_a_writer_that_gathers(self):
         file = str(ranks.shared_folder() / "a.vtk")
         for stored in self.stored_sevens():
-            simple.SaveData(file, simple.ConvertToPointCloud(Input=stored))
+            simple.SaveData(file, simple.Tetrahedralize(Input=stored))
             ranks.CONTROLLER.Barrier()
             reader = vtkDataSetReader()
             reader.SetFileName(file)

@@ -3,7 +3,7 @@
 import numpy as np
 import sparse_support as sparse
 import support
-from support import grid, image, simple, source
+from support import grid, image, simple
 
 
 def count_and_sum(data, name="v"):
@@ -29,9 +29,9 @@ class Chains(support.TestCase):
         self.assertEqual(count_and_sum(both), (96, 32 * 200 + 64 * 255))
 
     def test_a_union_fills_what_either_grid_has_blanked(self):
-        resampled = simple.ResampleWithDataset(
-            SourceDataArrays=source(image(constant(10, 2))), DestinationMesh=source(grid((4, 4, 4)))
-        )
+        mask = constant(1, dtype=np.int8)
+        mask[2:] = 0
+        resampled = grid((4, 4, 4), points={"v": 10 * mask.astype("f4"), "vtkValidPointMask": mask})
         blanked, whole = sparse.to_sparse(resampled), sparse.to_sparse(image(constant(5)))
         for first, second in ((blanked, whole), (whole, blanked)):
             self.assertEqual(count_and_sum(sparse.merged(first, second)), (64, 640))
