@@ -23,6 +23,9 @@ UNSTABLE = ("RectilinearGridGeometryFilter", "ValidateCells")
 # VTK writes the keys of its cached ranges in no fixed order.
 CACHED_RANGES = rb"(?s)\s*<InformationKey.*?</InformationKey>|METADATA\n.*?\n\n"
 
+# It closes an element in either way, depending on whether the array has any information key.
+EMPTY_ELEMENT = rb">\s*</DataArray>"
+
 # Without these, a filter would read no array, or take long.
 SETTINGS = {
     "AngularPeriodicFilter": {"BlockIndices": [1, 2], "RotationAngle": 90},
@@ -194,7 +197,7 @@ def files_from(save, folder):
     save(folder)
     RANKS.Barrier()
     found = {
-        str(file): re.sub(CACHED_RANGES, b"", file.read_bytes())
+        str(file): re.sub(EMPTY_ELEMENT, b"/>", re.sub(CACHED_RANGES, b"", file.read_bytes()))
         for file in folder.rglob("*")
         if file.is_file()
     }

@@ -79,13 +79,13 @@ class Catalyst(files.TestCase):
             cwd=self.folder,
             env=support.environment_for_mpiexec(),
             text=True,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            capture_output=True,  # In one pipe, the two streams would cut each other's lines.
             timeout=200,
         )
-        self.assertEqual(run.returncode, 0, run.stdout[-2000:])
+        printed = run.stdout + run.stderr
+        self.assertEqual(run.returncode, 0, printed[-2000:])
         # Without Conduit, ParaView says at each step that it cannot steer. Open MPI 5 may cut that.
-        log = re.sub(r"(\x1b\[\d+m)*\( *[\d.]+s\) .*cannot use st(eering.*\n)?", "", run.stdout)
+        log = re.sub(r"(\x1b\[\d+m)*\( *[\d.]+s\) .*cannot use st(eering.*\n)?", "", printed)
         if not fails:
             self.assertEqual(re.findall(r".*(?:ERR\||WARN\||Traceback).*", log)[:3], [])
         return log
