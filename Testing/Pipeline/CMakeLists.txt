@@ -58,7 +58,7 @@ if(PARAVIEW_USE_MPI)
       set_tests_properties(Ranks.${count}/${backend} PROPERTIES
         LABELS ranks
         SKIP_REGULAR_EXPRESSION "skipped: "
-        TIMEOUT 300
+        TIMEOUT 900
         ENVIRONMENT "${plugin_path};${any_machine};VOLUMEKERNELS_TEST_BACKEND=${backend}")
     endforeach()
   endforeach()

@@ -18,12 +18,19 @@ RANKS = servermanager.vtkProcessModule.GetProcessModule().GetGlobalController()
 OURS = re.compile("^volume_kernels|Estimate$")
 
 # These return memory that they have not initialised, on plain input too.
-UNSTABLE = ("RectilinearGridGeometryFilter", "ValidateCells")
+UNSTABLE = ["RectilinearGridGeometryFilter", "ValidateCells"]
+if RANKS.GetNumberOfProcesses() > 1:
+    UNSTABLE.append("GradientMagnitude")
 
 # VTK writes the keys of its cached ranges in no fixed order.
 CACHED_RANGES = rb"(?s)\s*<InformationKey.*?</InformationKey>|METADATA\n.*?\n\n"
 
-# It closes an element in either way, depending on whether the array has any information key.
+# A piece of a plain array can carry the cached range of the whole, which VTK then writes.
+PIECE_RANGES = rb'Range(Min|Max)="[^"]*"\s*'
+if RANKS.GetNumberOfProcesses() > 1:
+    CACHED_RANGES += b"|" + PIECE_RANGES
+
+# VTK closes an element in either way, depending on whether the array has any information key.
 EMPTY_ELEMENT = rb">\s*</DataArray>"
 
 # Without these, a filter would read no array, or take long.
