@@ -12,6 +12,7 @@
 #include <vtkDataSet.h>
 #include <vtkInformation.h>
 #include <vtkInformationIntegerKey.h>
+#include <vtkInformationObjectBaseKey.h>
 #include <vtkInformationVector.h>
 #include <vtkNew.h>
 #include <vtkObjectFactory.h>
@@ -105,6 +106,24 @@ void handOnFillValues(vtkDataObject* input, vtkDataSet* resampled)
   }
 }
 
+/// Histogram 2D takes bare pointers to its arrays during REQUEST_INFORMATION, and reads through
+/// them as late as in its destructor. It therefore takes them anew, and the arrays live as long as
+/// it.
+void renewHistogram2DPointers(
+  vtkAlgorithm* histogram, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  vtkNew<vtkInformation> request;
+  request->Set(vtkDemandDrivenPipeline::REQUEST_INFORMATION());
+  histogram->ProcessRequest(request, inputs, outputs);
+  if (vtkDataObject* input = vtkDataObject::GetData(inputs[0]))
+  {
+    static auto* const lastInput = new vtkInformationObjectBaseKey("LAST_INPUT", "VolumeKernels");
+    const auto copy = vtk::TakeSmartPointer(input->NewInstance());
+    copy->ShallowCopy(input);
+    histogram->GetInformation()->Set(lastInput, copy);
+  }
+}
+
 class vtkPlainInputPipeline : public vtkPVCompositeDataPipeline
 {
 public:
@@ -127,11 +146,7 @@ public:
       (this->ContinueExecuting && this->GetNumberOfOutputPorts() > 0);
     if (runs && this->Algorithm->IsA("vtkPVExtractHistogram2D"))
     {
-      // It takes bare pointers to its arrays during this earlier request, and would read arrays
-      // that the next time step has freed.
-      vtkNew<vtkInformation> earlier;
-      earlier->Set(REQUEST_INFORMATION());
-      this->Algorithm->ProcessRequest(earlier, inputs, outputs);
+      renewHistogram2DPointers(this->Algorithm, inputs, outputs);
     }
     const bool succeeded =
       runs && this->Superclass::CallAlgorithm(request, direction, inputs, outputs);
