@@ -61,7 +61,7 @@ class Series(files.TestCase):
                     lossless = dict(compression=32013, compression_opts=(5, 0))
                     file.create_dataset("v", data=values, **lossless)
             """,
-            paths=paths,
+            paths=list(map(str, paths)),
         )
         self.cut(paths[0], 500)
         reader = simple.H5ZFPReader(FileName=list(map(str, paths)), Backend=support.BACKEND)
