@@ -106,15 +106,21 @@ void handOnFillValues(vtkDataObject* input, vtkDataSet* resampled)
   }
 }
 
+void repeatRequestInformation(
+  vtkAlgorithm* algorithm, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  vtkNew<vtkInformation> request;
+  request->Set(vtkDemandDrivenPipeline::REQUEST_INFORMATION());
+  algorithm->ProcessRequest(request, inputs, outputs);
+}
+
 /// Histogram 2D takes bare pointers to its arrays during REQUEST_INFORMATION, and reads through
 /// them as late as in its destructor. It therefore takes them anew, and the arrays live as long as
 /// it.
 void renewHistogram2DPointers(
   vtkAlgorithm* histogram, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  vtkNew<vtkInformation> request;
-  request->Set(vtkDemandDrivenPipeline::REQUEST_INFORMATION());
-  histogram->ProcessRequest(request, inputs, outputs);
+  repeatRequestInformation(histogram, inputs, outputs);
   if (vtkDataObject* input = vtkDataObject::GetData(inputs[0]))
   {
     static auto* const lastInput = new vtkInformationObjectBaseKey("LAST_INPUT", "VolumeKernels");
@@ -158,6 +164,12 @@ public:
     if (this->ContinueExecuting && this->CheckAbortedInput(inputs))
     {
       this->Algorithm->SetAbortOutput(true);
+    }
+    // A failed loop is run again, and a vtkTemporalAlgorithm would resume where it has ended.
+    if (this->ContinueExecuting && !request->Has(CONTINUE_EXECUTING()) &&
+      this->Algorithm->GetAbortOutput() && this->GetNumberOfOutputPorts() > 0)
+    {
+      repeatRequestInformation(this->Algorithm, inputs, outputs);
     }
     if (LazyValues::failureCount() == failuresBefore)
     {
