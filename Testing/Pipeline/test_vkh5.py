@@ -102,7 +102,7 @@ class Vkh5(files.TestCase):
             nodes = [h5py.File(path)["VTKHDF/PointData/v"] for path in paths]
             result = [(isinstance(node, h5py.Dataset), read_vkh5.read(node)) for node in nodes]
             """,
-            paths=paths,
+            paths=list(map(str, paths)),
         )
         for number, ((producer, is_standard), (is_dataset, values)) in enumerate(
             zip(forms, found, strict=True)
