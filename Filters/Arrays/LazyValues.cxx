@@ -17,7 +17,7 @@ namespace
 constexpr Index kSlabBytes = Index{ 4 } << 20;
 
 // Whoever reads more slabs will probably read all, which is faster from one piece of memory.
-constexpr std::size_t kMostLoneSlabs = 4;
+constexpr std::size_t kMaxLoneSlabs = 4;
 
 // A filter that reads value by value must not try, fail and complain again for each.
 constexpr std::chrono::seconds kPauseAfterFailure{ 1 };
@@ -141,7 +141,7 @@ const void* LazyValues::expandSlab(Index slab) const noexcept
   const bool succeeded = attempt(
     [&]
     {
-      if (!memory_ && (slabs_.size() == 1 || loneSlabs_.size() == kMostLoneSlabs))
+      if (!memory_ && (slabs_.size() == 1 || loneSlabs_.size() == kMaxLoneSlabs))
       {
         try
         {

@@ -23,7 +23,7 @@ constexpr double kCoarsestShare = 1e-1;
 constexpr int kCurvePoints = 13;
 
 // A core codes a million values in about 5 ms. Many arrays share a budget, for the curve's sake.
-constexpr Index kMostSampledValues = 1 << 20;
+constexpr Index kMaxSampledValues = 1 << 20;
 constexpr Index kFewestSampledValues = 1 << 18;
 constexpr Index kSampledValuesOfAll = 1 << 22;
 
@@ -110,7 +110,7 @@ CompressionEstimator::CompressionEstimator(
     }
     std::tie(array.countedBlocks, array.countedValues) = countedSharesOf(pieces, extents);
     const Index sampled = std::clamp(kSampledValuesOfAll / static_cast<Index>(job.arrays().size()),
-      kFewestSampledValues, kMostSampledValues);
+      kFewestSampledValues, kMaxSampledValues);
     request.carriedFills = missing.carriedBy(volumeArray);
     for (const Extrema& found : array.sample.emplace(pieces, request, sampled, ranks_).extrema())
     {

@@ -44,7 +44,7 @@ std::optional<std::string> problemOf(const std::function<void()>& work, const Ra
 {
   try
   {
-    return ranks.settle(ownProblemOf([&] { shareMachines(ranks), work(); }));
+    return ranks.agreeOnFailure(ownProblemOf([&] { shareMachines(ranks), work(); }));
   }
   catch (const FailedElsewhere& failure)
   {

@@ -74,7 +74,7 @@ public:
     }
     ResultArrays result(shape, places_);
     deliver(pieces, result.places(), ownership_.ranks);
-    return result.release(model->GetName() ? model->GetName() : "", model)[ownership_.ranks.own()];
+    return result.release(model->GetName() ? model->GetName() : "", model)[ownership_.ranks.rank()];
   }
 
   /// Of the ghost arrays, what blanks entries.
@@ -213,7 +213,7 @@ void repartition(vtkDataObject* data, int ghostLayers, const Ranks& ranks)
     boxes[rank] = pieceOf(*points.whole, rank, ranks.count(), ghostLayers);
   }
   const auto spread = vtk::TakeSmartPointer(vtkDataSet::SafeDownCast(data->NewInstance()));
-  setExtent(spread, boxes[ranks.own()]);
+  setExtent(spread, boxes[ranks.rank()]);
   const Mover ofPoints(points, *points.whole, boxes);
   moveGeometry(grids, ofPoints, spread);
   ofPoints.moveAll(attributesOf(spread, false));
@@ -222,9 +222,10 @@ void repartition(vtkDataObject* data, int ghostLayers, const Ranks& ranks)
   {
     setFillValues(attributesOf(spread, ofCells), fillValuesOf(grids, ofCells));
   }
-  if (ghostLayers > 0 && !boxes[ranks.own()].isEmpty())
+  if (ghostLayers > 0 && !boxes[ranks.rank()].isEmpty())
   {
-    spread->GenerateGhostArray(asExtent(pieceOf(*points.whole, ranks.own(), ranks.count())).data());
+    spread->GenerateGhostArray(
+      asExtent(pieceOf(*points.whole, ranks.rank(), ranks.count())).data());
   }
   spread->GetFieldData()->ShallowCopy(data->GetFieldData());
   data->ShallowCopy(spread);

@@ -148,7 +148,7 @@ int vtkVolumeKernelsFilter::RequestData(
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
   {
     // Views would show the rows of a table once for each rank.
-    if (problem || (ranks.own() > 0 && vtkTable::GetData(outputs, port)))
+    if (problem || (ranks.rank() > 0 && vtkTable::GetData(outputs, port)))
     {
       vtkDataObject::GetData(outputs, port)->Initialize();
     }

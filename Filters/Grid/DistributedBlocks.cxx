@@ -177,7 +177,7 @@ DistributedBlocks::DistributedBlocks(
   {
     if (auto* block = vtkDataSet::SafeDownCast(leaf); block && wanted(block))
     {
-      all.emplace_back(block, Note{ nullptr, number, ranks.own() });
+      all.emplace_back(block, Note{ nullptr, number, ranks.rank() });
       outlines.push_back(ranks.areSeveral() ? outlineOf(block, number) : Outline());
     }
   };
@@ -194,7 +194,7 @@ DistributedBlocks::DistributedBlocks(
   const std::vector<std::vector<Outline>> ofRanks = ranks.allGather(outlines);
   for (int rank = 0; rank < ranks.count(); ++rank)
   {
-    for (std::size_t index = 0; rank != ranks.own() && index < ofRanks[rank].size(); ++index)
+    for (std::size_t index = 0; rank != ranks.rank() && index < ofRanks[rank].size(); ++index)
     {
       const vtkSmartPointer<vtkDataSet> standIn = standInFor(ofRanks[rank][index], rank);
       all.emplace_back(standIn, Note{ standIn, ofRanks[rank][index].leaf, rank });

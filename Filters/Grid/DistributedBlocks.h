@@ -46,7 +46,7 @@ public:
     std::vector<decltype(valueAt(0))> values;
     for (std::size_t place = 0; place < indices.size(); ++place)
     {
-      if (rankAt(indices[place]) == ranks_.own())
+      if (rankAt(indices[place]) == ranks_.rank())
       {
         values.push_back(valueAt(place));
       }

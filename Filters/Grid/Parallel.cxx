@@ -65,13 +65,13 @@ Ranks ranksFor(vtkInformation* port)
 {
   const Ranks all = allRanks();
   const bool isOwnPiece = port->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) == all.count() &&
-    port->Get(Pipeline::UPDATE_PIECE_NUMBER()) == all.own();
+    port->Get(Pipeline::UPDATE_PIECE_NUMBER()) == all.rank();
   return isOwnPiece ? all : Ranks();
 }
 
 void requestPiece(vtkInformation* port, const Ranks& ranks)
 {
-  port->Set(Pipeline::UPDATE_PIECE_NUMBER(), ranks.own());
+  port->Set(Pipeline::UPDATE_PIECE_NUMBER(), ranks.rank());
   port->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), ranks.count());
 }
 

@@ -27,12 +27,12 @@ void require(bool succeeded)
 /// Follows symbolic links, also one whose target does not exist yet.
 std::filesystem::path fileBehind(const std::filesystem::path& name)
 {
-  constexpr int kMostLinks = 40; // as Linux has it
+  constexpr int kMaxLinks = 40; // as Linux has it
   std::filesystem::path path = std::filesystem::absolute(name);
   std::error_code ignored; // opening the draft gives the reason
   for (int links = 0; std::filesystem::is_symlink(path, ignored); ++links)
   {
-    if (links == kMostLinks)
+    if (links == kMaxLinks)
     {
       throw InputError(std::strerror(ELOOP));
     }

@@ -7,7 +7,7 @@ namespace vkern::h5
 namespace
 {
 
-constexpr std::size_t kMostFilterValues = 16;
+constexpr std::size_t kMaxFilterValues = 16;
 
 /// The deepest entry says most.
 std::string lastReason()
@@ -62,7 +62,7 @@ H5Z_filter_t standInForZfp()
   { return std::size_t{ 0 }; };
   standIn.set_local = [](hid_t properties, hid_t /*type*/, hid_t /*space*/) -> herr_t
   {
-    unsigned values[kMostFilterValues] = {};
+    unsigned values[kMaxFilterValues] = {};
     std::size_t count = std::size(values);
     return H5Pget_filter2(properties, 0, nullptr, &count, values, 0, nullptr, nullptr) < 0 ||
         H5Premove_filter(properties, H5Z_FILTER_ALL) < 0
@@ -95,7 +95,7 @@ Layout layoutOf(const Node& node)
   }
   for (int filter = 0; filter < H5Pget_nfilters(properties); ++filter)
   {
-    unsigned values[kMostFilterValues] = {};
+    unsigned values[kMaxFilterValues] = {};
     std::size_t count = std::size(values);
     layout.filters.push_back(
       H5Pget_filter2(properties, filter, nullptr, &count, values, 0, nullptr, nullptr));

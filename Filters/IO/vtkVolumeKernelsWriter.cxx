@@ -51,9 +51,9 @@ void vtkVolumeKernelsWriter::WriteData()
                                 "pipeline, or delete the file first");
       }
       std::optional<vkern::AtomicFile> atomicFile;
-      const std::string path = ranks.own() == 0 ? atomicFile.emplace(this->FileName).path() : "";
+      const std::string path = ranks.rank() == 0 ? atomicFile.emplace(this->FileName).path() : "";
       this->WriteTo(ranks.allGather(path).front(), data);
-      ranks.wait();
+      ranks.barrier();
       if (atomicFile)
       {
         atomicFile->publish();

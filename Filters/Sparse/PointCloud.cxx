@@ -140,7 +140,7 @@ sparse::Channel orderOf(const DistributedBlocks& all, Index count)
     {
       const Box own = pointsOf(block).relativeTo(whole.origin);
       const Index first =
-        (std::find(all.begin(), all.end(), block) - all.begin()) * (sparse::kMostPoints + 1);
+        (std::find(all.begin(), all.end(), block) - all.begin()) * (sparse::kMaxPoints + 1);
       for (Index point = 0; point < product(own.size); ++point)
       {
         part.front().at<Index>({})[point] = isOneGrid

@@ -301,10 +301,10 @@ private:
         { { piece.real, rank }, piece.isHere() ? std::optional(maps[index]) : std::nullopt });
       const Box grown{ minus(piece.all.origin, { reach, reach, reach }),
         plus(piece.all.size, { 2 * reach, 2 * reach, 2 * reach }) };
-      RankBox& place = places[piece.isHere() ? ranks.own() : rank];
+      RankBox& place = places[piece.isHere() ? ranks.rank() : rank];
       place = { boundsOf({ place.box, grown.intersection(all) }), rank };
     }
-    return fetch(held, places, ranks)[ranks.own()];
+    return fetch(held, places, ranks)[ranks.rank()];
   }
 
   vtkToSparseBlocks& filter_;

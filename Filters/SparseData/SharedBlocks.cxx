@@ -143,7 +143,7 @@ void joinSharedBlocks(std::vector<BoxPart>& parts, const BlockOwnership& ownersh
       fromEach[rank].size() > 0 ? fromEach[rank].take<Tallies>() : Tallies())
     {
       const auto own = drawn.find(tally.corner);
-      if (own != drawn.end() && rank < ranks.own())
+      if (own != drawn.end() && rank < ranks.rank())
       {
         own->second.giveUp();
         drawn.erase(own);

@@ -7,7 +7,7 @@ namespace
 
 constexpr Index kCutsPerAxis = 8;
 constexpr Index kFewestChunkValues = 32 << 10;
-constexpr Index kMostChunkValues = 512 << 10;
+constexpr Index kMaxChunkValues = 512 << 10;
 
 } // namespace
 
@@ -32,7 +32,7 @@ ChunkGrid ChunkGrid::suiting(const Index3& size, Index grain, Index mostChunks)
     }
     cuts[shortest] /= 2;
   }
-  while (product(sides()) > kMostChunkValues && 2 * product(cuts) <= mostChunks)
+  while (product(sides()) > kMaxChunkValues && 2 * product(cuts) <= mostChunks)
   {
     const Index3 now = sides();
     cuts[std::max_element(now.begin(), now.end()) - now.begin()] *= 2;

@@ -12,7 +12,7 @@ using Fills = std::vector<double>;
 
 /// A patch refers to a value by a five-bit number. Eight of the 32 numbers are reserved for common
 /// values such as zero and NaN, and the rest are left for fill values.
-inline constexpr int kMostFills = 24;
+inline constexpr int kMaxFills = 24;
 
 /// A sentinel is a conventional fill value, such as 1e30, that is recognised without being
 /// declared. Every floating-point sentinel has at least this magnitude.

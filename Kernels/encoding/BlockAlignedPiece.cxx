@@ -118,7 +118,7 @@ std::vector<std::vector<Piece>> BlockAlignedPieces::fetchForAll(const std::vecto
     }
   }
   const std::vector<std::vector<Piece>> found = fetch(cover_, places, ranks_);
-  const auto own = found.begin() + ranks_.own() * static_cast<Index>(boxes.size());
+  const auto own = found.begin() + ranks_.rank() * static_cast<Index>(boxes.size());
   return { own, own + static_cast<Index>(boxes.size()) };
 }
 

@@ -57,7 +57,7 @@ void shareMachines(const Ranks& ranks)
   {
     if (seats[rank].machine == own.machine)
     {
-      found = { found.own + (rank < ranks.own()), found.count + 1 };
+      found = { found.own + (rank < ranks.rank()), found.count + 1 };
       cpu_set_t common{};
       CPU_AND(&common, &own.cores, &seats[rank].cores);
       claims += CPU_COUNT(&common);

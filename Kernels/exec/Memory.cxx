@@ -137,6 +137,11 @@ void freeHost(void* memory) noexcept
 
 } // namespace
 
+// Device memory has two allocators under one budget, because its users differ in when they free.
+// A tile's buffer is idle when it comes back, and any thread's stream reuses it without a CUDA
+// call. A whole array's scratch comes back while its kernels are still queued, and only CUDA's
+// stream-ordered pool can reuse that without waiting for them.
+//
 // The pools are never destroyed, because CUDA may shut down before static destructors run.
 Buffer borrow(MemoryKind kind, Index bytes)
 {

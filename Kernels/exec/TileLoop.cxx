@@ -16,7 +16,7 @@ namespace
 constexpr Index kCpuTileBytes = Index{ 256 } << 10;
 // On an H100, these reach 18 GB/s into fresh memory, and tiles of 4 MiB 16.
 constexpr Index kGpuTileBytes = Index{ 1 } << 20;
-constexpr Index kMostStagingThreads = 16;
+constexpr Index kMaxStagingThreads = 16;
 constexpr std::chrono::milliseconds kProgressInterval{ 50 };
 
 /// Hands out runs of tiles that get shorter towards the end. Long runs keep the threads on separate
@@ -152,7 +152,7 @@ void forEachTile(
   Backend backend, Index tiles, const Progress& progress, const Work& work, Index deviceBytes)
 {
   const Index most = backend == Backend::Gpu
-    ? std::min({ tiles, kMostStagingThreads, deviceWorkspace() / (2 * deviceBytes) })
+    ? std::min({ tiles, kMaxStagingThreads, deviceWorkspace() / (2 * deviceBytes) })
     : tiles;
   const Index threads = most > 1 ? std::min<Index>(most, threadCount()) : 1;
   TileQueue queue(tiles, threads);

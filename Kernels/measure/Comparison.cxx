@@ -8,7 +8,7 @@ namespace
 {
 
 constexpr Index kValuesPerGpuPart = 8192;
-constexpr Index kMostGpuParts = 1024;
+constexpr Index kMaxGpuParts = 1024;
 
 ComponentComparison errorsIn(const Tally<double>* tallies, int count)
 {
@@ -78,7 +78,7 @@ void compare(const Components& original, const Components& decoded, const Fills&
 
   const int parts = stage.space() == Space::Host
     ? 1
-    : static_cast<int>(std::min(ceilDiv(product(shape.size), kValuesPerGpuPart), kMostGpuParts));
+    : static_cast<int>(std::min(ceilDiv(product(shape.size), kValuesPerGpuPart), kMaxGpuParts));
   const auto collect = [&result, parts, count = shape.components](void* host)
   {
     const auto* tallies = static_cast<const Tally<double>*>(host);

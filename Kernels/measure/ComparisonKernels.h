@@ -37,7 +37,7 @@ struct ComparisonJob
   int tupleLength = 0;
 
   int fillCount = 0;
-  double fills[kMostFills] = {};
+  double fills[kMaxFills] = {};
 };
 
 /// Writes `parts` tallies that together cover the job. The CPU takes one part.

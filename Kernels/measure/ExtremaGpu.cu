@@ -9,13 +9,13 @@ namespace
 {
 
 constexpr int kThreads = 1024;
-constexpr Index kMostParts = 264;
+constexpr Index kMaxParts = 264;
 
 template <class Scalar>
 struct FillList
 {
   int count = 0;
-  Scalar values[kMostFills] = {};
+  Scalar values[kMaxFills] = {};
 };
 
 template <class Scalar>
@@ -93,7 +93,7 @@ void findExtremaOn<Target::Gpu>(
   const Components& values, const Fills& fills, Stage& stage, Extrema* extrema)
 {
   const Index parts = std::clamp<Index>(
-    ceilDiv(product(values.front().size), 8 * target::kThreads), 1, target::kMostParts);
+    ceilDiv(product(values.front().size), 8 * target::kThreads), 1, target::kMaxParts);
   const Index count = parts * static_cast<Index>(values.size());
   const auto collect = [=](void* host)
   {

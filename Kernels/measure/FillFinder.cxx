@@ -12,7 +12,7 @@ namespace
 {
 
 /// This leaves the kernels room for two sentinels.
-constexpr std::size_t kMostListedFills = kMostFills - 2;
+constexpr std::size_t kMaxListedFills = kMaxFills - 2;
 
 /// With either sign. docs/analysis.md lists them.
 constexpr double kFloatingSentinels[] = { kSmallestSentinel, 9.999e20, 1e30, 1e31, 9.99e33, 1e34,
@@ -36,9 +36,9 @@ Fills together(Fills first, const Fills& second, ScalarType type)
 {
   first.insert(first.end(), second.begin(), second.end());
   Fills fills = fillsInType(first, type);
-  if (fills.size() > kMostFills)
+  if (fills.size() > kMaxFills)
   {
-    throw InputError("An array has more than " + std::to_string(kMostFills) +
+    throw InputError("An array has more than " + std::to_string(kMaxFills) +
       " fill values, counting those that are listed, carried and found. List fewer in FillValues, "
       "or switch CarriedFills or AutoFill off.");
   }
@@ -119,10 +119,9 @@ FillFinder::FillFinder(const Missing& missing, const Fills& carried, const Shape
   , values_(std::move(values))
   , ranks_(std::move(ranks))
 {
-  if (fills_.size() > kMostListedFills)
+  if (fills_.size() > kMaxListedFills)
   {
-    throw InputError(
-      "FillValues lists more than " + std::to_string(kMostListedFills) + " numbers.");
+    throw InputError("FillValues lists more than " + std::to_string(kMaxListedFills) + " numbers.");
   }
   fills_ = together(fills_, carried, shape.type);
 }

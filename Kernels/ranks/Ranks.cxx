@@ -26,28 +26,28 @@ std::vector<Message> Ranks::exchange(std::vector<Message> toEach) const
     Index bytes;
   };
   std::vector<Delivery> sent;
-  for (int rank = 0; rank < count(); ++rank)
+  for (int to = 0; to < count(); ++to)
   {
-    if (rank != own() && toEach[rank].size() > 0)
+    if (to != rank() && toEach[to].size() > 0)
     {
-      sent.push_back({ own(), rank, toEach[rank].size() });
+      sent.push_back({ rank(), to, toEach[to].size() });
     }
   }
   std::vector<Message> fromEach(count());
-  fromEach[own()] = std::move(toEach[own()]);
+  fromEach[rank()] = std::move(toEach[rank()]);
   std::vector<Delivery> mine;
   for (const Delivery& delivery : allGatherV(sent))
   {
-    if (delivery.to == own())
+    if (delivery.to == rank())
     {
       fromEach[delivery.from] = Message(delivery.bytes);
     }
-    if (delivery.to == own() || delivery.from == own())
+    if (delivery.to == rank() || delivery.from == rank())
     {
       mine.push_back(delivery);
     }
   }
-  wait(); // a rank without the memory must say so before others send to it
+  barrier(); // a rank without the memory must say so before others send to it
 
   // All ranks sort the deliveries the same way, which prevents a deadlock. The deliveries with
   // equal `from ^ to` form a round in which each rank has one partner.
@@ -55,13 +55,13 @@ std::vector<Message> Ranks::exchange(std::vector<Message> toEach) const
     { return std::pair(a.from ^ a.to, a.from) < std::pair(b.from ^ b.to, b.from); });
   for (const auto& [from, to, bytes] : mine)
   {
-    from == own() ? transport_->send(to, toEach[to].data(), bytes)
-                  : transport_->receive(from, fromEach[from].data(), bytes);
+    from == rank() ? transport_->send(to, toEach[to].data(), bytes)
+                   : transport_->receive(from, fromEach[from].data(), bytes);
   }
   return fromEach;
 }
 
-std::optional<std::string> Ranks::settle(const std::optional<std::string>& problem) const
+std::optional<std::string> Ranks::agreeOnFailure(const std::optional<std::string>& problem) const
 {
   if (!areSeveral())
   {

@@ -34,8 +34,8 @@ public:
 /// Runs collective operations that do not hang when a rank fails. All ranks must make the same
 /// collective calls, in the same order, from the thread that runs the pipeline.
 ///
-/// A rank that fails goes straight to settle(). The next collective call on the other ranks then
-/// throws FailedElsewhere, so that no rank is left waiting.
+/// A rank that fails goes straight to agreeOnFailure(). The next collective call on the other ranks
+/// then throws FailedElsewhere, so that no rank is left waiting.
 class Ranks
 {
 public:
@@ -46,7 +46,7 @@ public:
   {
   }
 
-  int own() const { return transport_ ? transport_->rank() : 0; }
+  int rank() const { return transport_ ? transport_->rank() : 0; }
   int count() const { return transport_ ? transport_->count() : 1; }
   bool areSeveral() const { return count() > 1; }
 
@@ -95,7 +95,7 @@ public:
   }
 
   /// Waits until all ranks have made this call, as MPI_Barrier does. Collective.
-  void wait() const { any(false); }
+  void barrier() const { any(false); }
 
   /// These return the logical OR, the bitwise OR and the sum over all ranks. Collective.
   bool any(bool holds) const { return bitsOfAny(holds) != 0; }
@@ -107,7 +107,7 @@ public:
 
   /// Ends the job, and returns the problem of the lowest rank that has one. Every rank must call
   /// this last, unless an earlier call has thrown FailedElsewhere. Collective.
-  std::optional<std::string> settle(const std::optional<std::string>& problem) const;
+  std::optional<std::string> agreeOnFailure(const std::optional<std::string>& problem) const;
 
 private:
   enum class State : std::uint8_t

@@ -23,9 +23,9 @@ enum class Operation : std::uint8_t
 
 /// No projection or scan has a larger state for one line. The states of a tile are padded to a
 /// multiple of kStateGrain lines.
-inline constexpr Index kMostStateBytes = 24;
+inline constexpr Index kMaxStateBytes = 24;
 inline constexpr Index kStateGrain = 8;
-inline constexpr int kStateWords = kMostStateBytes / 8;
+inline constexpr int kStateWords = kMaxStateBytes / 8;
 
 /// The lines run along the first axis of every view, and are numbered along the other two.
 struct Lines

@@ -43,7 +43,7 @@ struct Operand
   std::uint8_t missingBits = 0;
   bool takesNan = false; // as a value, in what a scan along another axis gave
   int fillCount = 0;
-  Constant fills[kMostFills] = {};
+  Constant fills[kMaxFills] = {};
   Constant smallestSentinel{ kSmallestSentinel, INT64_MAX }; // in the type of the values
 
   VKERN_HOST_DEVICE bool hasMarks() const { return fillCount > 0 || flags.data; }

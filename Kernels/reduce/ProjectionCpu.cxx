@@ -127,7 +127,7 @@ private:
     }
   }
 
-  static_assert(sizeof(Single) <= reduce::kMostStateBytes && kStripWidth <= reduce::kStateGrain);
+  static_assert(sizeof(Single) <= reduce::kMaxStateBytes && kStripWidth <= reduce::kStateGrain);
 
   const Lines lines_; // a copy cannot alias the strip
   Wide* states_;

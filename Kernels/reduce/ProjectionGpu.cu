@@ -200,7 +200,7 @@ __global__ void __launch_bounds__(kThreads)
 template <class State>
 void join(const Lines& lines, const Chunks& chunks, Stage& stage)
 {
-  static_assert(sizeof(State) <= reduce::kMostStateBytes);
+  static_assert(sizeof(State) <= reduce::kMaxStateBytes);
   const int teamSize = powerOfTwoWithin(chunks.count / 4, 32);
   joinKernel<State><<<ceilDiv(lines.count(), kThreads / teamSize), kThreads, 0, stage.stream()>>>(
     lines, teamSize, chunks);

@@ -13,7 +13,7 @@ using reduce::Summary;
 constexpr int kThreads = 256;
 
 // A multiple of an H100's 132 multiprocessors, and fixed, so that sums are the same on any GPU.
-constexpr int kMostBlocks = 792;
+constexpr int kMaxBlocks = 792;
 constexpr int kBatchesPerSegment = 8;
 
 /// Rows are cut into segments. A team of neighbouring threads takes one segment after another.
@@ -165,8 +165,7 @@ void summarize(const reduce::ReductionJob& job, Summary* summary, Stage& stage)
   Segments segments{ teamForRow<T>(size[0]), 32 * kBatchesPerSegment * kBytesInFlight / sizeof(T) };
   segments.perRow = ceilDiv(size[0], segments.length);
   segments.count = segments.perRow * size[1] * size[2];
-  const int blocks =
-    std::min<Index>(ceilDiv(segments.count, kThreads / segments.team), kMostBlocks);
+  const int blocks = std::min<Index>(ceilDiv(segments.count, kThreads / segments.team), kMaxBlocks);
   auto* ofBlocks = static_cast<Summary*>(stage.scratch(blocks * Index{ sizeof(Summary) }));
   summarizeKernel<T><<<blocks, kThreads, 0, stage.stream()>>>(job, segments, ofBlocks);
   mergeKernel<<<1, kThreads, 0, stage.stream()>>>(ofBlocks, blocks, summary);

@@ -10,7 +10,7 @@ namespace vkern::reduce
 {
 
 /// Places within a tile are counted in 32 bits.
-inline constexpr Index kMostTileValues = Index{ 1 } << 30;
+inline constexpr Index kMaxTileValues = Index{ 1 } << 30;
 
 struct ReductionJob
 {

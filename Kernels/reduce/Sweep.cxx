@@ -85,7 +85,7 @@ Sweep::Sweep(const Source& source, const Plan& plan, Backend backend)
   chunkCount_ = ceilDiv(steps_.count(), stepsPerChunk_);
   if (steps_.count() > 1 || plan.keepsStates)
   {
-    bytesPerChunk_ = roundUp(product(bundles_[0].size), kStateGrain) * kMostStateBytes;
+    bytesPerChunk_ = roundUp(product(bundles_[0].size), kStateGrain) * kMaxStateBytes;
     states_ = borrow(backend == Backend::Gpu ? MemoryKind::Device : MemoryKind::Host,
       bytesPerChunk_ * chunkCount_ * bundles_.count() * components_);
   }

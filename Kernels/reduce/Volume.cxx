@@ -94,7 +94,7 @@ std::vector<RankBox> Volume::shares() const
   {
     if (!piece.box.isEmpty())
     {
-      boxes[piece.values->rank() == kHere ? ranks.own() : piece.values->rank()].push_back(
+      boxes[piece.values->rank() == kHere ? ranks.rank() : piece.values->rank()].push_back(
         piece.placed());
     }
   }

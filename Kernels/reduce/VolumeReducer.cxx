@@ -40,7 +40,7 @@ std::vector<VolumeTile> VolumeReducer::tilesOn(Backend backend, const Fills& fil
       const Source& source = *piece.values;
       const auto reader = std::make_shared<const OperandReader>(piece, fills);
       const Tiling tiling = reader->liesOnDevice() && backend == Backend::Gpu
-        ? Tiling(source.shape().size, 1, kMostTileValues)
+        ? Tiling(source.shape().size, 1, kMaxTileValues)
         : tilesFor(backend, source.shape(), source.grain());
       for (Index tile = 0; tile < tiling.count(); ++tile)
       {

@@ -142,7 +142,7 @@ private:
     store(window, first, count, anyLane(isAlarming));
   }
 
-  static_assert(sizeof(Single) <= reduce::kMostStateBytes && kStripWidth <= reduce::kStateGrain);
+  static_assert(sizeof(Single) <= reduce::kMaxStateBytes && kStripWidth <= reduce::kStateGrain);
 
   const Lines lines_; // a copy cannot alias the strips
   Wide* states_;

@@ -13,7 +13,7 @@ constexpr int kThreads = 256;
 // GPU, so that sums are.
 constexpr Index kFewestLines = 32768;
 constexpr Index kWantedThreads = 270336;
-constexpr Index kMostChunks = 32768;
+constexpr Index kMaxChunks = 32768;
 constexpr Index kShortestChunk = 64;
 
 // Shorter lines that cannot share a tile are taken side by side.
@@ -113,7 +113,7 @@ __global__ void __launch_bounds__(Threads)
 template <class State>
 void join(const Lines& lines, const Chunks& chunks, Stage& stage)
 {
-  static_assert(sizeof(State) <= reduce::kMostStateBytes);
+  static_assert(sizeof(State) <= reduce::kMaxStateBytes);
   if (chunks.count > 256)
   {
     joinKernel<State, 512><<<lines.count(), 512, 0, stage.stream()>>>(lines, chunks);
@@ -129,7 +129,7 @@ void scanAcross(const Lines& lines, Stage& stage)
 {
   using State = typename Kind::template State<1>;
   const Index wanted =
-    lines.count() < kFewestLines ? std::min(kWantedThreads / lines.count(), kMostChunks) : 1;
+    lines.count() < kFewestLines ? std::min(kWantedThreads / lines.count(), kMaxChunks) : 1;
   const Index chunkLength = roundUp(ceilDiv(lines.length(), wanted), kShortestChunk);
   Chunks chunks{ lines.states, ceilDiv(lines.length(), chunkLength),
     lines.count() * Index{ sizeof(State) } };

@@ -38,7 +38,7 @@ Piece takePiece(const std::shared_ptr<Message>& message, const Piece& remote)
 
 RankBox boxOnRank(int rank, const Box& box, const Ranks& ranks)
 {
-  return { box, rank == ranks.own() ? kHere : rank };
+  return { box, rank == ranks.rank() ? kHere : rank };
 }
 
 std::vector<RankBox> slabsOf(const Box& box, const Ranks& ranks, std::optional<int> axis)

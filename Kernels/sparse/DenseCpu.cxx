@@ -141,7 +141,7 @@ template <class Word, bool IsToDense>
 void move(const MoveJob& job)
 {
   constexpr int kRun = 4; // every block's rows are whole runs
-  constexpr int kMostMovedSingly = 4;
+  constexpr int kMaxMovedSingly = 4;
   constexpr int kBlocksAhead = 4;
   const TopologyView topology = job.topology;
   const BlockLayout layout = topology.layout;
@@ -182,8 +182,8 @@ void move(const MoveJob& job)
           moveRun(dense + steps[bit], packed + bit, kRun);
         }
       }
-      else if (!IsToDense && kPacksRuns<Word> && isGapless && isInside &&
-        count > kMostMovedSingly && end - packed >= kWordBits + 2 * kRun)
+      else if (!IsToDense && kPacksRuns<Word> && isGapless && isInside && count > kMaxMovedSingly &&
+        end - packed >= kWordBits + 2 * kRun)
       {
         layout.side() == kRun ? packRuns<kRun>(dense, steps, active, packed)
                               : packRuns<2 * kRun>(dense, steps, active, packed);

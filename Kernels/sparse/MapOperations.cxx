@@ -93,10 +93,10 @@ Format mergedFormatOf(const Format& first, const Format& second, Operation opera
 
 void requireBinnable(Index points)
 {
-  if (points > kMostPoints)
+  if (points > kMaxPoints)
   {
     throw InputError("There are " + std::to_string(points) + " points, but at most " +
-      std::to_string(kMostPoints) + " can be binned at once. Bin them in parts, and merge those.");
+      std::to_string(kMaxPoints) + " can be binned at once. Bin them in parts, and merge those.");
   }
 }
 

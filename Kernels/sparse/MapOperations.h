@@ -36,9 +36,9 @@ enum class Overlay : std::uint8_t
   Difference
 };
 
-inline constexpr Index kMostPoints = (Index{ 1 } << 31) - 1;
+inline constexpr Index kMaxPoints = (Index{ 1 } << 31) - 1;
 
-/// Throws InputError for more than kMostPoints points.
+/// Throws InputError for more than kMaxPoints points.
 void requireBinnable(Index points);
 
 /// Returns the workload of an operation on maps, from one of the speeds below. On the GPU it takes
@@ -78,7 +78,7 @@ struct Attribute
 Box domainOf(const Points& points);
 
 /// Returns a map of the voxels that hold points. Its last channel counts them, if `countName` is
-/// given. Throws InputError for more than kMostPoints.
+/// given. Throws InputError for more than kMaxPoints.
 BlockMap bin(const Points& points, const std::vector<Attribute>& attributes, Operation operation,
   const BlockLayout& layout, const std::string& countName = "");
 

@@ -14,7 +14,7 @@ inline namespace VKERN_LOOP_NAMESPACE
 template <class KeyOf>
 Storage<Key> distinctKeys(const BlockLayout& layout, Index count, KeyOf keyOf)
 {
-  if (count > kMostPoints)
+  if (count > kMaxPoints)
   {
     throw InputError("A sparse grid has too many blocks for this. Choose a larger BlockSize.");
   }

@@ -74,7 +74,7 @@ KeyValuePairs<SortKey> pairsOf(const PointKeys& points)
 inline int unsortedBitsOf(const PointKeys& points)
 {
   constexpr Index kSample = 1 << 14;
-  constexpr double kMostCompanions = 12;
+  constexpr double kMaxCompanions = 12;
   KeyValuePairs<std::uint64_t> sample(kSample);
   std::uint64_t* keys = sample.keys.data();
   std::uint32_t* unused = sample.payloads.data();
@@ -96,7 +96,7 @@ inline int unsortedBitsOf(const PointKeys& points)
       agreeing = (sorted[item] ^ sorted[item - 1]) >> bits == 0 ? agreeing + 1 : 0;
       pairs += agreeing;
     }
-    if (static_cast<double>(2 * pairs * points.count) <= kMostCompanions * kSample * kSample)
+    if (static_cast<double>(2 * pairs * points.count) <= kMaxCompanions * kSample * kSample)
     {
       return bits;
     }
@@ -161,7 +161,7 @@ struct RankedPairs
 inline bool hashBlocks(
   const PointKeys& points, const Storage<Key>& table, KeyValuePairs<std::uint32_t>& pairs)
 {
-  constexpr int kMostProbes = 64;
+  constexpr int kMaxProbes = 64;
   const int slotBits = bitsFor(table.count() - 1);
   const Storage<int> overflow = loweredFlag();
   int* isFull = overflow.data();
@@ -182,7 +182,7 @@ inline bool hashBlocks(
         for (int probe = 0; !claim(slots + slot, kAbsent, key >> shift); ++probe)
         {
           slot = (slot + 1) & ((1U << slotBits) - 1);
-          if (probe == kMostProbes)
+          if (probe == kMaxProbes)
           {
             raise(isFull);
             return;
@@ -203,10 +203,10 @@ inline bool hashBlocks(
 /// that are left out get the rank after the last.
 inline std::optional<RankedPairs> rankBlocks(const PointKeys& points)
 {
-  constexpr int kMostSlotBits = 22; // such a table still lies mostly in an H100's cache
+  constexpr int kMaxSlotBits = 22; // such a table still lies mostly in an H100's cache
   const int shift = points.layout.voxelShift();
   const Storage<Key> table(
-    kSpace, Index{ 1 } << std::min({ kMostSlotBits, 31 - shift, bitsFor(points.count / 4) }));
+    kSpace, Index{ 1 } << std::min({ kMaxSlotBits, 31 - shift, bitsFor(points.count / 4) }));
   KeyValuePairs<std::uint32_t> pairs(points.count);
   if (!hashBlocks(points, table, pairs))
   {

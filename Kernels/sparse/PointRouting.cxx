@@ -110,7 +110,7 @@ Box routePoints(const Points& points, const BlockLayout& layout, const std::vect
   {
     sortBy(Channel(*rows.back()), rows);
   }
-  return layout.domain.between(axis, starts[ranks.own()], starts[ranks.own() + 1]);
+  return layout.domain.between(axis, starts[ranks.rank()], starts[ranks.rank() + 1]);
 }
 
 } // namespace vkern::sparse

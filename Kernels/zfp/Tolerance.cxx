@@ -11,8 +11,8 @@ namespace
 
 constexpr Index kValuesPerSample = 1024;
 constexpr Index kFewestSamples = 24;
-constexpr Index kMostSamples = 48;
-constexpr Index kMostTries = 512;
+constexpr Index kMaxSamples = 48;
+constexpr Index kMaxTries = 512;
 constexpr Index kTriesAtOnce = 64;
 
 /// A box without any costs the same at every tolerance.
@@ -129,7 +129,7 @@ void chooseTolerances(const Index3& size, const Sampler& sample, std::vector<Cod
 {
   const Tiling boxes(size, Source::kGrain, kValuesPerSample);
   const auto wanted =
-    static_cast<std::size_t>(std::clamp(boxes.count() / 16, kFewestSamples, kMostSamples));
+    static_cast<std::size_t>(std::clamp(boxes.count() / 16, kFewestSamples, kMaxSamples));
   // A step near the golden section spreads any number of samples evenly, and visits no box twice.
   auto step = static_cast<Index>(0.6180339887498949 * static_cast<double>(boxes.count()));
   while (boxes.count() > 0 && std::gcd(step, boxes.count()) != 1)
@@ -143,7 +143,7 @@ void chooseTolerances(const Index3& size, const Sampler& sample, std::vector<Cod
       samples.begin(), samples.end(), [&](const auto& own) { return own.size() < wanted; });
   };
   Stage host(Backend::Cpu);
-  const Index tries = std::min(boxes.count(), kMostTries);
+  const Index tries = std::min(boxes.count(), kMaxTries);
   for (Index tried = 0; tried < tries && needsMore();)
   {
     std::vector<Box> next(std::min(kTriesAtOnce, tries - tried));

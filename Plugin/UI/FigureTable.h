@@ -20,7 +20,7 @@ public:
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setSelectionMode(NoSelection);
-    setMaximumRowCountBeforeScrolling(kMostRows);
+    setMaximumRowCountBeforeScrolling(kMaxRows);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
@@ -97,7 +97,7 @@ protected:
 
 private:
   static constexpr int kHeadingPadding = 8;
-  static constexpr int kMostRows = 60; // the panel scrolls too
+  static constexpr int kMaxRows = 60; // the panel scrolls too
 };
 
 } // namespace vkern::ui

@@ -22,7 +22,7 @@ namespace
 {
 
 constexpr const char* kSamples[] = { "compressed", "sparse", "composite", "boxes" };
-constexpr int kMostEdits = 4;
+constexpr int kMaxEdits = 4;
 
 std::vector<std::string> pathsIn(hid_t file)
 {
@@ -85,7 +85,7 @@ void edit(const std::string& path, Input& input)
   const h5::Node file(H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT), "opening");
   const std::vector<std::string> paths = pathsIn(file);
   const auto anyPath = [&] { return paths[input.below(static_cast<Index>(paths.size()))]; };
-  for (int count = 0; count < kMostEdits && !input.isEmpty(); ++count)
+  for (int count = 0; count < kMaxEdits && !input.isEmpty(); ++count)
   {
     const std::string target = anyPath();
     const int kind = input.below(8);

@@ -115,7 +115,7 @@ void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
   {
     throw vkern::InputError("the input has no sparse array. Apply To Sparse Blocks first");
   }
-  if (grids.ranks().own() == 0)
+  if (grids.ranks().rank() == 0)
   {
     vkern::writeStream(
       path, [&](std::ostream& file) { vkern::writeVdb(volumes, this->Nano, file); });

@@ -18,7 +18,7 @@ namespace vkern::vkh5
 namespace
 {
 
-constexpr int kMostRangedComponents = 1000;
+constexpr int kMaxRangedComponents = 1000;
 constexpr const char* kFillValues = "FillValues";
 
 std::string componentKey(int component)
@@ -166,7 +166,7 @@ h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataAr
 
   // The whole has ranges if all its pieces have.
   const bool isRanged = !measured.components.empty() &&
-    array->GetNumberOfComponents() <= kMostRangedComponents && (isFirst || node.has("Ranges"));
+    array->GetNumberOfComponents() <= kMaxRangedComponents && (isFirst || node.has("Ranges"));
   if (node.has("Ranges"))
   {
     measured.include(rangesOf(node, *source, true));

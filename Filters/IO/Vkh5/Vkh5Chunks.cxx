@@ -104,7 +104,7 @@ ChunkedShape ChunkedShape::of(const h5::Dataset& dataset, const Index3& size)
     chunks *= fits ? static_cast<double>(ceilDiv(size[axis], side)) : 1;
   }
   const h5::Layout expected = chunked.layout();
-  if (!fits || chunks > kMostChunks || expected.dims != found.dims || expected.chunk != found.chunk)
+  if (!fits || chunks > kMaxChunks || expected.dims != found.dims || expected.chunk != found.chunk)
   {
     dataset.refuse("does not have the size of its grid");
   }

@@ -10,7 +10,7 @@ namespace vkern::vkh5
 {
 
 /// An attribute can hold eight bytes for each of this many chunks.
-inline constexpr Index kMostChunks = 8000;
+inline constexpr Index kMaxChunks = 8000;
 
 std::uint32_t checksumOf(const void* bytes, Index count);
 

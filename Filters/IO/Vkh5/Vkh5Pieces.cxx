@@ -11,7 +11,7 @@ namespace
 
 constexpr const char* kStoredBox = "StoredBox";
 constexpr const char* kUsedBox = "UsedBox";
-constexpr double kMostValues = 0x1p61;
+constexpr double kMaxValues = 0x1p61;
 
 void setBox(const h5::Node& node, const char* attribute, const Box& box)
 {
@@ -24,7 +24,7 @@ Box boxOf(const h5::Node& node, const char* attribute)
   const auto numbers = node.get<int>(attribute, 6);
   const Box box{ { numbers[0], numbers[1], numbers[2] }, { numbers[3], numbers[4], numbers[5] } };
   if (*std::min_element(box.size.begin(), box.size.end()) < 1 ||
-    static_cast<double>(box.size[0] * box.size[1]) * static_cast<double>(box.size[2]) > kMostValues)
+    static_cast<double>(box.size[0] * box.size[1]) * static_cast<double>(box.size[2]) > kMaxValues)
   {
     node.refuse("is a piece of no size, or of too many values");
   }

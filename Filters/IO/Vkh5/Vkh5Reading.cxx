@@ -27,7 +27,7 @@ namespace vkern::vkh5
 namespace
 {
 
-constexpr double kMostPoints = 0x1p61;
+constexpr double kMaxPoints = 0x1p61;
 constexpr Index kFewestBytesPerBlock = 64;
 
 int dataTypeOf(const h5::Node& node)
@@ -75,7 +75,7 @@ vtkSmartPointer<vtkDataObject> outlineOf(const h5::Node& node)
     if (*std::max_element(points.size.begin(), points.size.end()) > VTK_INT_MAX ||
       static_cast<double>(points.size[0]) * static_cast<double>(points.size[1]) *
           static_cast<double>(points.size[2]) >
-        kMostPoints)
+        kMaxPoints)
     {
       node.refuse("has more than 2^31 points on an axis, or 2^61 in all");
     }

@@ -59,7 +59,7 @@ void writePlain(const h5::Node& parent, const std::string& name, const Source& s
   const Progress& progress)
 {
   const Shape& shape = source.shape();
-  const ChunkedShape chunked{ shape, ChunkGrid::suiting(shape.size, source.grain(), kMostChunks),
+  const ChunkedShape chunked{ shape, ChunkGrid::suiting(shape.size, source.grain(), kMaxChunks),
     isRow, false };
   const Shape chunkShape = shape.withSize(chunked.grid.side);
   writeChunks(h5::Dataset::create(parent, name, chunked.layout()), chunked, progress,

@@ -331,11 +331,11 @@ void writeFile(
   };
   for (int turn = 0; turn < ranks.count(); ++turn)
   {
-    if (turn == ranks.own())
+    if (turn == ranks.rank())
     {
       h5::writeFile(path, turn == 0, fill);
     }
-    ranks.wait();
+    ranks.barrier();
   }
 }
 

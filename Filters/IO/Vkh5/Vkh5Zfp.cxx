@@ -18,7 +18,7 @@ namespace
 
 using zfp::CodedBlocks;
 
-constexpr int kMostJointComponents = 64; // more would leave too few chunks for each
+constexpr int kMaxJointComponents = 64; // more would leave too few chunks for each
 constexpr const char* kUncorrected = "Uncorrected";
 constexpr const char* kPatches = "Patches";
 
@@ -91,7 +91,7 @@ zfp::ErrorGuarantee readGuarantee(const h5::Node& node, ScalarType type, ScalarT
   std::vector<double> constants = node.get<double>("Known");
   const auto limits = node.get<double>("Limits", 2);
   if (!isFloating(codedType) || constants.size() < kFirstFill ||
-    constants.size() > kFirstFill + kMostFills)
+    constants.size() > kFirstFill + kMaxFills)
   {
     node.refuse("has the wrong number of known values");
   }
@@ -114,7 +114,7 @@ std::vector<std::vector<std::uint8_t>> writeStreams(const h5::Node& parent, cons
 {
   const Shape shape{ array.codedType(), array.shape().size, static_cast<int>(components.count) };
   const ChunkedShape chunked{ shape,
-    ChunkGrid::suiting(shape.size, zfp::kBlockSide, kMostChunks / shape.components), isRow, true };
+    ChunkGrid::suiting(shape.size, zfp::kBlockSide, kMaxChunks / shape.components), isRow, true };
   h5::Layout layout = chunked.layout();
   layout.filters = { h5::kZfpFilter };
   layout.filterValues = h5::filterValuesOf(zfp::StreamFormat::of(
@@ -189,7 +189,7 @@ void writeZfp(const h5::Node& parent, const std::string& name, const EncodedSour
     return h5::filterValuesOf(
       zfp::StreamFormat::of(array.codedType(), { 1, 1, 1 }, array.coding(component).parameters));
   };
-  bool isStandard = components <= kMostJointComponents;
+  bool isStandard = components <= kMaxJointComponents;
   for (int component = 0; component < components; ++component)
   {
     isStandard &= zfp::isBare(array, component) && headerOf(component) == headerOf(0);

@@ -23,7 +23,7 @@ namespace
 {
 
 constexpr Index kBatchValues = Index{ 64 } << 20;
-constexpr Index kMostBatchChunks = 1024;
+constexpr Index kMaxBatchChunks = 1024;
 
 /// The paths of the datasets that went through the filter.
 std::vector<std::string> zfpDatasetsIn(const h5::Node& file)
@@ -137,7 +137,7 @@ vtkSmartPointer<vtkDataArray> decode(
 
   const std::vector<Index> numbers = grid.touching(box);
   const auto count = static_cast<Index>(numbers.size());
-  const Index batch = std::clamp<Index>(kBatchValues / product(grid.side), 1, kMostBatchChunks);
+  const Index batch = std::clamp<Index>(kBatchValues / product(grid.side), 1, kMaxBatchChunks);
   for (Index first = 0; first < count; first += batch)
   {
     std::vector<StoredChunk> chunks;

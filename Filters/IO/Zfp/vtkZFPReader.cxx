@@ -23,7 +23,7 @@ namespace
 
 namespace zfp = vkern::zfp;
 
-constexpr vkern::Index kMostHeaderBytes = 19;
+constexpr vkern::Index kMaxHeaderBytes = 19;
 constexpr vkern::Index kBytesPerRead = 4 << 20;
 
 vkern::PaddedBytes readStart(const std::string& path, vkern::Index mostBytes)
@@ -51,7 +51,7 @@ vtkStandardNewMacro(vtkZFPReader);
 
 zfp::StreamHeader vtkZFPReader::ReadHeader() const
 {
-  const vkern::PaddedBytes start = readStart(this->FileName, kMostHeaderBytes);
+  const vkern::PaddedBytes start = readStart(this->FileName, kMaxHeaderBytes);
   if (zfp::StreamHeader::begins(start.data(), start.count()))
   {
     return zfp::StreamHeader::read(start.data(), start.count());

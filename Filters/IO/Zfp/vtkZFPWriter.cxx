@@ -18,7 +18,7 @@ void vtkZFPWriter::WriteTo(const std::string& path, vtkDataObject* data)
     data, grids, vkern::selectArray(grids, this, 0, "Array"), vkern::progressOf(this));
   const zfp::StreamHeader header =
     this->Header ? zfp::StreamHeader::of(parts.format) : zfp::StreamHeader{};
-  if (grids.ranks().own() > 0)
+  if (grids.ranks().rank() > 0)
   {
     zfp::forEachStretch(parts.here, parts.size, grids.ranks(), {});
     return;

@@ -9,7 +9,7 @@
 VKERN_TARGET_BEGIN
 
 /// The code of this many leading planes always fits in 32 bits.
-inline constexpr std::uint32_t kMostLeadingPlanes = 15;
+inline constexpr std::uint32_t kMaxLeadingPlanes = 15;
 
 /// Describes the leading planes of one block per lane. U must have 32-bit lanes.
 template <class U>
@@ -49,7 +49,7 @@ VKERN_INLINE LeadingPlanes<U> encodeLeadingPlanes(U planes, U mean, U others)
 {
   const U one = splat<U>(1U);
   const U leading =
-    countTrailingZeros(reverseBits(others) | one << smaller(planes, splat<U>(kMostLeadingPlanes)));
+    countTrailingZeros(reverseBits(others) | one << smaller(planes, splat<U>(kMaxLeadingPlanes)));
   const U meanBits = reverseBits(mean) & ((one << leading) - 1);
   const U empty = countTrailingZeros(meanBits | one << leading);
   const U active = smaller(meanBits, one);
@@ -63,7 +63,7 @@ template <class U>
 VKERN_INLINE LeadingPlanes<U> decodeLeadingPlanes(U planes, U code)
 {
   const U one = splat<U>(1U);
-  const U longest = smaller(planes, splat<U>(kMostLeadingPlanes));
+  const U longest = smaller(planes, splat<U>(kMaxLeadingPlanes));
   const U empty = countTrailingZeros(code | one << longest);
   // Each pair is the mean's bit and a 0. In the first pair, the mean's bit must be 1.
   const U pairs = code >> empty >> 1;

@@ -11,7 +11,7 @@ VKERN_TARGET_BEGIN
 
 static_assert(zfp::kGroupBlocks == kWarpSize);
 
-inline constexpr int kMostWarps = 4;
+inline constexpr int kMaxWarps = 4;
 
 /// The kernels ask for this many resident thread blocks per multiprocessor, which caps their
 /// registers. On an H100, 3D floats run 1 to 2% slower with 4 thread blocks, and 4 to 10% slower
@@ -25,7 +25,7 @@ inline constexpr int kResidentThreadBlocks = Kind::kDims < 3 ? 4
 /// registers, so it lowers the number of resident thread blocks by `fewer`.
 #define VKERN_BLOCK_KERNEL(Kind, fewer)                                                            \
   __global__ void __launch_bounds__(                                                               \
-    kMostWarps* kWarpSize, std::max(kResidentThreadBlocks<Kind> - (fewer), 2))
+    kMaxWarps* kWarpSize, std::max(kResidentThreadBlocks<Kind> - (fewer), 2))
 
 /// Kernels that handle patches lower the resident thread blocks by this many. On an H100, one fewer
 /// makes verifying 3D floats 20% faster, but doubles 10% slower.
@@ -191,9 +191,9 @@ struct BlockGrid
   template <class Kernel, class... Arguments>
   void launch(Kernel kernel, gpu::Stream queue, Arguments... arguments) const
   {
-    constexpr int kMostSharedBytes = 48 * 1024 - sizeof(LineDecodingTable); // what every GPU gives
+    constexpr int kMaxSharedBytes = 48 * 1024 - sizeof(LineDecodingTable); // what every GPU gives
     // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): slotWords() gives at least three
-    const int warps = std::clamp(kMostSharedBytes / warpBytes, 1, kMostWarps);
+    const int warps = std::clamp(kMaxSharedBytes / warpBytes, 1, kMaxWarps);
     const auto grid = static_cast<unsigned>(ceilDiv(blockCount, warps * kWarpSize * kRounds));
     kernel<<<grid, dim3(kWarpSize, warps), warps * warpBytes, queue>>>(*this, arguments...);
     gpu::checkLaunch("launching a ZFP kernel");

@@ -15,7 +15,7 @@ void run(const View& values, const Coding& coding, Kernel kernel)
   coding.parameters.validate(values.type, values.size);
   if (coding.guarantee &&
     (!isFloating(values.type) || coding.parameters.isReversible ||
-      coding.guarantee->fills.size() > kMostFills))
+      coding.guarantee->fills.size() > kMaxFills))
   {
     throw InputError(
       "the error guarantee does not fit this type and mode, or has too many fill values");

@@ -72,7 +72,7 @@ void decodeBlocks(const zfp::Records& stream, const zfp::Records& patches,
       {
         const auto [start, length] = directory.next();
         Patch<Kind>::apply(static_cast<const std::uint8_t*>(patches.data) + start, length,
-          reader.guarantee, Stash<Kind>{ reader.values }.inLane(lane));
+          reader.guarantee, BlockBuffer<Kind>{ reader.values }.inLane(lane));
       }
     }
     walk.store(reader.values);
@@ -84,7 +84,7 @@ void verifyBlocks(const View& view, const zfp::Coding& coding, const zfp::Record
   const zfp::Verification& verification)
 {
   BlockReader<Kind> reader(stream, coding);
-  const Stash<Kind> stash{ reader.values };
+  const BlockBuffer<Kind> buffer{ reader.values };
   Verifier<Kind> verifier(view, verification);
   BlockWalk<Kind> walk(view);
   while (const int count = walk.nextCount())
@@ -92,9 +92,9 @@ void verifyBlocks(const View& view, const zfp::Coding& coding, const zfp::Record
     reader.readNext(count);
     typename BlockWalk<Kind>::Block values;
     walk.load(values);
-    const Places<Kind> masked = Masking<Kind>::find(values, reader.guarantee);
-    verifier.mend(walk, count, Violations<Kind>::find(values, masked, stash, reader.guarantee),
-      stash, reader.guarantee);
+    const ValueMask<Kind> masked = Masking<Kind>::find(values, reader.guarantee);
+    verifier.mend(walk, count, Violations<Kind>::find(values, masked, buffer, reader.guarantee),
+      buffer, reader.guarantee);
   }
   verifier.finish();
 }

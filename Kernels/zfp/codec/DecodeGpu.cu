@@ -95,12 +95,12 @@ decodeKernel(const __grid_constant__ BlockGrid<Kind> grid, const zfp::Records pa
       }
       if constexpr (HasPatches)
       {
-        const Stash<Kind> stash(slots);
+        const BlockBuffer<Kind> buffer(slots);
         if (patch.length > 0)
         {
-          stash.setAll(values);
-          Patch<Kind>::apply(entries, patch.length, grid.guarantee, stash);
-          stash.getAll(values);
+          buffer.setAll(values);
+          Patch<Kind>::apply(entries, patch.length, grid.guarantee, buffer);
+          buffer.getAll(values);
         }
       }
       if (threadIdx.x < count)
@@ -124,13 +124,13 @@ verifyKernel(
       {
         decodeBlock(grid, slots + threadIdx.x, bits, values);
       }
-      const Stash<Kind> stash(slots);
-      stash.setAll(values);
+      const BlockBuffer<Kind> buffer(slots);
+      buffer.setAll(values);
       grid.values.load(grid.blockIn(group, count), values);
       verifier.mend(grid, group, count,
         Violations<Kind>::find(
-          values, Masking<Kind>::find(values, grid.guarantee), stash, grid.guarantee),
-        stash);
+          values, Masking<Kind>::find(values, grid.guarantee), buffer, grid.guarantee),
+        buffer);
     });
 }
 
@@ -154,7 +154,7 @@ void decodeOn<Target::Gpu>(const Records& stream, const Records& patches, const 
       const auto kernel = patches.data ? target::decodeKernel<Kind, Kind::kTakesGuarantee>
                                        : target::decodeKernel<Kind, false>;
       target::BlockGrid<Kind>(
-        values, coding, stream, patches.data ? target::Stash<Kind>::kWarpBytes : 0)
+        values, coding, stream, patches.data ? target::BlockBuffer<Kind>::kWarpBytes : 0)
         .launch(kernel, queue, patches);
     });
 }
@@ -169,7 +169,7 @@ void verifyOn<Target::Gpu>(const View& values, const Coding& coding, const Recor
       using Kind = decltype(kind);
       if constexpr (Kind::kTakesGuarantee)
       {
-        target::BlockGrid<Kind>(values, coding, stream, target::Stash<Kind>::kWarpBytes)
+        target::BlockGrid<Kind>(values, coding, stream, target::BlockBuffer<Kind>::kWarpBytes)
           .launch(
             target::verifyKernel<Kind>, queue, target::Verifier<Kind>(values, verification, queue));
       }

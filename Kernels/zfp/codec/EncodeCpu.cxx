@@ -133,9 +133,9 @@ void encodeAndVerifyBlocks(const View& view, const zfp::Coding& coding, const zf
     walk.load(values);
     VerifyingEncoder<Kind> encoder;
     writer.append(encoder.encode(values, parameters, guarantee, writer.slots()), count);
-    const Stash<Kind> stash{ values };
+    const BlockBuffer<Kind> buffer{ values };
     const auto reload = [&](Block& original) { walk.reload(original); };
-    verifier.mend(walk, count, encoder.verify(guarantee, stash, reload), stash, guarantee);
+    verifier.mend(walk, count, encoder.verify(guarantee, buffer, reload), buffer, guarantee);
   }
   writer.finish();
   verifier.finish();

@@ -93,8 +93,8 @@ encodeAndVerifyKernel(const __grid_constant__ BlockGrid<Kind> grid, const Destin
       const unsigned length =
         encoder.encode(values, grid.parameters, grid.guarantee, { slots + threadIdx.x, 0 });
       storeGroup(grid, to, group, count, slots, length);
-      const Stash<Kind> stash(slots);
-      verifier.mend(grid, group, count, encoder.verify(grid.guarantee, stash, load), stash);
+      const BlockBuffer<Kind> buffer(slots);
+      verifier.mend(grid, group, count, encoder.verify(grid.guarantee, buffer, load), buffer);
     });
 }
 
@@ -106,7 +106,7 @@ void launchEncoder(const View& values, const zfp::Coding& coding, const zfp::Rec
   {
     if (zfp::verifiesWhileEncoding(coding))
     {
-      BlockGrid<Kind>(values, coding, stream, Stash<Kind>::kWarpBytes)
+      BlockGrid<Kind>(values, coding, stream, BlockBuffer<Kind>::kWarpBytes)
         .launch(
           encodeAndVerifyKernel<Kind>, queue, to, Verifier<Kind>(values, verification, queue));
       return;

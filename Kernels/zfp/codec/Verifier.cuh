@@ -1,8 +1,8 @@
 #pragma once
 
+#include "zfp/codec/BlockBuffer.cuh"
 #include "zfp/codec/BlockGrid.cuh"
 #include "zfp/codec/Packing.cuh"
-#include "zfp/codec/Stash.cuh"
 #include "zfp/guarantee/Patch.h"
 
 VKERN_TARGET_BEGIN
@@ -23,19 +23,19 @@ public:
   {
   }
 
-  /// Writes the patches for a group of `count` blocks, whose decoded values are in `stash`. The
+  /// Writes the patches for a group of `count` blocks, whose decoded values are in `buffer`. The
   /// whole warp must call this.
   VKERN_INLINE void mend(const BlockGrid<Kind>& grid, Index group, int count,
-    const Violations<Kind>& violations, const Stash<Kind>& stash) const
+    const Violations<Kind>& violations, const BlockBuffer<Kind>& buffer) const
   {
     const Index block = group * kWarpSize + threadIdx.x;
     const Plane<Kind::kValues> inside = threadIdx.x < count ? grid.values.placesInside(block) : 0;
     // The one-step entries are written straight to their destination. Other entries are rare, and
     // their length is known only once they are written, so they go through a local buffer.
-    std::uint8_t rest[Patch<Kind>::kMostBytes];
+    std::uint8_t rest[Patch<Kind>::kMaxBytes];
     const unsigned restLength = Patch<Kind>::writeRest(
       violations, 0, inside, hasExact_,
-      [&] { return std::pair(grid.values[block], exact_[block]); }, grid.guarantee, stash, rest);
+      [&] { return std::pair(grid.values[block], exact_[block]); }, grid.guarantee, buffer, rest);
     const unsigned length = countOnes(violations.stepped.inLane(0) & inside) + restLength;
     unsigned total = 0;
     const unsigned before = exclusiveScan(length, total);
@@ -54,8 +54,8 @@ public:
     if (decoded_.hasData())
     {
       typename Kind::Scalar values[Kind::kValues];
-      Patch<Kind>::apply(patch, length, grid.guarantee, stash);
-      stash.getAll(values);
+      Patch<Kind>::apply(patch, length, grid.guarantee, buffer);
+      buffer.getAll(values);
       decoded_.store(block, values);
     }
   }

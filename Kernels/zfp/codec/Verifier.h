@@ -1,8 +1,8 @@
 #pragma once
 
 #include "zfp/block/BlockWalk.h"
+#include "zfp/codec/BlockBuffer.h"
 #include "zfp/codec/RecordWalk.h"
-#include "zfp/codec/Stash.h"
 #include "zfp/guarantee/Patch.h"
 
 VKERN_TARGET_BEGIN
@@ -22,9 +22,9 @@ public:
   }
 
   /// Writes the patches for the `count` blocks that `walk` has just loaded. Their decoded values
-  /// are in `stash`.
+  /// are in `buffer`.
   VKERN_INLINE void mend(const BlockWalk<Kind>& walk, int count, const Violations<Kind>& violations,
-    const Stash<Kind>& stash, const zfp::TypedGuarantee<typename Kind::Scalar>& guarantee)
+    const BlockBuffer<Kind>& buffer, const zfp::TypedGuarantee<typename Kind::Scalar>& guarantee)
   {
     using Access = typename BlockWalk<Kind>::Access;
     const bool hasExact = verification_.exact.data != nullptr;
@@ -43,10 +43,10 @@ public:
       const Plane<Kind::kValues> inside = walk.placesInside(lane);
       int length = Patch<Kind>::writeSteps(violations, lane, inside, patch);
       length += Patch<Kind>::writeRest(violations, lane, inside, hasExact, originals, guarantee,
-        stash.inLane(lane), patch + length);
+        buffer.inLane(lane), patch + length);
       if (verification_.decoded.data)
       {
-        Patch<Kind>::apply(patch, length, guarantee, stash.inLane(lane));
+        Patch<Kind>::apply(patch, length, guarantee, buffer.inLane(lane));
       }
       lengths[lane] = length;
       patch += length;
@@ -55,7 +55,7 @@ public:
     first_ += count;
     if (verification_.decoded.data)
     {
-      decoded_.store(stash.values);
+      decoded_.store(buffer.values);
     }
   }
 

@@ -15,7 +15,7 @@ namespace
 using Bytes = std::vector<std::byte>;
 
 constexpr Index kSide = Source::kGrain;
-constexpr Index kMostRounds = 8;
+constexpr Index kMaxRounds = 8;
 constexpr Index kStretch = 16;
 
 // The codec's index describes this many blocks at once, and in mostly empty data it is a good part
@@ -111,7 +111,7 @@ public:
   {
     const Index all = ceilDiv(firstBlocks_.back(), kRunBlocks);
     const Index count = shareOf(all, share);
-    const Index rounds = std::min(all / count, kMostRounds);
+    const Index rounds = std::min(all / count, kMaxRounds);
     Stack varied;
     Stack constant;
     Index drawn = 0;

@@ -91,7 +91,7 @@ struct TypedGuarantee
   /// Patches refer to these known values by index. The common values come first, and the fill
   /// values start at kFirstFill.
   int knownCount = 0;
-  Scalar known[kFirstFill + kMostFills] = {};
+  Scalar known[kFirstFill + kMaxFills] = {};
 };
 
 } // namespace vkern::zfp

@@ -2,7 +2,7 @@
 // before encoding, and clamps and rounds the values after decoding.
 #pragma once
 
-#include "zfp/block/Places.h"
+#include "zfp/block/ValueMask.h"
 #include "zfp/guarantee/ErrorGuarantee.h"
 
 VKERN_TARGET_BEGIN
@@ -69,29 +69,29 @@ struct Masking
   }
 
   /// Returns the places of the masked values.
-  static VKERN_INLINE Places<Kind> find(const Values (&values)[N], const Guarantee& guarantee)
+  static VKERN_INLINE ValueMask<Kind> find(const Values (&values)[N], const Guarantee& guarantee)
   {
-    Places<Kind> masked;
+    ValueMask<Kind> masked;
     if (!isPlainlyOrdinary(values, guarantee))
     {
       const auto ordinary =
-        Places<Kind>::where([&](int i) { return isOrdinary(values[i], guarantee); });
-      masked = Places<Kind>::allIf(true).without(ordinary);
+        ValueMask<Kind>::where([&](int i) { return isOrdinary(values[i], guarantee); });
+      masked = ValueMask<Kind>::allIf(true).without(ordinary);
     }
     VKERN_ROLLED
     for (int known = Guarantee::kFirstFill; known < guarantee.knownCount; ++known)
     {
       masked =
-        masked | Places<Kind>::where([&](int i) { return values[i] == guarantee.known[known]; });
+        masked | ValueMask<Kind>::where([&](int i) { return values[i] == guarantee.known[known]; });
     }
     return masked;
   }
 
   /// Replaces the masked values by values that take few bits to code, or by zero if the whole block
   /// is masked. Returns the masked places.
-  static VKERN_INLINE Places<Kind> fill(Values (&values)[N], const Guarantee& guarantee)
+  static VKERN_INLINE ValueMask<Kind> fill(Values (&values)[N], const Guarantee& guarantee)
   {
-    const Places<Kind> masked = find(values, guarantee);
+    const ValueMask<Kind> masked = find(values, guarantee);
     if (anyLane(masked.hasAny()) && fillWithMean(values, masked))
     {
       VKERN_ROLLED
@@ -154,7 +154,7 @@ private:
 
   /// Gives the masked values the mean of the others. Returns whether any block has both masked and
   /// unmasked values.
-  static VKERN_INLINE bool fillWithMean(Values (&values)[N], const Places<Kind>& masked)
+  static VKERN_INLINE bool fillWithMean(Values (&values)[N], const ValueMask<Kind>& masked)
   {
     Values sum{};
     Values count{};
@@ -166,7 +166,7 @@ private:
     }
     const Values mean =
       Transform<Kind>::keepFinite(sum / larger(count, splat<Values>(Scalar{ 1 })));
-    const Places<Kind> again = masked.afresh();
+    const ValueMask<Kind> again = masked.afresh();
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)
     {
@@ -176,7 +176,7 @@ private:
   }
 
   /// Gives each masked value the mean of its neighbours.
-  static VKERN_INLINE void relax(Values (&values)[N], const Places<Kind>& masked)
+  static VKERN_INLINE void relax(Values (&values)[N], const ValueMask<Kind>& masked)
   {
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)

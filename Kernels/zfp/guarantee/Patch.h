@@ -16,7 +16,7 @@ struct Patch : private zfp::PatchFormat
   using Guarantee = zfp::TypedGuarantee<Scalar>;
   using Access = BlockAccess<Scalar, Kind::kDims>;
   static constexpr int N = Kind::kValues;
-  static constexpr int kMostBytes = mostBytes(Kind::kDims, sizeof(Scalar));
+  static constexpr int kMaxBytes = mostBytes(Kind::kDims, sizeof(Scalar));
 
   /// Writes the first part of a lane's patch: one byte for each place in `violations.stepped` that
   /// lies `inside` the array. Returns the number of bytes.
@@ -182,8 +182,8 @@ private:
     int place, Scalar wanted, Scalar decoded, const Guarantee& guarantee, std::uint8_t*& next)
   {
     const Scalar distance = (wanted - decoded) * guarantee.stepsPerUnit;
-    if (!(Masking<Kind>::isOrdinary(wanted, guarantee) && distance > -kMostSteps &&
-          distance < kMostSteps))
+    if (!(Masking<Kind>::isOrdinary(wanted, guarantee) && distance > -kMaxSteps &&
+          distance < kMaxSteps))
     {
       return false;
     }

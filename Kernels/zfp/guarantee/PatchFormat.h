@@ -25,7 +25,7 @@ struct PatchFormat
   static constexpr int kMasked = 0xe0;
   static constexpr int kLiteral = 32;
   static constexpr int kNoSteps = 144;
-  static constexpr int kMostSteps = 111;
+  static constexpr int kMaxSteps = 111;
 
   VKERN_HOST_DEVICE static constexpr int maskBytes(int dims)
   {

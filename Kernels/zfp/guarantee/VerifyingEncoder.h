@@ -31,11 +31,11 @@ public:
     return BlockCodec<Kind>::encodePlanes(header_, coefficients_, parameters, slots);
   }
 
-  /// Puts the decoded values in `stash`, and returns their violations. `reload(values)` must load
+  /// Puts the decoded values in `buffer`, and returns their violations. `reload(values)` must load
   /// the original values again, because a GPU thread has too few registers to keep them.
-  template <class Stash, class Reload>
+  template <class BlockBuffer, class Reload>
   VKERN_INLINE Violations<Kind> verify(
-    const Guarantee& guarantee, const Stash& stash, Reload reload)
+    const Guarantee& guarantee, const BlockBuffer& buffer, Reload reload)
   {
     Values values[N];
     if (isVoid_)
@@ -46,7 +46,7 @@ public:
       {
         values[i] = decoded;
       }
-      stash.setAll(values);
+      buffer.setAll(values);
       return Violations<Kind>::ofUniform(first_, decoded);
     }
     const UInts planes = convert<UInts>(header_.planes);
@@ -58,15 +58,15 @@ public:
     }
     LossyTransform<Kind>::inverse(coefficients_, header_, values);
     Masking<Kind>::settleAll(values, guarantee);
-    stash.setAll(values);
+    buffer.setAll(values);
     reload(values);
-    return Violations<Kind>::find(values, masked_, stash, guarantee);
+    return Violations<Kind>::find(values, masked_, buffer, guarantee);
   }
 
 private:
   UInts coefficients_[N];
   Header<Narrow> header_;
-  Places<Kind> masked_;
+  ValueMask<Kind> masked_;
   Values first_;
   bool isVoid_;
 };

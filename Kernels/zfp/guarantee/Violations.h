@@ -13,16 +13,16 @@ struct Violations
   VKERN_USING_BLOCK_LANES(Kind);
   using Guarantee = zfp::TypedGuarantee<Scalar>;
 
-  Places<Kind> stepped; // outside the bound, and within it after one step
-  Places<Kind> tooHigh; // among `stepped`, the places whose step goes down
-  Places<Kind> lost;    // masked, originally `lostValue`, and changed by the coding
-  Places<Kind> others;
+  ValueMask<Kind> stepped; // outside the bound, and within it after one step
+  ValueMask<Kind> tooHigh; // among `stepped`, the places whose step goes down
+  ValueMask<Kind> lost;    // masked, originally `lostValue`, and changed by the coding
+  ValueMask<Kind> others;
   Values lostValue{};
 
   /// Compares the original `values` with the decoded ones, which `decoded.get(place)` returns.
-  template <class Stash>
-  static VKERN_INLINE Violations find(const Values (&values)[N], const Places<Kind>& masked,
-    const Stash& decoded, const Guarantee& guarantee)
+  template <class BlockBuffer>
+  static VKERN_INLINE Violations find(const Values (&values)[N], const ValueMask<Kind>& masked,
+    const BlockBuffer& decoded, const Guarantee& guarantee)
   {
     Violations violations;
     if (guarantee.hasBound)
@@ -48,7 +48,7 @@ struct Violations
   /// `decoded`.
   static VKERN_INLINE Violations ofUniform(Values value, Values decoded)
   {
-    return { {}, {}, Places<Kind>::allIf(differ(value, decoded)), {}, value };
+    return { {}, {}, ValueMask<Kind>::allIf(differ(value, decoded)), {}, value };
   }
 
   VKERN_INLINE auto hasAny() const { return (stepped | lost | others).hasAny(); }
@@ -61,14 +61,14 @@ private:
 
   /// Finds the values whose error exceeds the bound. The test leaves out the settle() that the
   /// decoder applies after a step, because that can only bring a value closer to the original.
-  template <class Stash>
+  template <class BlockBuffer>
   VKERN_INLINE void findOutsideBound(
-    const Values (&values)[N], const Stash& decoded, const Guarantee& guarantee)
+    const Values (&values)[N], const BlockBuffer& decoded, const Guarantee& guarantee)
   {
     const UInts step = bitCast<UInts>(splat<Values>(guarantee.step));
     const UInts sign = bitCast<UInts>(-Values{});
-    Places<Kind> outside;
-    Places<Kind> outsideAfterStep;
+    ValueMask<Kind> outside;
+    ValueMask<Kind> outsideAfterStep;
     VKERN_UNROLL
     for (int i = N - 1; i >= 0; --i)
     {
@@ -85,26 +85,27 @@ private:
 
   /// Adds to `others` the places that decode to `fill`, and so would be mistaken for missing. The
   /// stepped places move there too, because a step might land on `fill`.
-  template <class Stash>
-  VKERN_INLINE void findFalseFills(Scalar fill, const Stash& decoded)
+  template <class BlockBuffer>
+  VKERN_INLINE void findFalseFills(Scalar fill, const BlockBuffer& decoded)
   {
-    others = others | stepped | Places<Kind>::where([&](int i) { return decoded.get(i) == fill; });
+    others =
+      others | stepped | ValueMask<Kind>::where([&](int i) { return decoded.get(i) == fill; });
     stepped = {};
   }
 
   /// Redoes the result at the masked places, where the decoded value must match bit for bit.
-  template <class Stash>
+  template <class BlockBuffer>
   VKERN_INLINE void findChanged(
-    const Values (&values)[N], const Places<Kind>& masked, const Stash& decoded)
+    const Values (&values)[N], const ValueMask<Kind>& masked, const BlockBuffer& decoded)
   {
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)
     {
       lostValue = masked.has(i) ? values[i] : lostValue;
     }
-    const Places<Kind> changed =
-      masked & Places<Kind>::where([&](int i) { return differ(values[i], decoded.get(i)); });
-    const auto unlike = Places<Kind>::where([&](int i) { return differ(values[i], lostValue); });
+    const ValueMask<Kind> changed =
+      masked & ValueMask<Kind>::where([&](int i) { return differ(values[i], decoded.get(i)); });
+    const auto unlike = ValueMask<Kind>::where([&](int i) { return differ(values[i], lostValue); });
     stepped = stepped.without(masked);
     lost = changed.without(unlike);
     others = others.without(masked) | (changed & unlike);

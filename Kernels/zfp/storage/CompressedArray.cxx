@@ -22,7 +22,7 @@ constexpr Index kLargestGpuTileBytes = 4 << 20;
 constexpr Index kLargeArrayBytes = 64 << 20;
 
 // Pinned memory is slow to get, so a stream stays in it only if the pool can keep that much.
-constexpr Index kMostPinnedBytes = 256 << 20;
+constexpr Index kMaxPinnedBytes = 256 << 20;
 
 /// The blocks of a box of whole ones, in stream order.
 std::vector<Run> runsOf(const Box& box, const Index3& size)
@@ -116,7 +116,7 @@ std::vector<CompressedArray::Tile> CompressedArray::tilesOnDevice(Index bytes) c
 {
   const Index streamBytes =
     product(blocksOf(shape().size)) * coding(0).parameters.blockBits / 8 * shape().components;
-  if (streamBytes == 0 || streamBytes > kMostPinnedBytes)
+  if (streamBytes == 0 || streamBytes > kMaxPinnedBytes)
   {
     return tilesFor(Backend::Gpu);
   }

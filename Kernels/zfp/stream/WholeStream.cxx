@@ -8,7 +8,7 @@ namespace
 {
 
 constexpr Index kValuesPerStretch = 1 << 20;
-constexpr int kMostStretchesAtOnce = 16;
+constexpr int kMaxStretchesAtOnce = 16;
 
 struct Contribution
 {
@@ -63,7 +63,7 @@ void forEachStretch(const std::vector<StreamPart>& here, const Index3& size, con
 {
   const Tiling stretches(size, kBlockSide, kValuesPerStretch);
   std::vector<std::vector<Contribution>> gathered; // of the next stretches, one for each thread
-  const Index atOnce = std::min(threadCount(), kMostStretchesAtOnce);
+  const Index atOnce = std::min(threadCount(), kMaxStretchesAtOnce);
   for (Index stretch = 0; stretch < stretches.count(); ++stretch)
   {
     if (stretch % atOnce == 0)
@@ -75,19 +75,19 @@ void forEachStretch(const std::vector<StreamPart>& here, const Index3& size, con
     }
     std::vector<Contribution>& parts = gathered[stretch % atOnce];
     std::vector<Message> toEach(ranks.count());
-    if (ranks.own() != 0)
+    if (ranks.rank() != 0)
     {
       toEach.front().put(parts);
     }
     std::vector<Message> fromEach = ranks.exchange(std::move(toEach));
-    for (int rank = 1; ranks.own() == 0 && rank < ranks.count(); ++rank)
+    for (int rank = 1; ranks.rank() == 0 && rank < ranks.count(); ++rank)
     {
       for (Contribution& part : fromEach[rank].take<std::vector<Contribution>>())
       {
         parts.push_back(std::move(part));
       }
     }
-    if (ranks.own() == 0)
+    if (ranks.rank() == 0)
     {
       parts.size() == 1 ? take(parts.front().records) : take(interleaved(parts, blocksOf(size)));
     }

@@ -6,7 +6,7 @@ VKERN_TARGET_BEGIN
 
 /// Keeps one block per lane in the CPU's memory, where patches can access the values by index.
 template <class Kind>
-struct Stash
+struct BlockBuffer
 {
   VKERN_USING_BLOCK_LANES(Kind);
 

@@ -8,7 +8,7 @@ VKERN_TARGET_BEGIN
 /// Holds a set of places for each lane's block, as a bit mask. A place is a value's index in its
 /// block, x + 4 y + 16 z.
 template <class Kind>
-class Places
+class ValueMask
 {
   VKERN_USING_BLOCK_LANES(Kind);
   using Bits = FourBytes<UInts>;
@@ -16,23 +16,23 @@ class Places
 public:
   /// Returns all places in the lanes where `condition` holds, and none in the other lanes.
   template <class Condition>
-  static VKERN_INLINE Places allIf(Condition condition)
+  static VKERN_INLINE ValueMask allIf(Condition condition)
   {
-    Places places;
-    places.words_[0] = condition ? Bits{} + kFullWord : Bits{};
-    places.words_[kWords - 1] = places.words_[0];
-    return places;
+    ValueMask mask;
+    mask.words_[0] = condition ? Bits{} + kFullWord : Bits{};
+    mask.words_[kWords - 1] = mask.words_[0];
+    return mask;
   }
 
   /// Returns the places for which `test(place)` holds.
   template <class Test>
-  static VKERN_INLINE Places where(Test test)
+  static VKERN_INLINE ValueMask where(Test test)
   {
-    Places places;
+    ValueMask mask;
     VKERN_UNROLL
     for (int place = N - 1; place >= 0; --place)
     {
-      Bits& word = places.words_[place / 32];
+      Bits& word = mask.words_[place / 32];
       if constexpr (kTarget == Target::Gpu)
       {
         word |= test(place) ? 1U << place % 32 : 0;
@@ -42,7 +42,7 @@ public:
         word = test(place) ? word + word + 1 : word + word;
       }
     }
-    return places;
+    return mask;
   }
 
   /// Adds `place` if `value` has its sign bit set. The caller must call this for every place, from
@@ -63,17 +63,17 @@ public:
   /// Returns a copy of the set, to be used for one loop over has(). Without the copy, nvcc would
   /// keep the 64 answers of one loop for the next, at several times the cost of computing them
   /// again.
-  VKERN_INLINE Places afresh() const
+  VKERN_INLINE ValueMask afresh() const
   {
-    Places places = *this;
+    ValueMask mask = *this;
 #ifdef __CUDACC__
     VKERN_UNROLL
     for (int word = 0; word < kWords; ++word)
     {
-      asm volatile("" : "+r"(places.words_[word]));
+      asm volatile("" : "+r"(mask.words_[word]));
     }
 #endif
-    return places;
+    return mask;
   }
 
   VKERN_INLINE auto has(int place) const { return (words_[place / 32] & 1U << place % 32) != 0; }
@@ -85,7 +85,7 @@ public:
       Plane<N>(laneOf(words_[kWords - 1], lane)) << 32 * (kWords - 1);
   }
 
-  VKERN_INLINE Places operator|(Places other) const
+  VKERN_INLINE ValueMask operator|(ValueMask other) const
   {
     VKERN_UNROLL
     for (int word = 0; word < kWords; ++word)
@@ -95,9 +95,9 @@ public:
     return other;
   }
 
-  VKERN_INLINE Places operator&(const Places& other) const { return without(without(other)); }
+  VKERN_INLINE ValueMask operator&(const ValueMask& other) const { return without(without(other)); }
 
-  VKERN_INLINE Places without(Places other) const
+  VKERN_INLINE ValueMask without(ValueMask other) const
   {
     VKERN_UNROLL
     for (int word = 0; word < kWords; ++word)

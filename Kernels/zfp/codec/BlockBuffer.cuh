@@ -8,7 +8,7 @@ VKERN_TARGET_BEGIN
 /// registers cannot be indexed. It reuses the memory of all the warp's slots, over which the
 /// threads' values are interleaved in vectors of 16 bytes.
 template <class Kind>
-class Stash
+class BlockBuffer
 {
 public:
   using Scalar = typename Kind::Scalar;
@@ -16,7 +16,7 @@ public:
   static constexpr int kWarpBytes = kWarpSize * N * sizeof(Scalar);
 
   /// The whole warp must call this, after it has finished reading its slots.
-  VKERN_INLINE explicit Stash(Word* slots)
+  VKERN_INLINE explicit BlockBuffer(Word* slots)
     : vectors_(reinterpret_cast<Vector*>(slots) + threadIdx.x)
   {
     __syncwarp();
