@@ -7,18 +7,22 @@ if(PARAVIEW_USE_PYTHON)
   set(python_header PythonModule.h)
 endif()
 
+# A proxy has only one base, whose properties come first in its panel. The fill values come last, in
+# filters with different bases, so they are included as text.
+file(READ FillValues.xml fill_values)
+foreach(xml IN ITEMS Bases.xml Analysis.xml Compression.xml Estimates.xml Files.xml Sparse.xml)
+  file(READ ${xml} text)
+  string(REPLACE "<!-- include FillValues.xml -->" "${fill_values}" text "${text}")
+  file(CONFIGURE OUTPUT ${xml} CONTENT "@text@" @ONLY)
+  list(APPEND proxy_xml "${CMAKE_CURRENT_BINARY_DIR}/${xml}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${xml} FillValues.xml)
+endforeach()
+
 paraview_add_plugin(VolumeKernels
   REQUIRED_ON_CLIENT
   REQUIRED_ON_SERVER
   VERSION "${PROJECT_VERSION}"
-  SERVER_MANAGER_XML
-    Bases.xml
-    Analysis.xml
-    Compression.xml
-    Estimates.xml
-    Files.xml
-    Sparse.xml
-    ${vdb_xml}
+  SERVER_MANAGER_XML ${proxy_xml} ${vdb_xml}
   INITIALIZERS vkern::initializeInParaView ${python_initializer}
   EXTRA_INCLUDES Remoting/Initialize.h ${python_header}
   SOURCES VolumeKernelsDeviceArray.cxx
