@@ -52,7 +52,6 @@ vtk_module_add_module(VolumeKernels::Filters
     Compression/PieceLayoutCache.cxx
     Core/Execution.cxx
     Core/Failure.cxx
-    Core/Job.cxx
     Core/Repartition.cxx
     Grid/Alignment.cxx
     Grid/Blanking.cxx
@@ -81,8 +80,10 @@ vtk_module_add_module(VolumeKernels::Filters
     IO/Zfp/ZfpFilterValues.cxx
     Sparse/ActiveTuples.cxx
     Sparse/EmptyVoxels.cxx
+    Sparse/GridMerge.cxx
     Sparse/MergeFormats.cxx
     Sparse/MergeInputs.cxx
+    Sparse/PieceMerge.cxx
     Sparse/PointCloud.cxx
     SparseData/BlockMesh.cxx
     SparseData/BoxParts.cxx

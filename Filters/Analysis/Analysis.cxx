@@ -101,10 +101,8 @@ reduce::Spacing spacingOf(const std::vector<const OwnedPiece*>& pieces, const Bo
         }
       }
     }
-    for (Index cell = 0; cell < spacing.cellCount; ++cell)
-    {
-      spacing.widths.push_back(std::abs(coordinates[cell + 1] - coordinates[cell]));
-    }
+    spacing.widths = generated(spacing.cellCount,
+      [&](Index cell) { return std::abs(coordinates[cell + 1] - coordinates[cell]); });
   }
   return spacing;
 }
@@ -121,11 +119,6 @@ Analysis::Analysis(vtkAlgorithm* filter, vtkDataObject* data, const DistributedB
   , ownership_(ownershipOf(data, grids_, array_.isOnCells))
 {
   inheritMissingValues(array_, filter, grids_, missing);
-}
-
-std::vector<reduce::Volume> Analysis::volumes(Use use) const
-{
-  return volumesOf(array_, use);
 }
 
 reduce::Volume Analysis::volume(const std::string& work) const
@@ -188,11 +181,8 @@ std::vector<reduce::Volume> Analysis::volumesOf(const VolumeArray& array, Use us
       const ArrayPiece& values = array.pieces[pieces.front() - ownership_.pieces.data()];
       volume.pieces.push_back({ sourceOf(values.array, values.size), {} });
     }
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      volume.spacing[axis] =
-        spacingOf(pieces, box, axis, ownership_.isOfCells, isForVolume ? 1 : 0);
-    }
+    volume.spacing = perAxis([&](int axis)
+      { return spacingOf(pieces, box, axis, ownership_.isOfCells, isForVolume ? 1 : 0); });
     volume.spacing[0].width *= isForVolume ? squarenessOf(pieces.front()->grid) : 1;
   };
 
@@ -214,8 +204,8 @@ std::vector<reduce::Volume> Analysis::volumesOf(const VolumeArray& array, Use us
 
 std::string Analysis::whyNoSpacing() const
 {
-  const bool isCurvilinear = std::any_of(
-    grids_.begin(), grids_.end(), [](vtkDataSet* grid) { return grid->IsA("vtkStructuredGrid"); });
+  const bool isCurvilinear =
+    anyOf(grids_, [](vtkDataSet* grid) { return grid->IsA("vtkStructuredGrid"); });
   return isCurvilinear ? "a curvilinear grid has no spacing along its axes. Use Integrate "
                          "Variables or apply Resample To Image first"
                        : "";

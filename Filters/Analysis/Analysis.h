@@ -31,7 +31,7 @@ public:
   };
 
   /// Returns one volume if the grids tile a lattice, and otherwise one for each grid.
-  std::vector<reduce::Volume> volumes(Use use) const;
+  std::vector<reduce::Volume> volumesOf(const VolumeArray& array, Use use) const;
 
   /// Returns the volume for work along lines. Throws InputError, which names the `work`, unless the
   /// grids tile a lattice.
@@ -44,8 +44,6 @@ public:
   std::string whyNoSpacing() const;
 
 private:
-  std::vector<reduce::Volume> volumesOf(const VolumeArray& array, Use use) const;
-
   vtkAlgorithm* filter_;
   Backend backend_;
   MissingValues& missing_;

@@ -2,10 +2,7 @@
 
 #include "Arrays/ArraySource.h"
 
-#include <vtkAlgorithm.h>
-#include <vtkCompositeDataSet.h>
 #include <vtkDataSetAttributes.h>
-#include <vtkDoubleArray.h>
 
 #include <cmath>
 
@@ -17,13 +14,7 @@ namespace
 /// Whether the array first appears in the filter that ParaView puts behind every source.
 bool wasAdded(const VolumeArray& array, vtkAlgorithm* filter)
 {
-  vtkAlgorithm* producer = filter->GetInputAlgorithm();
-  if (!producer || !producer->IsA("vtkPVPostFilter"))
-  {
-    return false;
-  }
-  const auto blocks = vtkCompositeDataSet::GetDataSets(producer->GetInputDataObject(0, 0));
-  return std::any_of(blocks.begin(), blocks.end(),
+  return anyOf(blocksBeforePostFilter(filter),
     [&](vtkDataSet* block)
     {
       return block->GetNumberOfPoints() > 0 &&
@@ -100,17 +91,9 @@ void inheritMissingValues(
     }
     return;
   }
-  Sources here;
-  for (const ArrayPiece& piece : vector->pieces)
-  {
-    if (rankOf(piece.array) == kHere)
-    {
-      here.push_back(searchable(sourceOf(piece.array, piece.size), piece.blanks));
-    }
-  }
   const ArrayPiece& first = vector->pieces.front();
-  const Fills fills = missing.find(
-    vector->name, carried, here, sourceOf(first.array, first.size)->shape(), grids.ranks());
+  const Fills fills = missing.find(vector->name, carried, searchablePiecesOf(*vector),
+    sourceOf(first.array, first.size)->shape(), grids.ranks());
   if (!fills.empty())
   {
     maskMagnitudes(array, *vector, fills);

@@ -5,14 +5,12 @@
 #include "Grid/SharedFacePoints.h"
 #include "core/Error.h"
 
-#include <vtkDataSet.h>
 #include <vtkDoubleArray.h>
 #include <vtkIntArray.h>
 #include <vtkStringArray.h>
 #include <vtkTypeInt64Array.h>
 #include <vtkTypeUInt64Array.h>
 
-#include <cmath>
 #include <numeric>
 
 namespace vkern
@@ -33,11 +31,8 @@ std::array<double, 3> positionOf(const OwnedPiece& piece, const Index3& index, b
 {
   const Box points = boxOf(extentOf(piece.grid));
   const Index3 first = plus(minus(index, piece.all.origin), points.origin);
-  Index3 corners{};
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    corners[axis] = isOfCell && points.size[axis] > 1 ? 2 : 1;
-  }
+  const Index3 corners =
+    perAxis([&](int axis) -> Index { return isOfCell && points.size[axis] > 1 ? 2 : 1; });
   std::array<double, 3> centre{};
   for (Index corner = 0; corner < product(corners); ++corner)
   {
@@ -156,11 +151,8 @@ void fillReductionTable(const Analysis& analysis, const reduce::Reduction& reduc
         return summaries[row].count > 0 ? std::optional((summaries[row].*extreme).valueIn(type))
                                         : std::nullopt;
       });
-    for (const Summary& summary : summaries)
-    {
-      locations[end].push_back(
-        summary.count > 0 ? locate(analysis, (summary.*extreme).place) : Location{});
-    }
+    locations[end] = mapped(summaries, [&](const Summary& summary)
+      { return summary.count > 0 ? locate(analysis, (summary.*extreme).place) : Location{}; });
   }
   for (int end = 0; end < 2; ++end)
   {

@@ -65,9 +65,6 @@ public:
   vtkGetCharFromStdStringMacro(ResultName);
   ///@}
 
-  vtkAnalysisFilter(const vtkAnalysisFilter&) = delete;
-  void operator=(const vtkAnalysisFilter&) = delete;
-
 protected:
   vtkAnalysisFilter() = default;
   ~vtkAnalysisFilter() override = default;
@@ -80,11 +77,9 @@ protected:
   /// grids.
   virtual void Execute(vkern::Analysis& analysis, vtkDataObject* output) = 0;
 
-#ifndef __VTK_WRAP__
   /// Both methods throw InputError if a property is wrong.
   vkern::reduce::Range GetValidRange() const;
   void CheckResult(const vkern::Analysis& analysis) const;
-#endif
 
   double Range[2] = { -1e308, 1e308 };
   int Axis = AXIS_Z;

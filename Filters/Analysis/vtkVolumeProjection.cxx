@@ -8,7 +8,6 @@
 
 #include <vtkCellData.h>
 #include <vtkCompositeDataSet.h>
-#include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -26,20 +25,12 @@ namespace
 /// Leaves the grid's first layer of points, without arrays.
 void collapse(vtkDataSet* grid, Index axis)
 {
-  std::array<int, 6> extent{};
-  std::copy_n(extentOf(grid), 6, extent.begin());
-  extent[2 * axis + 1] = extent[2 * axis];
+  Box layer = boxOf(extentOf(grid));
+  layer.size[axis] = 1;
   grid->GetPointData()->Initialize();
   grid->GetCellData()->Initialize();
   // Crop() would visit every point for the arrays that are gone.
-  if (auto* image = vtkImageData::SafeDownCast(grid))
-  {
-    image->SetExtent(extent.data());
-  }
-  else
-  {
-    grid->Crop(extent.data());
-  }
+  grid->IsA("vtkImageData") ? setExtent(grid, layer) : grid->Crop(asExtent(layer).data());
 }
 
 /// Marks what lies outside `real` as ghosts, and blanks the lines that have no integer result.
@@ -56,8 +47,7 @@ vtkSmartPointer<vtkUnsignedCharArray> ghostsOf(
     const Index3 position = unflatten(place, all.size);
     const Box entry = Box{ position, { 1, 1, 1 } }.movedBy(all.origin);
     const bool isBlank = !isEmpty.values.empty() && whole.contains(entry) &&
-      std::all_of(isEmpty.values.begin(), isEmpty.values.end(),
-        [&](const View& flags) { return *flags.at<std::uint8_t>(position); });
+      allOf(isEmpty.values, [&](const View& flags) { return *flags.at<std::uint8_t>(position); });
     ghosts->SetValue(place,
       (real.contains(entry) ? 0 : vtkDataSetAttributes::DUPLICATEPOINT) |
         (isBlank ? hiddenBits : 0));
@@ -67,7 +57,7 @@ vtkSmartPointer<vtkUnsignedCharArray> ghostsOf(
 
 bool hasEmptyLines(const std::vector<RankBox>& isEmpty)
 {
-  return std::any_of(isEmpty.begin(), isEmpty.end(),
+  return anyOf(isEmpty,
     [](const RankBox& place)
     {
       return place.isHere() &&
@@ -90,15 +80,8 @@ Fills markEmptyLines(const ResultArrays& result, const ResultArrays& isEmpty, co
   }
   const auto viewsOf = [&](const ResultArrays& arrays)
   {
-    std::vector<View> views;
-    for (const RankBox& place : arrays.places())
-    {
-      for (const View& component : place.values)
-      {
-        views.push_back(component.crop(place.box.intersection(whole).relativeTo(place.box.origin)));
-      }
-    }
-    return views;
+    return flatMapped(arrays.places(), [&](const RankBox& place)
+      { return crop(place.values, place.box.intersection(whole).relativeTo(place.box.origin)); });
   };
   return markGapsApart(
     viewsOf(result), viewsOf(isEmpty), result.type(), { skipped.front() }, ranks);

@@ -12,9 +12,6 @@ public:
   static vtkVolumeProjection* New();
   vtkTypeMacro(vtkVolumeProjection, vtkAnalysisFilter);
 
-  vtkVolumeProjection(const vtkVolumeProjection&) = delete;
-  void operator=(const vtkVolumeProjection&) = delete;
-
 protected:
   vtkVolumeProjection() = default;
   ~vtkVolumeProjection() override = default;

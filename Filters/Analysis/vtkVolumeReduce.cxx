@@ -12,11 +12,11 @@ void vtkVolumeReduce::Execute(vkern::Analysis& analysis, vtkDataObject* output)
   const vkern::BlockOwnership& ownership = analysis.ownership();
   const auto reduceFor = [&](vkern::Analysis::Use use)
   {
-    return vkern::reduce::reduce(analysis.volumes(use), this->GetMissingValues().asked,
-      this->GetValidRange(), this->GetUsableBackend(), this->GetProgressReporter());
+    return vkern::reduce::reduce(analysis.volumesOf(analysis.array(), use),
+      this->GetMissingValues().asked, this->GetValidRange(), this->GetUsableBackend(),
+      this->GetProgressReporter());
   };
-  if (std::all_of(ownership.pieces.begin(), ownership.pieces.end(),
-        [](const vkern::OwnedPiece& piece) { return piece.real.isEmpty(); }))
+  if (allOf(ownership.pieces, [](const vkern::OwnedPiece& piece) { return piece.real.isEmpty(); }))
   {
     return; // there are only ghosts
   }

@@ -12,9 +12,6 @@ public:
   static vtkVolumeReduce* New();
   vtkTypeMacro(vtkVolumeReduce, vtkAnalysisFilter);
 
-  vtkVolumeReduce(const vtkVolumeReduce&) = delete;
-  void operator=(const vtkVolumeReduce&) = delete;
-
 protected:
   vtkVolumeReduce() { this->SetOutputTypes({ "vtkTable" }); }
   ~vtkVolumeReduce() override = default;

@@ -54,17 +54,15 @@ void vtkVolumeScan::Execute(vkern::Analysis& analysis, vtkDataObject* /*output*/
     request.factors = analysis.secondVolume("WeightArray");
   }
 
-  std::vector<vkern::RankBox> places;
-  for (const vkern::OwnedPiece& piece : analysis.ownership().pieces)
-  {
-    places.push_back({ piece.all.relativeTo(analysis.whole().origin), vkern::rankOf(piece.grid) });
-  }
+  const auto places =
+    vkern::mapped(analysis.ownership().pieces, [&](const vkern::OwnedPiece& piece) -> vkern::RankBox
+      { return { piece.all.relativeTo(analysis.whole().origin), vkern::rankOf(piece.grid) }; });
   vkern::Shape shape = volume.shape();
   shape.type = vkern::reduce::resultTypeOf(request.operation, shape.type);
   const vkern::Backend backend = this->GetUsableBackend();
   const bool isOnGpu = backend == vkern::Backend::Gpu ||
     (backend == vkern::Backend::Auto &&
-      std::any_of(volume.pieces.begin(), volume.pieces.end(),
+      anyOf(volume.pieces,
         [](const vkern::Piece& piece) { return piece.values->space() == vkern::Space::Device; }));
   vkern::reduce::ScanFills fills;
   auto result = vkern::ResultArrays::computed(request.operation, shape, places,

@@ -23,9 +23,6 @@ public:
   vtkGetMacro(Reverse, bool);
   ///@}
 
-  vtkVolumeScan(const vtkVolumeScan&) = delete;
-  void operator=(const vtkVolumeScan&) = delete;
-
 protected:
   vtkVolumeScan() = default;
   ~vtkVolumeScan() override = default;

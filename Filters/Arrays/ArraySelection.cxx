@@ -8,27 +8,15 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
-#include <vtkUnsignedCharArray.h>
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <tuple>
 
 namespace vkern
 {
 namespace
 {
-
-std::string listOf(const std::set<std::string>& names)
-{
-  std::string list;
-  for (const std::string& name : names)
-  {
-    list += (list.empty() ? "'" : ", '") + name + "'";
-  }
-  return list.empty() ? "none" : list;
-}
 
 void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string>& names,
   bool onCells, const std::string& property, std::vector<VolumeArray>& selected)
@@ -41,10 +29,9 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
   {
     vtkDataSetAttributes* attributes = attributesOf(grid, onCells);
     const Index3 size = sizeOf(grid, onCells);
-    for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+    for (vtkDataArray* array : dataArraysIn(attributes))
     {
-      vtkDataArray* array = attributes->GetArray(index);
-      if (!array || !array->GetName())
+      if (!array->GetName())
       {
         continue;
       }
@@ -70,8 +57,10 @@ void select(const std::vector<vtkDataSet*>& grids, const std::vector<std::string
     [&](const std::string& name) { return name != kAllArrays && present.count(name) == 0; });
   if (!grids.empty() && absent != wanted.end())
   {
+    const std::string list =
+      joinedText(present, ", ", [](const std::string& name) { return "'" + name + "'"; });
     throw InputError(property + " names '" + *absent + "', but the input has no such numeric " +
-      kind + " array. It has: " + listOf(present) + ".");
+      kind + " array. It has: " + (list.empty() ? "none" : list) + ".");
   }
 }
 
@@ -82,7 +71,7 @@ void addBlanks(const std::vector<vtkDataSet*>& grids, std::vector<VolumeArray>& 
   for (const bool onCells : { false, true })
   {
     const auto isOfKind = [&](const VolumeArray& array) { return array.isOnCells == onCells; };
-    if (std::any_of(arrays.begin(), arrays.end(), isOfKind))
+    if (anyOf(arrays, isOfKind))
     {
       for (vtkDataSet* grid : grids)
       {
@@ -105,14 +94,7 @@ void addBlanks(const std::vector<vtkDataSet*>& grids, std::vector<VolumeArray>& 
 /// would smear fill values into their neighbours.
 bool wasConverted(vtkAlgorithm* filter, const std::string& name, bool toCells)
 {
-  vtkAlgorithm* producer = filter->GetInputAlgorithm();
-  if (!producer || !producer->IsA("vtkPVPostFilter"))
-  {
-    return false;
-  }
-  const std::vector<vtkDataSet*> blocks =
-    vtkCompositeDataSet::GetDataSets(producer->GetInputDataObject(0, 0));
-  return std::any_of(blocks.begin(), blocks.end(),
+  return anyOf(blocksBeforePostFilter(filter),
     [&](vtkDataSet* block)
     {
       return extentOf(block) && !attributesOf(block, toCells)->HasArray(name.c_str()) &&
@@ -124,12 +106,7 @@ bool wasConverted(vtkAlgorithm* filter, const std::string& name, bool toCells)
 
 Index VolumeArray::valueCount() const
 {
-  Index count = 0;
-  for (const ArrayPiece& piece : pieces)
-  {
-    count += piece.array->GetNumberOfValues();
-  }
-  return count;
+  return sumOf(pieces, [](const ArrayPiece& piece) { return piece.array->GetNumberOfValues(); });
 }
 
 std::string whyKeptPlain(const VolumeArray& array)
@@ -176,10 +153,18 @@ bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bo
 {
   const auto isOn = [&](bool cells)
   {
-    return std::any_of(grids.begin(), grids.end(),
-      [&](vtkDataSet* grid) { return attributesOf(grid, cells)->HasArray(name.c_str()); });
+    return anyOf(
+      grids, [&](vtkDataSet* grid) { return attributesOf(grid, cells)->HasArray(name.c_str()); });
   };
   return isOn(ofCells) && !isOn(!ofCells);
+}
+
+std::vector<vtkDataSet*> blocksBeforePostFilter(vtkAlgorithm* filter)
+{
+  vtkAlgorithm* producer = filter->GetInputAlgorithm();
+  const bool isPostFilter = producer && producer->IsA("vtkPVPostFilter");
+  return vtkCompositeDataSet::GetDataSets(
+    isPostFilter ? producer->GetInputDataObject(0, 0) : nullptr);
 }
 
 void dropPlaceholders(vtkAlgorithm* filter)

@@ -50,6 +50,10 @@ std::string whyKeptPlain(const VolumeArray& array);
 std::vector<VolumeArray> selectArrays(const std::vector<vtkDataSet*>& grids,
   const std::vector<std::string>& pointNames, const std::vector<std::string>& cellNames);
 
+/// Returns the blocks of a filter's input as they were before ParaView's vtkPVPostFilter added the
+/// arrays that the filter asks for. Returns none if the input does not come through that filter.
+std::vector<vtkDataSet*> blocksBeforePostFilter(vtkAlgorithm* filter);
+
 struct ArrayChoice
 {
   std::string name; // empty if there is none

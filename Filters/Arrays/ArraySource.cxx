@@ -35,13 +35,12 @@ Components viewsOf(vtkDataArray* array, const Shape& shape)
   {
     return interleaved(array->GetVoidPointer(0), shape);
   }
-  Components views;
-  for (int component = 0; component < shape.components; ++component)
-  {
-    T* values = separate->GetComponentArrayPointer(component);
-    views.push_back(interleaved(values, { shape.type, shape.size }).front());
-  }
-  return views;
+  return generated(shape.components,
+    [&](int component)
+    {
+      T* values = separate->GetComponentArrayPointer(component);
+      return interleaved(values, { shape.type, shape.size }).front();
+    });
 }
 
 } // namespace

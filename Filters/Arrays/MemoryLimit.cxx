@@ -1,8 +1,8 @@
 #include "Arrays/MemoryLimit.h"
 
+#include "Grid/Volume.h"
 #include "core/Error.h"
-
-#include <vtkDataArray.h>
+#include "core/Overlaps.h"
 
 #include <unistd.h>
 
@@ -21,8 +21,7 @@ std::string inGibibytes(double bytes)
 
 void requireExpandable(vtkDataArray* array, const Shape& shape)
 {
-  requireExpandable(
-    std::string("Array '") + (array->GetName() ? array->GetName() : "") + "'", shape);
+  requireExpandable("Array '" + nameOf(array) + "'", shape);
 }
 
 void requireExpandable(const std::string& subject, const Shape& shape)
@@ -34,9 +33,7 @@ void requireMemoryFor(const std::string& subject, const Shape& shape, const std:
 {
   requireMemory(subject + " would expand to " + std::to_string(shape.size[0]) + " x " +
       std::to_string(shape.size[1]) + " x " + std::to_string(shape.size[2]) + " voxels, or",
-    static_cast<double>(shape.size[0]) * static_cast<double>(shape.size[1]) *
-      static_cast<double>(shape.size[2]) * static_cast<double>(shape.tupleBytes()),
-    mend);
+    realProduct(shape.size) * static_cast<double>(shape.tupleBytes()), mend);
 }
 
 void requireMemory(const std::string& beforeSize, double bytes, const std::string& mend)

@@ -1,5 +1,6 @@
 #include "Arrays/MissingValues.h"
 
+#include "Arrays/ArraySource.h"
 #include "Arrays/Table.h"
 
 namespace vkern
@@ -8,11 +9,16 @@ namespace vkern
 Fills fillValuesOf(const VolumeArray& array)
 {
   Fills fills;
-  for (const ArrayPiece& piece : array.pieces)
-  {
-    addFills(fills, fillValuesOf(piece.array));
-  }
+  addFills(
+    fills, flatMapped(array.pieces, [](const ArrayPiece& own) { return fillValuesOf(own.array); }));
   return fills;
+}
+
+Sources searchablePiecesOf(const VolumeArray& array)
+{
+  const auto isHere = [](const ArrayPiece& own) { return rankOf(own.array) == kHere; };
+  return mapped(filtered(array.pieces, isHere),
+    [](const ArrayPiece& own) { return searchable(sourceOf(own.array, own.size), own.blanks); });
 }
 
 Fills MissingValues::carriedBy(const VolumeArray& array) const
@@ -39,12 +45,8 @@ void MissingValues::noteSkipped(const std::string& name, const Fills& fills)
 
 std::string MissingValues::summary() const
 {
-  std::string lines;
-  for (const auto& [name, fills] : skipped)
-  {
-    lines += (lines.empty() ? "" : "\n") + name + ": " + listOf(fills);
-  }
-  return lines;
+  return joinedText(
+    skipped, "\n", [](const auto& entry) { return entry.first + ": " + listOf(entry.second); });
 }
 
 } // namespace vkern

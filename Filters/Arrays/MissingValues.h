@@ -11,6 +11,9 @@ namespace vkern
 /// Returns the fill values that `array` carries on any block and any rank.
 Fills fillValuesOf(const VolumeArray& array);
 
+/// Returns the pieces of `array` that lie on this rank, as searchable() sources.
+Sources searchablePiecesOf(const VolumeArray& array);
+
 /// What one execution of a filter takes as missing, and which fill values it has skipped.
 struct MissingValues
 {

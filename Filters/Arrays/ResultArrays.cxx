@@ -105,12 +105,9 @@ void ResultArrays::measure(const ValueRanges& measured)
 bool ResultArrays::exceedsFloat(Interval ValueRange::* range) const
 {
   Interval all;
-  for (const ValueRanges& ranges : ranges_)
+  for (const ValueRange& component : combined(ranges_).components)
   {
-    for (const ValueRange& component : ranges.components)
-    {
-      all.include(component.*range);
-    }
+    all.include(component.*range);
   }
   return all.lowest <= all.highest &&
     std::isinf(static_cast<float>(std::max(-all.lowest, all.highest)));

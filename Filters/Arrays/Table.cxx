@@ -17,14 +17,12 @@ std::string toText(double value)
 
 std::string listOf(const std::vector<double>& values)
 {
-  std::string list;
-  for (const double value : values)
-  {
-    const bool isWhole = std::abs(value) < 1e15 && value == std::floor(value);
-    list +=
-      (list.empty() ? "" : "; ") + (isWhole ? std::to_string(std::llround(value)) : toText(value));
-  }
-  return list;
+  return joinedText(values, "; ",
+    [](double value)
+    {
+      const bool isWhole = std::abs(value) < 1e15 && value == std::floor(value);
+      return isWhole ? std::to_string(std::llround(value)) : toText(value);
+    });
 }
 
 ValueRanges measureColumn(vtkDataArray* column)

@@ -339,7 +339,7 @@ vtkSmartPointer<vtkDataArray> newOnDemandArray(const std::shared_ptr<const Sourc
   const Shape& shape = source->shape();
   if (product(shape.size) > VTK_ID_MAX / shape.components)
   {
-    throw InputError(std::string("Array '") + (like->GetName() ? like->GetName() : "") +
+    throw InputError("Array '" + nameOf(like) +
       "' has too many components for so large a domain. Leave it out, or use larger voxels.");
   }
   // Expanding happens inside other filters, where a GPU's failure could not be reported.

@@ -40,20 +40,19 @@ double rounded(double value)
 /// In equal ratios.
 std::vector<double> stepsBetween(double first, double last)
 {
-  std::vector<double> steps(kCurvePoints);
-  for (int step = 0; step < kCurvePoints; ++step)
-  {
-    const double share = static_cast<double>(step) / (kCurvePoints - 1);
-    steps[step] = rounded(std::pow(first, 1 - share) * std::pow(last, share));
-  }
-  return steps;
+  return generated(kCurvePoints,
+    [&](int step)
+    {
+      const double share = static_cast<double>(step) / (kCurvePoints - 1);
+      return rounded(std::pow(first, 1 - share) * std::pow(last, share));
+    });
 }
 
 /// Of the blocks and of the values of the dense pieces that are here.
 std::pair<double, double> countedSharesOf(
   const std::vector<Piece>& pieces, const std::vector<PieceExtent>& extents)
 {
-  const Box whole = boundsOf(boxesOf(extents, &PieceExtent::all));
+  const Box whole = boundsOf(mapped(extents, &PieceExtent::all));
   std::array<Index, 2> blocks{};
   std::array<Index, 2> values{};
   for (std::size_t index = 0; index < extents.size(); ++index)
@@ -79,37 +78,24 @@ std::pair<double, double> countedSharesOf(
 
 } // namespace
 
-Index CompressionEstimate::total(Index ReportRow::* column) const
-{
-  Index sum = 0;
-  for (const ReportRow& row : rows)
-  {
-    sum += row.*column;
-  }
-  return sum;
-}
-
 CompressionEstimator::CompressionEstimator(
   Job& job, vtkDataObject* volume, zfp::Request request, const MissingValues& missing)
   : ranks_(job.ranks())
 {
-  PieceLayoutCache layouts(volume, job.grids());
-  for (const VolumeArray& volumeArray : job.arrays())
+  PieceLayoutCache layouts(volume, job.grids);
+  for (const VolumeArray& volumeArray : job.arrays)
   {
     job.progressOn(volumeArray);
     Array& array = arrays_.emplace_back();
     const std::vector<PieceExtent>& extents = layouts.of(volumeArray).extents;
-    const std::vector<Piece> pieces = startRow(array.row, volumeArray, job.backend(), extents);
+    const std::vector<Piece> pieces = startRow(array.row, volumeArray, job.backend, extents);
     if (pieces.empty())
     {
       continue;
     }
-    for (const ArrayPiece& piece : volumeArray.pieces)
-    {
-      array.flags.push_back(piece.flags);
-    }
+    array.flags = mapped(volumeArray.pieces, &ArrayPiece::flags);
     std::tie(array.countedBlocks, array.countedValues) = countedSharesOf(pieces, extents);
-    const Index sampled = std::clamp(kSampledValuesOfAll / static_cast<Index>(job.arrays().size()),
+    const Index sampled = std::clamp(kSampledValuesOfAll / static_cast<Index>(job.arrays.size()),
       kFewestSampledValues, kMaxSampledValues);
     request.carriedFills = missing.carriedBy(volumeArray);
     for (const Extrema& found : array.sample.emplace(pieces, request, sampled, ranks_).extrema())
@@ -135,10 +121,7 @@ std::vector<double> CompressionEstimator::parametersFor(const zfp::Request& requ
   }
   if (request.mode == zfp::Mode::FixedPrecision)
   {
-    std::vector<double> planes = stepsBetween(widestBits_, 4);
-    std::transform(
-      planes.begin(), planes.end(), planes.begin(), [](double x) { return std::round(x); });
-    return planes;
+    return mapped(stepsBetween(widestBits_, 4), [](double planes) { return std::round(planes); });
   }
   const bool isRelative = request.mode == zfp::Mode::ErrorBound && request.isRelative;
   return isRelative || ranges_.highest < 0
@@ -150,11 +133,8 @@ CompressionCurve CompressionEstimator::estimateEach(
   const zfp::Request& request, const std::vector<double>& parameters) const
 {
   const auto arrays = static_cast<Index>(arrays_.size());
-  CompressionCurve estimates;
-  for (const double parameter : parameters)
-  {
-    estimates.push_back({ parameter, std::vector<ReportRow>(arrays) });
-  }
+  CompressionCurve estimates = mapped(parameters, [&](double parameter)
+    { return CompressionEstimate{ parameter, std::vector<ReportRow>(arrays) }; });
   forEachTile(Backend::Cpu, static_cast<Index>(estimates.size()) * arrays, {},
     [&](Index tile, Stage& /*stage*/)
     {
@@ -234,7 +214,7 @@ void fillEstimates(const CompressionCurve& estimates, vtkTable* table)
   std::vector<ReportRow> rows;
   for (const CompressionEstimate& estimate : estimates)
   {
-    rows.insert(rows.end(), estimate.rows.begin(), estimate.rows.end());
+    append(rows, estimate.rows);
     parameters.resize(rows.size(), estimate.parameter);
   }
   addColumn<vtkDoubleArray>(table, "Parameter", parameters, [](double value) { return value; });

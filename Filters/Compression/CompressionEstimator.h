@@ -11,14 +11,14 @@
 namespace vkern
 {
 
-class Job;
+struct Job;
 
 struct CompressionEstimate
 {
   double parameter = 0;
   std::vector<ReportRow> rows = {};
 
-  Index total(Index ReportRow::* column) const;
+  Index total(Index ReportRow::* column) const { return sumOf(rows, column); }
 };
 
 /// The estimates run from the largest size to the smallest.

@@ -2,6 +2,7 @@
 
 #include "Arrays/DeviceCache.h"
 #include "Arrays/Table.h"
+#include "Grid/FillValues.h"
 #include "SparseData/SparseVolume.h"
 
 #include <vtkDoubleArray.h>
@@ -9,7 +10,6 @@
 #include <vtkTypeInt64Array.h>
 
 #include <cmath>
-#include <set>
 
 namespace vkern
 {
@@ -45,9 +45,7 @@ void ReportRow::include(const ReportRow& other)
   compressedBytes += other.compressedBytes;
   rate = std::fmax(rate, other.rate);
   bound = std::fmax(bound, other.bound);
-  std::set<double> both(fills.begin(), fills.end());
-  both.insert(other.fills.begin(), other.fills.end());
-  fills.assign(both.begin(), both.end());
+  addFills(fills, other.fills);
   comparison.include(other.comparison);
   seconds = std::max(seconds, other.seconds);
   const auto ranNothing = [](const std::string& name)
@@ -103,10 +101,7 @@ void addPiece(ReportRow& row, const zfp::CompressedPiece& piece)
   own.fills = piece.fills;
   own.compressedBytes = piece.countedBytes;
   own.backend = array ? nameOf(piece.backend) : kNoBackend;
-  for (const ComponentComparison& component : piece.comparison.components)
-  {
-    own.comparison.include(component);
-  }
+  own.comparison = combined(piece.comparison.components);
   for (int component = 0; array && component < array->shape().components; ++component)
   {
     const auto& [parameters, ofCodec] = array->coding(component);

@@ -19,9 +19,8 @@ void cropGrid(vtkDataSet* grid, const Box& points, Backend backend, const Progre
   {
     vtkDataSetAttributes* attributes = attributesOf(grid, onCells);
     const Index3 size = sizeOf(grid, onCells);
-    for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+    for (vtkAbstractArray* array : arraysIn(attributes))
     {
-      vtkAbstractArray* array = attributes->GetAbstractArray(index);
       requireLength(array, size, onCells);
       const ArrayBox part{ array, size, onCells ? cellsOf(points, size) : points };
       addInRolesOf(
@@ -41,9 +40,7 @@ void ownCornersOf(const Box& cells, vtkDataSet* grid)
 {
   vtkUnsignedCharArray* ghosts = grid->GetPointData()->GetGhostArray();
   const Index3 size = sizeOf(grid, false);
-  const Box corners =
-    Box{ cells.origin, { cells.size[0] + 1, cells.size[1] + 1, cells.size[2] + 1 } }.intersection(
-      { {}, size });
+  const Box corners = Box{ cells.origin, plus(cells.size, { 1, 1, 1 }) }.intersection({ {}, size });
   for (Index corner = 0; ghosts && corner < product(corners.size); ++corner)
   {
     const Index3 position = plus(unflatten(corner, corners.size), corners.origin);
@@ -98,10 +95,8 @@ void cropVolume(vtkDataObject* volume, const DistributedBlocks& grids, const Box
     if (cells)
     {
       Box own = realCells.relativeTo(kept.origin);
-      for (Index& first : own.origin)
-      {
-        first = std::max<Index>(first, 0); // the last slice has the cells before it
-      }
+      // The last slice has the cells before it.
+      own.origin = perAxis([&](int axis) { return std::max<Index>(own.origin[axis], 0); });
       ownCornersOf(own, grid);
     }
   }

@@ -7,11 +7,8 @@ namespace vkern
 
 const PieceLayout& PieceLayoutCache::of(const VolumeArray& array)
 {
-  std::set<vtkDataSetAttributes*> holders;
-  for (const ArrayPiece& piece : array.pieces)
-  {
-    holders.insert(piece.attributes);
-  }
+  const auto listed = mapped(array.pieces, &ArrayPiece::attributes);
+  const std::set holders(listed.begin(), listed.end());
   const auto [entry, isNew] = found_.try_emplace(holders, PieceLayout{ grids_.ranks() });
   // The levels of AMR tile nothing, and it takes long to find what they cover.
   if (isNew && holders.size() > 1 && !volume_->IsA("vtkOverlappingAMR"))

@@ -1,11 +1,11 @@
 #include "Compression/vtkZFPCompress.h"
 
 #include "Arrays/MissingValues.h"
-#include "Arrays/Table.h"
 #include "Arrays/vtkOnDemandArray.h"
 #include "Compression/CompressionReport.h"
 #include "Compression/ErrorField.h"
 #include "Compression/PieceLayoutCache.h"
+#include "Core/Execution.h"
 #include "Core/Job.h"
 #include "core/Error.h"
 #include "sparse/SparseArray.h"
@@ -66,15 +66,15 @@ ReportRow compressArray(const VolumeArray& array, const PieceLayout& layout, zfp
   const auto start = std::chrono::steady_clock::now();
   const Progress progress = job.progressOn(array);
   ReportRow row;
-  const std::vector<Piece> pieces = startRow(row, array, job.backend(), layout.extents);
+  const std::vector<Piece> pieces = startRow(row, array, job.backend, layout.extents);
   if (!pieces.empty())
   {
     searchWithBackgrounds(pieces, request, job.ranks());
     row.fills = request.carriedFills;
   }
   const std::vector<zfp::CompressedPiece> results = sparse::isAnySparse(pieces, job.ranks())
-    ? zfp::compressSparse(pieces, request, job.backend(), progress, layout)
-    : zfp::compress(pieces, request, job.backend(), progress, layout);
+    ? zfp::compressSparse(pieces, request, job.backend, progress, layout)
+    : zfp::compress(pieces, request, job.backend, progress, layout);
   for (const zfp::CompressedPiece& result : results)
   {
     if (result.source)
@@ -99,7 +99,7 @@ ReportRow compressArray(const VolumeArray& array, const PieceLayout& layout, zfp
     {
       const ArrayPiece& plain = array.pieces[piece];
       const vtkSmartPointer<vtkDataArray> compressed =
-        newOnDemandArray(result.source, result.comparison.ranges, plain.array, job.backend());
+        newOnDemandArray(result.source, result.comparison.ranges, plain.array, job.backend);
       setFillValues(compressed, row.fills);
       plain.attributes->AddArray(compressed);
     }
@@ -114,15 +114,6 @@ ReportRow compressArray(const VolumeArray& array, const PieceLayout& layout, zfp
     }
   }
   return row;
-}
-
-double checked(const std::string& property, double value, bool isValid, const std::string& rule)
-{
-  if (!isValid)
-  {
-    throw InputError(property + " is " + toText(value) + ", but must be " + rule + ".");
-  }
-  return value;
 }
 
 double positive(const std::string& property, double value)
@@ -173,9 +164,9 @@ vkern::zfp::Request vtkZFPCompress::GetRequest() const
 void vtkZFPCompress::Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs)
 {
   vkern::zfp::Request request = this->GetRequest();
-  vkern::PieceLayoutCache layouts(volume, job.grids());
+  vkern::PieceLayoutCache layouts(volume, job.grids);
   std::vector<vkern::ReportRow> rows;
-  for (const vkern::VolumeArray& array : job.arrays())
+  for (const vkern::VolumeArray& array : job.arrays)
   {
     request.carriedFills = this->GetMissingValues().carriedBy(array);
     rows.push_back(

@@ -76,19 +76,14 @@ public:
   vtkGetMacro(AddErrorField, bool);
   ///@}
 
-  vtkZFPCompress(const vtkZFPCompress&) = delete;
-  void operator=(const vtkZFPCompress&) = delete;
-
 protected:
   vtkZFPCompress();
   ~vtkZFPCompress() override = default;
 
   void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
 
-#ifndef __VTK_WRAP__
   /// Returns what the properties ask for. Throws InputError if a property is out of range.
   vkern::zfp::Request GetRequest() const;
-#endif
 
 private:
   /// Throws InputError if the parameter is out of range.

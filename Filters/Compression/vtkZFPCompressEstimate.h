@@ -25,9 +25,6 @@ public:
   vtkGetMacro(TargetRatio, double);
   ///@}
 
-  vtkZFPCompressEstimate(const vtkZFPCompressEstimate&) = delete;
-  void operator=(const vtkZFPCompressEstimate&) = delete;
-
 protected:
   vtkZFPCompressEstimate();
   ~vtkZFPCompressEstimate() override;

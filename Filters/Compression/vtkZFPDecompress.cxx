@@ -14,19 +14,13 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkStructuredExtent.h>
 
-#include <sstream>
-
 namespace
 {
 
 std::string toText(const int extent[6])
 {
-  std::ostringstream text;
-  for (int end = 0; end < 6; ++end)
-  {
-    text << (end == 0 ? "[" : ", ") << extent[end];
-  }
-  return text.str() + "]";
+  const auto textOf = [](int end) { return std::to_string(end); };
+  return "[" + vkern::joinedText(std::vector(extent, extent + 6), ", ", textOf) + "]";
 }
 
 bool overlap(const int first[6], const int second[6])
@@ -73,22 +67,16 @@ void vtkZFPDecompress::Execute(
     this->Crop(cut->data(), job, volume);
     return;
   }
-  for (const vkern::VolumeArray& array : job.arrays())
+  for (const vkern::VolumeArray& array : job.arrays)
   {
-    std::vector<vkern::ArrayBox> stored;
-    std::vector<vtkDataSetAttributes*> holders;
-    for (const vkern::ArrayPiece& piece : array.pieces)
+    const auto stored = vkern::filtered(
+      array.pieces, [](const vkern::ArrayPiece& piece) { return vkern::isOnDemand(piece.array); });
+    const auto whole = vkern::mapped(stored, [](const vkern::ArrayPiece& piece)
+      { return vkern::ArrayBox{ piece.array, piece.size, { {}, piece.size } }; });
+    auto holder = stored.begin();
+    for (const auto& plain : plainCopiesOf(whole, job.backend, job.progressOn(array)))
     {
-      if (vkern::isOnDemand(piece.array))
-      {
-        stored.push_back({ piece.array, piece.size, { {}, piece.size } });
-        holders.push_back(piece.attributes);
-      }
-    }
-    auto holder = holders.begin();
-    for (const auto& plain : plainCopiesOf(stored, job.backend(), job.progressOn(array)))
-    {
-      (*holder++)->AddArray(plain);
+      holder++->attributes->AddArray(plain);
     }
   }
 }
@@ -109,6 +97,6 @@ void vtkZFPDecompress::Crop(const int cut[6], vkern::Job& job, vtkDataObject* ou
       (isKnown ? " of the input, whose extent is " + toText(whole) : "") +
       ". Give the first and last index on each axis.");
   }
-  vkern::cropVolume(output, job.grids(), vkern::boxOf(cut), job.backend(), job.progress());
+  vkern::cropVolume(output, job.grids, vkern::boxOf(cut), job.backend, job.progress);
   this->Repartition(output);
 }

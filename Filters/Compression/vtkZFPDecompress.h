@@ -22,9 +22,6 @@ public:
   vtkGetVector6Macro(VOI, int);
   ///@}
 
-  vtkZFPDecompress(const vtkZFPDecompress&) = delete;
-  void operator=(const vtkZFPDecompress&) = delete;
-
 protected:
   vtkZFPDecompress() = default;
   ~vtkZFPDecompress() override = default;

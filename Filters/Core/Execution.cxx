@@ -1,5 +1,7 @@
 #include "Core/Execution.h"
 
+#include "Arrays/Table.h"
+
 #include <vtkAlgorithm.h>
 
 namespace vkern
@@ -50,6 +52,15 @@ std::optional<std::string> problemOf(const std::function<void()>& work, const Ra
   {
     return failure.what();
   }
+}
+
+double checked(const std::string& property, double value, bool isValid, const std::string& rule)
+{
+  if (!isValid)
+  {
+    throw InputError(property + " is " + toText(value) + ", but must be " + rule + ".");
+  }
+  return value;
 }
 
 Backend usableBackend(int property)

@@ -29,6 +29,10 @@ Enum enumOf(int property, Enum last, const char* rule)
   return static_cast<Enum>(property);
 }
 
+/// Returns the value of a numeric property. Unless it `isValid`, throws an InputError that says
+/// what the value must be.
+double checked(const std::string& property, double value, bool isValid, const std::string& rule);
+
 /// Returns the back end of a Backend property. Throws at once if it is the GPU and there is none.
 Backend usableBackend(int property);
 

@@ -1,12 +1,11 @@
 #include "Core/Failure.h"
 
+#include "core/Collections.h"
+
 #include <vtkAlgorithm.h>
 #include <vtkInformation.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkWeakPointer.h>
-
-#include <algorithm>
-#include <vector>
 
 namespace vkern
 {
@@ -48,10 +47,8 @@ Pipeline* writerBehind(vtkInformation* request)
 
 void watchWriter(vtkAlgorithm* writer)
 {
-  auto& writers = watchedWriters();
-  const auto isGoneOrSame = [&](vtkAlgorithm* other) { return !other || other == writer; };
-  writers.erase(std::remove_if(writers.begin(), writers.end(), isGoneOrSame), writers.end());
-  writers.emplace_back(writer);
+  eraseIf(watchedWriters(), [&](vtkAlgorithm* other) { return !other || other == writer; });
+  watchedWriters().emplace_back(writer);
 }
 
 bool isFromWriter(vtkInformation* request)

@@ -24,11 +24,8 @@ bool haveOnlyNumbers(const DistributedBlocks& grids, bool ofCells)
   for (vtkDataSet* grid : grids)
   {
     vtkDataSetAttributes* own = attributesOf(grid, ofCells);
-    for (int index = 0; index < own->GetNumberOfArrays(); ++index)
-    {
-      vtkDataArray* array = own->GetArray(index);
-      areAlike &= holdsNumbers(array) && array->GetName() && *array->GetName();
-    }
+    areAlike &= allOf(arraysIn(own),
+      [](vtkAbstractArray* array) { return holdsNumbers(array) && !nameOf(array).empty(); });
     for (int index = 0; areAlike && index < first->GetNumberOfArrays(); ++index)
     {
       vtkDataArray* model = first->GetArray(index);
@@ -74,7 +71,7 @@ public:
     }
     ResultArrays result(shape, places_);
     deliver(pieces, result.places(), ownership_.ranks);
-    return result.release(model->GetName() ? model->GetName() : "", model)[ownership_.ranks.rank()];
+    return result.release(nameOf(model), model)[ownership_.ranks.rank()];
   }
 
   /// Of the ghost arrays, what blanks entries.
@@ -82,9 +79,9 @@ public:
   {
     const bool ofCells = ownership_.isOfCells;
     vtkDataSetAttributes* first = attributesOf(ownership_.pieces.front().grid, ofCells);
-    for (int index = 0; index < first->GetNumberOfArrays(); ++index)
+    for (vtkDataArray* model : dataArraysIn(first))
     {
-      if (vtkDataArray* model = first->GetArray(index); model != first->GetGhostArray())
+      if (model != first->GetGhostArray())
       {
         const auto arrayOf = [&](vtkDataSet* grid)
         { return attributesOf(grid, ofCells)->GetArray(model->GetName()); };
@@ -126,15 +123,13 @@ void gatherCoordinates(const DistributedBlocks& grids, int type, vtkRectilinearG
     axes[axis]->SetNumberOfTuples(own.size[axis]);
     for (vtkDataSet* grid : grids)
     {
-      auto* from = vtkRectilinearGrid::SafeDownCast(grid);
-      vtkDataArray* coordinates[] = { from->GetXCoordinates(), from->GetYCoordinates(),
-        from->GetZCoordinates() };
+      vtkDataArray* coordinates = geometryOf(grid)[axis];
       const Box all = boxOf(extentOf(grid));
       const Box common = all.intersection(own);
       for (Index index = common.origin[axis]; index < common.end(axis); ++index)
       {
-        axes[axis]->SetComponent(index - own.origin[axis], 0,
-          coordinates[axis]->GetComponent(index - all.origin[axis], 0));
+        axes[axis]->SetComponent(
+          index - own.origin[axis], 0, coordinates->GetComponent(index - all.origin[axis], 0));
       }
     }
   }
@@ -146,18 +141,12 @@ void gatherCoordinates(const DistributedBlocks& grids, int type, vtkRectilinearG
 /// The widest type of any rank's points or coordinates.
 int geometryTypeOf(const DistributedBlocks& grids)
 {
-  bool isDouble = false;
-  for (vtkDataSet* grid : grids.here())
+  const auto isDouble = [](vtkDataSet* grid)
   {
-    auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid);
-    auto* curvilinear = vtkStructuredGrid::SafeDownCast(grid);
-    isDouble |= curvilinear && curvilinear->GetPoints()->GetDataType() != VTK_FLOAT;
-    isDouble |= rectilinear &&
-      (rectilinear->GetXCoordinates()->GetDataType() != VTK_FLOAT ||
-        rectilinear->GetYCoordinates()->GetDataType() != VTK_FLOAT ||
-        rectilinear->GetZCoordinates()->GetDataType() != VTK_FLOAT);
-  }
-  return grids.ranks().any(isDouble) ? VTK_DOUBLE : VTK_FLOAT;
+    return anyOf(
+      geometryOf(grid), [](vtkDataArray* own) { return own->GetDataType() != VTK_FLOAT; });
+  };
+  return grids.ranks().any(anyOf(grids.here(), isDouble)) ? VTK_DOUBLE : VTK_FLOAT;
 }
 
 void moveGeometry(const DistributedBlocks& grids, const Mover& mover, vtkDataSet* to)
@@ -179,7 +168,7 @@ void moveGeometry(const DistributedBlocks& grids, const Mover& mover, vtkDataSet
     const auto points = vtk::TakeSmartPointer(vtkPoints::New(type));
     const auto positionsOf = [&](vtkDataSet* grid)
     {
-      points->GetData()->DeepCopy(vtkStructuredGrid::SafeDownCast(grid)->GetPoints()->GetData());
+      points->GetData()->DeepCopy(geometryOf(grid).front());
       return points->GetData();
     };
     points->SetData(mover.moved(points->GetData(), positionsOf));
@@ -207,11 +196,8 @@ void repartition(vtkDataObject* data, int ghostLayers, const Ranks& ranks)
   {
     return;
   }
-  std::vector<Box> boxes(ranks.count());
-  for (int rank = 0; rank < ranks.count(); ++rank)
-  {
-    boxes[rank] = pieceOf(*points.whole, rank, ranks.count(), ghostLayers);
-  }
+  const std::vector<Box> boxes = generated(ranks.count(),
+    [&](int rank) { return pieceOf(*points.whole, rank, ranks.count(), ghostLayers); });
   const auto spread = vtk::TakeSmartPointer(vtkDataSet::SafeDownCast(data->NewInstance()));
   setExtent(spread, boxes[ranks.rank()]);
   const Mover ofPoints(points, *points.whole, boxes);

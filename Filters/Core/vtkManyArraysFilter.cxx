@@ -10,30 +10,6 @@ vtkManyArraysFilter::vtkManyArraysFilter()
 {
 }
 
-void vtkManyArraysFilter::AddPointArray(const char* name)
-{
-  this->PointArrays.emplace_back(name ? name : "");
-  this->Modified();
-}
-
-void vtkManyArraysFilter::ClearPointArrays()
-{
-  this->PointArrays.clear();
-  this->Modified();
-}
-
-void vtkManyArraysFilter::AddCellArray(const char* name)
-{
-  this->CellArrays.emplace_back(name ? name : "");
-  this->Modified();
-}
-
-void vtkManyArraysFilter::ClearCellArrays()
-{
-  this->CellArrays.clear();
-  this->Modified();
-}
-
 void vtkManyArraysFilter::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
@@ -49,6 +25,6 @@ void vtkManyArraysFilter::Run(vtkInformationVector** inputs, vtkInformationVecto
     names[isOnPoints ? 0 : 1].push_back(name);
   }
   std::vector<vkern::VolumeArray> arrays = vkern::selectArrays(grids, names[0], names[1]);
-  vkern::Job job(grids, std::move(arrays), this->GetUsableBackend(), this->GetProgressReporter());
+  vkern::Job job{ grids, std::move(arrays), this->GetUsableBackend(), this->GetProgressReporter() };
   this->Execute(job, volume, outputs);
 }

@@ -10,7 +10,7 @@
 
 namespace vkern
 {
-class Job;
+struct Job;
 }
 
 class VOLUMEKERNELSFILTERS_EXPORT vtkManyArraysFilter : public vtkVolumeKernelsFilter
@@ -22,14 +22,9 @@ public:
   ///@{
   /// Lists the arrays to work on. Both lists start with "(all)", which stands for every numeric
   /// array as long as the list has no other name.
-  void AddPointArray(const char* name);
-  void ClearPointArrays();
-  void AddCellArray(const char* name);
-  void ClearCellArrays();
+  vkernListMacro(PointArray, const char*, value ? value : "");
+  vkernListMacro(CellArray, const char*, value ? value : "");
   ///@}
-
-  vtkManyArraysFilter(const vtkManyArraysFilter&) = delete;
-  void operator=(const vtkManyArraysFilter&) = delete;
 
 protected:
   vtkManyArraysFilter();

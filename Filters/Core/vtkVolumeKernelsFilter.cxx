@@ -22,18 +22,6 @@
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
-void vtkVolumeKernelsFilter::AddFillValue(double value)
-{
-  this->FillValues.push_back(value);
-  this->Modified();
-}
-
-void vtkVolumeKernelsFilter::ClearFillValues()
-{
-  this->FillValues.clear();
-  this->Modified();
-}
-
 void vtkVolumeKernelsFilter::SetOutputTypes(std::vector<std::string> types)
 {
   this->OutputTypes = std::move(types);

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "Core/PrintSelf.h"
+#include "Core/PropertyMacros.h"
 #include "VolumeKernelsFiltersModule.h"
 
 #include <vtkDataObjectAlgorithm.h>
@@ -47,8 +47,7 @@ public:
 
   ///@{
   /// Lists the numbers that stand for a missing value.
-  void AddFillValue(double value);
-  void ClearFillValues();
+  vkernListMacro(FillValue, double, value);
   ///@}
 
   ///@{
@@ -69,9 +68,6 @@ public:
   /// Returns which GPU or CPU ran the last execution and, if no GPU did, why. The text is empty
   /// after a failure.
   vtkGetCharFromStdStringMacro(RanOn);
-
-  vtkVolumeKernelsFilter(const vtkVolumeKernelsFilter&) = delete;
-  void operator=(const vtkVolumeKernelsFilter&) = delete;
 
 protected:
   vtkVolumeKernelsFilter() = default;

@@ -6,8 +6,8 @@
 #include "core/Overlaps.h"
 
 #include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
 #include <vtkOverlappingAMR.h>
-#include <vtkUniformGrid.h>
 
 #include <cmath>
 #include <numeric>
@@ -40,12 +40,9 @@ Box realCornersOf(vtkDataSet* grid)
 /// Whether the common part of two pieces is no more than the points of a face.
 bool isFace(const Box& common, const Box& first, const Box& second, bool ofCells)
 {
-  bool isThin = false;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    isThin |= common.size[axis] == 1 && (first.size[axis] > 1 || second.size[axis] > 1);
-  }
-  return isThin && !ofCells;
+  const auto isThin = [&](int axis)
+  { return common.size[axis] == 1 && (first.size[axis] > 1 || second.size[axis] > 1); };
+  return !ofCells && (isThin(0) || isThin(1) || isThin(2));
 }
 
 /// Gives each face that pieces share to the earlier one. If they then tile a box, moves them by
@@ -53,12 +50,8 @@ bool isFace(const Box& common, const Box& first, const Box& second, bool ofCells
 void shareOut(BlockOwnership& ownership, const std::vector<Index3>& offsets, bool areOneGrid)
 {
   std::vector<OwnedPiece>& pieces = ownership.pieces;
-  std::vector<Box> real;
-  real.reserve(pieces.size());
-  for (std::size_t index = 0; index < pieces.size(); ++index)
-  {
-    real.push_back(pieces[index].real.movedBy(offsets[index]));
-  }
+  const std::vector<Box> real = generated(
+    pieces.size(), [&](std::size_t index) { return pieces[index].real.movedBy(offsets[index]); });
   for (const auto& [earlier, later] : overlapsAmong(real))
   {
     if (areOneGrid && ownership.isOfCells)
@@ -78,13 +71,8 @@ void shareOut(BlockOwnership& ownership, const std::vector<Index3>& offsets, boo
       ownership.hasOverlaps = true;
     }
   }
-  std::vector<Box> owned;
-  for (const OwnedPiece& piece : pieces)
-  {
-    owned.insert(owned.end(), piece.owned.begin(), piece.owned.end());
-  }
   const Box whole = boundsOf(real);
-  if (ownership.hasOverlaps || !fill(owned, whole))
+  if (ownership.hasOverlaps || !fill(flatMapped(pieces, &OwnedPiece::owned), whole))
   {
     return;
   }
@@ -109,20 +97,9 @@ std::vector<std::size_t> sheetsAmong(const DistributedBlocks& grids)
     const Index3 size = sizeOf(grid, false);
     return (size[0] > 1) + (size[1] > 1) + (size[2] > 1);
   };
-  int most = 0;
-  for (vtkDataSet* grid : grids)
-  {
-    most = std::max(most, dimsOf(grid));
-  }
-  std::vector<std::size_t> sheets;
-  for (std::size_t index = 0; index < grids.size(); ++index)
-  {
-    if (dimsOf(grids[index]) < most)
-    {
-      sheets.push_back(index);
-    }
-  }
-  return sheets;
+  const std::vector<int> dims = mapped(grids, dimsOf);
+  const int most = *std::max_element(dims.begin(), dims.end());
+  return indicesWhere(dims.size(), [&](std::size_t index) { return dims[index] < most; });
 }
 
 /// The piece's flags, as a copy that may be changed.
@@ -143,12 +120,11 @@ Box coveredBy(const OwnedPiece& coarse, vtkImageData* fine, const Box& fineCorne
 {
   const auto indexOf = [&](Index end)
   {
-    std::array<double, 3> place{};
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      place[axis] =
-        static_cast<double>(fineCorners.origin[axis] + end * (fineCorners.size[axis] - 1));
-    }
+    auto place = perAxis(
+      [&](int axis)
+      {
+        return static_cast<double>(fineCorners.origin[axis] + end * (fineCorners.size[axis] - 1));
+      });
     fine->TransformContinuousIndexToPhysicalPoint(std::array(place).data(), place.data());
     vtkImageData::SafeDownCast(coarse.grid)
       ->TransformPhysicalPointToContinuousIndex(std::array(place).data(), place.data());
@@ -218,26 +194,18 @@ void markShared(
   BlockOwnership& ownership, const DistributedBlocks& grids, const std::vector<Box>& corners)
 {
   const std::vector<std::vector<SurfacePoint>> sets = sharedSurfacePoints(grids, corners);
-  std::vector<std::size_t> holders;
-  std::vector<Box> points;
-  for (const std::vector<SurfacePoint>& copies : sets)
-  {
-    for (const SurfacePoint& copy : copies)
-    {
-      holders.push_back(copy.grid);
-      points.push_back({ copy.position, { 1, 1, 1 } });
-    }
-  }
+  const std::vector<SurfacePoint> all = flattened(sets);
+  const std::vector<std::size_t> holders = mapped(all, &SurfacePoint::grid);
   const auto placeOf = [&](std::size_t copy)
   {
-    const Box& all = ownership.pieces[holders[copy]].all;
-    return flatten(points[copy].relativeTo(all.origin).origin, all.size);
+    const Box& box = ownership.pieces[holders[copy]].all;
+    return flatten(minus(all[copy].position, box.origin), box.size);
   };
   const std::vector<char> isFlagged = grids.fromOwners(holders,
     [&](std::size_t copy) -> char
     {
       const OwnedPiece& piece = ownership.pieces[holders[copy]];
-      return !piece.real.contains(points[copy]) ||
+      return !holds(piece.real, all[copy].position) ||
         (piece.ghosts && (piece.ghosts->GetValue(placeOf(copy)) & ownership.foreignBits()));
     });
   std::size_t copy = 0;
@@ -294,8 +262,7 @@ Index BlockOwnership::entryCount() const
 
 bool BlockOwnership::hasMarks() const
 {
-  return ranks.any(std::any_of(
-    pieces.begin(), pieces.end(), [](const OwnedPiece& piece) { return piece.ghosts != nullptr; }));
+  return ranks.any(anyOf(pieces, [](const OwnedPiece& piece) { return piece.ghosts != nullptr; }));
 }
 
 std::uint8_t BlockOwnership::foreignBits() const
@@ -311,8 +278,6 @@ std::uint8_t BlockOwnership::hiddenBits() const
 
 BlockOwnership ownershipOf(vtkDataObject* volume, const DistributedBlocks& grids, bool ofCells)
 {
-  std::vector<std::size_t> indices(grids.size());
-  std::iota(indices.begin(), indices.end(), 0);
   const auto realPartsOf = [&](std::size_t index)
   {
     const Box corners = realCornersOf(grids[index]);
@@ -322,7 +287,7 @@ BlockOwnership ownershipOf(vtkDataObject* volume, const DistributedBlocks& grids
   BlockOwnership ownership{ ofCells };
   ownership.ranks = grids.ranks();
   std::vector<Box> corners;
-  for (const auto& [ownCorners, real] : grids.fromOwners(indices, realPartsOf))
+  for (const auto& [ownCorners, real] : grids.fromOwners(realPartsOf))
   {
     vtkDataSet* grid = grids[corners.size()];
     corners.push_back(ownCorners);

@@ -54,9 +54,8 @@ struct Outline
 std::vector<ArrayOutline> outlinesOf(vtkDataSetAttributes* attributes)
 {
   std::vector<ArrayOutline> outlines;
-  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  for (vtkAbstractArray* array : arraysIn(attributes))
   {
-    vtkAbstractArray* array = attributes->GetAbstractArray(index);
     if (!array->GetName())
     {
       continue;
@@ -202,64 +201,40 @@ DistributedBlocks::DistributedBlocks(
   }
   std::sort(all.begin(), all.end(), [](const auto& a, const auto& b)
     { return std::pair(a.second.leaf, a.second.rank) < std::pair(b.second.leaf, b.second.rank); });
-  for (auto& [grid, note] : all)
-  {
-    add(grid, std::move(note));
-  }
+  append(*this, mapped(all, [](const auto& entry) { return entry.first; }));
+  notes_ = mapped(all, [](const auto& entry) { return entry.second; });
 }
 
 DistributedBlocks DistributedBlocks::where(const std::function<bool(vtkDataSet*)>& holds) const
 {
-  DistributedBlocks chosen = emptyLikeThis();
-  for (std::size_t index = 0; index < size(); ++index)
-  {
-    if (holds(at(index)))
-    {
-      chosen.add(at(index), notes_[index]);
-    }
-  }
-  return chosen;
+  return only(
+    indicesWhere(size(), [&](std::size_t index) { return holds(at(index)); }), areOneGrid_);
 }
 
 std::vector<DistributedBlocks> DistributedBlocks::byLeaf() const
 {
-  std::vector<DistributedBlocks> leaves;
+  std::map<unsigned, std::vector<std::size_t>> indices;
   for (std::size_t index = 0; index < size(); ++index)
   {
-    if (index == 0 || notes_[index].leaf != notes_[index - 1].leaf)
-    {
-      leaves.emplace_back(emptyLikeThis()).areOneGrid_ = true;
-    }
-    leaves.back().add(at(index), notes_[index]);
+    indices[notes_[index].leaf].push_back(index);
   }
-  return leaves;
+  return mapped(indices, [&](const auto& ofLeaf) { return only(ofLeaf.second, true); });
 }
 
 std::vector<vtkDataSet*> DistributedBlocks::here() const
 {
-  std::vector<vtkDataSet*> own;
-  std::copy_if(begin(), end(), std::back_inserter(own),
-    [](vtkDataSet* grid) { return rankOf(grid) == kHere; });
-  return own;
+  return filtered(*this, [](vtkDataSet* grid) { return rankOf(grid) == kHere; });
 }
 
-int DistributedBlocks::rankAt(std::size_t index) const
+DistributedBlocks DistributedBlocks::only(
+  const std::vector<std::size_t>& indices, bool areOneGrid) const
 {
-  return notes_[index].rank;
-}
-
-DistributedBlocks DistributedBlocks::emptyLikeThis() const
-{
-  DistributedBlocks empty;
-  empty.ranks_ = ranks_;
-  empty.areOneGrid_ = areOneGrid_;
-  return empty;
-}
-
-void DistributedBlocks::add(vtkDataSet* grid, Note note)
-{
-  push_back(grid);
-  notes_.push_back(std::move(note));
+  DistributedBlocks chosen;
+  chosen.ranks_ = ranks_;
+  chosen.areOneGrid_ = areOneGrid;
+  append(chosen, mapped(indices, [&](std::size_t index) { return at(index); }));
+  chosen.notes_ = mapped(indices, [&](std::size_t index) { return notes_[index]; });
+  return chosen;
 }
 
 int rankOf(vtkDataSet* grid)

@@ -36,29 +36,25 @@ public:
   std::vector<vtkDataSet*> here() const;
 
   /// Returns the number of the rank that has a block.
-  int rankAt(std::size_t index) const;
+  int rankAt(std::size_t index) const { return notes_[index].rank; }
 
   /// Calls `valueAt` with each place in `indices` on the rank that has that block, and returns all
   /// values on all ranks. Collective.
   template <class ValueAt>
   auto fromOwners(const std::vector<std::size_t>& indices, ValueAt valueAt) const
   {
-    std::vector<decltype(valueAt(0))> values;
-    for (std::size_t place = 0; place < indices.size(); ++place)
-    {
-      if (rankAt(indices[place]) == ranks_.rank())
-      {
-        values.push_back(valueAt(place));
-      }
-    }
-    const auto ofRanks = ranks_.allGather(values);
+    const auto isHere = [&](std::size_t place) { return rankAt(indices[place]) == ranks_.rank(); };
+    const auto ofRanks = ranks_.allGather(mapped(indicesWhere(indices.size(), isHere), valueAt));
     std::vector<std::size_t> taken(ofRanks.size());
-    values.clear();
-    for (const std::size_t index : indices)
-    {
-      values.push_back(ofRanks[rankAt(index)].at(taken[rankAt(index)]++));
-    }
-    return values;
+    return mapped(indices,
+      [&](std::size_t index) { return ofRanks[rankAt(index)].at(taken[rankAt(index)]++); });
+  }
+
+  /// Does the same for every block.
+  template <class ValueAt>
+  auto fromOwners(ValueAt valueAt) const
+  {
+    return fromOwners(generated(size(), [](std::size_t index) { return index; }), valueAt);
   }
 
 private:
@@ -69,8 +65,7 @@ private:
     int rank;
   };
 
-  DistributedBlocks emptyLikeThis() const;
-  void add(vtkDataSet* grid, Note note);
+  DistributedBlocks only(const std::vector<std::size_t>& indices, bool areOneGrid) const;
 
   Ranks ranks_;
   bool areOneGrid_ = false;

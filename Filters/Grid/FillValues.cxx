@@ -63,10 +63,8 @@ FillsByName fillValuesOf(const std::vector<vtkDataSet*>& grids, bool ofCells)
   FillsByName fills;
   for (vtkDataSet* grid : grids)
   {
-    vtkDataSetAttributes* attributes = attributesOf(grid, ofCells);
-    for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+    for (vtkDataArray* array : dataArraysIn(attributesOf(grid, ofCells)))
     {
-      vtkDataArray* array = attributes->GetArray(index);
       if (const Fills own = fillValuesOf(array); !own.empty() && array->GetName())
       {
         addFills(fills[array->GetName()], own);

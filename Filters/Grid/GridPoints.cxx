@@ -7,7 +7,6 @@
 #include <vtkMath.h>
 #include <vtkMatrix4x4.h>
 #include <vtkPointSet.h>
-#include <vtkRectilinearGrid.h>
 
 namespace vkern
 {
@@ -20,17 +19,14 @@ GridPoints::GridPoints(vtkDataSet* grid)
     std::copy_n(
       image->GetIndexToPhysicalMatrix()->GetData(), transform_.size(), transform_.begin());
   }
-  else if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(grid))
+  else if (grid->IsA("vtkRectilinearGrid"))
   {
-    vtkDataArray* coordinates[] = { rectilinear->GetXCoordinates(), rectilinear->GetYCoordinates(),
-      rectilinear->GetZCoordinates() };
+    const std::vector<vtkDataArray*> coordinates = geometryOf(grid);
     for (int axis = 0; axis < 3; ++axis)
     {
       requireLength(coordinates[axis], { extent_.size[axis], 1, 1 }, false);
-      for (Index index = 0; index < extent_.size[axis]; ++index)
-      {
-        axes_[axis].push_back(coordinates[axis]->GetComponent(index, 0));
-      }
+      axes_[axis] = generated(
+        extent_.size[axis], [&](Index index) { return coordinates[axis]->GetComponent(index, 0); });
     }
   }
   else

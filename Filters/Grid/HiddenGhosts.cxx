@@ -3,13 +3,11 @@
 #include "Grid/Blanking.h"
 #include "Grid/Placement.h"
 #include "core/Overlaps.h"
-#include "source/Exchange.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataSetAttributes.h>
 
 #include <map>
-#include <numeric>
 #include <set>
 
 namespace vkern
@@ -45,20 +43,17 @@ bool hasHiddenLayer(vtkDataSet* block)
 /// Grids can be pieces of one mesh if they are flat on the same axes and have the same arrays.
 std::vector<DistributedBlocks> meshesAmong(const DistributedBlocks& grids)
 {
-  using Kind = std::pair<unsigned, std::set<std::string>>;
+  using Kind = std::pair<std::array<bool, 3>, std::set<std::string>>;
   std::map<Kind, std::set<vtkDataSet*>> members;
   for (vtkDataSet* grid : grids)
   {
     Kind kind;
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      kind.first |= unsigned{ sizeOf(grid, false)[axis] == 1 } << axis;
-    }
+    kind.first = perAxis([&](int axis) { return sizeOf(grid, false)[axis] == 1; });
     for (vtkDataSetAttributes* arrays : { attributesOf(grid, false), attributesOf(grid, true) })
     {
-      for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
+      for (vtkAbstractArray* array : arraysIn(arrays))
       {
-        if (const char* name = arrays->GetArrayName(index); name && !tellsBlanking(name))
+        if (const char* name = array->GetName(); name && !tellsBlanking(name))
         {
           kind.second.insert(name);
         }
@@ -85,11 +80,9 @@ public:
     : grids_(grids)
     , isOfCells_(ofCells)
   {
-    std::vector<std::size_t> indices(grids.size());
-    std::iota(indices.begin(), indices.end(), 0);
-    const std::vector<Extents> extents = grids.fromOwners(
-      indices, [&](std::size_t index) { return extentsOf(grids[index], ofCells); });
-    for (const std::size_t index : indices)
+    const std::vector<Extents> extents =
+      grids.fromOwners([&](std::size_t index) { return extentsOf(grids[index], ofCells); });
+    for (std::size_t index = 0; index < grids.size(); ++index)
     {
       all_.push_back(entriesOf(grids[index], ofCells).movedBy(offsets[index]));
       real_.push_back(extents[index].real.movedBy(offsets[index]));
@@ -129,8 +122,7 @@ public:
     const bool isOneVolume = grids_.areOneGrid() && *std::min_element(size.begin(), size.end()) > 1;
     const Pairs pairs = overlapsAmong(kept_);
     if (!isOneVolume &&
-      !std::all_of(pairs.begin(), pairs.end(),
-        [&](const auto& pair) { return onlyTouch(pair.first, pair.second); }))
+      !allOf(pairs, [&](const auto& pair) { return onlyTouch(pair.first, pair.second); }))
     {
       kept_ = real_;
     }
@@ -140,11 +132,9 @@ public:
   /// Gives the grids new ghost arrays. An entry stays hidden unless another grid shows it.
   void markGhosts() const
   {
-    Pairs copies; // from one grid to another
-    for (const auto& [first, second] : overlapsAmong(all_))
-    {
-      copies.insert(copies.end(), { { first, second }, { second, first } });
-    }
+    // Each pair leads from one grid to another.
+    const Pairs copies = flatMapped(overlapsAmong(all_),
+      [](const auto& pair) { return Pairs{ pair, { pair.second, pair.first } }; });
     std::vector<Message> toEach(grids_.ranks().count());
     for (const auto& [from, to] : copies)
     {
@@ -202,7 +192,7 @@ private:
       ? shown.between(face.axis, shown.end(face.axis), box.end(face.axis))
       : shown.between(face.axis, box.origin[face.axis], shown.origin[face.axis]);
     return !shown.isEmpty() &&
-      std::any_of(neighbours_[face.grid].begin(), neighbours_[face.grid].end(),
+      anyOf(neighbours_[face.grid],
         [&](std::size_t other) { return !beyond.intersection(visible_[other]).isEmpty(); });
   }
 
@@ -219,12 +209,9 @@ private:
       return false;
     }
     // The points of the seam itself belong to both sides.
-    std::vector<Box> uncovered{ layersAt(face, isOfCells_ ? 1 : 2) };
-    for (const std::size_t other : neighbours_[face.grid])
-    {
-      uncovered = without(uncovered, kept_[other]);
-    }
-    return uncovered.empty();
+    const auto others =
+      mapped(neighbours_[face.grid], [&](std::size_t other) { return kept_[other]; });
+    return withoutAll({ layersAt(face, isOfCells_ ? 1 : 2) }, others).empty();
   }
 
   /// Takes one layer off each face that is chosen and allows it. Returns whether there was one.
@@ -264,12 +251,9 @@ private:
   bool onlyTouch(std::size_t first, std::size_t second) const
   {
     const Box common = kept_[first].intersection(kept_[second]);
-    bool isThin = false;
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      isThin |= common.size[axis] == 1 && all_[first].size[axis] > 1;
-    }
-    return isThin && !isOfCells_;
+    const auto isThin = [&](int axis)
+    { return common.size[axis] == 1 && all_[first].size[axis] > 1; };
+    return !isOfCells_ && (isThin(0) || isThin(1) || isThin(2));
   }
 
   /// Null for a grid that lies on another rank.
@@ -340,7 +324,7 @@ private:
 bool markGhostsOf(const DistributedBlocks& mesh)
 {
   const std::optional<std::vector<Index3>> offsets = offsetsOnOneLattice(
-    mesh, boxesOf(mesh, [](vtkDataSet* grid) { return entriesOf(grid, false); }));
+    mesh, mapped(mesh, [](vtkDataSet* grid) { return entriesOf(grid, false); }));
   if (!offsets)
   {
     return false;
@@ -364,8 +348,7 @@ bool markGhostsOf(const DistributedBlocks& mesh)
 vtkSmartPointer<vtkDataObject> withHiddenGhostsAsDuplicates(vtkDataObject* data, const Ranks& ranks)
 {
   const std::vector<vtkDataSet*> blocks = vtkCompositeDataSet::GetDataSets(data);
-  if ((blocks.size() < 2 && !ranks.areSeveral()) ||
-    !ranks.any(std::any_of(blocks.begin(), blocks.end(), hasHiddenLayer)))
+  if ((blocks.size() < 2 && !ranks.areSeveral()) || !ranks.any(anyOf(blocks, hasHiddenLayer)))
   {
     return data;
   }

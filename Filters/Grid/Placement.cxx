@@ -24,12 +24,8 @@ void forEachCorner(const Box& box, Visit visit)
 {
   for (int corner = 0; corner < 8; ++corner)
   {
-    Index3 position = box.origin;
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      position[axis] += (corner >> axis & 1) * (box.size[axis] - 1);
-    }
-    visit(position);
+    visit(perAxis(
+      [&](int axis) { return box.origin[axis] + (corner >> axis & 1) * (box.size[axis] - 1); }));
   }
 }
 
@@ -187,17 +183,10 @@ private:
 
   bool fitsEverywhere(const std::vector<Index3>& offsets) const
   {
-    std::vector<Box> placed;
-    placed.reserve(grids_.size());
-    for (std::size_t grid = 0; grid < grids_.size(); ++grid)
-    {
-      placed.push_back(corners_[grid].movedBy(offsets[grid]));
-    }
-    std::vector<Joint> joints;
-    for (const auto& [first, second] : overlapsAmong(placed))
-    {
-      joints.emplace_back(first, second, minus(offsets[second], offsets[first]));
-    }
+    const std::vector<Box> placed = generated(
+      grids_.size(), [&](std::size_t grid) { return corners_[grid].movedBy(offsets[grid]); });
+    const auto joints = mapped(overlapsAmong(placed), [&](const auto& pair)
+      { return Joint(pair.first, pair.second, minus(offsets[pair.second], offsets[pair.first])); });
     return fitting(joints).size() == joints.size();
   }
 
@@ -265,8 +254,7 @@ void keepLowestIndices(std::vector<Index3>& offsets, const std::vector<Box>& cor
 template <class Kind>
 bool areAll(const DistributedBlocks& grids)
 {
-  return std::all_of(
-    grids.begin(), grids.end(), [](vtkDataSet* grid) { return Kind::SafeDownCast(grid); });
+  return allOf(grids, [](vtkDataSet* grid) { return Kind::SafeDownCast(grid); });
 }
 
 } // namespace

@@ -63,9 +63,7 @@ double toleranceAt(vtkDataSet* grid, const Index3& position)
 
 std::vector<Spot> spotsAt(const DistributedBlocks& grids, const std::vector<SurfacePoint>& points)
 {
-  std::vector<std::size_t> indices(points.size());
-  std::transform(points.begin(), points.end(), indices.begin(), std::mem_fn(&SurfacePoint::grid));
-  return grids.fromOwners(indices,
+  return grids.fromOwners(mapped(points, &SurfacePoint::grid),
     [&](std::size_t place)
     {
       const auto& [grid, position] = points[place];
@@ -118,13 +116,7 @@ std::vector<std::vector<SurfacePoint>> sharedSurfacePoints(
         .first->second.push_back(surface[point]);
     }
   }
-  std::vector<std::vector<SurfacePoint>> sets;
-  sets.reserve(copiesOf.size());
-  for (auto& [first, copies] : copiesOf)
-  {
-    sets.push_back(std::move(copies));
-  }
-  return sets;
+  return mapped(copiesOf, [](auto& entry) { return std::move(entry.second); });
 }
 
 } // namespace vkern

@@ -2,7 +2,6 @@
 
 #include "core/Error.h"
 #include "core/Overlaps.h"
-#include "source/Exchange.h"
 
 #include <vtkCellData.h>
 #include <vtkCompositeDataSet.h>
@@ -81,13 +80,12 @@ const int* extentOf(vtkDataObject* data)
 
 Box boxOf(const int extent[6])
 {
-  Box box;
-  for (Index axis = 0; axis < 3; ++axis)
-  {
-    box.origin[axis] = extent[2 * axis];
-    box.size[axis] = std::max<Index>(extent[2 * axis + 1] - box.origin[axis] + 1, 0);
-  }
-  return box;
+  return boxSpanning(
+    [&](Index axis)
+    {
+      const Index first = extent[2 * axis];
+      return std::pair(first, std::max(extent[2 * axis + 1] + Index{ 1 }, first));
+    });
 }
 
 std::array<int, 6> asExtent(const Box& points)
@@ -120,12 +118,8 @@ void setExtent(vtkDataObject* grid, const Box& points)
 
 Index3 sizeOf(vtkDataSet* grid, bool ofCells)
 {
-  Index3 size = boxOf(extentOf(grid)).size;
-  for (Index& length : size)
-  {
-    length -= ofCells && length > 1;
-  }
-  return size;
+  const Index3 size = boxOf(extentOf(grid)).size;
+  return perAxis([&](int axis) { return size[axis] - (ofCells && size[axis] > 1); });
 }
 
 Box pieceOf(const Box& points, int piece, int pieces, int ghostLayers)
@@ -138,13 +132,8 @@ Box pieceOf(const Box& points, int piece, int pieces, int ghostLayers)
 
 Box cellsOf(const Box& points, const Index3& cellCounts)
 {
-  Box cells;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    cells.origin[axis] = std::min(points.origin[axis], cellCounts[axis] - 1);
-    cells.size[axis] = std::max<Index>(points.size[axis] - 1, 1);
-  }
-  return cells;
+  return { perAxis([&](int axis) { return std::min(points.origin[axis], cellCounts[axis] - 1); }),
+    perAxis([&](int axis) { return std::max<Index>(points.size[axis] - 1, 1); }) };
 }
 
 vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells)
@@ -152,13 +141,41 @@ vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells)
   return grid->GetAttributes(ofCells ? vtkDataObject::CELL : vtkDataObject::POINT);
 }
 
+std::vector<vtkDataArray*> geometryOf(vtkDataSet* block)
+{
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(block))
+  {
+    return { grid->GetXCoordinates(), grid->GetYCoordinates(), grid->GetZCoordinates() };
+  }
+  auto* set = vtkPointSet::SafeDownCast(block);
+  return set && set->GetPoints() ? std::vector{ set->GetPoints()->GetData() }
+                                 : std::vector<vtkDataArray*>();
+}
+
+std::vector<vtkAbstractArray*> arraysIn(vtkFieldData* arrays)
+{
+  return generated(
+    arrays->GetNumberOfArrays(), [&](int index) { return arrays->GetAbstractArray(index); });
+}
+
+std::vector<vtkDataArray*> dataArraysIn(vtkFieldData* arrays)
+{
+  return filtered(
+    mapped(arraysIn(arrays), vtkDataArray::SafeDownCast), [](auto* own) { return own; });
+}
+
+std::string nameOf(vtkAbstractArray* array)
+{
+  return array->GetName() ? array->GetName() : "";
+}
+
 void requireLength(vtkAbstractArray* array, const Index3& size, bool isOnCells)
 {
   const std::string kind = isOnCells ? "cell" : "point";
   if (array->GetNumberOfTuples() != product(size) && rankOf(array) == kHere)
   {
-    throw InputError("The " + kind + " array '" + (array->GetName() ? array->GetName() : "") +
-      "' has " + std::to_string(array->GetNumberOfTuples()) + " tuples, but its grid has " +
+    throw InputError("The " + kind + " array '" + nameOf(array) + "' has " +
+      std::to_string(array->GetNumberOfTuples()) + " tuples, but its grid has " +
       std::to_string(product(size)) + " " + kind + "s. Mend it, or remove it with Pass Arrays.");
   }
 }
@@ -200,7 +217,7 @@ void copyLabels(vtkAbstractArray* from, vtkAbstractArray* to)
 
 Box boundingExtentOf(const DistributedBlocks& grids)
 {
-  return boundsOf(boxesOf(grids, [](vtkDataSet* grid) { return boxOf(extentOf(grid)); }));
+  return boundsOf(mapped(grids, [](vtkDataSet* grid) { return boxOf(extentOf(grid)); }));
 }
 
 DistributedBlocks gridsOf(vtkDataObject* data, const Ranks& ranks)

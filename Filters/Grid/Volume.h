@@ -6,8 +6,6 @@
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
 
-class vtkDataObject;
-class vtkDataSet;
 class vtkDataSetAttributes;
 
 namespace vkern
@@ -26,6 +24,17 @@ std::array<int, 6> asExtent(const Box& points);
 void setExtent(vtkDataObject* grid, const Box& points);
 Index3 sizeOf(vtkDataSet* grid, bool ofCells);
 vtkDataSetAttributes* attributesOf(vtkDataSet* grid, bool ofCells);
+
+/// Returns a rectilinear grid's three arrays of coordinates, or the array of a point set's points.
+/// Returns no array for any other dataset, or for a point set without points.
+std::vector<vtkDataArray*> geometryOf(vtkDataSet* block);
+
+/// These list all arrays, and just the numeric ones.
+std::vector<vtkAbstractArray*> arraysIn(vtkFieldData* arrays);
+std::vector<vtkDataArray*> dataArraysIn(vtkFieldData* arrays);
+
+/// Returns an empty string for an array without a name.
+std::string nameOf(vtkAbstractArray* array);
 
 /// Splits a grid as VTK's sources do. The box is empty for a piece that gets nothing.
 Box pieceOf(const Box& points, int piece, int pieces, int ghostLayers = 0);

@@ -48,11 +48,13 @@ Id linkProperties()
   return properties;
 }
 
-/// HDF5 lets a registered filter rewrite the values of each new dataset, and H5Z-ZFP misreads the
-/// finished ones that it gets here. It cannot be unregistered and put back. So a dataset is created
-/// with this filter, which puts H5Z-ZFP in its own place when HDF5 has done asking the filters.
-H5Z_filter_t standInForZfp()
+/// HDF5 lets a registered filter rewrite the values of each new dataset, and the filter may misread
+/// the finished values that it gets here. It cannot be unregistered and put back. So a dataset is
+/// created with a stand-in, which puts `filter` in its own place when HDF5 has done asking.
+H5Z_filter_t standInFor(H5Z_filter_t filter)
 {
+  static H5Z_filter_t actual = 0; // set_local() takes no context
+  actual = filter;
   H5Z_class2_t standIn{};
   standIn.version = H5Z_CLASS_T_VERS;
   standIn.id = H5Z_FILTER_MAX; // in the range for private use
@@ -67,7 +69,7 @@ H5Z_filter_t standInForZfp()
     return H5Pget_filter2(properties, 0, nullptr, &count, values, 0, nullptr, nullptr) < 0 ||
         H5Premove_filter(properties, H5Z_FILTER_ALL) < 0
       ? -1
-      : H5Pset_filter(properties, kZfpFilter, H5Z_FLAG_OPTIONAL, count, values);
+      : H5Pset_filter(properties, actual, H5Z_FLAG_OPTIONAL, count, values);
   };
   check(H5Zregister(&standIn), "registering a filter");
   return standIn.id;
@@ -311,8 +313,7 @@ Dataset Dataset::create(const Node& parent, const std::string& name, const Layou
   }
   for (const H5Z_filter_t filter : layout.filters)
   {
-    H5Pset_filter(properties,
-      filter == kZfpFilter && H5Zfilter_avail(filter) > 0 ? standInForZfp() : filter,
+    H5Pset_filter(properties, H5Zfilter_avail(filter) > 0 ? standInFor(filter) : filter,
       H5Z_FLAG_OPTIONAL, layout.filterValues.size(), layout.filterValues.data());
   }
   return Dataset({ H5Dcreate2(parent, name.c_str(), typeOf(layout.type), newSpace(layout.dims),

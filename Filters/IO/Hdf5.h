@@ -13,8 +13,6 @@
 namespace vkern::h5
 {
 
-inline constexpr H5Z_filter_t kZfpFilter = 32013;
-
 /// While a Session lives, HDF5 neither prints errors nor loads filter plugins.
 class Session
 {

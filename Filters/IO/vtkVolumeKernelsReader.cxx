@@ -93,10 +93,6 @@ int vtkVolumeKernelsReader::RequestInformation(
   information->Remove(Pipeline::TIME_RANGE());
   const vtkSmartPointer<vtkDataObject> outline = this->TryOutline(information);
   vkern::describe(outline, information);
-  if (outline->IsA("vtkUnstructuredGrid")) // The boxes of a series may change their extent.
-  {
-    vkern::announceBoxes(information, nullptr);
-  }
   const bool isGrid = vkern::extentOf(outline) != nullptr;
   information->Remove(isGrid ? CAN_HANDLE_PIECE_REQUEST() : CAN_PRODUCE_SUB_EXTENT());
   information->Set(isGrid ? CAN_PRODUCE_SUB_EXTENT() : CAN_HANDLE_PIECE_REQUEST(), 1);

@@ -46,14 +46,10 @@ public:
   /// Returns why the last request for information could not open the file, or an empty string.
   std::string GetOutlineError() const;
 
-  vtkVolumeKernelsReader(const vtkVolumeKernelsReader&) = delete;
-  void operator=(const vtkVolumeKernelsReader&) = delete;
-
 protected:
   vtkVolumeKernelsReader();
   ~vtkVolumeKernelsReader() override;
 
-#ifndef __VTK_WRAP__
   /// Returns the dataset without its arrays. This may also list the arrays, and set the time in
   /// `information`.
   virtual vtkSmartPointer<vtkDataObject> ReadOutline(vtkInformation* information) = 0;
@@ -61,7 +57,6 @@ protected:
   /// Reads the dataset. If the dataset is one grid, this reads only `points`.
   virtual vtkSmartPointer<vtkDataObject> Read(
     const vkern::Box& points, vtkInformation* request) = 0;
-#endif
 
   int RequestDataObject(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;

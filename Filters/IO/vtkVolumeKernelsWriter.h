@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "Core/PrintSelf.h"
+#include "Core/PropertyMacros.h"
 #include "VolumeKernelsFiltersModule.h"
 
 #include <vtkVersionMacros.h>
@@ -24,9 +24,6 @@ public:
 
   /// If set, the writer gives an error and no file.
   vtkSetMacro(InputHasFailed, bool);
-
-  vtkVolumeKernelsWriter(const vtkVolumeKernelsWriter&) = delete;
-  void operator=(const vtkVolumeKernelsWriter&) = delete;
 
 protected:
   vtkVolumeKernelsWriter() = default;

@@ -1,4 +1,4 @@
-// Which algorithms may be given an on-demand array. Every other one gets a plain array.
+// Decides which algorithms may be given an on-demand array. Every other algorithm gets a plain one.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@ class vtkDataArray;
 namespace vkern
 {
 
-/// What an algorithm does with the arrays of its input.
+/// Describes what an algorithm does with the arrays of its input.
 enum class ArrayAccess : std::uint8_t
 {
   Any,          // It reads no values, or it is one of this plugin's.
@@ -20,9 +20,11 @@ enum class ArrayAccess : std::uint8_t
   Unknown
 };
 
+/// Returns Unknown for a class that ArrayAccess.cxx does not list.
 ArrayAccess arrayAccessOf(vtkAlgorithm* algorithm);
 
-/// Returns whether that access reads the on-demand `array` as it would read a plain one.
+/// Returns whether an algorithm with `access` gets the same values from the on-demand `array` as
+/// from a plain array.
 bool readsCorrectly(ArrayAccess access, vtkDataArray* array);
 
 } // namespace vkern

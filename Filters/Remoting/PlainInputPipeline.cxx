@@ -97,12 +97,16 @@ private:
 };
 
 /// Resample To Image makes new arrays when it runs on several ranks, without the old ones' keys.
-void handOnFillValues(vtkDataObject* input, vtkDataSet* resampled)
+void handOnResampledFillValues(
+  vtkAlgorithm* algorithm, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  for (const bool ofCells : { true, false })
+  if (algorithm->IsA("vtkPResampleToImage") && allRanks().areSeveral())
   {
-    setFillValues(resampled->GetAttributes(vtkDataObject::POINT),
-      fillValuesOf(vtkCompositeDataSet::GetDataSets(input), ofCells));
+    const auto blocks = vtkCompositeDataSet::GetDataSets(vtkDataObject::GetData(inputs[0]));
+    vtkDataSetAttributes* points =
+      vtkDataSet::GetData(outputs)->GetAttributes(vtkDataObject::POINT);
+    setFillValues(points, fillValuesOf(blocks, true));
+    setFillValues(points, fillValuesOf(blocks, false));
   }
 }
 
@@ -120,6 +124,10 @@ void repeatRequestInformation(
 void renewHistogram2DPointers(
   vtkAlgorithm* histogram, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
+  if (!histogram->IsA("vtkPVExtractHistogram2D"))
+  {
+    return;
+  }
   repeatRequestInformation(histogram, inputs, outputs);
   if (vtkDataObject* input = vtkDataObject::GetData(inputs[0]))
   {
@@ -150,27 +158,14 @@ public:
     // A filter's loop over time must also run to its end.
     const bool runs = plain.replaceIn(inputs) || !isAlone ||
       (this->ContinueExecuting && this->GetNumberOfOutputPorts() > 0);
-    if (runs && this->Algorithm->IsA("vtkPVExtractHistogram2D"))
+    if (runs)
     {
       renewHistogram2DPointers(this->Algorithm, inputs, outputs);
     }
     const bool succeeded =
       runs && this->Superclass::CallAlgorithm(request, direction, inputs, outputs);
-    if (this->Algorithm->IsA("vtkPResampleToImage") && !isAlone)
-    {
-      handOnFillValues(vtkDataObject::GetData(inputs[0]), vtkDataSet::GetData(outputs));
-    }
-    // VTK looks for the mark of a failure only at the first step of a loop over time.
-    if (this->ContinueExecuting && this->CheckAbortedInput(inputs))
-    {
-      this->Algorithm->SetAbortOutput(true);
-    }
-    // A failed loop is run again, and a vtkTemporalAlgorithm would resume where it has ended.
-    if (this->ContinueExecuting && !request->Has(CONTINUE_EXECUTING()) &&
-      this->Algorithm->GetAbortOutput() && this->GetNumberOfOutputPorts() > 0)
-    {
-      repeatRequestInformation(this->Algorithm, inputs, outputs);
-    }
+    handOnResampledFillValues(this->Algorithm, inputs, outputs);
+    this->EndFailedTimeLoop(request, inputs, outputs);
     if (LazyValues::failureCount() == failuresBefore)
     {
       return succeeded;
@@ -194,6 +189,24 @@ protected:
   {
     return (this->ContinueExecuting && this->Algorithm->IsA("vtkMultiTimeStepAlgorithm")) ||
       this->Superclass::ExecuteInformation(request, inputs, outputs);
+  }
+
+private:
+  /// Marks the result of a loop over time as failed if any of its steps has.
+  void EndFailedTimeLoop(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+  {
+    // VTK looks for the mark of a failure only at the first step of a loop over time.
+    if (this->ContinueExecuting && this->CheckAbortedInput(inputs))
+    {
+      this->Algorithm->SetAbortOutput(true);
+    }
+    // A failed loop is run again, and a vtkTemporalAlgorithm would resume where it has ended.
+    if (this->ContinueExecuting && !request->Has(CONTINUE_EXECUTING()) &&
+      this->Algorithm->GetAbortOutput() && this->GetNumberOfOutputPorts() > 0)
+    {
+      repeatRequestInformation(this->Algorithm, inputs, outputs);
+    }
   }
 };
 

@@ -1,4 +1,4 @@
-// Puts PlainInputs around the executions of all algorithms.
+// Gives every algorithm plain arrays while it executes, by means of PlainInputs.
 #pragma once
 
 class vtkAlgorithm;
@@ -6,11 +6,11 @@ class vtkAlgorithm;
 namespace vkern
 {
 
-/// Makes an executive that does so the default one of the process. It thus also serves a script's
-/// own algorithms and those inside others, such as the writer that sends data to another rank.
+/// Installs a default executive that applies PlainInputs. The executive also serves a script's own
+/// algorithms and the algorithms inside others, such as the writer that sends data to another rank.
 void installPlainInputPipeline();
 
-/// Does the same through observers, for an algorithm that has another executive.
+/// Applies PlainInputs through observers if `algorithm` has an executive of its own.
 void keepInputsPlain(vtkAlgorithm* algorithm);
 
 } // namespace vkern

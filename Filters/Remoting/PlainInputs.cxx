@@ -72,7 +72,7 @@ bool PlainInputs::replaceIn(vtkInformationVector** inputs)
     return array.arrays->GetReferenceCount() == 1 ||
       array.arrays->GetAbstractArray(array.index) != array.plain;
   };
-  arrays_.erase(std::remove_if(arrays_.begin(), arrays_.end(), isGone), arrays_.end());
+  eraseIf(arrays_, isGone);
 
   bool isWhole = true;
   for (int port = 0; port < algorithm_->GetNumberOfInputPorts(); ++port)

@@ -16,8 +16,8 @@ class vtkInformationVector;
 namespace vkern
 {
 
-/// Shows an algorithm plain arrays in the place of the on-demand ones that it may not be given. Its
-/// inputs get their own arrays back when this is destroyed, and their times stay as they were.
+/// Shows an algorithm plain arrays in the place of the on-demand arrays that it would misread. The
+/// destructor gives the inputs their own arrays back. The inputs' modification times do not change.
 class PlainInputs
 {
 public:
@@ -26,8 +26,8 @@ public:
   PlainInputs(const PlainInputs&) = delete;
   PlainInputs& operator=(const PlainInputs&) = delete;
 
-  /// Replaces the arrays on all ports. If one cannot be expanded, this reports an error, shows an
-  /// empty dataset in the place of that input, and returns false.
+  /// Replaces the arrays on all ports. If an array cannot be expanded, this reports an error, shows
+  /// an empty dataset in the place of that input, and returns false.
   bool replaceIn(vtkInformationVector** inputs);
 
 private:

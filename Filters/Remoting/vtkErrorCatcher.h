@@ -1,8 +1,8 @@
 /**
  * @class vtkErrorCatcher
- * @brief Keeps an algorithm's errors from the output window, and gives that of its last execution.
+ * @brief Keeps an algorithm's errors from the output window, and returns its last error.
  *
- * A panel estimates while the user types, and a number that is half typed is no cause for alarm.
+ * The panel runs estimates while the user types, so a half-typed number must not raise an alarm.
  */
 #pragma once
 
@@ -20,14 +20,12 @@ public:
   static vtkErrorCatcher* New();
   vtkTypeMacro(vtkErrorCatcher, vtkObject);
 
-  /// For as long as the algorithm lives.
+  /// Catches the algorithm's errors for as long as the algorithm lives.
   void Watch(vtkAlgorithm* algorithm);
 
-  /// Without the file, line and class that VTK puts in front. Empty if there was no error.
+  /// Returns the error of the last execution, without the file, line and class that VTK puts in
+  /// front. The text is empty if there was no error.
   vtkGetCharFromStdStringMacro(Message);
-
-  vtkErrorCatcher(const vtkErrorCatcher&) = delete;
-  void operator=(const vtkErrorCatcher&) = delete;
 
 protected:
   vtkErrorCatcher() = default;

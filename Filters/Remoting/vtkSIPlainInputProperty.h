@@ -1,10 +1,10 @@
 /**
  * @class vtkSIPlainInputProperty
- * @brief An input property that keeps on-demand arrays from the algorithm of its proxy.
+ * @brief Keeps on-demand arrays from the algorithm of the proxy that has this input property.
  *
  * Representations and many filters of composite datasets bring their own executive, and so escape
- * the default one of PlainInputPipeline.h. This property reaches them as their proxies are made.
- * It also tells Failure.h of every writer.
+ * the default executive of PlainInputPipeline.h. This property calls keepInputsPlain() for them
+ * when their proxies are made. It also calls watchWriter() for every writer.
  */
 #pragma once
 
@@ -18,12 +18,9 @@ public:
   static vtkSIPlainInputProperty* New();
   vtkTypeMacro(vtkSIPlainInputProperty, vtkSIInputProperty);
 
-  /// Makes this the class of the input properties of all proxies, in all sessions of the process.
-  /// That includes the sessions and the plugins that come later.
+  /// Gives this class to the input properties of all proxies, in all sessions of the process.
+  /// Sessions that start later and plugins that load later get it too.
   static void Install();
-
-  vtkSIPlainInputProperty(const vtkSIPlainInputProperty&) = delete;
-  void operator=(const vtkSIPlainInputProperty&) = delete;
 
 protected:
   vtkSIPlainInputProperty() = default;

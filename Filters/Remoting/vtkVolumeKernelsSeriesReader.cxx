@@ -2,6 +2,7 @@
 
 #include "Core/Failure.h"
 #include "IO/vtkVolumeKernelsReader.h"
+#include "SparseData/SparseInput.h"
 
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
@@ -129,6 +130,10 @@ int vtkVolumeKernelsSeriesReader::RequestInformation(
   vtkInformation* information = outputs->GetInformationObject(0);
   information->Remove(Pipeline::TIME_STEPS());
   information->Remove(Pipeline::TIME_RANGE());
+  if (this->FileAt.size() > 1 && vkern::isAnnounced(information))
+  {
+    vkern::announceBoxes(information, nullptr); // The boxes of a series may change their extent.
+  }
   for (const auto& [time, file] : this->FileAt)
   {
     information->Append(Pipeline::TIME_STEPS(), time);

@@ -17,16 +17,11 @@
 #include <string>
 #include <vector>
 
-class vtkVolumeKernelsReader;
-
 class VOLUMEKERNELSREMOTING_EXPORT vtkVolumeKernelsSeriesReader : public vtkFileSeriesReader
 {
 public:
   static vtkVolumeKernelsSeriesReader* New();
   vtkTypeMacro(vtkVolumeKernelsSeriesReader, vtkFileSeriesReader);
-
-  vtkVolumeKernelsSeriesReader(const vtkVolumeKernelsSeriesReader&) = delete;
-  void operator=(const vtkVolumeKernelsSeriesReader&) = delete;
 
 protected:
   vtkVolumeKernelsSeriesReader() = default;
@@ -47,10 +42,10 @@ private:
 #ifndef __VTK_WRAP__
   struct Outline
   {
-    std::string Problem; // empty if the file opens
+    std::string Problem; // It is empty if the file opens.
     std::optional<double> Time;
   };
-  using Steps = std::map<double, int>; // the file of each time
+  using Steps = std::map<double, int>; // It maps each time to a file.
 
   Outline Open(int file);
   void FindSteps();
@@ -61,8 +56,8 @@ private:
   /// Returns the last step that does not come after the requested time, or else the first step.
   Steps::const_iterator StepFor(vtkInformation* request) const;
 
-  Steps FileAt;                    // empty for one file without a time
-  int Model = 0;                   // the first file that opens, which gives the type and extent
-  std::vector<double> ListedTimes; // those of a .series file
+  Steps FileAt;  // It is empty for one file without a time.
+  int Model = 0; // This is the first file that opens. It gives the type and extent.
+  std::vector<double> ListedTimes; // A .series file lists these times.
 #endif
 };

@@ -18,9 +18,6 @@ public:
   /// Writes the chosen arrays, and always the arrays that mark blanking and ghosts.
   int Write();
 
-  vtkVolumeKernelsSeriesWriter(const vtkVolumeKernelsSeriesWriter&) = delete;
-  void operator=(const vtkVolumeKernelsSeriesWriter&) = delete;
-
 protected:
   vtkVolumeKernelsSeriesWriter() = default;
   ~vtkVolumeKernelsSeriesWriter() override = default;

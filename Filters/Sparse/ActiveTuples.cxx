@@ -80,15 +80,11 @@ vtkSmartPointer<vtkAbstractArray> joinedNumbers(
 Arrays arraysOf(vtkDataSet* grid, bool ofCells)
 {
   vtkDataSetAttributes* attributes = attributesOf(grid, ofCells);
-  Arrays arrays;
-  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  Arrays arrays = arraysIn(attributes);
+  eraseIf(arrays, [&](vtkAbstractArray* array) { return array == attributes->GetGhostArray(); });
+  for (vtkAbstractArray* array : arrays)
   {
-    if (vtkAbstractArray* array = attributes->GetAbstractArray(index);
-      array != attributes->GetGhostArray())
-    {
-      requireLength(array, sizeOf(grid, ofCells), ofCells);
-      arrays.push_back(array);
-    }
+    requireLength(array, sizeOf(grid, ofCells), ofCells);
   }
   return arrays;
 }
@@ -97,19 +93,13 @@ Arrays arraysOf(vtkDataSet* grid, bool ofCells)
 
 std::vector<Index> startsOf(const Parts& parts)
 {
-  std::vector<Index> starts{ 0 };
-  for (const ActiveVoxels& part : parts)
-  {
-    starts.push_back(starts.back() + part.map.topology.voxels);
-  }
-  return starts;
+  return offsetsOf(parts, [](const ActiveVoxels& part) { return part.map.topology.voxels; });
 }
 
 void addActiveTuples(const Parts& parts, bool ofCells, Backend backend, vtkDataSetAttributes* to)
 {
-  std::vector<Arrays> ofParts(parts.size());
-  std::transform(parts.begin(), parts.end(), ofParts.begin(),
-    [&](const ActiveVoxels& part) { return arraysOf(part.grid, ofCells); });
+  const auto ofParts =
+    mapped(parts, [&](const ActiveVoxels& part) { return arraysOf(part.grid, ofCells); });
   for (std::size_t index = 0; index < ofParts.front().size(); ++index)
   {
     vtkAbstractArray* model = ofParts.front()[index];

@@ -91,14 +91,10 @@ EmptyVoxels choose(const Maps& maps, const BlockOwnership& ownership, const std:
   for (std::size_t index = 0; index < maps.size(); ++index)
   {
     const std::optional<sparse::BlockMap>& map = maps[index];
-    for (const Box& box : ownership.pieces[index].owned)
-    {
-      active += map ? within(map->topology, box).voxels : 0;
-    }
+    active += map ? voxelsWithin(map->topology, ownership.pieces[index].owned) : 0;
   }
   active = ownership.ranks.sum(active);
-  if (std::all_of(arrays.begin(), arrays.end(),
-        [&](const auto& entry) { return entry.second.isMask(active == 0); }))
+  if (allOf(arrays, [&](const auto& entry) { return entry.second.isMask(active == 0); }))
   {
     return EmptyVoxels::Zero;
   }

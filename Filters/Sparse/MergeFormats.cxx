@@ -13,13 +13,10 @@ using Formats = std::map<std::string, sparse::Format>;
 Formats formatsIn(const std::vector<sparse::Cover>& covers)
 {
   Formats formats;
-  for (const sparse::Cover& cover : covers)
+  for (const sparse::Format& format : flatMapped(covers, &sparse::Cover::formats))
   {
-    for (const sparse::Format& format : cover.formats)
-    {
-      sparse::Format& known = formats.try_emplace(format.name, format).first->second;
-      known = mergedFormatOf(known, format, sparse::Operation::Last);
-    }
+    sparse::Format& known = formats.try_emplace(format.name, format).first->second;
+    known = mergedFormatOf(known, format, sparse::Operation::Last);
   }
   return formats;
 }
@@ -46,8 +43,7 @@ MergeFormats::MergeFormats(const std::vector<sparse::Cover>& first,
     sparse::Format& format = entry.second;
     const auto isUseless = [&](double fill)
     { return !isFloating(format.type) && !sparse::holdsInteger(format.type, fill); };
-    format.fills.erase(
-      std::remove_if(format.fills.begin(), format.fills.end(), isUseless), format.fills.end());
+    eraseIf(format.fills, isUseless);
   }
 }
 
@@ -55,12 +51,9 @@ bool MergeFormats::adaptTo(const std::vector<sparse::MergeResult>& results, cons
 {
   const auto namesIn = [&](std::set<std::string> sparse::MergeResult::* member)
   {
-    std::vector<std::string> names;
-    for (const sparse::MergeResult& result : results)
-    {
-      names.insert(names.end(), (result.*member).begin(), (result.*member).end());
-    }
-    names = ranks.allGatherV(names);
+    const auto listIn = [&](const sparse::MergeResult& result)
+    { return std::vector((result.*member).begin(), (result.*member).end()); };
+    const std::vector<std::string> names = ranks.allGatherV(flatMapped(results, listIn));
     return std::set<std::string>(names.begin(), names.end());
   };
   const std::set<std::string> exceeding = namesIn(&sparse::MergeResult::exceedingFloat32);

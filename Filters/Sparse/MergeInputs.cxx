@@ -49,13 +49,9 @@ Maps fetchFor(const BlockOwnership& to, const BlockOwnership& from, const Maps& 
       map = shift(*map, moves[index]);
     }
   }
-  std::vector<RankBox> places;
-  places.reserve(to.pieces.size());
-  for (const OwnedPiece& piece : to.pieces)
-  {
-    places.push_back({ piece.all, rankOf(piece.grid) });
-  }
-  return fetch(held, places, from.ranks);
+  const auto placeOf = [](const OwnedPiece& piece)
+  { return RankBox{ piece.all, rankOf(piece.grid) }; };
+  return fetch(held, mapped(to.pieces, placeOf), from.ranks);
 }
 
 /// A union must not lose active voxels of the other grid. Collective.
@@ -66,10 +62,9 @@ void requireInside(const Box& whole, const BlockOwnership& from, const Inputs& o
   for (std::size_t index = 0; index < others.size(); ++index)
   {
     const std::optional<sparse::MergeInput>& input = others[index];
-    for (const Box& box : without(from.pieces[index].owned, whole.relativeTo(moves[index])))
-    {
-      outside += input ? within(input->map.topology, box).voxels : 0;
-    }
+    const std::vector<Box> beyond =
+      without(from.pieces[index].owned, whole.relativeTo(moves[index]));
+    outside += input ? voxelsWithin(input->map.topology, beyond) : 0;
   }
   outside = from.ranks.sum(outside);
   if (outside > 0)
@@ -86,14 +81,11 @@ Side::Side(vtkDataObject* volume, const DistributedBlocks& grids, bool ofCells, 
   : ownership(grids.empty() ? BlockOwnership{ ofCells } : ownershipOf(volume, grids, ofCells))
   , maps(mapsOf(ownership, backend))
 {
-  std::vector<std::size_t> sparse;
-  for (std::size_t index = 0; index < maps.size(); ++index)
-  {
-    if (maps[index])
-    {
-      sparse = { index };
-    }
-  }
+  auto sparse =
+    indicesWhere(maps.size(), [&](std::size_t index) { return maps[index].has_value(); });
+  sparse.erase(
+    sparse.begin(), sparse.end() - !sparse.empty()); // The last one speaks for this rank.
+
   for (const std::size_t index : grids.ranks().allGatherV(sparse))
   {
     const OwnedPiece& piece = ownership.pieces[index];
@@ -128,15 +120,8 @@ std::vector<sparse::Cover> coversOf(
 
 std::set<std::string> namesIn(const std::vector<sparse::Cover>& covers)
 {
-  std::set<std::string> names;
-  for (const sparse::Cover& cover : covers)
-  {
-    for (const sparse::Format& format : cover.formats)
-    {
-      names.insert(format.name);
-    }
-  }
-  return names;
+  const auto names = mapped(flatMapped(covers, &sparse::Cover::formats), &sparse::Format::name);
+  return { names.begin(), names.end() };
 }
 
 Inputs inputsOf(const Side& side, std::size_t pieces, bool dropsBlanked)
@@ -177,8 +162,8 @@ Inputs cutToFit(const Side& other, const BlockOwnership& ownership, bool mustFit
   }
   std::vector<sparse::Cover> covers =
     coversOf(other, ownership.ranks, [&](std::size_t piece) { return moves[piece]; });
-  const bool isUniform = std::all_of(covers.begin(), covers.end(),
-    [&](const sparse::Cover& cover) { return haveSameFormats(cover, covers.front()); });
+  const bool isUniform = allOf(
+    covers, [&](const sparse::Cover& cover) { return haveSameFormats(cover, covers.front()); });
   if (isUniform && other.ownership.whole && covers.size() == moves.size())
   {
     covers = { { other.ownership.whole->movedBy(moves.front()), covers.front().formats } };
@@ -187,9 +172,8 @@ Inputs cutToFit(const Side& other, const BlockOwnership& ownership, bool mustFit
   const Inputs whole = inputsOf(other, other.maps.size(), true);
   const auto fetchEach = [&](bool sharesPoints, const auto& partOf)
   {
-    Maps parts(whole.size());
-    std::transform(whole.begin(), whole.end(), parts.begin(),
-      [&](const auto& input) { return input ? partOf(*input) : std::nullopt; });
+    const Maps parts =
+      mapped(whole, [&](const auto& input) { return input ? partOf(*input) : std::nullopt; });
     return fetchFor(ownership, other.ownership, parts, moves, sharesPoints);
   };
   using Part = std::optional<sparse::BlockMap>;
@@ -236,7 +220,7 @@ Inputs cutToFit(const Side& other, const BlockOwnership& ownership, bool mustFit
     }
   }
   for (const auto& [index, cover] : overlapsBetween(
-         boxesOf(ownership.pieces, &OwnedPiece::all), boxesOf(covers, &sparse::Cover::box)))
+         mapped(ownership.pieces, &OwnedPiece::all), mapped(covers, &sparse::Cover::box)))
   {
     if (std::optional<sparse::MergeInput>& input = inputs[index])
     {

@@ -9,11 +9,8 @@
 #include "core/Overlaps.h"
 #include "sparse/MapOperations.h"
 
-#include <vtkCompositeDataSet.h>
 #include <vtkPointData.h>
-#include <vtkPointSet.h>
 
-#include <map>
 #include <set>
 
 namespace vkern
@@ -50,8 +47,7 @@ void expandTo(const Components& part, vtkDataArray* array)
 
 vtkDataArray* storedPointsOf(vtkDataSet* block)
 {
-  auto* points = vtkPointSet::SafeDownCast(block);
-  return points ? points->GetPoints()->GetData() : nullptr;
+  return geometryOf(block).size() == 1 ? geometryOf(block).front() : nullptr;
 }
 
 void writePositions(vtkDataSet* block, const Components& part)
@@ -74,16 +70,7 @@ void writePositions(vtkDataSet* block, const Components& part)
     return;
   }
   const GridPoints points(block);
-  const Tiling tiles = tilesFor(Backend::Cpu, shapeOf(part), 1);
-  forEachTile(Backend::Cpu, tiles.count(), {},
-    [&](Index tile, Stage& /*stage*/)
-    {
-      const Index first = flatten(tiles[tile].origin, size);
-      for (Index point = first, end = first + product(tiles[tile].size); point < end; ++point)
-      {
-        positions[point] = points.at(unflatten(point, size));
-      }
-    });
+  forEachPosition(size, [&](const Index3& at) { positions[flatten(at, size)] = points.at(at); });
 }
 
 /// Structured blocks share points that no ghost array marks.
@@ -134,7 +121,7 @@ sparse::Channel orderOf(const DistributedBlocks& all, Index count)
   const bool isOneGrid = all.areOneGrid() && extentOf(all.front());
   const auto pointsOf = [&](vtkDataSet* block)
   { return isOneGrid ? boxOf(extentOf(block)) : Box{ {}, sizeOfPoints(block) }; };
-  const Box whole = boundsOf(boxesOf(all, pointsOf));
+  const Box whole = boundsOf(mapped(all, pointsOf));
   return joined(all.here(), count, { "", ScalarType::Int64 },
     [&](vtkDataSet* block, const Components& part)
     {
@@ -179,18 +166,13 @@ std::vector<vtkDataArray*> chooseArrays(const Blocks& blocks, const std::vector<
       throw InputError("PointArrays names '" + name + "', but " + reason + ". Leave it out.");
     }
   }
-  std::vector<vtkDataArray*> chosen;
-  vtkPointData* first = blocks.front()->GetPointData();
-  for (int index = 0; index < first->GetNumberOfArrays(); ++index)
-  {
-    const char* name = first->GetArrayName(index);
-    if (name && wanted.count(name) + wanted.count(kAllArrays) > 0 &&
-      whyNotBinned(blocks, name).empty())
+  return filtered(dataArraysIn(blocks.front()->GetPointData()),
+    [&](vtkDataArray* array)
     {
-      chosen.push_back(first->GetArray(index));
-    }
-  }
-  return chosen;
+      const char* name = array->GetName();
+      return name && wanted.count(name) + wanted.count(kAllArrays) > 0 &&
+        whyNotBinned(blocks, name).empty();
+    });
 }
 
 } // namespace
@@ -201,14 +183,9 @@ PointCloud pointCloudOf(
   const DistributedBlocks all(
     data, [](vtkDataSet* block) { return block->GetNumberOfPoints() > 0; }, ranks);
   const Blocks blocks = all.here();
-  Index count = 0;
-  bool isSingle = true;
-  for (vtkDataSet* block : blocks)
-  {
-    count += product(sizeOfPoints(block));
-    vtkDataArray* stored = storedPointsOf(block);
-    isSingle &= stored && stored->GetDataType() == VTK_FLOAT;
-  }
+  const Index count = sumOf(blocks, [](vtkDataSet* block) { return product(sizeOfPoints(block)); });
+  const bool isSingle = allOf(mapped(blocks, storedPointsOf),
+    [](vtkDataArray* stored) { return stored && stored->GetDataType() == VTK_FLOAT; });
   sparse::requireBinnable(count);
   PointCloud cloud;
   cloud.positions = joined(blocks, count,

@@ -66,9 +66,8 @@ Parts partsOf(const BlockOwnership& ownership, Backend backend)
       parts.push_back({ ownership.pieces[index].grid, *map });
     }
   }
-  Parts shown;
-  std::copy_if(parts.begin(), parts.end(), std::back_inserter(shown),
-    [](const ActiveVoxels& part) { return part.map.topology.voxels > 0; });
+  const Parts shown =
+    filtered(parts, [](const ActiveVoxels& part) { return part.map.topology.voxels > 0; });
   return shown.empty() && !parts.empty() ? Parts{ parts.front() } : shown;
 }
 
@@ -167,12 +166,7 @@ void addCells(const Parts& parts, const Tiles& tiles, const Parts& corners,
 void fillMesh(const Parts& parts, Filter::VoxelKinds voxels, Backend backend,
   const Progress& progress, vtkUnstructuredGrid* mesh)
 {
-  std::vector<GridPoints> grids;
-  grids.reserve(parts.size());
-  for (const ActiveVoxels& part : parts)
-  {
-    grids.emplace_back(part.grid);
-  }
+  const auto grids = mapped(parts, [](const ActiveVoxels& part) { return GridPoints(part.grid); });
   const Tiles tiles = tilesOf(parts);
   if (voxels != Filter::CELLS)
   {

@@ -28,9 +28,6 @@ public:
   vtkGetMacro(Voxels, int);
   ///@}
 
-  vtkExtractActiveVoxels(const vtkExtractActiveVoxels&) = delete;
-  void operator=(const vtkExtractActiveVoxels&) = delete;
-
 protected:
   vtkExtractActiveVoxels() { this->SetOutputTypes({ "vtkUnstructuredGrid" }); }
   ~vtkExtractActiveVoxels() override = default;

@@ -48,9 +48,6 @@ public:
   vtkGetMacro(EmptyVoxels, int);
   ///@}
 
-  vtkMergeSparseBlocks(const vtkMergeSparseBlocks&) = delete;
-  void operator=(const vtkMergeSparseBlocks&) = delete;
-
 protected:
   vtkMergeSparseBlocks();
   ~vtkMergeSparseBlocks() override = default;

@@ -3,7 +3,6 @@
 #include "Arrays/ArraySelection.h"
 #include "Arrays/MissingValues.h"
 #include "Arrays/ResultGaps.h"
-#include "Arrays/Table.h"
 #include "Sparse/PointCloud.h"
 #include "Sparse/SparseProperties.h"
 #include "SparseData/BlockMesh.h"
@@ -170,29 +169,14 @@ int vtkPointsToSparseBlocks::RequestInformation(
   return 1;
 }
 
-void vtkPointsToSparseBlocks::AddPointArray(const char* name)
-{
-  this->PointArrays.emplace_back(name ? name : "");
-  this->Modified();
-}
-
-void vtkPointsToSparseBlocks::ClearPointArrays()
-{
-  this->PointArrays.clear();
-  this->Modified();
-}
-
 void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
   const Ranks ranks = this->GetRanks();
   const sparse::Operation operation = operationOf(this->Operation);
   const vkern::Backend backend = this->GetUsableBackend();
   const vkern::Progress progress = this->GetProgressReporter();
-  if (!(this->VoxelSize > 0 && std::isfinite(this->VoxelSize)))
-  {
-    throw InputError(
-      "VoxelSize is " + toText(this->VoxelSize) + ", but must be a finite number above 0.");
-  }
+  checked("VoxelSize", this->VoxelSize, this->VoxelSize > 0 && std::isfinite(this->VoxelSize),
+    "a finite number above 0");
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   if (!input->IsA("vtkDataSet") && !input->IsA("vtkCompositeDataSet"))
   {
@@ -222,11 +206,7 @@ void vtkPointsToSparseBlocks::Run(vtkInformationVector** inputs, vtkInformationV
     cloud.isLeftOut = {};
   }
   const sparse::BlockLayout layout(domain, this->BlockSize);
-  Index bytes = 0;
-  for (const sparse::Channel* row : rows)
-  {
-    bytes += row->values.bytes();
-  }
+  const Index bytes = sumOf(rows, [](const sparse::Channel* row) { return row->values.bytes(); });
   const auto binAll = [&]
   {
     sparse::BlockMap binned;

@@ -28,8 +28,7 @@ public:
 
   ///@{
   /// Lists the arrays to bin. The list starts with "(all)", which stands for every numeric array.
-  void AddPointArray(const char* name);
-  void ClearPointArrays();
+  vkernListMacro(PointArray, const char*, value ? value : "");
   ///@}
 
   ///@{
@@ -56,9 +55,6 @@ public:
   vtkSetMacro(Operation, int);
   vtkGetMacro(Operation, int);
   ///@}
-
-  vtkPointsToSparseBlocks(const vtkPointsToSparseBlocks&) = delete;
-  void operator=(const vtkPointsToSparseBlocks&) = delete;
 
 protected:
   vtkPointsToSparseBlocks();

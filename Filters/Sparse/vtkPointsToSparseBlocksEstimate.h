@@ -16,9 +16,6 @@ public:
   /// Has no effect: the blocks of every size follow from the smallest.
   void SetBlockSize(int /*size*/) override {}
 
-  vtkPointsToSparseBlocksEstimate(const vtkPointsToSparseBlocksEstimate&) = delete;
-  void operator=(const vtkPointsToSparseBlocksEstimate&) = delete;
-
 protected:
   vtkPointsToSparseBlocksEstimate();
   ~vtkPointsToSparseBlocksEstimate() override = default;

@@ -4,6 +4,7 @@
 #include "Arrays/DeviceCache.h"
 #include "Arrays/MissingValues.h"
 #include "Arrays/Table.h"
+#include "Core/Execution.h"
 #include "Core/Job.h"
 #include "SparseData/BlockMesh.h"
 #include "SparseData/SparseInput.h"
@@ -51,8 +52,7 @@ sparse::Tuple givenBackground(double value, const std::string& name, const Shape
 
 bool isNearBackground(double value, const sparse::Format& format, double tolerance)
 {
-  const Components views = format.backgroundViews();
-  return std::any_of(views.begin(), views.end(), [&](const View& view)
+  return anyOf(format.backgroundViews(), [&](const View& view)
     { return std::abs(sparse::Column(view).read<double>(0) - value) <= tolerance; });
 }
 
@@ -74,14 +74,13 @@ public:
 
   void add(const VolumeArray& array)
   {
-    std::vector<Piece> placed;
-    placed.reserve(array.pieces.size());
-    for (const ArrayPiece& piece : array.pieces)
-    {
-      const OwnedPiece& own = ownership_.pieces[indexOf(piece)];
-      placed.push_back({ sourceFor(backend_, piece.array, piece.size),
-        own.real.relativeTo(own.all.origin), own.all.origin });
-    }
+    const std::vector<Piece> placed = mapped(array.pieces,
+      [&](const ArrayPiece& piece)
+      {
+        const OwnedPiece& own = ownership_.pieces[indexOf(piece)];
+        return Piece{ sourceFor(backend_, piece.array, piece.size),
+          own.real.relativeTo(own.all.origin), own.all.origin };
+      });
     const sparse::Format& format = formats_.emplace_back(formatOf(array, placed));
     for (std::size_t index = 0; index < placed.size(); ++index)
     {
@@ -289,7 +288,7 @@ private:
   std::optional<sparse::BlockMap> fetchNear(const std::vector<sparse::BlockMap>& maps) const
   {
     const Ranks& ranks = ownership_.ranks;
-    const Box all = boundsOf(boxesOf(ownership_.pieces, &OwnedPiece::all));
+    const Box all = boundsOf(mapped(ownership_.pieces, &OwnedPiece::all));
     const Index reach = filter_.GetDilate();
     std::vector<sparse::HeldMap> held;
     std::vector<RankBox> places(ranks.count());
@@ -319,21 +318,21 @@ private:
 std::map<bool, Sparsifier> sparsifiersFor(
   vtkToSparseBlocks& filter, const Job& job, vtkDataObject* volume)
 {
-  requireExpandable(job.grids());
+  requireExpandable(job.grids);
   std::optional<VolumeArray> ranged;
-  if (filter.GetCriterion() == kByRange && !job.grids().empty())
+  if (filter.GetCriterion() == kByRange && !job.grids.empty())
   {
-    ranged = selectArray(job.grids(), &filter, 0, "Array");
+    ranged = selectArray(job.grids, &filter, 0, "Array");
   }
   std::map<bool, Sparsifier> sparsifiers;
-  for (const VolumeArray& array : job.arrays())
+  for (const VolumeArray& array : job.arrays)
   {
     if (whyKeptPlain(array).empty() && (!ranged || ranged->isOnCells == array.isOnCells))
     {
       if (sparsifiers.count(array.isOnCells) == 0)
       {
-        sparsifiers.try_emplace(array.isOnCells, filter,
-          ownershipOf(volume, job.grids(), array.isOnCells), job.backend());
+        sparsifiers.try_emplace(
+          array.isOnCells, filter, ownershipOf(volume, job.grids, array.isOnCells), job.backend);
       }
       sparsifiers.at(array.isOnCells).add(array);
     }
@@ -372,25 +371,19 @@ int vtkToSparseBlocks::RequestInformation(
 void vtkToSparseBlocks::CheckProperties() const
 {
   sparse::BlockLayout({}, this->BlockSize); // NOLINT(bugprone-unused-raii): it checks the size
-  if (this->Criterion != CRITERION_BACKGROUND && this->Criterion != kByRange)
+  if (enumOf(this->Criterion, CRITERION_RANGE, "Criterion must be 'Background' or 'Range'.") !=
+    kByRange)
   {
-    throw InputError("Criterion must be 'Background' or 'Range'.");
-  }
-  if (this->Criterion != kByRange && !(this->Tolerance >= 0 && std::isfinite(this->Tolerance)))
-  {
-    throw InputError(
-      "Tolerance is " + toText(this->Tolerance) + ", but must be a finite number of 0 or more.");
+    checked("Tolerance", this->Tolerance, this->Tolerance >= 0 && std::isfinite(this->Tolerance),
+      "a finite number of 0 or more");
   }
   if (this->Criterion == kByRange && !(this->Range[0] <= this->Range[1]))
   {
     throw InputError("Range is [" + toText(this->Range[0]) + ", " + toText(this->Range[1]) +
       "], but must be the lowest and then the highest value to keep.");
   }
-  if (this->Dilate < 0 || this->Dilate > kFarthestDilation)
-  {
-    throw InputError("Dilate is " + std::to_string(this->Dilate) + ", but must be from 0 to " +
-      std::to_string(kFarthestDilation) + ".");
-  }
+  checked("Dilate", this->Dilate, this->Dilate >= 0 && this->Dilate <= kFarthestDilation,
+    "from 0 to " + std::to_string(kFarthestDilation));
 }
 
 std::vector<sparse::BlockMap> vtkToSparseBlocks::FindActiveVoxels(Job& job, vtkDataObject* volume)
@@ -399,10 +392,10 @@ std::vector<sparse::BlockMap> vtkToSparseBlocks::FindActiveVoxels(Job& job, vtkD
   std::vector<sparse::BlockMap> all;
   for (const auto& [isOnCells, sparsifier] : sparsifiersFor(*this, job, volume))
   {
-    const std::vector<sparse::BlockMap> maps = sparsifier.findAll(job.progress());
+    const std::vector<sparse::BlockMap> maps = sparsifier.findAll(job.progress);
     for (std::size_t index = 0; index < maps.size(); ++index)
     {
-      all.insert(all.end(), rankOf(job.grids()[index]) == kHere ? 1 : 0, maps[index]);
+      all.insert(all.end(), rankOf(job.grids[index]) == kHere ? 1 : 0, maps[index]);
     }
   }
   return all;
@@ -415,8 +408,8 @@ void vtkToSparseBlocks::Execute(Job& job, vtkDataObject* volume, vtkInformationV
   Index done = 0;
   for (const auto& [isOnCells, sparsifier] : sparsifiers)
   {
-    sparsifier.run(partOf(job.progress(), done++, 1, static_cast<Index>(sparsifiers.size())));
+    sparsifier.run(partOf(job.progress, done++, 1, static_cast<Index>(sparsifiers.size())));
   }
-  fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs, 1), job.backend(), job.ranks());
-  requireExpandable(job.grids());
+  fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs, 1), job.backend, job.ranks());
+  requireExpandable(job.grids);
 }

@@ -60,9 +60,6 @@ public:
   vtkGetMacro(Dilate, int);
   ///@}
 
-  vtkToSparseBlocks(const vtkToSparseBlocks&) = delete;
-  void operator=(const vtkToSparseBlocks&) = delete;
-
 protected:
   vtkToSparseBlocks();
   ~vtkToSparseBlocks() override = default;
@@ -71,11 +68,9 @@ protected:
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
 
-#ifndef __VTK_WRAP__
   /// Returns the voxels that Execute() would keep, for the points and the cells of each local grid.
   /// The channels have their formats and no values. No array is changed. Collective.
   std::vector<vkern::sparse::BlockMap> FindActiveVoxels(vkern::Job& job, vtkDataObject* volume);
-#endif
 
 private:
   void CheckProperties() const;

@@ -15,9 +15,6 @@ public:
   /// Has no effect: the blocks of every size follow from the smallest.
   void SetBlockSize(int /*size*/) override {}
 
-  vtkToSparseBlocksEstimate(const vtkToSparseBlocksEstimate&) = delete;
-  void operator=(const vtkToSparseBlocksEstimate&) = delete;
-
 protected:
   vtkToSparseBlocksEstimate();
   ~vtkToSparseBlocksEstimate() override = default;

@@ -215,11 +215,9 @@ std::vector<std::string> foreignArraysOf(vtkDataObject* boxes)
   std::vector<std::string> names;
   for (const bool onCells : { false, true })
   {
-    vtkDataSetAttributes* arrays = attributesOf(vtkDataSet::SafeDownCast(boxes), onCells);
-    for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
+    for (vtkAbstractArray* array : arraysIn(attributesOf(vtkDataSet::SafeDownCast(boxes), onCells)))
     {
-      vtkAbstractArray* array = arrays->GetAbstractArray(index);
-      const char* name = arrays->GetArrayName(index);
+      const char* name = array->GetName();
       if (name && !(boxed.Drawn.count(name) > 0 && boxed.Drawn.at(name).Get() == array) &&
         !isAddedByParaView(boxed, array, onCells))
       {
@@ -246,23 +244,16 @@ void fillBoxes(
   unshareSparseArrays(grids, backend);
 
   const std::vector<BoxPart> parts = boxPartsOf(boxed->Volume, grids, backend);
-  std::vector<std::string> ownNames;
-  for (const BoxPart& part : parts)
-  {
-    for (const sparse::Channel& channel : part.map.channels)
-    {
-      ownNames.push_back(channel.format.name);
-    }
-  }
-  ownNames = ranks.allGatherV(ownNames);
-  const std::set<std::string> names(ownNames.begin(), ownNames.end());
+  const auto namesIn = [](const BoxPart& part)
+  { return mapped(part.map.channels, [](const sparse::Channel& own) { return own.format.name; }); };
+  const std::vector<std::string> ofAll = ranks.allGatherV(flatMapped(parts, namesIn));
+  const std::set<std::string> names(ofAll.begin(), ofAll.end());
   BoxDrawer(tilesOf(parts), names).drawInto(boxes);
 
   boxed->Positions = boxes->GetPoints()->GetData();
   boxed->Connectivity = boxes->GetCells()->GetConnectivityArray();
-  for (int index = 0; index < boxes->GetCellData()->GetNumberOfArrays(); ++index)
+  for (vtkDataArray* array : dataArraysIn(boxes->GetCellData()))
   {
-    vtkDataArray* array = boxes->GetCellData()->GetArray(index);
     boxed->Drawn.emplace(array->GetName(), array);
   }
   boxed->Drawn.at(kActiveVoxels)->GetInformation()->Set(boxedVolumeKey(), boxed);

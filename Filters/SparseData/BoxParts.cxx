@@ -37,10 +37,8 @@ std::vector<BoxPart> partsOf(const BlockOwnership& ownership, Maps maps)
       const OwnedPiece& piece = ownership.pieces[index];
       BoxPart& part = parts.emplace_back(BoxPart{ std::move(*map), GridPoints(piece.grid),
         pointsOf(piece), piece.owned, piece.all, lastOf(pointsOf(piece)) });
-      for (const sparse::Span& blocks : part.map.topology.runsOf(kWorkPerTile))
-      {
-        part.runs.push_back({ blocks });
-      }
+      part.runs = mapped(part.map.topology.runsOf(kWorkPerTile),
+        [](const sparse::Span& blocks) { return BlockRun{ blocks }; });
     }
   }
   return parts;
@@ -68,9 +66,9 @@ void findFarPoints(
   const std::vector<Index3> wanted =
     grids.ranks().allGatherV(std::vector(missing.begin(), missing.end()));
   std::vector<SurfacePoint> points(wanted.size());
-  for (const auto& [point, index] : overlapsBetween(
-         boxesOf(wanted, [](const Index3& corner) { return Box{ corner, { 1, 1, 1 } }; }),
-         boxesOf(ownership.pieces, pointsOf)))
+  for (const auto& [point, index] :
+    overlapsBetween(mapped(wanted, [](const Index3& corner) { return Box{ corner, { 1, 1, 1 } }; }),
+      mapped(ownership.pieces, pointsOf)))
   {
     const OwnedPiece& piece = ownership.pieces[index];
     points[point] = { index,
@@ -92,19 +90,17 @@ void findFarPoints(
 void drawAsOne(std::vector<BoxPart>& parts, const BlockOwnership& ownership, const Box& whole,
   const DistributedBlocks& grids)
 {
-  Box reach = whole;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    reach.size[axis] += ownership.isOfCells && sizeOf(grids.front(), false)[axis] > 1;
-  }
+  const Index3 size = sizeOf(grids.front(), false);
+  const Index3 beyond =
+    perAxis([&](int axis) -> Index { return ownership.isOfCells && size[axis] > 1; });
   for (BoxPart& part : parts)
   {
     part.domain = whole;
-    part.lastPoint = lastOf(reach);
+    part.lastPoint = plus(lastOf(whole), beyond);
   }
   joinSharedBlocks(parts, ownership);
   const auto isImage = [](vtkDataSet* grid) { return grid->IsA("vtkImageData"); };
-  if (!std::all_of(grids.begin(), grids.end(), isImage))
+  if (!allOf(grids, isImage))
   {
     findFarPoints(parts, ownership, grids);
   }

@@ -1,7 +1,6 @@
 #include "SparseData/SharedBlocks.h"
 
 #include "core/Overlaps.h"
-#include "source/Exchange.h"
 
 #include <set>
 
@@ -29,12 +28,8 @@ struct Entry
 
   BlockTally tally() const
   {
-    BlockTally own{ voxels.origin, figures->counts[place] };
-    for (const std::vector<Interval>& ranges : figures->ranges)
-    {
-      own.ranges.push_back(ranges[place]);
-    }
-    return own;
+    return { voxels.origin, figures->counts[place],
+      mapped(figures->ranges, [&](const std::vector<Interval>& ranges) { return ranges[place]; }) };
   }
 
   void include(const BlockTally& other) const
@@ -72,23 +67,19 @@ Entries joinHere(std::vector<BoxPart>& parts)
       for (Index place = 0; place < run->blocks.count(); ++place)
       {
         const Box voxels = part->boxOf(run->blocks.first + place);
-        if (std::none_of(part->owned.begin(), part->owned.end(),
-              [&](const Box& box) { return box.contains(voxels); }))
+        if (!anyOf(part->owned, [&](const Box& box) { return box.contains(voxels); }))
         {
           ofRuns[tile].push_back({ voxels, &figures, place });
         }
       }
     });
   Entries drawn;
-  for (const std::vector<Entry>& entries : ofRuns)
+  for (const Entry& entry : flattened(ofRuns))
   {
-    for (const Entry& entry : entries)
+    if (const auto [first, isNew] = drawn.try_emplace(entry.voxels.origin, entry); !isNew)
     {
-      if (const auto [first, isNew] = drawn.try_emplace(entry.voxels.origin, entry); !isNew)
-      {
-        first->second.include(entry.tally());
-        entry.giveUp();
-      }
+      first->second.include(entry.tally());
+      entry.giveUp();
     }
   }
   return drawn;
@@ -97,12 +88,10 @@ Entries joinHere(std::vector<BoxPart>& parts)
 /// For each other rank, the tallies of the blocks that reach into its pieces.
 std::vector<Message> messagesOf(const Entries& drawn, const BlockOwnership& ownership)
 {
-  std::vector<Entry> entries(drawn.size());
-  std::transform(
-    drawn.begin(), drawn.end(), entries.begin(), [](const auto& named) { return named.second; });
+  const std::vector<Entry> entries = mapped(drawn, [](const auto& named) { return named.second; });
   std::vector<std::set<std::size_t>> reaching(ownership.ranks.count());
   for (const auto& [entry, piece] :
-    overlapsBetween(boxesOf(entries, &Entry::voxels), boxesOf(ownership.pieces, &OwnedPiece::real)))
+    overlapsBetween(mapped(entries, &Entry::voxels), mapped(ownership.pieces, &OwnedPiece::real)))
   {
     if (const int rank = rankOf(ownership.pieces[piece].grid); rank != kHere)
     {
@@ -112,14 +101,9 @@ std::vector<Message> messagesOf(const Entries& drawn, const BlockOwnership& owne
   std::vector<Message> toEach(reaching.size());
   for (std::size_t rank = 0; rank < reaching.size(); ++rank)
   {
-    std::vector<BlockTally> tallies;
-    for (const std::size_t entry : reaching[rank])
+    if (!reaching[rank].empty())
     {
-      tallies.push_back(entries[entry].tally());
-    }
-    if (!tallies.empty())
-    {
-      toEach[rank].put(tallies);
+      toEach[rank].put(mapped(reaching[rank], [&](std::size_t at) { return entries[at].tally(); }));
     }
   }
   return toEach;

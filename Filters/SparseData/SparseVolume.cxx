@@ -28,9 +28,8 @@ void forEachSparseArray(const std::vector<vtkDataSet*>& grids, Visit visit)
   {
     for (vtkDataSetAttributes* attributes : { attributesOf(grid, false), attributesOf(grid, true) })
     {
-      for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+      for (vtkDataArray* array : dataArraysIn(attributes))
       {
-        vtkDataArray* array = attributes->GetArray(index);
         const Backing backing = backingOf(array);
         if (const SparseForm form = sparse::asSparse(backing.source); form && backing.isCurrent)
         {
@@ -43,11 +42,9 @@ void forEachSparseArray(const std::vector<vtkDataSet*>& grids, Visit visit)
 
 std::optional<sparse::BlockMap> mapOf(const OwnedPiece& piece, bool ofCells, Backend backend)
 {
-  vtkDataSetAttributes* attributes = attributesOf(piece.grid, ofCells);
   std::vector<sparse::BlockMap> maps;
-  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  for (vtkDataArray* array : dataArraysIn(attributesOf(piece.grid, ofCells)))
   {
-    vtkDataArray* array = attributes->GetArray(index);
     const SparseForm form = sparseFormOf(array, piece.all.size, backend);
     if (!form || !array->GetName())
     {
@@ -71,12 +68,8 @@ std::optional<sparse::BlockMap> mapOf(const OwnedPiece& piece, bool ofCells, Bac
 sparse::BlockMap ownedPartOf(
   const sparse::BlockMap& map, const OwnedPiece& piece, std::uint8_t bits)
 {
-  std::vector<sparse::BlockMap> parts;
-  parts.reserve(piece.owned.size());
-  for (const Box& box : piece.owned)
-  {
-    parts.push_back({ within(map.topology, box) });
-  }
+  auto parts = mapped(
+    piece.owned, [&](const Box& box) { return sparse::BlockMap{ within(map.topology, box) }; });
   const sparse::Topology owned = parts.empty()
     ? sparse::Topology(map.topology.layout)
     : within(unite(std::move(parts)).topology, piece.all);
@@ -98,11 +91,7 @@ std::vector<std::vector<Index3>> unclaimedPointsOf(
   {
     const std::optional<sparse::BlockMap>& map = maps[index];
     OwnedPiece rim = ownership.pieces[index];
-    rim.owned = { rim.real };
-    for (const Box& box : ownership.pieces[index].owned)
-    {
-      rim.owned = without(rim.owned, box);
-    }
+    rim.owned = withoutAll({ rim.real }, rim.owned);
     const Storage<Index3> points =
       map ? voxelsOf(ownedPartOf({ map->topology }, rim, bits).topology) : Storage<Index3>();
     std::transform(points.data(), points.data() + points.count(), std::back_inserter(candidates),
@@ -116,19 +105,15 @@ std::vector<std::vector<Index3>> unclaimedPointsOf(
   }
 
   std::vector<Index3> taken;
-  std::vector<Box> points;
-  points.reserve(claims.size());
-  for (const auto& [point, piece] : claims)
-  {
-    points.push_back({ point, { 1, 1, 1 } });
-  }
+  const auto points =
+    mapped(claims, [](const auto& claim) { return Box{ claim.first, { 1, 1, 1 } }; });
   for (const auto& [place, index] :
-    overlapsBetween(points, boxesOf(ownership.pieces, &OwnedPiece::real)))
+    overlapsBetween(points, mapped(ownership.pieces, &OwnedPiece::real)))
   {
     const Index3& point = points[place].origin;
     const std::vector<Box>& owned = ownership.pieces[index].owned;
     if (const std::optional<sparse::BlockMap>& map = maps[index]; map &&
-      std::any_of(owned.begin(), owned.end(), [&](const Box& box) { return holds(box, point); }) &&
+      anyOf(owned, [&](const Box& box) { return holds(box, point); }) &&
       map->topology.view().placeOf(point) != sparse::kAbsent)
     {
       taken.push_back(point);
@@ -165,16 +150,10 @@ SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend
 
 DistributedBlocks sparseAmong(const DistributedBlocks& grids, bool ofCells)
 {
-  std::vector<std::size_t> here;
-  for (std::size_t index = 0; index < grids.size(); ++index)
-  {
-    vtkDataSetAttributes* attributes = attributesOf(grids[index], ofCells);
-    for (int array = 0; array < attributes->GetNumberOfArrays(); ++array)
-    {
-      const Backing backing = backingOf(attributes->GetArray(array));
-      here.insert(here.end(), sparse::asSparse(backing.source) ? 1 : 0, index);
-    }
-  }
+  const auto isSparse = [](vtkDataArray* array)
+  { return sparse::asSparse(backingOf(array).source); };
+  const auto here = indicesWhere(grids.size(), [&](std::size_t index)
+    { return anyOf(dataArraysIn(attributesOf(grids[index], ofCells)), isSparse); });
   std::set<vtkDataSet*> sparse;
   for (const std::size_t index : grids.ranks().allGatherV(here))
   {
@@ -185,10 +164,8 @@ DistributedBlocks sparseAmong(const DistributedBlocks& grids, bool ofCells)
 
 Maps mapsOf(const BlockOwnership& ownership, Backend backend)
 {
-  Maps maps(ownership.pieces.size());
-  std::transform(ownership.pieces.begin(), ownership.pieces.end(), maps.begin(),
+  return mapped(ownership.pieces,
     [&](const OwnedPiece& piece) { return mapOf(piece, ownership.isOfCells, backend); });
-  return maps;
 }
 
 bool areAlike(const BlockOwnership& ownership, const Maps& maps)
@@ -243,10 +220,7 @@ void keepOwnedParts(Maps& maps, const BlockOwnership& ownership, std::uint8_t bi
       maps.size() > 1 && !areAlike(ownership, maps)
     ? unclaimedPointsOf(maps, ownership, bits)
     : std::vector<std::vector<Index3>>(maps.size());
-  std::vector<Workload> workloads(maps.size());
-  std::transform(maps.begin(), maps.end(), workloads.begin(),
-    [](const auto& map) { return Workload{ map ? map->bytes() : 0 }; });
-  forEachPiece(workloads,
+  forEachPiece(mapped(maps, [](const auto& map) { return Workload{ map ? map->bytes() : 0 }; }),
     [&](std::size_t piece)
     {
       if (std::optional<sparse::BlockMap>& map = maps[piece])

@@ -1,5 +1,7 @@
 #include "core/ChunkGrid.h"
 
+#include "core/Overlaps.h"
+
 namespace vkern
 {
 namespace
@@ -13,11 +15,8 @@ constexpr Index kMaxChunkValues = 512 << 10;
 
 ChunkGrid ChunkGrid::suiting(const Index3& size, Index grain, Index mostChunks)
 {
-  Index3 cuts{};
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    cuts[axis] = std::clamp<Index>(size[axis] / grain, 1, kCutsPerAxis);
-  }
+  Index3 cuts =
+    perAxis([&](int axis) { return std::clamp<Index>(size[axis] / grain, 1, kCutsPerAxis); });
   const auto sideOf = [&](int axis, Index count)
   { return std::min(roundUp(ceilDiv(size[axis], count), grain), size[axis]); };
   const auto sides = [&]
@@ -63,18 +62,11 @@ Box ChunkGrid::operator[](Index chunk) const
 
 std::vector<Index> ChunkGrid::touching(const Box& box) const
 {
-  Box touched;
-  for (int axis = 0; axis < 3 && !box.isEmpty(); ++axis)
-  {
-    touched.origin[axis] = box.origin[axis] / side[axis];
-    touched.size[axis] = ceilDiv(box.end(axis), side[axis]) - touched.origin[axis];
-  }
-  std::vector<Index> chunks(product(touched.size));
-  for (Index number = 0; number < product(touched.size); ++number)
-  {
-    chunks[number] = flatten(plus(unflatten(number, touched.size), touched.origin), counts());
-  }
-  return chunks;
+  const auto chunksOn = [&](int axis)
+  { return std::pair(box.origin[axis] / side[axis], ceilDiv(box.end(axis), side[axis])); };
+  const Box touched = box.isEmpty() ? Box() : boxSpanning(chunksOn);
+  return generated(product(touched.size), [&](Index number)
+    { return flatten(plus(unflatten(number, touched.size), touched.origin), counts()); });
 }
 
 } // namespace vkern

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <numeric>
+
 namespace vkern
 {
 namespace
@@ -29,11 +31,8 @@ template <class Visit>
 void forEachStartingIn(const std::vector<Box>& boxes, const std::vector<Box>& others, int axis,
   Index minOffset, Visit visit)
 {
-  std::vector<std::pair<Index, std::size_t>> starts(others.size());
-  for (std::size_t other = 0; other < others.size(); ++other)
-  {
-    starts[other] = { others[other].origin[axis], other };
-  }
+  auto starts = generated(
+    others.size(), [&](std::size_t other) { return std::pair(others[other].origin[axis], other); });
   std::sort(starts.begin(), starts.end());
   for (std::size_t index = 0; index < boxes.size(); ++index)
   {
@@ -48,13 +47,6 @@ void forEachStartingIn(const std::vector<Box>& boxes, const std::vector<Box>& ot
       }
     }
   }
-}
-
-double countOf(const Box& box)
-{
-  // The box around distant pieces may have more positions than an Index can count.
-  return static_cast<double>(box.size[0]) * static_cast<double>(box.size[1]) *
-    static_cast<double>(box.size[2]);
 }
 
 } // namespace
@@ -73,10 +65,8 @@ Pairs overlapsBetween(const std::vector<Box>& first, const std::vector<Box>& sec
 
 Pairs overlapsAmong(const std::vector<Box>& boxes)
 {
-  Pairs pairs = overlapsBetween(boxes, boxes);
-  const auto isTurned = [](const auto& pair) { return pair.first >= pair.second; };
-  pairs.erase(std::remove_if(pairs.begin(), pairs.end(), isTurned), pairs.end());
-  return pairs;
+  return filtered(
+    overlapsBetween(boxes, boxes), [](const auto& pair) { return pair.first < pair.second; });
 }
 
 std::vector<Box> without(const std::vector<Box>& boxes, const Box& hole)
@@ -106,6 +96,22 @@ std::vector<Box> without(const std::vector<Box>& boxes, const Box& hole)
   return rest;
 }
 
+std::vector<Box> withoutAll(const std::vector<Box>& boxes, const std::vector<Box>& holes)
+{
+  return std::accumulate(holes.begin(), holes.end(), boxes, without);
+}
+
+Box roundedOut(const Box& box, Index grain)
+{
+  return boxSpanning([&](int axis)
+    { return std::pair(box.origin[axis] & -grain, (box.end(axis) + grain - 1) & -grain); });
+}
+
+double realProduct(const Index3& size)
+{
+  return static_cast<double>(size[0]) * static_cast<double>(size[1]) * static_cast<double>(size[2]);
+}
+
 Box boundsOf(const std::vector<Box>& boxes)
 {
   Box bounds;
@@ -118,16 +124,9 @@ Box boundsOf(const std::vector<Box>& boxes)
 
 bool fill(const std::vector<Box>& boxes, const Box& whole)
 {
-  if (whole.isEmpty() || countOf(whole) > 0x1p62)
-  {
-    return false;
-  }
-  Index uncovered = product(whole.size);
-  for (const Box& box : boxes)
-  {
-    uncovered -= product(box.size);
-  }
-  return uncovered == 0;
+  // The box around distant pieces may have more positions than an Index can count.
+  return !whole.isEmpty() && realProduct(whole.size) <= 0x1p62 &&
+    sumOf(boxes, [](const Box& box) { return product(box.size); }) == product(whole.size);
 }
 
 } // namespace vkern

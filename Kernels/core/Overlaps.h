@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/Box.h"
+#include "core/Collections.h"
 
 #include <vector>
 
@@ -18,6 +19,22 @@ Pairs overlapsAmong(const std::vector<Box>& boxes);
 
 /// Subtracts `hole` from each box, and returns what remains of each as disjoint boxes.
 std::vector<Box> without(const std::vector<Box>& boxes, const Box& hole);
+std::vector<Box> withoutAll(const std::vector<Box>& boxes, const std::vector<Box>& holes);
+
+/// Returns the box that spans `rangeOn(axis)` on each axis, which is a pair of a start and an end.
+template <class RangeOn>
+Box boxSpanning(RangeOn rangeOn)
+{
+  const auto [x, y, z] = perAxis(rangeOn);
+  return { { x.first, y.first, z.first },
+    { x.second - x.first, y.second - y.first, z.second - z.first } };
+}
+
+/// Widens `box` to multiples of `grain`, which must be a power of two.
+Box roundedOut(const Box& box, Index grain);
+
+/// Returns product() as a double, for a size that may be too large to count.
+double realProduct(const Index3& size);
 
 /// Returns the smallest box that contains all the non-empty boxes.
 Box boundsOf(const std::vector<Box>& boxes);

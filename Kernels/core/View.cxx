@@ -1,5 +1,7 @@
 #include "core/View.h"
 
+#include "core/Collections.h"
+
 namespace vkern
 {
 
@@ -14,11 +16,8 @@ View View::crop(const Box& box) const
 View View::withAxes(const std::array<int, 3>& axes) const
 {
   View turned = *this;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    turned.size[axis] = size[axes[axis]];
-    turned.stride[axis] = stride[axes[axis]];
-  }
+  turned.size = perAxis([&](int axis) { return size[axes[axis]]; });
+  turned.stride = perAxis([&](int axis) { return stride[axes[axis]]; });
   return turned;
 }
 
@@ -33,13 +32,12 @@ Components interleaved(void* data, const Shape& shape, Space space)
 {
   const Index count = shape.components;
   const Index3 stride{ count, count * shape.size[0], count * shape.size[0] * shape.size[1] };
-  Components array;
-  for (Index component = 0; component < count; ++component)
-  {
-    void* first = static_cast<std::byte*>(data) + component * sizeOf(shape.type);
-    array.push_back({ first, shape.type, shape.size, stride, space });
-  }
-  return array;
+  return generated(count,
+    [&](Index component)
+    {
+      return View{ static_cast<std::byte*>(data) + component * sizeOf(shape.type), shape.type,
+        shape.size, stride, space };
+    });
 }
 
 bool isInterleaved(const Components& array)
@@ -64,12 +62,7 @@ Shape shapeOf(const Components& array)
 
 Components crop(const Components& array, const Box& box)
 {
-  Components part;
-  for (const View& view : array)
-  {
-    part.push_back(view.crop(box));
-  }
-  return part;
+  return mapped(array, [&](const View& view) { return view.crop(box); });
 }
 
 View asOneComponent(const Components& array)

@@ -9,15 +9,6 @@ namespace
 
 constexpr Index kBlockSide = Source::kGrain;
 
-Box blocksAround(Box box, const Index3& size)
-{
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    box.size[axis] = roundUp(box.end(axis), kBlockSide) - box.origin[axis];
-  }
-  return joinableAround(box, size);
-}
-
 /// What each piece owns, and then the ghosts that lie outside all of that.
 std::vector<Piece> coverOf(
   const std::vector<Piece>& pieces, const std::vector<PieceExtent>& extents)
@@ -30,14 +21,10 @@ std::vector<Piece> coverOf(
       cover.push_back(pieces[index].intersection(box));
     }
   }
-  const Box inner = boundsOf(boxesOf(cover, &Piece::placed));
-  std::vector<std::vector<Box>> outer;
-  outer.reserve(pieces.size());
-  for (const PieceExtent& extent : extents)
-  {
-    outer.push_back(without({ extent.all }, inner));
-  }
-  for (const auto& [earlier, later] : overlapsAmong(boxesOf(extents, &PieceExtent::all)))
+  const Box inner = boundsOf(mapped(cover, &Piece::placed));
+  auto outer =
+    mapped(extents, [&](const PieceExtent& extent) { return without({ extent.all }, inner); });
+  for (const auto& [earlier, later] : overlapsAmong(mapped(extents, &PieceExtent::all)))
   {
     outer[later] = without(outer[later], extents[earlier].all);
   }
@@ -67,16 +54,14 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
   {
     return;
   }
-  const Box whole = boundsOf(boxesOf(extents, &PieceExtent::all));
+  const Box whole = boundsOf(mapped(extents, &PieceExtent::all));
   wholeSize_ = whole.size;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
     pieces[index].origin = extents[index].all.origin;
   }
-  for (const Piece& piece : coverOf(pieces, extents))
-  {
-    cover_.push_back(piece.relativeTo(whole.origin));
-  }
+  cover_ = mapped(
+    coverOf(pieces, extents), [&](const Piece& piece) { return piece.relativeTo(whole.origin); });
 
   std::vector<RankBox> rims;
   std::vector<std::size_t> pieceOfRim;
@@ -84,12 +69,12 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
   {
     const auto& [all, real, owned] = extents[index];
     BlockAlignedPiece& aligned = aligned_[index];
-    aligned.box = blocksAround(all.relativeTo(whole.origin), whole.size);
+    aligned.box = joinableAround(roundedOut(all.relativeTo(whole.origin), kBlockSide), whole.size);
     aligned.shape.size = aligned.box.size;
     const Index3 corner = aligned.box.movedBy(whole.origin).origin;
     aligned.parts.assign(aligned.parts.size(), pieces[index].intersection(real).relativeTo(corner));
     aligned.shown = all.relativeTo(corner);
-    aligned.counted = boxesOf(owned, [&](const Box& box) { return box.relativeTo(corner); });
+    aligned.counted = mapped(owned, [&](const Box& box) { return box.relativeTo(corner); });
     for (const Box& rim : without({ aligned.box }, real.relativeTo(whole.origin)))
     {
       rims.push_back({ rim, pieces[index].values->rank() });
@@ -112,10 +97,7 @@ std::vector<std::vector<Piece>> BlockAlignedPieces::fetchForAll(const std::vecto
   std::vector<RankBox> places;
   for (int rank = 0; rank < ranks_.count(); ++rank)
   {
-    for (const Box& box : boxes)
-    {
-      places.push_back(boxOnRank(rank, box, ranks_));
-    }
+    append(places, mapped(boxes, [&](const Box& box) { return boxOnRank(rank, box, ranks_); }));
   }
   const std::vector<std::vector<Piece>> found = fetch(cover_, places, ranks_);
   const auto own = found.begin() + ranks_.rank() * static_cast<Index>(boxes.size());
@@ -137,13 +119,9 @@ Box joinableAround(const Box& box, const Index3& size)
 
 Box blocksStartingIn(const Box& box, const Index3& size)
 {
-  Box blocks;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    blocks = blocks.between(
-      axis, roundUp(box.origin[axis], kBlockSide), roundUp(box.end(axis), kBlockSide));
-  }
-  return blocks.intersection({ {}, size });
+  const auto blocksOn = [&](int axis)
+  { return std::pair(roundUp(box.origin[axis], kBlockSide), roundUp(box.end(axis), kBlockSide)); };
+  return boxSpanning(blocksOn).intersection({ {}, size });
 }
 
 } // namespace vkern

@@ -34,7 +34,7 @@ bool isConventional(double value, ScalarType type)
 /// Returns both lists as one, and throws InputError if the kernels cannot take it.
 Fills together(Fills first, const Fills& second, ScalarType type)
 {
-  first.insert(first.end(), second.begin(), second.end());
+  append(first, second);
   Fills fills = fillsInType(first, type);
   if (fills.size() > kMaxFills)
   {
@@ -148,11 +148,7 @@ bool FillFinder::search()
   for (std::vector<Extrema> components = extrema();;
     components = extremaWithout(together(fills_, suspects, type)))
   {
-    Extrema all;
-    for (const Extrema& component : components)
-    {
-      all.include(component);
-    }
+    const Extrema all = combined(components);
     for (const double value : { all.lowest, all.aboveLowest, all.belowHighest, all.highest })
     {
       if (isConventional(value, type))

@@ -87,9 +87,7 @@ std::vector<Message> Ranks::gather(Message& mine, State state) const
   std::vector<Header> headers(count());
   transport_->gather(&header, headers.data(), std::vector<Index>(count(), sizeof(Header)));
 
-  std::vector<Index> byteCounts(count());
-  std::transform(
-    headers.begin(), headers.end(), byteCounts.begin(), [](const Header& of) { return of[1]; });
+  const auto byteCounts = mapped(headers, [](const Header& of) { return of[1]; });
   Message all(std::accumulate(byteCounts.begin(), byteCounts.end(), Index{ 0 }));
   transport_->gather(mine.data(), all.data(), byteCounts);
 
@@ -105,8 +103,7 @@ std::vector<Message> Ranks::gather(Message& mine, State state) const
       throw FailedElsewhere(message.take<std::string>());
     }
   }
-  if (std::any_of(
-        headers.begin(), headers.end(), [&](const Header& of) { return of[0] != header[0]; }))
+  if (anyOf(headers, [&](const Header& of) { return of[0] != header[0]; }))
   {
     throw FailedElsewhere("The MPI ranks do not run the same pipeline.");
   }

@@ -1,6 +1,7 @@
 // Provides collective operations for the MPI ranks that share a job.
 #pragma once
 
+#include "core/Collections.h"
 #include "ranks/Message.h"
 
 #include <memory>
@@ -60,24 +61,14 @@ public:
     }
     Message mine;
     mine.put(value);
-    std::vector<T> values;
-    for (Message& message : gather(mine))
-    {
-      values.push_back(message.take<T>());
-    }
-    return values;
+    return mapped(gather(mine), &Message::take<T>);
   }
 
   /// Returns the items of all ranks, concatenated in rank order. Collective.
   template <class T>
   std::vector<T> allGatherV(const std::vector<T>& items) const
   {
-    std::vector<T> all;
-    for (const std::vector<T>& ofRank : allGather(items))
-    {
-      all.insert(all.end(), ofRank.begin(), ofRank.end());
-    }
-    return all;
+    return flattened(allGather(items));
   }
 
   /// Combines the ranks' items element by element with `T::include()`, in rank order. All ranks

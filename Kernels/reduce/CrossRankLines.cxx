@@ -27,7 +27,7 @@ CrossRankLines::CrossRankLines(
   {
     own_ = bundle.isHere() ? bundle.box : own_;
   }
-  for (const auto& [bundle, share] : overlapsBetween(boxesOf(bundles_, &RankBox::box), sections))
+  for (const auto& [bundle, share] : overlapsBetween(mapped(bundles_, &RankBox::box), sections))
   {
     parts_.push_back({ layerOf(bundles_[bundle].box.intersection(sections[share]), shares[share]),
       bundles_[bundle].rank });
@@ -52,9 +52,7 @@ std::vector<RankBox> CrossRankLines::newLayers()
 std::vector<RankBox> CrossRankLines::collect(const std::vector<RankBox>& layers)
 {
   deliver(piecesOf(layers, words_), parts_, ranks_);
-  std::vector<RankBox> own;
-  std::copy_if(
-    parts_.begin(), parts_.end(), std::back_inserter(own), std::mem_fn(&RankBox::isHere));
+  std::vector<RankBox> own = filtered(parts_, &RankBox::isHere);
   std::sort(own.begin(), own.end(),
     [&](const RankBox& a, const RankBox& b) { return a.box.origin[axis_] < b.box.origin[axis_]; });
   return own;

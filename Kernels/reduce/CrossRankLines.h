@@ -6,26 +6,6 @@
 namespace vkern::reduce
 {
 
-/// Calls `visit` on all cores with each position in a box of `size`.
-template <class Visit>
-void forEachPosition(const Index3& size, Visit visit)
-{
-  const Tiling tiles(size, 1, 1 << 14);
-  forEachTile(Backend::Cpu, tiles.count(), {},
-    [&](Index tile, Stage& /*stage*/)
-    {
-      const Box box = tiles[tile];
-      for (Index row = 0; row < box.size[1] * box.size[2]; ++row)
-      {
-        Index3 at = plus({ 0, row % box.size[1], row / box.size[1] }, box.origin);
-        for (; at[0] < box.end(0); ++at[0])
-        {
-          visit(at);
-        }
-      }
-    });
-}
-
 /// Joins the states of lines that pass through the shares of several ranks. Each rank joins the
 /// states of one bundle of lines, so that none has more to do or to hold than the others.
 ///

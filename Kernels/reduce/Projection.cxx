@@ -170,14 +170,15 @@ public:
   {
     const auto spansAxis = [&](const RankBox& share)
     { return share.box.size[request.axis] == volume.size[request.axis]; };
-    if (!std::all_of(shares_.begin(), shares_.end(), spansAxis))
+    if (!allOf(shares_, spansAxis))
     {
       results_ =
         crossRank_.emplace(shares_, volume.shape(), request.axis, false, volume.ranks).bundles();
     }
-    for (std::size_t share = 0; !crossRank_ && share < shares_.size(); ++share)
+    else
     {
-      results_.push_back({ shares_[share].box.between(request.axis, 0, 1), shares_[share].rank });
+      results_ = mapped(shares_, [&](const RankBox& share)
+        { return RankBox{ share.box.between(request.axis, 0, 1), share.rank }; });
     }
     gaps_ = results_;
     provideMemory(results_, result, shape_, host_);

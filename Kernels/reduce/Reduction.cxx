@@ -132,7 +132,7 @@ Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, con
     [&]
     {
       run();
-      return std::any_of(result.summaries.begin(), result.summaries.end(), isSuspect);
+      return anyOf(result.summaries, isSuspect);
     });
   result.fills = finder.fills();
 

@@ -17,18 +17,14 @@ constexpr Index kSparseCost = 4;
 std::optional<BlockMap> sparseMapOf(const Volume& volume)
 {
   const auto hasBlanks = [](const Piece& piece) { return piece.blanks.flags; };
-  if (!areSparseAlike(volume.pieces) ||
-    std::any_of(volume.pieces.begin(), volume.pieces.end(), hasBlanks))
+  if (!areSparseAlike(volume.pieces) || anyOf(volume.pieces, hasBlanks))
   {
     return std::nullopt;
   }
-  double active = 0;
-  Index covered = 0;
-  for (const Piece& piece : volume.pieces)
-  {
-    active += static_cast<double>(asSparse(piece.values)->topology().voxels);
-    covered += product(piece.box.size);
-  }
+  const double active = sumOf(volume.pieces, [](const Piece& piece)
+    { return static_cast<double>(asSparse(piece.values)->topology().voxels); });
+  const Index covered =
+    sumOf(volume.pieces, [](const Piece& piece) { return product(piece.box.size); });
   const bool isWorthIt = kSparseCost * active <= static_cast<double>(product(volume.size));
   return covered == product(volume.size) && isWorthIt ? std::optional(joinedMapOf(volume.pieces))
                                                       : std::nullopt;

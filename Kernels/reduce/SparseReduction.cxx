@@ -93,19 +93,18 @@ std::vector<Summary> summarizeSparse(const BlockMap& map, const Volume& volume, 
   const std::array<Lengths, 3> lengths{ { { volume, 0, host }, { volume, 1, host },
     { volume, 2, host } } };
   const Channel& channel = map.channels.front();
-  std::vector<Summary> summaries;
-  for (int component = 0; component < channel.format.components; ++component)
-  {
-    const ReductionJob job{ operandOf(volume, fills), {}, range, scales[component] };
-    summaries.push_back(visit(channel.format.type,
-      [&](auto zero)
-      {
-        return summarizeComponent<scalar::WideOf<decltype(zero)>>(map.topology,
-          { channel, job.operand, component }, lengths, job,
-          partOf(progress, component, 1, channel.format.components));
-      }));
-  }
-  return summaries;
+  return generated(channel.format.components,
+    [&](int component)
+    {
+      const ReductionJob job{ operandOf(volume, fills), {}, range, scales[component] };
+      return visit(channel.format.type,
+        [&](auto zero)
+        {
+          return summarizeComponent<scalar::WideOf<decltype(zero)>>(map.topology,
+            { channel, job.operand, component }, lengths, job,
+            partOf(progress, component, 1, channel.format.components));
+        });
+    });
 }
 
 } // namespace vkern::reduce

@@ -166,7 +166,7 @@ void Sweep::arrange(Lines& lines, const Plan& plan)
   }
   const auto hasOneRow = [](const View* view)
   { return view->stride[2] == view->stride[1] * view->size[1]; };
-  if (std::all_of(views.begin(), views.end(), hasOneRow))
+  if (allOf(views, hasOneRow))
   {
     for (View* view : views)
     {

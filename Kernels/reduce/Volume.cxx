@@ -4,7 +4,6 @@
 #include "core/Overlaps.h"
 #include "reduce/SparseDispatch.h"
 
-#include <cmath>
 #include <map>
 
 namespace vkern::reduce
@@ -39,17 +38,10 @@ Sources countedIn(const Volume& volume)
 {
   if (const auto map = sparseMapOf(volume))
   {
-    Sources parts = distinctPartsOf(*map);
-    std::transform(
-      parts.begin(), parts.end(), parts.begin(), [](const auto& part) { return searchable(part); });
-    return parts;
+    return mapped(distinctPartsOf(*map), [](const auto& part) { return searchable(part); });
   }
-  Sources counted;
-  for (const Piece& piece : volume.pieces)
-  {
-    counted.push_back(partOf(searchable(piece.values, piece.blanks), {}, piece.box));
-  }
-  return counted;
+  return mapped(volume.pieces, [](const Piece& piece)
+    { return partOf(searchable(piece.values, piece.blanks), {}, piece.box); });
 }
 
 } // namespace
@@ -112,19 +104,15 @@ std::vector<RankBox> Volume::shares() const
 
 Volume Volume::restrictedTo(const Box& share) const
 {
-  std::vector<Piece> inside;
-  std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(inside),
-    [&](const Piece& piece) { return !piece.placed().intersection(share).isEmpty(); });
-  return restrictedTo(share, inside);
+  const auto isInside = [&](const Piece& piece)
+  { return !piece.intersection(share).box.isEmpty(); };
+  return restrictedTo(share, filtered(pieces, isInside));
 }
 
 Volume Volume::restrictedTo(const Box& box, const std::vector<Piece>& parts) const
 {
   Volume part{ box.size, {}, spacing };
-  for (const Piece& piece : parts)
-  {
-    part.pieces.push_back(piece.relativeTo(box.origin));
-  }
+  part.pieces = mapped(parts, [&](const Piece& piece) { return piece.relativeTo(box.origin); });
   for (int axis = 0; axis < 3; ++axis)
   {
     part.spacing[axis].firstPlace += box.origin[axis];
@@ -147,10 +135,9 @@ FillFinder fillFinderOf(std::vector<Volume> volumes, const Missing& missing)
     Sources counted;
     for (const Volume& whole : volumes)
     {
-      for (const RankBox& share : whole.shares())
+      for (const RankBox& share : filtered(whole.shares(), &RankBox::isHere))
       {
-        const Sources parts = share.isHere() ? countedIn(whole.restrictedTo(share.box)) : Sources();
-        counted.insert(counted.end(), parts.begin(), parts.end());
+        append(counted, countedIn(whole.restrictedTo(share.box)));
       }
     }
     return counted;

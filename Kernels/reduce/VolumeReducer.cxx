@@ -11,18 +11,14 @@ VolumeReducer::VolumeReducer(const std::vector<Volume>& volumes)
   Index firstPlace = 0;
   for (const Volume& whole : volumes)
   {
-    for (const RankBox& share : whole.shares())
+    for (const RankBox& share : filtered(whole.shares(), &RankBox::isHere))
     {
-      if (share.isHere())
+      const Volume volume = whole.restrictedTo(share.box);
+      locals_.push_back({ volume, sparseMapOf(volume), share.box.origin, whole.size, firstPlace });
+      for (const Piece& piece : volume.pieces)
       {
-        const Volume volume = whole.restrictedTo(share.box);
-        locals_.push_back(
-          { volume, sparseMapOf(volume), share.box.origin, whole.size, firstPlace });
-        for (const Piece& piece : volume.pieces)
-        {
-          const Index bytes = piece.values->shape().withSize(piece.box.size).bytes();
-          workload_.include(piece.values->workload(locals_.back().map ? 0 : bytes));
-        }
+        const Index bytes = piece.values->shape().withSize(piece.box.size).bytes();
+        workload_.include(piece.values->workload(locals_.back().map ? 0 : bytes));
       }
     }
     firstPlace += product(whole.size);

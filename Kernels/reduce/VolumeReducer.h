@@ -56,14 +56,9 @@ public:
   Backend run(const Fills& fills, Backend requested, const Progress& progress, State& result,
     ReduceTile reduceTile, ReduceSparse reduceSparse) const
   {
-    std::vector<State> ofSparse; // these follow the tiles
-    for (const LocalVolume& local : locals_)
-    {
-      if (local.map)
-      {
-        ofSparse.push_back(reduceSparse(local));
-      }
-    }
+    // These states follow the tiles.
+    const auto isSparse = [](const LocalVolume& local) { return local.map.has_value(); };
+    const auto ofSparse = mapped(filtered(locals_, isSparse), reduceSparse);
     const auto runTiles = [&](Backend chosen)
     {
       const std::vector<VolumeTile> tiles = tilesOn(chosen, fills);

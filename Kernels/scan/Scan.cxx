@@ -47,8 +47,7 @@ public:
     // These two run through the other axes as well, so the values first move into slabs.
     const auto isSlab = [&](const RankBox& share)
     { return share.box.between(axis_, 0, volume.size[axis_]) == Box{ {}, volume.size }; };
-    if (route_.plan.cut != Sweep::Cut::Bundles &&
-      !std::all_of(shares_.begin(), shares_.end(), isSlab))
+    if (route_.plan.cut != Sweep::Cut::Bundles && !allOf(shares_, isSlab))
     {
       shares_ = slabsOf({ {}, volume.size }, volume.ranks, axis_);
     }
@@ -158,9 +157,7 @@ private:
 
   void placeResults(const std::vector<RankBox>& result, ValueRanges* ranges)
   {
-    std::vector<RankBox> wanted;
-    std::copy_if(
-      result.begin(), result.end(), std::back_inserter(wanted), std::mem_fn(&RankBox::isHere));
+    const std::vector<RankBox> wanted = filtered(result, &RankBox::isHere);
     const bool isAllWanted = wanted.size() == 1 && parts_.size() == 1 &&
       wanted.front().box == shares_[parts_.front().share].box;
     ranges_ = isAllWanted ? ranges : nullptr;
@@ -188,12 +185,7 @@ private:
 Index countBeside(const Fills& fills, Volume volume, Backend backend)
 {
   volume.carriedFills = fills;
-  Index count = 0;
-  for (const Summary& summary : reduce({ volume }, { {}, false }, {}, backend).summaries)
-  {
-    count += summary.count;
-  }
-  return count;
+  return sumOf(reduce({ volume }, { {}, false }, {}, backend).summaries, &Summary::count);
 }
 
 /// Returns the fill values of an integer sum or product, whose gaps hold what the input had there.

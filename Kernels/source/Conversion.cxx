@@ -53,23 +53,19 @@ void blankOut(const View& flags, std::uint8_t bits, const View& values)
     });
 }
 
-class ConvertedSource : public Source
+class ConvertedSource : public DerivedSource
 {
 public:
-  ConvertedSource(std::shared_ptr<const Source> source, ScalarType type, Blanks blanks)
-    : Source({ type, source->shape().size, source->shape().components })
-    , source_(std::move(source))
+  ConvertedSource(const std::shared_ptr<const Source>& source, ScalarType type, Blanks blanks)
+    : DerivedSource({ type, source->shape().size, source->shape().components }, source)
     , blanks_(blanks)
   {
   }
 
-  Index storedBytes() const override { return source_->storedBytes(); }
-  double bytesPerCoreSecond() const override { return source_->bytesPerCoreSecond(); }
-
   void readInto(const Box& box, Stage& /*stage*/, const Components& destination) const override
   {
     Stage host(Backend::Cpu);
-    convert(source_->read(box, host), destination);
+    convert(inner_->read(box, host), destination);
     for (std::size_t component = 0; blanks_.flags && component < destination.size(); ++component)
     {
       const View flags = blanks_.flagsOf(shape().size).front();
@@ -79,7 +75,6 @@ public:
   }
 
 private:
-  std::shared_ptr<const Source> source_;
   Blanks blanks_;
 };
 
@@ -110,7 +105,7 @@ std::shared_ptr<const Source> converted(
   {
     return source;
   }
-  return std::make_shared<ConvertedSource>(std::move(source), type, blanks);
+  return std::make_shared<ConvertedSource>(source, type, blanks);
 }
 
 } // namespace vkern

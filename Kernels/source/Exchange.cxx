@@ -46,22 +46,17 @@ std::vector<RankBox> slabsOf(const Box& box, const Ranks& ranks, std::optional<i
   const int cut = axis.value_or(box.size[2] > 1 ? 2 : box.size[1] > 1 ? 1 : 0);
   const auto startOf = [&](int rank)
   { return box.origin[cut] + box.size[cut] * rank / ranks.count(); };
-  std::vector<RankBox> slabs;
-  for (int rank = 0; rank < ranks.count(); ++rank)
-  {
-    if (const Box slab = box.between(cut, startOf(rank), startOf(rank + 1)); !slab.isEmpty())
-    {
-      slabs.push_back(boxOnRank(rank, slab, ranks));
-    }
-  }
-  return slabs;
+  const auto slabOf = [&](int rank)
+  { return boxOnRank(rank, box.between(cut, startOf(rank), startOf(rank + 1)), ranks); };
+  return filtered(
+    generated(ranks.count(), slabOf), [](const RankBox& slab) { return !slab.box.isEmpty(); });
 }
 
 std::vector<std::vector<Piece>> fetch(
   const std::vector<Piece>& pieces, const std::vector<RankBox>& places, const Ranks& ranks)
 {
   const Pairs pairs =
-    overlapsBetween(boxesOf(places, &RankBox::box), boxesOf(pieces, &Piece::placed));
+    overlapsBetween(mapped(places, &RankBox::box), mapped(pieces, &Piece::placed));
   std::vector<Message> toEach(ranks.count());
   for (const auto& [place, piece] : pairs)
   {
@@ -70,11 +65,8 @@ std::vector<std::vector<Piece>> fetch(
       putPiece(toEach[places[place].rank], pieces[piece].intersection(places[place].box));
     }
   }
-  std::vector<std::shared_ptr<Message>> fromEach;
-  for (Message& message : ranks.exchange(std::move(toEach)))
-  {
-    fromEach.push_back(std::make_shared<Message>(std::move(message)));
-  }
+  const auto fromEach = mapped(ranks.exchange(std::move(toEach)),
+    [](Message& message) { return std::make_shared<Message>(std::move(message)); });
   std::vector<std::vector<Piece>> found(places.size());
   for (const auto& [place, piece] : pairs)
   {
@@ -132,20 +124,16 @@ void provideMemory(
 
 std::vector<Piece> piecesOf(const std::vector<RankBox>& places, const Shape& shape)
 {
-  std::vector<Piece> pieces;
-  for (const auto& [box, rank, values] : places)
+  const auto valuesOf = [&](const RankBox& place) -> std::shared_ptr<const Source>
   {
-    Piece& piece = pieces.emplace_back(Piece{ nullptr, { {}, box.size }, box.origin });
-    if (rank == kHere)
+    if (place.isHere())
     {
-      piece.values = std::make_shared<PlainSource>(values);
+      return std::make_shared<PlainSource>(place.values);
     }
-    else
-    {
-      piece.values = std::make_shared<RemoteSource>(shape.withSize(box.size), rank);
-    }
-  }
-  return pieces;
+    return std::make_shared<RemoteSource>(shape.withSize(place.box.size), place.rank);
+  };
+  return mapped(places, [&](const RankBox& place)
+    { return Piece{ valuesOf(place), { {}, place.box.size }, place.box.origin }; });
 }
 
 } // namespace vkern

@@ -20,18 +20,6 @@ struct RankBox
 /// Returns `box` as wanted by the rank with the number `rank`.
 RankBox boxOnRank(int rank, const Box& box, const Ranks& ranks);
 
-template <class Item, class BoxOf>
-std::vector<Box> boxesOf(const std::vector<Item>& items, BoxOf boxOf)
-{
-  std::vector<Box> boxes;
-  boxes.reserve(items.size());
-  for (const Item& item : items)
-  {
-    boxes.push_back(std::invoke(boxOf, item));
-  }
-  return boxes;
-}
-
 /// Cuts `box` into a slab for each rank, and leaves out empty slabs. Unless `axis` is given, the
 /// cut is along the slowest axis that is longer than one.
 std::vector<RankBox> slabsOf(const Box& box, const Ranks& ranks, std::optional<int> axis = {});

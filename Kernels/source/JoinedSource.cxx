@@ -29,12 +29,7 @@ JoinedSource::JoinedSource(const Shape& shape, std::vector<Piece> pieces)
 
 Index JoinedSource::storedBytes() const
 {
-  Index bytes = 0;
-  for (const Piece& piece : pieces_)
-  {
-    bytes += piece.values->storedBytes();
-  }
-  return bytes;
+  return sumOf(pieces_, [](const Piece& piece) { return piece.values->storedBytes(); });
 }
 
 double JoinedSource::bytesPerCoreSecond() const

@@ -1,5 +1,7 @@
 #include "source/PieceLoop.h"
 
+#include "exec/TileReduction.h"
+
 namespace vkern
 {
 namespace
@@ -46,39 +48,29 @@ void runSideBySide(Backend backend, const std::vector<std::size_t>& pieces,
 
 std::vector<Workload> workloadsOf(const Sources& pieces)
 {
-  std::vector<Workload> workloads(pieces.size());
-  std::transform(pieces.begin(), pieces.end(), workloads.begin(),
-    [](const auto& piece) { return piece->workload(piece->shape().bytes()); });
-  return workloads;
+  return mapped(pieces, [](const auto& piece) { return piece->workload(piece->shape().bytes()); });
 }
 
 void runOnPieces(Backend requested, const std::vector<Workload>& pieces, const Progress& progress,
   const std::function<void(std::size_t, Backend, const Progress&)>& work)
 {
   const Schedule schedule = scheduleOf(pieces);
-  Workload all;
-  for (const std::size_t piece : schedule.sideBySide)
-  {
-    all.include(pieces[piece]);
-  }
-  const Workload small = all;
-  for (const std::size_t piece : schedule.inTurn)
-  {
-    all.include(pieces[piece]);
-  }
+  const Workload small =
+    combined(mapped(schedule.sideBySide, [&](std::size_t piece) { return pieces[piece]; }));
+  const Index all = sumOf(pieces, &Workload::bytes);
   if (!schedule.sideBySide.empty())
   {
     runOn(requested, small,
       [&](Backend chosen)
       {
-        runSideBySide(chosen, schedule.sideBySide, partOf(progress, 0, small.bytes, all.bytes),
+        runSideBySide(chosen, schedule.sideBySide, partOf(progress, 0, small.bytes, all),
           [&](std::size_t piece) { work(piece, chosen, {}); });
       });
   }
   Index done = small.bytes;
   for (const std::size_t piece : schedule.inTurn)
   {
-    const Progress own = partOf(progress, done, pieces[piece].bytes, all.bytes);
+    const Progress own = partOf(progress, done, pieces[piece].bytes, all);
     runOn(requested, pieces[piece], [&](Backend chosen) { work(piece, chosen, own); });
     done += pieces[piece].bytes;
   }

@@ -50,9 +50,7 @@ bool Resident::makeRoom(Index bytes, Kind kind)
 {
   const std::scoped_lock lock(listMutex);
   const Index room = deviceBudget() - deviceWorkspace() - bytes;
-  listed.erase(
-    std::remove_if(listed.begin(), listed.end(), std::mem_fn(&std::weak_ptr<Resident>::expired)),
-    listed.end());
+  eraseIf(listed, &std::weak_ptr<Resident>::expired);
   std::vector<std::tuple<bool, Index, std::shared_ptr<Resident>>> candidates;
   for (const std::weak_ptr<Resident>& entry : listed)
   {

@@ -34,7 +34,6 @@ public:
   Index grain() const override { return 1; }
   Space space() const override { return current()->space(); }
   Index storedBytes() const override { return shape().bytes(); }
-  double bytesPerCoreSecond() const override { return kCopiedBytesPerCoreSecond; }
   Components read(const Box& box, Stage& stage) const override;
   void readInto(const Box& box, Stage& stage, const Components& destination) const override;
 

@@ -1,5 +1,7 @@
 #include "source/Source.h"
 
+#include "core/Overlaps.h"
+
 #include <atomic>
 #include <cstring>
 #include <stdexcept>
@@ -33,18 +35,7 @@ Backend Source::expand(
 
 Box Source::alignedBoxOf(const Box& box) const
 {
-  Box aligned;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    aligned.origin[axis] = box.origin[axis] / kGrain * kGrain;
-    aligned.size[axis] = roundUp(box.origin[axis] + box.size[axis], kGrain) - aligned.origin[axis];
-  }
-  return aligned.intersection({ {}, shape_.size });
-}
-
-double PlainSource::bytesPerCoreSecond() const
-{
-  return kCopiedBytesPerCoreSecond;
+  return roundedOut(box, kGrain).intersection({ {}, shape_.size });
 }
 
 Components PlainSource::read(const Box& box, Stage& stage) const
@@ -57,12 +48,8 @@ void PlainSource::readInto(const Box& box, Stage& stage, const Components& desti
   stage.copy(crop(array_, box), destination);
 }
 
-void RemoteSource::readInto(const Box& box, Stage& stage, const Components& /*destination*/) const
-{
-  read(box, stage);
-}
-
-Components RemoteSource::read(const Box& /*box*/, Stage& /*stage*/) const
+void RemoteSource::readInto(
+  const Box& /*box*/, Stage& /*stage*/, const Components& /*destination*/) const
 {
   throw std::logic_error("the values lie on rank " + std::to_string(rank_));
 }
@@ -77,11 +64,8 @@ Tiling tilesToRead(Backend backend, const Source& source)
 
 std::vector<Components> copiesOf(const Sources& small, Stage& host)
 {
-  std::vector<Index> starts{ 0 };
-  for (const std::shared_ptr<const Source>& source : small)
-  {
-    starts.push_back(starts.back() + roundUp(source->shape().bytes(), sizeof(double)));
-  }
+  const std::vector<Index> starts = offsetsOf(
+    small, [](const auto& source) { return roundUp(source->shape().bytes(), sizeof(double)); });
   const Components bytes = host.scratch({ ScalarType::UInt8, { starts.back(), 1, 1 } });
   const auto placeIn = [&](const Components& all, std::size_t index)
   {
@@ -89,8 +73,7 @@ std::vector<Components> copiesOf(const Sources& small, Stage& host)
       all.front().at<char>({ starts[index], 0, 0 }), small[index]->shape(), all.front().space);
   };
   const bool areOnDevice = !small.empty() &&
-    std::all_of(small.begin(), small.end(),
-      [](const auto& source) { return source->space() == Space::Device; });
+    allOf(small, [](const auto& source) { return source->space() == Space::Device; });
   forEachTile(areOnDevice ? Backend::Gpu : Backend::Cpu, 1, {},
     [&](Index /*tile*/, Stage& stage)
     {
@@ -105,12 +88,7 @@ std::vector<Components> copiesOf(const Sources& small, Stage& host)
         }
       }
     });
-  std::vector<Components> copies(small.size());
-  for (std::size_t index = 0; index < small.size(); ++index)
-  {
-    copies[index] = placeIn(bytes, index);
-  }
-  return copies;
+  return generated(small.size(), [&](std::size_t index) { return placeIn(bytes, index); });
 }
 
 bool haveSameBits(const Source& first, const Source& second)

@@ -1,6 +1,7 @@
 // Defines how algorithms read an array: tile by tile, on either back end, however it is stored.
 #pragma once
 
+#include "core/Collections.h"
 #include "exec/TileLoop.h"
 
 namespace vkern
@@ -53,7 +54,7 @@ public:
   virtual Index storedBytes() const = 0;
 
   /// Returns how many bytes of plain values one CPU core reads from this source in a second.
-  virtual double bytesPerCoreSecond() const = 0;
+  virtual double bytesPerCoreSecond() const { return kCopiedBytesPerCoreSecond; }
 
   /// Returns the workload of a job that does little more than read `bytes` bytes of the values.
   Workload workload(Index bytes) const { return { bytes, bytesPerCoreSecond(), space() }; }
@@ -98,7 +99,6 @@ public:
   Index grain() const override { return 1; }
   Space space() const override { return array_.front().space; }
   Index storedBytes() const override { return shape().bytes(); }
-  double bytesPerCoreSecond() const override;
   void readInto(const Box& box, Stage& stage, const Components& destination) const override;
   Components read(const Box& box, Stage& stage) const override;
 
@@ -119,9 +119,7 @@ public:
 
   int rank() const override { return rank_; }
   Index storedBytes() const override { return 0; }
-  double bytesPerCoreSecond() const override { return kCopiedBytesPerCoreSecond; }
   void readInto(const Box& box, Stage& stage, const Components& destination) const override;
-  Components read(const Box& box, Stage& stage) const override;
 
 private:
   int rank_;
@@ -136,6 +134,26 @@ inline Backend backendNear(const Source& source)
 /// Returns the tiles for a kernel that reads the source and writes little. They are large if the
 /// source lies on the GPU and is read there.
 Tiling tilesToRead(Backend backend, const Source& source);
+
+/// Calls `visit` with each position of a lattice, on all cores.
+template <class Visit>
+void forEachPosition(const Index3& size, Visit visit)
+{
+  const Tiling tiles(size, 1, 1 << 14);
+  forEachTile(Backend::Cpu, tiles.count(), {},
+    [&](Index tile, Stage& /*stage*/)
+    {
+      const Box box = tiles[tile];
+      for (Index row = 0; row < box.size[1] * box.size[2]; ++row)
+      {
+        Index3 at = plus({ 0, row % box.size[1], row / box.size[1] }, box.origin);
+        for (; at[0] < box.end(0); ++at[0])
+        {
+          visit(at);
+        }
+      }
+    });
+}
 
 /// Copies small arrays into the scratch memory of the stage `host`. If they all lie on the GPU, one
 /// round trip fetches them all.

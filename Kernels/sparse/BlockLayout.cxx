@@ -1,6 +1,7 @@
 #include "sparse/BlockLayout.h"
 
 #include "core/Error.h"
+#include "core/Overlaps.h"
 
 #include <string>
 
@@ -22,12 +23,7 @@ BlockLayout::BlockLayout(const Box& voxels, int side)
   blocks.origin = blockOf(domain.origin);
   const Index3 last = blockOf(plus(domain.origin, minus(domain.size, { 1, 1, 1 })));
   blocks.size = plus(minus(last, blocks.origin), { 1, 1, 1 });
-  double count = 1;
-  for (const Index length : blocks.size)
-  {
-    count *= static_cast<double>(length) * side;
-  }
-  if (count > 0x1p62)
+  if (realProduct(blocks.size) * side * side * side > 0x1p62)
   {
     throw InputError("The domain of a sparse grid may hold at most 2^62 voxels. Use larger ones.");
   }

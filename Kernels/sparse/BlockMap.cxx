@@ -1,5 +1,6 @@
 #include "sparse/BlockMap.h"
 
+#include "core/Collections.h"
 #include "sparse/Column.h"
 
 namespace vkern::sparse
@@ -29,15 +30,13 @@ bool Format::isMissing(double value) const
 
 bool hasZeroBackground(const Format& format)
 {
-  const Components views = format.backgroundViews();
-  return std::all_of(
-    views.begin(), views.end(), [](const View& view) { return Column(view).read<double>(0) == 0; });
+  return allOf(
+    format.backgroundViews(), [](const View& view) { return Column(view).read<double>(0) == 0; });
 }
 
 bool hasMissingBackground(const Format& format)
 {
-  const Components views = format.backgroundViews();
-  return std::all_of(views.begin(), views.end(),
+  return allOf(format.backgroundViews(),
     [&](const View& view) { return format.isMissing(Column(view).read<double>(0)); });
 }
 
@@ -55,12 +54,7 @@ Components Channel::views() const
 
 Index BlockMap::bytes() const
 {
-  Index total = topology.bytes();
-  for (const Channel& channel : channels)
-  {
-    total += channel.values.bytes();
-  }
-  return total;
+  return topology.bytes() + sumOf(channels, [](const Channel& own) { return own.values.bytes(); });
 }
 
 BlockMap BlockMap::in(Space other) const

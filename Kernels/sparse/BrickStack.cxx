@@ -1,5 +1,6 @@
 #include "sparse/BrickStack.h"
 
+#include "source/Conversion.h"
 #include "sparse/Selector.h"
 
 namespace vkern::sparse
@@ -47,23 +48,19 @@ void fillBrick(Word* brick, MaskWord known)
 }
 
 /// Is made on the host, whichever back end reads it.
-class Rearranged : public Source
+class Rearranged : public DerivedSource
 {
 public:
-  Rearranged(BrickStack stack, std::shared_ptr<const Source> inner, const Index3& size)
-    : Source(inner->shape().withSize(size))
+  Rearranged(BrickStack stack, const std::shared_ptr<const Source>& inner, const Index3& size)
+    : DerivedSource(inner->shape().withSize(size), inner)
     , stack_(std::move(stack))
-    , inner_(std::move(inner))
   {
   }
 
   double bytesPerCoreSecond() const override { return inner_->bytesPerCoreSecond() / 2; }
 
-  const std::shared_ptr<const Source>& inner() const { return inner_; }
-
 protected:
   BrickStack stack_;
-  std::shared_ptr<const Source> inner_;
 };
 
 } // namespace
@@ -94,8 +91,6 @@ class BrickStack::Stacked : public Rearranged
 {
 public:
   using Rearranged::Rearranged;
-
-  Index storedBytes() const override { return inner_->storedBytes(); }
 
   void readInto(const Box& box, Stage& /*stage*/, const Components& destination) const override
   {

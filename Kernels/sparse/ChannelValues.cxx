@@ -62,7 +62,7 @@ std::optional<double> spareValueOf(const std::vector<const Channel*>& channels, 
   const std::vector<std::vector<std::uint8_t>> ofRanks = ranks.allGather(used);
   for (std::size_t number = 0; number < used.size(); ++number)
   {
-    if (std::none_of(ofRanks.begin(), ofRanks.end(), [&](const auto& own) { return own[number]; }))
+    if (!anyOf(ofRanks, [&](const auto& own) { return own[number]; }))
     {
       return Candidates<T>::at(number);
     }
@@ -74,7 +74,7 @@ std::optional<double> spareValueOf(const std::vector<const Channel*>& channels, 
 bool exceedsFloat32(const Channel& channel, bool countsInfinity)
 {
   const ValueRanges measured = rangesOf(PlainSource(channel.views()));
-  return std::any_of(measured.components.begin(), measured.components.end(),
+  return anyOf(measured.components,
     [&](const ValueRange& component)
     {
       const Interval& range = countsInfinity ? component.all : component.finite;

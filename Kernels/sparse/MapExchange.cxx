@@ -69,7 +69,7 @@ struct Kind
     for (const Format& format : other.formats)
     {
       const auto isSame = [&](const Format& known) { return known.name == format.name; };
-      if (std::none_of(formats.begin(), formats.end(), isSame))
+      if (!anyOf(formats, isSame))
       {
         formats.push_back(format);
       }
@@ -78,12 +78,9 @@ struct Kind
 
   BlockMap blankIn(const Box& box) const
   {
-    BlockMap blank{ Topology({ box, side }) };
-    for (const Format& format : formats)
-    {
-      blank.channels.push_back(Channel::allocate(format, Space::Host, 0));
-    }
-    return blank;
+    const auto blankOf = [](const Format& format)
+    { return Channel::allocate(format, Space::Host, 0); };
+    return { Topology({ box, side }), mapped(formats, blankOf) };
   }
 
   auto fields() { return std::tie(side, formats); }
@@ -115,8 +112,8 @@ std::vector<std::optional<BlockMap>> fetch(
   }
   const auto partIn = [&](const HeldMap& from, const RankBox& place)
   { return from.map ? cut(*from.map, place.box, from.place.box) : kind.blankIn(place.box); };
-  const Pairs pairs = overlapsBetween(boxesOf(places, &RankBox::box),
-    boxesOf(held, [](const HeldMap& one) { return one.place.box; }));
+  const Pairs pairs = overlapsBetween(
+    mapped(places, &RankBox::box), mapped(held, [](const HeldMap& one) { return one.place.box; }));
   std::vector<Message> toEach(ranks.count());
   for (const auto& [place, from] : pairs)
   {

@@ -214,19 +214,18 @@ BlockMap relay(const BlockMap& map, const Topology& topology)
     [&](auto kernels)
     {
       const Storage<Index> places = kernels.placesIn(map.topology, topology);
-      BlockMap relaid{ topology };
-      for (const Channel& channel : map.channels)
+      const auto relaid = [&](const Channel& channel)
       {
-        relaid.channels.push_back(kernels.combine(
-          channel.format, topology.voxels, { &channel, places.data() }, {}, Operation::Last));
-      }
-      return relaid;
+        return kernels.combine(
+          channel.format, topology.voxels, { &channel, places.data() }, {}, Operation::Last);
+      };
+      return BlockMap{ topology, mapped(map.channels, relaid) };
     });
 }
 
 Topology within(const Topology& topology, const Box& domain)
 {
-  if (domain.origin == topology.layout.domain.origin && domain.size == topology.layout.domain.size)
+  if (domain == topology.layout.domain)
   {
     return topology;
   }
@@ -234,6 +233,11 @@ Topology within(const Topology& topology, const Box& domain)
     topology.space() == Space::Host ? blocksTouching(topology, domain) : topology;
   return withKernels(near.space(), [&](auto kernels)
     { return kernels.overlaid(near, Topology(near.layout), Overlay::Union, domain); });
+}
+
+Index voxelsWithin(const Topology& topology, const std::vector<Box>& boxes)
+{
+  return sumOf(boxes, [&](const Box& box) { return within(topology, box).voxels; });
 }
 
 Topology allVoxelsOf(const BlockLayout& layout)
@@ -280,7 +284,7 @@ BlockMap shift(const BlockMap& map, const Index3& offset)
 {
   const int side = map.topology.layout.side();
   const BlockLayout layout(map.topology.layout.domain.movedBy(offset), side);
-  if (std::all_of(offset.begin(), offset.end(), [&](Index step) { return step % side == 0; }))
+  if (allOf(offset, [&](Index step) { return step % side == 0; }))
   {
     BlockMap moved = map;
     moved.topology.layout = layout;
@@ -288,12 +292,8 @@ BlockMap shift(const BlockMap& map, const Index3& offset)
   }
   const Storage<Index3> voxels =
     withKernels(map.space(), [&](auto kernels) { return kernels.voxelsOf(map.topology, offset); });
-  std::vector<Attribute> attributes;
-  attributes.reserve(map.channels.size());
-  for (const Channel& channel : map.channels)
-  {
-    attributes.push_back({ channel.views(), channel.format });
-  }
+  const auto attributes = mapped(map.channels,
+    [](const Channel& channel) { return Attribute{ channel.views(), channel.format }; });
   const Shape positions{ ScalarType::Int64, { voxels.count(), 1, 1 }, 3 };
   return bin(
     { interleaved(voxels.data(), positions, map.space()) }, attributes, Operation::Last, layout);

@@ -109,6 +109,9 @@ Topology within(const Topology& topology, const Box& domain);
 /// Returns a topology on the host in which every voxel of the domain is active.
 Topology allVoxelsOf(const BlockLayout& layout);
 
+/// Counts the active voxels in disjoint boxes.
+Index voxelsWithin(const Topology& topology, const std::vector<Box>& boxes);
+
 /// Returns the topology without its blanked voxels. `blanks` has a flag for each voxel of the
 /// domain.
 Topology unblanked(const Topology& topology, const Blanks& blanks);

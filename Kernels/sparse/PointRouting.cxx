@@ -96,9 +96,7 @@ Box routePoints(const Points& points, const BlockLayout& layout, const std::vect
         toEach.emplace_back(row->format.shapeOf(static_cast<Index>(own.size())).bytes()).data());
     }
     std::vector<Message> fromEach = ranks.exchange(std::move(toEach));
-    row->values = { Space::Host,
-      std::accumulate(fromEach.begin(), fromEach.end(), Index{ 0 },
-        [](Index bytes, const Message& message) { return bytes + message.size(); }) };
+    row->values = { Space::Host, sumOf(fromEach, &Message::size) };
     std::byte* next = row->values.data();
     for (Message& message : fromEach)
     {

@@ -1,4 +1,5 @@
 #include "sparse/Selector.h"
+#include "core/Collections.h"
 #include "core/DirectedRounding.h"
 
 #include <cmath>
@@ -58,21 +59,21 @@ Selector interval(long double lowest, long double highest, bool takesInside)
 
 std::vector<Selector> awayFromBackground(const Format& format, double tolerance)
 {
-  std::vector<Selector> selectors;
-  for (const View& background : format.backgroundViews())
-  {
-    selectors.push_back(visit(format.type,
-      [&](auto zero)
-      {
-        using T = decltype(zero);
-        const T value = *background.at<T>({});
-        const auto wide = static_cast<long double>(value);
-        const double reach = std::is_integral_v<T> ? std::floor(tolerance) : tolerance;
-        return tolerance > 0 && std::isfinite(wide) ? interval<T>(wide - reach, wide + reach, false)
-                                                    : between(value, value, false);
-      }));
-  }
-  return selectors;
+  return mapped(format.backgroundViews(),
+    [&](const View& background)
+    {
+      return visit(format.type,
+        [&](auto zero)
+        {
+          using T = decltype(zero);
+          const T value = *background.at<T>({});
+          const auto wide = static_cast<long double>(value);
+          const double reach = std::is_integral_v<T> ? std::floor(tolerance) : tolerance;
+          return tolerance > 0 && std::isfinite(wide)
+            ? interval<T>(wide - reach, wide + reach, false)
+            : between(value, value, false);
+        });
+    });
 }
 
 std::vector<Selector> inRange(const Format& format, double lowest, double highest)

@@ -199,15 +199,14 @@ std::shared_ptr<const SparseArray> asSparse(const std::shared_ptr<const Source>&
 
 bool isAnySparse(const std::vector<Piece>& pieces, const Ranks& ranks)
 {
-  return ranks.any(std::any_of(
-    pieces.begin(), pieces.end(), [](const Piece& piece) { return asSparse(piece.values); }));
+  return ranks.any(anyOf(pieces, [](const Piece& piece) { return asSparse(piece.values); }));
 }
 
 bool areSparseAlike(const std::vector<Piece>& pieces)
 {
   const auto first = pieces.empty() ? nullptr : asSparse(pieces.front().values);
   return first &&
-    std::all_of(pieces.begin(), pieces.end(),
+    allOf(pieces,
       [&](const Piece& piece)
       {
         const auto array = asSparse(piece.values);

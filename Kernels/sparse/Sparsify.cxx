@@ -1,6 +1,7 @@
 #include "sparse/Sparsify.h"
 
 #include "core/Overlaps.h"
+#include "source/PieceLoop.h"
 #include "sparse/Column.h"
 #include "sparse/DenseKernels.h"
 #include "sparse/MapKernels.h"
@@ -62,11 +63,7 @@ void pack(const Components& values, const Index3& origin, const TopologyView& to
 Topology joined(const std::vector<Topology>& parts, const Tiling& tiles, const BlockLayout& layout)
 {
   Topology whole(layout);
-  Index blocks = 0;
-  for (const Topology& part : parts)
-  {
-    blocks += part.blocks();
-  }
+  const Index blocks = sumOf(parts, &Topology::blocks);
   whole.keys = { Space::Host, blocks };
   whole.masks = { Space::Host, blocks * layout.words() };
   whole.starts = { Space::Host, blocks + 1 };
@@ -92,16 +89,14 @@ std::vector<Index3> sampleOf(const Box& box)
 {
   const auto& [nx, ny, nz] = box.size;
   const bool takesAll = static_cast<double>(nx) * static_cast<double>(ny * nz) <= kSampleCount;
-  std::vector<Index3> voxels(takesAll ? product(box.size) : kSampleCount);
   std::mt19937_64 random; // the standard fixes its numbers
   const auto below = [&](Index length) { return static_cast<Index>(random() % length); };
-  for (std::size_t item = 0; item < voxels.size(); ++item)
-  {
-    voxels[item] = plus(box.origin,
-      takesAll ? unflatten(static_cast<Index>(item), box.size)
-               : Index3{ below(nx), below(ny), below(nz) });
-  }
-  return voxels;
+  return generated(takesAll ? product(box.size) : kSampleCount,
+    [&](Index item)
+    {
+      return plus(box.origin,
+        takesAll ? unflatten(item, box.size) : Index3{ below(nx), below(ny), below(nz) });
+    });
 }
 
 /// Returns how many of the counted tuples lie within `tolerance` of `centre` in every component.
@@ -133,7 +128,7 @@ Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks, doub
 {
   const Shape one = pieces.front().values->shape().withSize({ 1, 1, 1 });
   Sources voxels;
-  for (const Index3& voxel : sampleOf(boundsOf(boxesOf(pieces, &Piece::placed))))
+  for (const Index3& voxel : sampleOf(boundsOf(mapped(pieces, &Piece::placed))))
   {
     const auto piece = std::find_if(pieces.begin(), pieces.end(),
       [&](const Piece& candidate) { return holds(candidate.placed(), voxel); });
@@ -189,12 +184,7 @@ Tuple mostCommonTuple(const std::vector<Piece>& pieces, const Ranks& ranks, doub
 
 Workload workloadOf(const std::vector<Criterion>& criteria)
 {
-  Workload all;
-  for (const auto& [source, selectors] : criteria)
-  {
-    all.include(source->workload(source->shape().bytes()));
-  }
-  return all;
+  return combined(workloadsOf(mapped(criteria, &Criterion::source)));
 }
 
 Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& layout,
@@ -204,11 +194,8 @@ Topology findActive(const std::vector<Criterion>& criteria, const BlockLayout& l
   {
     return Topology(layout);
   }
-  Index tupleBytes = 0;
-  for (const Criterion& criterion : criteria)
-  {
-    tupleBytes += criterion.source->shape().tupleBytes();
-  }
+  const Index tupleBytes =
+    sumOf(criteria, [](const Criterion& own) { return own.source->shape().tupleBytes(); });
   const Tiling tiles = tilesOf(layout, tupleBytes, workloadOf(criteria).space);
   std::vector<Topology> parts(tiles.count());
   const auto markTile = [&](Index tile, Stage& stage)

@@ -47,21 +47,11 @@ void noteViolations(const DenseCombination& combined, MergeResult& result)
   }
 }
 
-Tuple bytesOf(const Channel& channel)
-{
-  return { channel.values.data(), channel.values.data() + channel.values.bytes() };
-}
-
 } // namespace
 
 Cover coverOf(const BlockMap& map)
 {
-  Cover cover{ map.topology.layout.domain, {} };
-  for (const Channel& channel : map.channels)
-  {
-    cover.formats.push_back(channel.format);
-  }
-  return cover;
+  return { map.topology.layout.domain, mapped(map.channels, &Channel::format) };
 }
 
 VolumeMerge::VolumeMerge(MergeInput first, MergeInput second, Overlay overlay, Operation operation,
@@ -108,7 +98,7 @@ void VolumeMerge::addArray(const Format& format)
         if (own.name == format.name)
         {
           const Tuple background = converted(own, channel->format.type).background;
-          backgrounds.insert(backgrounds.end(), background.begin(), background.end());
+          append(backgrounds, background);
           part.boxes.push_back(cover.box);
         }
       }
@@ -132,7 +122,7 @@ void VolumeMerge::findActivated()
   {
     const auto differsWithout = [&](bool first, bool second)
     {
-      return std::any_of(arrays_.begin(), arrays_.end(),
+      return anyOf(arrays_,
         [&](const Array& array)
         {
           const auto coverIn = [&](int side, bool isLeftOut) -> int
@@ -177,7 +167,8 @@ Tuple VolumeMerge::mergeBackgrounds(const Array& array, const std::array<int, 2>
   const DenseCombination combined = MapKernels<Space::Host>::combineDense(
     array.format, array.isZeroOutside, 1, operandOf(0), operandOf(1), operation_);
   noteViolations(combined, ofBackgrounds_);
-  return bytesOf(combined.channel);
+  const Storage<std::byte>& values = combined.channel.values;
+  return { values.data(), values.data() + values.bytes() };
 }
 
 double VolumeMerge::activatedBytes() const
@@ -187,12 +178,8 @@ double VolumeMerge::activatedBytes() const
   {
     bytesPerVoxel += static_cast<double>(array.format.shapeOf(1).bytes());
   }
-  double voxels = 0;
-  for (const Box& box : activatedBoxes_)
-  {
-    voxels += static_cast<double>(product(box.size));
-  }
-  return voxels * bytesPerVoxel;
+  return sumOf(activatedBoxes_, [](const Box& box) { return realProduct(box.size); }) *
+    bytesPerVoxel;
 }
 
 MergeResult VolumeMerge::run(Space space) const
@@ -200,10 +187,9 @@ MergeResult VolumeMerge::run(Space space) const
   const std::array<BlockMap, 2> maps{ inputs_[0].map.in(space), inputs_[1].map.in(space) };
   Topology topology = merge(maps[0].topology, maps[1].topology, overlay_);
   std::vector<BlockMap> activated = activatedBlanks_;
-  for (const Box& box : activatedBoxes_)
-  {
-    activated.push_back({ allVoxelsOf({ box, topology.layout.side() }) });
-  }
+  append(activated,
+    mapped(activatedBoxes_,
+      [&](const Box& box) { return BlockMap{ allVoxelsOf({ box, topology.layout.side() }) }; }));
   if (!activated.empty())
   {
     topology = merge(topology, unite(std::move(activated)).topology.in(space), Overlay::Union);

@@ -42,15 +42,6 @@ BlockMap mapOf(const BlankedArray& own)
   return map;
 }
 
-Box bricksAround(Box box)
-{
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    box = box.between(axis, box.origin[axis] & -kSide, (box.end(axis) + kSide - 1) & -kSide);
-  }
-  return box;
-}
-
 /// Each piece that is here, with the voxels that the others have in the bricks that it touches.
 std::vector<std::optional<BlockMap>> widened(
   const std::vector<Piece>& pieces, const Arrays& arrays, const PieceLayout& layout)
@@ -66,7 +57,7 @@ std::vector<std::optional<BlockMap>> widened(
     {
       own.map = mapOf(arrays[index]);
     }
-    for (const Box& rim : without({ bricksAround(all) }, all))
+    for (const Box& rim : without({ roundedOut(all, kSide) }, all))
     {
       rims.push_back({ rim, own.place.rank });
       pieceOfRim.push_back(index);
@@ -122,21 +113,14 @@ public:
 
   std::shared_ptr<const Source> ofAll(const Ranks& ranks)
   {
-    std::vector<Brick> own;
-    own.reserve(bricks_.size());
-    for (const auto& [mark, bytes] : bricks_)
-    {
-      own.push_back({ mark, bytes });
-    }
+    const auto own =
+      mapped(bricks_, [](const auto& kept) { return Brick{ kept.first, kept.second }; });
     for (const Brick& brick : ranks.allGatherV(own))
     {
       keep(brick);
     }
-    const auto stack = std::make_shared<Tuple>();
-    for (const auto& [mark, bytes] : bricks_)
-    {
-      stack->insert(stack->end(), bytes.begin(), bytes.end());
-    }
+    const auto stack =
+      std::make_shared<Tuple>(flatMapped(bricks_, [](const auto& kept) { return kept.second; }));
     const Shape shape =
       brick_.withSize({ kSide, kSide, kSide * static_cast<Index>(bricks_.size()) });
     return std::make_shared<PlainSource>(interleaved(stack->data(), shape), stack);
@@ -172,17 +156,13 @@ private:
 /// The active voxels in the owned boxes, less half a brick for each brick that starts there.
 Index surplusIn(const Topology& topology, const std::vector<Box>& owned, const Box& whole)
 {
-  Index surplus = 0;
-  for (const Box& box : owned)
-  {
-    surplus += within(topology, box).voxels;
-  }
+  Index surplus = voxelsWithin(topology, owned);
   for (const Index3& corner : BrickStack(topology).corners())
   {
     const Box brick = Box{ corner, { kSide, kSide, kSide } }.intersection(whole);
     const auto hasStart = [&](const Box& box)
     { return !brick.isEmpty() && holds(box, brick.origin); };
-    surplus -= std::any_of(owned.begin(), owned.end(), hasStart) ? BrickStack::kVoxels / 2 : 0;
+    surplus -= anyOf(owned, hasStart) ? BrickStack::kVoxels / 2 : 0;
   }
   return surplus;
 }
@@ -200,7 +180,7 @@ std::optional<WholeBricks> wholeBricksOf(
   }
   const auto maps =
     isTiled ? widened(pieces, arrays, layout) : std::vector<std::optional<BlockMap>>(pieces.size());
-  const Box whole = boundsOf(boxesOf(extents, &PieceExtent::real));
+  const Box whole = boundsOf(mapped(extents, &PieceExtent::real));
   Index surplus = 0;
   unsigned bits = 0;
   for (std::size_t index = 0; index < pieces.size(); ++index)

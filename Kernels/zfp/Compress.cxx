@@ -34,33 +34,22 @@ std::shared_ptr<const Source> joinedAs(const Shape& shape, std::vector<Piece> pa
 Sampler samplerOf(const std::shared_ptr<const Source>& source)
 {
   return [source](const std::vector<Box>& boxes)
-  {
-    Sources parts(boxes.size());
-    std::transform(boxes.begin(), boxes.end(), parts.begin(),
-      [&](const Box& box) { return partOf(source, {}, box); });
-    return parts;
-  };
+  { return mapped(boxes, [&](const Box& box) { return partOf(source, {}, box); }); };
 }
 
 /// The boxes that make up a piece. The counted ones come first.
 std::vector<Box> regionsOf(const BlockAlignedPiece& aligned)
 {
-  std::vector<Box> regions{ aligned.shown };
-  for (const Box& box : aligned.counted)
-  {
-    regions = without(regions, box);
-  }
-  regions.insert(regions.begin(), aligned.counted.begin(), aligned.counted.end());
+  std::vector<Box> regions = aligned.counted;
+  append(regions, withoutAll({ aligned.shown }, aligned.counted));
   return regions;
 }
 
 Index countedBytesOf(const CompressedArray& array, const BlockAlignedPiece& aligned)
 {
-  std::vector<Box> others{ { {}, aligned.shape.size } };
-  for (const Box& box : aligned.counted)
-  {
-    others = without(others, blocksStartingIn(box, aligned.shape.size));
-  }
+  const std::vector<Box> others = withoutAll({ { {}, aligned.shape.size } },
+    mapped(
+      aligned.counted, [&](const Box& box) { return blocksStartingIn(box, aligned.shape.size); }));
   Index bits = 0;
   for (const Box& box : others)
   {
@@ -117,7 +106,8 @@ public:
             results.clear();
             results = compressAll();
           }
-          return ranks_.any(mayHoldSentinel(rangeOf(results), shape_.type));
+          const Comparison all = combined(mapped(results, &CompressedPiece::comparison));
+          return ranks_.any(mayHoldSentinel(combined(all.components).original, shape_.type));
         });
     }
     for (CompressedPiece& result : results)
@@ -129,17 +119,13 @@ public:
 
   std::vector<ErrorGuarantee> guarantees()
   {
-    std::vector<ErrorGuarantee> all;
-    if (!isLossless_)
+    if (isLossless_)
     {
-      finder_.search();
-      extrema_ = finder_.extrema();
-      for (int component = 0; component < shape_.components; ++component)
-      {
-        all.push_back(guaranteeOf(component));
-      }
+      return {};
     }
-    return all;
+    finder_.search();
+    extrema_ = finder_.extrema();
+    return generated(shape_.components, [&](int component) { return guaranteeOf(component); });
   }
 
 private:
@@ -178,21 +164,8 @@ private:
   bool exceedsDouble()
   {
     integerRanges_ = findExtrema(partsHere(false), shape_.components, {}, ranks_);
-    return std::any_of(integerRanges_.begin(), integerRanges_.end(),
+    return anyOf(integerRanges_,
       [](const Extrema& found) { return found.largestMagnitude() >= kLargestExactInteger; });
-  }
-
-  static Interval rangeOf(const std::vector<CompressedPiece>& results)
-  {
-    Interval range;
-    for (const CompressedPiece& result : results)
-    {
-      for (const ComponentComparison& component : result.comparison.components)
-      {
-        range.include(component.original);
-      }
-    }
-    return range;
   }
 
   ErrorGuarantee guaranteeOf(int component) const
@@ -238,15 +211,14 @@ private:
   std::vector<Coding> codingsOf(const Index3& size, const Sampler& sample) const
   {
     const int dims = dimsOf(size);
-    std::vector<Coding> codings;
-    codings.reserve(shape_.components);
-    for (int component = 0; component < shape_.components; ++component)
+    const auto codingOf = [&](int component)
     {
-      codings.push_back(isLossless_
-          ? Coding{ Parameters::lossless(dims) }
-          : Coding{ parametersOf(request_.mode, request_.parameter, codedType_, dims),
-              guaranteeOf(component) });
-    }
+      return isLossless_
+        ? Coding{ Parameters::lossless(dims) }
+        : Coding{ parametersOf(request_.mode, request_.parameter, codedType_, dims),
+            guaranteeOf(component) };
+    };
+    std::vector<Coding> codings = generated(shape_.components, codingOf);
     if (request_.mode == Mode::ErrorBound && !isLossless_)
     {
       chooseTolerances(size, sample, codings);
@@ -302,8 +274,8 @@ private:
     const std::vector<Coding>& codings, Backend backend, const Progress& progress) const
   {
     const auto array = std::make_shared<CompressedArray>(aligned.shape, codedType_, codings);
-    const bool hasBlanks = std::any_of(aligned.parts.begin(), aligned.parts.end(),
-      [](const Piece& part) { return part.blanks.flags; });
+    const bool hasBlanks =
+      anyOf(aligned.parts, [](const Piece& part) { return part.blanks.flags; });
     const auto exact = hasBlanks && !isLossless_ ? coded(aligned, false) : nullptr;
     const bool isOnDevice = backend == Backend::Gpu && masked.space() == Space::Device;
     const std::vector<CompressedArray::Tile> tiles = isOnDevice

@@ -138,10 +138,7 @@ void chooseTolerances(const Index3& size, const Sampler& sample, std::vector<Cod
   }
   std::vector<std::vector<View>> samples(codings.size());
   const auto needsMore = [&]
-  {
-    return std::any_of(
-      samples.begin(), samples.end(), [&](const auto& own) { return own.size() < wanted; });
-  };
+  { return anyOf(samples, [&](const auto& own) { return own.size() < wanted; }); };
   Stage host(Backend::Cpu);
   const Index tries = std::min(boxes.count(), kMaxTries);
   for (Index tried = 0; tried < tries && needsMore();)

@@ -53,7 +53,8 @@ GroupWidget::GroupWidget(vtkSMProxy* proxy, vtkSMPropertyGroup* group, QWidget* 
 // pqProxyWidget::apply() would write the changes to a Python trace a second time.
 void GroupWidget::apply()
 {
-  for (pqPropertyWidget* widget : propertyWidgets())
+  for (pqPropertyWidget* widget :
+    generated_->findChildren<pqPropertyWidget*>(QString(), Qt::FindDirectChildrenOnly))
   {
     widget->apply();
   }
@@ -140,11 +141,6 @@ void GroupWidget::whenModified(const std::function<void()>& function)
 pqPropertyWidget* GroupWidget::widgetOf(const char* property) const
 {
   return generated_->findChild<pqPropertyWidget*>(property, Qt::FindDirectChildrenOnly);
-}
-
-QList<pqPropertyWidget*> GroupWidget::propertyWidgets() const
-{
-  return generated_->findChildren<pqPropertyWidget*>(QString(), Qt::FindDirectChildrenOnly);
 }
 
 } // namespace vkern::ui

@@ -50,7 +50,6 @@ protected:
 private:
   void appendWidget(QWidget* widget, const char* name);
   void fitInto(const QWidget* viewport);
-  QList<pqPropertyWidget*> propertyWidgets() const;
 
   pqProxyWidget* generated_;
 };

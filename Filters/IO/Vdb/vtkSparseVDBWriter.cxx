@@ -99,8 +99,7 @@ void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
 {
   data = vkern::requireCurrentVolumeIn(data) ? vkern::volumeIn(data) : data;
   const vkern::DistributedBlocks grids = vkern::requireGrids(data, vkern::allRanks());
-  if (!std::all_of(grids.begin(), grids.end(),
-        [](vtkDataSet* grid) { return vtkImageData::SafeDownCast(grid); }))
+  if (!allOf(grids, [](vtkDataSet* grid) { return vtkImageData::SafeDownCast(grid); }))
   {
     throw vkern::InputError("VDB's voxels are evenly spaced, so the grid must be an image. Apply "
                             "Resample To Image before To Sparse Blocks");

@@ -16,9 +16,6 @@ public:
   vtkSetMacro(Nano, bool);
   vtkGetMacro(Nano, bool);
 
-  vtkSparseVDBWriter(const vtkSparseVDBWriter&) = delete;
-  void operator=(const vtkSparseVDBWriter&) = delete;
-
 protected:
   vtkSparseVDBWriter() = default;
   ~vtkSparseVDBWriter() override = default;

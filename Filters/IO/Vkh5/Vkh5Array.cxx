@@ -83,12 +83,8 @@ std::vector<Interval*> rangesIn(ValueRanges& measured)
 
 void writeRanges(const h5::Node& node, ValueRanges measured)
 {
-  std::vector<double> ends;
-  for (const Interval* range : rangesIn(measured))
-  {
-    ends.insert(ends.end(), { range->lowest, range->highest });
-  }
-  node.set("Ranges", ends);
+  const auto endsOf = [](const Interval* own) { return std::vector{ own->lowest, own->highest }; };
+  node.set("Ranges", flatMapped(rangesIn(measured), endsOf));
 }
 
 ValueRanges rangesOf(const h5::Node& node, const Source& values, bool isWhole)
@@ -131,7 +127,7 @@ Fills fillValuesIn(const h5::Node& array)
     Fills own = node.has(kFillValues) ? node.get<double>(kFillValues) : Fills();
     const Encoding* encoding = own.empty() ? encodingOfGroup(node) : nullptr;
     own = encoding ? encoding->fillsIn(node) : own;
-    fills.insert(fills.end(), own.begin(), own.end());
+    append(fills, own);
   };
   addForm(array);
   const bool isInPieces = array.has("Encoding") && array.text("Encoding") == "Pieces";

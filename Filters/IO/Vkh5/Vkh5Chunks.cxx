@@ -24,14 +24,6 @@ Index batchSize()
   return std::min(4 * threadCount(), 64);
 }
 
-void reportTo(const Progress& progress, Index done, Index all)
-{
-  if (progress && !progress(static_cast<double>(done) / static_cast<double>(all)))
-  {
-    throw Aborted();
-  }
-}
-
 void readInBatches(const h5::Dataset& dataset, Index allCount, const std::vector<Index>& wanted,
   const Progress& progress, const std::function<PaddedBytes(Index)>& read,
   const std::function<void(Index, const PaddedBytes&)>& take)
@@ -55,7 +47,7 @@ void readInBatches(const h5::Dataset& dataset, Index allCount, const std::vector
   std::future<void> taking;
   for (Index first = 0; first < count; first += batchSize())
   {
-    reportTo(progress, first, count);
+    partOf(progress, first, 0, count); // reports, and may abort
     Batch batch;
     for (Index place = first; place < std::min(first + batchSize(), count); ++place)
     {
@@ -155,7 +147,7 @@ void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Pr
   Batch batch = makeBatch(0);
   for (Index first = 0; first < count; first += batchSize())
   {
-    reportTo(progress, first, count);
+    partOf(progress, first, 0, count); // reports, and may abort
     std::future<Batch> next =
       std::async(first + batchSize() < count ? std::launch::async : std::launch::deferred,
         makeBatch, first + batchSize());
@@ -189,13 +181,10 @@ void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
 void writeParts(const h5::Node& parent, const std::string& name,
   const std::vector<std::vector<std::uint8_t>>& parts)
 {
-  std::vector<Index> ends;
+  std::vector<Index> ends =
+    offsetsOf(parts, [](const auto& part) { return static_cast<Index>(part.size()); });
+  ends.erase(ends.begin());
   std::vector<std::uint32_t> checksums(parts.size());
-  ends.reserve(parts.size());
-  for (const std::vector<std::uint8_t>& part : parts)
-  {
-    ends.push_back((ends.empty() ? 0 : ends.back()) + static_cast<Index>(part.size()));
-  }
   const auto bytesOf = [&](Index part) { return static_cast<Index>(parts[part].size()); };
   const auto count = static_cast<Index>(parts.size());
   forEachTile(Backend::Cpu, count, {}, [&](Index part, Stage& /*stage*/)

@@ -46,11 +46,13 @@ class File
 public:
   explicit File(const std::string& path);
 
-  int dataType() const;
   std::optional<double> time() const;
 
   /// Returns the dataset without its arrays, and without the blocks of a composite.
   vtkSmartPointer<vtkDataObject> outline() const;
+
+  /// Returns the outline of the volume that a file of boxes holds. Returns null for another file.
+  vtkSmartPointer<vtkDataObject> boxedOutline() const;
 
   /// Adds the names of the arrays of all blocks to the selections.
   void listArrays(vtkDataArraySelection* ofPoints, vtkDataArraySelection* ofCells) const;

@@ -23,8 +23,7 @@ Box boxOf(const h5::Node& node, const char* attribute)
 {
   const auto numbers = node.get<int>(attribute, 6);
   const Box box{ { numbers[0], numbers[1], numbers[2] }, { numbers[3], numbers[4], numbers[5] } };
-  if (*std::min_element(box.size.begin(), box.size.end()) < 1 ||
-    static_cast<double>(box.size[0] * box.size[1]) * static_cast<double>(box.size[2]) > kMaxValues)
+  if (*std::min_element(box.size.begin(), box.size.end()) < 1 || realProduct(box.size) > kMaxValues)
   {
     node.refuse("is a piece of no size, or of too many values");
   }
@@ -65,16 +64,11 @@ std::vector<Part> partsIn(const h5::Node& group, const Box& box)
   {
     return { *whole };
   }
-  for (const auto& [earlier, later] : overlapsAmong(boxesOf(parts, &Part::used)))
+  for (const auto& [earlier, later] : overlapsAmong(mapped(parts, &Part::used)))
   {
     parts[later].given = without(parts[later].given, parts[earlier].used);
   }
-  std::vector<Box> given;
-  for (const Part& part : parts)
-  {
-    given.insert(given.end(), part.given.begin(), part.given.end());
-  }
-  if (!fill(given, box))
+  if (!fill(flatMapped(parts, &Part::given), box))
   {
     group.refuse("lacks a piece");
   }
@@ -104,8 +98,8 @@ bool hasEncodedPart(const Source& source)
 {
   if (const auto* joined = dynamic_cast<const JoinedSource*>(&source))
   {
-    return std::any_of(joined->pieces().begin(), joined->pieces().end(),
-      [](const Piece& piece) { return hasEncodedPart(*piece.values); });
+    return anyOf(
+      joined->pieces(), [](const Piece& piece) { return hasEncodedPart(*piece.values); });
   }
   return asEncoded(&source) != nullptr;
 }

@@ -6,6 +6,7 @@
 #include "SparseData/BlockMesh.h"
 #include "SparseData/SparseVolume.h"
 #include "core/Error.h"
+#include "core/Overlaps.h"
 
 #include <vtkAMRBox.h>
 #include <vtkDataArraySelection.h>
@@ -73,9 +74,7 @@ vtkSmartPointer<vtkDataObject> outlineOf(const h5::Node& node)
   {
     const Box points = boxOf(node.get<int>("WholeExtent", 6).data());
     if (*std::max_element(points.size.begin(), points.size.end()) > VTK_INT_MAX ||
-      static_cast<double>(points.size[0]) * static_cast<double>(points.size[1]) *
-          static_cast<double>(points.size[2]) >
-        kMaxPoints)
+      realProduct(points.size) > kMaxPoints)
     {
       node.refuse("has more than 2^31 points on an axis, or 2^61 in all");
     }
@@ -394,11 +393,6 @@ File::File(const std::string& path)
 {
 }
 
-int File::dataType() const
-{
-  return dataTypeOf(root_);
-}
-
 std::optional<double> File::time() const
 {
   return root_.has("Time") ? std::optional(root_.getOne<double>("Time")) : std::nullopt;
@@ -409,30 +403,35 @@ vtkSmartPointer<vtkDataObject> File::outline() const
   return outlineOf(root_);
 }
 
+vtkSmartPointer<vtkDataObject> File::boxedOutline() const
+{
+  const bool isBoxes = dataTypeOf(root_) == VTK_UNSTRUCTURED_GRID;
+  return isBoxes && root_.child("Volume").has("Type") ? outlineOf(root_.child("Volume")) : nullptr;
+}
+
 void File::listArrays(vtkDataArraySelection* ofPoints, vtkDataArraySelection* ofCells) const
 {
   Walk walk(root_);
-  listArraysIn(dataType() == VTK_UNSTRUCTURED_GRID ? root_.child("Volume") : root_,
+  listArraysIn(dataTypeOf(root_) == VTK_UNSTRUCTURED_GRID ? root_.child("Volume") : root_,
     { ofPoints, ofCells }, walk);
 }
 
 vtkSmartPointer<vtkDataObject> File::read(const Choice& choice, const Progress& progress) const
 {
-  if (dataType() != VTK_UNSTRUCTURED_GRID)
+  if (dataTypeOf(root_) != VTK_UNSTRUCTURED_GRID)
   {
     const auto data = Reader(root_, choice, progress).read(root_, true);
     requireExpandable(vtkCompositeDataSet::GetDataSets(data));
     return data;
   }
   const auto boxes = vtkSmartPointer<vtkUnstructuredGrid>::New();
-  const h5::Node node = root_.child("Volume");
   Choice own = choice;
   own.points.reset();
-  if (const auto outline = node.has("Type") ? outlineOf(node) : nullptr; extentOf(outline))
+  if (const auto outline = boxedOutline(); extentOf(outline))
   {
     own.points = pieceOf(boxOf(extentOf(outline)), choice.piece, choice.pieces);
   }
-  const auto volume = Reader(root_, own, progress).read(node, true);
+  const auto volume = Reader(root_, own, progress).read(root_.child("Volume"), true);
   if (!volume)
   {
     root_.refuse("has no volume");

@@ -16,9 +16,8 @@ std::set<std::tuple<std::string, int, int>> kindsOfArrays(vtkDataSet* grid, bool
 {
   std::set<std::tuple<std::string, int, int>> kinds;
   vtkDataSetAttributes* attributes = attributesOf(grid, ofCells);
-  for (int index = 0; index < attributes->GetNumberOfArrays(); ++index)
+  for (vtkAbstractArray* array : arraysIn(attributes))
   {
-    vtkAbstractArray* array = attributes->GetAbstractArray(index);
     if (!array->GetName())
     {
       throw InputError("an array has no name, by which the ranks' pieces could be matched");
@@ -43,7 +42,7 @@ void addSubExtents(
         kindsOfArrays(grid, ofCells) == kindsOfArrays(pieces.front(), ofCells);
     };
     const bool isNeeded = !ofCells || !kindsOfArrays(pieces.front(), ofCells).empty();
-    if ((isNeeded && !ownership.whole) || !std::all_of(pieces.begin(), pieces.end(), isLikeFirst))
+    if ((isNeeded && !ownership.whole) || !allOf(pieces, isLikeFirst))
     {
       throw InputError(
         "the ranks' pieces of a grid do not tile it, or do not have the same arrays. "
@@ -51,8 +50,7 @@ void addSubExtents(
     }
     const Box whole = ownership.whole.value_or(Box());
     const bool needsGhosts = ownership.hasMarks() &&
-      std::any_of(pieces.begin(), pieces.end(),
-        [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetGhostArray(); });
+      anyOf(pieces, [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetGhostArray(); });
     for (const OwnedPiece& piece : ownership.pieces)
     {
       if (!piece.isHere())

@@ -3,6 +3,7 @@
 #include "IO/Vkh5/Vkh5Chunks.h"
 #include "IO/Vkh5/Vkh5Encodings.h"
 #include "core/Error.h"
+#include "core/Overlaps.h"
 
 #include <cstring>
 
@@ -19,12 +20,8 @@ Values readPlain(
   const h5::Dataset& dataset, const Index3& size, const Box& box, const Progress& progress)
 {
   const ChunkedShape chunked = ChunkedShape::of(dataset, size);
-  auto bytes = static_cast<double>(chunked.shape.tupleBytes());
-  for (const Index length : size)
-  {
-    bytes *= static_cast<double>(length);
-  }
-  if (bytes > static_cast<double>(dataset.fileBytes()))
+  if (realProduct(size) * static_cast<double>(chunked.shape.tupleBytes()) >
+    static_cast<double>(dataset.fileBytes()))
   {
     dataset.refuse("is larger than the file");
   }

@@ -178,7 +178,7 @@ private:
     for (int index = 0; index < arrays->GetNumberOfArrays(); ++index)
     {
       vtkAbstractArray* array = arrays->GetAbstractArray(index);
-      std::string link = linkNameOf(array->GetName() ? array->GetName() : "");
+      std::string link = linkNameOf(nameOf(array));
       link = link.empty() || (!subExtent && group.hasChild(link))
         ? "%" + std::to_string(index) + "%"
         : link;

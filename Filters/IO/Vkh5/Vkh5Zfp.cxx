@@ -29,11 +29,8 @@ std::vector<std::uint8_t> packed(const zfp::RecordList& patches)
   {
     return {};
   }
-  std::vector<std::uint16_t> lengths(patches.count());
-  for (Index block = 0; block < patches.count(); ++block)
-  {
-    lengths[block] = patches.bitsOf(block) / 8;
-  }
+  const auto lengths = generated(patches.count(),
+    [&](Index block) { return static_cast<std::uint16_t>(patches.bitsOf(block) / 8); });
   uLongf bytes = compressBound(2 * lengths.size());
   std::vector<std::uint8_t> part(bytes + patches.bits() / 8);
   if (compress2(part.data(), &bytes, reinterpret_cast<const Bytef*>(lengths.data()),

@@ -3,6 +3,7 @@
 #include "Core/Execution.h"
 #include "Grid/Parallel.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
+#include "SparseData/SparseInput.h"
 
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
@@ -19,6 +20,10 @@ vtkSmartPointer<vtkDataObject> vtkVKH5Reader::ReadOutline(vtkInformation* inform
   if (information)
   {
     file.listArrays(this->GetPointDataArraySelection(), this->GetCellDataArraySelection());
+    if (const auto outline = file.boxedOutline())
+    {
+      vkern::announceBoxes(information, outline);
+    }
     if (const std::optional<double> time = file.time())
     {
       const double range[] = { *time, *time };

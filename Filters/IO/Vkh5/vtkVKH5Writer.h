@@ -12,9 +12,6 @@ public:
   static vtkVKH5Writer* New();
   vtkTypeMacro(vtkVKH5Writer, vtkVolumeKernelsWriter);
 
-  vtkVKH5Writer(const vtkVKH5Writer&) = delete;
-  void operator=(const vtkVKH5Writer&) = delete;
-
 protected:
   vtkVKH5Writer() = default;
   ~vtkVKH5Writer() override = default;

@@ -6,6 +6,7 @@
 #include "Grid/BlockOwnership.h"
 #include "core/Overlaps.h"
 #include "encoding/BlockAlignedPiece.h"
+#include "source/Conversion.h"
 #include "zfp/Compress.h"
 #include "zfp/stream/Chunks.h"
 
@@ -15,22 +16,15 @@ namespace
 {
 
 /// ZFP has only four types. Other integers are written as the next of those, with their values.
-class WidenedSource : public Source
+class WidenedSource : public DerivedSource
 {
 public:
-  WidenedSource(std::shared_ptr<const Source> narrow, ScalarType type)
-    : Source({ type, narrow->shape().size })
-    , narrow_(std::move(narrow))
-  {
-  }
-
-  Index storedBytes() const override { return narrow_->storedBytes(); }
-  double bytesPerCoreSecond() const override { return narrow_->bytesPerCoreSecond(); }
+  using DerivedSource::DerivedSource;
 
   void readInto(const Box& box, Stage& /*stage*/, const Components& destination) const override
   {
     Stage host(Backend::Cpu);
-    const View narrow = narrow_->read(box, host).front();
+    const View narrow = inner_->read(box, host).front();
     visitAmong<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::uint32_t,
       std::uint64_t>(narrow.type,
       [&](auto zero)
@@ -52,9 +46,6 @@ public:
           });
       });
   }
-
-private:
-  std::shared_ptr<const Source> narrow_;
 };
 
 std::shared_ptr<const Source> codable(std::shared_ptr<const Source> values)
@@ -69,7 +60,7 @@ std::shared_ptr<const Source> codable(std::shared_ptr<const Source> values)
   {
     return std::make_shared<RemoteSource>(Shape{ type, shape.size }, values->rank());
   }
-  return std::make_shared<WidenedSource>(std::move(values), type);
+  return std::make_shared<WidenedSource>(Shape{ type, shape.size }, std::move(values));
 }
 
 /// Nothing unless `source`, whose first value lies at `origin`, shows a compressed array that has
@@ -101,14 +92,12 @@ std::optional<zfp::StreamPart> streamPartOf(const std::shared_ptr<const Source>&
 std::optional<zfp::StreamFormat> commonFormatOf(
   const std::vector<zfp::StreamPart>& here, const Index3& size, const Ranks& ranks)
 {
-  std::vector<zfp::StreamFormat> formats;
-  formats.reserve(here.size());
-  for (const zfp::StreamPart& piece : here)
+  const auto formatOf = [&](const zfp::StreamPart& piece)
   {
-    formats.push_back(
-      zfp::StreamFormat::of(piece.array->shape().type, size, piece.array->coding(0).parameters));
-  }
-  formats = ranks.allGatherV(formats);
+    return zfp::StreamFormat::of(
+      piece.array->shape().type, size, piece.array->coding(0).parameters);
+  };
+  const auto formats = ranks.allGatherV(mapped(here, formatOf));
   const auto settingsOf = [](const zfp::StreamFormat& format)
   {
     const zfp::Parameters own = format.parameters();
@@ -116,8 +105,7 @@ std::optional<zfp::StreamFormat> commonFormatOf(
   };
   const auto isLikeFirst = [&](const zfp::StreamFormat& format)
   { return settingsOf(format) == settingsOf(formats.front()); };
-  return std::all_of(formats.begin(), formats.end(), isLikeFirst) ? std::optional(formats.front())
-                                                                  : std::nullopt;
+  return allOf(formats, isLikeFirst) ? std::optional(formats.front()) : std::nullopt;
 }
 
 /// A grid that is in one piece is written with its ghosts, and the pieces of one without them.
@@ -142,7 +130,7 @@ std::vector<PieceExtent> extentsInStream(
   {
     all = inWhole(all);
     real = inWhole(real);
-    owned = boxesOf(owned, inWhole);
+    owned = mapped(owned, inWhole);
   }
   return extents;
 }
@@ -155,8 +143,7 @@ void requireBare(const VolumeArray& array)
       "' has several components, and a zfp stream holds one. Save it as .vkh5, or apply Extract "
       "Component first");
   }
-  if (std::any_of(array.pieces.begin(), array.pieces.end(),
-        [](const ArrayPiece& piece) { return piece.blanks.flags; }))
+  if (anyOf(array.pieces, [](const ArrayPiece& piece) { return piece.blanks.flags; }))
   {
     throw InputError(
       "'" + array.name + "' has blanked entries, which a zfp stream cannot mark. Save it as .vkh5");
@@ -171,14 +158,9 @@ void requireNoLostFills(const VolumeArray& array, const Ranks& ranks)
   {
     return;
   }
-  Shape shape;
-  Sources here;
-  for (const ArrayPiece& piece : array.pieces)
-  {
-    const auto values = sourceOf(piece.array, piece.size);
-    shape = codable(values)->shape();
-    here.insert(here.end(), values->rank() == kHere ? 1 : 0, searchable(values));
-  }
+  const Shape shape =
+    codable(sourceOf(array.pieces.back().array, array.pieces.back().size))->shape();
+  const Sources here = searchablePiecesOf(array);
   FillFinder reopened({}, {}, shape, [&] { return here; }, ranks);
   reopened.search();
   FillFinder meant({ reopened.fills(), false }, carried, shape, [&] { return here; }, ranks);
@@ -199,7 +181,7 @@ StreamParts streamPartsOf(vtkDataObject* volume, const DistributedBlocks& grids,
   const Ranks& ranks = grids.ranks();
   requireNoLostFills(array, ranks);
   std::vector<PieceExtent> extents = extentsInStream(volume, grids, array);
-  const Index3 size = boundsOf(boxesOf(extents, &PieceExtent::real)).size;
+  const Index3 size = boundsOf(mapped(extents, &PieceExtent::real)).size;
 
   std::vector<zfp::StreamPart> here;
   bool isCoded = true;

@@ -8,6 +8,8 @@
 namespace vkern::h5
 {
 
+inline constexpr H5Z_filter_t kZfpFilter = 32013;
+
 std::vector<unsigned> filterValuesOf(const zfp::StreamFormat& format);
 
 /// Returns the format of the dataset's streams. Throws InputError unless ZFP is the dataset's only

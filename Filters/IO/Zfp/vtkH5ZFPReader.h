@@ -15,15 +15,10 @@ public:
 
   int CanReadFile(const char* name) override;
 
-  vtkH5ZFPReader(const vtkH5ZFPReader&) = delete;
-  void operator=(const vtkH5ZFPReader&) = delete;
-
 protected:
   vtkH5ZFPReader() = default;
   ~vtkH5ZFPReader() override = default;
 
-#ifndef __VTK_WRAP__
   vtkSmartPointer<vtkDataObject> ReadOutline(vtkInformation* information) override;
   vtkSmartPointer<vtkDataObject> Read(const vkern::Box& points, vtkInformation* request) override;
-#endif
 };

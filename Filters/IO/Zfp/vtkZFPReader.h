@@ -57,23 +57,16 @@ public:
   vtkSetVector4Macro(Expert, int);
   ///@}
 
-  vtkZFPReader(const vtkZFPReader&) = delete;
-  void operator=(const vtkZFPReader&) = delete;
-
 protected:
   vtkZFPReader() = default;
   ~vtkZFPReader() override = default;
 
-#ifndef __VTK_WRAP__
   vtkSmartPointer<vtkDataObject> ReadOutline(vtkInformation* information) override;
   vtkSmartPointer<vtkDataObject> Read(const vkern::Box& points, vtkInformation* request) override;
-#endif
 
 private:
-#ifndef __VTK_WRAP__
   /// Returns the file's header, or else a header of no bits with the properties' settings.
   vkern::zfp::StreamHeader ReadHeader() const;
-#endif
 
   std::string ArrayName = "Values";
   double Origin[3] = { 0, 0, 0 };

@@ -16,9 +16,6 @@ public:
   vtkSetMacro(Header, bool);
   vtkGetMacro(Header, bool);
 
-  vtkZFPWriter(const vtkZFPWriter&) = delete;
-  void operator=(const vtkZFPWriter&) = delete;
-
 protected:
   vtkZFPWriter() = default;
   ~vtkZFPWriter() override = default;

@@ -78,11 +78,8 @@ CompressedArray::CompressedArray(
   , codedType_(codedType)
   , arena_(shape.bytes() >= kLargeArrayBytes)
 {
-  std::vector<Index> firstBlocks{ 0 };
-  for (const Tile& segment : tilesFor(Backend::Cpu))
-  {
-    firstBlocks.push_back(firstBlocks.back() + product(blocksOf(segment.box.size)));
-  }
+  const std::vector<Index> firstBlocks = offsetsOf(tilesFor(Backend::Cpu),
+    [](const Tile& segment) { return product(blocksOf(segment.box.size)); });
   for (Coding& coding : codings)
   {
     const int blockBits = coding.parameters.blockBits;
@@ -186,12 +183,7 @@ std::vector<StreamWord> CompressedArray::stream(int component) const
 
 Index CompressedArray::storedBytes() const
 {
-  Index bytes = 0;
-  for (const Part& part : parts_)
-  {
-    bytes += part.stream.bytes() + part.patches.bytes();
-  }
-  return bytes;
+  return sumOf(parts_, [](const Part& part) { return part.stream.bytes() + part.patches.bytes(); });
 }
 
 double CompressedArray::bytesPerCoreSecond() const

@@ -1,5 +1,6 @@
 #include "zfp/storage/RecordStore.h"
 
+#include "core/Collections.h"
 #include "zfp/block/BitCopy.h"
 
 #include <numeric>
@@ -121,8 +122,7 @@ std::vector<RecordStore::Span> RecordStore::spansOf(const std::vector<Run>& runs
 Records RecordStore::read(const std::vector<Run>& runs, Stage& stage) const
 {
   const std::vector<Span> spans = spansOf(runs);
-  if (std::all_of(
-        spans.begin(), spans.end(), [](const Span& span) { return span.segment->bits == 0; }))
+  if (allOf(spans, [](const Span& span) { return span.segment->bits == 0; }))
   {
     return {};
   }
@@ -197,8 +197,7 @@ RecordList RecordStore::list(const std::vector<Run>& runs) const
   RecordList found;
   if (records.data)
   {
-    const Index count = std::accumulate(runs.begin(), runs.end(), Index{ 0 },
-      [](Index sum, const Run& run) { return sum + run.count; });
+    const Index count = sumOf(runs, &Run::count);
     found.reserve(count, 0);
     for (Index record = 0; record < count; ++record)
     {
@@ -212,14 +211,13 @@ RecordList RecordStore::list(const std::vector<Run>& runs) const
 
 Index RecordStore::bits() const
 {
-  return std::accumulate(segments_.begin(), segments_.end(), Index{ 0 },
-    [](Index sum, const Segment& segment) { return sum + segment.bits; });
+  return sumOf(segments_, &Segment::bits);
 }
 
 Index RecordStore::bytes() const
 {
-  return std::accumulate(segments_.begin(), segments_.end(), roundUp(bits(), kStreamWordBits) / 8,
-    [](Index sum, const Segment& segment) { return sum + segment.index.bytes(); });
+  return roundUp(bits(), kStreamWordBits) / 8 +
+    sumOf(segments_, [](const Segment& segment) { return segment.index.bytes(); });
 }
 
 } // namespace vkern::zfp

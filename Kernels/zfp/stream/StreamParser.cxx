@@ -1,6 +1,7 @@
 #include "zfp/stream/StreamParser.h"
 
 #include "core/Error.h"
+#include "core/Overlaps.h"
 #include "zfp/guarantee/PatchFormat.h"
 #include "zfp/stream/BlockRuler.h"
 
@@ -42,9 +43,7 @@ StreamRuler::StreamRuler(const PaddedBytes& bytes, Index firstBit, const StreamF
   , parameters_(format.parameters())
   , measure_(bestRuler())
 {
-  const Index3 blocks = blocksOf(format.size);
-  require(static_cast<double>(blocks[0]) * static_cast<double>(blocks[1]) *
-      static_cast<double>(blocks[2]) * std::max(format.mode.fewestBits, 1) <=
+  require(realProduct(blocksOf(format.size)) * std::max(format.mode.fewestBits, 1) <=
     static_cast<double>(8 * bytes.count() - firstBit));
 }
 
@@ -59,16 +58,12 @@ Index StreamRuler::bitsAt(Index start) const
 
 void StreamRuler::require(bool isLongEnough) const
 {
-  if (isLongEnough)
+  if (!isLongEnough)
   {
-    return;
+    const std::vector<Index> size(format_.size.begin(), format_.size.begin() + format_.dims);
+    throw InputError("the zfp stream is too short for its " +
+      joinedText(size, " x ", [](Index length) { return std::to_string(length); }) + " values");
   }
-  std::string size = std::to_string(format_.size[0]);
-  for (int axis = 1; axis < format_.dims; ++axis)
-  {
-    size += " x " + std::to_string(format_.size[axis]);
-  }
-  throw InputError("the zfp stream is too short for its " + size + " values");
 }
 
 RecordList StreamRuler::take(Index& start, Index count) const

@@ -77,11 +77,8 @@ private:
 Walk walkOnAllCores(
   const StreamRuler& ruler, Index firstBit, Index endBit, Index stretchBits, Index blocks)
 {
-  std::vector<Walk> guesses;
-  for (Index start = firstBit; start < endBit; start += stretchBits)
-  {
-    guesses.emplace_back(ruler, start);
-  }
+  auto guesses = generated(ceilDiv(endBit - firstBit, stretchBits),
+    [&](Index stretch) { return Walk(ruler, firstBit + stretch * stretchBits); });
   forEachTile(Backend::Cpu, static_cast<Index>(guesses.size()), {},
     [&](Index stretch, Stage& /*stage*/)
     {

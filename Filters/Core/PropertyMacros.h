@@ -1,4 +1,4 @@
-// Defines a VTK class's PrintSelf() from the list of its properties.
+// Defines the methods for properties that VTK's own macros do not cover.
 #pragma once
 
 #include <vtkIndent.h>
@@ -6,6 +6,20 @@
 #include <sstream>
 #include <string>
 #include <type_traits>
+
+/// Defines Add<Item>() and Clear<Item>s() for the list `<Item>s`. `stored` makes an entry of
+/// `value`.
+#define vkernListMacro(Item, Type, stored)                                                         \
+  void Add##Item(Type value)                                                                       \
+  {                                                                                                \
+    this->Item##s.emplace_back(stored);                                                            \
+    this->Modified();                                                                              \
+  }                                                                                                \
+  void Clear##Item##s()                                                                            \
+  {                                                                                                \
+    this->Item##s.clear();                                                                         \
+    this->Modified();                                                                              \
+  }
 
 /// Prints the superclass, and then a line such as "Range: 0 1" for each of the listed members.
 #define vkernPrintSelfMacro(...)                                                                   \
