@@ -49,6 +49,7 @@ set(any_machine OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
 add_subdirectory(Fuzz)
 if(TARGET VolumeKernels)
+  add_subdirectory(Files)
   add_subdirectory(Pipeline)
   add_subdirectory(Package)
 endif()
