@@ -120,6 +120,21 @@ class Boxes(sparse_support.TestCase):
             self.assertEqual(dense.GetOutputInformation(0).Get(WHOLE_EXTENT) or None, extent)
         self.assertEqual(runs, [])
 
+    def test_asking_for_metadata_reads_no_file_of_boxes(self):
+        file = Path(self.enterContext(tempfile.TemporaryDirectory())) / "boxes.vkh5"
+        simple.SaveData(str(file), boxes(simple.Wavelet(WholeExtent=[0, 4] * 3)))
+        reader, runs = simple.OpenDataFile(str(file)), []
+        reader.GetClientSideObject().AddObserver("StartEvent", lambda *_: runs.append(1))
+        dense = to_dense(reader)
+        dense.GetClientSideObject().UpdateInformation()
+        self.assertEqual(runs, [])
+        self.assertEqual(support.output(dense).GetExtent(), (0, 4) * 3)
+        self.assertEqual(runs, [1])
+
+        simple.SaveData(str(file), boxes(simple.Wavelet(WholeExtent=[0, 6] * 3)))
+        simple.ReloadFiles(reader)
+        self.assertEqual(support.output(dense).GetExtent(), (0, 6) * 3)
+
     def test_boxes_need_no_producer(self):
         values = patchy((9, 10, 11))
         self.assert_same_bits(dense_values(mesh_of(boxes(image(values)))), values)
