@@ -111,7 +111,7 @@ void addActiveTuples(const Parts& parts, bool ofCells, Backend backend, vtkDataS
         ? attributesOf(parts[part].grid, ofCells)->GetAbstractArray(model->GetName())
         : index < ofParts[part].size() ? ofParts[part][index]
                                        : nullptr;
-      if (isLike(array, model) && !array->GetName() == !model->GetName())
+      if (array && isLike(array, model) && !array->GetName() == !model->GetName())
       {
         arrays.push_back(array);
       }

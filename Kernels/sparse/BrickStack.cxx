@@ -186,14 +186,15 @@ MaskWord BrickStack::bricksOf(Index block) const
   return present;
 }
 
-std::shared_ptr<const Source> BrickStack::stacked(std::shared_ptr<const Source> row) const
+std::shared_ptr<const Source> BrickStack::stacked(const std::shared_ptr<const Source>& row) const
 {
-  return std::make_shared<Stacked>(*this, std::move(row), Index3{ kSide, kSide, kSide * bricks() });
+  return std::make_shared<Stacked>(*this, row, Index3{ kSide, kSide, kSide * bricks() });
 }
 
-std::shared_ptr<const Source> BrickStack::unstacked(std::shared_ptr<const Source> stack) const
+std::shared_ptr<const Source> BrickStack::unstacked(
+  const std::shared_ptr<const Source>& stack) const
 {
-  return std::make_shared<Unstacked>(*this, std::move(stack), Index3{ topology_.voxels, 1, 1 });
+  return std::make_shared<Unstacked>(*this, stack, Index3{ topology_.voxels, 1, 1 });
 }
 
 std::shared_ptr<const Source> BrickStack::stackIn(const Source& row)

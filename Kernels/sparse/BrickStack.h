@@ -21,10 +21,10 @@ public:
 
   /// Turns the row of active values into an array of 4 x 4 x 4 * bricks() values. An inactive voxel
   /// repeats an active one near it, which keeps the bricks smooth and adds no new value.
-  std::shared_ptr<const Source> stacked(std::shared_ptr<const Source> row) const;
+  std::shared_ptr<const Source> stacked(const std::shared_ptr<const Source>& row) const;
 
   /// Turns a stack back into the row of active values.
-  std::shared_ptr<const Source> unstacked(std::shared_ptr<const Source> stack) const;
+  std::shared_ptr<const Source> unstacked(const std::shared_ptr<const Source>& stack) const;
 
   /// Returns the stack behind a row that came from unstacked(), and null for any other row.
   static std::shared_ptr<const Source> stackIn(const Source& row);

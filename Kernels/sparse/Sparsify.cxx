@@ -87,16 +87,11 @@ Topology joined(const std::vector<Topology>& parts, const Tiling& tiles, const B
 
 std::vector<Index3> sampleOf(const Box& box)
 {
-  const auto& [nx, ny, nz] = box.size;
-  const bool takesAll = static_cast<double>(nx) * static_cast<double>(ny * nz) <= kSampleCount;
+  const bool takesAll = realProduct(box.size) <= kSampleCount;
   std::mt19937_64 random; // the standard fixes its numbers
-  const auto below = [&](Index length) { return static_cast<Index>(random() % length); };
-  return generated(takesAll ? product(box.size) : kSampleCount,
-    [&](Index item)
-    {
-      return plus(box.origin,
-        takesAll ? unflatten(item, box.size) : Index3{ below(nx), below(ny), below(nz) });
-    });
+  const auto below = [&](int axis) { return static_cast<Index>(random() % box.size[axis]); };
+  return generated(takesAll ? product(box.size) : kSampleCount, [&](Index item)
+    { return plus(box.origin, takesAll ? unflatten(item, box.size) : perAxis(below)); });
 }
 
 /// Returns how many of the counted tuples lie within `tolerance` of `centre` in every component.

@@ -160,10 +160,10 @@ void requireNoLostFills(const VolumeArray& array, const Ranks& ranks)
   }
   const Shape shape =
     codable(sourceOf(array.pieces.back().array, array.pieces.back().size))->shape();
-  const Sources here = searchablePiecesOf(array);
-  FillFinder reopened({}, {}, shape, [&] { return here; }, ranks);
+  const auto here = [&] { return searchablePiecesOf(array); };
+  FillFinder reopened({}, {}, shape, here, ranks);
   reopened.search();
-  FillFinder meant({ reopened.fills(), false }, carried, shape, [&] { return here; }, ranks);
+  FillFinder meant({ reopened.fills(), false }, carried, shape, here, ranks);
   if (meant.extrema().front().count < reopened.extrema().front().count)
   {
     throw InputError("'" + array.name + "' has fill values (" + listOf(carried) +
