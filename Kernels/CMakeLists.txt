@@ -13,6 +13,7 @@ add_library(VolumeKernelsCore STATIC
   core/Tiling.cxx
   core/View.cxx
   encoding/BlockAlignedPiece.cxx
+  encoding/Cover.cxx
   estimate/BlockCounts.cxx
   exec/Arena.cxx
   exec/Backend.cxx
@@ -24,10 +25,17 @@ add_library(VolumeKernelsCore STATIC
   exec/Threads.cxx
   exec/TileLoop.cxx
   measure/Comparison.cxx
+  measure/Distribution.cxx
   measure/Extrema.cxx
   measure/FillFinder.cxx
   measure/Fingerprint.cxx
   measure/ValueRanges.cxx
+  pyramid/Codec.cxx
+  pyramid/Compress.cxx
+  pyramid/Planning.cxx
+  pyramid/PyramidArray.cxx
+  pyramid/format/Coding.cxx
+  pyramid/format/Literals.cxx
   ranks/Ranks.cxx
   reduce/CrossRankLines.cxx
   reduce/Projection.cxx
@@ -65,7 +73,6 @@ add_library(VolumeKernelsCore STATIC
   sparse/VolumeMerge.cxx
   sparse/WholeBricks.cxx
   zfp/Compress.cxx
-  zfp/Tolerance.cxx
   zfp/block/BitCopy.cxx
   zfp/block/Parameters.cxx
   zfp/codec/Codec.cxx
@@ -87,6 +94,8 @@ set(cpu_kernels
   exec/CopyCpu.cxx
   measure/ComparisonCpu.cxx
   measure/ExtremaCpu.cxx
+  pyramid/DecodeCpu.cxx
+  pyramid/EncodeCpu.cxx
   reduce/ProjectionCpu.cxx
   reduce/ReductionCpu.cxx
   scan/ScanCpu.cxx
@@ -100,6 +109,8 @@ set(gpu_kernels
   measure/ComparisonGpu.cu
   measure/ExtremaGpu.cu
   measure/FingerprintGpu.cu
+  pyramid/DecodeGpu.cu
+  pyramid/EncodeGpu.cu
   reduce/ProjectionGpu.cu
   reduce/ReductionGpu.cu
   scan/ScanGpu.cu

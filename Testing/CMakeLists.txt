@@ -6,7 +6,8 @@ add_library(VolumeKernelsTestSupport STATIC Support/Field.cxx Support/Kolmogorov
 target_include_directories(VolumeKernelsTestSupport PUBLIC . PRIVATE "${ZFP_INCLUDE_DIR}")
 target_link_libraries(VolumeKernelsTestSupport PUBLIC VolumeKernels::Core PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(VolumeKernelsBenchmark Benchmark/Main.cxx Benchmark/ZfpRows.cxx)
+add_executable(VolumeKernelsBenchmark Benchmark/Main.cxx Benchmark/BoundRows.cxx
+  Benchmark/ZfpRows.cxx)
 target_link_libraries(VolumeKernelsBenchmark PRIVATE VolumeKernelsTestSupport)
 
 target_sources(VolumeKernelsBenchmark PRIVATE Benchmark/AnalysisRows.cxx
@@ -23,6 +24,7 @@ add_executable(VolumeKernelsTests
   Kernels/HugeTest.cxx
   Kernels/Main.cxx
   Kernels/PromiseTest.cxx
+  Kernels/PyramidTest.cxx
   Kernels/RuntimeTest.cxx
   Kernels/SparseDenseTest.cxx
   Kernels/SparseMapTest.cxx)

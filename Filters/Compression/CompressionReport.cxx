@@ -96,26 +96,13 @@ std::vector<Piece> startRow(ReportRow& row, const VolumeArray& array, Backend ba
 
 void addPiece(ReportRow& row, const zfp::CompressedPiece& piece)
 {
-  const std::shared_ptr<const zfp::CompressedArray>& array = piece.array;
   ReportRow own;
   own.fills = piece.fills;
   own.compressedBytes = piece.countedBytes;
-  own.backend = array ? nameOf(piece.backend) : kNoBackend;
+  own.backend = piece.array ? nameOf(piece.backend) : kNoBackend;
   own.comparison = combined(piece.comparison.components);
-  for (int component = 0; array && component < array->shape().components; ++component)
-  {
-    const auto& [parameters, ofCodec] = array->coding(component);
-    const std::optional<zfp::ErrorGuarantee> guarantee =
-      piece.rounding.empty() ? ofCodec : piece.rounding[component];
-    if (parameters.blockBits > 0)
-    {
-      own.rate = std::fmax(own.rate, parameters.rate());
-    }
-    if (!guarantee || std::isfinite(guarantee->bound))
-    {
-      own.bound = std::fmax(own.bound, guarantee ? guarantee->bound : 0);
-    }
-  }
+  own.rate = piece.rate;
+  own.bound = piece.bound;
   row.include(own);
 }
 

@@ -139,6 +139,7 @@ double vtkZFPCompress::GetParameterOfMode() const
   switch (static_cast<Kind>(std::min<unsigned>(this->Mode, UINT8_MAX)))
   {
     case Kind::ErrorBound:
+    case Kind::PointwiseBound:
       return vkern::positive("ErrorBound", this->ErrorBound);
     case Kind::FixedRate:
       return vkern::checked("Rate", this->Rate, this->Rate > 0 && this->Rate <= 64,

@@ -9,7 +9,7 @@
 #include "Core/vtkManyArraysFilter.h"
 
 #ifndef __VTK_WRAP__
-namespace vkern::zfp
+namespace vkern
 {
 struct Request;
 }
@@ -83,7 +83,7 @@ protected:
   void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
 
   /// Returns what the properties ask for. Throws InputError if a property is out of range.
-  vkern::zfp::Request GetRequest() const;
+  vkern::Request GetRequest() const;
 
 private:
   /// Throws InputError if the parameter is out of range.

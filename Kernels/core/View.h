@@ -92,6 +92,13 @@ void forEachRow(View first, View second, Function function)
   }
 }
 
+/// Returns how many axes are longer than one, and at least one.
+int dimsOf(const Index3& size);
+
+/// Returns `view`, a part of an array of `size`, without the axes on which that array has length
+/// one.
+View withoutUnitAxes(const View& view, const Index3& size);
+
 /// Returns whether each row and each layer follows the previous one without a gap.
 bool isGapless(const View& view);
 

@@ -1,6 +1,7 @@
 #include "encoding/BlockAlignedPiece.h"
 
 #include "core/Overlaps.h"
+#include "encoding/Cover.h"
 
 namespace vkern
 {
@@ -9,39 +10,9 @@ namespace
 
 constexpr Index kBlockSide = Source::kGrain;
 
-/// What each piece owns, and then the ghosts that lie outside all of that.
-std::vector<Piece> coverOf(
-  const std::vector<Piece>& pieces, const std::vector<PieceExtent>& extents)
-{
-  std::vector<Piece> cover;
-  for (std::size_t index = 0; index < pieces.size(); ++index)
-  {
-    for (const Box& box : extents[index].owned)
-    {
-      cover.push_back(pieces[index].intersection(box));
-    }
-  }
-  const Box inner = boundsOf(mapped(cover, &Piece::placed));
-  auto outer =
-    mapped(extents, [&](const PieceExtent& extent) { return without({ extent.all }, inner); });
-  for (const auto& [earlier, later] : overlapsAmong(mapped(extents, &PieceExtent::all)))
-  {
-    outer[later] = without(outer[later], extents[earlier].all);
-  }
-  for (std::size_t index = 0; index < pieces.size(); ++index)
-  {
-    for (const Box& box : outer[index])
-    {
-      cover.push_back(pieces[index].intersection(box));
-    }
-  }
-  return cover;
-}
-
 } // namespace
 
 BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLayout& layout)
-  : ranks_(layout.ranks)
 {
   const std::vector<PieceExtent>& extents = layout.extents;
   for (const Piece& piece : pieces)
@@ -54,20 +25,15 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
   {
     return;
   }
-  const Box whole = boundsOf(mapped(extents, &PieceExtent::all));
-  wholeSize_ = whole.size;
-  for (std::size_t index = 0; index < pieces.size(); ++index)
-  {
-    pieces[index].origin = extents[index].all.origin;
-  }
-  cover_ = mapped(
-    coverOf(pieces, extents), [&](const Piece& piece) { return piece.relativeTo(whole.origin); });
+  const Cover cover(pieces, extents);
+  const Box& whole = cover.whole;
 
   std::vector<RankBox> rims;
   std::vector<std::size_t> pieceOfRim;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
     const auto& [all, real, owned] = extents[index];
+    pieces[index].origin = all.origin;
     BlockAlignedPiece& aligned = aligned_[index];
     aligned.box = joinableAround(roundedOut(all.relativeTo(whole.origin), kBlockSide), whole.size);
     aligned.shape.size = aligned.box.size;
@@ -81,7 +47,7 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
       pieceOfRim.push_back(index);
     }
   }
-  const std::vector<std::vector<Piece>> found = fetch(cover_, rims, ranks_);
+  const std::vector<std::vector<Piece>> found = fetch(cover.parts, rims, layout.ranks);
   for (std::size_t rim = 0; rim < rims.size(); ++rim)
   {
     BlockAlignedPiece& aligned = aligned_[pieceOfRim[rim]];
@@ -90,18 +56,6 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
       aligned.parts.push_back(part.relativeTo(aligned.box.origin));
     }
   }
-}
-
-std::vector<std::vector<Piece>> BlockAlignedPieces::fetchForAll(const std::vector<Box>& boxes) const
-{
-  std::vector<RankBox> places;
-  for (int rank = 0; rank < ranks_.count(); ++rank)
-  {
-    append(places, mapped(boxes, [&](const Box& box) { return boxOnRank(rank, box, ranks_); }));
-  }
-  const std::vector<std::vector<Piece>> found = fetch(cover_, places, ranks_);
-  const auto own = found.begin() + ranks_.rank() * static_cast<Index>(boxes.size());
-  return { own, own + static_cast<Index>(boxes.size()) };
 }
 
 Box joinableAround(const Box& box, const Index3& size)

@@ -30,16 +30,7 @@ public:
   /// Returns an entry for each piece. The entry of another rank's piece has no parts.
   const std::vector<BlockAlignedPiece>& each() const { return aligned_; }
 
-  /// Returns the size of the whole array, or nothing if the pieces stand alone.
-  const std::optional<Index3>& wholeSize() const { return wholeSize_; }
-
-  /// Gives every rank the values in the same `boxes` of the whole array. Collective.
-  std::vector<std::vector<Piece>> fetchForAll(const std::vector<Box>& boxes) const;
-
 private:
-  Ranks ranks_;
-  std::optional<Index3> wholeSize_;
-  std::vector<Piece> cover_; // has each value of the whole array once
   std::vector<BlockAlignedPiece> aligned_;
 };
 

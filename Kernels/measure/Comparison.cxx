@@ -48,6 +48,16 @@ void Comparison::include(const Comparison& other)
   ranges.include(other.ranges);
 }
 
+Comparison Comparison::withoutSums() const
+{
+  Comparison others = *this;
+  for (ComponentComparison& component : others.components)
+  {
+    component.squaredError = 0;
+  }
+  return others;
+}
+
 void Comparison::includeExact(const ValueRanges& exact)
 {
   Comparison errorless{ {}, exact };

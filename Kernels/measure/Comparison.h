@@ -23,6 +23,9 @@ struct Comparison
 
   void include(const Comparison& other);
 
+  /// Returns the comparison of values that another piece counts too.
+  Comparison withoutSums() const;
+
   /// Includes values that are stored without error.
   void includeExact(const ValueRanges& exact);
 };

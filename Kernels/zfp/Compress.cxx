@@ -2,10 +2,11 @@
 
 #include "core/Overlaps.h"
 #include "encoding/BlockAlignedPiece.h"
+#include "encoding/Cover.h"
 #include "measure/FillFinder.h"
+#include "pyramid/Compress.h"
 #include "source/Conversion.h"
 #include "source/PieceLoop.h"
-#include "zfp/Tolerance.h"
 
 namespace vkern::zfp
 {
@@ -20,22 +21,6 @@ constexpr double kLargestExactInteger = 0x1p53;
 // A tile takes this many times the size of its values on the GPU.
 constexpr Index kWorkspacePerTileByte = 5;
 constexpr Index kLargestDeviceTileBytes = 32 << 20;
-
-/// The parts as one array of `shape`, with NaN for their blanks if it `masks` them.
-std::shared_ptr<const Source> joinedAs(const Shape& shape, std::vector<Piece> parts, bool masks)
-{
-  for (Piece& part : parts)
-  {
-    part.values = converted(part.values, shape.type, masks ? part.blanks : Blanks{});
-  }
-  return JoinedSource::of(shape, std::move(parts));
-}
-
-Sampler samplerOf(const std::shared_ptr<const Source>& source)
-{
-  return [source](const std::vector<Box>& boxes)
-  { return mapped(boxes, [&](const Box& box) { return partOf(source, {}, box); }); };
-}
 
 /// The boxes that make up a piece. The counted ones come first.
 std::vector<Box> regionsOf(const BlockAlignedPiece& aligned)
@@ -89,27 +74,18 @@ public:
   std::vector<CompressedPiece> run()
   {
     std::vector<CompressedPiece> results;
-    if (request_.mode == Mode::ErrorBound && !isLossless_)
-    {
-      finder_.search(); // This mode needs the extrema that the search starts with.
-      extrema_ = finder_.extrema();
-      results = compressAll();
-    }
-    else
-    {
-      runSkippingSentinels({ &finder_ },
-        [&]
+    runSkippingSentinels({ &finder_ },
+      [&]
+      {
+        // Lossless coding does not depend on the fill values.
+        if (results.empty() || !isLossless_)
         {
-          // Lossless coding does not depend on the fill values.
-          if (results.empty() || !isLossless_)
-          {
-            results.clear();
-            results = compressAll();
-          }
-          const Comparison all = combined(mapped(results, &CompressedPiece::comparison));
-          return ranks_.any(mayHoldSentinel(combined(all.components).original, shape_.type));
-        });
-    }
+          results.clear();
+          results = compressAll();
+        }
+        const Comparison all = combined(mapped(results, &CompressedPiece::comparison));
+        return ranks_.any(mayHoldSentinel(combined(all.components).original, shape_.type));
+      });
     for (CompressedPiece& result : results)
     {
       result.fills = finder_.fills();
@@ -208,7 +184,7 @@ private:
     return guarantee;
   }
 
-  std::vector<Coding> codingsOf(const Index3& size, const Sampler& sample) const
+  std::vector<Coding> codingsOf(const Index3& size) const
   {
     const int dims = dimsOf(size);
     const auto codingOf = [&](int component)
@@ -218,31 +194,11 @@ private:
         : Coding{ parametersOf(request_.mode, request_.parameter, codedType_, dims),
             guaranteeOf(component) };
     };
-    std::vector<Coding> codings = generated(shape_.components, codingOf);
-    if (request_.mode == Mode::ErrorBound && !isLossless_)
-    {
-      chooseTolerances(size, sample, codings);
-    }
-    return codings;
-  }
-
-  Sources sampleOfWhole(const std::vector<Box>& boxes) const
-  {
-    Sources samples;
-    for (const std::vector<Piece>& parts : aligned_.fetchForAll(boxes))
-    {
-      const Shape whole{ codedType_, aligned_.wholeSize().value_or(Index3{}), shape_.components };
-      samples.push_back(partOf(joinedAs(whole, parts, true), {}, boxes[samples.size()]));
-    }
-    return samples;
+    return generated(shape_.components, codingOf);
   }
 
   std::vector<CompressedPiece> compressAll() const
   {
-    const std::optional<Index3>& whole = aligned_.wholeSize();
-    const std::vector<Coding> shared = whole
-      ? codingsOf(*whole, [&](const std::vector<Box>& boxes) { return sampleOfWhole(boxes); })
-      : std::vector<Coding>();
     std::vector<std::size_t> here;
     Sources masked;
     std::vector<Workload> workloads;
@@ -260,19 +216,16 @@ private:
     runOnPieces(backend_, workloads, progress_,
       [&](std::size_t place, Backend chosen, const Progress& progress)
       {
-        const std::size_t index = here[place];
-        const Piece tuning = request_.tuningPieces.empty() ? Piece{} : request_.tuningPieces[index];
-        const auto tried =
-          tuning.values ? converted(tuning.values, codedType_, tuning.blanks) : masked[place];
-        results[index] = compressAligned(aligned_.each()[index], *masked[place],
-          whole ? shared : codingsOf(tried->shape().size, samplerOf(tried)), chosen, progress);
+        results[here[place]] =
+          compressAligned(aligned_.each()[here[place]], *masked[place], chosen, progress);
       });
     return results;
   }
 
   CompressedPiece compressAligned(const BlockAlignedPiece& aligned, const Source& masked,
-    const std::vector<Coding>& codings, Backend backend, const Progress& progress) const
+    Backend backend, const Progress& progress) const
   {
+    const std::vector<Coding> codings = codingsOf(aligned.shape.size);
     const auto array = std::make_shared<CompressedArray>(aligned.shape, codedType_, codings);
     const bool hasBlanks =
       anyOf(aligned.parts, [](const Piece& part) { return part.blanks.flags; });
@@ -309,18 +262,20 @@ private:
     Comparison all;
     for (std::size_t region = 0; region < regions.size(); ++region)
     {
-      Comparison own = isFloating(codedType_)
+      const Comparison own = isFloating(codedType_)
         ? combined(comparisons[region])
         : compare(*partOf(JoinedSource::of(aligned.shape, aligned.parts), {}, regions[region]),
             *partOf(array, {}, regions[region]));
-      for (ComponentComparison& component : own.components)
-      {
-        component.squaredError = region < aligned.counted.size() ? component.squaredError : 0;
-      }
-      all.include(own);
+      all.include(region < aligned.counted.size() ? own : own.withoutSums());
     }
-    return { array, partOf(array, {}, aligned.shown), all, backend,
+    CompressedPiece result{ array, partOf(array, {}, aligned.shown), all, backend,
       countedBytesOf(*array, aligned) };
+    const Parameters& parameters = codings.front().parameters;
+    result.rate = parameters.blockBits > 0 ? parameters.rate() : result.rate;
+    result.bound = isLossless_               ? 0
+      : request_.mode == Mode::FixedAccuracy ? request_.parameter
+                                             : result.bound;
+    return result;
   }
 
   BlockAlignedPieces aligned_;
@@ -357,8 +312,23 @@ Parameters parametersOf(Mode mode, double parameter, ScalarType type, int dims)
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Request& request,
   Backend backend, const Progress& progress, const PieceLayout& layout)
 {
-  return pieces.empty() ? std::vector<CompressedPiece>{}
-                        : Compressor(pieces, request, backend, progress, layout).run();
+  if (pieces.empty())
+  {
+    return {};
+  }
+  const Shape& shape = pieces.front().values->shape();
+  if (!pyramid::serves(request, shape.type))
+  {
+    return Compressor(pieces, request, backend, progress, layout).run();
+  }
+  const pyramid::Statistics statistics(
+    pyramid::ownedParts(pieces, layout), shape, request, layout.ranks);
+  if (const std::optional<pyramid::Plan> plan = pyramid::Plan::of(statistics, request))
+  {
+    return pyramid::compress(pieces, *plan, backend, progress, layout);
+  }
+  const Request lossless{ Mode::Lossless, 0, false, false, {}, false, statistics.fills };
+  return Compressor(pieces, lossless, backend, progress, layout).run();
 }
 
 std::vector<ErrorGuarantee> guaranteesOf(

@@ -10,7 +10,7 @@
 namespace vkern::benchmark
 {
 
-/// A build of cuSZp, loaded at run time: the peer of Error Bound. It takes float32 in GPU memory.
+/// A build of cuSZp, loaded at run time: a peer of Error Bound. It takes float32 in GPU memory.
 class CuSZp
 {
 public:

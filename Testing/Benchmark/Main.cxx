@@ -1,5 +1,6 @@
 // Prints the speed of the kernels beside their peers'. See docs/speed.md.
 #include "Benchmark/AnalysisRows.h"
+#include "Benchmark/BoundRows.h"
 #include "Benchmark/SparseRows.h"
 #include "Benchmark/ZfpRows.h"
 #include "Support/Kolmogorov.h"
@@ -25,6 +26,7 @@ using zfp::Mode;
 constexpr const char* kUsage = R"(usage: VolumeKernelsBenchmark [OPTION]... [VOLUME.nhdr]...
   --zfp LIBRARY   a libzfp to compare with, which may have CUDA; repeat it for several
   --cuszp LIBRARY a cuSZp to compare Error Bound with
+  --fsz LIBRARY   likewise an FSZ
   --torch PYTHON  an interpreter with PyTorch, to compare dense to sparse with
   --vdb PYTHON    likewise with pyopenvdb
   --only TEXT     just the rows whose table and name hold TEXT; repeatable. The tables are device,
@@ -33,7 +35,8 @@ constexpr const char* kUsage = R"(usage: VolumeKernelsBenchmark [OPTION]... [VOL
 
 struct Options
 {
-  Peers peers;
+  std::vector<testing::LibZfp> zfp;
+  BoundPeers boundPeers;
   SparsePeers sparsePeers;
   std::vector<std::string> filters;
   std::vector<std::filesystem::path> files;
@@ -126,7 +129,7 @@ std::vector<Input> variedInputs(Index side, const Options& options)
 
 void printTable(const std::string& table, const std::string& title,
   const std::vector<Input>& inputs, const Options& options,
-  const std::function<void(const ZfpRows&)>& print)
+  const std::function<void(const Field&, const Request&, const std::string&)>& print)
 {
   bool hasHeading = false;
   for (const Input& input : inputs)
@@ -143,7 +146,7 @@ void printTable(const std::string& table, const std::string& title,
       {
         printHeading(title);
       }
-      print(ZfpRows(options.peers, field ? *field : field.emplace(input.make()), request, name));
+      print(field ? *field : field.emplace(input.make()), request, name);
     }
   }
 }
@@ -154,10 +157,15 @@ void run(const Options& options)
   {
     const double copySpeed = measureCopySpeed();
     printTable("device",
-      "Data on the GPU, beside cuZFP or cuSZp. A copy moves " +
+      "Data on the GPU, beside cuZFP, cuSZp or FSZ. A copy moves " +
         std::to_string(static_cast<int>(copySpeed)) + " GB/s",
       variedInputs(768, options), options,
-      [&](const ZfpRows& rows) { rows.printOnDevice(copySpeed); });
+      [&](const Field& field, const Request& request, const std::string& name)
+      {
+        request.isBounded()
+          ? printBoundOnDevice(field, request, name, options.boundPeers, copySpeed)
+          : ZfpRows(options.zfp, field, request, name).printOnDevice(copySpeed);
+      });
     printAnalysisRows(copySpeed, [&](const std::string& row) { return options.wants(row); });
   }
   else
@@ -168,27 +176,37 @@ void run(const Options& options)
     "Data in host memory on " + std::to_string(threadCount()) + " cores, beside cuZFP at rate 8",
     { generated(Pattern::Turbulent, ScalarType::Float32, { 512, 512, 512 },
       { rate(8), {}, { Mode::Lossless } }) },
-    options, &ZfpRows::printFromHost);
+    options, [&](const Field& field, const Request& request, const std::string& name)
+    { ZfpRows(options.zfp, field, request, name).printFromHost(); });
   printTable("core", "One CPU core, beside libzfp", variedInputs(192, options), options,
-    &ZfpRows::printOnOneCore);
+    [&](const Field& field, const Request& request, const std::string& name)
+    {
+      request.isBounded() ? printBoundOnOneCore(field, request, name)
+                          : ZfpRows(options.zfp, field, request, name).printOnOneCore();
+    });
   printSparseRows([&](const std::string& row) { return options.wants(row); }, options.sparsePeers);
 }
 
 Options parse(int argc, char** argv)
 {
   const option known[] = { { "zfp", required_argument, nullptr, 'z' },
-    { "cuszp", required_argument, nullptr, 's' }, { "vdb", required_argument, nullptr, 'v' },
-    { "torch", required_argument, nullptr, 't' }, { "only", required_argument, nullptr, 'o' }, {} };
+    { "cuszp", required_argument, nullptr, 's' }, { "fsz", required_argument, nullptr, 'f' },
+    { "vdb", required_argument, nullptr, 'v' }, { "torch", required_argument, nullptr, 't' },
+    { "only", required_argument, nullptr, 'o' }, {} };
   Options options;
   for (int found = 0; (found = getopt_long(argc, argv, "", known, nullptr)) != -1;)
   {
     if (found == 'z')
     {
-      options.peers.zfp.emplace_back(optarg);
+      options.zfp.emplace_back(optarg);
     }
     else if (found == 's')
     {
-      options.peers.cuSZp.emplace(optarg);
+      options.boundPeers.cuSZp.emplace(optarg);
+    }
+    else if (found == 'f')
+    {
+      options.boundPeers.fsz.emplace(optarg);
     }
     else if (found == 't')
     {
@@ -208,9 +226,9 @@ Options parse(int argc, char** argv)
     }
   }
   options.files.assign(argv + optind, argv + argc);
-  if (options.peers.zfp.empty())
+  if (options.zfp.empty())
   {
-    options.peers.zfp.emplace_back();
+    options.zfp.emplace_back();
   }
   return options;
 }

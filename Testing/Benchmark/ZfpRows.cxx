@@ -1,9 +1,7 @@
 #include "Benchmark/ZfpRows.h"
 
+#include "Benchmark/BoundRows.h"
 #include "Support/Coded.h"
-
-#include <atomic>
-#include <cmath>
 
 namespace vkern::benchmark
 {
@@ -18,74 +16,30 @@ using zfp::StreamWord;
 namespace
 {
 
-void waitForDevice()
-{
-  if constexpr (gpu::kBuilt)
-  {
-    if (gpu::isStarted() && gpu::whyUnavailable().empty())
-    {
-      gpu::synchronize(nullptr);
-    }
-  }
-}
-
-template <class Call>
-double speedOf(Index bytes, int repeats, Call call)
-{
-  return gigabytesPerSecond(bytes, repeats,
-    [&]
-    {
-      call();
-      waitForDevice();
-    });
-}
-
 /// Blocks are independent, so slabs of them can be checked side by side.
 Tiling slabsOf(const Field& field)
 {
   return { field.shape.size, zfp::kBlockSide, 1 << 20 };
 }
 
-void printRow(const std::string& input, const Result& ours, const Result& peer, double roof = 0)
-{
-  std::printf("| %s |", input.c_str());
-  for (const auto direction : { &Result::encode, &Result::decode })
-  {
-    printCell(ours.*direction);
-    printCell(peer.*direction);
-    printCell(peer.*direction > 0 ? ours.*direction / peer.*direction : 0, "x");
-  }
-  printCell(ours.ratio);
-  printCell(peer.ratio);
-  roof > 0 ? std::printf(" %.0f%%, %.0f%% |\n", 100 * ours.encode / roof, 100 * ours.decode / roof)
-           : std::printf(" |\n");
-  std::fflush(stdout);
-}
-
 } // namespace
 
-ZfpRows::ZfpRows(
-  const Peers& peers, const Field& field, const zfp::Request& request, std::string name)
+ZfpRows::ZfpRows(const std::vector<LibZfp>& peers, const Field& field, const zfp::Request& request,
+  std::string name)
   : peers_(peers)
   , field_(field)
   , request_(request)
   , name_(std::move(name))
   , compressed_(request.mode == Mode::FixedRate ? zfp::CompressedPiece{} : compress(Backend::Auto))
-  , setting_{ request.mode, request.parameter, zfp::dimsOf(field.shape.size) }
+  , setting_{ request.mode, request.parameter, dimsOf(field.shape.size) }
   , expectedValues_(field.shape)
 {
-  if (request.mode == Mode::ErrorBound)
-  {
-    setting_.parameter =
-      compressed_.array->coding(0).guarantee.value_or(zfp::ErrorGuarantee{}).bound;
-    return;
-  }
   const Tiling slabs = slabsOf(field);
-  forEachTile(Backend::Cpu, slabs.count(), {},
+  forEachTile(Backend::Cpu, request.isBounded() ? 0 : slabs.count(), {},
     [&](Index slab, Stage& /*stage*/)
     {
-      const auto stream = peers.zfp.front().encode(field.view().crop(slabs[slab]), setting_);
-      peers.zfp.front().decode(stream, setting_, expectedValues_.view().crop(slabs[slab]));
+      const auto stream = peers.front().encode(field.view().crop(slabs[slab]), setting_);
+      peers.front().decode(stream, setting_, expectedValues_.view().crop(slabs[slab]));
       if (slab == 0)
       {
         expectedStart_.assign(stream.begin(), stream.end() - 1);
@@ -96,9 +50,7 @@ ZfpRows::ZfpRows(
 void ZfpRows::printOnDevice(double copySpeed) const
 {
   const Result ours = timeOurs(Space::Device, 15);
-  const Result peer = request_.mode == Mode::ErrorBound
-    ? timeCuSZp()
-    : timeZfp(setting_, LibZfp::Execution::Cuda, Space::Device, 5);
+  const Result peer = timeZfp(setting_, LibZfp::Execution::Cuda, Space::Device, 5);
   printRow(name_, ours, peer, copySpeed / (1 + 1 / ours.ratio));
 }
 
@@ -129,7 +81,9 @@ void ZfpRows::printFromHost() const
     };
     const Result ours{ speedOf(field_.shape.bytes(), 7, [&] { result = compress(backend); }),
       speedOf(field_.shape.bytes(), 7, expand), ratioOf(result.array->storedBytes()) };
-    check(result.array->stream(0), decoded);
+    request_.isBounded()
+      ? requireBound(field_, decoded, result.bound, name_)
+      : check(dynamic_cast<const zfp::CompressedArray&>(*result.array).stream(0), decoded);
     printRow(name_ + ", " + nameOf(backend), ours, peer);
   }
 }
@@ -143,29 +97,10 @@ zfp::CompressedPiece ZfpRows::compress(Backend backend) const
 
 void ZfpRows::check(const std::vector<StreamWord>& stream, const Field& decoded) const
 {
-  if (request_.mode != Mode::ErrorBound)
-  {
-    require(stream.size() > expectedStart_.size() &&
-        std::equal(expectedStart_.begin(), expectedStart_.end(), stream.begin()),
-      "the stream of " + name_);
-    require(decoded.hasSameBits(expectedValues_), "the values of " + name_);
-    return;
-  }
-  constexpr Index kStretch = 1 << 20;
-  std::atomic<bool> holds{ true };
-  forEachTile(Backend::Cpu, ceilDiv(field_.count(), kStretch), {},
-    [&](Index stretch, Stage& /*stage*/)
-    {
-      for (Index i = stretch * kStretch; i < std::min((stretch + 1) * kStretch, field_.count());
-        ++i)
-      {
-        if (!(std::abs(decoded.value(i) - field_.value(i)) <= setting_.parameter))
-        {
-          holds = false;
-        }
-      }
-    });
-  require(holds, "the bound of " + name_);
+  require(stream.size() > expectedStart_.size() &&
+      std::equal(expectedStart_.begin(), expectedStart_.end(), stream.begin()),
+    "the stream of " + name_);
+  require(decoded.hasSameBits(expectedValues_), "the values of " + name_);
 }
 
 Result ZfpRows::timeOurs(Space space, int repeats) const
@@ -173,9 +108,7 @@ Result ZfpRows::timeOurs(Space space, int repeats) const
   const Index bytes = field_.shape.bytes();
   const Mirror values(space, field_.memory.get(), bytes);
   const View view = values.of(field_.view());
-  const testing::Coded coded(view,
-    request_.mode == Mode::ErrorBound ? compressed_.array->coding(0)
-                                      : zfp::Coding{ setting_.parametersFor(view.type) });
+  const testing::Coded coded(view, { setting_.parametersFor(view.type) });
   Result result{ speedOf(bytes, repeats, [&] { coded.encode(view); }) };
 
   const Buffer target = testing::allocateIn(space, bytes);
@@ -196,7 +129,7 @@ Result ZfpRows::timeZfp(
   const Index bytes = field_.shape.bytes();
   const Index words = LibZfp::mostWords(field_.view(), setting);
   Result best;
-  for (const LibZfp& peer : peers_.zfp)
+  for (const LibZfp& peer : peers_)
   {
     if (!peer.supports(execution))
     {
@@ -220,35 +153,6 @@ Result ZfpRows::timeZfp(
       best.decode = std::max(best.decode,
         speedOf(bytes, repeats, [&] { peer.decode(stream, words, setting, view, execution); }));
     }
-  }
-  return best;
-}
-
-Result ZfpRows::timeCuSZp() const
-{
-  Result best;
-  if (!peers_.cuSZp || field_.shape.type != ScalarType::Float32 || setting_.dims != 3)
-  {
-    return best;
-  }
-  const Index bytes = field_.shape.bytes();
-  const auto bound = static_cast<float>(setting_.parameter);
-  const Mirror values(Space::Device, field_.memory.get(), bytes);
-  const Buffer stream = testing::allocateIn(Space::Device, 2 * bytes);
-  const Buffer decoded = testing::allocateIn(Space::Device, 2 * bytes); // it writes whole tiles
-  for (const CuSZp::Variant variant : CuSZp::kVariants)
-  {
-    std::size_t coded = 0;
-    const auto compress = [&]
-    { coded = peers_.cuSZp->compress(values.of(field_.view()), stream.get(), bound, variant); };
-    const auto decompress = [&]
-    {
-      peers_.cuSZp->decompress(
-        stream.get(), coded, bound, variant, interleaved(decoded.get(), field_.shape).front());
-    };
-    best.encode = std::max(best.encode, speedOf(bytes, 5, compress));
-    best.decode = std::max(best.decode, speedOf(bytes, 5, decompress));
-    best.ratio = std::max(best.ratio, ratioOf(static_cast<Index>(coded)));
   }
   return best;
 }

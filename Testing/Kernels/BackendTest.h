@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Support/Field.h"
+#include "pyramid/PyramidArray.h"
 #include "zfp/Compress.h"
 
 #include <gtest/gtest.h>
@@ -50,6 +51,29 @@ inline Field expand(const Source& source, Backend backend)
   Field field(source.shape());
   EXPECT_EQ(source.expand({ {}, field.shape.size }, field.components(), backend), backend);
   return field;
+}
+
+inline const zfp::CompressedArray& zfpOf(const CompressedPiece& piece)
+{
+  return dynamic_cast<const zfp::CompressedArray&>(*piece.array);
+}
+
+/// Returns the coded bytes of the first component, in either encoding.
+inline std::string codedBytesOf(const CompressedPiece& piece)
+{
+  const auto* pyramid = dynamic_cast<const pyramid::PyramidArray*>(piece.array.get());
+  if (!pyramid)
+  {
+    const std::vector<zfp::StreamWord> words = zfpOf(piece).stream(0);
+    return { reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0]) };
+  }
+  std::string bytes;
+  for (Index chunk = 0; chunk < pyramid->chunks().count(); ++chunk)
+  {
+    const auto [data, count] = pyramid->bytesOf(0, chunk);
+    bytes.append(data, data + count);
+  }
+  return bytes;
 }
 
 inline zfp::CompressedPiece compress(

@@ -316,7 +316,7 @@ TEST_P(Codec, MatchesLibzfpOnRealData)
   for (const char* name : { "vorticity.nhdr", "density_128x128.nhdr", "headsq_quarter.nhdr" })
   {
     const Field field = readNrrd(std::filesystem::path(folder) / name);
-    const int dims = zfp::dimsOf(field.shape.size);
+    const int dims = dimsOf(field.shape.size);
     for (const Setting& setting : { atRate(0.5, dims), atRate(1.3, dims), atRate(8, dims),
            atRate(33, dims), { Mode::FixedAccuracy, 1e-6, dims },
            { Mode::FixedPrecision, 14, dims }, { Mode::Lossless, 0, dims } })

@@ -45,8 +45,8 @@ protected:
     for (int component = 0; component < shape.components; ++component)
     {
       const auto stream = reference.encode(from[component], setting);
-      ASSERT_TRUE(result.array->stream(component) == stream);
-      ASSERT_EQ(result.array->patchBytes(component), 0);
+      ASSERT_TRUE(zfpOf(result).stream(component) == stream);
+      ASSERT_EQ(zfpOf(result).patchBytes(component), 0);
       reference.decode(stream, setting, to[component]);
     }
     ASSERT_TRUE(expand(*result.array).hasSameBits(expected));
@@ -109,9 +109,9 @@ TEST_P(CompressedArray, TakesSeparateComponentsWhereTheyLie)
     const auto result = zfp::compress(
       { { std::make_shared<PlainSource>(array) } }, { Mode::FixedRate, 6 }, GetParam());
     EXPECT_TRUE(
-      result[0].array->stream(0) == reference.encode(first.view(), { Mode::FixedRate, 6, 3 }));
+      zfpOf(result[0]).stream(0) == reference.encode(first.view(), { Mode::FixedRate, 6, 3 }));
     EXPECT_TRUE(
-      result[0].array->stream(1) == reference.encode(second.view(), { Mode::FixedRate, 6, 3 }));
+      zfpOf(result[0]).stream(1) == reference.encode(second.view(), { Mode::FixedRate, 6, 3 }));
   }
 }
 

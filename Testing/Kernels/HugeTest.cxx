@@ -47,7 +47,7 @@ TEST_P(Huge, MatchesLibzfp)
     const View view = overlapping(size);
     const auto result = zfp::compress({ { std::make_shared<PlainSource>(Components{ view }) } },
       { setting.mode, setting.parameter }, GetParam());
-    EXPECT_TRUE(result[0].array->stream(0) == LibZfp().encode(view, setting));
+    EXPECT_TRUE(zfpOf(result[0]).stream(0) == LibZfp().encode(view, setting));
   }
 }
 

@@ -1,6 +1,7 @@
 // What each mode promises, checked value by value with plain loops.
 #include "Kernels/BackendTest.h"
 #include "core/Error.h"
+#include "core/Overlaps.h"
 
 #include <cmath>
 #include <cstring>
@@ -42,6 +43,22 @@ struct Missing
   }
 };
 
+/// Returns the largest magnitude of a value's component in its block of 4^3.
+double largestInBlock(const Field& field, const Missing& missing, Index i)
+{
+  const auto& [type, size, components] = field.shape;
+  const Box block =
+    roundedOut({ unflatten(i / components, size), { 1, 1, 1 } }, 4).intersection({ {}, size });
+  double largest = 0;
+  for (Index place = 0; place < product(block.size); ++place)
+  {
+    const Index other =
+      flatten(plus(block.origin, unflatten(place, block.size)), size) * components + i % components;
+    largest = std::max(largest, missing.covers(field, other) ? 0 : std::abs(field.value(other)));
+  }
+  return largest;
+}
+
 void expectPromiseOf(const Request& request, const Field& field, const Field& decoded,
   const Missing& missing, int component)
 {
@@ -53,10 +70,12 @@ void expectPromiseOf(const Request& request, const Field& field, const Field& de
       distinct.insert(field.value(i));
     }
   }
-  const bool isBounded = request.mode == Mode::ErrorBound;
-  long double bound =
-    isBounded || request.mode == Mode::FixedAccuracy ? request.parameter : HUGE_VAL;
-  if (isBounded && request.isRelative)
+  const bool isBounded = request.isBounded();
+  const bool isRelative = request.mode == Mode::ErrorBound && request.isRelative;
+  long double bound = request.mode == Mode::ErrorBound || request.mode == Mode::FixedAccuracy
+    ? request.parameter
+    : HUGE_VAL;
+  if (isRelative)
   {
     bound *= distinct.size() > 3
       ? static_cast<long double>(*std::next(distinct.rbegin())) - *std::next(distinct.begin())
@@ -74,6 +93,16 @@ void expectPromiseOf(const Request& request, const Field& field, const Field& de
     }
     ASSERT_TRUE(std::isfinite(after) && !missing.isFill(after)) << before << " became " << after;
     ASSERT_LE(std::abs(static_cast<long double>(after) - before), bound) << before << " at " << i;
+    if (request.mode == Mode::PointwiseBound || (isRelative && request.protectsSmallValues))
+    {
+      const bool hasBothSigns = *distinct.begin() < 0 && *distinct.rbegin() > 0;
+      const long double size =
+        isRelative && hasBothSigns ? largestInBlock(field, missing, i) : std::abs(before);
+      ASSERT_LE(std::abs(static_cast<long double>(after) - before),
+        std::max<long double>(
+          size * (isRelative ? 100 : 1) * request.parameter, request.noiseFloor))
+        << before << " at " << i;
+    }
     ASSERT_TRUE(!isBounded || (after >= *distinct.begin() && after <= *distinct.rbegin())) << after;
   }
 }
@@ -105,10 +134,10 @@ protected:
     }
     if (GetParam() == Backend::Gpu)
     {
-      const auto onCpu = compress(field, request, Backend::Cpu, blanks).array;
-      EXPECT_TRUE(onCpu->stream(0) == result.array->stream(0));
-      EXPECT_EQ(onCpu->storedBytes(), result.array->storedBytes());
-      EXPECT_TRUE(expand(*onCpu, Backend::Cpu).hasSameBits(decoded));
+      const CompressedPiece onCpu = compress(field, request, Backend::Cpu, blanks);
+      EXPECT_TRUE(codedBytesOf(onCpu) == codedBytesOf(result));
+      EXPECT_EQ(onCpu.array->storedBytes(), result.array->storedBytes());
+      EXPECT_TRUE(expand(*onCpu.array, Backend::Cpu).hasSameBits(decoded));
       EXPECT_TRUE(expand(*result.array, Backend::Cpu).hasSameBits(decoded));
     }
     return result;
@@ -147,8 +176,11 @@ protected:
     const Request requests[] = { {}, { Mode::ErrorBound, small },
       { Mode::ErrorBound, small, false }, { Mode::FixedAccuracy, small },
       { Mode::FixedRate, draw(5, 200) / 10.0 }, { Mode::FixedPrecision, 1.0 * draw(1, 40) },
-      { Mode::Lossless } };
-    return requests[draw(0, 6)];
+      { Mode::Lossless }, { Mode::PointwiseBound, small / 2 } };
+    Request request = requests[draw(0, 7)];
+    request.protectsSmallValues = draw(0, 3) > 0;
+    request.noiseFloor = draw(0, 3) > 0 ? 0 : std::pow(10, -draw(1, 6));
+    return request;
   }
 
   std::vector<std::uint8_t> randomBlanks(const Field& field)
@@ -291,12 +323,7 @@ TEST_P(Promise, EachComponentHasItsOwnRangeAndAllShareTheSentinel)
         component == 1 && i % 7 == 0 ? 1e34F
                                      : std::ldexp(field.value(i), static_cast<int>(component)));
     }
-    const auto array = expectKept(field, {}, { { 1e34F } }).array;
-    for (int component = 0; component < components; ++component)
-    {
-      EXPECT_EQ(
-        array->coding(component).guarantee.value_or(zfp::ErrorGuarantee{}).fills, Fills{ 1e34F });
-    }
+    EXPECT_EQ(expectKept(field, {}, { { 1e34F } }).fills, Fills{ 1e34F });
   }
 }
 
@@ -304,10 +331,68 @@ TEST_P(Promise, ErrorBoundIsSmallerThanFixedAccuracy)
 {
   const Field field = generate({ ScalarType::Float32, { 100, 90, 80 } }, Pattern::Turbulent, 2);
   const auto bounded = expectKept(field, { Mode::ErrorBound, 5e-3, false }).array;
-  const auto accurate = expectKept(field, { Mode::FixedAccuracy, 5e-3 }).array;
-  EXPECT_GT(bounded->patchBytes(0), 0);
-  EXPECT_LT(1.4 * static_cast<double>(bounded->storedBytes()),
-    8.0 * static_cast<double>(accurate->stream(0).size()));
+  const CompressedPiece accurate = expectKept(field, { Mode::FixedAccuracy, 5e-3 });
+  EXPECT_LT(1.8 * static_cast<double>(bounded->storedBytes()),
+    static_cast<double>(codedBytesOf(accurate).size()));
+}
+
+TEST_P(Promise, OutliersAreExactAndDoNotWidenTheBound)
+{
+  const std::vector<double> cases[] = { { -9999, -8888 }, { 1e9, 2e9, 3.5e9 }, { 1e30, 1e35, 0 },
+    { -9999, -9998, -9997, -9996, 7777, 8888, 9999, 1e6 } };
+  for (const std::vector<double>& outliers : cases)
+  {
+    for (const Index copies : { 1, 5000 })
+    {
+      const Field field = generate({ ScalarType::Float32, { 70, 50, 40 } }, Pattern::Smooth, 1);
+      for (Index i = 0; i < field.count(); ++i)
+      {
+        field.set(i, 288 + 10 * field.value(i));
+      }
+      const double cleanBound = compress(field, {}, GetParam()).bound;
+      const auto changed = static_cast<Index>(outliers.size()) * copies;
+      for (Index i = 0; i < changed; ++i)
+      {
+        field.set(i, outliers[i / copies]);
+      }
+      const CompressedPiece result = expectKept(field, {});
+      EXPECT_LE(result.bound, 1.01 * cleanBound);
+      const Field decoded = expand(*result.array, GetParam());
+      EXPECT_EQ(std::memcmp(decoded.memory.get(), field.memory.get(), 4 * changed), 0);
+      EXPECT_LT(result.array->storedBytes(), field.shape.bytes() / 8);
+    }
+  }
+}
+
+TEST_P(Promise, ADensityOfTwelveDecadesKeepsOnePercentAndStaysSmall)
+{
+  const Field field = generate({ ScalarType::Float32, { 70, 66, 40 } }, Pattern::Turbulent, 5);
+  const Interval range = rangesOf(PlainSource(field.components())).components[0].all;
+  for (Index i = 0; i < field.count(); ++i)
+  {
+    field.set(
+      i, std::pow(10, 12 * (field.value(i) - range.lowest) / (range.highest - range.lowest)));
+  }
+  EXPECT_LT(expectKept(field, {}).array->storedBytes(), field.shape.bytes() / 3);
+}
+
+TEST_P(Promise, WholeNumbersInFloatsAreExactUnlessIntegersAreLossy)
+{
+  for (const ScalarType type : { ScalarType::Float32, ScalarType::Float64 })
+  {
+    const Field field = generate({ type, { 90, 70, 30 } }, Pattern::Turbulent, 5);
+    for (Index i = 0; i < field.count(); ++i)
+    {
+      field.set(i, i % 1000 == 7 ? kNan : std::floor(1e5 * field.value(i)));
+    }
+    Request request;
+    EXPECT_TRUE(expand(*compress(field, request, GetParam()).array, GetParam()).hasSameBits(field));
+    request.lossyIntegers = true;
+    EXPECT_GT(expectKept(field, request).comparison.components[0].maxError, 1);
+    request.lossyIntegers = false;
+    field.set(field.count() / 2, 0.5);
+    EXPECT_GT(expectKept(field, request).comparison.components[0].maxError, 1);
+  }
 }
 
 TEST_P(Promise, ABoundBelowThePrecisionCostsNoMoreThanLossless)

@@ -138,7 +138,7 @@ struct Streams
     : chunked(ChunkedShape::of(dataset, size))
     , format(h5::chunkFormatOf(dataset, chunked.grid.side))
   {
-    if (format.dims != zfp::dimsOf(size))
+    if (format.dims != dimsOf(size))
     {
       dataset.refuse("has streams of the wrong dimension");
     }
@@ -175,7 +175,7 @@ void writeZfp(const h5::Node& parent, const std::string& name, const EncodedSour
 {
   const auto& array = dynamic_cast<const zfp::CompressedArray&>(source);
   // H5Z-ZFP has no way to say that a stream counts an axis of length one, as some .zfp files do.
-  if (array.coding(0).parameters.dims != zfp::dimsOf(array.shape().size))
+  if (array.coding(0).parameters.dims != dimsOf(array.shape().size))
   {
     writePlain(parent, name, array, isRow, progress);
     return;

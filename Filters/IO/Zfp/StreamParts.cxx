@@ -78,7 +78,7 @@ std::optional<zfp::StreamPart> streamPartOf(const std::shared_ptr<const Source>&
   }
   const Box coded = Box{ parts.front().origin, array->shape().size }.movedBy(origin);
   zfp::StreamPart piece{ array, coded.origin, {} };
-  bool fits = Box{ {}, size }.contains(coded) && zfp::dimsOf(coded.size) == zfp::dimsOf(size) &&
+  bool fits = Box{ {}, size }.contains(coded) && dimsOf(coded.size) == dimsOf(size) &&
     blocksStartingIn(coded, size).origin == coded.origin;
   for (const Box& box : owned)
   {
@@ -230,8 +230,7 @@ StreamParts streamPartsOf(vtkDataObject* volume, const DistributedBlocks& grids,
     }
   }
   const ScalarType type = pieces.front().values->shape().type;
-  return { size, zfp::StreamFormat::of(type, size, zfp::Parameters::lossless(zfp::dimsOf(size))),
-    here };
+  return { size, zfp::StreamFormat::of(type, size, zfp::Parameters::lossless(dimsOf(size))), here };
 }
 
 } // namespace vkern

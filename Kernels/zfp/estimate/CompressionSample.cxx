@@ -80,7 +80,6 @@ Outcome CompressionSample::estimate(Request request) const
   for (const Stratum& stratum : strata_)
   {
     pieces.push_back(stratum.piece);
-    request.tuningPieces.push_back(stratum.sampled);
   }
   Outcome outcome{ sparse::isAnySparse(pieces) ? compressSparse(pieces, request, Backend::Cpu)
                                                : compress(pieces, request, Backend::Cpu) };

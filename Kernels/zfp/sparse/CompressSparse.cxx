@@ -106,7 +106,12 @@ void compressRounded(const Arrays& arrays, std::vector<Piece>& toCode, const Rou
     own.fills = rounding.guarantees().front().fills;
     CompressedPiece& result = results[indices[row]];
     result = resultOf(*arrays[indices[row]].array, own, false);
-    result.rounding = rounding.guarantees();
+    result.bound = std::numeric_limits<double>::quiet_NaN();
+    for (const ErrorGuarantee& guarantee : rounding.guarantees())
+    {
+      result.bound =
+        std::isfinite(guarantee.bound) ? std::fmax(result.bound, guarantee.bound) : result.bound;
+    }
   }
 }
 
@@ -118,8 +123,8 @@ std::vector<CompressedPiece> compressSparse(const std::vector<Piece>& pieces, Re
   std::vector<CompressedPiece> results(pieces.size());
   std::vector<Piece> toCode = pieces;
   const Arrays arrays = sparseArraysOf(pieces, layout.extents);
-  const std::optional<WholeBricks> bricks = wholeBricksOf(pieces, arrays, layout);
-  request.tuningPieces.resize(pieces.size());
+  const std::optional<WholeBricks> bricks =
+    request.isBounded() ? std::nullopt : wholeBricksOf(pieces, arrays, layout);
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
     if (const BlankedArray& own = arrays[index]; own.array && own.array->topology().voxels == 0)
@@ -133,7 +138,6 @@ std::vector<CompressedPiece> compressSparse(const std::vector<Piece>& pieces, Re
     {
       toCode[index] =
         bricks ? bricks->stacks[index] : Piece::whole(own.array->values(), own.blanks());
-      request.tuningPieces[index] = bricks ? bricks->sample : Piece{};
     }
   }
   if (!bricks)

@@ -45,28 +45,6 @@ std::vector<Run> runsOf(const Box& box, const Index3& size)
 
 } // namespace
 
-int dimsOf(const Index3& size)
-{
-  const auto isLong = [](Index length) { return length > 1; };
-  return std::max(1, static_cast<int>(std::count_if(size.begin(), size.end(), isLong)));
-}
-
-View withoutUnitAxes(const View& view, const Index3& size)
-{
-  View squeezed = view;
-  squeezed.size = { 1, 1, 1 };
-  squeezed.stride = {};
-  for (int axis = 0, kept = 0; axis < 3; ++axis)
-  {
-    if (size[axis] > 1)
-    {
-      squeezed.size[kept] = view.size[axis];
-      squeezed.stride[kept++] = view.stride[axis];
-    }
-  }
-  return squeezed;
-}
-
 View asCoded(const View& view, const Index3& size, int dims)
 {
   return dims == dimsOf(size) ? withoutUnitAxes(view, size) : view;

@@ -8,13 +8,6 @@
 namespace vkern::zfp
 {
 
-/// Returns how many axes are longer than one, and at least one.
-int dimsOf(const Index3& size);
-
-/// Returns `view`, a part of an array of `size`, without the axes on which that array has length
-/// one.
-View withoutUnitAxes(const View& view, const Index3& size);
-
 /// Returns `view` as a stream with `dims` dimensions sees it. The streams of other programs may
 /// count axes of length one.
 View asCoded(const View& view, const Index3& size, int dims);

@@ -1,0 +1,77 @@
+#include "pyramid/Codec.h"
+
+#include "pyramid/CodecKernels.h"
+
+namespace vkern::pyramid
+{
+namespace
+{
+
+constexpr Index kAlignment = 128;
+
+template <class Real>
+Index spaceBytesOf(Geometry geometry)
+{
+  return sizeof(ChunkSpace<Real>) + geometry.groups() * sizeof(GroupSpace<Real>);
+}
+
+Job jobOf(const Coding& coding, Geometry geometry, const Index3& size, void* workspace)
+{
+  Job job;
+  job.geometry = geometry;
+  job.groupCount = geometry.groups();
+  job.size = size;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    job.chunks[axis] = ceilDiv(size[axis], geometry.side());
+  }
+  job.literals = { coding.type, coding.limits.fills };
+  job.spaces =
+    static_cast<std::byte*>(workspace) + -reinterpret_cast<std::uintptr_t>(workspace) % kAlignment;
+  job.spaceBytes = coding.isWide ? spaceBytesOf<double>(geometry) : spaceBytesOf<float>(geometry);
+  job.streamBytes = Job::laneCapacity(coding.isWide ? 8 : job.literals.valueBytes);
+  return job;
+}
+
+} // namespace
+
+Capacity::Capacity(const Coding& coding, Geometry geometry, const Index3& size)
+{
+  // Besides its values, a lane takes its runs' headers and masks, its states and its length.
+  constexpr Index kLaneOverhead = 8 + 16 * kRuns;
+  const Job job = jobOf(coding, geometry, size, nullptr);
+  chunks = job.chunkCount();
+  const Index lanes = chunks * job.groupCount * kLanes;
+  codedBytes =
+    product(size) * (job.streamBytes / kSlots) + lanes * kLaneOverhead + chunks * 3 * kMaxBlocks;
+  decoderBytes = kAlignment + chunks * job.spaceBytes;
+  encoderBytes = decoderBytes + lanes * job.streamBytes;
+}
+
+void encode(const Coding& coding, Geometry geometry, const Encoding& encoding,
+  const CodedChunks& chunks, void* workspace, gpu::Stream stream)
+{
+  Job job = jobOf(coding, geometry, encoding.values.size, workspace);
+  job.values = encoding.values;
+  job.exact = encoding.exact;
+  job.decoded = encoding.decoded;
+  job.shown = { {}, encoding.decoded.data ? job.size : Index3{} };
+  job.streams = reinterpret_cast<std::uint8_t*>(job.spaces + job.chunkCount() * job.spaceBytes);
+  job.coded = chunks;
+  dispatch(
+    job.values.space, [&](auto target) { encodeOn<decltype(target)::value>(job, coding, stream); });
+}
+
+void decode(const Coding& coding, Geometry geometry, const Decoding& decoding,
+  const CodedChunks& chunks, void* workspace, gpu::Stream stream)
+{
+  Job job = jobOf(coding, geometry, decoding.size, workspace);
+  job.decoded = decoding.decoded;
+  job.shown = { decoding.origin, decoding.decoded.size };
+  job.finestLevel = decoding.level;
+  job.coded = chunks;
+  dispatch(job.decoded.space,
+    [&](auto target) { decodeOn<decltype(target)::value>(job, coding, stream); });
+}
+
+} // namespace vkern::pyramid

@@ -1,0 +1,58 @@
+#include "pyramid/LevelsCpu.h"
+#include "pyramid/entropy/ChunkIndex.h"
+#include "pyramid/entropy/LaneDecoder.h"
+
+VKERN_TARGET_BEGIN
+
+namespace pyramid
+{
+namespace
+{
+
+template <class Real>
+__attribute__((noinline, flatten)) void decodeGroup(
+  const Chunk<Real>& chunk, int group, bool restores)
+{
+  for (int lane = 0, lanes = lanesIn(chunk, group); lane < lanes; ++lane)
+  {
+    decodeLane(chunk, group, lane, restores);
+  }
+}
+
+template <int Dims, class Real>
+void decodeChunks(const Job& job, const Constants<Real>& constants)
+{
+  for (Index number = 0; number < job.chunkCount(); ++number)
+  {
+    const Chunk<Real> chunk(job, number);
+    readIndex(chunk);
+    startPyramid(chunk, constants);
+    decodeGroup(chunk, job.geometry.halvingsGroup(), false);
+    refineLevels<Dims, false>(
+      chunk, constants, [&](int group) { decodeGroup(chunk, group, false); });
+    for (int group = 0; group < job.geometry.halvingsGroup(); ++group)
+    {
+      decodeGroup(chunk, group, true);
+    }
+    chunk.restore(chunk.origin, chunk.space.firstBits);
+  }
+}
+
+} // namespace
+} // namespace pyramid
+
+VKERN_TARGET_END
+
+namespace vkern::pyramid
+{
+
+namespace target = VKERN_TARGET_NAMESPACE;
+
+template <>
+void decodeOn<target::kTarget>(const Job& job, const Coding& coding, gpu::Stream /*stream*/)
+{
+  withConstants(job, coding, [&](const auto& constants, auto dims)
+    { target::pyramid::decodeChunks<decltype(dims)::value>(job, constants); });
+}
+
+} // namespace vkern::pyramid

@@ -1,0 +1,91 @@
+#include "pyramid/LevelsCpu.h"
+#include "pyramid/entropy/ChunkIndex.h"
+#include "pyramid/entropy/LaneEncoder.h"
+#include "pyramid/prediction/Survey.h"
+
+VKERN_TARGET_BEGIN
+
+namespace pyramid
+{
+namespace
+{
+
+template <class Real>
+__attribute__((noinline, flatten)) void encodeGroup(const Chunk<Real>& chunk, int group)
+{
+  for (int lane = 0, lanes = lanesIn(chunk, group); lane < lanes; ++lane)
+  {
+    encodeLane(chunk, group, lane);
+  }
+}
+
+template <int Dims, class Real>
+__attribute__((noinline, flatten)) void surveyChunk(
+  const Chunk<Real>& chunk, const Constants<Real> constants)
+{
+  for (int part = 0; part < Geometry{ Dims }.groupsAt(0); ++part)
+  {
+    survey<Dims>(chunk, part, constants);
+  }
+}
+
+template <class Real>
+__attribute__((noinline)) void pack(const Chunk<Real>& chunk)
+{
+  const Job& job = chunk.job;
+  chunk.restore(chunk.origin, chunk.space.firstBits);
+  writeIndex(chunk);
+  for (int group = 0; group < job.groupCount; ++group)
+  {
+    for (int lane = 0, lanes = lanesIn(chunk, group); lane < lanes; ++lane)
+    {
+      const LaneEntry& entry = chunk.space.group(group).lanes[lane];
+      memcpy(job.coded.bytes + job.coded.extents[chunk.number].offset + entry.offset,
+        job.streamOf(chunk.number, group, lane), entry.bytes);
+    }
+  }
+}
+
+template <int Dims, class Real>
+void encodeChunks(const Job& job, const Constants<Real>& constants)
+{
+  for (Index number = 0; number < job.chunkCount(); ++number)
+  {
+    const Chunk<Real> chunk(job, number);
+    if (needsSurvey(constants))
+    {
+      surveyChunk<Dims>(chunk, constants);
+    }
+    beginChunk(chunk, constants);
+    encodeGroup(chunk, job.geometry.halvingsGroup());
+
+    // The literals of a coarse level can only be restored once the finest level is written.
+    const int finest = job.geometry.groupsAt(0);
+    refineLevels<Dims, true>(
+      chunk, constants, [&](int group) { group < finest ? encodeGroup(chunk, group) : void(); });
+    for (int group = finest; group < job.geometry.halvingsGroup(); ++group)
+    {
+      encodeGroup(chunk, group);
+    }
+    pack(chunk);
+  }
+}
+
+} // namespace
+} // namespace pyramid
+
+VKERN_TARGET_END
+
+namespace vkern::pyramid
+{
+
+namespace target = VKERN_TARGET_NAMESPACE;
+
+template <>
+void encodeOn<target::kTarget>(const Job& job, const Coding& coding, gpu::Stream /*stream*/)
+{
+  withConstants(job, coding, [&](const auto& constants, auto dims)
+    { target::pyramid::encodeChunks<decltype(dims)::value>(job, constants); });
+}
+
+} // namespace vkern::pyramid

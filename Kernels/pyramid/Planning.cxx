@@ -1,0 +1,116 @@
+#include "pyramid/Planning.h"
+
+#include "measure/FillFinder.h"
+#include "source/JoinedSource.h"
+
+#include <cmath>
+
+namespace vkern::pyramid
+{
+namespace
+{
+
+// With ProtectSmallValues, a value may be off by this many times the relative bound of itself.
+constexpr double kProtectedShare = 100;
+
+bool keepsIntegers(const Request& request)
+{
+  return !request.lossyIntegers || !request.isBounded();
+}
+
+/// Returns the bound of a relative Error Bound. Besides the outliers, the range leaves out the
+/// lowest and the highest value, either of which may be a fill value near the others.
+double relativeBoundOf(const Extrema& extrema, const Distribution& distribution, double share)
+{
+  Extrema ordinary;
+  ordinary.aboveLowest = distribution.lowest;
+  ordinary.belowHighest = distribution.highest;
+  return std::min(extrema.shareOfInnerRange(share), ordinary.shareOfInnerRange(share));
+}
+
+Limits limitsOf(const Statistics& statistics, int component, const Request& request)
+{
+  const Distribution& distribution = statistics.distributions[component];
+  Limits limits{ distribution.lowest, distribution.highest, 0, statistics.fills };
+  append(limits.fills, distribution.plateaus);
+  limits.fills.resize(std::min<std::size_t>(limits.fills.size(), kMaxFills));
+  limits.smallestMagnitude = distribution.smallestMagnitude;
+  limits.noiseFloor = request.noiseFloor;
+  limits.isWhole = keepsIntegers(request) ? distribution.isWhole : !isFloating(statistics.type);
+  if (limits.isWhole && keepsIntegers(request))
+  {
+    return limits;
+  }
+  if (request.mode == Mode::PointwiseBound)
+  {
+    limits.share = request.parameter;
+    limits.bound = std::max(std::min(limits.share * std::max(-limits.lowest, limits.highest),
+                              std::numeric_limits<double>::max()),
+      limits.noiseFloor);
+    return limits;
+  }
+  limits.bound = request.isRelative
+    ? relativeBoundOf(statistics.extrema[component], distribution, request.parameter)
+    : request.parameter;
+  if (request.isRelative && request.protectsSmallValues)
+  {
+    limits.share = kProtectedShare * request.parameter;
+    limits.isShareOfBlock = limits.lowest < 0 && limits.highest > 0;
+  }
+  return limits;
+}
+
+} // namespace
+
+bool serves(const Request& request, ScalarType type)
+{
+  return request.isBounded() ||
+    (sizeOf(type) <= 2 && (request.mode == Mode::Lossless || !request.lossyIntegers));
+}
+
+Statistics::Statistics(
+  const std::vector<Piece>& parts, const Shape& shape, const Request& request, const Ranks& ranks)
+  : type(shape.type)
+{
+  const Sources values = mapped(parts,
+    [](const Piece& part) { return partOf(searchable(part.values, part.blanks), {}, part.box); });
+  FillFinder finder(
+    { request.fills, request.findsSentinels }, request.carriedFills, shape, [&] { return values; },
+    ranks);
+  finder.search();
+  fills = finder.fills();
+  extrema = finder.extrema();
+  const bool areIntegers = !isFloating(type);
+  distributions = findDistributions(values, extrema, fills,
+    { !areIntegers || !keepsIntegers(request), request.mode == Mode::PointwiseBound, areIntegers },
+    ranks);
+}
+
+std::optional<Plan> Plan::of(const Statistics& statistics, const Request& request)
+{
+  Plan plan{ {}, statistics.fills };
+  for (std::size_t component = 0; component < statistics.extrema.size(); ++component)
+  {
+    Limits limits = limitsOf(statistics, static_cast<int>(component), request);
+    plan.bound = std::max(plan.bound, limits.bound);
+
+    // With at most three values, the extremes come back exactly anyway. So does a fill value.
+    const Extrema& extrema = statistics.extrema[component];
+    if (limits.bound == 0 && !limits.isWhole && extrema.belowHighest <= extrema.aboveLowest &&
+      limits.fills.size() < kMaxFills)
+    {
+      limits.bound = limits.highest / 2 - limits.lowest / 2;
+      limits.share = 0;
+      append(limits.fills, Fills(extrema.belowHighest == extrema.aboveLowest, extrema.aboveLowest));
+    }
+    const std::optional<Coding> coding = Coding::of(statistics.type, limits);
+    if (!coding)
+    {
+      return std::nullopt;
+    }
+    plan.codings.push_back(*coding);
+  }
+  return plan;
+}
+
+} // namespace vkern::pyramid

@@ -1,0 +1,41 @@
+// Decides what each component of an array must keep, from a request and from the array's values.
+#pragma once
+
+#include "encoding/Request.h"
+#include "measure/Distribution.h"
+#include "pyramid/format/Coding.h"
+#include "source/Piece.h"
+
+namespace vkern::pyramid
+{
+
+/// Returns whether this codec is the one for a request. It also takes the integers of up to 16 bits
+/// that any mode keeps without loss, for which ZFP has no type.
+bool serves(const Request& request, ScalarType type);
+
+/// What the coding depends on, apart from the request's mode and bound.
+struct Statistics
+{
+  /// `parts` must have each of this rank's values once. Only the request's fill values, its mode
+  /// and its treatment of integers matter. Collective.
+  Statistics(const std::vector<Piece>& parts, const Shape& shape, const Request& request,
+    const Ranks& ranks);
+
+  ScalarType type;
+  Fills fills; // listed, carried and found
+  std::vector<Extrema> extrema;
+  std::vector<Distribution> distributions;
+};
+
+/// How to code an array.
+struct Plan
+{
+  /// Returns nothing if the array must be exact, and this codec cannot make it small.
+  static std::optional<Plan> of(const Statistics& statistics, const Request& request);
+
+  std::vector<Coding> codings; // one for each component
+  Fills fills;
+  double bound = 0; // the largest error that is promised for any component
+};
+
+} // namespace vkern::pyramid

@@ -1,0 +1,91 @@
+// A whole array as coded chunks in host memory.
+#pragma once
+
+#include "core/ChunkGrid.h"
+#include "encoding/EncodedSource.h"
+#include "exec/Arena.h"
+#include "pyramid/Codec.h"
+
+namespace vkern::pyramid
+{
+
+/// The bytes of one coded chunk. They are aligned and padded to four.
+struct ChunkBytes
+{
+  const std::uint8_t* data = nullptr;
+  std::uint32_t count = 0;
+};
+
+/// Holds the chunks of each component. Reading a box decodes only the chunks that it touches, and
+/// of those with three axes only the planes near it. An array may lack chunks that are never read,
+/// such as those of other ranks.
+class PyramidArray : public EncodedSource
+{
+public:
+  static constexpr std::string_view kEncoding = "Pyramid";
+
+  /// Takes one coding for each component. Chunks are then written or adopted, from any threads, and
+  /// finish() is called last.
+  PyramidArray(const Shape& shape, std::vector<Coding> codings);
+
+  static ChunkGrid chunksOf(const Index3& size);
+
+  /// Returns the tiles of whole chunks in which to write or read a box that starts at a chunk. Its
+  /// values lie in `space`.
+  Tiling tilesFor(Backend backend, const Index3& size, Space space) const;
+
+  /// Returns the GPU memory that writing a tile takes.
+  Index deviceBytesFor(const Index3& size) const;
+
+  /// Codes a box of whole chunks, and returns what it will decode to. `values` and `exact` are as
+  /// in Encoding.
+  Components write(const Box& box, const Components& values, const Components& exact, Stage& stage);
+
+  /// Copies a coded chunk. Throws InputError if it is too short or too long to be one. Any other
+  /// damage shows when the chunk is read.
+  void adopt(int component, Index chunk, const void* bytes, Index count);
+  void finish() { arena_.trim(); }
+
+  const ChunkGrid& chunks() const { return chunks_; }
+  const Coding& coding(int component) const { return codings_[component]; }
+
+  /// The data is null if the array lacks the chunk.
+  const ChunkBytes& bytesOf(int component, Index chunk) const
+  {
+    return bytes_[chunk * shape().components + component];
+  }
+
+  /// Returns what all components of a chunk add to storedBytes().
+  Index storedBytesOf(Index chunk) const;
+
+  /// Level L has every 2^L-th value on each axis, and `box` counts those. The chunks must have that
+  /// many levels. A damaged chunk throws InputError when the stage finishes.
+  void readLevelInto(int level, const Box& box, Stage& stage, const Components& destination) const;
+
+  std::string_view encoding() const override { return kEncoding; }
+  Index grain() const override { return geometry_.side(); }
+  Index storedBytes() const override;
+  double bytesPerCoreSecond() const override;
+  Components read(const Box& box, Stage& stage) const override;
+  void readInto(const Box& box, Stage& stage, const Components& destination) const override;
+  Backend expand(const Box& part, const Components& destination, Backend backend,
+    const Progress& progress = {}) const override;
+
+private:
+  View squeezed(const View& view) const { return withoutUnitAxes(view, shape().size); }
+  Index3 squeezed(const Index3& numbers, Index onUnitAxes) const;
+
+  /// Returns the largest needs of any component.
+  Capacity capacityFor(const Index3& size) const;
+
+  /// Returns a component's chunks in memory that the stage's kernels can read.
+  CodedChunks stageChunks(int component, const std::vector<Index>& chunks, Stage& stage) const;
+
+  Geometry geometry_;
+  ChunkGrid chunks_;
+  std::vector<Coding> codings_;
+  Arena arena_;
+  std::vector<ChunkBytes> bytes_;
+};
+
+} // namespace vkern::pyramid
