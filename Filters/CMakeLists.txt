@@ -70,7 +70,9 @@ vtk_module_add_module(VolumeKernels::Filters
     IO/Vkh5/Vkh5Array.cxx
     IO/Vkh5/Vkh5Chunks.cxx
     IO/Vkh5/Vkh5Pieces.cxx
+    IO/Vkh5/Vkh5Pyramid.cxx
     IO/Vkh5/Vkh5Reading.cxx
+    IO/Vkh5/Vkh5Shared.cxx
     IO/Vkh5/Vkh5Sparse.cxx
     IO/Vkh5/Vkh5SubExtents.cxx
     IO/Vkh5/Vkh5Values.cxx

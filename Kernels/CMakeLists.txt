@@ -9,6 +9,7 @@ find_package(Threads REQUIRED)
 
 add_library(VolumeKernelsCore STATIC
   core/ChunkGrid.cxx
+  core/Crc32.cxx
   core/Overlaps.cxx
   core/Tiling.cxx
   core/View.cxx
@@ -36,6 +37,7 @@ add_library(VolumeKernelsCore STATIC
   pyramid/PyramidArray.cxx
   pyramid/format/Coding.cxx
   pyramid/format/Literals.cxx
+  pyramid/format/StoredChunk.cxx
   ranks/Ranks.cxx
   reduce/CrossRankLines.cxx
   reduce/Projection.cxx

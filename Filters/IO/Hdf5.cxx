@@ -27,9 +27,10 @@ std::string lastReason()
   return reason;
 }
 
-Id newSpace(const Dims& dims)
+Id newSpace(const Dims& dims, bool isUnlimited = false)
 {
-  return { H5Screate_simple(static_cast<int>(dims.size()), dims.data(), nullptr),
+  const Dims limits = isUnlimited ? Dims(dims.size(), H5S_UNLIMITED) : dims;
+  return { H5Screate_simple(static_cast<int>(dims.size()), dims.data(), limits.data()),
     "making a space" };
 }
 
@@ -48,6 +49,19 @@ Id linkProperties()
   return properties;
 }
 
+/// Returns a filter that fails if it is ever run.
+H5Z_class2_t idleFilter(H5Z_filter_t id, const char* name)
+{
+  H5Z_class2_t filter{};
+  filter.version = H5Z_CLASS_T_VERS;
+  filter.id = id;
+  filter.encoder_present = 1;
+  filter.name = name;
+  filter.filter = [](unsigned, std::size_t, const unsigned*, std::size_t, std::size_t*, void**)
+  { return std::size_t{ 0 }; };
+  return filter;
+}
+
 /// HDF5 lets a registered filter rewrite the values of each new dataset, and the filter may misread
 /// the finished values that it gets here. It cannot be unregistered and put back. So a dataset is
 /// created with a stand-in, which puts `filter` in its own place when HDF5 has done asking.
@@ -55,13 +69,7 @@ H5Z_filter_t standInFor(H5Z_filter_t filter)
 {
   static H5Z_filter_t actual = 0; // set_local() takes no context
   actual = filter;
-  H5Z_class2_t standIn{};
-  standIn.version = H5Z_CLASS_T_VERS;
-  standIn.id = H5Z_FILTER_MAX; // in the range for private use
-  standIn.encoder_present = 1;
-  standIn.name = "VolumeKernels stand-in";
-  standIn.filter = [](unsigned, std::size_t, const unsigned*, std::size_t, std::size_t*, void**)
-  { return std::size_t{ 0 }; };
+  H5Z_class2_t standIn = idleFilter(H5Z_FILTER_MAX, "VolumeKernels stand-in"); // a private number
   standIn.set_local = [](hid_t properties, hid_t /*type*/, hid_t /*space*/) -> herr_t
   {
     unsigned values[kMaxFilterValues] = {};
@@ -73,6 +81,17 @@ H5Z_filter_t standInFor(H5Z_filter_t filter)
   };
   check(H5Zregister(&standIn), "registering a filter");
   return standIn.id;
+}
+
+/// HDF5 takes a filter's name only from a registered filter. That stays registered, because
+/// H5Zunregister() flushes every open file, and a simulation's ranks would have to do so together.
+void registerName(H5Z_filter_t filter, const char* name)
+{
+  if (H5Zfilter_avail(filter) <= 0)
+  {
+    const H5Z_class2_t named = idleFilter(filter, name);
+    check(H5Zregister(&named), "registering a filter");
+  }
 }
 
 Layout layoutOf(const Node& node)
@@ -169,6 +188,18 @@ Node Node::openFile(const std::string& path)
   return { H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), "opening it as HDF5" };
 }
 
+Node Node::relative(hid_t id, const std::string& action) const
+{
+  Node node(id, action);
+  node.ofFile_ = ofFile_;
+  return node;
+}
+
+Node Node::root() const
+{
+  return relative(H5Oopen(*this, "/", H5P_DEFAULT), "opening the root");
+}
+
 std::string Node::path() const
 {
   std::string name(std::max<ssize_t>(H5Iget_name(*this, nullptr, 0), 0), '\0');
@@ -197,7 +228,7 @@ Node Node::child(const std::string& name) const
   {
     refuse("has a link in the place of '" + name + "'");
   }
-  return { H5Oopen(*this, name.c_str(), H5P_DEFAULT), "opening '" + name + "'" };
+  return relative(H5Oopen(*this, name.c_str(), H5P_DEFAULT), "opening '" + name + "'");
 }
 
 Node Node::addGroup(const std::string& name) const
@@ -206,9 +237,9 @@ Node Node::addGroup(const std::string& name) const
   {
     return child(name);
   }
-  return { H5Gcreate2(*this, name.c_str(), linkProperties(), creationProperties(H5P_GROUP_CREATE),
-             H5P_DEFAULT),
-    "writing a group" };
+  return relative(H5Gcreate2(*this, name.c_str(), linkProperties(),
+                    creationProperties(H5P_GROUP_CREATE), H5P_DEFAULT),
+    "writing a group");
 }
 
 Index Node::childCount() const
@@ -313,12 +344,20 @@ Dataset Dataset::create(const Node& parent, const std::string& name, const Layou
   }
   for (const H5Z_filter_t filter : layout.filters)
   {
-    H5Pset_filter(properties, H5Zfilter_avail(filter) > 0 ? standInFor(filter) : filter,
-      H5Z_FLAG_OPTIONAL, layout.filterValues.size(), layout.filterValues.data());
+    const bool isOwn = layout.ownFilterName != nullptr;
+    if (isOwn)
+    {
+      registerName(filter, layout.ownFilterName);
+    }
+    H5Pset_filter(properties, !isOwn && H5Zfilter_avail(filter) > 0 ? standInFor(filter) : filter,
+      isOwn ? H5Z_FLAG_MANDATORY : H5Z_FLAG_OPTIONAL, layout.filterValues.size(),
+      layout.filterValues.data());
   }
-  return Dataset({ H5Dcreate2(parent, name.c_str(), typeOf(layout.type), newSpace(layout.dims),
-                     linkProperties(), properties, H5P_DEFAULT),
-    "writing a dataset" });
+  // HDF5 indexes the chunks with a B-tree if several axes are unlimited.
+  const Id space = newSpace(layout.dims, layout.hasFewChunks);
+  return Dataset(parent.relative(H5Dcreate2(parent, name.c_str(), typeOf(layout.type), space,
+                                   linkProperties(), properties, H5P_DEFAULT),
+    "writing a dataset"));
 }
 
 void Dataset::writeChunk(const Dims& corner, const void* bytes, Index count) const
@@ -342,6 +381,12 @@ Index Dataset::chunkBytes(const Dims& corner) const
     refuse("has a chunk that is larger than the file");
   }
   return static_cast<Index>(bytes);
+}
+
+bool Dataset::hasChunk(const Dims& corner) const
+{
+  hsize_t bytes = 0;
+  return H5Dget_chunk_storage_size(*this, corner.data(), &bytes) >= 0 && bytes > 0;
 }
 
 bool Dataset::readChunk(const Dims& corner, void* bytes) const

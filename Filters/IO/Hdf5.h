@@ -6,8 +6,10 @@
 #include <vtk_hdf5.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 namespace vkern::h5
@@ -55,6 +57,18 @@ public:
   using Id::Id;
 
   static Node openFile(const std::string& path);
+
+  Node root() const;
+
+  /// Returns the one object of this type that all nodes of an open file share. It must hold no
+  /// node.
+  template <class T>
+  T& ofFile() const
+  {
+    std::shared_ptr<void>& object = (*ofFile_)[typeid(T)];
+    object = object ? object : std::make_shared<T>();
+    return *static_cast<T*>(object.get());
+  }
 
   std::string path() const;
   bool isGroup() const { return H5Iget_type(*this) != H5I_DATASET; }
@@ -113,12 +127,19 @@ public:
 
   [[noreturn]] void refuse(const std::string& fault) const;
 
+  /// Takes over an identifier of something in the same file.
+  Node relative(hid_t id, const std::string& action) const;
+
 private:
+  using Objects = std::map<std::type_index, std::shared_ptr<void>>;
+
   static constexpr Index kScalar = -1;
 
   void write(const char* attribute, hid_t type, const void* values, Index count) const;
   void read(const char* attribute, hid_t type, Index count,
     const std::function<void*(Index)>& roomFor) const;
+
+  std::shared_ptr<Objects> ofFile_ = std::make_shared<Objects>();
 };
 
 /// Returns the properties for a new group or dataset, which keep its attributes under the checksum
@@ -135,6 +156,13 @@ struct Layout
   Dims chunk; // empty if it is in one piece
   std::vector<H5Z_filter_t> filters{};
   std::vector<unsigned> filterValues{}; // of the first
+
+  /// If this is set for a new dataset, its filter is mandatory, and the file keeps the name for
+  /// HDF5's message that the filter is missing.
+  const char* ownFilterName = nullptr;
+
+  /// Gives a new dataset an index that takes no room for chunks that are never written.
+  bool hasFewChunks = false;
 };
 
 class Dataset : public Node
@@ -149,6 +177,9 @@ public:
   /// bytes.
   void writeChunk(const Dims& corner, const void* bytes, Index count) const;
   Index chunkBytes(const Dims& corner) const;
+
+  /// Is faster than chunkBytes() for a chunk that is absent, but takes a failure for absence.
+  bool hasChunk(const Dims& corner) const;
 
   /// Returns whether the filters were applied.
   bool readChunk(const Dims& corner, void* bytes) const;

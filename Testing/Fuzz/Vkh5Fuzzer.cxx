@@ -5,6 +5,7 @@
 #include "Grid/Volume.h"
 #include "IO/Vkh5/Vkh5Chunks.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
+#include "core/Crc32.h"
 #include "core/Error.h"
 
 #include <vtkCompositeDataSet.h>
@@ -74,7 +75,7 @@ void editValues(const h5::Dataset& dataset, Input& input)
   layout.chunk.empty() ? dataset.writeBytes(0, bytes.data(), count)
                        : dataset.writeChunk(corner, bytes.data(), count);
   auto checksums = dataset.get<std::uint32_t>("Checksums");
-  checksums.front() = vkh5::checksumOf(bytes.data(), count);
+  checksums.front() = crc32Of(bytes.data(), count);
   H5Adelete(dataset, "Checksums");
   dataset.set("Checksums", checksums);
 }

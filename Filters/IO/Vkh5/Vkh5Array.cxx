@@ -139,6 +139,28 @@ Fills fillValuesIn(const h5::Node& array)
   return fills;
 }
 
+/// Adds a rank's piece to an array, which is one dataset if `isJoint`, and else a group of pieces.
+h5::Node writeSubExtent(const h5::Node& parent, const std::string& link,
+  const std::shared_ptr<const Source>& source, const SubExtent& subExtent, bool isJoint, bool isRow,
+  const Progress& progress)
+{
+  if (!isJoint)
+  {
+    const Piece all{ source, { {}, source->shape().size }, subExtent.origin };
+    writePiece(parent.addGroup(link), all.intersection(subExtent.used), isRow, progress);
+    return parent.child(link);
+  }
+  const EncodedSource& whole = *asEncoded(piecesOf(source).front().values.get());
+  const PartWriter& parts = *partWriterOf(whole);
+  if (parent.hasChild(link) && !parts.agreesWith(h5::Dataset(parent.child(link)), whole))
+  {
+    throw InputError("the ranks' pieces of '" + link +
+      "' were not compressed together. Apply ZFP Compress to the grid that they form");
+  }
+  parts.add(parent, link, whole, subExtent.used, Extent::Whole, isRow, progress);
+  return parent.child(link);
+}
+
 h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataArray* array,
   const Index3& size, bool isRow, const Progress& progress,
   const std::optional<SubExtent>& subExtent)
@@ -152,13 +174,11 @@ h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataAr
   auto [source, measured, isCurrent] = currentBackingOf(array, size);
   source = source ? source : sourceOf(array, size);
   const bool isFirst = !parent.hasChild(link);
-  const h5::Node node =
-    subExtent ? parent.addGroup(link) : writeValues(parent, link, *source, isRow, progress);
-  if (subExtent)
-  {
-    writePiece(node, Piece{ source, { {}, size }, subExtent->origin }.intersection(subExtent->used),
-      isRow, progress);
-  }
+  const bool isJoint =
+    subExtent && array->GetName() && subExtent->jointArrays.count(array->GetName()) > 0;
+  const h5::Node node = subExtent
+    ? writeSubExtent(parent, link, source, *subExtent, isJoint, isRow, progress)
+    : writeValues(parent, link, *source, isRow, progress);
 
   // The whole has ranges if all its pieces have.
   const bool isRanged = !measured.components.empty() &&
@@ -212,6 +232,16 @@ std::string linkNameOf(const std::string& name)
                                       : std::string(1, letter);
   }
   return link;
+}
+
+bool isPartOfWhole(vtkAbstractArray* array, const Box& all, const Index3& wholeSize)
+{
+  const auto source = holdsNumbers(array) && !all.isEmpty()
+    ? currentBackingOf(vtkDataArray::SafeDownCast(array), all.size).source
+    : nullptr;
+  const std::vector<Piece> parts = source ? piecesOf(source) : std::vector<Piece>();
+  return parts.size() == 1 && partWriterOf(*parts.front().values) &&
+    parts.front().values->shape().size == wholeSize && parts.front().box == all;
 }
 
 void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,

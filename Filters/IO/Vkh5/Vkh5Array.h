@@ -7,6 +7,7 @@
 #include <vtkSmartPointer.h>
 
 #include <optional>
+#include <set>
 
 class vtkAbstractArray;
 
@@ -23,7 +24,14 @@ struct SubExtent
   Index3 wholeSize;
   Index3 origin; // in the whole
   Box used;      // in the whole: the part without ghosts
+
+  /// Names the arrays for which isPartOfWhole() holds on all ranks. Each becomes one dataset.
+  std::set<std::string> jointArrays{};
 };
+
+/// Returns whether an array on the box `all` of a lattice shows that box of a source which has the
+/// lattice's size, and which can be written part by part.
+bool isPartOfWhole(vtkAbstractArray* array, const Box& all, const Index3& wholeSize);
 
 /// Writes an array that lies on a lattice of `size`. Throws InputError for an array of variants.
 void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,

@@ -1,8 +1,7 @@
 #include "IO/Vkh5/Vkh5Chunks.h"
 
+#include "core/Crc32.h"
 #include "core/Error.h"
-
-#include <vtk_zlib.h>
 
 #include <climits>
 #include <future>
@@ -24,25 +23,31 @@ Index batchSize()
   return std::min(4 * threadCount(), 64);
 }
 
-void readInBatches(const h5::Dataset& dataset, Index allCount, const std::vector<Index>& wanted,
-  const Progress& progress, const std::function<PaddedBytes(Index)>& read,
-  const std::function<void(Index, const PaddedBytes&)>& take)
+using Take = std::function<void(Index place, const PaddedBytes& bytes)>;
+
+/// Returns a function that compares the bytes with the dataset's checksums before it calls `take`.
+Take verifying(
+  const h5::Dataset& dataset, Index allCount, const std::vector<Index>& wanted, const Take& take)
 {
-  const auto checksums = dataset.get<std::uint32_t>(kChecksums, allCount);
-  const std::string path = dataset.path();
+  return [&wanted, &take, checksums = dataset.get<std::uint32_t>(kChecksums, allCount),
+           path = dataset.path()](Index place, const PaddedBytes& bytes)
+  {
+    if (crc32Of(bytes.data(), bytes.count()) != checksums[wanted[place]])
+    {
+      throw InputError("'" + path + "' is damaged: a checksum does not match");
+    }
+    take(place, bytes);
+  };
+}
+
+void readInBatches(const std::vector<Index>& wanted, const Progress& progress,
+  const std::function<PaddedBytes(Index)>& read, const Take& take)
+{
   const auto count = static_cast<Index>(wanted.size());
   const auto takeBatch = [&](Index first, const Batch& batch)
   {
     forEachTile(Backend::Cpu, static_cast<Index>(batch.size()), {},
-      [&](Index item, Stage& /*stage*/)
-      {
-        const PaddedBytes& bytes = batch[item].value();
-        if (checksumOf(bytes.data(), bytes.count()) != checksums[wanted[first + item]])
-        {
-          throw InputError("'" + path + "' is damaged: a checksum does not match");
-        }
-        take(first + item, bytes);
-      });
+      [&](Index item, Stage& /*stage*/) { take(first + item, batch[item].value()); });
   };
   std::future<void> taking;
   for (Index first = 0; first < count; first += batchSize())
@@ -68,12 +73,7 @@ void readInBatches(const h5::Dataset& dataset, Index allCount, const std::vector
 
 } // namespace
 
-std::uint32_t checksumOf(const void* bytes, Index count)
-{
-  return crc32_z(0, static_cast<const Bytef*>(bytes), count);
-}
-
-ChunkedShape ChunkedShape::of(const h5::Dataset& dataset, const Index3& size)
+ChunkedShape ChunkedShape::of(const h5::Dataset& dataset, const Index3& size, Index mostChunks)
 {
   const h5::Layout& found = dataset.layout();
   const std::size_t rank = found.dims.size();
@@ -96,7 +96,8 @@ ChunkedShape ChunkedShape::of(const h5::Dataset& dataset, const Index3& size)
     chunks *= fits ? static_cast<double>(ceilDiv(size[axis], side)) : 1;
   }
   const h5::Layout expected = chunked.layout();
-  if (!fits || chunks > kMaxChunks || expected.dims != found.dims || expected.chunk != found.chunk)
+  if (!fits || chunks > static_cast<double>(mostChunks) || expected.dims != found.dims ||
+    expected.chunk != found.chunk)
   {
     dataset.refuse("does not have the size of its grid");
   }
@@ -128,20 +129,45 @@ h5::Dims ChunkedShape::cornerOf(Index chunk) const
   return corner;
 }
 
+std::vector<Index> ChunkedShape::touching(const Box& box) const
+{
+  const Index perPlace = splitsComponents ? shape.components : 1;
+  const std::vector<Index> places = grid.touching(box);
+  return generated(static_cast<Index>(places.size()) * perPlace,
+    [&](Index number) { return places[number / perPlace] * perPlace + number % perPlace; });
+}
+
 void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Progress& progress,
   const std::function<PaddedBytes(Index chunk, Stage& stage)>& make)
 {
-  const Index count = shape.chunkCount();
-  std::vector<std::uint32_t> checksums(count);
+  std::vector<std::uint32_t> checksums(shape.chunkCount());
+  writeBareChunks(dataset, shape, shape.touching({ {}, shape.shape.size }), progress,
+    [&](Index chunk, Stage& stage)
+    {
+      PaddedBytes bytes = make(chunk, stage);
+      checksums[chunk] = crc32Of(bytes.data(), bytes.count());
+      return bytes;
+    });
+  dataset.set(kChecksums, checksums);
+}
+
+void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
+  const std::vector<Index>& chunks, const Progress& progress, const Take& take)
+{
+  readBareChunks(
+    dataset, shape, chunks, progress, verifying(dataset, shape.chunkCount(), chunks, take));
+}
+
+void writeBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
+  const std::vector<Index>& chunks, const Progress& progress,
+  const std::function<PaddedBytes(Index chunk, Stage& stage)>& make)
+{
+  const auto count = static_cast<Index>(chunks.size());
   const auto makeBatch = [&](Index first)
   {
     Batch batch(std::clamp<Index>(count - first, 0, batchSize()));
     forEachTile(Backend::Cpu, static_cast<Index>(batch.size()), {},
-      [&](Index item, Stage& stage)
-      {
-        const PaddedBytes& bytes = batch[item].emplace(make(first + item, stage));
-        checksums[first + item] = checksumOf(bytes.data(), bytes.count());
-      });
+      [&](Index item, Stage& stage) { batch[item].emplace(make(chunks[first + item], stage)); });
     return batch;
   };
   Batch batch = makeBatch(0);
@@ -151,20 +177,18 @@ void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Pr
     std::future<Batch> next =
       std::async(first + batchSize() < count ? std::launch::async : std::launch::deferred,
         makeBatch, first + batchSize());
-    Index chunk = first;
+    Index place = first;
     for (const std::optional<PaddedBytes>& bytes : batch)
     {
       // NOLINTNEXTLINE(bugprone-unchecked-optional-access): makeBatch() fills them all
-      dataset.writeChunk(shape.cornerOf(chunk++), bytes->data(), bytes->count());
+      dataset.writeChunk(shape.cornerOf(chunks[place++]), bytes->data(), bytes->count());
     }
     batch = next.get();
   }
-  dataset.set(kChecksums, checksums);
 }
 
-void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
-  const std::vector<Index>& chunks, const Progress& progress,
-  const std::function<void(Index place, const PaddedBytes& bytes)>& take)
+void readBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
+  const std::vector<Index>& chunks, const Progress& progress, const Take& take)
 {
   const auto read = [&](Index chunk)
   {
@@ -175,7 +199,7 @@ void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
     }
     return bytes;
   };
-  readInBatches(dataset, shape.chunkCount(), chunks, progress, read, take);
+  readInBatches(chunks, progress, read, take);
 }
 
 void writeParts(const h5::Node& parent, const std::string& name,
@@ -188,7 +212,7 @@ void writeParts(const h5::Node& parent, const std::string& name,
   const auto bytesOf = [&](Index part) { return static_cast<Index>(parts[part].size()); };
   const auto count = static_cast<Index>(parts.size());
   forEachTile(Backend::Cpu, count, {}, [&](Index part, Stage& /*stage*/)
-    { checksums[part] = checksumOf(parts[part].data(), bytesOf(part)); });
+    { checksums[part] = crc32Of(parts[part].data(), bytesOf(part)); });
 
   const auto dataset = h5::Dataset::create(
     parent, name, { ScalarType::UInt8, { static_cast<hsize_t>(ends.back()) }, {} });
@@ -203,8 +227,8 @@ void writeParts(const h5::Node& parent, const std::string& name,
   dataset.set(kChecksums, checksums);
 }
 
-void readParts(const h5::Dataset& dataset, Index partCount, const std::vector<Index>& parts,
-  const std::function<void(Index place, const PaddedBytes& bytes)>& take)
+void readParts(
+  const h5::Dataset& dataset, Index partCount, const std::vector<Index>& parts, const Take& take)
 {
   const auto ends = dataset.get<Index>(kEnds, partCount);
   const h5::Layout& layout = dataset.layout();
@@ -225,7 +249,7 @@ void readParts(const h5::Dataset& dataset, Index partCount, const std::vector<In
     }
     return bytes;
   };
-  readInBatches(dataset, partCount, parts, {}, read, take);
+  readInBatches(parts, {}, read, verifying(dataset, partCount, parts, take));
 }
 
 } // namespace vkern::vkh5

@@ -1,4 +1,5 @@
-// The chunked datasets of a .vkh5 file. Each has the CRC-32 of its chunks in an attribute.
+// The chunked datasets of a .vkh5 file. Each has the CRC-32 of its chunks in an attribute, unless
+// the chunks hold their own.
 #pragma once
 
 #include "IO/Hdf5.h"
@@ -12,15 +13,14 @@ namespace vkern::vkh5
 /// An attribute can hold eight bytes for each of this many chunks.
 inline constexpr Index kMaxChunks = 8000;
 
-std::uint32_t checksumOf(const void* bytes, Index count);
-
 /// How an array lies in a dataset. The axes are z, y and x, or x alone for a row, and then the
 /// components if there are several. In a dataset with a filter, each component has chunks of its
 /// own.
 struct ChunkedShape
 {
   /// Throws InputError unless the dataset holds an array of `size`.
-  static ChunkedShape of(const h5::Dataset& dataset, const Index3& size);
+  static ChunkedShape of(
+    const h5::Dataset& dataset, const Index3& size, Index mostChunks = kMaxChunks);
 
   h5::Layout layout() const;
   Index chunkCount() const { return grid.count() * (splitsComponents ? shape.components : 1); }
@@ -28,6 +28,9 @@ struct ChunkedShape
   /// Returns a chunk's first position. Where components are split, they count fastest in the
   /// chunk's number.
   h5::Dims cornerOf(Index chunk) const;
+
+  /// Returns the numbers of all components' chunks that overlap `box`.
+  std::vector<Index> touching(const Box& box) const;
 
   Shape shape;
   ChunkGrid grid;
@@ -42,6 +45,14 @@ void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Pr
 /// Reads `chunks`, and calls `take` from several threads with each one's index in that list and its
 /// verified bytes.
 void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
+  const std::vector<Index>& chunks, const Progress& progress,
+  const std::function<void(Index place, const PaddedBytes& bytes)>& take);
+
+/// These do the same for chunks that hold their own checksums, of which there may be any number.
+void writeBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
+  const std::vector<Index>& chunks, const Progress& progress,
+  const std::function<PaddedBytes(Index chunk, Stage& stage)>& make);
+void readBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
   const std::vector<Index>& chunks, const Progress& progress,
   const std::function<void(Index place, const PaddedBytes& bytes)>& take);
 

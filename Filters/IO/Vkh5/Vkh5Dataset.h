@@ -16,7 +16,7 @@ class vtkDataObject;
 namespace vkern::vkh5
 {
 
-inline constexpr int kVersion = 1;
+inline constexpr int kVersion = 2; // Every earlier version is read too.
 inline constexpr const char* kRoot = "VTKHDF";
 inline constexpr const char* kVersionKey = "VolumeKernelsVersion";
 inline constexpr const char* kBoxesType = "SparseBoxes";

@@ -54,7 +54,9 @@ std::vector<Part> partsIn(const h5::Node& group, const Box& box)
     }
     if (!used.isEmpty())
     {
-      parts.push_back({ node, stored, used, { used } });
+      const bool isShared = node.isGroup() && node.text("Encoding") == kSharedEncoding;
+      parts.push_back(
+        { isShared ? h5::Node(sharedDatasetOf(node)) : node, stored, used, { used } });
     }
   }
   // One that has it all is best, though another shares a face with it.
@@ -122,8 +124,11 @@ void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Pro
     }
     return;
   }
-  const h5::Node node = writeValues(group, std::to_string(group.childCount()),
-    isStored ? *piece.values : *partOf(piece.values, {}, piece.box), isRow, progress);
+  const std::string name = std::to_string(group.childCount());
+  const h5::Node node = partWriterOf(*piece.values)
+    ? writeShared(group, name, piece, progress)
+    : writeValues(group, name, isStored ? *piece.values : *partOf(piece.values, {}, piece.box),
+        isRow, progress);
   setBox(
     node, kStoredBox, isStored ? Box{ piece.origin, piece.values->shape().size } : piece.placed());
   setBox(node, kUsedBox, piece.placed());

@@ -378,7 +378,7 @@ h5::Node rootOf(const h5::Node& file)
     throw InputError("it is an HDF5 file, but none that VolumeKernels wrote");
   }
   const h5::Node root = file.child(kRoot);
-  if (const int version = root.getOne<int>(kVersionKey); version != kVersion)
+  if (const int version = root.getOne<int>(kVersionKey); version < 1 || version > kVersion)
   {
     throw InputError("it has version " + std::to_string(version) +
       " of the format, which needs a later VolumeKernels");

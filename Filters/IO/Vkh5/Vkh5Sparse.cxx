@@ -162,7 +162,7 @@ std::shared_ptr<const Source> joinSparse(const std::vector<Piece>& pieces)
 
 } // namespace
 
-const Encoding kSparseEncoding{ sparse::SparseArray::kEncoding, "Sparse", writeSparse, readSparse,
-  fillsOfValuesIn, joinSparse };
+const Encoding kSparseEncoding{ sparse::SparseArray::kEncoding, "Sparse", H5Z_FILTER_NONE,
+  writeSparse, readSparse, fillsOfValuesIn, joinSparse };
 
 } // namespace vkern::vkh5

@@ -30,6 +30,28 @@ std::set<std::tuple<std::string, int, int>> kindsOfArrays(vtkDataSet* grid, bool
   return kinds;
 }
 
+/// Returns the names of the arrays whose pieces are all parts of one whole. Collective.
+std::set<std::string> jointArraysOf(
+  const DistributedBlocks& pieces, const BlockOwnership& ownership, const Box& whole, bool ofCells)
+{
+  std::set<std::string> names;
+  for (const auto& kind : kindsOfArrays(pieces.front(), ofCells))
+  {
+    const std::string& name = std::get<std::string>(kind);
+    const auto isApart = [&](const OwnedPiece& piece)
+    {
+      return piece.isHere() &&
+        !isPartOfWhole(attributesOf(piece.grid, ofCells)->GetAbstractArray(name.c_str()),
+          piece.all.relativeTo(whole.origin), whole.size);
+    };
+    if (!pieces.ranks().any(anyOf(ownership.pieces, isApart)))
+    {
+      names.insert(name);
+    }
+  }
+  return names;
+}
+
 void addSubExtents(
   const DistributedBlocks& pieces, std::map<vtkDataSet*, GridSubExtent>& subExtents)
 {
@@ -51,6 +73,7 @@ void addSubExtents(
     const Box whole = ownership.whole.value_or(Box());
     const bool needsGhosts = ownership.hasMarks() &&
       anyOf(pieces, [&](vtkDataSet* grid) { return attributesOf(grid, ofCells)->GetGhostArray(); });
+    const std::set<std::string> jointArrays = jointArraysOf(pieces, ownership, whole, ofCells);
     for (const OwnedPiece& piece : ownership.pieces)
     {
       if (!piece.isHere())
@@ -59,7 +82,7 @@ void addSubExtents(
       }
       GridSubExtent& subExtent = subExtents[piece.grid];
       subExtent.arrays[ofCells] = { whole.size, piece.all.relativeTo(whole.origin).origin,
-        piece.real.relativeTo(whole.origin) };
+        piece.real.relativeTo(whole.origin), jointArrays };
       subExtent.needsGhosts[ofCells] = needsGhosts;
       subExtent.wholePoints = ofCells ? subExtent.wholePoints : whole;
       if (auto* image = vtkImageData::SafeDownCast(piece.grid))

@@ -44,6 +44,19 @@ Values readPlain(
   return values;
 }
 
+const Encoding* encodingOfFilter(const h5::Dataset& dataset)
+{
+  const H5Z_filter_t filter = dataset.layout().filters.front();
+  for (const Encoding* encoding : kEncodings)
+  {
+    if (encoding->filter == filter && filter != H5Z_FILTER_NONE)
+    {
+      return encoding;
+    }
+  }
+  dataset.refuse("has the unknown HDF5 filter " + std::to_string(filter));
+}
+
 } // namespace
 
 std::shared_ptr<const Source> Values::intoSource()
@@ -87,11 +100,17 @@ const Encoding& encodingOf(const EncodedSource& source)
   throw InputError("the format cannot hold the encoding '" + std::string(source.encoding()) + "'");
 }
 
+const PartWriter* partWriterOf(const Source& source)
+{
+  const EncodedSource* encoded = asEncoded(&source);
+  return encoded ? encodingOf(*encoded).parts : nullptr;
+}
+
 const Encoding* encodingOfGroup(const h5::Node& node)
 {
   const std::string name = node.isGroup() && node.has("Encoding") ? node.text("Encoding") : "";
   const auto* found = std::find_if(std::begin(kEncodings), std::end(kEncodings),
-    [&](const Encoding* encoding) { return encoding->groupName == name; });
+    [&](const Encoding* encoding) { return encoding->groupName && encoding->groupName == name; });
   return found == std::end(kEncodings) ? nullptr : *found;
 }
 
@@ -128,7 +147,8 @@ Values readValues(
   {
     return readPieces(node, size, box, progress);
   }
-  const Encoding* encoding = node.isGroup() ? encodingOfGroup(node) : kEncodingOfFilteredDatasets;
+  const Encoding* encoding =
+    node.isGroup() ? encodingOfGroup(node) : encodingOfFilter(h5::Dataset(node));
   if (!encoding)
   {
     node.refuse("has the unknown encoding '" + node.text("Encoding") + "'");

@@ -47,6 +47,14 @@ void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Pro
 Values readPieces(
   const h5::Node& group, const Index3& size, const Box& box, const Progress& progress);
 
+/// The attribute Encoding of a piece whose values lie in a dataset that other pieces may share.
+inline constexpr const char* kSharedEncoding = "Shared";
+
+/// Writes such a piece. Its source must have a partWriterOf().
+h5::Node writeShared(
+  const h5::Node& parent, const std::string& name, const Piece& piece, const Progress& progress);
+h5::Dataset sharedDatasetOf(const h5::Node& group);
+
 /// Returns whether the source, or any source that it is joined from, is encoded.
 bool hasEncodedPart(const Source& source);
 

@@ -120,9 +120,9 @@ private:
       std::optional<SubExtent> own;
       if (subExtent)
       {
-        const auto& [wholeSize, origin, used] = subExtent->arrays[0];
-        own = { along(wholeSize, 1), along(origin, 0),
-          { along(used.origin, 0), along(used.size, 1) } };
+        const SubExtent& points = subExtent->arrays[0];
+        own = { along(points.wholeSize, 1), along(points.origin, 0),
+          { along(points.used.origin, 0), along(points.used.size, 1) } };
       }
       if (!array || array->GetNumberOfTuples() != product(places))
       {

@@ -137,17 +137,11 @@ struct Streams
   Streams(const h5::Dataset& dataset, const Index3& size, const Box& box, const Progress& progress)
     : chunked(ChunkedShape::of(dataset, size))
     , format(h5::chunkFormatOf(dataset, chunked.grid.side))
+    , numbers(chunked.touching(box))
   {
     if (format.dims != dimsOf(size))
     {
       dataset.refuse("has streams of the wrong dimension");
-    }
-    for (const Index chunk : chunked.grid.touching(box))
-    {
-      for (int component = 0; component < chunked.shape.components; ++component)
-      {
-        numbers.push_back(chunk * chunked.shape.components + component);
-      }
     }
     blocks.resize(chunked.chunkCount());
     readChunks(dataset, chunked, numbers, progress, [&](Index place, const PaddedBytes& bytes)
@@ -282,7 +276,7 @@ std::shared_ptr<const Source> readZfp(
 
 } // namespace
 
-const Encoding kZfpEncoding{ zfp::CompressedArray::kEncoding, "PatchedZFP", writeZfp, readZfp,
-  guaranteedFillsIn };
+const Encoding kZfpEncoding{ zfp::CompressedArray::kEncoding, "PatchedZFP", h5::kZfpFilter,
+  writeZfp, readZfp, guaranteedFillsIn };
 
 } // namespace vkern::vkh5
