@@ -40,13 +40,16 @@ vtk_module_add_module(VolumeKernels::Filters
     Arrays/MissingValues.cxx
     Arrays/PlainArray.cxx
     Arrays/PlainCopy.cxx
+    Arrays/Promise.cxx
     Arrays/ResultArrays.cxx
     Arrays/ResultGaps.cxx
     Arrays/Table.cxx
     Arrays/vtkOnDemandArray.cxx
     Arrays/vtkRangeAnswering.cxx
+    Compression/ArrayCompression.cxx
     Compression/CompressionEstimator.cxx
     Compression/CompressionReport.cxx
+    Compression/CompressionSettings.cxx
     Compression/Cropping.cxx
     Compression/ErrorField.cxx
     Compression/PieceLayoutCache.cxx

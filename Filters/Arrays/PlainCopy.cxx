@@ -3,6 +3,7 @@
 #include "Arrays/ArraySource.h"
 #include "Arrays/MemoryLimit.h"
 #include "Arrays/PlainArray.h"
+#include "Arrays/Promise.h"
 #include "Grid/Volume.h"
 #include "source/PieceLoop.h"
 
@@ -72,8 +73,10 @@ std::vector<vtkSmartPointer<vtkAbstractArray>> plainCopiesOf(
     });
   for (auto& [part, source, shape, measured, memory] : expansions)
   {
-    copies[part] = newPlainArray(
-      vtkDataArray::SafeDownCast(parts[part].array), shape, std::move(memory), std::move(measured));
+    vtkDataArray* stored = vtkDataArray::SafeDownCast(parts[part].array);
+    const auto plain = newPlainArray(stored, shape, std::move(memory), std::move(measured));
+    passPromise(stored, parts[part].box, plain);
+    copies[part] = plain;
   }
   return copies;
 }

@@ -36,6 +36,12 @@ double psnr(const ReportRow& row)
                                       : static_cast<double>(20 * std::log10(span / rmsError(row)));
 }
 
+double meanShift(const ReportRow& row)
+{
+  return row.comparison.count > 0 ? static_cast<double>(row.comparison.shift / row.comparison.count)
+                                  : 0;
+}
+
 } // namespace
 
 void ReportRow::include(const ReportRow& other)
@@ -45,6 +51,7 @@ void ReportRow::include(const ReportRow& other)
   compressedBytes += other.compressedBytes;
   rate = std::fmax(rate, other.rate);
   bound = std::fmax(bound, other.bound);
+  exactness = std::max(exactness, other.exactness);
   addFills(fills, other.fills);
   comparison.include(other.comparison);
   seconds = std::max(seconds, other.seconds);
@@ -103,6 +110,7 @@ void addPiece(ReportRow& row, const zfp::CompressedPiece& piece)
   own.comparison = combined(piece.comparison.components);
   own.rate = piece.rate;
   own.bound = piece.bound;
+  own.exactness = piece.exactness;
   row.include(own);
 }
 
@@ -129,6 +137,9 @@ void fillReport(const std::vector<ReportRow>& rows, vtkTable* table)
   addColumn<vtkStringArray>(
     table, "Association", rows, [](Row row) { return row.isOnCells ? "CELLS" : "POINTS"; });
   addColumn<vtkStringArray>(table, "Note", rows, &ReportRow::note);
+  addColumn<vtkDoubleArray>(
+    table, "MaxRelativeError", rows, [](Row row) { return row.comparison.maxRelativeError; });
+  addColumn<vtkDoubleArray>(table, "MeanShift", rows, meanShift);
 }
 
 } // namespace vkern

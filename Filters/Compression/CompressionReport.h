@@ -25,6 +25,7 @@ struct ReportRow
   double seconds = 0;
   std::string backend;
   std::string note;
+  Exactness exactness = Exactness::None;
 
   /// Adds another part of the array.
   void include(const ReportRow& other);
@@ -32,7 +33,7 @@ struct ReportRow
   auto fields()
   {
     return std::tie(array, isOnCells, values, rawBytes, compressedBytes, rate, bound, fills,
-      comparison, seconds, backend, note);
+      comparison, seconds, backend, note, exactness);
   }
 };
 

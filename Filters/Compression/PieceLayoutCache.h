@@ -22,7 +22,12 @@ public:
 
   const PieceLayout& of(const VolumeArray& array);
 
+  /// Returns the layout of the points or the cells of some of the grids.
+  const PieceLayout& of(const std::vector<vtkDataSet*>& grids, bool ofCells);
+
 private:
+  const PieceLayout& of(const std::vector<vtkDataSetAttributes*>& listed, bool ofCells);
+
   vtkDataObject* volume_;
   const DistributedBlocks& grids_;
   std::map<std::set<vtkDataSetAttributes*>, PieceLayout> found_;

@@ -1,6 +1,6 @@
 /**
  * @class vtkZFPCompress
- * @brief Compresses the arrays of a volume with ZFP.
+ * @brief Compresses the arrays of a volume, within an error bound or in one of ZFP's modes.
  *
  * Port 0 is the input with compressed arrays. Port 1 is a table with one row per array.
  */
@@ -20,8 +20,8 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkZFPCompress : public vtkManyArraysFilter
 public:
   static vtkZFPCompress* New();
   vtkTypeMacro(vtkZFPCompress, vtkManyArraysFilter);
-  vkernPrintSelfMacro(
-    Mode, ErrorBound, Relative, Tolerance, Precision, LossyIntegers, Rate, AddErrorField);
+  vkernPrintSelfMacro(Mode, ErrorBound, Relative, ProtectSmallValues, NoiseFloor, Tolerance,
+    Precision, LossyIntegers, Rate, ArraySettings, CompressPoints, AddErrorField);
 
   enum Modes : std::uint8_t
   {
@@ -29,7 +29,8 @@ public:
     FIXED_RATE,
     FIXED_ACCURACY,
     FIXED_PRECISION,
-    LOSSLESS
+    LOSSLESS,
+    POINTWISE_BOUND
   };
 
   ///@{
@@ -39,11 +40,25 @@ public:
   ///@}
 
   ///@{
-  /// The largest error in Error Bound, and whether it is a share of each component's range.
+  /// The largest error in Error Bound, and whether it is a share of each component's range. In
+  /// Pointwise Bound it is a share of each value, and must be below 1.
   vtkSetMacro(ErrorBound, double);
   vtkGetMacro(ErrorBound, double);
   vtkSetMacro(Relative, bool);
   vtkGetMacro(Relative, bool);
+  ///@}
+
+  ///@{
+  /// Whether a relative Error Bound also keeps each value within 100 times ErrorBound of itself, or
+  /// in an array of both signs of the largest magnitude in its block.
+  vtkSetMacro(ProtectSmallValues, bool);
+  vtkGetMacro(ProtectSmallValues, bool);
+  ///@}
+
+  ///@{
+  /// An absolute error that ProtectSmallValues and Pointwise Bound need not go below.
+  vtkSetMacro(NoiseFloor, double);
+  vtkGetMacro(NoiseFloor, double);
   ///@}
 
   ///@{
@@ -59,7 +74,8 @@ public:
   ///@}
 
   ///@{
-  /// Whether the mode applies to integer arrays, which are otherwise lossless.
+  /// Whether the mode applies to integer arrays, which are otherwise lossless. In the two bounded
+  /// modes, so are floating arrays that hold only whole numbers.
   vtkSetMacro(LossyIntegers, bool);
   vtkGetMacro(LossyIntegers, bool);
   ///@}
@@ -68,6 +84,18 @@ public:
   /// Bits per value in Fixed Rate: above 0 and at most 64.
   vtkSetMacro(Rate, double);
   vtkGetMacro(Rate, double);
+  ///@}
+
+  ///@{
+  /// Gives single arrays their own mode. Add three entries for each: the array's name, the mode's
+  /// name and its parameter, such as "Density", "Pointwise Bound" and "0.01".
+  vkernListMacro(ArraySetting, const char*, value ? value : "");
+  ///@}
+
+  ///@{
+  /// Whether the points of a curvilinear grid are compressed too, which is always without loss.
+  vtkSetMacro(CompressPoints, bool);
+  vtkGetMacro(CompressPoints, bool);
   ///@}
 
   ///@{
@@ -85,16 +113,18 @@ protected:
   /// Returns what the properties ask for. Throws InputError if a property is out of range.
   vkern::Request GetRequest() const;
 
-private:
-  /// Throws InputError if the parameter is out of range.
-  double GetParameterOfMode() const;
+  std::vector<std::string> ArraySettings;
 
+private:
   int Mode = ERROR_BOUND;
   double ErrorBound = 1e-4;
   bool Relative = true;
+  bool ProtectSmallValues = true;
+  double NoiseFloor = 0;
   double Tolerance = 1e-3;
   int Precision = 16;
   bool LossyIntegers = false;
   double Rate = 8;
+  bool CompressPoints = true;
   bool AddErrorField = false;
 };

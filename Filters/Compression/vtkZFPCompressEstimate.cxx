@@ -10,7 +10,8 @@
 struct vtkZFPCompressEstimate::Samples
 {
   using Names = std::vector<std::string>;
-  using Origin = std::tuple<vtkMTimeType, Names, Names, std::vector<double>, bool, bool, bool>;
+  using Origin = std::tuple<vtkMTimeType, Names, Names, std::vector<double>, bool, bool, bool, bool,
+    double, Names>;
 
   Origin DrawnFor;
   vkern::CompressionEstimator Estimator;
@@ -37,7 +38,7 @@ void vtkZFPCompressEstimate::Execute(
   vtkDataObject* input = this->GetInputDataObject(0, 0);
   const Samples::Origin origin{ std::max(input->GetMTime(), input->GetUpdateTime()),
     this->PointArrays, this->CellArrays, request.fills, request.findsSentinels, this->CarriedFills,
-    request.lossyIntegers };
+    request.lossyIntegers, request.protectsSmallValues, request.noiseFloor, this->ArraySettings };
   if (job.ranks().any(!this->Kept || this->Kept->DrawnFor != origin))
   {
     this->Kept = std::make_unique<Samples>(

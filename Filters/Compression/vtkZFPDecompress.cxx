@@ -4,6 +4,7 @@
 #include "Arrays/vtkOnDemandArray.h"
 #include "Compression/Cropping.h"
 #include "Core/Job.h"
+#include "Grid/GridPoints.h"
 #include "core/Error.h"
 
 #include <vtkDataSet.h>
@@ -26,6 +27,21 @@ std::string toText(const int extent[6])
 bool overlap(const int first[6], const int second[6])
 {
   return !vkern::boxOf(first).intersection(vkern::boxOf(second)).isEmpty();
+}
+
+void expandPoints(const vkern::Job& job)
+{
+  for (vtkDataSet* grid : job.grids.here())
+  {
+    const std::vector<vtkDataArray*> points = vkern::geometryOf(grid);
+    if (points.size() == 1 && vkern::isOnDemand(points.front()))
+    {
+      const vkern::Index3 size = vkern::sizeOf(grid, false);
+      const auto plain =
+        vkern::plainCopiesOf({ { points.front(), size, { {}, size } } }, job.backend, {});
+      vkern::setPointsOf(grid, vtkDataArray::SafeDownCast(plain.front()));
+    }
+  }
 }
 
 } // namespace
@@ -79,6 +95,7 @@ void vtkZFPDecompress::Execute(
       holder++->attributes->AddArray(plain);
     }
   }
+  expandPoints(job);
 }
 
 void vtkZFPDecompress::Crop(const int cut[6], vkern::Job& job, vtkDataObject* output)
@@ -98,5 +115,6 @@ void vtkZFPDecompress::Crop(const int cut[6], vkern::Job& job, vtkDataObject* ou
       ". Give the first and last index on each axis.");
   }
   vkern::cropVolume(output, job.grids, vkern::boxOf(cut), job.backend, job.progress);
+  expandPoints(job);
   this->Repartition(output);
 }

@@ -90,4 +90,11 @@ std::vector<Index3> GridPoints::cornerSteps() const
   return steps;
 }
 
+void setPointsOf(vtkDataSet* grid, vtkDataArray* positions)
+{
+  vtkNew<vtkPoints> points;
+  points->SetData(positions);
+  vtkPointSet::SafeDownCast(grid)->SetPoints(points);
+}
+
 } // namespace vkern

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+class vtkDataArray;
 class vtkDataSet;
 class vtkPoints;
 
@@ -29,5 +30,8 @@ private:
   std::array<std::vector<double>, 3> axes_; // of a rectilinear grid
   vtkPoints* points_ = nullptr;             // of a curvilinear one
 };
+
+/// Gives a curvilinear grid new points, and leaves the datasets that shared its points as they are.
+void setPointsOf(vtkDataSet* grid, vtkDataArray* positions);
 
 } // namespace vkern

@@ -9,6 +9,7 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkLogger.h>
+#include <vtkPointSet.h>
 #include <vtkSMPTools.h>
 
 #include <mutex>
@@ -30,6 +31,16 @@ struct ArraySlots : vtkFieldData
   }
 };
 
+/// SetPoints() would modify the dataset too.
+struct PointsSlot : vtkPointSet
+{
+  static void replace(vtkPointSet* grid, vtkPoints* points)
+  {
+    points->Register(grid);
+    std::exchange(grid->*&PointsSlot::Points, points)->UnRegister(grid);
+  }
+};
+
 } // namespace
 
 PlainInputs::PlainInputs(vtkAlgorithm* algorithm)
@@ -44,9 +55,16 @@ PlainInputs::~PlainInputs()
     connection->Set(vtkDataObject::DATA_OBJECT(), data);
   }
   // In a parallel loop, an algorithm on another thread may still be reading the same input.
-  if (arrays_.empty() || vtkSMPTools::IsParallelScope())
+  if ((arrays_.empty() && points_.empty()) || vtkSMPTools::IsParallelScope())
   {
     return;
+  }
+  for (const auto& [grid, onDemand, plain] : points_)
+  {
+    if (grid->GetPoints() == plain)
+    {
+      PointsSlot::replace(grid, onDemand);
+    }
   }
   for (const auto& [arrays, index, onDemand, plain] : arrays_)
   {
@@ -73,6 +91,8 @@ bool PlainInputs::replaceIn(vtkInformationVector** inputs)
       array.arrays->GetAbstractArray(array.index) != array.plain;
   };
   eraseIf(arrays_, isGone);
+  eraseIf(points_, [](const ReplacedPoints& points)
+    { return points.grid->GetReferenceCount() == 1 || points.grid->GetPoints() != points.plain; });
 
   bool isWhole = true;
   for (int port = 0; port < algorithm_->GetNumberOfInputPorts(); ++port)
@@ -101,6 +121,10 @@ bool PlainInputs::replaceIn(vtkDataObject* data)
   }
   for (vtkDataObject* block : blocks)
   {
+    if (auto* grid = vtkPointSet::SafeDownCast(block); grid && !replacePointsOf(grid))
+    {
+      return false;
+    }
     for (const int kind :
       { vtkDataObject::POINT, vtkDataObject::CELL, vtkDataObject::FIELD, vtkDataObject::ROW })
     {
@@ -141,6 +165,26 @@ bool PlainInputs::replaceIn(vtkFieldData* arrays)
     arrays_.push_back({ arrays, index, array, plain });
     ArraySlots::replace(arrays, index, plain);
   }
+  return true;
+}
+
+/// The lists of ArrayAccess say nothing about points, which VTK often takes for a plain array.
+bool PlainInputs::replacePointsOf(vtkPointSet* grid)
+{
+  vtkPoints* onDemand = grid->GetPoints();
+  if (!onDemand || !isOnDemand(onDemand->GetData()))
+  {
+    return true;
+  }
+  const vtkSmartPointer<vtkDataArray> view = plainViewOf(onDemand->GetData());
+  if (!view)
+  {
+    return false;
+  }
+  vtkNew<vtkPoints> plain;
+  plain->SetData(view);
+  points_.push_back({ grid, onDemand, plain.Get() });
+  PointsSlot::replace(grid, plain);
   return true;
 }
 

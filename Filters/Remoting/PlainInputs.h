@@ -12,6 +12,8 @@ class vtkDataObject;
 class vtkFieldData;
 class vtkInformation;
 class vtkInformationVector;
+class vtkPoints;
+class vtkPointSet;
 
 namespace vkern
 {
@@ -39,6 +41,13 @@ private:
     vtkSmartPointer<vtkDataArray> plain;
   };
 
+  struct ReplacedPoints
+  {
+    vtkSmartPointer<vtkPointSet> grid;
+    vtkSmartPointer<vtkPoints> onDemand;
+    vtkSmartPointer<vtkPoints> plain;
+  };
+
   struct ReplacedInput
   {
     vtkSmartPointer<vtkInformation> connection;
@@ -47,10 +56,12 @@ private:
 
   bool replaceIn(vtkDataObject* data);
   bool replaceIn(vtkFieldData* arrays);
+  bool replacePointsOf(vtkPointSet* grid);
 
   vtkAlgorithm* algorithm_;
   ArrayAccess access_ = ArrayAccess::Unknown;
   std::vector<ReplacedArray> arrays_;
+  std::vector<ReplacedPoints> points_;
   std::vector<ReplacedInput> inputs_;
 };
 

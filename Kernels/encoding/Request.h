@@ -45,6 +45,14 @@ struct Request
   double noiseFloor = 0;
 };
 
+/// Why a bounded mode has coded an array, or some of its components, without loss.
+enum class Exactness : std::uint8_t
+{
+  None,
+  WholeNumbers,
+  BoundTooFine
+};
+
 struct CompressedPiece
 {
   /// The coded values, which may reach beyond the piece. Null if this rank has coded nothing.
@@ -67,6 +75,8 @@ struct CompressedPiece
   /// Each is NaN where the mode has none.
   double bound = std::numeric_limits<double>::quiet_NaN();
   double rate = std::numeric_limits<double>::quiet_NaN();
+
+  Exactness exactness = Exactness::None;
 };
 
 } // namespace vkern

@@ -17,7 +17,9 @@ ComponentComparison errorsIn(const Tally<double>* tallies, int count)
   for (const Tally<double>* tally = tallies; tally < tallies + count; ++tally)
   {
     total.include({ { tally->lowestOriginal, tally->highestOriginal }, tally->maxError,
-      tally->smallSquares / kSquaredScale + tally->squares + tally->largeSquares * kSquaredScale });
+      tally->smallSquares / kSquaredScale + tally->squares + tally->largeSquares * kSquaredScale,
+      tally->maxRelativeError,
+      tally->shift + tally->largeShift * static_cast<long double>(kErrorScale), tally->count });
   }
   return total;
 }
@@ -40,6 +42,16 @@ void ComponentComparison::include(const ComponentComparison& other)
   original.include(other.original);
   maxError = std::max(maxError, other.maxError);
   squaredError += other.squaredError;
+  maxRelativeError = std::max(maxRelativeError, other.maxRelativeError);
+  shift += other.shift;
+  count += other.count;
+}
+
+void ComponentComparison::weigh(double weight)
+{
+  squaredError = weight > 0 ? squaredError * weight : 0;
+  shift = weight > 0 ? shift * weight : 0;
+  count *= weight;
 }
 
 void Comparison::include(const Comparison& other)
@@ -53,7 +65,7 @@ Comparison Comparison::withoutSums() const
   Comparison others = *this;
   for (ComponentComparison& component : others.components)
   {
-    component.squaredError = 0;
+    component.weigh(0);
   }
   return others;
 }

@@ -12,8 +12,14 @@ struct ComponentComparison
   Interval original; // without infinities and fill values
   double maxError = 0;
   long double squaredError = 0; // the sum; a double's square needs the wider exponent
+  double maxRelativeError = 0;  // over the originals that are neither zero nor missing
+  long double shift = 0;        // the sum of decoded minus original
+  double count = 0;             // of the originals that are finite and are not fill values
 
   void include(const ComponentComparison& other);
+
+  /// Makes each value count `weight` times in the sums.
+  void weigh(double weight);
 };
 
 struct Comparison

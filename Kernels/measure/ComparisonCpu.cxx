@@ -34,7 +34,8 @@ Tally<double> tallyRows(const ComparisonJob& job)
       { tally.lowestOriginal[lane], tally.highestOriginal[lane], tally.lowestDecoded[lane],
         tally.highestDecoded[lane], tally.lowestFinite[lane], tally.highestFinite[lane],
         tally.maxError[lane], tally.smallSquares[lane], tally.squares[lane],
-        tally.largeSquares[lane] });
+        tally.largeSquares[lane], tally.maxRelativeError[lane], tally.shift[lane],
+        tally.largeShift[lane], tally.count[lane] });
   }
   if constexpr (!HasOriginal)
   {

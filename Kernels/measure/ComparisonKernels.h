@@ -25,6 +25,10 @@ struct Tally
   V smallSquares;
   V squares;
   V largeSquares;
+  V maxRelativeError;
+  V shift;      // decoded minus original, summed
+  V largeShift; // the same for large errors, scaled
+  V count;
 };
 
 struct ComparisonJob

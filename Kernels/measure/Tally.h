@@ -14,7 +14,8 @@ template <class V>
 VKERN_INLINE Tally<V> emptyTally()
 {
   const V infinity = splat<V>(std::numeric_limits<double>::infinity());
-  return { infinity, -infinity, infinity, -infinity, infinity, -infinity, V{}, V{}, V{}, V{} };
+  return { infinity, -infinity, infinity, -infinity, infinity, -infinity, V{}, V{}, V{}, V{}, V{},
+    V{}, V{}, V{} };
 }
 
 template <class V>
@@ -24,7 +25,9 @@ VKERN_INLINE Tally<V> combine(const Tally<V>& a, const Tally<V>& b)
     larger(a.highestOriginal, b.highestOriginal), smaller(a.lowestDecoded, b.lowestDecoded),
     larger(a.highestDecoded, b.highestDecoded), smaller(a.lowestFinite, b.lowestFinite),
     larger(a.highestFinite, b.highestFinite), larger(a.maxError, b.maxError),
-    a.smallSquares + b.smallSquares, a.squares + b.squares, a.largeSquares + b.largeSquares };
+    a.smallSquares + b.smallSquares, a.squares + b.squares, a.largeSquares + b.largeSquares,
+    larger(a.maxRelativeError, b.maxRelativeError), a.shift + b.shift, a.largeShift + b.largeShift,
+    a.count + b.count };
 }
 
 /// Loads `count` values that lie `stride` apart. Further lanes repeat the last value.
@@ -43,6 +46,17 @@ VKERN_INLINE Doubles loadDoubles(const Scalar* first, Index stride, int count)
     setLane(values, lane, first[smaller(lane, count - 1) * stride]);
   }
   return convert<Doubles>(values);
+}
+
+/// An original that is zero or NaN is left out.
+VKERN_INLINE void addRelativeError(Doubles& largest, Doubles error, Doubles original)
+{
+  // Dividing is slow, and few values set a new record. The margin covers the product's rounding.
+  const Doubles share = original != 0 ? error : Doubles{};
+  if (anyLane(share * (1 + 0x1p-50) > largest * magnitude(original)))
+  {
+    largest = larger(largest, share / magnitude(original));
+  }
 }
 
 /// Adds the `count` values from `position` on along x. Where the job only finds ranges, the figures
@@ -80,7 +94,7 @@ VKERN_INLINE void addToTally(
   {
     return;
   }
-  Doubles error = magnitude(original) < infinity ? magnitude(original - decoded) : Doubles{};
+  Doubles shift = magnitude(original) < infinity ? decoded - original : Doubles{};
   original = magnitude(original) < infinity ? original : nan;
   for (int fill = 0; fill < job.fillCount; ++fill)
   {
@@ -88,8 +102,10 @@ VKERN_INLINE void addToTally(
   }
   for (int lane = count; lane < kWidth<double>; ++lane)
   {
-    setLane(error, lane, 0.0);
+    setLane(shift, lane, 0.0);
+    setLane(original, lane, std::numeric_limits<double>::quiet_NaN());
   }
+  const Doubles error = magnitude(shift);
   Doubles small{};
   Doubles ordinary = error;
   Doubles large{};
@@ -100,6 +116,8 @@ VKERN_INLINE void addToTally(
     ordinary = small + large > 0 ? Doubles{} : error;
     small *= kErrorScale;
     large *= 1 / kErrorScale;
+    tally.largeShift += shift < 0 ? -large : large;
+    shift = large > 0 ? Doubles{} : shift;
   }
   tally.lowestOriginal = smaller(tally.lowestOriginal, original);
   tally.highestOriginal = larger(tally.highestOriginal, original);
@@ -107,6 +125,9 @@ VKERN_INLINE void addToTally(
   tally.smallSquares += small * small;
   tally.squares += ordinary * ordinary;
   tally.largeSquares += large * large;
+  tally.shift += shift;
+  tally.count += original < infinity ? splat<Doubles>(1.0) : Doubles{};
+  addRelativeError(tally.maxRelativeError, error, original);
 }
 
 VKERN_TARGET_END

@@ -246,13 +246,14 @@ std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Pl
   const std::vector<Task> tasks =
     layout.extents.empty() ? tasksOfSeparatePieces(pieces) : tasksOfLattice(pieces, layout);
   std::vector<CompressedPiece> results(pieces.size());
-  for (CompressedPiece& result : results)
-  {
-    result.fills = plan.fills;
-  }
   runOnPieces(backend, mapped(tasks, workloadOf), progress,
     [&](std::size_t task, Backend chosen, const Progress& ofTask)
     { TaskEncoder(tasks[task], plan, chosen).run(ofTask, results); });
+  for (CompressedPiece& result : results)
+  {
+    result.fills = plan.fills;
+    result.exactness = plan.exactness;
+  }
   return results;
 }
 

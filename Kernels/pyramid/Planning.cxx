@@ -93,6 +93,10 @@ std::optional<Plan> Plan::of(const Statistics& statistics, const Request& reques
   {
     Limits limits = limitsOf(statistics, static_cast<int>(component), request);
     plan.bound = std::max(plan.bound, limits.bound);
+    if (limits.isWhole && keepsIntegers(request))
+    {
+      plan.exactness = Exactness::WholeNumbers;
+    }
 
     // With at most three values, the extremes come back exactly anyway. So does a fill value.
     const Extrema& extrema = statistics.extrema[component];

@@ -36,6 +36,7 @@ struct Plan
   std::vector<Coding> codings; // one for each component
   Fills fills;
   double bound = 0; // the largest error that is promised for any component
+  Exactness exactness = Exactness::None;
 };
 
 } // namespace vkern::pyramid

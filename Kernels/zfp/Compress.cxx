@@ -328,7 +328,13 @@ std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Re
     return pyramid::compress(pieces, *plan, backend, progress, layout);
   }
   const Request lossless{ Mode::Lossless, 0, false, false, {}, false, statistics.fills };
-  return Compressor(pieces, lossless, backend, progress, layout).run();
+  std::vector<CompressedPiece> results =
+    Compressor(pieces, lossless, backend, progress, layout).run();
+  for (CompressedPiece& result : results)
+  {
+    result.exactness = Exactness::BoundTooFine;
+  }
+  return results;
 }
 
 std::vector<ErrorGuarantee> guaranteesOf(
