@@ -153,7 +153,8 @@ std::string noteOn(
   }
   else if (row.exactness == Exactness::BoundTooFine)
   {
-    note = "Lossless: the bound is too fine for the precision of its values";
+    note = isFloating(type) ? "Lossless: the bound is too fine for the precision of its values"
+                            : "Lossless: its integers are too large to be rounded";
   }
   if (history.bound > 0)
   {

@@ -43,6 +43,35 @@ class Compression(ranks.TestCase):
         for split in splits(SHAPE, varied):
             self.assert_as_alone(split)
 
+    def test_pointwise_bound_and_outliers_on_one_rank(self):
+        def with_outliers(shape, seed):
+            arrays = varied(shape, seed)
+            arrays["v"][0, 0, :3, 0] = 1e9, -3e11, 7e12
+            return {**arrays, "ids": np.floor(9 * support.field(shape))}
+
+        for split in splits(SHAPE, with_outliers, range(4)):
+            self.assert_as_alone(split)
+            self.assert_as_alone(split, Mode="Pointwise Bound", ErrorBound=0.01, NoiseFloor=1e-3)
+
+    def test_the_same_settings_do_not_code_again(self):
+        for split in splits(SHAPE, varied):
+            first, whole = self.both(simple.ZFPCompress, split)
+            again = support.compress_by_default(first)
+            self.assert_pieces(output(again), split, values_of(alone(whole), "v", split.on_cells))
+            for row, before in zip(support.report(again)[:2], support.report(first), strict=False):
+                self.assertIn("Not coded again", row["Note"])
+                self.assertEqual(row["Bound"], before["Bound"])
+
+    def test_a_write_on_one_rank_has_all_ranks_code_again(self):
+        split = Split(SHAPE, {"v": support.field(SHAPE)})
+        first = support.compress_by_default(split.source(), Relative=0, ErrorBound=0.25)
+        if ranks.RANK == ranks.COUNT - 1:
+            values_of(output(first), "v")[1, 1, 1] += 5
+        else:
+            output(first)
+        for row in support.report(support.compress_by_default(first, Relative=0, ErrorBound=0.25)):
+            self.assertEqual(row["Bound"], 0.5 if ranks.COUNT > 1 else 0.25)
+
     def test_flat_and_thin_grids(self):
         for shape in ((1, 30, 41), (1, 1, 200), (5, 5, 6), (2, 9, 2)):
             for split in splits(shape, varied, (0, 1, 4, 5)):

@@ -30,6 +30,8 @@ class Errors(support.TestCase):
         data = image(field((8, 8, 8)))
         for mode, name, values in (
             ("Error Bound", "ErrorBound", (0, -1, np.inf, np.nan)),
+            ("Error Bound", "NoiseFloor", (-1, np.inf, np.nan)),
+            ("Pointwise Bound", "ErrorBound", (0, 1, 5, np.nan)),
             ("Fixed Accuracy", "Tolerance", (0, -1, np.nan)),
             ("Fixed Precision", "Precision", (0, 65)),
         ):

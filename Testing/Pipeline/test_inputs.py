@@ -50,7 +50,9 @@ class Inputs(support.TestCase):
                         self.assert_same_bits(result.GetPointData().GetArray("v"), decoded(points))
                         self.assert_same_bits(result.GetCellData().GetArray("v"), decoded(cells))
                     self.assertEqual(
-                        [row["Association"] for row in report(compressed)], ["POINTS", "CELLS"]
+                        [(row["Array"], row["Association"]) for row in report(compressed)],
+                        [("v", "POINTS"), ("v", "CELLS")]
+                        + [("Points", "POINTS")] * (kind is model.vtkStructuredGrid),
                     )
                     self.assert_same_bits(data.GetPointData().GetArray("v"), points)
 

@@ -24,14 +24,14 @@ INTEGER_CLASSES = [
 INTEGER_CLASSES.append(core.vtkSignedCharArray)
 
 
-def integers(kind):
-    """A grid whose array of that class spans its type from zero, as far as doubles are exact."""
+def integers(kind, highest=2**52):
+    """A grid whose array of that class spans its type from zero, up to `highest`."""
     array = kind()
     array.SetName("v")
     array.SetNumberOfTuples(20 * 21 * 22)
     values = vtk_to_numpy(array)
     limits = np.iinfo(values.dtype)
-    low, high = 0, min(limits.max, 2**52)
+    low, high = 0, min(limits.max, highest)
     values[:] = (low + (high - low) * (0.5 + 0.3 * field((20, 21, 22), np.float64).ravel())).clip(
         low, high
     )
@@ -141,14 +141,21 @@ class Modes(support.TestCase):
     def test_lossy_integers_do_not_wrap_around(self):
         for kind in INTEGER_CLASSES:
             with self.subTest(kind.__name__):
-                data, values = integers(kind)
+                data, values = integers(kind, 2**49)
                 bounded = compress_by_default(data, LossyIntegers=1, ErrorBound=0.02)
                 self.assert_promise(point_array(bounded), values[:, None], 0.02)
                 self.assertLess(report(bounded)[0]["BitsPerValue"], 4)
+                data, values = integers(kind)
                 rough = vtk_to_numpy(point_array(compress(data, LossyIntegers=1, Rate=2)))
                 self.assertGreaterEqual(rough.min(), 0)
                 errors = np.abs(rough.astype(float) - values)
                 self.assertTrue(0 < errors.max() < 0.25 * np.ptp(values.astype(float)))
+
+    def test_a_bound_keeps_integers_from_two_to_the_fifty_exact(self):
+        data, values = integers(core.vtkLongLongArray)
+        bounded = compress_by_default(data, LossyIntegers=1, ErrorBound=0.02)
+        self.assert_same_bits(point_array(bounded), values)
+        self.assertIn("Lossless", report(bounded)[0]["Note"])
 
 
 support.main()

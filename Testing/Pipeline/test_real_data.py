@@ -19,7 +19,8 @@ FILLS = {"TEMP": [-1e34]}
 def arrays(data, compressed):
     """Each row of the report, with the array's values and what it decodes to."""
     result = output(decompress(compressed))
-    for row in support.report(compressed):
+    rows = support.report(compressed)
+    for row in rows[:-1] if data.IsA("vtkStructuredGrid") else rows:  # the last is of the points
         on_cells = int(row["Association"] == "CELLS")
         before, after = (
             grid.GetAttributes(on_cells).GetArray(row["Array"]) for grid in (data, result)

@@ -38,6 +38,15 @@ class Rendering(support.TestCase):
                 self.assertGreater(len(np.unique(expected, axis=0)), 50)
                 self.assert_same_bits(picture(compress(data), "Volume"), expected)
 
+    def test_compressed_points(self):
+        values = {"RTData": 150 + 50 * support.field((12, 12, 12))}
+        for representation in ("Surface", "Wireframe", "Points", "Point Gaussian"):
+            with self.subTest(representation):
+                data = support.grid((12, 12, 12), support.vtkStructuredGrid, values)
+                expected = picture(compress(data, CompressPoints=0), representation)
+                self.assertGreater(len(np.unique(expected, axis=0)), 20)
+                self.assert_same_bits(picture(compress(data), representation), expected)
+
     def test_a_view_follows_the_filter_through_an_error(self):
         compressed = compress(simple.Wavelet())
         view = simple.CreateView("RenderView")
