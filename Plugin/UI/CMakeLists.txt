@@ -6,6 +6,7 @@ paraview_add_plugin(VolumeKernelsUI
   UI_RESOURCES Icons/VolumeKernelsIcons.qrc
   SOURCES
     ArrayListWidget.cxx
+    ArraySettingsTable.cxx
     BlocksWidget.cxx
     CompressionWidget.cxx
     CurvePlot.cxx

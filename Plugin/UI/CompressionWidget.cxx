@@ -13,8 +13,9 @@ namespace vkern::ui
 namespace
 {
 
-// The value of the Mode property is the index into these names.
-constexpr std::array<const char*, 4> kParameters{ "ErrorBound", "Rate", "Tolerance", "Precision" };
+// The value of the Mode property is the index into these names. Lossless has no parameter.
+constexpr std::array<const char*, 6> kParameters{ "ErrorBound", "Rate", "Tolerance", "Precision",
+  nullptr, "ErrorBound" };
 
 // A few cores find the range of this much in half a second.
 constexpr double kLargestUnasked = 4e9;
@@ -29,7 +30,10 @@ CompressionWidget::CompressionWidget(vtkSMProxy* proxy, vtkSMPropertyGroup* grou
   appendReport();
   for (const char* property : kParameters)
   {
-    whenPendingChanges(property, [this] { showPrediction(); });
+    if (property)
+    {
+      whenPendingChanges(property, [this] { showPrediction(); });
+    }
   }
   showPrediction();
 }
@@ -81,9 +85,9 @@ const char* CompressionWidget::parameter() const
 
 void CompressionWidget::choose(double value)
 {
-  if (parameterOfCurve_ && parameterOfCurve_ == parameter())
+  if (parameter() && modeOfCurve_ == pending("Mode"))
   {
-    setPending(parameterOfCurve_, value);
+    setPending(parameter(), value);
   }
 }
 
@@ -91,7 +95,7 @@ void CompressionWidget::takeEstimate()
 {
   const Rows series = estimator_->rows(1);
   curve_ = Curve(estimator_->rows(0), series);
-  parameterOfCurve_ = parameter();
+  modeOfCurve_ = pending("Mode");
   plot_->setCurve(curve_);
   plot_->setVisible(parameter() != nullptr);
   targetRow_->setVisible(parameter() != nullptr);
@@ -108,7 +112,7 @@ void CompressionWidget::takeEstimate()
 // While the user drags, this reads the curve that is at hand. The server's figures follow.
 void CompressionWidget::showPrediction()
 {
-  const std::optional<CurvePoint> point = parameter() == parameterOfCurve_
+  const std::optional<CurvePoint> point = pending("Mode") == modeOfCurve_
     ? curve_.at(parameter() ? pending(parameter()) : 0)
     : std::nullopt;
   plot_->setMark(point);
@@ -156,8 +160,12 @@ void CompressionWidget::showReport(const Rows& rows)
   {
     const QString size = sizeText(row["CompressedBytes"].toDouble());
     const QString name = row["Array"].toString();
-    report_->embolden(report_->addCaption(
-      name, tr("%1: %2 of %3").arg(name, size, sizeText(row["RawBytes"].toDouble()))));
+    const QString details =
+      tr("%1: %2 of %3. No value is off by more than %4% of itself. The mean has moved by %5.")
+        .arg(name, size, sizeText(row["RawBytes"].toDouble()),
+          errorText(100 * row["MaxRelativeError"].toDouble()),
+          QString::number(row["MeanShift"].toDouble(), 'g', 2));
+    report_->embolden(report_->addCaption(name, details));
     report_->addRow({ numberText(row["Ratio"].toDouble()), errorText(row["MaxError"].toDouble()),
       decibelText(row["PSNR"].toDouble()), timeText(row["Seconds"].toDouble()),
       row["Backend"].toString() });

@@ -35,7 +35,7 @@ private:
   void showReport(const Rows& rows);
 
   Curve curve_;
-  const char* parameterOfCurve_ = nullptr;
+  double modeOfCurve_ = -1;
 
   Estimator* estimator_ = nullptr;
   CurvePlot* plot_ = nullptr;

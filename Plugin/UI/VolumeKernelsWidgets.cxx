@@ -1,6 +1,7 @@
 #include "VolumeKernelsWidgets.h"
 
 #include "ArrayListWidget.h"
+#include "ArraySettingsTable.h"
 #include "BlocksWidget.h"
 #include "CompressionWidget.h"
 #include "DeviceWidget.h"
@@ -33,6 +34,10 @@ pqPropertyWidget* VolumeKernelsWidgets::createWidgetForProperty(
   if (type == QLatin1String("volume_kernels_arrays"))
   {
     return new ArrayListWidget(proxy, property, parent);
+  }
+  if (type == QLatin1String("volume_kernels_array_settings"))
+  {
+    return new ArraySettingsWidget(proxy, property, parent);
   }
   if (type == QLatin1String("volume_kernels_rate_slider"))
   {

@@ -10,6 +10,7 @@ from paraview import servermanager, simple, smtrace
 
 MODES = {
     "Error Bound": "ErrorBound",
+    "Pointwise Bound": "ErrorBound",
     "Fixed Rate": "Rate",
     "Fixed Accuracy": "Tolerance",
     "Fixed Precision": "Precision",
@@ -38,7 +39,9 @@ class Compression(gui.TestCase):
     def test_each_mode_has_its_slider_and_plot(self):
         for mode, parameter in MODES.items():
             choose("Mode", mode)
-            self.assertEqual(list(filter(shown, MODES.values())), [parameter])
+            self.assertEqual(list(filter(shown, set(MODES.values()))), [parameter])
+            if parameter == "ErrorBound":
+                enter(parameter, "1e-4")
             before = gui.typed(parameter), gui.predicted_bytes()
             QTest.keyClick(shown(parameter, gui.QtWidgets.QSlider), gui.Qt.Key.Key_PageUp)
             settle()
@@ -57,6 +60,38 @@ class Compression(gui.TestCase):
         choose("Mode", "Lossless")
         self.assertFalse(any(map(shown, [*MODES.values(), "Plot", "Target"])))
         self.assertEqual(self.apply_as_predicted()["MaxError"], 0)
+
+    def test_the_limits_on_small_values_are_shown_where_they_apply(self):
+        names = ["Relative", "ProtectSmallValues", "NoiseFloor"]
+        self.assertEqual(list(filter(shown, names)), names)
+        toggle("Relative")
+        self.assertIsNone(shown("ProtectSmallValues"))
+        choose("Mode", "Fixed Rate")
+        self.assertEqual(list(filter(shown, names)), [])
+        choose("Mode", "Pointwise Bound")
+        self.assertEqual(list(filter(shown, names)), ["NoiseFloor"])
+        fine = gui.predicted_bytes()
+        enter("NoiseFloor", "2")
+        self.assertLess(gui.predicted_bytes(), fine / 2)
+        self.assertAlmostEqual(self.apply_as_predicted()["MaxError"], 2, delta=0.1)
+
+    def test_an_array_gets_its_own_mode(self):
+        table = shown("ArraySettings", gui.QtWidgets.QTableWidget)
+        table.cellWidget(0, 1).setCurrentText("Fixed Rate")
+        table.item(0, 2).setText("2")
+        table.item(0, 0).setText("RTData")
+        settle()
+        self.assertEqual(self.apply_as_predicted()["Rate"], 2)
+        self.assertEqual(list(self.filter.ArraySettings), ["RTData", "Fixed Rate", "2"])
+        self.assertEqual((table.rowCount(), gui.what_is_clipped()), (2, []))
+
+        self.filter.ArraySettings = ["RTData", "Lossless", ""]
+        settle()
+        self.assertEqual(table.cellWidget(0, 1).currentText(), "Lossless")
+        table.item(0, 0).setText("")
+        settle()
+        self.assertGreater(self.apply_as_predicted()["MaxError"], 0)
+        self.assertEqual(list(self.filter.ArraySettings), [])
 
     def test_the_slider_of_a_bound_is_logarithmic(self):
         slider = shown("ErrorBound", gui.QtWidgets.QSlider)
