@@ -2,7 +2,9 @@
 
 #include "core/Overlaps.h"
 #include "source/Conversion.h"
-#include "source/JoinedSource.h"
+#include "source/Exchange.h"
+
+#include <cstring>
 
 namespace vkern
 {
@@ -35,6 +37,42 @@ Cover::Cover(std::vector<Piece> pieces, const std::vector<PieceExtent>& extents)
   {
     add(index, outer[index]);
   }
+}
+
+bool agreeWhereShared(const std::vector<Piece>& pieces, const PieceLayout& layout)
+{
+  const Cover cover(pieces, layout.extents);
+  std::vector<RankBox> faces;
+  std::vector<std::size_t> pieceOfFace;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    for (const Box& face : withoutAll({ layout.extents[index].real }, layout.extents[index].owned))
+    {
+      faces.push_back({ face.relativeTo(cover.whole.origin), pieces[index].values->rank() });
+      pieceOfFace.push_back(index);
+    }
+  }
+  const std::vector<std::vector<Piece>> found = fetch(cover.parts, faces, layout.ranks);
+  Sources own;
+  Sources ofOwners;
+  for (std::size_t face = 0; face < faces.size(); ++face)
+  {
+    const std::size_t index = pieceOfFace[face];
+    const Index3 origin = minus(layout.extents[index].all.origin, cover.whole.origin);
+    for (const Piece& part : found[face])
+    {
+      own.push_back(partOf(pieces[index].values, origin, part.placed()));
+      ofOwners.push_back(partOf(part.values, {}, part.box));
+    }
+  }
+  Stage host(Backend::Cpu);
+  const std::vector<Components> first = copiesOf(own, host);
+  const std::vector<Components> second = copiesOf(ofOwners, host);
+  const auto differs = [&](std::size_t part)
+  {
+    return std::memcmp(first[part][0].data, second[part][0].data, own[part]->shape().bytes()) != 0;
+  };
+  return !layout.ranks.any(!indicesWhere(own.size(), differs).empty());
 }
 
 std::shared_ptr<const Source> joinedAs(const Shape& shape, std::vector<Piece> parts, bool masks)

@@ -17,6 +17,10 @@ struct Cover
   std::vector<Piece> parts;
 };
 
+/// Returns whether the pieces have the same bits wherever they share values, apart from ghosts.
+/// Collective.
+bool agreeWhereShared(const std::vector<Piece>& pieces, const PieceLayout& layout);
+
 /// Returns the parts as one array of `shape`, with NaN for their blanks if it `masks` them.
 std::shared_ptr<const Source> joinedAs(const Shape& shape, std::vector<Piece> parts, bool masks);
 

@@ -39,17 +39,23 @@ struct Task
   Shape shape;
   std::vector<Batch> batches;
   std::vector<Member> members;
+  bool isSeparate = false; // The array is one piece, which counts all of its bytes.
 };
 
-std::vector<Task> tasksOfSeparatePieces(const std::vector<Piece>& pieces)
+std::vector<Task> tasksOfSeparatePieces(
+  const std::vector<Piece>& pieces, const std::vector<PieceExtent>& extents)
 {
   std::vector<Task> tasks;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
     if (const Piece& piece = pieces[index]; piece.values->rank() == kHere)
     {
+      const auto inPiece = [&](const Box& box)
+      { return box.relativeTo(extents[index].all.origin); };
+      const std::vector<Box> owned =
+        extents.empty() ? std::vector{ piece.box } : mapped(extents[index].owned, inPiece);
       tasks.push_back({ piece.values->shape(), { { piece.box, { piece } } },
-        { { index, piece.box, { piece.box } } } });
+        { { index, piece.box, owned } }, true });
     }
   }
   return tasks;
@@ -136,8 +142,10 @@ public:
     for (const Member& member : task_.members)
     {
       results[member.index] = { array_, partOf(array_, {}, member.box), {}, backend_,
-        sumOf(member.owned, [&](const Box& box) { return bytesStartingIn(box); }), plan_.fills,
-        plan_.bound };
+        task_.isSeparate
+          ? array_->storedBytes()
+          : sumOf(member.owned, [&](const Box& box) { return bytesStartingIn(box); }),
+        plan_.fills, plan_.bound };
     }
     for (std::size_t overlap = 0; overlap < overlaps_.size(); ++overlap)
     {
@@ -243,8 +251,10 @@ std::vector<Piece> ownedParts(const std::vector<Piece>& pieces, const PieceLayou
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Plan& plan,
   Backend backend, const Progress& progress, const PieceLayout& layout)
 {
+  // One array could keep the bound for only one of two values that pieces have in the same place.
+  const bool areOneArray = !layout.extents.empty() && agreeWhereShared(pieces, layout);
   const std::vector<Task> tasks =
-    layout.extents.empty() ? tasksOfSeparatePieces(pieces) : tasksOfLattice(pieces, layout);
+    areOneArray ? tasksOfLattice(pieces, layout) : tasksOfSeparatePieces(pieces, layout.extents);
   std::vector<CompressedPiece> results(pieces.size());
   runOnPieces(backend, mapped(tasks, workloadOf), progress,
     [&](std::size_t task, Backend chosen, const Progress& ofTask)

@@ -80,6 +80,20 @@ class Modes(support.TestCase):
         self.assert_promise(support.vtk_array("v", joined), values)
         self.assertAlmostEqual(report(compressed)[0]["Bound"] / support.inner_range(values), 1e-4)
 
+    def test_blocks_that_disagree_on_a_face_keep_their_own_values(self):
+        labels = (9 * field((12, 12, 13)) + 30).astype(np.uint8)
+        for values, bound in ((field((12, 12, 13)), 0.01), (labels, 0), (np.float32(labels), 0)):
+            parts = [values, values + values.dtype.type(100)]
+            pieces = vtkPartitionedDataSet()
+            for index, part in enumerate(parts):
+                pieces.SetPartition(
+                    index, support.grid(part.shape, points={"v": part}, first=(12 * index, 0, 0))
+                )
+            compressed = output(compress_by_default(pieces, Relative=0, ErrorBound=0.01))
+            for index, part in enumerate(parts):
+                decoded = vtk_to_numpy(compressed.GetPartition(index).GetPointData().GetArray("v"))
+                self.assertLessEqual(np.abs(decoded.astype(float) - part.ravel()).max(), bound)
+
     def test_zfps_own_modes(self):
         for shape in ((21, 22, 23, 2), (1, 50, 51, 1), (1, 1, 999, 1)):
             for properties, setting in (
