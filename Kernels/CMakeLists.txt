@@ -15,7 +15,8 @@ add_library(VolumeKernelsCore STATIC
   core/View.cxx
   encoding/BlockAlignedPiece.cxx
   encoding/Cover.cxx
-  estimate/BlockCounts.cxx
+  encoding/Stratum.cxx
+  estimate/CompressionSample.cxx
   exec/Arena.cxx
   exec/Backend.cxx
   exec/Copy.cxx
@@ -31,6 +32,7 @@ add_library(VolumeKernelsCore STATIC
   measure/FillFinder.cxx
   measure/Fingerprint.cxx
   measure/ValueRanges.cxx
+  pyramid/ChunkSample.cxx
   pyramid/Codec.cxx
   pyramid/Compress.cxx
   pyramid/Planning.cxx
@@ -42,9 +44,6 @@ add_library(VolumeKernelsCore STATIC
   reduce/CrossRankLines.cxx
   reduce/Projection.cxx
   reduce/Reduction.cxx
-  reduce/SparseDispatch.cxx
-  reduce/SparseProjection.cxx
-  reduce/SparseReduction.cxx
   reduce/Sweep.cxx
   reduce/Volume.cxx
   reduce/VolumeReducer.cxx
@@ -59,6 +58,7 @@ add_library(VolumeKernelsCore STATIC
   source/PieceLoop.cxx
   source/Resident.cxx
   source/Source.cxx
+  sparse/BlockCounts.cxx
   sparse/BlockLayout.cxx
   sparse/BlockMap.cxx
   sparse/BrickStack.cxx
@@ -73,15 +73,19 @@ add_library(VolumeKernelsCore STATIC
   sparse/Sparsify.cxx
   sparse/Topology.cxx
   sparse/VolumeMerge.cxx
-  sparse/WholeBricks.cxx
+  sparse/compress/ActiveValues.cxx
+  sparse/compress/Rounding.cxx
+  sparse/compress/SparseZfp.cxx
+  sparse/compress/WholeBricks.cxx
+  sparse/reduce/SparseProjection.cxx
+  sparse/reduce/SparseReduction.cxx
+  sparse/reduce/SparseShortcut.cxx
   zfp/Compress.cxx
   zfp/block/BitCopy.cxx
   zfp/block/Parameters.cxx
   zfp/codec/Codec.cxx
-  zfp/estimate/BlockSample.cxx
-  zfp/estimate/CompressionSample.cxx
-  zfp/sparse/CompressSparse.cxx
-  zfp/sparse/Rounding.cxx
+  zfp/modes/BlockSample.cxx
+  zfp/modes/Compressor.cxx
   zfp/storage/CompressedArray.cxx
   zfp/storage/LengthIndex.cxx
   zfp/storage/RecordList.cxx

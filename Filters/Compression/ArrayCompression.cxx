@@ -8,8 +8,6 @@
 #include "Compression/ErrorField.h"
 #include "Grid/GridPoints.h"
 #include "source/JoinedSource.h"
-#include "sparse/SparseArray.h"
-#include "zfp/sparse/CompressSparse.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkStructuredGrid.h>
@@ -23,43 +21,6 @@ namespace
 {
 
 using Clock = std::chrono::steady_clock;
-
-/// The codec sees only the active voxels of a sparse array. If a background is large enough to be a
-/// sentinel, or to keep another value from being one, this searches the whole array instead.
-void searchWithBackgrounds(
-  const std::vector<Piece>& pieces, zfp::Request& request, const Ranks& ranks)
-{
-  const Shape& shape = pieces.front().values->shape();
-  Sources values;
-  Interval backgrounds;
-  for (const Piece& piece : pieces)
-  {
-    const auto array = sparse::asSparse(piece.values);
-    if (array && array->topology().voxels < product(array->shape().size))
-    {
-      values.push_back(searchable(array->values()));
-      values.push_back(
-        searchable(std::make_shared<PlainSource>(array->format().backgroundViews())));
-      for (const ValueRange& component : array->measureBackground().components)
-      {
-        backgrounds.include(component.finite);
-      }
-    }
-    else if (piece.values->rank() == kHere)
-    {
-      values.push_back(searchable(piece.values, piece.blanks));
-    }
-  }
-  const double reach =
-    sentinelGapIn(shape.type) * std::max(-backgrounds.lowest, backgrounds.highest);
-  const bool matters = ranks.any(reach >= smallestSentinelIn(shape.type));
-  FillFinder finder(
-    { request.fills, request.findsSentinels && matters }, request.carriedFills, shape,
-    [&] { return values; }, ranks);
-  finder.search();
-  request.carriedFills = finder.fills();
-  request.findsSentinels &= !matters;
-}
 
 /// What earlier compressions have done to an array.
 struct History
@@ -122,16 +83,6 @@ History historyOf(const VolumeArray& array, const Request& request, const Ranks&
     history.kept.clear();
   }
   return history;
-}
-
-std::vector<CompressedPiece> coded(const std::vector<Piece>& pieces, const PieceLayout& layout,
-  Request request, const Job& job, const Progress& progress, ReportRow& row)
-{
-  searchWithBackgrounds(pieces, request, job.ranks());
-  row.fills = request.carriedFills;
-  return sparse::isAnySparse(pieces, job.ranks())
-    ? zfp::compressSparse(pieces, request, job.backend, progress, layout)
-    : zfp::compress(pieces, request, job.backend, progress, layout);
 }
 
 std::string noteOn(
@@ -204,8 +155,8 @@ void compressPointsOf(const std::vector<vtkDataSet*>& grids, Backend backend, Re
 
 } // namespace
 
-ReportRow compressArray(
-  const VolumeArray& array, const PieceLayout& layout, Request request, Job& job, bool addsErrors)
+ReportRow compressArray(const VolumeArray& array, const PieceLayout& layout, const Request& request,
+  Job& job, bool addsErrors)
 {
   const auto start = Clock::now();
   const Progress progress = job.progressOn(array);
@@ -216,8 +167,9 @@ ReportRow compressArray(
     return job.ranks().allReduce(std::vector{ row }).front();
   }
   const History history = historyOf(array, request, job.ranks());
-  const std::vector<CompressedPiece> results =
-    history.kept.empty() ? coded(pieces, layout, request, job, progress, row) : history.kept;
+  const std::vector<CompressedPiece> results = history.kept.empty()
+    ? zfp::compress(pieces, request, job.backend, progress, layout)
+    : history.kept;
   for (const CompressedPiece& result : results)
   {
     if (result.source)
@@ -256,16 +208,15 @@ ReportRow compressArray(
   return row;
 }
 
-std::vector<ReportRow> compressPoints(PieceLayoutCache& layouts, const Job& job)
+std::map<int, std::vector<vtkDataSet*>> startPointsRow(
+  ReportRow& row, PieceLayoutCache& layouts, const Job& job)
 {
-  const auto start = Clock::now();
   const std::vector<vtkDataSet*> grids = filtered(
     job.grids, [](vtkDataSet* grid) { return vtkStructuredGrid::SafeDownCast(grid) != nullptr; });
   if (grids.empty())
   {
     return {};
   }
-  ReportRow row;
   row.array = "Points";
   row.note = "Lossless: these are the grid's points";
   std::map<int, std::vector<vtkDataSet*>> byType;
@@ -282,6 +233,18 @@ std::vector<ReportRow> compressPoints(PieceLayoutCache& layouts, const Job& job)
       row.rawBytes += values * points[0]->GetDataTypeSize();
       byType[points[0]->GetDataType()].push_back(grids[index]);
     }
+  }
+  return byType;
+}
+
+std::vector<ReportRow> compressPoints(PieceLayoutCache& layouts, const Job& job)
+{
+  const auto start = Clock::now();
+  ReportRow row;
+  const auto byType = startPointsRow(row, layouts, job);
+  if (row.array.empty())
+  {
+    return {};
   }
   for (const auto& [type, ofType] : byType)
   {

@@ -1,11 +1,9 @@
 #include "Compression/CompressionEstimator.h"
 
+#include "Arrays/ArraySource.h"
 #include "Arrays/Table.h"
-#include "Compression/PieceLayoutCache.h"
-#include "Core/Job.h"
-#include "core/Overlaps.h"
-#include "encoding/BlockAlignedPiece.h"
-#include "sparse/SparseArray.h"
+#include "Compression/ArrayCompression.h"
+#include "Grid/GridPoints.h"
 
 #include <vtkDoubleArray.h>
 
@@ -22,7 +20,7 @@ constexpr double kFinestShare = 1e-7;
 constexpr double kCoarsestShare = 1e-1;
 constexpr int kCurvePoints = 13;
 
-// A core codes a million values in about 5 ms. Many arrays share a budget, for the curve's sake.
+// A core codes a million values in 5 to 10 ms. Many arrays share a budget, for the curve's sake.
 constexpr Index kMaxSampledValues = 1 << 20;
 constexpr Index kFewestSampledValues = 1 << 18;
 constexpr Index kSampledValuesOfAll = 1 << 22;
@@ -48,57 +46,46 @@ std::vector<double> stepsBetween(double first, double last)
     });
 }
 
-/// Of the blocks and of the values of the dense pieces that are here.
-std::pair<double, double> countedSharesOf(
-  const std::vector<Piece>& pieces, const std::vector<PieceExtent>& extents)
+void addEstimate(ReportRow& row, const CompressionSample& sample, const Request& request)
 {
-  const Box whole = boundsOf(mapped(extents, &PieceExtent::all));
-  std::array<Index, 2> blocks{};
-  std::array<Index, 2> values{};
-  for (std::size_t index = 0; index < extents.size(); ++index)
+  for (const CompressedPiece& piece : sample.estimate(request))
   {
-    const Source& source = *pieces[index].values;
-    if (source.rank() != kHere || sparse::asSparse(pieces[index].values))
-    {
-      continue;
-    }
-    for (const Box& box : extents[index].owned)
-    {
-      blocks[0] +=
-        product(zfp::blocksOf(blocksStartingIn(box.relativeTo(whole.origin), whole.size).size));
-      values[0] += product(box.size);
-    }
-    blocks[1] += product(zfp::blocksOf(source.shape().size));
-    values[1] += product(source.shape().size);
+    addPiece(row, piece);
   }
-  const auto shareOf = [](const std::array<Index, 2>& counts)
-  { return counts[1] > 0 ? static_cast<double>(counts[0]) / static_cast<double>(counts[1]) : 1; };
-  return { shareOf(blocks), shareOf(values) };
 }
 
 } // namespace
 
-CompressionEstimator::CompressionEstimator(
-  Job& job, vtkDataObject* volume, zfp::Request request, const MissingValues& missing)
-  : ranks_(job.ranks())
+CompressionEstimator::CompressionEstimator(Job& job, vtkDataObject* volume, const Request& request,
+  const ArraySettings& settings, const MissingValues& missing, bool compressesPoints)
+  : request_(request)
+  , ranks_(job.ranks())
 {
+  request_.parameter = std::nan(""); // which an array's own setting replaces
+  const Index sampled =
+    std::clamp(kSampledValuesOfAll / std::max<Index>(static_cast<Index>(job.arrays.size()), 1),
+      kFewestSampledValues, kMaxSampledValues);
   PieceLayoutCache layouts(volume, job.grids);
   for (const VolumeArray& volumeArray : job.arrays)
   {
     job.progressOn(volumeArray);
     Array& array = arrays_.emplace_back();
-    const std::vector<PieceExtent>& extents = layouts.of(volumeArray).extents;
-    const std::vector<Piece> pieces = startRow(array.row, volumeArray, job.backend, extents);
+    const PieceLayout& layout = layouts.of(volumeArray);
+    const std::vector<Piece> pieces = startRow(array.row, volumeArray, job.backend, layout.extents);
     if (pieces.empty())
     {
       continue;
     }
+    Request own = settings.requestFor(volumeArray.name, request_);
+    own.carriedFills = missing.carriedBy(volumeArray);
+    CompressionSample sample(pieces, own, sampled, layout);
+    if (!std::isnan(own.parameter))
+    {
+      addEstimate(array.row, sample, own);
+      continue;
+    }
     array.flags = mapped(volumeArray.pieces, &ArrayPiece::flags);
-    std::tie(array.countedBlocks, array.countedValues) = countedSharesOf(pieces, extents);
-    const Index sampled = std::clamp(kSampledValuesOfAll / static_cast<Index>(job.arrays.size()),
-      kFewestSampledValues, kMaxSampledValues);
-    request.carriedFills = missing.carriedBy(volumeArray);
-    for (const Extrema& found : array.sample.emplace(pieces, request, sampled, ranks_).extrema())
+    for (const Extrema& found : array.sample.emplace(std::move(sample)).extrema())
     {
       if (const double range = found.shareOfInnerRange(1); range > 0)
       {
@@ -107,30 +94,50 @@ CompressionEstimator::CompressionEstimator(
       widestBits_ = std::max<int>(widestBits_, 8 * sizeOf(pieces.front().values->shape().type));
     }
   }
+  if (compressesPoints)
+  {
+    addPoints(job, layouts, sampled);
+  }
 }
 
-std::vector<double> CompressionEstimator::parametersFor(const zfp::Request& request) const
+void CompressionEstimator::addPoints(const Job& job, PieceLayoutCache& layouts, Index sampledValues)
 {
-  if (request.mode == zfp::Mode::Lossless)
+  ReportRow row;
+  const Request lossless = zfp::losslessWith({});
+  const auto pointsOf = [](vtkDataSet* grid)
+  { return Piece{ sourceOf(geometryOf(grid).front(), sizeOf(grid, false)) }; };
+  for (const auto& [type, grids] : startPointsRow(row, layouts, job))
+  {
+    addEstimate(row, { mapped(grids, pointsOf), lossless, sampledValues }, lossless);
+  }
+  if (!row.array.empty())
+  {
+    arrays_.emplace_back().row = row;
+  }
+}
+
+std::vector<double> CompressionEstimator::parameters() const
+{
+  if (request_.mode == Mode::Lossless)
   {
     return { 0 };
   }
-  if (request.mode == zfp::Mode::FixedRate)
+  if (request_.mode == Mode::FixedRate)
   {
     return stepsBetween(widestBits_, 0.25);
   }
-  if (request.mode == zfp::Mode::FixedPrecision)
+  if (request_.mode == Mode::FixedPrecision)
   {
     return mapped(stepsBetween(widestBits_, 4), [](double planes) { return std::round(planes); });
   }
-  const bool isRelative = request.mode == zfp::Mode::ErrorBound && request.isRelative;
+  const bool isRelative = request_.mode == Mode::PointwiseBound ||
+    (request_.mode == Mode::ErrorBound && request_.isRelative);
   return isRelative || ranges_.highest < 0
     ? stepsBetween(kFinestShare, kCoarsestShare)
     : stepsBetween(kFinestShare * ranges_.lowest, kCoarsestShare * ranges_.highest);
 }
 
-CompressionCurve CompressionEstimator::estimateEach(
-  const zfp::Request& request, const std::vector<double>& parameters) const
+CompressionCurve CompressionEstimator::estimateEach(const std::vector<double>& parameters) const
 {
   const auto arrays = static_cast<Index>(arrays_.size());
   CompressionCurve estimates = mapped(parameters, [&](double parameter)
@@ -142,16 +149,9 @@ CompressionCurve CompressionEstimator::estimateEach(
       ReportRow& row = estimates[tile / arrays].rows[tile % arrays] = array.row;
       if (array.sample)
       {
-        zfp::Request tried = request;
+        Request tried = request_;
         tried.parameter = parameters[tile / arrays];
-        const zfp::Outcome outcome = array.sample->estimate(tried);
-        for (const zfp::CompressedPiece& piece : outcome.pieces)
-        {
-          addPiece(row, piece);
-        }
-        row.compressedBytes =
-          std::llround(array.countedBlocks * static_cast<double>(outcome.bytes));
-        row.comparison.squaredError *= array.countedValues;
+        addEstimate(row, *array.sample, tried);
       }
     });
   for (CompressionEstimate& estimate : estimates)
@@ -161,26 +161,25 @@ CompressionCurve CompressionEstimator::estimateEach(
   return estimates;
 }
 
-CompressionEstimate CompressionEstimator::estimate(const zfp::Request& request) const
+CompressionEstimate CompressionEstimator::estimate(double parameter) const
 {
-  return estimateEach(request, { request.parameter }).front();
+  return estimateEach({ parameter }).front();
 }
 
-const CompressionCurve& CompressionEstimator::curve(const zfp::Request& request)
+const CompressionCurve& CompressionEstimator::curve()
 {
-  CompressionCurve& curve = curves_[{ request.mode, request.isRelative }];
-  if (curve.empty())
+  if (curve_.empty())
   {
-    curve = estimateEach(request, parametersFor(request));
+    curve_ = estimateEach(parameters());
   }
-  return curve;
+  return curve_;
 }
 
-CompressionEstimate CompressionEstimator::fit(const zfp::Request& request, double bytes)
+CompressionEstimate CompressionEstimator::fit(double bytes)
 {
   const auto fits = [&](const CompressionEstimate& estimate)
   { return static_cast<double>(estimate.total(&ReportRow::compressedBytes)) <= bytes; };
-  const CompressionCurve& points = curve(request);
+  const CompressionCurve& points = curve();
   const auto first = std::find_if(points.begin(), points.end(), fits);
   if (first == points.begin() || first == points.end())
   {
@@ -190,13 +189,12 @@ CompressionEstimate CompressionEstimator::fit(const zfp::Request& request, doubl
   for (double tooLarge = (first - 1)->parameter;;)
   {
     const double mean = std::sqrt(tooLarge) * std::sqrt(best.parameter);
-    const double middle =
-      request.mode == zfp::Mode::FixedPrecision ? std::round(mean) : rounded(mean);
+    const double middle = request_.mode == Mode::FixedPrecision ? std::round(mean) : rounded(mean);
     if (middle == tooLarge || middle == best.parameter || std::abs(middle / tooLarge - 1) < 0.005)
     {
       return best;
     }
-    CompressionEstimate tried = estimateEach(request, { middle }).front();
+    CompressionEstimate tried = estimate(middle);
     if (fits(tried))
     {
       best = std::move(tried);

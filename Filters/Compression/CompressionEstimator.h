@@ -3,14 +3,15 @@
 
 #include "Arrays/MissingValues.h"
 #include "Compression/CompressionReport.h"
-#include "zfp/estimate/CompressionSample.h"
+#include "Compression/CompressionSettings.h"
+#include "estimate/CompressionSample.h"
 
-#include <map>
 #include <optional>
 
 namespace vkern
 {
 
+class PieceLayoutCache;
 struct Job;
 
 struct CompressionEstimate
@@ -27,43 +28,41 @@ using CompressionCurve = std::vector<CompressionEstimate>;
 class CompressionEstimator
 {
 public:
-  /// Draws the samples. Later requests may differ in mode, parameter and isRelative. The arrays
-  /// must outlive the estimator. All methods are collective.
-  CompressionEstimator(
-    Job& job, vtkDataObject* volume, zfp::Request request, const MissingValues& missing);
+  /// Draws the samples. An array that `settings` names has its own parameter in every estimate, and
+  /// the others have the mode of `request`. The arrays must outlive the estimator. All methods are
+  /// collective.
+  CompressionEstimator(Job& job, vtkDataObject* volume, const Request& request,
+    const ArraySettings& settings, const MissingValues& missing, bool compressesPoints);
 
-  CompressionEstimate estimate(const zfp::Request& request) const;
+  CompressionEstimate estimate(double parameter) const;
 
-  /// Returns estimates for the parameters that are of use in the request's mode.
-  const CompressionCurve& curve(const zfp::Request& request);
+  /// Returns estimates for the parameters that are of use in the mode.
+  const CompressionCurve& curve();
 
   /// Returns the estimate with the least loss that fits `bytes`, within the range of the curve's
   /// parameters. If none fits, returns the smallest.
-  CompressionEstimate fit(const zfp::Request& request, double bytes);
+  CompressionEstimate fit(double bytes);
 
 private:
   struct Array
   {
     ReportRow row;
-    std::optional<zfp::CompressionSample> sample; // none if it stays plain
-
-    /// The sample stands for whole pieces, but only these shares of their blocks and values count.
-    double countedBlocks = 1;
-    double countedValues = 1;
+    std::optional<CompressionSample> sample; // none if the row is complete
 
     /// The sample may point into these flags, which the input does not hold.
     std::vector<vtkSmartPointer<vtkUnsignedCharArray>> flags;
   };
 
-  std::vector<double> parametersFor(const zfp::Request& request) const;
-  CompressionCurve estimateEach(
-    const zfp::Request& request, const std::vector<double>& parameters) const;
+  void addPoints(const Job& job, PieceLayoutCache& layouts, Index sampledValues);
+  std::vector<double> parameters() const;
+  CompressionCurve estimateEach(const std::vector<double>& parameters) const;
 
+  Request request_;
   Ranks ranks_;
   std::vector<Array> arrays_;
   Interval ranges_; // the narrowest and the widest of any component
   int widestBits_ = 32;
-  std::map<std::pair<zfp::Mode, bool>, CompressionCurve> curves_;
+  CompressionCurve curve_;
 };
 
 /// Fills `table` with the report's columns that do not depend on a run, and with Parameter and

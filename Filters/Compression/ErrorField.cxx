@@ -11,7 +11,7 @@ namespace
 {
 
 template <class T>
-void subtract(const View& original, const View& decoded, const View& errors)
+void subtractValues(const View& original, const View& decoded, const View& errors)
 {
   using Error = std::conditional_t<std::is_same_v<T, float>, float, double>;
   using Exact = std::conditional_t<std::is_integral_v<T>, long double, double>;
@@ -42,7 +42,7 @@ void subtract(const Source& original, const Source& decoded, const Components& e
         visit(original.shape().type,
           [&](auto zero)
           {
-            subtract<decltype(zero)>(
+            subtractValues<decltype(zero)>(
               before[component], after[component], errors[component].crop(tiles[tile]));
           });
       }
@@ -56,16 +56,9 @@ vtkSmartPointer<vtkDataArray> errorFieldOf(const std::shared_ptr<const Source>& 
 {
   Shape shape = original->shape();
   shape.type = shape.type == ScalarType::Float32 ? shape.type : ScalarType::Float64;
-  const SparseForm before = sparse::asSparse(original);
-  const SparseForm after = sparse::asSparse(decoded);
-  if (before && after)
+  if (auto errors = newCombinedArray(original, decoded, name, shape.type, subtract))
   {
-    const auto errors = sparse::Channel::allocate(
-      { name, shape.type, shape.components, sparse::tupleOf(0, shape.type, shape.components) },
-      Space::Host, before->topology().voxels);
-    subtract(*before->values(), *after->values(), errors.views());
-    const auto form = std::make_shared<sparse::SparseArray>(before->topology(), errors);
-    return newSparseArray(form, form->measure(), nullptr, Backend::Auto);
+    return errors;
   }
   Buffer memory = allocate(shape.bytes());
   subtract(*original, *decoded, interleaved(memory.get(), shape));

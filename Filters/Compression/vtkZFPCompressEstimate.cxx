@@ -11,7 +11,7 @@ struct vtkZFPCompressEstimate::Samples
 {
   using Names = std::vector<std::string>;
   using Origin = std::tuple<vtkMTimeType, Names, Names, std::vector<double>, bool, bool, bool, bool,
-    double, Names>;
+    double, Names, vkern::Mode, bool, bool>;
 
   Origin DrawnFor;
   vkern::CompressionEstimator Estimator;
@@ -36,17 +36,20 @@ void vtkZFPCompressEstimate::Execute(
   }
   const vkern::zfp::Request request = this->GetRequest();
   vtkDataObject* input = this->GetInputDataObject(0, 0);
+  const bool compressesPoints = this->GetCompressPoints() && !this->HasBoxes();
   const Samples::Origin origin{ std::max(input->GetMTime(), input->GetUpdateTime()),
     this->PointArrays, this->CellArrays, request.fills, request.findsSentinels, this->CarriedFills,
-    request.lossyIntegers, request.protectsSmallValues, request.noiseFloor, this->ArraySettings };
+    request.lossyIntegers, request.protectsSmallValues, request.noiseFloor, this->ArraySettings,
+    request.mode, request.isRelative, compressesPoints };
   if (job.ranks().any(!this->Kept || this->Kept->DrawnFor != origin))
   {
-    this->Kept = std::make_unique<Samples>(
-      Samples{ origin, { job, volume, request, this->GetMissingValues() } });
+    this->Kept = std::make_unique<Samples>(Samples{ origin,
+      { job, volume, request, { this->ArraySettings, job.grids }, this->GetMissingValues(),
+        compressesPoints } });
   }
 
   vkern::CompressionEstimator& estimator = this->Kept->Estimator;
-  const vkern::CompressionCurve& curve = estimator.curve(request);
+  const vkern::CompressionCurve& curve = estimator.curve();
   double limit = this->TargetBytes > 0 ? this->TargetBytes : HUGE_VAL;
   if (this->TargetRatio > 0)
   {
@@ -54,7 +57,7 @@ void vtkZFPCompressEstimate::Execute(
     limit = std::min(limit, rawBytes / this->TargetRatio);
   }
   vkern::fillEstimates(
-    { limit < HUGE_VAL ? estimator.fit(request, limit) : estimator.estimate(request) },
+    { limit < HUGE_VAL ? estimator.fit(limit) : estimator.estimate(request.parameter) },
     vtkTable::GetData(outputs));
   vkern::fillEstimates(curve, vtkTable::GetData(outputs, 1));
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Arrays/Table.h"
-#include "estimate/BlockCounts.h"
 #include "ranks/Ranks.h"
+#include "sparse/BlockCounts.h"
 
 #include <vtkDoubleArray.h>
 #include <vtkTypeInt64Array.h>

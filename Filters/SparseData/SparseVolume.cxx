@@ -140,6 +140,25 @@ vtkSmartPointer<vtkDataArray> newSparseArray(
   return newOnDemandArray(form, std::move(measured), like ? like : named.Get(), backend);
 }
 
+vtkSmartPointer<vtkDataArray> newCombinedArray(const std::shared_ptr<const Source>& first,
+  const std::shared_ptr<const Source>& second, const std::string& name, ScalarType type,
+  void (*combine)(const Source& first, const Source& second, const Components& result))
+{
+  const SparseForm one = sparse::asSparse(first);
+  const SparseForm other = sparse::asSparse(second);
+  if (!one || !other)
+  {
+    return nullptr;
+  }
+  const int components = one->shape().components;
+  const auto result =
+    sparse::Channel::allocate({ name, type, components, sparse::tupleOf(0, type, components) },
+      Space::Host, one->topology().voxels);
+  combine(*one->values(), *other->values(), result.views());
+  const auto form = std::make_shared<sparse::SparseArray>(one->topology(), result);
+  return newSparseArray(form, form->measure(), nullptr, Backend::Auto);
+}
+
 SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend)
 {
   // Only a sparse array is worth bringing up to date.

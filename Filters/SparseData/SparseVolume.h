@@ -15,6 +15,12 @@ using SparseForm = std::shared_ptr<const sparse::SparseArray>;
 vtkSmartPointer<vtkDataArray> newSparseArray(
   const SparseForm& form, ValueRanges measured, vtkDataArray* like, Backend backend);
 
+/// Returns a sparse array with a background of zero, whose active values `combine` computes from
+/// those of two sparse sources with one topology. Returns null unless both sources are sparse.
+vtkSmartPointer<vtkDataArray> newCombinedArray(const std::shared_ptr<const Source>& first,
+  const std::shared_ptr<const Source>& second, const std::string& name, ScalarType type,
+  void (*combine)(const Source& first, const Source& second, const Components& result));
+
 /// Returns currentBackingOf() the array if that is sparse, and else null.
 SparseForm sparseFormOf(vtkDataArray* array, const Index3& size, Backend backend);
 

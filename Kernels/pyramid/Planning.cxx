@@ -41,6 +41,7 @@ Limits limitsOf(const Statistics& statistics, int component, const Request& requ
   {
     return limits;
   }
+  limits.roundsAlone = statistics.roundsAlone;
   if (request.mode == Mode::PointwiseBound)
   {
     limits.share = request.parameter;
@@ -55,9 +56,19 @@ Limits limitsOf(const Statistics& statistics, int component, const Request& requ
   if (request.isRelative && request.protectsSmallValues)
   {
     limits.share = kProtectedShare * request.parameter;
-    limits.isShareOfBlock = limits.lowest < 0 && limits.highest > 0;
+    limits.isShareOfBlock = !limits.roundsAlone && limits.lowest < 0 && limits.highest > 0;
   }
   return limits;
+}
+
+/// Values that round alone need a scale that ends on whole steps. A rounded prediction could
+/// otherwise lie beyond it, and the places after the end of a row would then change the weights of
+/// the encoder's predictor but not those of the decoder's.
+Coding withWholeEnds(Coding coding)
+{
+  coding.unscaling.scaledLowest = std::floor(coding.unscaling.scaledLowest);
+  coding.unscaling.scaledHighest = std::ceil(coding.unscaling.scaledHighest);
+  return coding;
 }
 
 } // namespace
@@ -68,9 +79,10 @@ bool serves(const Request& request, ScalarType type)
     (sizeOf(type) <= 2 && (request.mode == Mode::Lossless || !request.lossyIntegers));
 }
 
-Statistics::Statistics(
-  const std::vector<Piece>& parts, const Shape& shape, const Request& request, const Ranks& ranks)
+Statistics::Statistics(const std::vector<Piece>& parts, const Shape& shape, const Request& request,
+  const Ranks& ranks, bool roundsAlone)
   : type(shape.type)
+  , roundsAlone(roundsAlone)
 {
   const Sources values = mapped(parts,
     [](const Piece& part) { return partOf(searchable(part.values, part.blanks), {}, part.box); });
@@ -81,9 +93,10 @@ Statistics::Statistics(
   fills = finder.fills();
   extrema = finder.extrema();
   const bool areIntegers = !isFloating(type);
+  const bool boundsEachValue = request.mode == Mode::PointwiseBound ||
+    (roundsAlone && request.mode == Mode::ErrorBound && request.protectsSmallValues);
   distributions = findDistributions(values, extrema, fills,
-    { !areIntegers || !keepsIntegers(request), request.mode == Mode::PointwiseBound, areIntegers },
-    ranks);
+    { !areIntegers || !keepsIntegers(request), boundsEachValue, areIntegers }, ranks);
 }
 
 std::optional<Plan> Plan::of(const Statistics& statistics, const Request& request)
@@ -112,7 +125,7 @@ std::optional<Plan> Plan::of(const Statistics& statistics, const Request& reques
     {
       return std::nullopt;
     }
-    plan.codings.push_back(*coding);
+    plan.codings.push_back(limits.roundsAlone ? withWholeEnds(*coding) : *coding);
   }
   return plan;
 }

@@ -17,11 +17,17 @@ bool serves(const Request& request, ScalarType type);
 struct Statistics
 {
   /// `parts` must have each of this rank's values once. Only the request's fill values, its mode
-  /// and its treatment of integers matter. Collective.
+  /// and its treatment of integers matter. So does ProtectSmallValues if each value `roundsAlone`.
+  /// Collective.
   Statistics(const std::vector<Piece>& parts, const Shape& shape, const Request& request,
-    const Ranks& ranks);
+    const Ranks& ranks, bool roundsAlone = false);
 
   ScalarType type;
+
+  /// No decoded value may depend on its place. Small values are then protected one by one, also in
+  /// an array of both signs.
+  bool roundsAlone;
+
   Fills fills; // listed, carried and found
   std::vector<Extrema> extrema;
   std::vector<Distribution> distributions;

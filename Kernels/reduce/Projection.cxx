@@ -2,7 +2,7 @@
 
 #include "reduce/CrossRankLines.h"
 #include "reduce/Projectors.h"
-#include "reduce/SparseDispatch.h"
+#include "reduce/Shortcut.h"
 #include "reduce/Sweep.h"
 
 namespace vkern::reduce
@@ -111,9 +111,9 @@ private:
 Alarms projectHere(const Volume& volume, const ProjectionRequest& request, const Fills& fills,
   const Projected& to, Backend backend, const Progress& progress)
 {
-  if (const std::optional<sparse::BlockMap> map = sparseMapOf(volume))
+  if (const auto shortcut = shortcutFor(volume))
   {
-    return projectSparse(*map, volume, request, fills, to, progress);
+    return shortcut->project(request, fills, to, progress);
   }
   Alarms alarms = 0;
   const Projector projector(volume, request, fills, to);

@@ -1,7 +1,6 @@
 #include "reduce/Reduction.h"
 
 #include "reduce/ReductionKernels.h"
-#include "reduce/SparseDispatch.h"
 #include "reduce/VolumeReducer.h"
 
 #include <cmath>
@@ -104,17 +103,17 @@ Reduction reduce(const std::vector<Volume>& volumes, const Missing& missing, con
   const Ranks& ranks = volumes.front().ranks;
   const auto reduceTile = [&](const VolumeTile& tile, Stage& stage, Summaries& summaries)
   { summarize(tile, bounds, scales, stage, summaries); };
-  const auto reduceSparse = [&](const LocalVolume& local)
+  const auto takeShortcut = [&](const LocalVolume& local)
   {
     const std::vector<Summary> found =
-      summarizeSparse(*local.map, local.volume, finder.fills(), bounds, scales, progress);
+      local.shortcut->summarize(finder.fills(), bounds, scales, progress);
     return placed(found.data(), shape.components, local, { {}, local.volume.size });
   };
   const auto run = [&]
   {
     Summaries own;
     const Backend used =
-      reducer.run(finder.fills(), backend, progress, own, reduceTile, reduceSparse);
+      reducer.run(finder.fills(), backend, progress, own, reduceTile, takeShortcut);
     own.resize(shape.components);
     result.summaries = ranks.allReduce<Summary>(own);
     const std::vector<Backend> all =

@@ -2,7 +2,7 @@
 
 #include "core/DirectedRounding.h"
 #include "core/Overlaps.h"
-#include "reduce/SparseDispatch.h"
+#include "reduce/Shortcut.h"
 
 #include <map>
 
@@ -36,9 +36,9 @@ double widthOf(const Spacing& spacing, Index cell)
 /// What a search for sentinels must see.
 Sources countedIn(const Volume& volume)
 {
-  if (const auto map = sparseMapOf(volume))
+  if (const auto shortcut = shortcutFor(volume))
   {
-    return mapped(distinctPartsOf(*map), [](const auto& part) { return searchable(part); });
+    return mapped(shortcut->distinctParts(), [](const auto& part) { return searchable(part); });
   }
   return mapped(volume.pieces, [](const Piece& piece)
     { return partOf(searchable(piece.values, piece.blanks), {}, piece.box); });

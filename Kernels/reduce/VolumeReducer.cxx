@@ -1,7 +1,6 @@
 #include "reduce/VolumeReducer.h"
 
 #include "reduce/ReductionKernels.h"
-#include "reduce/SparseDispatch.h"
 
 namespace vkern::reduce
 {
@@ -14,11 +13,11 @@ VolumeReducer::VolumeReducer(const std::vector<Volume>& volumes)
     for (const RankBox& share : filtered(whole.shares(), &RankBox::isHere))
     {
       const Volume volume = whole.restrictedTo(share.box);
-      locals_.push_back({ volume, sparseMapOf(volume), share.box.origin, whole.size, firstPlace });
+      locals_.push_back({ volume, shortcutFor(volume), share.box.origin, whole.size, firstPlace });
       for (const Piece& piece : volume.pieces)
       {
         const Index bytes = piece.values->shape().withSize(piece.box.size).bytes();
-        workload_.include(piece.values->workload(locals_.back().map ? 0 : bytes));
+        workload_.include(piece.values->workload(locals_.back().shortcut ? 0 : bytes));
       }
     }
     firstPlace += product(whole.size);
@@ -30,7 +29,7 @@ std::vector<VolumeTile> VolumeReducer::tilesOn(Backend backend, const Fills& fil
   std::vector<VolumeTile> tiles;
   for (const LocalVolume& local : locals_)
   {
-    for (std::size_t index = 0; !local.map && index < local.volume.pieces.size(); ++index)
+    for (std::size_t index = 0; !local.shortcut && index < local.volume.pieces.size(); ++index)
     {
       const Piece& piece = local.volume.pieces[index];
       const Source& source = *piece.values;

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "exec/TileReduction.h"
-#include "reduce/Volume.h"
-#include "sparse/BlockMap.h"
-
-#include <optional>
+#include "reduce/Shortcut.h"
 
 namespace vkern::reduce
 {
@@ -14,8 +11,8 @@ namespace vkern::reduce
 struct LocalVolume
 {
   Volume volume;
-  std::optional<sparse::BlockMap> map; // if it is read as a sparse grid
-  Index3 origin;                       // in the whole volume
+  std::shared_ptr<const Shortcut> shortcut; // or null
+  Index3 origin;                            // in the whole volume
   Index3 wholeSize;
   Index firstPlace; // of the whole volume, among all volumes
 
@@ -50,23 +47,23 @@ public:
   bool hasValues() const { return !locals_.empty(); }
 
   /// Sets `result` to the state of all values, as reduceTiles() merges it, and returns the back end
-  /// that ran. `reduceTile` fills an empty state from a VolumeTile and a stage. `reduceSparse`
-  /// returns the state of a LocalVolume that has a map.
-  template <class State, class ReduceTile, class ReduceSparse>
+  /// that ran. `reduceTile` fills an empty state from a VolumeTile and a stage. `takeShortcut`
+  /// returns the state of a LocalVolume that has a shortcut.
+  template <class State, class ReduceTile, class TakeShortcut>
   Backend run(const Fills& fills, Backend requested, const Progress& progress, State& result,
-    ReduceTile reduceTile, ReduceSparse reduceSparse) const
+    ReduceTile reduceTile, TakeShortcut takeShortcut) const
   {
     // These states follow the tiles.
-    const auto isSparse = [](const LocalVolume& local) { return local.map.has_value(); };
-    const auto ofSparse = mapped(filtered(locals_, isSparse), reduceSparse);
+    const auto hasShortcut = [](const LocalVolume& local) { return local.shortcut != nullptr; };
+    const auto ofShortcuts = mapped(filtered(locals_, hasShortcut), takeShortcut);
     const auto runTiles = [&](Backend chosen)
     {
       const std::vector<VolumeTile> tiles = tilesOn(chosen, fills);
-      result = reduceTiles<State>(chosen, tiles.size() + ofSparse.size(), progress,
+      result = reduceTiles<State>(chosen, tiles.size() + ofShortcuts.size(), progress,
         [&](std::size_t tile, Stage& stage, State& state)
         {
           tile < tiles.size() ? reduceTile(tiles[tile], stage, state)
-                              : state.include(ofSparse[tile - tiles.size()]);
+                              : state.include(ofShortcuts[tile - tiles.size()]);
         });
     };
     return runOn(workload_.bytes > 0 ? requested : Backend::Cpu, workload_, runTiles);

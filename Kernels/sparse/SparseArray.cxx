@@ -177,17 +177,28 @@ void SparseArray::expandTo(const Components& dense, const Box& box, Stage& stage
       { fillOn<decltype(target)::value>(dense[component], bits, stage.stream()); });
   }
   const Box voxels = box.movedBy(topology_.layout.domain.origin);
-  for (const Span& run : topology_.runsIn(voxels))
+  const std::vector<Span> runs = topology_.runsIn(voxels);
+
+  // Runs whose values lie in one coded chunk are read together, so that it is decoded once.
+  const auto lieApart = [&, grain = values_->grain()](const Span& run, const Span& next)
+  { return (topology_.placesOf(run).end - 1) / grain != topology_.placesOf(next).first / grain; };
+  Stage host(Backend::Cpu);
+  for (auto run = runs.begin(); run != runs.end(); host.finish())
   {
-    const Span places = topology_.placesOf(run);
-    const TopologyView blocks = topology_.stageRun(run, stage);
-    const Components values = values_->read(places.box(), stage);
-    for (int component = 0; component < format_.components; ++component)
+    const auto last = std::min(std::adjacent_find(run, runs.end(), lieApart), runs.end() - 1);
+    const Span places = topology_.placesOf({ run->first, last->end });
+    const Components values =
+      values_->read(places.box(), stage.space() == Space::Host ? host : stage);
+    for (; run <= last; ++run)
     {
-      const MoveJob job{ { dense[component], voxels.origin }, blocks, values[component],
-        places.first, true };
-      dispatch(
-        stage.space(), [&](auto target) { moveOn<decltype(target)::value>(job, stage.stream()); });
+      const TopologyView blocks = topology_.stageRun(*run, stage);
+      for (int component = 0; component < format_.components; ++component)
+      {
+        const MoveJob job{ { dense[component], voxels.origin }, blocks, values[component],
+          places.first, true };
+        dispatch(stage.space(),
+          [&](auto target) { moveOn<decltype(target)::value>(job, stage.stream()); });
+      }
     }
   }
 }

@@ -9,6 +9,7 @@ from paraview import simple
 # From nearly lossless to the coarsest that the panel offers. Absolute ones are shares of the range.
 SETTINGS = [
     *({"Mode": "Error Bound", "ErrorBound": bound} for bound in (1e-6, 1e-4, 1e-3, 1e-2, 1e-1)),
+    *({"Mode": "Pointwise Bound", "ErrorBound": share} for share in (1e-4, 1e-2)),
     *({"Mode": "Fixed Rate", "Rate": rate} for rate in (1.3, 8)),
     *({"Mode": "Fixed Accuracy", "Tolerance": share} for share in (1e-4, 1e-2)),
     *({"Mode": "Fixed Precision", "Precision": planes} for planes in (8, 16)),

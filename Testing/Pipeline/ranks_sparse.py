@@ -199,7 +199,7 @@ class Sparse(ranks.TestCase):
             arrays = {"v": np.where(random.random(smooth.shape) < share, smooth, np.float32(0))}
             arrays |= {"vtkGhostType": hidden} if seed else {}
             split = Split(SHAPE, arrays, seed=seed, has_empty_rank=seed == 1)
-            for mode in ("Error Bound", "Fixed Rate", "Fixed Precision"):
+            for mode in ("Error Bound", "Pointwise Bound", "Fixed Rate", "Fixed Precision"):
                 spread, whole = (
                     support.compress(data, Mode=mode)
                     for data in self.both(simple.ToSparseBlocks, split, AutoBackground=0)

@@ -13,7 +13,7 @@ from support import field, image, output, rows_of, source, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
 
 SAMPLED = (125, 130, 141)  # more values than a sample has, and no side a multiple of four
-FEW_SETTINGS = [estimates.SETTINGS[index] for index in (2, 5, -1)]
+FEW_SETTINGS = [estimates.SETTINGS[index] for index in (2, 6, 7, -1)]
 
 
 def estimate(data, **properties):
@@ -29,8 +29,8 @@ class Compression(support.TestCase):
             self.assertEqual(estimated["RawBytes"], measured["RawBytes"], message)
             ratio = estimated["CompressedBytes"] / measured["CompressedBytes"]
             self.assertAlmostEqual(ratio, 1, delta=share, msg=message)
-            if setting["Mode"] == "Error Bound":
-                self.assertEqual(estimated["Bound"], measured["Bound"], message)
+            if setting["Mode"].endswith("Bound"):
+                np.testing.assert_equal(estimated["Bound"], measured["Bound"], message)
         return found
 
     def test_every_mode(self):
@@ -69,6 +69,33 @@ class Compression(support.TestCase):
         self.assert_near(sparse_support.to_sparse(image(dense)))
         self.assert_near(sparse_support.boxes(image(dense)))
 
+    def test_a_density_of_many_decades_with_and_without_protection(self):
+        data = source(image(10 ** (3 * field(SAMPLED))))
+        for properties in ({}, {"ProtectSmallValues": 0}, {"NoiseFloor": 1e-3}):
+            self.assert_near(data, FEW_SETTINGS[:2], **properties)
+
+    def test_chunks_that_differ(self):
+        z, y, x, _ = np.ogrid[:193, :200, :256, :1]
+        values = (field((193, 200, 256)) * np.exp(-(x + y + z) / 60)).astype(np.float32)
+        values[:, 130:] = 0
+        self.assert_near(source(image(values)), estimates.SETTINGS[:4], 0.1, ProtectSmallValues=0)
+
+    def test_a_sparse_array_larger_than_its_sample(self):
+        values = field((140, 150, 160))
+        self.assert_near(sparse_support.to_sparse(image(np.where(values > -1, values, 0))))
+
+    def test_array_settings_and_points(self):
+        arrays = {name: field((20, 21, 22), seed=seed) for seed, name in enumerate("uv")}
+        data = source(support.grid((20, 21, 22), support.vtkStructuredGrid, points=arrays))
+        settings = {"ArraySettings": ["u", "Fixed Rate", "5"]}
+        self.assertEqual(len(self.assert_near(data, FEW_SETTINGS[:1], 0, **settings)), 3)
+        curve = rows_of(estimate(data, **settings), 1)
+        sizes = {
+            name: {row["CompressedBytes"] for row in curve if row["Array"] == name}
+            for name in ("u", "v", "Points")
+        }
+        self.assertEqual([len(each) for each in sizes.values()], [1, 13, 1])
+
     def test_blanked_entries(self):
         values = field(SAMPLED)
         flags = ((field(SAMPLED, seed=1) > 1) * vtkDataSetAttributes.HIDDENPOINT).astype(np.uint8)
@@ -76,7 +103,13 @@ class Compression(support.TestCase):
 
     def test_the_curve_falls_and_follows_the_input(self):
         wavelet = simple.Wavelet()
-        for mode in ("Error Bound", "Fixed Rate", "Fixed Accuracy", "Fixed Precision"):
+        for mode in (
+            "Error Bound",
+            "Pointwise Bound",
+            "Fixed Rate",
+            "Fixed Accuracy",
+            "Fixed Precision",
+        ):
             curve = estimate(wavelet, Mode=mode)
             sizes = [row["CompressedBytes"] for row in rows_of(curve, 1)]
             self.assertEqual(sizes, sorted(sizes, reverse=True))
@@ -88,7 +121,11 @@ class Compression(support.TestCase):
 
     def test_targets(self):
         data = source(image(field(SAMPLED)))
-        for mode, name in (("Error Bound", "ErrorBound"), ("Fixed Rate", "Rate")):
+        for mode, name in (
+            ("Error Bound", "ErrorBound"),
+            ("Pointwise Bound", "ErrorBound"),
+            ("Fixed Rate", "Rate"),
+        ):
             (found,) = rows_of(estimate(data, Mode=mode, TargetRatio=6))
             (real,) = support.report(
                 support.compress(data, Mode=mode, **{name: found["Parameter"]})

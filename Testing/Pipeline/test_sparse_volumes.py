@@ -359,7 +359,13 @@ class Compression(sparse_support.TestCase):
         random = np.random.default_rng(2)
         smooth = support.field(SHAPE) + 5
         hidden = np.where(random.random(smooth.shape) < 0.1, 2, 0).astype(np.uint8)
-        modes = ("Error Bound", "Fixed Rate", "Fixed Accuracy", "Fixed Precision")
+        modes = (
+            "Error Bound",
+            "Pointwise Bound",
+            "Fixed Rate",
+            "Fixed Accuracy",
+            "Fixed Precision",
+        )
         for share, has_blanks in itertools.product((0.05, 0.3, 0.9), (False, True)):
             values = np.where(random.random(smooth.shape) < share, smooth, np.float32(0))
             whole, blocks = image(values), sparse_support.split(values)

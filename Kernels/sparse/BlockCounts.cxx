@@ -1,4 +1,4 @@
-#include "estimate/BlockCounts.h"
+#include "sparse/BlockCounts.h"
 
 #include "exec/TileLoop.h"
 

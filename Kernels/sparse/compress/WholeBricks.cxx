@@ -1,13 +1,9 @@
-#include "sparse/WholeBricks.h"
+#include "sparse/compress/WholeBricks.h"
 
 #include "core/Overlaps.h"
-#include "measure/Fingerprint.h"
-#include "source/Conversion.h"
 #include "sparse/BrickStack.h"
 #include "sparse/MapExchange.h"
 #include "sparse/MapOperations.h"
-
-#include <map>
 
 namespace vkern::sparse
 {
@@ -15,7 +11,6 @@ namespace
 {
 
 constexpr Index kSide = BrickStack::kSide;
-constexpr std::size_t kSampledBricks = 1024;
 
 using Arrays = std::vector<BlankedArray>;
 
@@ -83,76 +78,6 @@ std::vector<std::optional<BlockMap>> widened(
   return maps;
 }
 
-/// Those bricks whose places give the lowest marks, so that the choice depends on nothing else.
-class Sampler
-{
-public:
-  explicit Sampler(const Shape& shape)
-    : brick_(shape.withSize({ kSide, kSide, kSide }))
-  {
-  }
-
-  void add(const BrickStack& stack, const Source& values)
-  {
-    std::vector<std::pair<std::uint64_t, Index>> marks;
-    for (const Index3& corner : stack.corners())
-    {
-      marks.emplace_back(markOf(markOf(markOf(0, corner[0]), corner[1]), corner[2]), marks.size());
-    }
-    const auto end = marks.begin() + static_cast<Index>(std::min(kSampledBricks, marks.size()));
-    std::partial_sort(marks.begin(), end, marks.end());
-    Stage host(Backend::Cpu);
-    for (auto next = marks.begin(); next != end && isWanted(next->first); ++next)
-    {
-      Tuple bytes(brick_.bytes());
-      values.readInto(
-        { { 0, 0, kSide * next->second }, brick_.size }, host, interleaved(bytes.data(), brick_));
-      keep({ next->first, std::move(bytes) });
-    }
-  }
-
-  std::shared_ptr<const Source> ofAll(const Ranks& ranks)
-  {
-    const auto own =
-      mapped(bricks_, [](const auto& kept) { return Brick{ kept.first, kept.second }; });
-    for (const Brick& brick : ranks.allGatherV(own))
-    {
-      keep(brick);
-    }
-    const auto stack =
-      std::make_shared<Tuple>(flatMapped(bricks_, [](const auto& kept) { return kept.second; }));
-    const Shape shape =
-      brick_.withSize({ kSide, kSide, kSide * static_cast<Index>(bricks_.size()) });
-    return std::make_shared<PlainSource>(interleaved(stack->data(), shape), stack);
-  }
-
-private:
-  struct Brick
-  {
-    std::uint64_t mark = 0;
-    Tuple bytes;
-
-    auto fields() { return std::tie(mark, bytes); }
-  };
-
-  bool isWanted(std::uint64_t mark) const
-  {
-    return bricks_.size() < kSampledBricks || mark < bricks_.rbegin()->first;
-  }
-
-  void keep(const Brick& brick)
-  {
-    bricks_.try_emplace(brick.mark, brick.bytes);
-    if (bricks_.size() > kSampledBricks)
-    {
-      bricks_.erase(std::prev(bricks_.end()));
-    }
-  }
-
-  Shape brick_;
-  std::map<std::uint64_t, Tuple> bricks_;
-};
-
 /// The active voxels in the owned boxes, less half a brick for each brick that starts there.
 Index surplusIn(const Topology& topology, const std::vector<Box>& owned, const Box& whole)
 {
@@ -201,8 +126,6 @@ std::optional<WholeBricks> wholeBricksOf(
   bits = ranks.bitsOfAny(bits);
 
   WholeBricks bricks{ std::vector<Piece>(pieces.size()) };
-  const bool sharesTolerance = isTiled || pieces.size() == 1;
-  Sampler sampler(pieces.front().values->shape());
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
     const BlankedArray& own = arrays[index];
@@ -228,13 +151,7 @@ std::optional<WholeBricks> wholeBricksOf(
       stacked->expand({ {}, shape.size }, interleaved(memory, shape), Backend::Cpu);
       piece.blanks = { memory, static_cast<std::uint8_t>(bits) };
     }
-    if (const ScalarType type = piece.values->shape().type; sharesTolerance)
-    {
-      sampler.add(ownStack,
-        *vkern::converted(piece.values, type, isFloating(type) ? piece.blanks : Blanks{}));
-    }
   }
-  bricks.sample = Piece{ sharesTolerance ? sampler.ofAll(ranks) : nullptr };
   return bricks;
 }
 

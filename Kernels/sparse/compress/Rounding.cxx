@@ -1,8 +1,10 @@
-#include "zfp/sparse/Rounding.h"
+#include "sparse/compress/Rounding.h"
+
+#include "measure/FillFinder.h"
 
 #include <cmath>
 
-namespace vkern::zfp
+namespace vkern::sparse
 {
 namespace
 {
@@ -22,7 +24,7 @@ double powerOfTwoUpTo(double limit)
 }
 
 template <class T>
-T rounded(T value, const ErrorGuarantee& guarantee, double step)
+T rounded(T value, const zfp::ErrorGuarantee& guarantee, double step)
 {
   const auto isFill = [&](double number)
   {
@@ -51,32 +53,46 @@ T rounded(T value, const ErrorGuarantee& guarantee, double step)
 
 } // namespace
 
-Rounding::Rounding(const std::vector<Piece>& rows, Request request, const Ranks& ranks)
+Rounding::Rounding(const std::vector<Piece>& rows, const Request& request, const Ranks& ranks)
+  : guarantees_(zfp::guaranteesOf(rows, request, ranks))
 {
   if (request.mode == Mode::FixedPrecision)
   {
     significantBits_ = std::max(static_cast<int>(request.parameter) - kPlanesLostInZfp, 1);
   }
-  if (request.mode == Mode::FixedRate)
+  if (request.mode != Mode::FixedRate || guarantees_.empty())
   {
-    request.mode = Mode::ErrorBound;
-    request.isRelative = true;
-    request.parameter = std::exp2(-std::max(request.parameter - kOverheadBits, 2.0));
+    return;
   }
-  guarantees_ = guaranteesOf(rows, request, ranks);
+  const Sources values =
+    mapped(filtered(rows, [](const Piece& row) { return row.values->rank() == kHere; }),
+      [](const Piece& row) { return searchable(row.values, row.blanks); });
+  const std::vector<Extrema> extrema =
+    findExtrema(values, static_cast<int>(guarantees_.size()), guarantees_.front().fills, ranks);
+  const double share = std::exp2(-std::max(request.parameter - kOverheadBits, 2.0));
+  for (std::size_t component = 0; component < extrema.size(); ++component)
+  {
+    const Extrema& found = extrema[component];
+    zfp::ErrorGuarantee& guarantee = guarantees_[component];
+    guarantee.bound = found.shareOfInnerRange(share);
+    if (found.lowest <= found.highest)
+    {
+      guarantee.floor = guarantee.lowest = found.lowest;
+      guarantee.ceiling = guarantee.highest = found.highest;
+    }
+  }
 }
 
-sparse::Channel Rounding::apply(
-  const sparse::Channel& channel, const Blanks& blanks, Comparison& measured) const
+Channel Rounding::apply(const Channel& channel, const Blanks& blanks, Comparison& measured) const
 {
   const Components exact = channel.views();
   const Index count = exact.front().size[0];
-  auto result = sparse::Channel::allocate(channel.format, Space::Host, count);
+  auto result = Channel::allocate(channel.format, Space::Host, count);
   const Fills& fills = guarantees_.front().fills;
-  const auto roundRun = [&](auto zero, const sparse::Span& run, std::size_t component)
+  const auto roundRun = [&](auto zero, const Span& run, std::size_t component)
   {
     using T = decltype(zero);
-    const ErrorGuarantee& guarantee = guarantees_[component];
+    const zfp::ErrorGuarantee& guarantee = guarantees_[component];
     const double step = powerOfTwoUpTo(std::min(2 * guarantee.bound, 0x1p1023));
     const View to = result.views()[component];
     for (Index place = run.first; place < run.end; ++place)
@@ -93,7 +109,7 @@ sparse::Channel Rounding::apply(
   forEachTile(Backend::Cpu, static_cast<Index>(comparisons.size()), {},
     [&](Index tile, Stage& stage)
     {
-      const sparse::Span run{ tile * kValuesPerTile, std::min(count, (tile + 1) * kValuesPerTile) };
+      const Span run{ tile * kValuesPerTile, std::min(count, (tile + 1) * kValuesPerTile) };
       for (std::size_t component = 0; component < exact.size(); ++component)
       {
         visit(channel.format.type, [&](auto zero) { roundRun(zero, run, component); });
@@ -105,4 +121,4 @@ sparse::Channel Rounding::apply(
   return result;
 }
 
-} // namespace vkern::zfp
+} // namespace vkern::sparse

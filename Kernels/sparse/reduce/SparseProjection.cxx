@@ -1,7 +1,7 @@
 #include "exec/HostSort.h"
 #include "reduce/Projectors.h"
-#include "reduce/SparseDispatch.h"
-#include "reduce/SparseSamples.h"
+#include "sparse/reduce/SparseSamples.h"
+#include "sparse/reduce/SparseShortcut.h"
 
 #include <atomic>
 
@@ -192,18 +192,18 @@ private:
 
 } // namespace
 
-Alarms projectSparse(const BlockMap& map, const Volume& volume, const ProjectionRequest& request,
-  const Fills& fills, const Projected& to, const Progress& progress)
+Alarms SparseShortcut::project(const ProjectionRequest& request, const Fills& fills,
+  const Projected& to, const Progress& progress) const
 {
   Stage host(Backend::Cpu);
-  const Lengths lengths(volume, request.axis, host);
-  const TopologyView topology = map.topology.view();
+  const Lengths lengths(volume_, request.axis, host);
+  const TopologyView topology = map_.topology.view();
   const Stacks stacks(topology, request.axis);
-  const Channel& channel = map.channels.front();
+  const Channel& channel = map_.channels.front();
   Alarms alarms = 0;
   for (int component = 0; component < channel.format.components; ++component)
   {
-    Lines lines{ request.operation, operandOf(volume, fills) };
+    Lines lines{ request.operation, operandOf(volume_, fills) };
     lines.range = boundsIn(channel.format.type, request.range.lowest, request.range.highest);
     lines.firstIndex = request.firstIndex;
     to.connect(lines, component);

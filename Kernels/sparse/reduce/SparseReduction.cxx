@@ -1,6 +1,6 @@
-#include "reduce/SparseDispatch.h"
-#include "reduce/SparseSamples.h"
 #include "reduce/Summarizer.h"
+#include "sparse/reduce/SparseSamples.h"
+#include "sparse/reduce/SparseShortcut.h"
 
 namespace vkern::reduce
 {
@@ -86,21 +86,21 @@ Summary summarizeComponent(const Topology& topology, const Sampler& sampler,
 
 } // namespace
 
-std::vector<Summary> summarizeSparse(const BlockMap& map, const Volume& volume, const Fills& fills,
-  const Bounds& range, const std::vector<double>& scales, const Progress& progress)
+std::vector<Summary> SparseShortcut::summarize(const Fills& fills, const Bounds& range,
+  const std::vector<double>& scales, const Progress& progress) const
 {
   Stage host(Backend::Cpu);
-  const std::array<Lengths, 3> lengths{ { { volume, 0, host }, { volume, 1, host },
-    { volume, 2, host } } };
-  const Channel& channel = map.channels.front();
+  const std::array<Lengths, 3> lengths{ { { volume_, 0, host }, { volume_, 1, host },
+    { volume_, 2, host } } };
+  const Channel& channel = map_.channels.front();
   return generated(channel.format.components,
     [&](int component)
     {
-      const ReductionJob job{ operandOf(volume, fills), {}, range, scales[component] };
+      const ReductionJob job{ operandOf(volume_, fills), {}, range, scales[component] };
       return visit(channel.format.type,
         [&](auto zero)
         {
-          return summarizeComponent<scalar::WideOf<decltype(zero)>>(map.topology,
+          return summarizeComponent<scalar::WideOf<decltype(zero)>>(map_.topology,
             { channel, job.operand, component }, lengths, job,
             partOf(progress, component, 1, channel.format.components));
         });

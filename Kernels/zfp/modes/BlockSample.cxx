@@ -1,11 +1,11 @@
-#include "zfp/estimate/BlockSample.h"
+#include "zfp/modes/BlockSample.h"
 
-#include "sparse/SparseArray.h"
+#include "core/Overlaps.h"
+#include "encoding/BlockAlignedPiece.h"
+#include "zfp/storage/CompressedArray.h"
 
-#include <cmath>
 #include <cstring>
 #include <map>
-#include <random>
 
 namespace vkern::zfp
 {
@@ -21,26 +21,6 @@ constexpr Index kStretch = 16;
 // The codec's index describes this many blocks at once, and in mostly empty data it is a good part
 // of the size. So they are drawn together.
 constexpr Index kRunBlocks = kGroupBlocks;
-
-/// One of every `all / count` numbers below `all`, in order. Different rounds share none.
-std::vector<Index> spreadOver(Index all, Index count, Index round = 0, Index rounds = 1)
-{
-  std::mt19937_64 random; // the standard fixes its numbers
-  std::vector<Index> picks(count);
-  for (Index item = 0; item < count; ++item)
-  {
-    const Index first = item * all / count;
-    const Index length = (item + 1) * all / count - first;
-    picks[item] =
-      first + (static_cast<Index>(random() % length) + round * length / rounds) % length;
-  }
-  return picks;
-}
-
-Index shareOf(Index all, double share)
-{
-  return std::clamp<Index>(std::llround(share * static_cast<double>(all)), 1, all);
-}
 
 double quotient(Index dividend, Index divisor)
 {
@@ -92,9 +72,9 @@ struct Stack
   Bytes flags;
 };
 
-/// For dense pieces with one number of dimensions. In mostly constant data a few blocks make up
+/// For pieces with one number of dimensions. In mostly constant data a few blocks make up
 /// most of the size, so it draws further rounds there, and keeps the runs of them that vary.
-class DenseSampler
+class Sampler
 {
 public:
   void add(const Piece& piece)
@@ -209,11 +189,8 @@ private:
     size[dims_ - 1] *= runsIn(stack);
     Stratum& stratum =
       strata.emplace_back(stratumOf(std::move(stack.values), shape_.withSize(size)));
-    stratum.sampled =
-      *std::max_element(pieces_.begin(), pieces_.end(), [](const Piece& first, const Piece& second)
-        { return first.values->shape().bytes() < second.values->shape().bytes(); });
-    stratum.blockWeight = share * quotient(firstBlocks_.back(), blocks);
-    stratum.valueWeight = share * quotient(tuples_, product(size));
+    stratum.byteWeight = share * quotient(firstBlocks_.back(), blocks);
+    stratum.errorWeight = share * quotient(tuples_, product(size));
     if (blankBits_ != 0)
     {
       const auto flags = std::make_shared<Bytes>(std::move(stack.flags));
@@ -230,64 +207,57 @@ private:
   std::uint8_t blankBits_ = 0;
 };
 
-/// A sparse array with some of the blocks of `whole`.
-Stratum sampleSparse(const sparse::SparseArray& whole, const Blanks& blanks, double share)
+/// Returns the shares of the blocks and of the values on this rank that no other piece counts.
+std::pair<double, double> countedSharesOf(
+  const std::vector<Piece>& pieces, const std::vector<PieceExtent>& extents)
 {
-  const sparse::Topology& all = whole.topology();
-  const Index words = all.layout.words();
-  const std::vector<Index> picks = spreadOver(all.blocks(), shareOf(all.blocks(), share));
-  const auto count = static_cast<Index>(picks.size());
-  const Storage<sparse::Key> keys(Space::Host, count);
-  const Storage<sparse::MaskWord> masks(Space::Host, count * words);
-  for (Index block = 0; block < count; ++block)
+  const Box whole = boundsOf(mapped(extents, &PieceExtent::all));
+  std::array<Index, 2> blocks{};
+  std::array<Index, 2> values{};
+  for (std::size_t index = 0; index < extents.size(); ++index)
   {
-    keys.data()[block] = all.keys.data()[picks[block]];
-    std::copy_n(all.masks.data() + picks[block] * words, words, masks.data() + block * words);
-  }
-  const auto some = sparse::Topology::checked(all.layout, keys, masks);
-  const auto channel = sparse::Channel::allocate(whole.format(), Space::Host, some.voxels);
-  forEachTile(Backend::Cpu, count, {},
-    [&](Index block, Stage& stage)
+    const Source& source = *pieces[index].values;
+    if (source.rank() != kHere)
     {
-      whole.values()->readInto(all.placesOf({ picks[block], picks[block] + 1 }).box(), stage,
-        crop(channel.views(), some.placesOf({ block, block + 1 }).box()));
-    });
-  const double weight = quotient(all.voxels, some.voxels);
-  return { Piece::whole(std::make_shared<sparse::SparseArray>(some, channel), blanks), weight,
-    weight };
+      continue;
+    }
+    for (const Box& box : extents[index].owned)
+    {
+      blocks[0] +=
+        product(blocksOf(blocksStartingIn(box.relativeTo(whole.origin), whole.size).size));
+      values[0] += product(box.size);
+    }
+    blocks[1] += product(blocksOf(source.shape().size));
+    values[1] += product(source.shape().size);
+  }
+  return blocks[1] > 0 ? std::pair(quotient(blocks[0], blocks[1]), quotient(values[0], values[1]))
+                       : std::pair(1.0, 1.0);
 }
 
 } // namespace
 
-Stratum stratumOf(std::vector<std::byte> tuples, const Shape& shape)
-{
-  const auto memory = std::make_shared<Bytes>(std::move(tuples));
-  return { { std::make_shared<PlainSource>(interleaved(memory->data(), shape), memory) } };
-}
-
-std::vector<Stratum> sampleBlocks(const std::vector<Piece>& pieces, double share)
+std::vector<Stratum> sampleBlocks(
+  const std::vector<Piece>& pieces, const std::vector<PieceExtent>& extents, double share)
 {
   std::vector<Stratum> strata;
-  std::map<int, DenseSampler> samplers;
+  std::map<int, Sampler> samplers;
   for (const Piece& piece : pieces)
   {
-    const auto array = sparse::asSparse(piece.values);
-    if (share > 0.5 || (array && array->topology().voxels == 0))
+    if (piece.values->rank() == kHere)
     {
-      strata.push_back({ piece });
-    }
-    else if (array)
-    {
-      strata.push_back(sampleSparse(*array, piece.blanks, share));
-    }
-    else
-    {
-      samplers[dimsOf(piece.values->shape().size)].add(piece);
+      share > 0.5 ? strata.push_back({ piece })
+                  : samplers[dimsOf(piece.values->shape().size)].add(piece);
     }
   }
   for (const auto& [dims, sampler] : samplers)
   {
     sampler.draw(share, strata);
+  }
+  const auto [ofBlocks, ofValues] = countedSharesOf(pieces, extents);
+  for (Stratum& stratum : strata)
+  {
+    stratum.byteWeight *= ofBlocks;
+    stratum.errorWeight *= ofValues;
   }
   return strata;
 }
