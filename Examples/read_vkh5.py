@@ -1,4 +1,5 @@
 """Reads any numeric array of a .vkh5 file with h5py and its ZFP filter, without ParaView.
+pyramid_chunks.py must lie beside this file.
 
 python3 read_vkh5.py FILE.vkh5 VTKHDF/PointData/NAME OUT.npy
 """
@@ -9,7 +10,11 @@ from typing import Any
 
 import h5py
 import numpy as np
+import pyramid_chunks
 from numpy.typing import NDArray
+
+PYRAMID_FILTER = 54859
+CHUNKS_AT_ONCE = 64
 
 
 def settled(values: Any, part: Any, is_whole: bool) -> Any:
@@ -67,6 +72,22 @@ def read_component(part: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
     return padded[inside].reshape(values.shape).astype(dtype)
 
 
+def read_pyramid(dataset: Any, first: Any, count: Any) -> NDArray[Any]:
+    """Decodes the box of `count` values from `first` on."""
+    values, side = np.empty(count, dataset.dtype), np.array(dataset.chunks)
+    counts = (first + count - 1) // side - first // side + 1
+    corners = [side * (first // side + place) for place in np.ndindex(*counts)]
+    for start in range(0, len(corners), CHUNKS_AT_ONCE):
+        batch = corners[start : start + CHUNKS_AT_ONCE]
+        stored = [dataset.id.read_direct_chunk(tuple(map(int, corner)))[1] for corner in batch]
+        for corner, chunk in zip(batch, pyramid_chunks.decode(stored), strict=True):
+            low, high = np.maximum(corner, first), np.minimum(corner + side, first + count)
+            chunk = chunk.reshape(np.minimum(side, dataset.shape - corner))
+            inside = chunk[tuple(map(slice, low - corner, high - corner))]
+            values[tuple(map(slice, low - first, high - first))] = inside
+    return values
+
+
 def read_sparse(node: Any, shape: tuple[int, ...]) -> NDArray[Any]:
     background, side = node["Background"][0], int(node.attrs["BlockSize"])
     dense = np.full(shape + background.shape, background)
@@ -98,17 +119,25 @@ def read_pieces(node: Any) -> NDArray[Any]:
         (origin, size), (first, count) = (
             piece.attrs[name].reshape(2, 3)[:, ::-1] for name in ("StoredBox", "UsedBox")
         )
-        values = read(piece).reshape(*size, -1)
+        if piece.attrs.get("Encoding") == b"Shared":
+            shared = node.file["Shared"][str(piece.attrs["Dataset"])]
+            corner = np.append(first - origin, [0])[: shared.ndim]
+            box = np.array([*count, *shared.shape[3:]])
+            values = read_pyramid(shared, corner, box).reshape(*count, -1)
+        else:
+            inside = tuple(map(slice, first - origin, first - origin + count))
+            values = read(piece).reshape(*size, -1)[inside]
         if not whole.size:
             whole = np.empty((*ends[::-1], values.shape[3]), values.dtype)
-        inside = tuple(map(slice, first - origin, first - origin + count))
-        whole[tuple(map(slice, first, first + count))] = values[inside]
+        whole[tuple(map(slice, first, first + count))] = values
     return whole if whole.shape[3] > 1 else whole[..., 0]
 
 
 def read(node: Any) -> NDArray[Any]:
     """With the axes z, y and x, and then the components if there are several."""
     if isinstance(node, h5py.Dataset):
+        if node.id.get_create_plist().get_filter_by_id(PYRAMID_FILTER):
+            return read_pyramid(node, np.zeros(node.ndim, int), np.array(node.shape))
         return np.asarray(node[...])
     if node.attrs["Encoding"] == b"Pieces":
         return read_pieces(node)
@@ -118,6 +147,10 @@ def read(node: Any) -> NDArray[Any]:
         points = np.diff(node.parent.parent.attrs["WholeExtent"])[::-2] + 1
         return read_sparse(
             node, tuple(np.maximum(points - node.parent.name.endswith("CellData"), 1))
+        )
+    if node.attrs["Encoding"] != b"PatchedZFP":
+        raise ValueError(
+            f"{node.name} has the unknown encoding {node.attrs['Encoding'].decode()!r}"
         )
     dtype = np.dtype(node.attrs["ValueType"].decode())
     components = [read_component(node[str(number)], dtype) for number in range(len(node))]
