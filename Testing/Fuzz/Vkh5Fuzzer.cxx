@@ -7,6 +7,7 @@
 #include "IO/Vkh5/Vkh5Dataset.h"
 #include "core/Crc32.h"
 #include "core/Error.h"
+#include "pyramid/format/StoredChunk.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataArraySelection.h>
@@ -22,7 +23,8 @@ namespace vkern::fuzzing
 namespace
 {
 
-constexpr const char* kSamples[] = { "compressed", "sparse", "composite", "boxes" };
+constexpr const char* kSamples[] = { "v1_compressed", "v1_sparse", "v1_composite", "v1_boxes",
+  "v1_pieces", "v2_compressed", "v2_sparse", "v2_composite", "v2_boxes", "v2_pieces" };
 constexpr int kMaxEdits = 4;
 
 std::vector<std::string> pathsIn(hid_t file)
@@ -61,7 +63,8 @@ void editAttribute(const h5::Node& node, Input& input)
   H5Awrite(attribute, type, bytes.data());
 }
 
-/// Each dataset of a sample has one chunk or part.
+/// Edits the first chunk or part. A dataset of a sample that has the attribute Checksums has no
+/// other.
 void editValues(const h5::Dataset& dataset, Input& input)
 {
   const h5::Layout& layout = dataset.layout();
@@ -71,6 +74,13 @@ void editValues(const h5::Dataset& dataset, Input& input)
   const auto count = static_cast<Index>(bytes.size());
   layout.chunk.empty() ? dataset.readBytes(0, bytes.data(), count)
                        : static_cast<void>(dataset.readChunk(corner, bytes.data()));
+  if (!dataset.has("Checksums"))
+  {
+    bytes = pyramid::withoutChecksums(bytes.data(), count);
+    overwrite(bytes, input);
+    dataset.writeChunk(corner, pyramid::withChecksums(bytes).data(), count);
+    return;
+  }
   overwrite(bytes, input);
   layout.chunk.empty() ? dataset.writeBytes(0, bytes.data(), count)
                        : dataset.writeChunk(corner, bytes.data(), count);
@@ -144,8 +154,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count)
   using namespace vkern;
   fuzzing::Input input(bytes, count);
   const fs::path path = fs::temp_directory_path() / ("fuzz" + std::to_string(getpid()) + ".vkh5");
-  fs::copy_file(
-    fs::path(VKERN_SAMPLES) / (std::string("v1_") + fuzzing::kSamples[input.below(4)] + ".vkh5"),
+  fs::copy_file(fs::path(VKERN_SAMPLES) /
+      (std::string(fuzzing::kSamples[input.below(std::size(fuzzing::kSamples))]) + ".vkh5"),
     path, fs::copy_options::overwrite_existing);
   const int corner = input.below(8);
   vtkObject::GlobalWarningDisplayOff();

@@ -140,24 +140,6 @@ Coding takeCoding(Cursor& cursor)
   return coding;
 }
 
-Bytes withoutChecksums(const std::uint8_t* stored, Index count)
-{
-  Bytes content;
-  content.reserve(count);
-  std::uint32_t checksum = 0;
-  for (Index start = 0, end = kFirstSegmentBytes; start < count; start = end, end *= 2)
-  {
-    const Index length = std::min(end, count) - start - kChecksumBytes;
-    checksum = crc32Of(stored + start, std::max<Index>(length, 0), checksum);
-    if (length < 1 || std::memcmp(&checksum, stored + start + length, kChecksumBytes) != 0)
-    {
-      throw InputError("a checksum does not match");
-    }
-    content.insert(content.end(), stored + start, stored + start + length);
-  }
-  return content;
-}
-
 } // namespace
 
 StoredChunk StoredChunk::parse(const std::uint8_t* stored, Index count)
@@ -238,6 +220,24 @@ Bytes withChecksums(const Bytes& content)
     next += length;
   }
   return stored;
+}
+
+Bytes withoutChecksums(const std::uint8_t* stored, Index count)
+{
+  Bytes content;
+  content.reserve(count);
+  std::uint32_t checksum = 0;
+  for (Index start = 0, end = kFirstSegmentBytes; start < count; start = end, end *= 2)
+  {
+    const Index length = std::min(end, count) - start - kChecksumBytes;
+    checksum = crc32Of(stored + start, std::max<Index>(length, 0), checksum);
+    if (length < 1 || std::memcmp(&checksum, stored + start + length, kChecksumBytes) != 0)
+    {
+      throw InputError("a checksum does not match");
+    }
+    content.insert(content.end(), stored + start, stored + start + length);
+  }
+  return content;
 }
 
 } // namespace vkern::pyramid

@@ -43,4 +43,7 @@ Bytes storedCodingOf(const Coding& coding);
 /// Returns `content` with its checksums.
 Bytes withChecksums(const Bytes& content);
 
+/// Takes a stored chunk, or its start up to any checksum. Throws InputError unless all match.
+Bytes withoutChecksums(const std::uint8_t* stored, Index count);
+
 } // namespace vkern::pyramid
