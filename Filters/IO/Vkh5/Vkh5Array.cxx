@@ -4,6 +4,7 @@
 #include "Arrays/MissingValues.h"
 #include "Arrays/PlainArray.h"
 #include "Arrays/PlainCopy.h"
+#include "Arrays/Promise.h"
 #include "IO/Vkh5/Vkh5Encodings.h"
 #include "core/Error.h"
 
@@ -13,6 +14,8 @@
 #include <vtkStringArray.h>
 #include <vtkUnsignedCharArray.h>
 
+#include <cmath>
+
 namespace vkern::vkh5
 {
 namespace
@@ -20,6 +23,8 @@ namespace
 
 constexpr int kMaxRangedComponents = 1000;
 constexpr const char* kFillValues = "FillValues";
+constexpr const char* kPromisedBound = "PromisedBound";
+constexpr const char* kSettings = "Settings";
 
 std::string componentKey(int component)
 {
@@ -139,6 +144,36 @@ Fills fillValuesIn(const h5::Node& array)
   return fills;
 }
 
+std::optional<Promise> promiseIn(const h5::Node& node)
+{
+  if (!node.has(kPromisedBound))
+  {
+    return std::nullopt;
+  }
+  const Promise promise{ node.getOne<double>(kPromisedBound), node.text(kSettings) };
+  if (std::isnan(promise.bound) || promise.bound < 0)
+  {
+    node.refuse("has a bound that is no error");
+  }
+  return promise;
+}
+
+/// The whole has the largest bound of the ranks' pieces, and settings only if all have the same.
+void writePromise(const h5::Node& node, const std::optional<Promise>& own, bool isFirst)
+{
+  const std::optional<Promise> earlier = isFirst ? own : promiseIn(node);
+  if (!own && !earlier)
+  {
+    return;
+  }
+  const Promise first = earlier.value_or(Promise());
+  const Promise second = own.value_or(Promise());
+  node.remove(kPromisedBound);
+  node.remove(kSettings);
+  node.setOne(kPromisedBound, std::max(first.bound, second.bound));
+  node.setText(kSettings, first.settings == second.settings ? first.settings : "");
+}
+
 /// Adds a rank's piece to an array, which is one dataset if `isJoint`, and else a group of pieces.
 h5::Node writeSubExtent(const h5::Node& parent, const std::string& link,
   const std::shared_ptr<const Source>& source, const SubExtent& subExtent, bool isJoint, bool isRow,
@@ -179,6 +214,7 @@ h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataAr
   const h5::Node node = subExtent
     ? writeSubExtent(parent, link, source, *subExtent, isJoint, isRow, progress)
     : writeValues(parent, link, *source, isRow, progress);
+  writePromise(node, hasEncodedPart(*source) ? promiseOf(array, size) : std::nullopt, isFirst);
 
   // The whole has ranges if all its pieces have.
   const bool isRanged = !measured.components.empty() &&
@@ -212,7 +248,13 @@ vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, con
   const bool isWhole = box.size == size;
   if (values.stored)
   {
-    return newOnDemandArray(values.stored, rangesOf(node, *values.stored, isWhole), empty, backend);
+    const vtkSmartPointer<vtkDataArray> array =
+      newOnDemandArray(values.stored, rangesOf(node, *values.stored, isWhole), empty, backend);
+    if (const std::optional<Promise> promise = promiseIn(node))
+    {
+      setPromise(array, *promise);
+    }
+    return array;
   }
   ValueRanges measured =
     rangesOf(node, PlainSource(interleaved(values.plain.get(), values.shape)), isWhole);

@@ -201,9 +201,10 @@ private:
     {
       const h5::Node child = node.child(link);
       const vtkSmartPointer array =
-        vtkDataArray::SafeDownCast(readArray(child, size, box, Backend::Cpu, {}));
+        vtkDataArray::SafeDownCast(readArray(child, size, box, choice_.backend, {}));
+      // Only a curvilinear grid's points may be compressed.
       if (!array || array->GetNumberOfComponents() != components ||
-        !array->HasStandardMemoryLayout())
+        (components == 1 && !array->HasStandardMemoryLayout()))
       {
         child.refuse("holds no coordinates");
       }
