@@ -22,6 +22,10 @@ public:
   /// Returns the ranges of the values.
   virtual ValueRanges measure() const { return rangesOf(*this); }
 
+  /// Returns whether the encoding has rounded the values to an error bound. Saving the decoded
+  /// values without loss would then take far more room than the user expects.
+  virtual bool isRounded() const { return false; }
+
   /// Returns whether an array keeps this encoding when it is written to or copied.
   virtual bool survivesWrites() const { return false; }
 

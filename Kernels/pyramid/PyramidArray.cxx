@@ -129,6 +129,11 @@ Index PyramidArray::storedBytes() const
   return bytes;
 }
 
+bool PyramidArray::isRounded() const
+{
+  return anyOf(codings_, [](const Coding& coding) { return coding.scale != Scale::Whole; });
+}
+
 double PyramidArray::bytesPerCoreSecond() const
 {
   return kDecodedValuesPerCoreSecond * static_cast<double>(sizeOf(shape().type));

@@ -63,6 +63,7 @@ public:
   void readLevelInto(int level, const Box& box, Stage& stage, const Components& destination) const;
 
   std::string_view encoding() const override { return kEncoding; }
+  bool isRounded() const override;
   Index grain() const override { return geometry_.side(); }
   Index storedBytes() const override;
   double bytesPerCoreSecond() const override;

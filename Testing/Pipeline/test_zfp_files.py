@@ -136,6 +136,13 @@ class ZfpFiles(files.TestCase):
             for data in (image(values), compress(image(values), Mode="Lossless")):
                 self.assert_same_bits(read(self.save(data, "a.zfp")), values.astype(stored))
 
+    def test_integers_that_error_bound_keeps_exactly(self):
+        values = (40 * field((5, 6, 7))).astype("i2")
+        path = self.save(compress_by_default(image(values)), "a.zfp")
+        self.assert_same_bits(read(path), values.astype("i4"))
+        rounded = compress_by_default(image(values), LossyIntegers=1, ErrorBound=0.1)
+        self.assert_not_saved(rounded, "b.zfp", "is compressed within an error bound")
+
     def test_the_choice_of_array(self):
         cells = field((3, 4, 5))
         data = grid((4, 5, 6), points={"v": field((4, 5, 6))}, cells={"c": cells})
@@ -150,7 +157,8 @@ class ZfpFiles(files.TestCase):
     def test_what_a_stream_cannot_hold_is_refused(self):
         values = field((5, 6, 7))
         for data, message in (
-            (compress_by_default(image(values)), "needs masks or corrections"),
+            (compress_by_default(image(values)), "is compressed within an error bound"),
+            (compress_by_default(image(values), Mode="Pointwise Bound"), "Save it as .vkh5"),
             (compress(image(np.where(values > 1, np.nan, values))), "apply ZFP Decompress first"),
             (
                 grid(

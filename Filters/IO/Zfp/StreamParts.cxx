@@ -88,6 +88,14 @@ std::optional<zfp::StreamPart> streamPartOf(const std::shared_ptr<const Source>&
   return fits ? std::optional(piece) : std::nullopt;
 }
 
+bool hasRoundedPart(const std::shared_ptr<const Source>& source)
+{
+  const EncodedSource* encoded = asEncoded(source.get());
+  const auto isRounded = [&](const Piece& piece)
+  { return piece.values != source && hasRoundedPart(piece.values); };
+  return encoded ? encoded->isRounded() : anyOf(piecesOf(source), isRounded);
+}
+
 /// Nothing unless all pieces on all ranks are coded in one way.
 std::optional<zfp::StreamFormat> commonFormatOf(
   const std::vector<zfp::StreamPart>& here, const Index3& size, const Ranks& ranks)
@@ -189,15 +197,21 @@ StreamParts streamPartsOf(vtkDataObject* volume, const DistributedBlocks& grids,
   {
     if (const ArrayPiece& piece = array.pieces[index]; rankOf(piece.array) == kHere)
     {
-      const auto coded = streamPartOf(currentBackingOf(piece.array, piece.size).source,
-        extents[index].all.origin, extents[index].owned, size);
+      const auto source = currentBackingOf(piece.array, piece.size).source;
+      if (source && hasRoundedPart(source))
+      {
+        throw InputError("'" + array.name +
+          "' is compressed within an error bound, which a zfp stream cannot hold. Save it as "
+          ".vkh5, or apply ZFP Decompress first to save its values without loss");
+      }
+      const auto coded =
+        streamPartOf(source, extents[index].all.origin, extents[index].owned, size);
       const bool isBare = coded && zfp::isBare(*coded->array, 0);
       if (coded && !isBare && !coded->array->coding(0).parameters.isReversible)
       {
         throw InputError("'" + array.name +
           "' needs masks or corrections, which a zfp stream cannot hold. Save it as .vkh5, or "
-          "apply "
-          "ZFP Decompress first to save its values without loss");
+          "apply ZFP Decompress first to save its values without loss");
       }
       isCoded &= isBare;
       here.push_back(coded.value_or(zfp::StreamPart()));
