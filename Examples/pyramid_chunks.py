@@ -79,7 +79,8 @@ class Fields:
     def take(self, bits: int) -> int:
         first, skipped = divmod(self.position, 8)
         self.position += bits
-        return int.from_bytes(self.content[first : first + 9], "little") >> skipped & 2**bits - 1
+        word = int.from_bytes(self.content[first : first + 9], "little")
+        return word >> skipped & (1 << bits) - 1
 
     def numbers(self, dtype: Any, count: int) -> Array:
         values = np.frombuffer(self.content, dtype, count, self.position // 8)
@@ -125,7 +126,7 @@ class Header:
         """Returns the bits that each code stands for."""
         common = np.array([0, np.nan, 0, 0, 0, -0.0, -np.nan, np.inf, -np.inf])
         common = common.astype(self.dtype) if self.dtype.kind == "f" else np.zeros(9, self.dtype)
-        return np.concatenate([self.fills, common]).view(f"<u{self.dtype.itemsize}")
+        return np.asarray(np.concatenate([self.fills, common]).view(f"<u{self.dtype.itemsize}"))
 
     def widths(self, level: int) -> Array:
         """Returns the number of values in each row of each plane of a level."""
@@ -273,7 +274,7 @@ class Streams:
         return np.asarray(np.where((form == 1) | (form == 2), changed, stored) & slots)
 
     def run_header(self, slots: Array, before: Array) -> Array:
-        """A header is the masks of the literals and of a sparse run, the size, and its peakiness."""
+        """A header is the masks of the literals and of a sparse run, a size and a peakiness."""
         literals, nonzero, size, is_peaky = before
         table = np.select([nonzero != 0, size == 0], [23, 18], 19 + 2 * (size > 4) + is_peaky)
         near = np.where(nonzero != 0, 1, np.maximum(size - 3, 1))
@@ -305,7 +306,7 @@ def read_symbols(header: Header, content: bytes, lanes: Array, slots: Array) -> 
         raw = streams.take(half * is_raw) << half | streams.take(half * is_raw)
         return np.where(is_raw, raw, known[code * on])
 
-    before = np.zeros((4, len(lanes)), np.int64)
+    before: Array = np.zeros((4, len(lanes)), np.int64)
     for run in np.flatnonzero(slots.any(0)):
         coded = slots[:, run] * has_bytes
         before = streams.run_header(coded, before)
@@ -375,8 +376,8 @@ def unscaled(header: Header, scaled: Array) -> Array:
 
 
 def stencil(known: Array, axis: int, new: int, count: Any) -> tuple[Array, Array, Array]:
-    """Returns the neighbours and the curve for `new` values between the first `count` on an axis."""
-    index = np.arange(new)
+    """Returns the neighbours and the curve of `new` values, among `count` known on an axis."""
+    index: Array = np.arange(new)
     far_left, left, right, far_right = (
         known.take(index + shift, axis, mode="clip") for shift in (-1, 0, 1, 2)
     )
@@ -577,7 +578,7 @@ def decode(stored: list[bytes], level: int = 0) -> list[Array]:
     for number, content in enumerate(map(without_checksums, stored)):
         length = Header(content).length
         alike[content[: length + 1]].append((number, content[length:]))
-    decoded = {}
+    decoded: dict[int, Array] = {}
     for start, chunks in alike.items():
         for first in range(0, len(chunks), CHUNKS_AT_ONCE):
             numbers, coded = zip(*chunks[first : first + CHUNKS_AT_ONCE], strict=True)

@@ -33,7 +33,7 @@ foreach(script IN ITEMS analysis bounds boxes merge openvdb points real_data vol
   add_pipeline_test(sparse_${script})
 endforeach()
 add_pipeline_test(sparse_rendering ${on_screen})
-foreach(script IN ITEMS blanking damaged_files h5zfp series vkh5 zfp_files)
+foreach(script IN ITEMS blanking damaged_files h5zfp series vkh5 vkh5_pyramid zfp_files)
   add_pipeline_test(${script})
 endforeach()
 if(VOLUMEKERNELS_HAS_OPENVDB)

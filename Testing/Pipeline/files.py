@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import tempfile
@@ -48,6 +49,11 @@ def has_module(name):
             [PYTHON, "-c", f"import {name}"], stderr=subprocess.DEVNULL, env={}
         ).returncode
     )
+
+
+def bytes_read():
+    """Returns how much this process has read from files so far."""
+    return int(re.search(r"rchar: (\d+)", Path("/proc/self/io").read_text())[1])
 
 
 def open_file(path, **properties):

@@ -43,6 +43,10 @@ def in_every_mode(data):
         "lossless": {"Mode": "Lossless"},
         "bound": {"ErrorBound": 0.01},
         "gaps": {"FillValues": [0]},
+        "patched": {"Mode": "Fixed Accuracy"},
+        "pointwise": {"Mode": "Pointwise Bound", "ErrorBound": 0.01},
+        "fading": {},
+        "labels": {},
         "bytes": {},
         "rough": {"LossyIntegers": 1, "ErrorBound": 0.05},
     }.items():
@@ -53,6 +57,10 @@ def in_every_mode(data):
 points = {name: field(SHAPE) for name in ("plain", "rate", "accuracy", "lossless")}
 points |= {
     "bound": field((*SHAPE, 2)),
+    "patched": with_gaps(field(SHAPE)),
+    "pointwise": np.exp(8 * field(SHAPE)),
+    "fading": field(SHAPE) * np.logspace(0, -8, SHAPE[0], dtype=np.float32)[:, None, None, None],
+    "labels": np.indices((*SHAPE, 1), np.int16)[2] // 5 * 40,
     "gaps": with_gaps(blobs(SHAPE, float) + field(SHAPE) * (field(SHAPE) < 0)),
 }
 points |= {name: (40 * field(SHAPE) + 100).astype(np.uint8) for name in ("bytes", "rough")}
@@ -70,7 +78,9 @@ save("sparse", compress_by_default(sparse))
 blocks = model.vtkMultiBlockDataSet()
 blocks.SetBlock(0, grid(SHAPE, model.vtkStructuredGrid, {"v": field(SHAPE)}))
 blocks.SetBlock(2, grid((1, 5, 9), points={"v": field((1, 5, 9))}))
-save("composite", compress(blocks))
+blocks.SetBlock(3, grid((1, 1, 300), points={"w": field((1, 1, 300))}))
+blocks.SetBlock(4, grid((1, 20, 18), points={"w": field((1, 20, 18))}))
+save("composite", compress_by_default(compress(blocks, PointArrays=["v"]), PointArrays=["w"]))
 
 halves = model.vtkMultiBlockDataSet()
 for number, first in enumerate((0, 5)):

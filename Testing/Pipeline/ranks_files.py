@@ -104,6 +104,30 @@ class Files(ranks.TestCase):
             len(ranks_sparse.active(reader, on_cells=False)), np.count_nonzero(split.arrays["v"])
         )
 
+    def test_each_chunk_of_the_pyramid_codec_is_stored_once(self):
+        shape = (70, 66, 140)
+        program = """
+            import h5py
+            file = h5py.File(path)
+            datasets = file["Shared"].values() if "Shared" in file else [file[link]]
+            result = [(each.shape, each.id.get_num_chunks()) for each in datasets]"""
+        for split in splits(shape, lambda shape, seed: {"v": support.field(shape)}, (0, 1, 2, 7)):
+            spread, whole = self.both(simple.ZFPCompress, split)
+            path = self.save(spread, f"{split.seed}.vkh5")
+            found, expected = (
+                simple.VolumeReduce(
+                    Input=data, Array=["CELLS" if split.on_cells else "POINTS", "v"]
+                )
+                for data in (files.open_file(path), whole)
+            )
+            self.assert_table(output(found), alone(expected), ["Backend"])
+            if ranks.RANK == 0 and files.has_module("h5py"):
+                link = f"VTKHDF/{'Cell' if split.on_cells else 'Point'}Data/v"
+                self.assertEqual(
+                    files.elsewhere(program, path=str(path), link=link),
+                    [(split.arrays["v"].shape[:3], 12)],
+                )
+
     def test_composites(self):
         for split in splits(SHAPE, lambda shape, seed: {"v": support.field(shape)}, (2, 5, 7)):
             spread, whole = self.both(simple.ZFPCompress, split)

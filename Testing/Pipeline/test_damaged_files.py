@@ -23,9 +23,11 @@ def sparse_noise(side):
 class DamagedFiles(files.TestCase):
     def test_a_vkh5_file_never_yields_wrong_values(self):
         values = np.maximum(field((9, 10, 11)), 0)
-        data = grid(values.shape, points={"patched": values, "sparse": values, "plain": values})
+        points = dict.fromkeys(("bounded", "sparse", "plain"), values)
+        data = grid(values.shape, points={**points, "patched": np.where(values, values, np.nan)})
         sparse = simple.ToSparseBlocks(Input=support.source(data), PointArrays=["sparse"])
-        path = self.save(compress_by_default(sparse, PointArrays=["patched", "sparse"]), "a.vkh5")
+        bounded = compress_by_default(sparse, PointArrays=["bounded", "sparse"])
+        path = self.save(compress(bounded, PointArrays=["patched"]), "a.vkh5")
         whole, reader = path.read_bytes(), open_file(path)
         expected, random, refused = contents(output(reader)), np.random.default_rng(1), 0
         for attempt in range(600):

@@ -9,7 +9,7 @@ import files
 import numpy as np
 import support
 from cases import blocks_of, result_of
-from files import contents, elsewhere, open_file
+from files import bytes_read, contents, elsewhere, open_file
 from support import compress, compress_by_default, field, grid, image, output, simple, vtk_array
 from vtkmodules import vtkCommonCore as core
 from vtkmodules import vtkCommonDataModel as model
@@ -43,18 +43,21 @@ def sparse(data, **properties):
 
 
 def stored_forms():
-    """One of each way in which an array is stored, with whether h5py reads that by itself."""
+    """One of each way in which an array is stored, with whether that is one dataset."""
     yield support.source(image(field((9, 10, 11, 2)))), True
     for shape in ((21, 22, 23, 1), (1, 30, 31, 3), (50, 1, 1, 1), (1, 1, 1, 1)):
         for mode in MODES:
-            yield compress_by_default(image(field(shape)), **mode), bool(mode)
+            yield compress_by_default(image(field(shape)), **mode), True
     for dtype in (np.float32, np.float64):
         for mode in MODES[:3]:
-            yield compress_by_default(image(with_gaps(field((9, 13, 14, 2), dtype))), **mode), False
+            values = with_gaps(field((9, 13, 14, 2), dtype))
+            yield compress_by_default(image(values), **mode), not mode
     for dtype in ("u1", "i2", "i4", "u4", "i8"):
         values = (40 * field((7, 9, 10)) + 100 * (dtype[0] == "u")).astype(dtype)
-        yield compress_by_default(image(values)), dtype in ("i4", "i8")
-        yield compress_by_default(image(values), LossyIntegers=1, ErrorBound=0.02), False
+        yield compress_by_default(image(values)), True
+        yield compress_by_default(image(values), LossyIntegers=1, ErrorBound=0.02), True
+        yield compress(image(values)), dtype != "u4"
+        yield compress(image(values), LossyIntegers=1), False
     for side, level in ((4, 0.9), (8, 0.2), (16, 0.2), (8, 9)):
         data = grid(
             (20, 21, 22), points={"v": blobs((20, 21, 22, 2), level=level)}, first=(-3, 5, 0)
@@ -90,7 +93,7 @@ class Vkh5(files.TestCase):
         self.needs("h5py")
         forms = [
             *stored_forms(),
-            (compress_by_default(image(field((70, 66, 77))), ErrorBound=0.01), False),
+            (compress_by_default(image(field((70, 66, 77))), ErrorBound=0.01), True),
         ]
         forms.append((compress(image(field((70, 66, 77, 2)))), True))
         paths = [
@@ -227,17 +230,19 @@ class Vkh5(files.TestCase):
                 )
 
     def test_a_slice_reads_little_of_the_file(self):
-        def bytes_read():
-            return int(re.search(r"rchar: (\d+)", Path("/proc/self/io").read_text())[1])
-
         data = image(np.tile(field((64, 256, 256)), (4, 1, 1, 1)))
-        for producer in (support.source(data), compress_by_default(data)):
+        # The pyramid codec's chunks have a side of 64, whatever the size of the volume.
+        for producer, parts in (
+            (support.source(data), 5),
+            (compress(data, Mode="Fixed Accuracy"), 5),
+            (compress_by_default(data), 3.5),
+        ):
             path = self.save(producer, "a.vkh5")
             for axis in range(3):
                 voi = [0, 255] * axis + [99, 99] + [0, 255] * (2 - axis)
                 part, before = simple.ExtractSubset(Input=open_file(path), VOI=voi), bytes_read()
                 self.assertEqual(output(part).GetNumberOfPoints(), 256 * 256)
-                self.assertLess(bytes_read() - before, path.stat().st_size / 5)
+                self.assertLess(bytes_read() - before, path.stat().st_size / parts)
 
     def test_beside_another_user_of_h5z_zfp(self):
         """Its filter is registered in the same HDF5, and must be neither called nor lost."""
@@ -314,10 +319,10 @@ class Vkh5(files.TestCase):
                 ):
                     self.round_trip(producer)
 
-    def test_files_of_version_1_still_open(self):
+    def test_files_of_every_version_still_open(self):
         """Each has its arrays a second time in its field data, as plain ones."""
-        paths = sorted(SAMPLES.glob("v1_*.vkh5"))
-        self.assertEqual(len(paths), 5)
+        paths = sorted(SAMPLES.glob("v*.vkh5"))
+        self.assertEqual(len(paths), 10)
         for path in paths:
             reader = open_file(path)
             data = output(
@@ -333,6 +338,40 @@ class Vkh5(files.TestCase):
                             )
                             compared += 1
             self.assertGreater(compared, 0, path.name)
+
+    def test_h5py_reads_the_files_of_every_version(self):
+        self.needs("h5py")
+        program = """
+            import h5py, read_vkh5
+            result = {}
+            for path in paths:
+                file, links = h5py.File(path), []
+                file.visit(links.append)
+                for link in (link for link in links if link.endswith(" expected")):
+                    block, name = link.removesuffix(" expected").split("/FieldData/")
+                    node = file.get(f"{block}/PointData/{name}") or file[f"{block}/CellData/{name}"]
+                    result[path, link] = read_vkh5.read(node), file[link][...]"""
+        found = elsewhere(program, paths=list(map(str, SAMPLES.glob("v*.vkh5"))))
+        self.assertEqual(len({path for path, _ in found}), 10)
+        for array, (values, expected) in found.items():
+            with self.subTest(array):
+                self.assert_same_bits(values, expected)
+
+    def test_what_a_later_version_may_hold_is_refused_by_name(self):
+        self.needs("h5py")
+        program = """
+            import h5py, read_vkh5
+            with h5py.File(path, "r+") as file:
+                file["VTKHDF"].attrs.modify("VolumeKernelsVersion", 3)
+                node = file["VTKHDF/PointData/v"]
+                node.attrs.modify("Encoding", np.bytes_("Curls"))
+                try:
+                    read_vkh5.read(node)
+                except ValueError as error:
+                    result = str(error)"""
+        path = self.save(sparse(image(blobs((9, 9, 9)))), "a.vkh5")
+        self.assertIn("has the unknown encoding 'Curls'", elsewhere(program, path=str(path)))
+        self.assert_refused(open_file(path), "version 3 of the format, which needs a later")
 
 
 if __name__ == "__main__":

@@ -99,7 +99,8 @@ bool isDecodable(const Coding& coding)
     [&](auto zero)
     {
       using Range = std::numeric_limits<decltype(zero)>;
-      const double largest = std::min<double>(Range::max(), Range::is_integer ? 0x1p62 : HUGE_VAL);
+      const double largest =
+        std::min(static_cast<double>(Range::max()), Range::is_integer ? 0x1p62 : HUGE_VAL);
       return numbers.lowest >= static_cast<double>(Range::lowest()) && numbers.highest <= largest;
     });
   const double largestScaled = coding.isWide ? 0x1p52 : 0x1p23;
