@@ -88,6 +88,15 @@ def compare_with_zlib(name: str, values: Any) -> str:
     return row_of(f"{name}, {values.dtype}", [ratio, peer, ratio / peer])
 
 
+def cost_of_protection(name: str, values: Any) -> str:
+    protected, bare = (
+        support.report(compressed(values, ProtectSmallValues=protects))[0] for protects in (1, 0)
+    )
+    support.delete_all()
+    growth = protected["CompressedBytes"] / bare["CompressedBytes"] - 1
+    return f"| {name} | {protected['Ratio']:.3g} | {bare['Ratio']:.3g} | {growth:+.1%} |"
+
+
 def print_summary(cases: list[Case]) -> None:
     print(f"\n| Geometric mean | {COLUMNS} |")
     for dimensions, share in sorted(
@@ -110,15 +119,18 @@ def main() -> None:
     arguments = parser.parse_args()
     cases: list[Case] = []
     integers = []
+    defaults = []
     print(f"| Volume | {COLUMNS} |")
     for file in arguments.files:
         values = np.ascontiguousarray(np.squeeze(np.load(file)))
         if values.dtype.kind == "f":
             cases += compare_with_sz3(file.stem, values, arguments.peers)
+            defaults.append(cost_of_protection(file.stem, values))
         else:
             integers.append(compare_with_zlib(file.stem, values))
     if cases:
         print_summary(cases)
+        print("\n| Volume | Default | ProtectSmallValues=0 | Size |", *defaults, sep="\n")
     if integers:
         print("\n| Volume | Ratio | zlib's | Ours over zlib's |", *integers, sep="\n")
 
