@@ -1,5 +1,7 @@
 """Compressed values and reports do not depend on how a volume is split."""
 
+import shutil
+
 import numpy as np
 import ranks
 import support
@@ -62,6 +64,19 @@ class Compression(ranks.TestCase):
             for row, before in zip(support.report(again)[:2], support.report(first), strict=False):
                 self.assertIn("Not coded again", row["Note"])
                 self.assertEqual(row["Bound"], before["Bound"])
+
+    def test_a_saved_array_is_not_coded_again(self):
+        folder = ranks.shared_folder()
+        for split in splits(SHAPE, varied, (0, 3, 4, 5)):
+            first, file = support.compress_by_default(split.source()), folder / f"{split.seed}.vkh5"
+            simple.SaveData(str(file), first)
+            again = support.compress_by_default(simple.VKH5Reader(FileNames=[str(file)]))
+            for row, before in zip(support.report(again)[:2], support.report(first), strict=False):
+                self.assertIn("Not coded again", row["Note"])
+                self.assertEqual(row["Bound"], before["Bound"])
+        ranks.CONTROLLER.Barrier()
+        if ranks.RANK == 0:
+            shutil.rmtree(folder)
 
     def test_a_write_on_one_rank_has_all_ranks_code_again(self):
         split = Split(SHAPE, {"v": support.field(SHAPE)})

@@ -11,7 +11,7 @@ from support import compress, decompress, field, output, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkSMPTools
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkRectilinearGrid, vtkStructuredGrid
 
-CACHED_RANGES = rb"(?s)<InformationKey.*?</InformationKey>|NAME L2_NORM[^\n]*\n[^\n]*\n"
+CACHED_RANGES = rb"(?s)\s*<InformationKey.*?</InformationKey>|NAME L2_NORM[^\n]*\n[^\n]*\n"
 SHAPE = (14, 15, 17)
 KINDS = {vtkImageData: "vti", vtkRectilinearGrid: "vtr", vtkStructuredGrid: "vts"}
 
