@@ -70,7 +70,7 @@ class Compression(ranks.TestCase):
         for split in splits(SHAPE, varied, (0, 3, 4, 5)):
             first, file = support.compress_by_default(split.source()), folder / f"{split.seed}.vkh5"
             simple.SaveData(str(file), first)
-            again = support.compress_by_default(simple.VKH5Reader(FileNames=[str(file)]))
+            again = support.compress_by_default(simple.VKH5Reader(FileName=[str(file)]))
             for row, before in zip(support.report(again)[:2], support.report(first), strict=False):
                 self.assertIn("Not coded again", row["Note"])
                 self.assertEqual(row["Bound"], before["Bound"])

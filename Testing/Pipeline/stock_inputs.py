@@ -43,7 +43,7 @@ MESHES = {
 }
 
 FORMS = {
-    "plain": lambda data: support.compress(data, PointArrays=[], CellArrays=[]),
+    "plain": lambda data: support.compress(data, PointArrays=[], CellArrays=[], CompressPoints=0),
     "compressed": lambda data: support.compress(data, Mode="Lossless"),
     "sparse": lambda data: simple.ToSparseBlocks(Input=data, Backend=support.BACKEND),
 }

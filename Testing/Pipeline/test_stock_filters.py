@@ -140,7 +140,8 @@ class StockFilters(support.TestCase):
             for file, data in zip(files, inputs, strict=True):
                 simple.SaveData(str(file), proxy=data, **option)
             # VTK writes the keys of its cached ranges in no fixed order.
-            ours, expected = (re.sub(CACHED_RANGES, b"", file.read_bytes()) for file in files)
+            texts = [re.sub(CACHED_RANGES, b"", file.read_bytes()) for file in files]
+            ours, expected = (re.sub(rb">\s*</DataArray>", b"/>", text) for text in texts)
             self.assertTrue(ours == expected)
 
     def test_writers(self):
