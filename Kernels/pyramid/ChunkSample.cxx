@@ -119,7 +119,7 @@ Survey surveyOf(const Components& values)
   {
     return survey;
   }
-  const auto along = size[0] >= 4 ? 0 : std::max_element(size.begin(), size.end()) - size.begin();
+  const auto longest = std::max_element(size.begin(), size.end()) - size.begin();
   std::uint32_t tries = 0;
   for (; tries < kMostTries && survey.probes.size() < kProbes; ++tries)
   {
@@ -127,7 +127,8 @@ Survey surveyOf(const Components& values)
     constexpr std::uint32_t kSteps[] = { 0xd1b54a33, 0xabc98389, 0x8cb92ba7 };
     const Index3 middle =
       perAxis([&](int axis) { return Index{ tries * kSteps[axis] } * size[axis] >> 32; });
-    const auto component = static_cast<int>(tries % values.size());
+    const auto along = size[tries % 3] >= 4 ? tries % 3 : longest;
+    const auto component = static_cast<int>(tries / 3 % values.size());
     const auto at = [&](Index step)
     {
       Index3 place = middle;

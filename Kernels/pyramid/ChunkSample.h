@@ -22,7 +22,7 @@ public:
   /// Returns the sample with its weights for a plan. No plan stands for lossless coding.
   std::vector<Stratum> strataFor(const std::optional<Plan>& plan) const;
 
-  /// Describes four values side by side that are not all the same.
+  /// Describes four values in a line that are not all the same.
   struct Probe
   {
     double roughness;

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from paraview import simple
-from through_pvpython import Values, median_seconds, time_filter, turbulence
+from through_pvpython import Values, median_seconds, turbulence
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
 import estimates
@@ -57,11 +57,21 @@ def seconds_for(kind: Callable[..., Any], source: Any) -> float:
     return median_seconds(estimate, 9)
 
 
+def seconds_for_another_bound(source: Any) -> float:
+    def estimate() -> None:
+        proxy.ErrorBound *= 1.01
+        proxy.UpdatePipeline()
+
+    proxy = simple.ZFPCompressEstimate(Input=source, Backend="CPU")
+    proxy.UpdatePipeline()
+    return median_seconds(estimate, 9)
+
+
 def print_times(name: str, values: Values) -> None:
     source = support.source(support.image(values))
     seconds = (
         seconds_for(simple.ZFPCompressEstimate, source),
-        time_filter(simple.ZFPCompressEstimate(Input=source)),
+        seconds_for_another_bound(source),
         seconds_for(simple.ToSparseBlocksEstimate, source),
     )
     print(f"| {name} |", " | ".join(f"{1e3 * each:.0f}" for each in seconds), "|", flush=True)
