@@ -31,7 +31,7 @@ ArraySettingsTable::ArraySettingsTable(QStringList modes, QWidget* parent)
   : QTableWidget(0, kColumns, parent)
   , modes_(std::move(modes))
 {
-  setHorizontalHeaderLabels({ tr("Array"), tr("Its own mode"), tr("Parameter") });
+  setHorizontalHeaderLabels({ tr("Array"), tr("Its own mode"), tr("Value") });
   horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
   horizontalHeader()->setSectionResizeMode(kMode, QHeaderView::ResizeToContents);
   verticalHeader()->hide();

@@ -40,7 +40,7 @@ CompressionWidget::CompressionWidget(vtkSMProxy* proxy, vtkSMPropertyGroup* grou
 
 void CompressionWidget::appendEstimate()
 {
-  appendHeading(tr("Estimate, from a sample of blocks"));
+  appendHeading(tr("Estimate, from a sample"));
   estimator_ = append(new Estimator(proxy(), kLargestUnasked, this), "Estimator");
   plot_ = append(new CurvePlot(this), "Plot");
   prediction_ = append(
