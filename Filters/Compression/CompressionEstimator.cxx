@@ -56,9 +56,9 @@ void addEstimate(ReportRow& row, const CompressionSample& sample, const Request&
 
 } // namespace
 
-CompressionEstimator::CompressionEstimator(Job& job, vtkDataObject* volume, const Request& request,
+CompressionEstimator::CompressionEstimator(Job& job, vtkDataObject* volume, Request request,
   const ArraySettings& settings, const MissingValues& missing, bool compressesPoints)
-  : request_(request)
+  : request_(std::move(request))
   , ranks_(job.ranks())
 {
   request_.parameter = std::nan(""); // which an array's own setting replaces

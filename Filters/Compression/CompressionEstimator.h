@@ -31,7 +31,7 @@ public:
   /// Draws the samples. An array that `settings` names has its own parameter in every estimate, and
   /// the others have the mode of `request`. The arrays must outlive the estimator. All methods are
   /// collective.
-  CompressionEstimator(Job& job, vtkDataObject* volume, const Request& request,
+  CompressionEstimator(Job& job, vtkDataObject* volume, Request request,
     const ArraySettings& settings, const MissingValues& missing, bool compressesPoints);
 
   CompressionEstimate estimate(double parameter) const;

@@ -107,15 +107,16 @@ std::vector<CompressedPiece> CompressionSample::estimate(Request request) const
 {
   request.carriedFills = fills_;
   request.findsSentinels = false;
-  return chunks_
-    ? estimateFromChunks(request)
+  return chunks_ && statistics_
+    ? estimateFrom(*chunks_, *statistics_, request)
     : weighted(zfp::compress(mapped(blocks_, &Stratum::piece), request, Backend::Cpu), blocks_);
 }
 
-std::vector<CompressedPiece> CompressionSample::estimateFromChunks(const Request& request) const
+std::vector<CompressedPiece> CompressionSample::estimateFrom(const pyramid::ChunkSample& chunks,
+  const pyramid::Statistics& statistics, const Request& request) const
 {
-  const std::optional<pyramid::Plan> plan = pyramid::Plan::of(statistics_.value(), request);
-  const std::vector<Stratum> strata = chunks_.value().strataFor(plan);
+  const std::optional<pyramid::Plan> plan = pyramid::Plan::of(statistics, request);
+  const std::vector<Stratum> strata = chunks.strataFor(plan);
   const std::vector<Piece> pieces = mapped(strata, &Stratum::piece);
   std::vector<CompressedPiece> results =
     weighted(plan ? pyramid::compress(pieces, *plan, Backend::Cpu)
@@ -126,7 +127,7 @@ std::vector<CompressedPiece> CompressionSample::estimateFromChunks(const Request
   const auto coded = static_cast<double>(sumOf(results, &CompressedPiece::countedBytes));
   CompressedPiece& rest = results.emplace_back(uncoded_);
   rest.countedBytes -= std::llround(std::max(coded - mostCodedBytes_, 0.0));
-  for (const Extrema& found : statistics_.value().extrema)
+  for (const Extrema& found : statistics.extrema)
   {
     rest.comparison.components.push_back({ { found.lowest, found.highest } });
   }

@@ -23,7 +23,8 @@ public:
   const std::vector<Extrema>& extrema() const { return extrema_; }
 
 private:
-  std::vector<CompressedPiece> estimateFromChunks(const Request& request) const;
+  std::vector<CompressedPiece> estimateFrom(const pyramid::ChunkSample& chunks,
+    const pyramid::Statistics& statistics, const Request& request) const;
 
   std::vector<Extrema> extrema_;
   Fills fills_; // listed, carried and found

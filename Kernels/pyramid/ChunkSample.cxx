@@ -114,7 +114,7 @@ template <class Real>
 Survey surveyOf(const Components& values)
 {
   const Index3& size = values.front().size;
-  Survey survey{ static_cast<double>(shapeOf(values).bytes() / Index{ sizeof(Real) }) };
+  Survey survey{ realProduct(size) * static_cast<double>(values.size()) };
   if (allOf(values, isConstant<Real>))
   {
     return survey;
@@ -255,8 +255,8 @@ ChunkSample::ChunkSample(const std::vector<Piece>& pieces, const PieceLayout& la
 
   // The chunks are laid end to end by their costs, and one is drawn at every equal step. A chunk
   // that is longer than a step stands only for itself.
-  std::stable_sort(varied.begin(), varied.end(),
-    [&](std::size_t first, std::size_t second) { return costs[first] < costs[second]; });
+  std::sort(varied.begin(), varied.end(), [&](std::size_t first, std::size_t second)
+    { return std::pair(costs[first], first) < std::pair(costs[second], second); });
   auto draws = static_cast<double>(std::max(sampledValues / largest, kFewestChunks));
   const std::vector<double> starts =
     offsetsOf(varied, [&](std::size_t index) { return costs[index]; });
