@@ -23,9 +23,9 @@ constexpr Index kFewestChunks = 4;
 constexpr std::size_t kProbes = 256;
 constexpr std::uint32_t kMostTries = 8192;
 
-// The rough cost of a value, in bits, lies between these.
-constexpr double kFewestBits = 0.004;
-constexpr double kMostBits = 20;
+// A chunk's index and lanes cost about this much, however thin or smooth it is.
+constexpr double kBitsPerChunk = 3000;
+constexpr double kMostBitsPerValue = 20;
 
 /// A chunk, or what this rank has of it.
 struct Unit
@@ -114,7 +114,7 @@ template <class Real>
 Survey surveyOf(const Components& values)
 {
   const Index3& size = values.front().size;
-  Survey survey{ realProduct(size) * static_cast<double>(values.size()) };
+  Survey survey;
   if (allOf(values, isConstant<Real>))
   {
     return survey;
@@ -145,7 +145,7 @@ Survey surveyOf(const Components& values)
         component });
     }
   }
-  survey.valuesPerProbe = survey.values / tries;
+  survey.valuesPerProbe = realProduct(size) * static_cast<double>(values.size()) / tries;
   return survey;
 }
 
@@ -153,7 +153,7 @@ Survey surveyOf(const Components& values)
 struct Cost
 {
   Cost(const Survey& survey, const std::optional<Plan>& plan)
-    : bits(kFewestBits * survey.values)
+    : bits(kBitsPerChunk)
     , error(bits * std::numeric_limits<float>::epsilon())
   {
     for (const auto& [roughness, magnitude, component] : survey.probes)
@@ -169,7 +169,7 @@ struct Cost
         step = std::max(step, limits.isWhole ? 0.5 : 0);
       }
       bits += survey.valuesPerProbe *
-        (roughness > 0 ? std::fmin(std::log2(1 + roughness / step), kMostBits) : 0);
+        (roughness > 0 ? std::fmin(std::log2(1 + roughness / step), kMostBitsPerValue) : 0);
     }
   }
 

@@ -32,7 +32,6 @@ public:
 
   struct Survey
   {
-    double values = 0;
     double valuesPerProbe = 0; // zero for a constant chunk
     std::vector<Probe> probes{};
   };
