@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count)
     zfp::CodedBlocks coded;
     if (isFloating(format.type) && !coding.parameters.isReversible && input.below(2))
     {
-      coding.guarantee = zfp::ErrorGuarantee{ -1, 1, { 7 }, false, input.take<float>(),
+      coding.guarantee = zfp::ErrorGuarantee{ -1, 1, { 7 }, input.take<float>(),
         input.take<float>(), input.take<float>(), input.below(2) == 1 };
       std::vector<std::uint16_t> lengths(blocks);
       std::generate_n(

@@ -204,7 +204,6 @@ TEST_P(Codec, VerifiesTheValuesThatDecodingGives)
     }
     zfp::ErrorGuarantee guarantee;
     guarantee.bound = std::ldexp(draw(10, 19), exponent + draw(-32, -3));
-    guarantee.masksZero = draw(0, 1);
     if (draw(0, 1))
     {
       guarantee.floor = guarantee.lowest = draw(0, 1) ? 0 : -std::ldexp(0.5, exponent);
@@ -217,8 +216,7 @@ TEST_P(Codec, VerifiesTheValuesThatDecodingGives)
     {
       continue;
     }
-    zfp::Parameters parameters = setting.parametersFor(shape.type);
-    parameters.rounds = draw(0, 1);
+    const zfp::Parameters parameters = setting.parametersFor(shape.type);
     SCOPED_TRACE(describe(shape, setting.mode, setting.parameter));
 
     const Field verified = generate(shape, Pattern::Noise, 2);

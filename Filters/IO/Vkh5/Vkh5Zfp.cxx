@@ -93,8 +93,8 @@ zfp::ErrorGuarantee readGuarantee(const h5::Node& node, ScalarType type, ScalarT
     node.refuse("has the wrong number of known values");
   }
   zfp::ErrorGuarantee guarantee{ constants[2], constants[3],
-    { constants.begin() + kFirstFill, constants.end() }, false, node.getOne<double>("Bound"),
-    limits[0], limits[1], !isFloating(type) };
+    { constants.begin() + kFirstFill, constants.end() }, node.getOne<double>("Bound"), limits[0],
+    limits[1], !isFloating(type) };
   constants.insert(constants.begin(), node.getOne<double>("Step"));
   if (std::memcmp(constantsOf(guarantee, codedType).data(), constants.data(),
         constants.size() * sizeof(double)) != 0) // NOLINT(bugprone-suspicious-memory-comparison)

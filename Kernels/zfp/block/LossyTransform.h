@@ -39,9 +39,7 @@ struct LossyTransform
     }
     const Narrow biased = convert<Narrow>(exponent);
     const Header<Narrow> header = headerOf(biased, smaller(biased, splat<Narrow>(1U)), parameters);
-    const UInts bias =
-      parameters.rounds ? Steps::roundingBias(convert<UInts>(header.planes)) : UInts{};
-    Steps::template decorrelate<forwardLift>(block, bias, coded);
+    Steps::template decorrelate<forwardLift>(block, coded);
     return header;
   }
 

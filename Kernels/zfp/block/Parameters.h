@@ -17,11 +17,6 @@ struct Parameters
   int lowestExponent = kLowestExponent;
   bool isReversible = false;
 
-  /// If set, the encoder rounds coefficients to their last plane, whereas libzfp truncates them.
-  /// The stream decodes as usual and has smaller errors, but it differs from what libzfp would
-  /// write.
-  bool rounds = false;
-
   /// Throws InputError if `rate` is outside ZFP's range.
   static Parameters fixedRate(double rate, ScalarType type, int dims);
   static Parameters fixedPrecision(int precision, int dims) { return { dims, 0, precision }; }

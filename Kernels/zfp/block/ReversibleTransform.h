@@ -22,7 +22,7 @@ struct ReversibleTransform
   {
     UInts block[N];
     const Narrow form = toIntegers(values, block);
-    Steps::template decorrelate<forwardLift>(block, UInts{}, coded);
+    Steps::template decorrelate<forwardLift>(block, coded);
     UInts all{};
     VKERN_UNROLL
     for (int i = 0; i < N; ++i)

@@ -128,18 +128,10 @@ struct Transform
     return larger(smaller(value, highest), -highest);
   }
 
-  /// Returns the bias that centres the error of truncating a coefficient after `planes` planes. Its
-  /// magnitude is a sixth of the last plane's weight.
-  static VKERN_INLINE UInts roundingBias(UInts planes)
-  {
-    const UInts sixth = (UInts{} + (kNegabinary >> 3)) >> (larger(planes, UInts{} + 1) - 1);
-    return (planes & 1) != 0 ? sixth : -sixth;
-  }
-
-  /// Applies the lifting transform along every axis, and adds `bias` to the coefficients. Writes
-  /// them to `coded` in coding order and in negabinary (base -2).
+  /// Applies the lifting transform along every axis. Writes the coefficients to `coded` in coding
+  /// order and in negabinary (base -2).
   template <auto Lift>
-  static VKERN_INLINE void decorrelate(UInts (&block)[N], UInts bias, UInts (&coded)[N])
+  static VKERN_INLINE void decorrelate(UInts (&block)[N], UInts (&coded)[N])
   {
     VKERN_UNROLL
     for (int axis = 0; axis < Kind::kDims; ++axis)
@@ -149,8 +141,7 @@ struct Transform
     VKERN_UNROLL
     for (int rank = 0; rank < N; ++rank)
     {
-      coded[rank] =
-        (block[zfp::coefficientAt<Kind::kDims>(rank)] + (bias + kNegabinary)) ^ kNegabinary;
+      coded[rank] = (block[zfp::coefficientAt<Kind::kDims>(rank)] + kNegabinary) ^ kNegabinary;
     }
   }
 

@@ -72,8 +72,6 @@ struct Verification
 };
 
 /// Writes the stream that libzfp would write for the values, once the masked values are replaced.
-/// With Parameters::rounds the bytes differ from libzfp's anyway, so the groups may then come in
-/// any order, and with gaps between them.
 void encode(const View& values, const Coding& coding, const Records& stream,
   const Verification& verification = {}, void* workspace = nullptr, gpu::Stream queue = {});
 

@@ -14,10 +14,10 @@ inline bool verifiesWhileEncoding(const Coding& coding)
   return coding.guarantee && coding.parameters.blockBits == 0;
 }
 
-/// Returns whether the GPU needs a second pass to put the groups in order. See encode().
+/// Returns whether the GPU needs a second pass to join the groups.
 inline bool needsPacking(const Parameters& parameters)
 {
-  return parameters.blockBits == 0 && !parameters.rounds;
+  return parameters.blockBits == 0;
 }
 
 template <Target>

@@ -7,18 +7,11 @@ VKERN_TARGET_BEGIN
 namespace
 {
 
-/// Says where the groups are written. They go onto the heap if there is one. Otherwise each group
-/// has room for its blocks at their longest, and at a fixed rate that layout is already the stream.
-struct Destination
-{
-  Word* words;
-  GroupHeap heap;
-};
-
-/// Stores a group of blocks that vary in length. The whole warp must call this.
+/// Stores a group of blocks that vary in length. In `to`, each group has room for its blocks at
+/// their longest. The whole warp must call this.
 template <class Kind>
-VKERN_INLINE void storeGroup(const BlockGrid<Kind>& grid, const Destination& to, Index group,
-  int count, const Word* slots, unsigned length)
+VKERN_INLINE void storeGroup(
+  const BlockGrid<Kind>& grid, Word* to, Index group, int count, const Word* slots, unsigned length)
 {
   constexpr int kTeam = Kind::kDims == 3 ? 8 : Kind::kDims == 2 ? 4 : 1;
   if (threadIdx.x < count)
@@ -28,10 +21,6 @@ VKERN_INLINE void storeGroup(const BlockGrid<Kind>& grid, const Destination& to,
   joinSlots<kTeam>(slots, threadIdx.x < count ? length : 0,
     [&](unsigned total)
     {
-      if (to.heap.exists())
-      {
-        return to.words + to.heap.take(group, wordsFor(total) * kBitsIn<Word>) / kBitsIn<Word>;
-      }
       if (threadIdx.x == 0)
       {
         grid.stream.starts[group] = total;
@@ -40,13 +29,13 @@ VKERN_INLINE void storeGroup(const BlockGrid<Kind>& grid, const Destination& to,
       {
         grid.stream.starts[ceilDiv(grid.blockCount, kWarpSize)] = 0;
       }
-      return to.words + group * grid.layout.blockBits;
+      return to + group * grid.layout.blockBits;
     });
 }
 
 template <class Kind>
 VKERN_BLOCK_KERNEL(Kind, Kind::kIsReversible ? 1 : 0)
-encodeKernel(const __grid_constant__ BlockGrid<Kind> grid, const Destination to)
+encodeKernel(const __grid_constant__ BlockGrid<Kind> grid, Word* const to)
 {
   grid.template forEachGroup<typename PlaneEncoder<Kind::kValues>::Table>(
     [&](Index group, int count, Word* slots)
@@ -64,7 +53,7 @@ encodeKernel(const __grid_constant__ BlockGrid<Kind> grid, const Destination to)
         BlockCodec<Kind>::encode(values, grid.parameters, { slots + threadIdx.x, 0 });
       if (grid.isFixedRate())
       {
-        storeSlots(slots, count, grid.layout, to.words + group * grid.layout.blockBits);
+        storeSlots(slots, count, grid.layout, to + group * grid.layout.blockBits);
       }
       else
       {
@@ -74,13 +63,13 @@ encodeKernel(const __grid_constant__ BlockGrid<Kind> grid, const Destination to)
 
   if (grid.isFixedRate() && blockIdx.x == 0 && threadIdx.x + threadIdx.y == 0)
   {
-    endOnStreamWord(to.words, grid.blockCount * grid.layout.blockBits);
+    endOnStreamWord(to, grid.blockCount * grid.layout.blockBits);
   }
 }
 
 template <class Kind>
 VKERN_BLOCK_KERNEL(Kind, kFewerWithPatches<Kind>)
-encodeAndVerifyKernel(const __grid_constant__ BlockGrid<Kind> grid, const Destination to,
+encodeAndVerifyKernel(const __grid_constant__ BlockGrid<Kind> grid, Word* const to,
   const __grid_constant__ Verifier<Kind> verifier)
 {
   grid.template forEachGroup<typename PlaneEncoder<Kind::kValues>::Table>(
@@ -100,7 +89,7 @@ encodeAndVerifyKernel(const __grid_constant__ BlockGrid<Kind> grid, const Destin
 
 template <class Kind>
 void launchEncoder(const View& values, const zfp::Coding& coding, const zfp::Records& stream,
-  const zfp::Verification& verification, const Destination& to, gpu::Stream queue)
+  const zfp::Verification& verification, Word* to, gpu::Stream queue)
 {
   if constexpr (Kind::kTakesGuarantee)
   {
@@ -130,11 +119,7 @@ void encodeOn<Target::Gpu>(const View& values, const Coding& coding, const Recor
 {
   const Index blocks = product(blocksOf(values.size));
   const bool packs = needsPacking(coding.parameters);
-  target::Destination to{ static_cast<target::Word*>(packs ? workspace : stream.data), {} };
-  if (coding.parameters.blockBits == 0 && !packs)
-  {
-    to.heap = target::GroupHeap(stream, blocks, queue);
-  }
+  auto* const to = static_cast<target::Word*>(packs ? workspace : stream.data);
   visitBlockKind(values.type, coding.parameters, [&](auto kind)
     { target::launchEncoder<decltype(kind)>(values, coding, stream, verification, to, queue); });
   if (packs)

@@ -1,6 +1,6 @@
 // Packs records of varying length on the GPU, without any warp waiting for another. Each warp
-// concatenates the records of its group. It writes them either to a GroupHeap, or to its own part
-// of a workspace, from which pack() then copies the groups in order.
+// concatenates the records of its group. It writes patches to a GroupHeap, and a stream to its own
+// part of a workspace, from which pack() then copies the groups in order.
 #pragma once
 
 #include "zfp/block/WarpStream.cuh"
@@ -27,8 +27,6 @@ VKERN_INLINE unsigned exclusiveScan(unsigned value, unsigned& total)
 class GroupHeap
 {
 public:
-  GroupHeap() = default;
-
   /// Queues a reset of the heap's length to zero.
   GroupHeap(const zfp::Records& records, Index blocks, gpu::Stream queue)
     : starts_(records.starts)
@@ -37,9 +35,7 @@ public:
     gpu::clear(end_, sizeof(*end_), queue);
   }
 
-  VKERN_INLINE bool exists() const { return starts_ != nullptr; }
-
-  /// Reserves `length` bits or bytes for `group`, and returns their start. The whole warp must call
+  /// Reserves `length` bytes for `group`, and returns their start. The whole warp must call
   /// this.
   VKERN_INLINE std::uint64_t take(Index group, unsigned length) const
   {
@@ -53,8 +49,8 @@ public:
   }
 
 private:
-  std::uint64_t* starts_ = nullptr;
-  std::uint64_t* end_ = nullptr;
+  std::uint64_t* starts_;
+  std::uint64_t* end_;
 };
 
 /// Shifts each thread's slot to bit `start` of `group`, and writes its words 1 to `count - 1`.

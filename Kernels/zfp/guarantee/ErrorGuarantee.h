@@ -20,12 +20,11 @@ struct ErrorGuarantee
 {
   static constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-  /// A value is masked if it is NaN, is not strictly between `lowest` and `highest`, is one of
-  /// `fills`, or is zero while `masksZero` is set.
+  /// A value is masked if it is NaN, is not strictly between `lowest` and `highest`, or is one
+  /// of `fills`.
   double lowest = -kInfinity;
   double highest = kInfinity;
   std::vector<double> fills;
-  bool masksZero = false;
 
   /// Every other value is decoded with an error of at most `bound`, and lies between `floor` and
   /// `ceiling`. If `isWhole` is set, it is also a whole number.
@@ -61,7 +60,6 @@ struct TypedGuarantee
       Limits::infinity(), -Limits::infinity() };
     std::copy(
       guarantee.fills.begin(), guarantee.fills.end(), std::copy_n(common, kFirstFill, known));
-    zero = guarantee.masksZero ? 0 : nan;
     clamps = std::isfinite(floor) || std::isfinite(ceiling);
 
     // `limit` is chosen so that, if a rounded difference is at most `limit`, the exact difference
@@ -81,7 +79,6 @@ struct TypedGuarantee
   bool clamps = false;
   Scalar lowest{};
   Scalar highest{};
-  Scalar zero{}; // NaN, which equals nothing, unless zero is masked
   Scalar floor{};
   Scalar ceiling{};
   Scalar limit{};

@@ -43,7 +43,7 @@ struct Masking
   template <class V>
   static VKERN_INLINE auto isOrdinary(V value, const Guarantee& guarantee)
   {
-    return (value > guarantee.lowest) & (value < guarantee.highest) & (value != guarantee.zero);
+    return (value > guarantee.lowest) & (value < guarantee.highest);
   }
 
   /// Returns whether each lane's block repeats a single masked value, as over land or empty space.
