@@ -132,7 +132,7 @@ class Header:
         """Returns the number of values in each row of each plane of a level."""
         x, y, z = (parts_of(length, 2**level) for length in self.size)
         if self.dims == 1:
-            return np.minimum(x - np.arange(0, x, 256), 256)[None]
+            return np.asarray(np.minimum(x - np.arange(0, x, 256), 256)[None])
         return np.full((z, y), x)
 
     def block_grid(self) -> tuple[int, int, int]:

@@ -4,7 +4,7 @@
 #include "source/Source.h"
 #include "zfp/stream/StreamParser.h"
 
-#include <cstring>
+#include <algorithm>
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count);
 
@@ -27,7 +27,7 @@ public:
   void take(void* to, Index count)
   {
     const Index taken = std::min(count, left_);
-    std::memset(to, 0, count);
+    std::fill_n(static_cast<std::uint8_t*>(to), count, 0);
     std::copy_n(next_, taken, static_cast<std::uint8_t*>(to));
     next_ += taken;
     left_ -= taken;

@@ -16,6 +16,7 @@
 
 #include <unistd.h>
 
+#include <cstring>
 #include <filesystem>
 
 namespace vkern::fuzzing

@@ -85,9 +85,11 @@ class Pyramid(files.TestCase):
             nodes, ways = [h5py.File(path)[link] for path in paths], set()
             for node in nodes:
                 if node.id.get_create_plist().get_filter_by_id(read_vkh5.PYRAMID_FILTER):
-                    content = pyramid_chunks.without_checksums(node.id.read_direct_chunk((0, 0, 0))[1])
+                    stored = node.id.read_direct_chunk((0, 0, 0))[1]
+                    content = pyramid_chunks.without_checksums(stored)
                     header = pyramid_chunks.Header(content)
-                    ways.add((header.dims, header.real.__name__, header.scale, content[header.length]))
+                    flags = content[header.length]
+                    ways.add((header.dims, header.real.__name__, header.scale, flags))
             result = list(map(read_vkh5.read, nodes)), ways"""
         found, ways = elsewhere(program, paths=paths, link=LINK)
         for path, values, wanted in zip(paths, found, expected, strict=True):
