@@ -136,6 +136,11 @@ class ZfpFiles(files.TestCase):
             for data in (image(values), compress(image(values), Mode="Lossless")):
                 self.assert_same_bits(read(self.save(data, "a.zfp")), values.astype(stored))
 
+    def test_a_sparse_array_is_written_with_all_its_values(self):
+        values = np.maximum(field((9, 10, 11)), 0)
+        sparse = simple.ToSparseBlocks(Input=support.source(image(values)))
+        self.assert_same_bits(read(self.save(sparse, "a.zfp")), values)
+
     def test_integers_that_error_bound_keeps_exactly(self):
         values = (40 * field((5, 6, 7))).astype("i2")
         path = self.save(compress_by_default(image(values)), "a.zfp")

@@ -7,7 +7,7 @@
 #include "core/Overlaps.h"
 #include "encoding/BlockAlignedPiece.h"
 #include "source/Conversion.h"
-#include "zfp/Compress.h"
+#include "zfp/modes/Compressor.h"
 #include "zfp/stream/Chunks.h"
 
 namespace vkern
@@ -231,9 +231,10 @@ StreamParts streamPartsOf(vtkDataObject* volume, const DistributedBlocks& grids,
       { codable(values->rank() == kHere ? partOf(values, all.origin, real) : values) });
     all = real;
   }
-  zfp::Request lossless{ zfp::Mode::Lossless };
+  Request lossless{ Mode::Lossless };
   lossless.findsSentinels = false;
-  const auto results = zfp::compress(pieces, lossless, Backend::Auto, progress, { ranks, extents });
+  const auto results =
+    zfp::compressBlocks(pieces, lossless, Backend::Auto, progress, { ranks, extents });
   here.clear();
   for (std::size_t index = 0; index < grids.size(); ++index)
   {
