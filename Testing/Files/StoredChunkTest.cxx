@@ -63,10 +63,8 @@ TEST(StoredChunk, RefusesHeadersThatCannotBeDecoded)
   const std::function<void(ChunkHeader&)> faults[] = {
     [](ChunkHeader& header) { header.geometry.dims = 0; },
     [](ChunkHeader& header) { header.size[1] = 65; },
-    [](ChunkHeader& header)
-    {
-      header.coding.scale = static_cast<Scale>(3);
-    }, // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
+    [](ChunkHeader& header) { header.coding.scale = static_cast<Scale>(3); },
     [](ChunkHeader& header) { header.coding.type = ScalarType::UInt8; },
     [](ChunkHeader& header) { header.coding.unscaling.step = 0; },
     [](ChunkHeader& header) { header.coding.unscaling.offset = HUGE_VAL; },

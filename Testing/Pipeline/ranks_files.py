@@ -109,7 +109,8 @@ class Files(ranks.TestCase):
         program = """
             import h5py
             file = h5py.File(path)
-            datasets = file["Shared"].values() if "Shared" in file else [file[link]]
+            lone = file.get(link) or file.get("VTKHDF/Blocks/0/PointData/v")
+            datasets = file["Shared"].values() if "Shared" in file else [lone]
             result = [(each.shape, each.id.get_num_chunks()) for each in datasets]"""
         for split in splits(shape, lambda shape, seed: {"v": support.field(shape)}, (0, 1, 2, 7)):
             spread, whole = self.both(simple.ZFPCompress, split)

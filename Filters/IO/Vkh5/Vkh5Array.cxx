@@ -150,7 +150,7 @@ std::optional<Promise> promiseIn(const h5::Node& node)
   {
     return std::nullopt;
   }
-  const Promise promise{ node.getOne<double>(kPromisedBound), node.text(kSettings) };
+  Promise promise{ node.getOne<double>(kPromisedBound), node.text(kSettings) };
   if (std::isnan(promise.bound) || promise.bound < 0)
   {
     node.refuse("has a bound that is no error");
