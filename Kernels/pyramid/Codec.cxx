@@ -42,8 +42,9 @@ Capacity::Capacity(const Coding& coding, Geometry geometry, const Index3& size)
   const Job job = jobOf(coding, geometry, size, nullptr);
   chunks = job.chunkCount();
   const Index lanes = chunks * job.groupCount * kLanes;
-  codedBytes =
-    product(size) * (job.streamBytes / kSlots) + lanes * kLaneOverhead + chunks * 3 * kMaxBlocks;
+  codedBytes = roundUp(
+    product(size) * (job.streamBytes / kSlots) + lanes * kLaneOverhead + chunks * 3 * kMaxBlocks,
+    kChunkAlignment);
   decoderBytes = kAlignment + chunks * job.spaceBytes;
   encoderBytes = decoderBytes + lanes * job.streamBytes;
 }

@@ -49,7 +49,7 @@ struct Decoding
 };
 
 /// Whatever the bytes are, nothing outside the chunks is read. Each
-/// chunk must have at least kSmallestChunkBytes, and be padded to a multiple of four.
+/// chunk must have at least kSmallestChunkBytes, and be aligned and padded to kChunkAlignment.
 void decode(const Coding& coding, Geometry geometry, const Decoding& decoding,
   const CodedChunks& chunks, void* workspace, gpu::Stream stream);
 

@@ -13,7 +13,15 @@ template <class Real>
 __attribute__((noinline, flatten)) void decodeGroup(
   const Chunk<Real>& chunk, int group, bool restores)
 {
-  for (int lane = 0, lanes = lanesIn(chunk, group); lane < lanes; ++lane)
+  const int lanes = chunk.space.groups[group].lanes;
+  if (const Lane<Real> first(chunk, group, 0); !restores && lanes > 0 && first.isNeeded())
+  {
+    for (int run = 0; run < kRuns; ++run)
+    {
+      std::fill_n(&first.symbolAt(run, 0), first.slots.hasRun(run) ? kRunLength * kLanes : 0, 0);
+    }
+  }
+  for (int lane = 0; lane < lanes; ++lane)
   {
     decodeLane(chunk, group, lane, restores);
   }
@@ -25,6 +33,10 @@ void decodeChunks(const Job& job, const Constants<Real>& constants)
   for (Index number = 0; number < job.chunkCount(); ++number)
   {
     const Chunk<Real> chunk(job, number);
+    for (int group = 0; group < job.groupCount; ++group)
+    {
+      chunk.space.groups[group].lanes = lanesIn(chunk, group);
+    }
     readIndex(chunk);
     startPyramid(chunk, constants);
     decodeGroup(chunk, job.geometry.halvingsGroup(), false);

@@ -1,3 +1,4 @@
+#include "exec/CudaStatus.h"
 #include "pyramid/LevelsGpu.cuh"
 #include "pyramid/entropy/ChunkIndex.h"
 #include "pyramid/entropy/LaneDecoder.h"
@@ -14,18 +15,23 @@ __global__ void readIndexKernel(
   const __grid_constant__ Job job, const __grid_constant__ Constants<Real> constants)
 {
   const Chunk<Real> chunk(job, blockIdx.x);
-  readIndex(chunk);
-  startPyramid(chunk, constants);
+  chunk.space.groups[threadIdx.x].lanes = lanesIn(chunk, threadIdx.x);
+  __syncthreads();
+  if (threadIdx.x == 0)
+  {
+    readIndex(chunk);
+    startPyramid(chunk, constants);
+  }
 }
 
 template <class Real>
-__global__ void __launch_bounds__(kLaneThreads)
+__global__ void __launch_bounds__(kLaneThreads, 3)
   decodeLanesKernel(const __grid_constant__ Job job, bool restores)
 {
   const ThreadLane own(job);
   const Chunk<Real> chunk(job, own.chunk);
-  const bool exists = own.group < job.groupCount && own.lane < lanesIn(chunk, own.group);
-  if (restores && own.group == 0 && own.lane == 0)
+  const bool exists = own.exists && own.lane < chunk.space.groups[own.group].lanes;
+  if (restores && exists && own.group == 0 && own.lane == 0)
   {
     chunk.restore(chunk.origin, chunk.space.firstBits);
   }
@@ -46,10 +52,13 @@ template <int Dims, class Real>
 void decodeChunks(const Job& job, const Constants<Real>& constants, gpu::Stream stream)
 {
   const unsigned blocks = ThreadLane::blocksFor(job);
-  readIndexKernel<<<job.chunkCount(), 1, 0, stream>>>(job, constants);
-  decodeLanesKernel<Real><<<blocks, kLaneThreads, 0, stream>>>(job, false);
+  gpu::check(cudaFuncSetAttribute(decodeLanesKernel<Real>,
+               cudaFuncAttributeMaxDynamicSharedMemorySize, BitReader::kSharedBytes),
+    "reserving shared memory");
+  readIndexKernel<<<job.chunkCount(), job.groupCount, 0, stream>>>(job, constants);
+  decodeLanesKernel<Real><<<blocks, kLaneThreads, BitReader::kSharedBytes, stream>>>(job, false);
   refineLevels<Dims, false>(job, constants, stream);
-  decodeLanesKernel<Real><<<blocks, kLaneThreads, 0, stream>>>(job, true);
+  decodeLanesKernel<Real><<<blocks, kLaneThreads, BitReader::kSharedBytes, stream>>>(job, true);
 }
 
 } // namespace

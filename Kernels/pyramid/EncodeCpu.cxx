@@ -10,13 +10,49 @@ namespace pyramid
 namespace
 {
 
+/// Finds the magnitudes of the runs of all lanes side by side.
+template <class Real>
+void measureRuns(GroupSpace<Real>& space, const LaneSlots& slots)
+{
+  for (int run = 0; run < kRuns; ++run)
+  {
+    forEachPart<Real>(
+      [&](int lane)
+      {
+        const SymbolRow<Real, kRunLength> symbols(space, run * kRunLength);
+        Ints<Real> sum{};
+        Ints<Real> largest{};
+        for (int slot = 0; slots.maskOf(run) == ~0U && slot < kRunLength; ++slot)
+        {
+          const Ints<Real> size = larger(symbols.get(slot, lane), -symbols.get(slot, lane));
+          sum += size;
+          largest = larger(largest, size);
+        }
+        storePart(space.sums[run], lane, sum);
+        storePart(space.largest[run], lane, largest);
+      });
+  }
+}
+
 template <class Real>
 __attribute__((noinline, flatten)) void encodeGroup(const Chunk<Real>& chunk, int group)
 {
-  for (int lane = 0, lanes = lanesIn(chunk, group); lane < lanes; ++lane)
+  const Lane<Real> first(chunk, group, 0);
+  if (first.hasStream())
   {
-    encodeLane(chunk, group, lane);
+    for (int lane = 0; first.isOfHalvings && lane < kLanes; ++lane)
+    {
+      encodeHalvings(Lane<Real>(chunk, group, lane));
+    }
+    measureRuns(first.space, first.slots);
+    for (int lane = 0, lanes = lanesIn(chunk, group); lane < lanes; ++lane)
+    {
+      LaneEncoder<Real>(
+        Lane<Real>(chunk, group, lane), chunk.job.streamOf(chunk.number, group, lane))
+        .encode();
+    }
   }
+  summarizeGroup(chunk, group);
 }
 
 template <int Dims, class Real>
@@ -37,10 +73,12 @@ __attribute__((noinline)) void pack(const Chunk<Real>& chunk)
   writeIndex(chunk);
   for (int group = 0; group < job.groupCount; ++group)
   {
-    for (int lane = 0, lanes = lanesIn(chunk, group); lane < lanes; ++lane)
+    for (int lane = 0;
+      chunk.space.groups[group].streams > 0 && lane < chunk.space.groups[group].lanes; ++lane)
     {
       const LaneEntry& entry = chunk.space.group(group).lanes[lane];
-      memcpy(job.coded.bytes + job.coded.extents[chunk.number].offset + entry.offset,
+      memcpy(job.coded.bytes + job.coded.extents[chunk.number].offset + chunk.space.indexBytes +
+          entry.offset,
         job.streamOf(chunk.number, group, lane), entry.bytes);
     }
   }

@@ -10,11 +10,13 @@ namespace pyramid
 namespace
 {
 
+constexpr int kPackingThreads = 16; // for each stream
+
 template <class Real, int Dims>
 __global__ void surveyKernel(
   const __grid_constant__ Job job, const __grid_constant__ Constants<Real> constants)
 {
-  survey<Dims>(Chunk<Real>(job, blockIdx.x), threadIdx.x / kLanes, constants);
+  survey<Dims>(Chunk<Real>(job, blockIdx.x), threadIdx.y, constants);
 }
 
 template <class Real>
@@ -28,13 +30,21 @@ __global__ void beginKernel(
 }
 
 template <class Real>
-__global__ void __launch_bounds__(kLaneThreads) encodeLanesKernel(const __grid_constant__ Job job)
+__global__ void __launch_bounds__(kLaneThreads, 3)
+  encodeLanesKernel(const __grid_constant__ Job job)
 {
   loadTable<EncodingTables>(threadIdx.x, kLaneThreads);
   __syncthreads();
-  if (const ThreadLane own(job); own.group < job.groupCount)
+  const ThreadLane own(job);
+  const Chunk<Real> chunk(job, own.chunk);
+  const Lane<Real> lane(chunk, own.exists ? own.group : 0, own.lane);
+  if (own.exists && lane.hasStream())
   {
-    encodeLane(Chunk<Real>(job, own.chunk), own.group, own.lane);
+    if (lane.isOfHalvings)
+    {
+      encodeHalvings(lane);
+    }
+    LaneEncoder<Real>(lane, job.streamOf(own.chunk, own.group, own.lane)).encode();
   }
 }
 
@@ -42,60 +52,75 @@ template <class Real>
 __global__ void indexKernel(const __grid_constant__ Job job)
 {
   const Chunk<Real> chunk(job, blockIdx.x);
-  chunk.restore(chunk.origin, chunk.space.firstBits);
-  writeIndex(chunk);
+  summarizeGroup(chunk, threadIdx.x);
+  __syncthreads();
+  if (threadIdx.x == 0)
+  {
+    chunk.restore(chunk.origin, chunk.space.firstBits);
+    writeIndex(chunk);
+  }
 }
 
-/// A warp copies the streams of a group, in words where the destination is aligned.
+/// A thread block copies the streams of a group, each with a few threads, and in words where the
+/// destination is aligned.
 template <class Real>
 __global__ void packKernel(const __grid_constant__ Job job)
 {
-  const Index number = blockIdx.x;
-  const int group = blockIdx.y * blockDim.y + threadIdx.y;
-  if (group >= job.groupCount)
+  constexpr int kWordsInFlight = 6;
+  const Chunk<Real> chunk(job, blockIdx.x);
+  const int group = blockIdx.y;
+  const int lane = threadIdx.y;
+  if (lane >= chunk.space.groups[group].lanes)
   {
     return;
   }
-  const LaneEntry own = job.spaceOf<Real>(number).group(group).lanes[threadIdx.x % kLanes];
-  std::uint8_t* chunk = job.coded.bytes + job.coded.extents[number].offset;
-#pragma unroll 4
-  for (int lane = 0; lane < kLanes; ++lane)
+  const LaneEntry entry = chunk.space.group(group).lanes[lane];
+  const std::uint8_t* from = job.streamOf(chunk.number, group, lane);
+  const unsigned offset = chunk.space.indexBytes + entry.offset;
+  std::uint8_t* to = job.coded.bytes + job.coded.extents[chunk.number].offset + offset;
+  const unsigned head = ::min(-offset % 4, unsigned{ entry.bytes });
+  const unsigned words = (entry.bytes - head) / 4;
+  const unsigned loose = threadIdx.x + (threadIdx.x < head ? 0 : 4 * words);
+  const std::uint8_t looseByte = loose < entry.bytes ? from[loose] : 0;
+  for (unsigned first = threadIdx.x; first < words; first += kWordsInFlight * kPackingThreads)
   {
-    const unsigned offset = __shfl_sync(~0U, own.offset, lane);
-    const unsigned bytes = __shfl_sync(~0U, unsigned{ own.bytes }, lane);
-    const std::uint8_t* __restrict__ from = job.streamOf(number, group, lane);
-    std::uint8_t* __restrict__ to = chunk + offset;
-    const unsigned head = ::min(-offset % 4, bytes);
-    const unsigned words = (bytes - head) / 4;
-    for (unsigned word = threadIdx.x; word < words; word += 32)
+    std::uint32_t shifted[kWordsInFlight];
+#pragma unroll
+    for (int turn = 0; turn < kWordsInFlight; ++turn)
     {
-      const auto* pair = reinterpret_cast<const std::uint32_t*>(from) + word;
-      reinterpret_cast<std::uint32_t*>(to + head)[word] =
-        __funnelshift_r(__ldg(pair), __ldg(pair + 1), 8 * head);
+      const auto* pair =
+        reinterpret_cast<const std::uint32_t*>(from) + ::min(first + turn * kPackingThreads, words);
+      shifted[turn] = __funnelshift_r(pair[0], pair[1], 8 * head);
     }
-    if (const unsigned end = threadIdx.x + (threadIdx.x < head ? 0 : 4 * words); end < bytes)
+#pragma unroll
+    for (int turn = 0; turn < kWordsInFlight; ++turn)
     {
-      to[end] = __ldg(from + end);
+      if (const unsigned word = first + turn * kPackingThreads; word < words)
+      {
+        reinterpret_cast<std::uint32_t*>(to + head)[word] = shifted[turn];
+      }
     }
+  }
+  if (loose < entry.bytes)
+  {
+    to[loose] = looseByte;
   }
 }
 
 template <int Dims, class Real>
 void encodeChunks(const Job& job, const Constants<Real>& constants, gpu::Stream stream)
 {
-  constexpr int kGroupsPerBlock = 4;
   const auto chunks = static_cast<unsigned>(job.chunkCount());
   if (needsSurvey(constants))
   {
     surveyKernel<Real, Dims>
-      <<<chunks, Geometry{ Dims }.groupsAt(0) * kLanes, 0, stream>>>(job, constants);
+      <<<chunks, dim3(kLanes, Geometry{ Dims }.groupsAt(0)), 0, stream>>>(job, constants);
   }
   beginKernel<<<ceilDiv(chunks, kChunkThreads), kChunkThreads, 0, stream>>>(job, constants);
   refineLevels<Dims, true>(job, constants, stream);
   encodeLanesKernel<Real><<<ThreadLane::blocksFor(job), kLaneThreads, 0, stream>>>(job);
-  indexKernel<Real><<<chunks, 1, 0, stream>>>(job);
-  packKernel<Real><<<dim3(chunks, ceilDiv(job.groupCount, kGroupsPerBlock)),
-    dim3(32, kGroupsPerBlock), 0, stream>>>(job);
+  indexKernel<Real><<<chunks, job.groupCount, 0, stream>>>(job);
+  packKernel<Real><<<dim3(chunks, job.groupCount), dim3(kPackingThreads, kLanes), 0, stream>>>(job);
 }
 
 } // namespace

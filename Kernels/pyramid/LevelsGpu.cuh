@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pyramid/CodecKernels.h"
+#include "pyramid/entropy/BitStream.h"
 #include "pyramid/prediction/Refinement.h"
 
 VKERN_TARGET_BEGIN
@@ -10,23 +11,23 @@ namespace pyramid
 {
 
 inline constexpr int kRefiningThreads = 128;
-inline constexpr int kLaneThreads = 256;
 inline constexpr int kChunkThreads = 32;
 
-/// A thread block works on one chunk, with half a warp for each group. It refines the levels from
-/// `coarsest` to `finest` in turn. Several thread blocks can share a single level.
+/// The axes of a thread block are lanes, groups and chunks. It refines the levels from `coarsest`
+/// to `finest` in turn. Several thread blocks can share a chunk's groups if that is a single level.
 template <class Real, int Dims, bool IsPlain, bool Encodes>
-__global__ void __launch_bounds__(kRefiningThreads, sizeof(Real) == 4 && Dims == 3 ? 4 : 2)
+__global__ void __launch_bounds__(
+  kRefiningThreads, sizeof(Real) == 4 && Dims == 3 ? (IsPlain && !Encodes ? 4 : 3) : 2)
   refineKernel(const __grid_constant__ Job job, const __grid_constant__ Constants<Real> constants,
     int coarsest, int finest)
 {
-  const Chunk<Real> chunk(job, blockIdx.x);
-  const int part = (blockIdx.y * blockDim.x + threadIdx.x) / kLanes;
+  const Index number = blockIdx.x * blockDim.z + threadIdx.z;
+  const int part = blockIdx.y * blockDim.y + threadIdx.y;
   for (int level = coarsest; level >= finest; --level)
   {
-    if (part < Geometry{ Dims }.groupsAt(level))
+    if (number < job.chunkCount() && part < Geometry{ Dims }.groupsAt(level))
     {
-      refine<Dims, IsPlain, Encodes>(chunk, level, part, constants);
+      refine<Dims, IsPlain, Encodes>(Chunk<Real>(job, number), level, part, constants);
     }
     __syncthreads();
   }
@@ -44,34 +45,62 @@ void refineLevels(const Job& job, const Constants<Real>& constants, gpu::Stream 
   for (int coarsest = kGeometry.levels() - 1; coarsest >= job.finestLevel;)
   {
     const int finest = std::max(std::min(coarsest, 2), job.finestLevel);
-    const int lanes = std::max(kGeometry.groupsAt(finest) * kLanes, 32);
-    const int threads = std::min(lanes, kRefiningThreads);
-    kernel<<<dim3(job.chunkCount(), lanes / threads), threads, 0, stream>>>(
-      job, constants, coarsest, finest);
+    const int lanes = kGeometry.lanesAt(finest);
+    const int groups = std::min(kGeometry.groupsAt(finest), kRefiningThreads / lanes);
+    const int chunks = std::max(32 / (lanes * groups), 1);
+    kernel<<<dim3(ceilDiv(job.chunkCount(), chunks), kGeometry.groupsAt(finest) / groups),
+      dim3(lanes, groups, chunks), 0, stream>>>(job, constants, coarsest, finest);
     coarsest = finest - 1;
   }
 }
 
-/// Locates a thread's lane. The groups of all chunks with one number follow each other, so the
-/// lanes of a thread block have similar lengths, and the longest start first.
+/// Gives a thread to each lane that can have values. The lanes of all chunks follow each other
+/// level by level, so those of a warp have similar lengths, and the longest start first.
 struct ThreadLane
 {
   VKERN_INLINE explicit ThreadLane(const Job& job)
   {
-    const unsigned index = (blockIdx.x * blockDim.x + threadIdx.x) / kLanes;
     const auto chunks = static_cast<unsigned>(job.chunkCount());
-    group = static_cast<int>(index / chunks);
-    chunk = index - group * chunks;
+    unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
+    int level = 0;
+    for (; level <= job.geometry.levels() && index >= chunks * countAt(job.geometry, level);
+      ++level)
+    {
+      index -= chunks * countAt(job.geometry, level);
+    }
+    exists = level <= job.geometry.levels();
+    const unsigned lanes = lanesAt(job.geometry, level);
+    const unsigned groups = job.geometry.groupsAt(level);
+    lane = static_cast<int>(index % lanes);
+    group = job.geometry.firstGroupAt(level) + static_cast<int>(index / lanes % groups);
+    chunk = exists ? index / lanes / groups : 0;
   }
 
   static unsigned blocksFor(const Job& job)
   {
-    return ceilDiv(job.chunkCount() * job.groupCount * kLanes, kLaneThreads);
+    Index count = 0;
+    for (int level = 0; level <= job.geometry.levels(); ++level)
+    {
+      count += countAt(job.geometry, level);
+    }
+    return ceilDiv(job.chunkCount() * count, kLaneThreads);
   }
 
+  /// The halvings count as one more level.
+  static VKERN_HOST_DEVICE int lanesAt(Geometry geometry, int level)
+  {
+    return level == geometry.levels() ? kLanes : geometry.lanesAt(level);
+  }
+
+  static VKERN_HOST_DEVICE int countAt(Geometry geometry, int level)
+  {
+    return lanesAt(geometry, level) * geometry.groupsAt(level);
+  }
+
+  bool exists;
   Index chunk;
   int group;
-  int lane = threadIdx.x % kLanes;
+  int lane;
 };
 
 } // namespace pyramid

@@ -102,8 +102,8 @@ void PyramidArray::adopt(int component, Index chunk, const void* bytes, Index co
   {
     throw InputError("a compressed chunk has an impossible size");
   }
-  auto* kept = static_cast<std::uint8_t*>(arena_.take(roundUp(count, 4)));
-  std::memset(kept + roundUp(count, 4) - 4, 0, 4);
+  auto* kept = static_cast<std::uint8_t*>(arena_.take(roundUp(count, kChunkAlignment)));
+  std::memset(kept + count, 0, roundUp(count, kChunkAlignment) - count);
   std::memcpy(kept, bytes, count);
   bytes_[chunk * shape().components + component] = { kept, static_cast<std::uint32_t>(count) };
 }
@@ -230,7 +230,8 @@ CodedChunks PyramidArray::stageChunks(
   {
     throw std::logic_error("a chunk that is read was never written");
   }
-  const auto offsets = offsetsOf(own, [](const ChunkBytes& one) { return roundUp(one.count, 4); });
+  const auto offsets =
+    offsetsOf(own, [](const ChunkBytes& one) { return roundUp(one.count, kChunkAlignment); });
   const Index extentBytes = static_cast<Index>(own.size() * sizeof(ChunkExtent));
   const bool isInPlace = stage.space() == Space::Host && own.size() == 1;
   auto* staged =

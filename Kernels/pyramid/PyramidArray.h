@@ -9,7 +9,7 @@
 namespace vkern::pyramid
 {
 
-/// The bytes of one coded chunk. They are aligned and padded to four.
+/// The bytes of one coded chunk. They are aligned and padded to kChunkAlignment.
 struct ChunkBytes
 {
   const std::uint8_t* data = nullptr;

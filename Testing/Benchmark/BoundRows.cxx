@@ -40,15 +40,14 @@ Result timeOurs(const Field& field, const Request& request, const std::string& n
 
   const Mirror values(space, field.memory.get(), bytes);
   const Buffer workspace = allocateIn(space, capacity.encoderBytes);
-  const Buffer coded = allocateIn(space, tiles.count() * roundUp(capacity.codedBytes, 4));
+  const Buffer coded = allocateIn(space, tiles.count() * capacity.codedBytes);
   const Buffer extents =
     allocateIn(space, tiles.count() * extentCount * Index{ sizeof(ChunkExtent) });
   const Buffer isDamaged = allocateIn(space, sizeof(std::uint32_t));
   const Buffer target = allocateIn(space, bytes);
   const auto chunksOf = [&](Index tile)
   {
-    return CodedChunks{ static_cast<std::uint8_t*>(coded.get()) +
-        tile * roundUp(capacity.codedBytes, 4),
+    return CodedChunks{ static_cast<std::uint8_t*>(coded.get()) + tile * capacity.codedBytes,
       static_cast<ChunkExtent*>(extents.get()) + tile * extentCount,
       static_cast<std::uint32_t*>(isDamaged.get()) };
   };

@@ -13,11 +13,12 @@ VKERN_TARGET_BEGIN
 namespace pyramid
 {
 
-/// Raw bits go in parts of this size, from the highest part on.
-inline constexpr int kRawPartBits = 24;
-
 /// This many narrow residuals fit between two flushes or refills.
 inline constexpr int kResidualsPerWindow = kWindowBits / 28;
+
+/// This many fit between two drains, and between two fetches.
+inline constexpr int kResidualsPerDrain = 8;
+inline constexpr int kResidualsPerFetch = 16;
 
 /// Maps the residuals 0, 1, -1, 2 and so on to 1, 2, 3, 4 and so on.
 template <class Int>
@@ -53,15 +54,7 @@ public:
     flush();
   }
 
-  VKERN_INLINE void putRaw(std::uint64_t bits, int count)
-  {
-    for (; count > 0; count -= kRawPartBits, bits >>= kRawPartBits)
-    {
-      const int part = smaller(count, int{ kRawPartBits });
-      writer_.put(lowBitsOf(static_cast<std::uint32_t>(bits), part), part);
-      flush();
-    }
-  }
+  VKERN_INLINE void putRaw(std::uint64_t bits, int count) { writer_.putLong(bits, count); }
 
   /// Writes a small number in the Elias gamma code of one more than it.
   VKERN_INLINE void putSmall(int number) { putRaw(number + 1, 2 * highestOne(number + 1U) + 1); }
@@ -80,11 +73,18 @@ public:
     }
     else
     {
-      push(table, token, lowBitsOf(bits, raw), raw);
+      push(table, token, bits, raw);
     }
   }
 
-  VKERN_INLINE void flush() { writer_.flush(); }
+  VKERN_INLINE void flushWindow() { writer_.flush(); }
+  VKERN_INLINE void drain() { writer_.drain(); }
+
+  VKERN_INLINE void flush()
+  {
+    flushWindow();
+    drain();
+  }
 
   /// Returns the length of the stream in bytes.
   VKERN_INLINE int finish()
@@ -96,10 +96,11 @@ public:
 private:
   VKERN_INLINE void push(const Table& table, int token, std::uint32_t rawBits, int rawCount)
   {
-    const int count = static_cast<int>(state_ + table.bitCounts[token]) >> 16;
-    writer_.put(lowBitsOf(state_, count) << rawCount | rawBits, count + rawCount);
-    const std::uint32_t next =
-      table.states[table.starts[token] + static_cast<int>(state_ >> count)];
+    const EncodingTables::Token entry = table.tokens[token];
+    const int count = static_cast<int>(state_ + entry.bitCount) >> 16;
+    writer_.put(rawBits, rawCount);
+    writer_.put(state_, count);
+    const std::uint32_t next = table.states[entry.start + static_cast<int>(state_ >> count)];
     state_ = waiting_;
     waiting_ = next;
   }
@@ -175,7 +176,14 @@ public:
     }
   }
 
-  VKERN_INLINE void refill() { reader_.refill(); }
+  VKERN_INLINE void fetch() { reader_.fetch(); }
+  VKERN_INLINE void refillFetched() { reader_.refill(); }
+
+  VKERN_INLINE void refill()
+  {
+    fetch();
+    refillFetched();
+  }
 
   /// Returns whether all is read of a stream that starts at byte `start` of the chunk.
   VKERN_INLINE bool endsAt(int start) const

@@ -77,12 +77,18 @@ struct alignas(16) DecodingTables
 
 struct alignas(16) EncodingTables
 {
+  struct alignas(8) Token
+  {
+    /// With the state added, bits 16 and up count the bits to write.
+    std::int32_t bitCount = 0;
+
+    /// With what is left of the state added, this is an index into `states`.
+    std::int32_t start = 0;
+  };
+
   struct Table
   {
-    /// With the state added, bits 16 and up count the bits to write. An entry of `starts`,
-    /// plus what is left of the state, is an index into `states`.
-    std::int32_t bitCounts[kMaxTokens] = {};
-    std::int16_t starts[kMaxTokens] = {};
+    Token tokens[kMaxTokens];
     std::uint16_t states[kStates] = {};
   };
 
@@ -95,12 +101,11 @@ struct alignas(16) EncodingTables
       {
         const int frequency = kFrequencies[number][token];
         const int most = frequency > 0 ? bitsToNormalize(frequency) : 0;
-        table.bitCounts[token] = (most << 16) - (frequency << most);
-        table.starts[token] = static_cast<std::int16_t>(start - frequency);
+        table.tokens[token] = { (most << 16) - (frequency << most), start - frequency };
         start += frequency;
       }
       forEachState(number, [&](int state, int token, int from)
-        { table.states[table.starts[token] + from] = kStates + state; });
+        { table.states[table.tokens[token].start + from] = kStates + state; });
     }
   }
 

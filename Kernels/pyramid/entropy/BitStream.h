@@ -3,7 +3,7 @@
 #pragma once
 
 #include "pyramid/format/Job.h"
-#include "simd/Lanes.h"
+#include "pyramid/format/Prefetch.h"
 
 VKERN_TARGET_BEGIN
 
@@ -32,94 +32,171 @@ VKERN_INLINE T lowBitsOf(T bits, int count)
 /// At most this many bits may be written between flushes, or read between refills.
 inline constexpr int kWindowBits = kTarget == Target::Gpu ? 32 : 56;
 
+/// Long numbers are written and read in parts of this many bits.
+inline constexpr int kRawPartBits = 24;
+
+/// The GPU codes lanes in thread blocks of this size.
+inline constexpr int kLaneThreads = 256;
+
+/// A flush() must follow each window of bits, and a drain() every eight words.
 class BitWriter
 {
 public:
-  /// `start` must be aligned to four bytes. Eight bytes beyond the stream may be written.
+  /// `start` must be aligned to 16 bytes. Eight bytes beyond the stream may be written.
   VKERN_INLINE explicit BitWriter(std::uint8_t* start)
     : start_(start)
   {
   }
 
-  /// `bits` must fit into `count` bits.
+#ifdef __CUDACC__
+
+  /// Writes the lowest `count` bits, which must be fewer than 32. They enter a pair of words from
+  /// the top, which needs no mask.
   VKERN_INLINE void put(std::uint32_t bits, int count)
   {
-    pending_ |= std::uint64_t{ bits } << filled_;
-    filled_ += count;
+    lower_ = __funnelshift_r(lower_, upper_, count);
+    upper_ = __funnelshift_r(upper_, bits, count);
+    bits_ += count;
+  }
+
+  /// Stores the word that was being filled. If it is not full yet, a later flush stores it again.
+  VKERN_INLINE void flush()
+  {
+    wordAt(flushed_) = __funnelshift_l(lower_, upper_, bits_);
+    flushed_ = bits_;
+  }
+
+  /// Single words would each cost a transaction and a read in the L2 cache. So they wait in a ring
+  /// in shared memory until they fill a sector.
+  VKERN_INLINE void drain()
+  {
+    if (bits_ - drained_ >= kSectorBits)
+    {
+      const std::uint32_t* words = &wordAt(drained_);
+      VKERN_UNROLL
+      for (int half = 0; half < 2; ++half, words += 4 * kLaneThreads)
+      {
+        reinterpret_cast<uint4*>(start_ + drained_ / 8)[half] = { words[0], words[kLaneThreads],
+          words[2 * kLaneThreads], words[3 * kLaneThreads] };
+      }
+      drained_ += kSectorBits;
+    }
+  }
+
+#else
+
+  VKERN_INLINE void put(std::uint32_t bits, int count)
+  {
+    pending_ |= std::uint64_t{ lowBitsOf(bits, count) } << (bits_ - flushed_);
+    bits_ += count;
   }
 
   VKERN_INLINE void flush()
   {
-#ifdef __CUDACC__
-    if (filled_ >= 32)
+    memcpy(start_ + flushed_ / 8, &pending_, sizeof(pending_));
+    pending_ >>= (bits_ & ~7U) - flushed_;
+    flushed_ = bits_ & ~7U;
+  }
+
+  VKERN_INLINE void drain() {}
+
+#endif
+
+  /// Writes up to 64 bits, and flushes.
+  VKERN_INLINE void putLong(std::uint64_t bits, int count)
+  {
+    VKERN_ROLLED
+    for (; count > 0; count -= kRawPartBits, bits >>= kRawPartBits)
     {
-      *reinterpret_cast<std::uint32_t*>(start_ + written_) = static_cast<std::uint32_t>(pending_);
-      written_ += 4;
-      pending_ >>= 32;
-      filled_ -= 32;
+      put(static_cast<std::uint32_t>(bits), smaller(count, int{ kRawPartBits }));
+      flush();
+      drain();
     }
-#else
-    memcpy(start_ + written_, &pending_, sizeof(pending_));
-    written_ += filled_ / 8;
-    pending_ >>= filled_ & ~7U;
-    filled_ %= 8;
+  }
+
+  /// Ends the writing with zeros up to a whole word, and to at least `bytes` bytes.
+  VKERN_INLINE void pad(unsigned bytes)
+  {
+    putLong(0, static_cast<int>(larger(8 * bytes, (bits_ + 31) / 32 * 32) - bits_));
+#ifdef __CUDACC__
+    for (; drained_ < bits_; drained_ += 32)
+    {
+      *reinterpret_cast<std::uint32_t*>(start_ + drained_ / 8) = wordAt(drained_);
+    }
 #endif
   }
 
   /// Ends the stream, and returns its length in bytes.
   VKERN_INLINE int finish()
   {
-    put(1, 1);
-    const unsigned bytes = written_ + (filled_ + 7) / 8;
-    flush();
-    put(0, 31);
-    flush();
+    putLong(1, 1);
+    const unsigned bytes = (bits_ + 7) / 8;
+    pad(0);
     return static_cast<int>(bytes);
   }
 
 private:
   std::uint8_t* start_;
-  unsigned written_ = 0;
+  unsigned bits_ = 0;
+  unsigned flushed_ = 0;
+#ifdef __CUDACC__
+  std::uint32_t upper_ = 0;
+  std::uint32_t lower_ = 0;
+  unsigned drained_ = 0;
+
+  static constexpr unsigned kSectorBits = 256;
+
+  static VKERN_INLINE std::uint32_t& wordAt(unsigned bit)
+  {
+    __shared__ std::uint32_t rings[2 * kSectorBits / 32 * kLaneThreads];
+    return rings[(bit & (2 * kSectorBits - 32)) * (kLaneThreads / 32) + threadIdx.x];
+  }
+#else
   std::uint64_t pending_ = 0;
-  unsigned filled_ = 0;
+#endif
 };
 
-/// Reads nothing before `chunk`, however many bits it is asked for.
+/// Reads nothing before `chunk`, however many bits it is asked for. After a fetch(), 22 words can
+/// be taken with only refill() between the windows.
 class BitReader
 {
 public:
-  /// Takes the stream that ends before byte `end` of `chunk`. The chunk must be aligned and padded
-  /// to four bytes, and `end` must be at least eight.
+  /// Takes the stream that ends before byte `end` of `chunk`, which must be at least eight.
   VKERN_INLINE BitReader(const std::uint8_t* chunk, int end)
     : chunk_(chunk)
+    , position_(8 * (end - 1) + highestOne(chunk[end - 1] | 1U))
   {
-    const int position = 8 * (end - 1) + highestOne(chunk[end - 1] | 1U);
-#ifdef __CUDACC__
-    index_ = position / 32;
-    used_ = 32 - position % 32;
-    upper_ = wordAt(index_);
-    lower_ = wordAt(index_ - 1);
-    next_ = wordAt(index_ - 2);
-#else
-    position_ = position;
-#endif
   }
 
+  /// Returns the number of bits between the start of the chunk and the last one read.
+  VKERN_INLINE int position() const { return position_; }
+
 #ifdef __CUDACC__
 
-  /// Returns the number of bits between the start of the chunk and the last one read.
-  VKERN_INLINE int position() const { return 32 * (index_ + 1) - used_; }
+  // A load from global memory by one thread would stall its whole warp, for almost every residual.
+  // So each thread keeps a ring of words in shared memory, and tops it up now and then. The ring's
+  // last word is repeated before its first.
+  static constexpr int kRingWords = 32;
+  static constexpr int kSharedBytes = (kRingWords + 1) * kLaneThreads * sizeof(std::uint32_t);
+
+  VKERN_INLINE void fetch()
+  {
+    VKERN_ROLLED
+    while ((position_ >> 5) - lowest_ < kRingWords - 8)
+    {
+      const auto* quads = reinterpret_cast<const uint4*>(chunk_);
+      const uint4 upper = __ldg(quads + ::max((lowest_ >> 2) - 1, 0));
+      const uint4 lower = __ldg(quads + ::max((lowest_ >> 2) - 2, 0));
+      prefetch(quads + ::max((lowest_ >> 2) - 4, 0));
+      keep(upper);
+      keep(lower);
+    }
+  }
 
   VKERN_INLINE void refill()
   {
-    if (used_ > 32)
-    {
-      upper_ = lower_;
-      lower_ = next_;
-      next_ = wordAt(--index_ - 2); // A word ahead, which hides the latency of the load.
-      used_ -= 32;
-    }
-    window_ = __funnelshift_lc(lower_, upper_, used_);
+    const std::uint32_t* word = ring() + (position_ & (32 * kRingWords - 32)) * (kLaneThreads / 32);
+    window_ = __funnelshift_r(word[-kLaneThreads], word[0], position_);
   }
 
   /// Returns `leading` followed by the next `count` bits, which must be fewer than 32.
@@ -127,26 +204,39 @@ public:
   {
     const std::uint32_t bits = __funnelshift_l(window_, leading, count);
     window_ <<= count;
-    used_ += count;
+    position_ -= count;
     return bits;
   }
 
 private:
-  VKERN_INLINE std::uint32_t wordAt(int index) const
+  static VKERN_INLINE std::uint32_t* ring()
   {
-    return __ldg(reinterpret_cast<const std::uint32_t*>(chunk_) + ::max(index, 0));
+    extern __shared__ std::uint32_t rings[];
+    return rings + kLaneThreads + threadIdx.x;
   }
 
-  int index_;
-  int used_;
-  std::uint32_t upper_;
-  std::uint32_t lower_;
-  std::uint32_t next_;
+  VKERN_INLINE void keep(const uint4& quad)
+  {
+    lowest_ -= 4;
+    std::uint32_t* words = ring() + (lowest_ & (kRingWords - 1)) * kLaneThreads;
+    words[0] = quad.x;
+    words[kLaneThreads] = quad.y;
+    words[2 * kLaneThreads] = quad.z;
+    words[3 * kLaneThreads] = quad.w;
+    if ((lowest_ & (kRingWords - 1)) == kRingWords - 4)
+    {
+      ring()[-kLaneThreads] = quad.w;
+    }
+  }
+
+  const std::uint8_t* chunk_;
+  int position_;
+  int lowest_ = (position_ >> 7) * 4 + 4; // the last word that was fetched
   std::uint32_t window_ = 0;
 
 #else
 
-  VKERN_INLINE int position() const { return position_; }
+  VKERN_INLINE void fetch() {}
 
   VKERN_INLINE void refill()
   {
@@ -162,12 +252,11 @@ private:
   }
 
 private:
+  const std::uint8_t* chunk_;
   int position_;
   std::uint64_t window_ = 0;
 
 #endif
-
-  const std::uint8_t* chunk_;
 };
 
 } // namespace pyramid

@@ -7,7 +7,7 @@
 // prefix of the chunk.
 #pragma once
 
-#include "pyramid/entropy/Lane.h"
+#include "pyramid/entropy/BitStream.h"
 
 VKERN_TARGET_BEGIN
 
@@ -18,74 +18,26 @@ inline constexpr int kFlagBits = 8;
 inline constexpr int kWidthBits = 4;
 inline constexpr int kContentBits = 6;
 
-/// Calls `field(value, bits)` for each field before the streams, in their order. The function may
-/// change the value, so this serves to measure, write and read.
-template <class Real, class Field>
-VKERN_INLINE void forEachIndexField(const Chunk<Real>& chunk, bool isReading, Field field)
-{
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-  ChunkSpace<Real>& space = chunk.space;
-  const auto fieldOf = [&](std::uint64_t value, int bits)
-  {
-    const std::uint64_t low = field(static_cast<std::uint32_t>(value), smaller(bits, 32));
-    return bits > 32 ? low | std::uint64_t{ field(value >> 32, bits - 32) } << 32 : low;
-  };
-  const auto flags = fieldOf(isReading ? 0 : space.hasLabels | space.halvesSteps << 1, kFlagBits);
-  space.hasLabels = (flags & 1) != 0;
-  space.halvesSteps = (flags & 2) != 0;
-  space.firstScaled = bitCast<Real>(
-    static_cast<Bits>(fieldOf(isReading ? 0 : bitCast<Bits>(space.firstScaled), 8 * sizeof(Real))));
-  space.firstBits = fieldOf(isReading ? 0 : space.firstBits, 8 * chunk.job.literals.valueBytes);
-
-  for (int group = chunk.job.groupCount - 1; group >= 0; --group)
-  {
-    const int lanes = lanesIn(chunk, group);
-    LaneEntry* entries = space.group(group).lanes;
-    unsigned lengths = 0;
-    int content = LaneEntry::kAllZero;
-    for (int lane = 0; lane < lanes && !isReading; ++lane)
-    {
-      lengths |= entries[lane].bytes;
-      content = entries[lane].bytes == 0 ? entries[lane].content : content;
-    }
-    if (lanes > 0)
-    {
-      const int width = field(highestOne(2 * lengths + 1), kWidthBits);
-      content = field(content > 0, 1) != 0 ? field(content, kContentBits) : 0;
-      for (int lane = 0; lane < lanes; ++lane)
-      {
-        const unsigned known = isReading ? 0 : entries[lane].bytes;
-        const auto bytes = width > 0 && field(known > 0, 1) != 0 ? field(known, width) : 0;
-        if (isReading)
-        {
-          entries[lane] = { 0, static_cast<std::uint16_t>(bytes), static_cast<std::int8_t>(content),
-            false };
-        }
-      }
-    }
-  }
-}
-
-/// Gives each lane its offset, and returns the size of the chunk.
 template <class Real>
-VKERN_INLINE std::uint32_t placeStreams(const Chunk<Real>& chunk, unsigned indexBits)
+using BitsOf = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+
+/// Returns how many lanes of a group have values. The halvings may be absent all the same.
+template <class Real>
+VKERN_INLINE int lanesIn(const Chunk<Real>& chunk, int group)
 {
-  std::uint32_t offset = larger<std::uint32_t>((indexBits + 7) / 8, kSmallestChunkBytes);
-  for (int group = chunk.job.groupCount - 1; group >= 0; --group)
-  {
-    LaneEntry* entries = chunk.space.group(group).lanes;
-    for (int lane = 0, lanes = lanesIn(chunk, group); lane < lanes; ++lane)
-    {
-      entries[lane].offset = offset;
-      offset += entries[lane].bytes;
-    }
-  }
-  return offset;
+  return group == chunk.job.groupCount - 1
+    ? kLanes
+    : Group::numbered(chunk.job.geometry, chunk.size, group).lanes();
 }
 
-/// Drops the streams of a group's lanes that all hold one thing throughout.
-VKERN_INLINE void dropUniformStreams(LaneEntry* entries, int lanes)
+/// Drops the streams of a group's lanes that all hold one thing throughout, and fills in the
+/// group's entry.
+template <class Real>
+VKERN_INLINE void summarizeGroup(const Chunk<Real>& chunk, int group)
 {
+  const bool isAbsent = group == chunk.job.groupCount - 1 && !chunk.space.halvesSteps;
+  const int lanes = isAbsent ? 0 : lanesIn(chunk, group);
+  LaneEntry* entries = chunk.space.group(group).lanes;
   int literal = LaneEntry::kAllZero;
   int lead = 0; // of the lanes with that literal over those with zero residuals
   for (int lane = 0; lane < lanes; ++lane)
@@ -94,33 +46,44 @@ VKERN_INLINE void dropUniformStreams(LaneEntry* entries, int lanes)
     literal = literal > 0 ? literal : larger(content, 0);
     lead += content == LaneEntry::kAllZero ? -1 : content == literal;
   }
+  GroupEntry entry{};
+  entry.lanes = lanes;
+  entry.content = lead > 0 ? literal : LaneEntry::kAllZero;
+  unsigned lengths = 0;
   for (int lane = 0; lane < lanes; ++lane)
   {
-    if (entries[lane].content == (lead > 0 ? literal : LaneEntry::kAllZero))
-    {
-      entries[lane].bytes = 0;
-    }
+    const unsigned bytes = entries[lane].content == entry.content ? 0 : entries[lane].bytes;
+    entries[lane].bytes = bytes;
+    lengths |= bytes;
+    entry.streams += bytes > 0;
+    entry.streamBytes += bytes;
   }
+  entry.lengthBits = highestOne(2 * lengths + 1);
+  chunk.space.groups[group] = entry;
 }
 
-/// Finds room for the chunk among the job's bytes, and writes all that comes before its streams.
+VKERN_INLINE std::uint32_t indexBytesFor(unsigned bits)
+{
+  return larger<std::uint32_t>((bits + 7) / 8, kSmallestChunkBytes);
+}
+
+/// Finds room for the chunk among the job's bytes, and returns where that starts.
 template <class Real>
-VKERN_INLINE void writeIndex(const Chunk<Real>& chunk)
+VKERN_INLINE std::uint8_t* placeChunk(const Chunk<Real>& chunk)
 {
   const Job& job = chunk.job;
+  unsigned bits = kFlagBits + 8 * (sizeof(Real) + job.literals.valueBytes);
+  std::uint32_t bytes = 0;
   for (int group = 0; group < job.groupCount; ++group)
   {
-    dropUniformStreams(chunk.space.group(group).lanes, lanesIn(chunk, group));
+    const GroupEntry entry = chunk.space.groups[group];
+    bits += (entry.lanes > 0 ? kWidthBits + 1 : 0) + (entry.content > 0 ? kContentBits : 0) +
+      (entry.streams > 0 ? entry.lanes + entry.streams * entry.lengthBits : 0);
+    bytes += entry.streamBytes;
   }
-  unsigned indexBits = 0;
-  forEachIndexField(chunk, false,
-    [&](std::uint32_t value, int bits)
-    {
-      indexBits += bits;
-      return value;
-    });
-  const std::uint32_t bytes = placeStreams(chunk, indexBits);
-  const unsigned long long room = roundUp(bytes, 4);
+  chunk.space.indexBytes = indexBytesFor(bits);
+  bytes += chunk.space.indexBytes;
+  const unsigned long long room = roundUp(bytes, kChunkAlignment);
   std::uint64_t& used = job.coded.extents[job.chunkCount()].offset;
 #ifdef __CUDACC__
   const std::uint64_t offset = atomicAdd(reinterpret_cast<unsigned long long*>(&used), room);
@@ -128,40 +91,94 @@ VKERN_INLINE void writeIndex(const Chunk<Real>& chunk)
   const std::uint64_t offset = (used += room) - room;
 #endif
   job.coded.extents[chunk.number] = { offset, bytes };
+  return job.coded.bytes + offset;
+}
 
-  BitWriter writer(job.coded.bytes + offset);
-  const auto put = [&](std::uint32_t value, int bits)
+/// Writes all that comes before the streams, and gives each lane its offset. All groups must be
+/// summarized. The streams must be copied afterwards, since this may write a few bytes too many.
+template <class Real>
+VKERN_INLINE void writeIndex(const Chunk<Real>& chunk)
+{
+  ChunkSpace<Real>& space = chunk.space;
+  BitWriter writer(placeChunk(chunk));
+  writer.putLong(space.hasLabels | space.halvesSteps << 1, kFlagBits);
+  writer.putLong(bitCast<BitsOf<Real>>(space.firstScaled), 8 * sizeof(Real));
+  writer.putLong(space.firstBits, 8 * chunk.job.literals.valueBytes);
+  std::uint32_t offset = 0;
+  for (int group = chunk.job.groupCount - 1; group >= 0; --group)
   {
-    writer.put(value, bits);
-    writer.flush();
-    return value;
-  };
-  forEachIndexField(chunk, false, put);
-  for (; indexBits % 32 != 0 || indexBits < 8 * kSmallestChunkBytes; ++indexBits)
-  {
-    put(0, 1);
+    const GroupEntry entry = space.groups[group];
+    const bool hasContent = entry.content > 0;
+    writer.putLong(entry.lengthBits | hasContent << kWidthBits | entry.content << (kWidthBits + 1),
+      entry.lanes == 0 ? 0 : kWidthBits + 1 + (hasContent ? kContentBits : 0));
+    LaneEntry* entries = space.group(group).lanes;
+    for (int lane = 0; entry.streams > 0 && lane < entry.lanes; ++lane)
+    {
+      const unsigned bytes = entries[lane].bytes;
+      writer.put(bytes > 0 ? 2 * bytes + 1 : 0, bytes > 0 ? entry.lengthBits + 1 : 1);
+      writer.flush();
+      entries[lane].offset = offset;
+      offset += bytes;
+    }
+    writer.drain();
   }
+  writer.pad(kSmallestChunkBytes);
 }
 
 /// Reads all that comes before the streams, and marks the chunk as damaged unless they fill it.
+/// Each group's entry must have its lanesIn().
 template <class Real>
 VKERN_INLINE void readIndex(const Chunk<Real>& chunk)
 {
+  ChunkSpace<Real>& space = chunk.space;
   const ChunkExtent extent = chunk.job.coded.extents[chunk.number];
   const auto* words = reinterpret_cast<const std::uint32_t*>(chunk.job.coded.bytes + extent.offset);
-  const unsigned lastWord = (extent.bytes - 1) / 4;
-  unsigned position = 0;
-  forEachIndexField(chunk, true,
-    [&](std::uint32_t /*value*/, int bits)
+  unsigned nextWord = 0;
+  std::uint64_t pending = 0;
+  int available = 0;
+  const auto take = [&](int count)
+  {
+    if (available < count)
     {
-      const std::uint64_t pair = words[smaller(position / 32, lastWord)] |
-        std::uint64_t{ words[smaller(position / 32 + 1, lastWord)] } << 32;
-      const auto value = static_cast<std::uint32_t>(lowBitsOf(pair >> position % 32, bits));
-      position += bits;
-      return value;
-    });
-  chunk.space.isDamaged = placeStreams(chunk, position) != extent.bytes;
-  if (chunk.space.isDamaged)
+      pending |= std::uint64_t{ words[smaller(nextWord++, (extent.bytes - 1) / 4)] } << available;
+      available += 32;
+    }
+    const auto bits = static_cast<std::uint32_t>(lowBitsOf(pending, count));
+    pending >>= count;
+    available -= count;
+    return bits;
+  };
+  const auto takeLong = [&](int count)
+  {
+    const std::uint64_t low = take(smaller(count, 32));
+    return low | std::uint64_t{ take(larger(count - 32, 0)) } << 32;
+  };
+
+  const unsigned flags = take(kFlagBits);
+  space.hasLabels = (flags & 1) != 0;
+  space.halvesSteps = (flags & 2) != 0;
+  space.groups[chunk.job.groupCount - 1].lanes = space.halvesSteps ? kLanes : 0;
+  space.firstScaled = bitCast<Real>(static_cast<BitsOf<Real>>(takeLong(8 * sizeof(Real))));
+  space.firstBits = takeLong(8 * chunk.job.literals.valueBytes);
+  std::uint32_t offset = 0;
+  for (int group = chunk.job.groupCount - 1; group >= 0; --group)
+  {
+    const int lanes = space.groups[group].lanes;
+    const int lengthBits = lanes > 0 ? static_cast<int>(take(kWidthBits)) : 0;
+    const auto content =
+      static_cast<std::int8_t>(lanes > 0 && take(1) != 0 ? take(kContentBits) : 0);
+    LaneEntry* entries = space.group(group).lanes;
+    for (int lane = 0; lane < lanes; ++lane)
+    {
+      const auto bytes =
+        static_cast<std::uint16_t>(lengthBits > 0 && take(1) != 0 ? take(lengthBits) : 0);
+      entries[lane] = { offset, bytes, content, false };
+      offset += bytes;
+    }
+  }
+  space.indexBytes = indexBytesFor(32 * nextWord - available);
+  space.isDamaged = space.indexBytes + offset != extent.bytes;
+  if (space.isDamaged)
   {
     *chunk.job.coded.isDamaged = 1;
   }

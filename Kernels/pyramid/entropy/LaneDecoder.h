@@ -26,7 +26,7 @@ public:
     const Job& job = lane_.chunk.job;
     const LaneEntry entry = lane_.entry;
     const bool hasBytes = entry.bytes > 0;
-    const auto start = static_cast<int>(entry.offset);
+    const auto start = static_cast<int>(lane_.chunk.space.indexBytes + entry.offset);
     AnsDecoder decoder(job.coded.bytes + job.coded.extents[lane_.chunk.number].offset,
       hasBytes ? start + entry.bytes : kSmallestChunkBytes);
     RunHeader header;
@@ -62,26 +62,33 @@ private:
   {
     const AnsDecoder::Table& table = AnsDecoder::tableAt(residuals.residualTable());
     const int shift = residuals.shift();
-    auto* symbols = lane_.symbolsOf(run);
+    RunSymbols<Real> symbols(lane_, run);
     VKERN_UNROLL
     for (int slot = 0; slot < kRunLength; ++slot)
     {
+      if (slot % kResidualsPerFetch == 0)
+      {
+        decoder.fetch();
+      }
       if (slot % kResidualsPerWindow == 0)
       {
-        decoder.refill();
+        decoder.refillFetched();
       }
-      symbols[slot * kLanes] = decoder.takeResidual<Int>(table, shift);
+      symbols.set(slot, decoder.takeResidual<Int>(table, shift));
     }
   }
 
   /// `code` is that of the literals, or negative if the stream has it.
   VKERN_INLINE void takeAnyRun(AnsDecoder& decoder, int run, const RunHeader& header, int code)
   {
-    auto* symbols = lane_.symbolsOf(run);
-    VKERN_UNROLL
-    for (int slot = 0; slot < kRunLength; ++slot)
+    if constexpr (kTarget == Target::Gpu) // The CPU clears the symbols of a whole group at once.
     {
-      symbols[slot * kLanes] = 0;
+      RunSymbols<Real> symbols(lane_, run);
+      VKERN_UNROLL
+      for (int slot = 0; slot < kRunLength; ++slot)
+      {
+        symbols.set(slot, 0);
+      }
     }
     if (header.literals != 0)
     {
@@ -95,7 +102,7 @@ private:
         {
           decoder.refill();
           const Int residual = decoder.takeResidual<Int>(table, header.residuals.shift());
-          symbols[slot * kLanes] = residual + (header.nonzero != 0 && residual >= 0);
+          lane_.symbolAt(run, slot) = residual + (header.nonzero != 0 && residual >= 0);
         });
     }
   }
@@ -120,7 +127,7 @@ private:
           bits = takeBits();
         }
         const bool isZero = code == literals.zeroCode();
-        lane_.symbolsOf(run)[slot * kLanes] = isZero ? Codes::kZero : Codes::kLiteral;
+        lane_.symbolAt(run, slot) = isZero ? Codes::kZero : Codes::kLiteral;
         hasLiterals_ |= !isZero;
         if (restores_ && !isZero)
         {
@@ -145,8 +152,7 @@ VKERN_INLINE void decodeLane(const Chunk<Real>& chunk, int group, int number, bo
     return;
   }
   const Lane<Real> lane(chunk, group, number);
-  const bool isNeeded = lane.isOfHalvings || chunk.needs(lane.group);
-  if (!isNeeded || !lane.hasStream())
+  if (!lane.isNeeded())
   {
     return;
   }

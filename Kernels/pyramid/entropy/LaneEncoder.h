@@ -24,7 +24,6 @@ public:
   VKERN_INLINE void encode()
   {
     RunHeader later;
-    Int symbols[kRunLength] = {};
     VKERN_ROLLED
     for (int run = kRuns - 1; run >= -1; --run)
     {
@@ -34,8 +33,10 @@ public:
       {
         continue;
       }
+      RunSymbols<Real> symbols(lane_, larger(run, 0));
       if (run >= 0)
       {
+        symbols.load();
         describe(run, header, symbols);
       }
       if (later.slots != 0)
@@ -66,36 +67,39 @@ private:
     std::uint64_t bits;
   };
 
-  /// Reads the run's symbols, and completes its header.
-  VKERN_INLINE void describe(int run, RunHeader& header, Int (&symbols)[kRunLength]) const
+  /// Returns the sum and the largest of the magnitudes of all slots.
+  VKERN_INLINE std::pair<Int, Int> measure(
+    [[maybe_unused]] int run, [[maybe_unused]] const RunSymbols<Real>& symbols) const
   {
-    const auto* stored = lane_.symbolsOf(run);
-    Int sum = 0;
-    Int largest = 0;
-    if (header.slots == ~0U)
-    {
-      VKERN_UNROLL
-      for (int slot = 0; slot < kRunLength; ++slot)
-      {
-        symbols[slot] = stored[slot * kLanes];
-        sum += std::abs(symbols[slot]);
-        largest = larger(largest, std::abs(symbols[slot]));
-      }
-    }
+#ifdef __CUDACC__
+    return symbols.magnitudes();
+#else
+    return { lane_.space.sums[run][lane_.number], lane_.space.largest[run][lane_.number] };
+#endif
+  }
+
+  /// Completes a run's header.
+  VKERN_INLINE void describe(int run, RunHeader& header, const RunSymbols<Real>& symbols) const
+  {
+    const std::pair<Int, Int> ofAll = measure(run, symbols);
+    Int sum = ofAll.first;
+    Int largest = ofAll.second;
     std::uint32_t nonzero = 0;
     if (header.slots != ~0U || largest > Codes::kLargest || isDominated(sum, largest))
     {
       sum = largest = 0;
-      forEachBit(header.slots,
-        [&](int slot)
-        {
-          const Int size = std::abs(Int{ stored[slot * kLanes] });
-          const bool isLiteral = size > Codes::kLargest;
-          header.literals |= std::uint32_t{ isLiteral } << slot;
-          nonzero |= std::uint32_t{ size != 0 && !isLiteral } << slot;
-          sum += isLiteral ? 0 : size;
-          largest = larger<Int>(largest, isLiteral ? 0 : size);
-        });
+      VKERN_UNROLL_ON_GPU(8)
+      for (int slot = 0; slot < kRunLength; ++slot)
+      {
+        const Int stored = std::abs(Int{ lane_.symbolAt(run, slot) });
+        const Int size = (header.slots >> slot & 1) != 0 ? stored : 0;
+        const bool isLiteral = size > Codes::kLargest;
+        header.literals |= std::uint32_t{ isLiteral } << slot;
+        nonzero |= std::uint32_t{ size != 0 } << slot;
+        sum += isLiteral ? 0 : size;
+        largest = larger<Int>(largest, isLiteral ? 0 : size);
+      }
+      nonzero &= ~header.literals;
     }
     const int count = countBits(header.slots & ~header.literals);
     const int few = countBits(nonzero);
@@ -110,7 +114,7 @@ private:
     return largest >= 4 && 6 * largest >= sum;
   }
 
-  VKERN_INLINE void putResiduals(int run, const RunHeader& header, const Int (&symbols)[kRunLength])
+  VKERN_INLINE void putResiduals(int run, const RunHeader& header, const RunSymbols<Real>& symbols)
   {
     if (header.residuals.size == 0)
     {
@@ -124,17 +128,21 @@ private:
       VKERN_UNROLL
       for (int slot = kRunLength - 1; slot >= 0; --slot)
       {
-        encoder_.putResidual(table, shift, symbols[slot]);
+        encoder_.putResidual(table, shift, symbols.get(slot));
         if (slot % kResidualsPerWindow == 0)
         {
-          encoder_.flush();
+          encoder_.flushWindow();
+        }
+        if (slot % kResidualsPerDrain == 0)
+        {
+          encoder_.drain();
         }
       }
       return;
     }
     for (; coded != 0; coded = lowBitsOf(coded, highestOne(coded)))
     {
-      const Int residual = lane_.symbolsOf(run)[highestOne(coded) * kLanes];
+      const Int residual = lane_.symbolAt(run, highestOne(coded));
       encoder_.putResidual(table, shift, residual - (header.nonzero != 0 && residual > 0));
       encoder_.flush();
     }
@@ -143,7 +151,7 @@ private:
   VKERN_INLINE Literal literalAt(int run, int slot) const
   {
     const Job& job = lane_.chunk.job;
-    if (lane_.symbolsOf(run)[slot * kLanes] == Codes::kZero)
+    if (lane_.symbolAt(run, slot) == Codes::kZero)
     {
       return { job.literals.zeroCode(), 0 };
     }
@@ -201,20 +209,11 @@ private:
   int content_ = kUnknown;
 };
 
+/// Makes the symbols of a lane of the halvings.
 template <class Real>
-VKERN_INLINE void encodeLane(const Chunk<Real>& chunk, int group, int number)
+VKERN_INLINE void encodeHalvings(const Lane<Real>& lane)
 {
-  const Lane<Real> lane(chunk, group, number);
-  if (!lane.hasStream())
-  {
-    lane.entry.bytes = 0;
-    return;
-  }
-  if (lane.isOfHalvings)
-  {
-    lane.forEachHalving([](auto& symbol, int own, int before) { symbol = own - before; });
-  }
-  LaneEncoder<Real>(lane, chunk.job.streamOf(chunk.number, group, number)).encode();
+  lane.forEachHalving([](auto& symbol, int own, int before) { symbol = own - before; });
 }
 
 } // namespace pyramid

@@ -42,20 +42,25 @@ struct Geometry
   VKERN_HOST_DEVICE constexpr int laneDepth() const { return kSliceValues / laneWidth(); }
   VKERN_HOST_DEVICE constexpr int rowLength() const { return kLanes * laneWidth(); }
 
+  /// The finest level has two to this power of groups.
+  VKERN_HOST_DEVICE constexpr int logGroups() const { return dims == 3 ? 4 : dims; }
+
   VKERN_HOST_DEVICE constexpr int groupsAt(int level) const
   {
-    return std::max((dims == 3 ? 16 : 2 * dims) >> level, 1);
+    return 1 << std::max(logGroups() - level, 0);
+  }
+
+  /// Returns how many lanes of a group can have values.
+  VKERN_HOST_DEVICE constexpr int lanesAt(int level) const
+  {
+    return dims == 1 ? kLanes : std::max(kLanes >> level, 1);
   }
 
   /// Groups are numbered from the finest level on.
   VKERN_HOST_DEVICE constexpr int firstGroupAt(int level) const
   {
-    int first = 0;
-    for (int finer = 0; finer < level; ++finer)
-    {
-      first += groupsAt(finer);
-    }
-    return first;
+    const int halved = std::min(level, logGroups());
+    return (2 << logGroups()) - (2 << logGroups() >> halved) + level - halved;
   }
 
   /// The last group belongs to no level, and holds how often each block's step is halved.

@@ -13,8 +13,8 @@ inline constexpr int kWeightsPerPass = 3;
 /// The most times that a block's step is halved. The values of such a block are kept exactly.
 inline constexpr int kMaxHalvings = 100;
 
-/// Tells where a lane's stream lies in its chunk.
-struct LaneEntry
+/// Tells where a lane's stream lies after its chunk's index.
+struct alignas(8) LaneEntry
 {
   static constexpr int kVaried = -1;
   static constexpr int kAllZero = 0;
@@ -39,10 +39,34 @@ struct LaneSurvey
 template <class Real>
 struct alignas(128) GroupSpace
 {
-  typename Symbols<Real>::Type symbols[kSlots][kLanes];
+  /// On the GPU, each lane has eight symbols in a row, so that it moves them in one instruction.
+  VKERN_HOST_DEVICE typename Symbols<Real>::Type& symbolAt(unsigned slot, unsigned lane)
+  {
+#ifdef __CUDA_ARCH__
+    return symbols[(slot / 8 * kLanes + lane) * 8 + slot % 8];
+#else
+    return symbols[slot * kLanes + lane];
+#endif
+  }
+
+  typename Symbols<Real>::Type symbols[kSlots * kLanes];
   Real weights[3 * kWeightsPerPass][kLanes];
   LaneEntry lanes[kLanes];
   LaneSurvey surveys[kLanes];
+
+  /// The CPU's encoder measures the runs of all lanes at once.
+  typename Symbols<Real>::Int sums[kRuns][kLanes];
+  typename Symbols<Real>::Int largest[kRuns][kLanes];
+};
+
+/// What a chunk's index says about a whole group.
+struct alignas(8) GroupEntry
+{
+  std::uint8_t lanes;        // that have values
+  std::uint8_t lengthBits;   // of each lane's length
+  std::uint8_t content;      // of the lanes without a stream
+  std::uint8_t streams;      // lanes that have one
+  std::uint32_t streamBytes; // of all those
 };
 
 /// The working memory of a chunk, which its GroupSpaces follow.
@@ -63,6 +87,9 @@ struct alignas(128) ChunkSpace
   /// The chunk's first value is stored as it is, and as the start of all predictions.
   std::uint64_t firstBits;
   Real firstScaled;
+
+  GroupEntry groups[Geometry{ 3 }.groups()];
+  std::uint32_t indexBytes; // before the streams
 
   bool hasLabels;
   bool halvesSteps;
@@ -102,7 +129,10 @@ private:
 
 inline constexpr int kSmallestChunkBytes = 8;
 
-/// Tells where a coded chunk lies among the job's bytes. Its offset is a multiple of four.
+/// In memory, coded chunks are aligned and padded to this many bytes.
+inline constexpr int kChunkAlignment = 16;
+
+/// Tells where a coded chunk lies among the job's bytes.
 struct ChunkExtent
 {
   std::uint64_t offset;
@@ -112,7 +142,7 @@ struct ChunkExtent
 /// The extents are in the chunks' order, with x fastest, but the bytes are in any order.
 struct CodedChunks
 {
-  std::uint8_t* bytes = nullptr; // aligned to four
+  std::uint8_t* bytes = nullptr;
 
   /// The encoder needs one more extent than there are chunks. Its offset must start at zero, and
   /// receives the end of the bytes.

@@ -13,6 +13,9 @@ struct Symbols
 {
   using Type = std::conditional_t<sizeof(Real) == 4, std::int16_t, std::int64_t>;
 
+  /// The type in which symbols are worked on.
+  using Int = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+
   static constexpr Type kLargest = sizeof(Real) == 4 ? 32766 : std::int64_t{ 1 } << 48;
 
   /// This value is zero, and later values are predicted from it.

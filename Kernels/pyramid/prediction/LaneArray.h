@@ -2,7 +2,7 @@
 // CPU the lanes lie side by side, and are worked on in parts of one vector register.
 #pragma once
 
-#include "pyramid/format/Job.h"
+#include "pyramid/format/SymbolPacket.h"
 #include "simd/Lanes.h"
 
 VKERN_TARGET_BEGIN
@@ -16,18 +16,19 @@ template <class Real>
 using Reals = Lanes<Real, kWidth<Real>>;
 
 template <class Real>
-using IntOf = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+using IntOf = typename Symbols<Real>::Int;
 
 template <class Real>
 using Ints = Lanes<IntOf<Real>, kWidth<Real>>;
 
 #ifdef __CUDACC__
 
-/// Calls `work` with the first lane of each part.
+/// Calls `work` with the first lane of each part. On the GPU the lanes of a group lie along the x
+/// axis of the thread block, which may leave out those without values.
 template <class Real, class Work>
 VKERN_INLINE void forEachPart(Work work)
 {
-  work(static_cast<int>(threadIdx.x % kLanes));
+  work(static_cast<int>(threadIdx.x));
 }
 
 template <class Real, int Count>
@@ -40,15 +41,19 @@ struct LaneArray
   /// lane at the end gets some finite value.
   VKERN_INLINE Real ofNext(int index, int /*lane*/) const
   {
-    return __shfl_down_sync(ownHalfWarp(), values[index], 1, kLanes);
+    return __shfl_down_sync(ownLanes(), values[index], 1, blockDim.x);
   }
 
   VKERN_INLINE Real ofPrevious(int index, int /*lane*/) const
   {
-    return __shfl_up_sync(ownHalfWarp(), values[index], 1, kLanes);
+    return __shfl_up_sync(ownLanes(), values[index], 1, blockDim.x);
   }
 
-  static VKERN_INLINE unsigned ownHalfWarp() { return 0xffffU << (threadIdx.x & kLanes); }
+  static VKERN_INLINE unsigned ownLanes()
+  {
+    const unsigned first = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x % 32;
+    return ((1U << blockDim.x) - 1) << first;
+  }
 
   Real values[Count] = {};
 };
@@ -109,19 +114,7 @@ VKERN_INLINE V eachLane(int first, ValueOf valueOf)
   }
 }
 
-/// Reads the lanes of a part from `values`, which has one for each lane of the group.
-template <class Real, class T>
-VKERN_INLINE Lanes<T, kWidth<Real>> loadPart(const T* values, int lane)
-{
-#ifdef __CUDACC__
-  return values[lane];
-#else
-  Lanes<T, kWidth<Real>> part;
-  memcpy(&part, values + lane, sizeof(part));
-  return part;
-#endif
-}
-
+/// Writes the lanes of a part to `values`, which has one for each lane of the group.
 template <class T, class V>
 VKERN_INLINE void storePart(T* values, int lane, V part)
 {
@@ -131,6 +124,53 @@ VKERN_INLINE void storePart(T* values, int lane, V part)
   memcpy(values + lane, &part, sizeof(part));
 #endif
 }
+
+/// The symbols of one row of a pass, from slot `first` on. The encoder sets all and then calls
+/// store(), and the decoder calls load() before it gets any.
+template <class Real, int Count>
+class SymbolRow
+{
+public:
+  VKERN_INLINE SymbolRow(GroupSpace<Real>& space, int first)
+    : space_(space)
+    , first_(first)
+  {
+  }
+
+#ifdef __CUDACC__
+  VKERN_INLINE void load() { packet_ = SymbolPacket<Real, Count>::at(space_, first_, threadIdx.x); }
+  VKERN_INLINE void store()
+  {
+    SymbolPacket<Real, Count>::at(space_, first_, threadIdx.x) = packet_;
+  }
+  VKERN_INLINE Ints<Real> get(int index, int /*lane*/) const { return packet_.get(index); }
+  VKERN_INLINE void set(int index, int /*lane*/, Ints<Real> symbol) { packet_.set(index, symbol); }
+
+private:
+  SymbolPacket<Real, Count> packet_{};
+#else
+  VKERN_INLINE void load() {}
+  VKERN_INLINE void store() {}
+
+  VKERN_INLINE Ints<Real> get(int index, int lane) const
+  {
+    Stored part;
+    memcpy(&part, &space_.symbolAt(first_ + index, lane), sizeof(part));
+    return convert<Ints<Real>>(part);
+  }
+
+  VKERN_INLINE void set(int index, int lane, Ints<Real> symbols)
+  {
+    storePart(&space_.symbolAt(first_ + index, 0), lane, convert<Stored>(symbols));
+  }
+
+private:
+  using Stored = Lanes<typename Symbols<Real>::Type, kWidth<Real>>;
+#endif
+
+  GroupSpace<Real>& space_;
+  int first_;
+};
 
 } // namespace pyramid
 

@@ -130,21 +130,26 @@ public:
 
     // An extreme aims beyond the scale, so that it is reached by clamping.
     const V beyond = step * Real(0.49);
-    const V target = value == constants_.highest ? constants_.scaledHighest + beyond
-      : value == constants_.lowest               ? constants_.scaledLowest - beyond
-                                                 : scaled(value);
+    const V ofLowest = constants_.scaledLowest - beyond;
+    const V ofHighest = constants_.scaledHighest + beyond;
+    const V ofOthers = scaled(value);
+    const V unlessLowest = value < constants_.highest ? ofOthers : ofHighest;
+    const V target = value > constants_.lowest ? unlessLowest : ofLowest;
     const V aim = roundsAlone() ? wholeSteps(target, halvings) : target;
     const V steps = rounded<Real>((aim - expected) * halved(splat<V>(stepsPerUnit_), -halvings));
-    const V result = withinScale(expected + steps * step);
+    const V result = withinScale(advanced(expected, steps, step));
     const V residual = exchanged(steps, prediction);
 
     const auto holds = isAcceptable(value, unscaled(result), halvings) &
       (magnitude(residual) <= static_cast<Real>(Codes::kLargest));
     const auto isZero = (bitCast<Ints<Real>>(value) | IntOf<Real>{ !constants_.hasZero }) == 0;
-    symbol = holds ? toInt<Real>(residual)
-      : isZero     ? splat<Ints<Real>>(IntOf<Real>{ Codes::kZero })
-                   : splat<Ints<Real>>(IntOf<Real>{ Codes::kLiteral });
-    const V kept = holds ? result : isZero ? V{} : roundsAlone() ? withinScale(expected) : expected;
+    const Ints<Real> ofLiteral = isZero ? splat<Ints<Real>>(IntOf<Real>{ Codes::kZero })
+                                        : splat<Ints<Real>>(IntOf<Real>{ Codes::kLiteral });
+    const Ints<Real> ofResidual = toInt<Real>(residual);
+    const V standIn = roundsAlone() ? withinScale(expected) : expected;
+    const V unlessHeld = isZero ? V{} : standIn;
+    const V kept = holds ? result : unlessHeld;
+    symbol = holds ? ofResidual : ofLiteral;
     return { kept, kept - expected };
   }
 
@@ -155,7 +160,8 @@ public:
     const V expected = settled(prediction, halvings);
     const V steps =
       exchanged(toReal<Real>(symbol < -Codes::kLargest ? Ints<Real>{} : symbol), prediction);
-    const V kept = symbol == Codes::kZero ? V{} : withinScale(expected + steps * step);
+    const V result = withinScale(advanced(expected, steps, step));
+    const V kept = symbol == Codes::kZero ? V{} : result;
     return { kept, kept - expected };
   }
 
@@ -170,6 +176,16 @@ private:
   static VKERN_INLINE V halved(V value, Ints<Real> times)
   {
     return IsPlain ? value : value * powerOfTwo<Real>(-times);
+  }
+
+  /// A step has few bits, so the product is exact and fusing it with the sum changes nothing.
+  static VKERN_INLINE V advanced(V value, V steps, V step)
+  {
+#ifdef __CUDACC__
+    return ::fma(steps, step, value);
+#else
+    return value + steps * step;
+#endif
   }
 
   static VKERN_INLINE V wholeSteps(V scaled, Ints<Real> halvings)

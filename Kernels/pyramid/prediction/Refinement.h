@@ -5,6 +5,7 @@
 // pass needs other lanes.
 #pragma once
 
+#include "pyramid/format/Prefetch.h"
 #include "pyramid/prediction/Predictor.h"
 #include "pyramid/prediction/Rows.h"
 
@@ -12,23 +13,6 @@ VKERN_TARGET_BEGIN
 
 namespace pyramid
 {
-
-/// Reads the originals in a row of a group. With a `planeStep` of two, only odd planes are read.
-template <int Dims, bool IsNative, class Real>
-VKERN_INLINE void loadSlice(const Chunk<Real>& chunk, const Group& group, int row, int planeStep,
-  LaneArray<Real, kSliceValues>& slice)
-{
-  constexpr int kLaneWidth = Geometry{ Dims }.laneWidth();
-  VKERN_UNROLL
-  for (int plane = planeStep - 1; plane < kSliceValues / kLaneWidth; plane += planeStep)
-  {
-    const Index3 start =
-      chunk.inValues(group.unfolded(0, row, group.firstPlane + plane), group.level);
-    load<kLaneWidth, IsNative>(
-      { chunk.job.values, start, group.level, 0, plane < group.planes ? group.width(row) : 0 },
-      slice, plane * kLaneWidth);
-  }
-}
 
 template <class Real, int Dims, bool IsPlain, bool Encodes>
 class Refinement
@@ -41,6 +25,8 @@ public:
     , space_(chunk.space.group(group.number()))
     , coarser_(kGeometry, group.level + 1)
     , own_(kGeometry, group.level)
+    , values_(Window<Real, Dims>::onValues(chunk, group))
+    , decoded_(Window<Real, Dims>::onDecoded(chunk, group))
     , blocks_(kGeometry, chunk.size)
     , halvesSteps_(!IsPlain && chunk.space.halvesSteps)
     , quantizer_(constants, group.level, chunk.space.hasLabels)
@@ -52,57 +38,44 @@ public:
 
   VKERN_INLINE void run()
   {
-    // The pass along y needs two coarser rows on each side, so those are completed ahead of it.
-    Half farBefore;
+    const int end = group_.firstRow + group_.rows;
+    const int coarserRows = Group::coarsened(group_.size[1], 1);
     Half before;
+    VKERN_ROLLED
+    for (int row = group_.firstRow; Dims == 1 && row < end; ++row)
+    {
+      completeCoarserRow(row, before);
+      finishRow(row, before, [] {});
+    }
+
+    // The pass along y needs two coarser rows on each side, so those are completed ahead of it.
     Half after;
     Half farAfter;
-    const int coarserRows = Group::coarsened(group_.size[1], 1);
     VKERN_ROLLED
-    for (int row = group_.firstRow - (Dims > 1 ? 6 : 0); row < group_.firstRow + group_.rows; ++row)
+    for (int row = group_.firstRow - 6; Dims > 1 && row < end; row += 2)
     {
-      if (Dims == 1)
+      prefetchAfter(row);
+      const Half farBefore = before;
+      before = after;
+      after = farAfter;
+      if (const int ahead = row / 2 + 2; ahead >= 0 && ahead < coarserRows)
       {
-        completeCoarserRow(row, before);
+        completeCoarserRow(ahead, farAfter);
       }
-      else if (row % 2 == 0)
+      if (row >= group_.firstRow)
       {
-        farBefore = before;
-        before = after;
-        after = farAfter;
-        if (const int ahead = row / 2 + 2; ahead >= 0 && ahead < coarserRows)
+        finishRow(row, before, [] {});
+      }
+      if (row >= group_.firstRow && row + 1 < end)
+      {
+        Half between;
+        const auto stencilOf = [&](int i, int lane)
         {
-          completeCoarserRow(ahead, farAfter);
-        }
+          return Stencil<Real>::at(row / 2, coarserRows, farBefore.get(i, lane),
+            before.get(i, lane), after.get(i, lane), farAfter.get(i, lane));
+        };
+        finishRow(row + 1, between, [&] { fillAlongY(row + 1, stencilOf, between); });
       }
-      if (row < group_.firstRow)
-      {
-        continue;
-      }
-      if constexpr (Encodes)
-      {
-        loadSlice<Dims, IsPlain>(chunk_, group_, row, 1, slice_);
-      }
-      Half evens = before;
-      if (Dims > 1 && row % 2 == 1)
-      {
-        alongY_.predictRow(
-          quantizer_.hasLabels(),
-          [&](int i, int lane)
-          {
-            return Stencil<Real>::at(row / 2, coarserRows, farBefore.get(i, lane),
-              before.get(i, lane), after.get(i, lane), farAfter.get(i, lane));
-          },
-          [&](int i, int lane, const Prediction<Real>& prediction)
-          {
-            const int slot = kFirstRunOfY * kRunLength + (row - group_.firstRow) / 2 * kHalf + i;
-            const Reconstruction<Real> coded = code(slot, 2 * i, row, lane, prediction);
-            evens.set(i, lane, coded.value);
-            return coded;
-          });
-      }
-      fillAlongX(row, evens);
-      storeSlice(row);
     }
     alongZ_.bequeath(space_.weights);
     alongY_.bequeath(space_.weights + kWeightsPerPass);
@@ -130,25 +103,85 @@ private:
         pass * kWeightsPerPass;
   }
 
-  /// Codes the value with the index `inSlice` in a row.
-  VKERN_INLINE Reconstruction<Real> code(
-    int slot, int inSlice, int row, int lane, const Prediction<Real>& prediction)
+  /// Asks for what the turn after the one at `row` is the first to read.
+  VKERN_INLINE void prefetchAfter([[maybe_unused]] int row) const
   {
-    using Symbol = typename Symbols<Real>::Type;
-    const Ints<Real> halvings = halvesSteps_ ? halvingsAt(inSlice, row, lane) : Ints<Real>{};
+#ifdef __CUDACC__
+    if (group_.level > 0) // On the small levels this costs more than it saves.
+    {
+      return;
+    }
+    const int next = row + 2;
+    const int lane = threadIdx.x;
+    VKERN_UNROLL
+    for (int plane = -1; plane < (Dims == 3 ? 4 : 0); ++plane)
+    {
+      const int nearest = Dims == 3 ? larger(group_.firstPlane / 2 + plane, 0) : 0;
+      prefetch(chunk_.space.coarse + coarser_.offsetOf(next / 2 + 2, nearest) + lane * kHalfWidth);
+    }
+    if (Encodes && next >= group_.firstRow - 4 && next < group_.firstRow + group_.rows)
+    {
+      const char* values = static_cast<const char*>(values_.view.data);
+      const int valueBytes = IsPlain ? sizeof(Real) : chunk_.job.literals.valueBytes;
+      VKERN_UNROLL
+      for (int plane = 0; plane < kLaneDepth; ++plane)
+      {
+        prefetch(
+          values + valueBytes * values_.offsetOf(lane * kLaneWidth, next + plane % 2 * 4, plane));
+        prefetch(values + valueBytes * values_.offsetOf(lane * kLaneWidth, next + 1, plane));
+      }
+    }
+    if constexpr (!Encodes)
+    {
+      const int number = larger(next - group_.firstRow, 0);
+      prefetch(&space_.symbolAt(kFirstRunOfZ * kRunLength + larger(2 * next + 8, 0), lane));
+      prefetch(&space_.symbolAt(kFirstRunOfY * kRunLength + number / 2 * kHalf, lane));
+      prefetch(&space_.symbolAt(kFirstRunOfX * kRunLength + number * kHalf, lane));
+      prefetch(&space_.symbolAt(kFirstRunOfX * kRunLength + (number + 1) * kHalf, lane));
+    }
+#endif
+  }
+
+  /// Codes one row of a pass. Value i has the index `inSlice(i)` in the slice, and `keep` receives
+  /// its scaled value.
+  template <int Count, int Side, bool LooksUp, class StencilOf, class InSlice, class Keep>
+  VKERN_INLINE void codeRow(Predictor<Real, Count, Side, LooksUp>& predictor, int row,
+    SymbolRow<Real, Count>& symbols, StencilOf stencilOf, InSlice inSlice, Keep keep)
+  {
+    predictor.predictRow(quantizer_.hasLabels(), stencilOf,
+      [&](int i, int lane, const Prediction<Real>& prediction)
+      {
+        const Ints<Real> halvings = halvesSteps_ ? halvingsAt(inSlice(i), row, lane) : Ints<Real>{};
+        Reconstruction<Real> coded;
+        if constexpr (Encodes)
+        {
+          Ints<Real> symbol;
+          coded = quantizer_.encode(slice_.get(inSlice(i), lane), prediction, halvings, symbol);
+          symbols.set(i, lane, symbol);
+        }
+        else
+        {
+          coded = quantizer_.decode(symbols.get(i, lane), prediction, halvings);
+        }
+        keep(i, lane, coded.value);
+        return coded;
+      });
     if constexpr (Encodes)
     {
-      Ints<Real> symbol;
-      const Reconstruction<Real> coded =
-        quantizer_.encode(slice_.get(inSlice, lane), prediction, halvings, symbol);
-      storePart(space_.symbols[slot], lane, convert<Lanes<Symbol, kWidth<Real>>>(symbol));
-      return coded;
+      symbols.store();
     }
-    else
+  }
+
+  /// Returns the symbols of a pass's row with this number in the group.
+  template <int Count>
+  VKERN_INLINE SymbolRow<Real, Count> symbolsOf(int firstRun, int number) const
+  {
+    SymbolRow<Real, Count> symbols(space_, firstRun * kRunLength + number * Count);
+    if constexpr (!Encodes)
     {
-      return quantizer_.decode(
-        convert<Ints<Real>>(loadPart<Real>(space_.symbols[slot], lane)), prediction, halvings);
+      symbols.load();
     }
+    return symbols;
   }
 
   VKERN_INLINE Ints<Real> halvingsAt(int inSlice, int row, int lane) const
@@ -183,37 +216,52 @@ private:
       }
       if constexpr (Encodes)
       {
-        loadSlice<Dims, IsPlain>(chunk_, group_, 2 * row, 2, slice_);
+        load<IsPlain, 2>(values_, 2 * row, slice_);
       }
-      alongZ_.predictRow(
-        quantizer_.hasLabels(),
+      auto symbols = symbolsOf<kHalf / 2>(kFirstRunOfZ, row);
+      const auto inHalf = [](int i) { return i / 2 * 4 + 2 + i % 2; };
+      codeRow(
+        alongZ_, 2 * row, symbols,
         [&](int i, int lane)
         {
           return Stencil<Real>::at(first + i / 2, planes, known.get(i, lane),
             known.get(i + 2, lane), known.get(i + 4, lane), known.get(i + 6, lane));
         },
-        [&](int i, int lane, const Prediction<Real>& prediction)
+        [&](int i) { return 2 * inHalf(i); },
+        [&](int i, int lane, const V& value)
         {
-          const int inHalf = i / 2 * 4 + 2 + i % 2;
-          const Reconstruction<Real> coded =
-            code(4 * row + i, 2 * inHalf, 2 * row, lane, prediction);
-          evens.set(inHalf - 2, lane, known.get(i + 2, lane));
-          evens.set(inHalf, lane, coded.value);
-          return coded;
+          evens.set(inHalf(i) - 2, lane, known.get(i + 2, lane));
+          evens.set(inHalf(i), lane, value);
         });
     }
   }
 
-  /// Leaves the row's scaled values in `slice_`.
-  VKERN_INLINE void fillAlongX(int row, const Half& evens)
+  template <class StencilOf>
+  VKERN_INLINE void fillAlongY(int row, StencilOf stencilOf, Half& evens)
   {
+    auto symbols = symbolsOf<kHalf>(kFirstRunOfY, (row - group_.firstRow) / 2);
+    codeRow(
+      alongY_, row, symbols, stencilOf, [](int i) { return 2 * i; },
+      [&](int i, int lane, const V& value) { evens.set(i, lane, value); });
+  }
+
+  /// Codes and stores a row. `fillEvens` is called first, once the row's inputs are on their way.
+  template <class FillEvens>
+  VKERN_INLINE void finishRow(int row, const Half& evens, FillEvens fillEvens)
+  {
+    if constexpr (Encodes)
+    {
+      load<IsPlain, 1>(values_, row, slice_);
+    }
+    auto symbols = symbolsOf<kHalf>(kFirstRunOfX, row - group_.firstRow);
+    fillEvens();
     const int known = Group::coarsened(group_.width(row), 1);
-    alongX_.predictRow(
-      quantizer_.hasLabels(),
+    codeRow(
+      alongX_, row, symbols,
       [&](int i, int lane)
       {
         const int x = i % kHalfWidth;
-        const auto at = [&](int step)
+        const auto at = [&](int step) -> V
         {
           return x + step < 0       ? evens.ofPrevious(i + step + kHalfWidth, lane)
             : x + step < kHalfWidth ? evens.get(i + step, lane)
@@ -224,20 +272,18 @@ private:
         return Stencil<Real>::of(
           at(-1), at(0), at(1), at(2), index > 0, index + 1 < known, index + 2 < known);
       },
-      [&](int i, int lane, const Prediction<Real>& prediction)
+      [](int i) { return 2 * i + 1; },
+      [&](int i, int lane, const V& value)
       {
-        const int slot = kFirstRunOfX * kRunLength + (row - group_.firstRow) * kHalf + i;
-        const Reconstruction<Real> coded = code(slot, 2 * i + 1, row, lane, prediction);
         slice_.set(2 * i, lane, evens.get(i, lane));
-        slice_.set(2 * i + 1, lane, coded.value);
-        return coded;
+        slice_.set(2 * i + 1, lane, value);
       });
+    storeSlice(row);
   }
 
   VKERN_INLINE void storeSlice(int row)
   {
-    const Job& job = chunk_.job;
-    if (group_.level > job.finestLevel)
+    if (group_.level > chunk_.job.finestLevel)
     {
       VKERN_UNROLL
       for (int plane = 0; plane < kLaneDepth; ++plane)
@@ -251,9 +297,7 @@ private:
       }
       return;
     }
-    const Index3 start =
-      chunk_.inDecoded(chunk_.inValues(group_.unfolded(0, row, group_.firstPlane), group_.level));
-    if (start[1] < 0 || start[1] >= job.shown.size[1])
+    if (!decoded_.hasRow(row))
     {
       return;
     }
@@ -266,19 +310,7 @@ private:
           slice_.set(i, lane, quantizer_.unscaled(slice_.get(i, lane)));
         }
       });
-    const auto inRow = [&](Index x)
-    { return static_cast<int>(std::clamp<Index>(x - start[0], 0, group_.width(row))); };
-    VKERN_UNROLL
-    for (int plane = 0; plane < kLaneDepth; ++plane)
-    {
-      const Index z = start[2] + plane;
-      if (plane < group_.planes && z >= 0 && z < job.shown.size[2])
-      {
-        store<kLaneWidth, IsPlain>(
-          { job.decoded, { start[0], start[1], z }, 0, inRow(0), inRow(job.shown.size[0]) }, slice_,
-          plane * kLaneWidth);
-      }
-    }
+    store<IsPlain>(decoded_, row, slice_);
   }
 
   const Chunk<Real>& chunk_;
@@ -286,6 +318,8 @@ private:
   GroupSpace<Real>& space_;
   CoarseLevel coarser_;
   CoarseLevel own_;
+  Window<Real, Dims> values_;
+  Window<Real, Dims> decoded_;
   BlockGrid blocks_;
   bool halvesSteps_;
   Quantizer<Real, IsPlain> quantizer_;

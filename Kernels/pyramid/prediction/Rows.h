@@ -1,5 +1,4 @@
-// Moves rows between memory and a LaneArray. Each lane takes `Width` consecutive values of a row,
-// which have the indices from `first` on in the LaneArray.
+// Moves rows between memory and a LaneArray. Each lane takes a few consecutive values of a row.
 #pragma once
 
 #include "pyramid/prediction/LaneArray.h"
@@ -11,32 +10,110 @@ VKERN_TARGET_BEGIN
 namespace pyramid
 {
 
-/// A row of an array of any type. Only its values from `begin` to `end` exist.
-struct Row
+/// Where a group lies in an array of any type. Rows count from the level's first, and planes from
+/// the group's. Only the values within the ranges exist.
+template <class Real, int Dims>
+struct Window
 {
-  /// Takes every 2^level-th value along x, from `position` on.
-  VKERN_INLINE Row(const View& view, const Index3& position, int level, int begin, int end)
-    : data(view.data)
-    , type(view.type)
-    , offset(view.offsetOf(position))
-    , stride(view.stride[0] * (1 << level))
+  VKERN_INLINE Window(
+    const View& view, int spacing, Index offset, const Int3& begin, const Int3& end)
+    : view(view)
+    , spacing(spacing)
+    , offset(offset)
     , begin(begin)
     , end(end)
   {
+#ifdef __CUDACC__
+    constexpr int kLaneWidth = Geometry{ Dims }.laneWidth();
+    const int left = threadIdx.x * kLaneWidth;
+    const Index strides = (Dims > 1 ? view.stride[1] : 0) | (Dims > 2 ? view.stride[2] : 0);
+    Real* first = static_cast<Real*>(view.data) + offset + left;
+    const bool hasPackets = view.type == scalarTypeOf<Real>() && strideOn(0) == 1 &&
+      (reinterpret_cast<std::uintptr_t>(first) | strides * sizeof(Real)) % 16 == 0 &&
+      begin[2] == 0 && end[2] == Geometry{ Dims }.laneDepth() && (Dims == 1 || covers(left, 0));
+    packets = hasPackets ? first : nullptr;
+
+    // The compiler would save these registers, and compute all of the above for every row.
+    asm("" : "+l"(packets));
+    VKERN_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      asm("" : "+r"(this->begin[axis]), "+r"(this->end[axis]));
+    }
+#endif
   }
 
-  template <class T>
-  VKERN_INLINE T* at(int x) const
+  /// Returns the window on the originals of a group.
+  static VKERN_INLINE Window onValues(const Chunk<Real>& chunk, const Group& group)
   {
-    return static_cast<T*>(data) + (offset + x * stride);
+    const View& view = chunk.job.values;
+    return { view, group.level,
+      view.offsetOf(chunk.inValues({ 0, 0, group.firstPlane }, group.level)), { 0, 0, 0 },
+      { group.size[0], group.size[1], group.planes } };
   }
 
-  void* data;
-  ScalarType type;
+  /// Returns the window on the decoded values of a group of the job's finest level.
+  static VKERN_INLINE Window onDecoded(const Chunk<Real>& chunk, const Group& group)
+  {
+    const Job& job = chunk.job;
+    const Index3 start = chunk.inDecoded(chunk.inValues({ 0, 0, group.firstPlane }, group.level));
+    const auto inGroup = [&](const Index3& position)
+    {
+      const auto on = [&](int axis, int length)
+      { return static_cast<int>(std::clamp<Index>(position[axis] - start[axis], 0, length)); };
+      return Int3{ on(0, group.size[0]), on(1, group.size[1]), on(2, group.planes) };
+    };
+    return { job.decoded, 0, job.decoded.offsetOf(start), inGroup({}), inGroup(job.shown.size) };
+  }
+
+  VKERN_INLINE Index strideOn(int axis) const { return view.stride[axis] * (1 << spacing); }
+
+  /// Returns how far a row starts along x, which is not zero only if one axis is folded into rows.
+  static VKERN_INLINE int startOf(int row)
+  {
+    return Dims == 1 ? row * Geometry{ 1 }.rowLength() : 0;
+  }
+
+  VKERN_INLINE Index offsetOf(int x, int row, int plane) const
+  {
+    return offset + (startOf(row) + x) * strideOn(0) + (Dims > 1 ? row * strideOn(1) : 0) +
+      (Dims > 2 ? plane * strideOn(2) : 0);
+  }
+
+  VKERN_INLINE bool hasRow(int row) const
+  {
+    return Dims == 1 ? end[1] > 0 : row >= begin[1] && row < end[1];
+  }
+  VKERN_INLINE bool hasPlane(int plane) const { return plane >= begin[2] && plane < end[2]; }
+
+#ifdef __CUDACC__
+  /// Returns whether a row has all values of the lane that starts at `left`.
+  VKERN_INLINE bool covers(int left, int row) const
+  {
+    return begin[0] <= startOf(row) + left &&
+      startOf(row) + left + Geometry{ Dims }.laneWidth() <= end[0];
+  }
+
+  VKERN_INLINE bool hasPacketsIn(int row) const
+  {
+    return packets && (Dims > 1 || covers(threadIdx.x * Geometry{ Dims }.laneWidth(), row));
+  }
+
+  VKERN_INLINE Real* packetAt(int row, int plane) const
+  {
+    __builtin_assume(__isGlobal(packets));
+    return packets + (Dims == 1 ? startOf(row) : row * view.stride[1]) + plane * view.stride[2];
+  }
+
+  /// Points to this thread's first value, if its values in every plane are aligned and contiguous.
+  Real* packets;
+#endif
+
+  const View& view;
+  int spacing; // Every 2^spacing-th value of the view is taken.
   Index offset;
-  Index stride;
-  int begin;
-  int end;
+  Int3 begin;
+  Int3 end;
 };
 
 #ifdef __CUDACC__
@@ -48,9 +125,9 @@ struct alignas(Width * sizeof(Real) < 16 ? Width * sizeof(Real) : 16) Packet
 };
 
 template <int Width, class Real, int Count>
-VKERN_INLINE void loadAligned(const Real* row, LaneArray<Real, Count>& into, int first)
+VKERN_INLINE void loadPacket(const Real* values, LaneArray<Real, Count>& into, int first)
 {
-  const auto packet = reinterpret_cast<const Packet<Real, Width>*>(row)[threadIdx.x % kLanes];
+  const auto packet = *reinterpret_cast<const Packet<Real, Width>*>(values);
   VKERN_UNROLL
   for (int x = 0; x < Width; ++x)
   {
@@ -58,9 +135,8 @@ VKERN_INLINE void loadAligned(const Real* row, LaneArray<Real, Count>& into, int
   }
 }
 
-/// Stores the first `Stored` lanes.
-template <int Width, int Stored, class Real, int Count>
-VKERN_INLINE void storeAligned(Real* row, const LaneArray<Real, Count>& from, int first)
+template <int Width, class Real, int Count>
+VKERN_INLINE void storePacket(Real* values, const LaneArray<Real, Count>& from, int first)
 {
   Packet<Real, Width> packet;
   VKERN_UNROLL
@@ -68,9 +144,23 @@ VKERN_INLINE void storeAligned(Real* row, const LaneArray<Real, Count>& from, in
   {
     packet.values[x] = from.values[first + x];
   }
-  if (threadIdx.x % kLanes < Stored)
+  *reinterpret_cast<Packet<Real, Width>*>(values) = packet;
+}
+
+/// Reads `Width` values for each lane, which get the indices from `first` on.
+template <int Width, class Real, int Count>
+VKERN_INLINE void loadAligned(const Real* row, LaneArray<Real, Count>& into, int first)
+{
+  loadPacket<Width>(row + threadIdx.x * Width, into, first);
+}
+
+/// Stores the first `Stored` lanes.
+template <int Width, int Stored, class Real, int Count>
+VKERN_INLINE void storeAligned(Real* row, const LaneArray<Real, Count>& from, int first)
+{
+  if (threadIdx.x < Stored)
   {
-    reinterpret_cast<Packet<Real, Width>*>(row)[threadIdx.x % kLanes] = packet;
+    storePacket<Width>(row + threadIdx.x * Width, from, first);
   }
 }
 
@@ -87,49 +177,66 @@ __device__ __noinline__ void storeConverted(void* data, ScalarType type, Index o
   visit(type, [&](auto zero) { static_cast<decltype(zero)*>(data)[offset] = value; });
 }
 
-template <int Width, class Real>
-VKERN_INLINE bool isOnePacket(const Row& row, int left)
+/// Reads a row of every plane, or of the odd planes if `PlaneStep` is two. Values that do not exist
+/// are NaN. If `IsNative`, the array must have the type Real.
+template <bool IsNative, int PlaneStep, int Dims, class Real>
+VKERN_INLINE void load(
+  const Window<Real, Dims>& window, int row, LaneArray<Real, kSliceValues>& slice)
 {
-  return row.stride == 1 && row.begin <= left && left + Width <= row.end &&
-    reinterpret_cast<std::uintptr_t>(row.at<Real>(0)) % alignof(Packet<Real, Width>) == 0;
-}
-
-/// Values that do not exist are NaN. If `IsNative`, the row must have the type Real.
-template <int Width, bool IsNative, class Real, int Count>
-VKERN_INLINE void load(const Row& row, LaneArray<Real, Count>& into, int first)
-{
-  const bool isNative = IsNative || row.type == scalarTypeOf<Real>();
-  const int left = threadIdx.x % kLanes * Width;
-  if (isNative && isOnePacket<Width, Real>(row, left))
+  constexpr int kLaneWidth = Geometry{ Dims }.laneWidth();
+  const auto* data = static_cast<const Real*>(window.view.data);
+  const bool isNative = IsNative || window.view.type == scalarTypeOf<Real>();
+  const int left = threadIdx.x * kLaneWidth;
+  if (window.hasPacketsIn(row))
   {
-    return loadAligned<Width>(row.at<Real>(0), into, first);
-  }
-  VKERN_UNROLL
-  for (int x = 0; x < Width; ++x)
-  {
-    into.values[first + x] = left + x >= row.end ? std::numeric_limits<Real>::quiet_NaN()
-      : isNative                                 ? *row.at<Real>(left + x)
-                 : loadConverted<Real>(row.data, row.type, row.offset + (left + x) * row.stride);
-  }
-}
-
-template <int Width, bool IsNative, class Real, int Count>
-VKERN_INLINE void store(const Row& row, const LaneArray<Real, Count>& from, int first)
-{
-  const bool isNative = IsNative || row.type == scalarTypeOf<Real>();
-  const int left = threadIdx.x % kLanes * Width;
-  if (isNative && isOnePacket<Width, Real>(row, left))
-  {
-    return storeAligned<Width, kLanes>(row.at<Real>(0), from, first);
-  }
-  VKERN_UNROLL
-  for (int x = 0; x < Width; ++x)
-  {
-    if (left + x >= row.begin && left + x < row.end)
+    VKERN_UNROLL
+    for (int plane = PlaneStep - 1; plane < kSliceValues / kLaneWidth; plane += PlaneStep)
     {
-      const Real value = from.values[first + x];
-      isNative ? void(*row.at<Real>(left + x) = value)
-               : storeConverted(row.data, row.type, row.offset + (left + x) * row.stride, value);
+      loadPacket<kLaneWidth>(window.packetAt(row, plane), slice, plane * kLaneWidth);
+    }
+    return;
+  }
+  VKERN_UNROLL
+  for (int i = 0; i < kSliceValues; ++i)
+  {
+    if (const int plane = i / kLaneWidth; plane % PlaneStep == PlaneStep - 1)
+    {
+      const int x = left + i % kLaneWidth;
+      const Index offset = window.offsetOf(x, row, plane);
+      slice.values[i] = plane >= window.end[2] || window.startOf(row) + x >= window.end[0]
+        ? std::numeric_limits<Real>::quiet_NaN()
+        : isNative ? data[offset]
+                   : loadConverted<Real>(data, window.view.type, offset);
+    }
+  }
+}
+
+template <bool IsNative, int Dims, class Real>
+VKERN_INLINE void store(
+  const Window<Real, Dims>& window, int row, const LaneArray<Real, kSliceValues>& slice)
+{
+  constexpr int kLaneWidth = Geometry{ Dims }.laneWidth();
+  auto* data = static_cast<Real*>(window.view.data);
+  const bool isNative = IsNative || window.view.type == scalarTypeOf<Real>();
+  if (window.hasPacketsIn(row))
+  {
+    VKERN_UNROLL
+    for (int plane = 0; plane < kSliceValues / kLaneWidth; ++plane)
+    {
+      storePacket<kLaneWidth>(window.packetAt(row, plane), slice, plane * kLaneWidth);
+    }
+    return;
+  }
+  VKERN_UNROLL
+  for (int i = 0; i < kSliceValues; ++i)
+  {
+    const int x = threadIdx.x * kLaneWidth + i % kLaneWidth;
+    const int along = window.startOf(row) + x;
+    if (window.hasPlane(i / kLaneWidth) && along >= window.begin[0] && along < window.end[0])
+    {
+      const Index offset = window.offsetOf(x, row, i / kLaneWidth);
+      isNative ? void(data[offset] = slice.values[i])
+               : storeConverted(data, window.view.type, offset, slice.values[i]);
     }
   }
 }
@@ -174,62 +281,115 @@ VKERN_INLINE void storeAligned(Real* row, const LaneArray<Real, Count>& from, in
   memcpy(row, all, Stored * Width * sizeof(Real));
 }
 
-template <class Real>
-bool isWholeAndNative(const Row& row, int length)
+/// One plane's part of a row. Only its values from `begin` to before `end` exist.
+struct Row
 {
-  return row.type == scalarTypeOf<Real>() && row.stride == 1 && row.begin <= 0 && row.end >= length;
-}
-
-template <class Real>
-__attribute__((noinline)) void loadConverted(const Row& row, Real* values, int length)
-{
-  const int end = std::clamp(row.end, 0, length);
-  std::fill(values + end, values + length, std::numeric_limits<Real>::quiet_NaN());
-  visit(row.type,
-    [&](auto zero)
-    {
-      for (int x = 0; x < end; ++x)
-      {
-        values[x] = static_cast<Real>(*row.at<decltype(zero)>(x));
-      }
-    });
-}
-
-template <class Real>
-__attribute__((noinline)) void storeConverted(const Row& row, const Real* values, int length)
-{
-  visit(row.type,
-    [&](auto zero)
-    {
-      const Row own = row; // A store through the row could otherwise change it.
-      for (int x = std::max(own.begin, 0); x < std::min(own.end, length); ++x)
-      {
-        *own.at<decltype(zero)>(x) = static_cast<decltype(zero)>(values[x]);
-      }
-    });
-}
-
-template <int Width, bool IsNative, class Real, int Count>
-VKERN_INLINE void load(const Row& row, LaneArray<Real, Count>& into, int first)
-{
-  Real converted[kLanes * Width];
-  const bool isReady = isWholeAndNative<Real>(row, kLanes * Width);
-  if (!isReady)
+  template <class Real, int Dims>
+  VKERN_INLINE Row(const Window<Real, Dims>& window, int row, int plane)
+    : view(window.view)
+    , offset(window.offsetOf(0, row, plane))
+    , stride(window.strideOn(0))
+    , length(Geometry{ Dims }.rowLength())
+    , begin(std::max(window.begin[0] - window.startOf(row), 0))
+    , end(window.hasPlane(plane) ? std::clamp(window.end[0] - window.startOf(row), 0, length) : 0)
   {
-    loadConverted(row, converted, kLanes * Width);
   }
-  deinterleave<Width>(isReady ? row.at<Real>(0) : converted, into.row(first));
+
+  template <class T>
+  VKERN_INLINE T* start() const
+  {
+    return static_cast<T*>(view.data) + offset;
+  }
+
+  template <class Real>
+  VKERN_INLINE bool isContiguous() const
+  {
+    return view.type == scalarTypeOf<Real>() && stride == 1 && begin == 0 && end == length;
+  }
+
+  const View& view;
+  Index offset;
+  Index stride;
+  int length;
+  int begin;
+  int end;
+};
+
+/// The compiler vectorizes the copies at the commonest strides.
+template <class Copy>
+VKERN_INLINE void withStride(Index stride, Copy copy)
+{
+  stride == 1 ? copy(1) : stride == 2 ? copy(2) : copy(stride);
 }
 
-template <int Width, bool IsNative, class Real, int Count>
-VKERN_INLINE void store(const Row& row, const LaneArray<Real, Count>& from, int first)
+template <class Real>
+__attribute__((noinline, flatten)) void loadConverted(const Row row, Real* __restrict values)
 {
-  Real unconverted[kLanes * Width];
-  const bool isReady = isWholeAndNative<Real>(row, kLanes * Width);
-  interleave<Width>(from.row(first), isReady ? row.at<Real>(0) : unconverted);
-  if (!isReady)
+  std::fill(values + row.end, values + row.length, std::numeric_limits<Real>::quiet_NaN());
+  visit(row.view.type,
+    [&](auto zero)
+    {
+      withStride(row.stride,
+        [&, start = row.start<decltype(zero)>()](Index stride)
+        {
+          for (int x = 0; x < row.end; ++x)
+          {
+            values[x] = static_cast<Real>(start[x * stride]);
+          }
+        });
+    });
+}
+
+template <class Real>
+__attribute__((noinline, flatten)) void storeConverted(const Row row, const Real* __restrict values)
+{
+  visit(row.view.type,
+    [&](auto zero)
+    {
+      withStride(row.stride,
+        [&, start = row.start<decltype(zero)>()](Index stride)
+        {
+          for (int x = row.begin; x < row.end; ++x)
+          {
+            start[x * stride] = static_cast<decltype(zero)>(values[x]);
+          }
+        });
+    });
+}
+
+template <bool IsNative, int PlaneStep, int Dims, class Real>
+VKERN_INLINE void load(
+  const Window<Real, Dims>& window, int number, LaneArray<Real, kSliceValues>& slice)
+{
+  constexpr int kLaneWidth = Geometry{ Dims }.laneWidth();
+  for (int plane = PlaneStep - 1; plane < kSliceValues / kLaneWidth; plane += PlaneStep)
   {
-    storeConverted(row, unconverted, kLanes * Width);
+    Real converted[kLanes * kLaneWidth];
+    const Row row(window, number, plane);
+    if (!row.isContiguous<Real>())
+    {
+      loadConverted(row, converted);
+    }
+    deinterleave<kLaneWidth>(
+      row.isContiguous<Real>() ? row.start<Real>() : converted, slice.row(plane * kLaneWidth));
+  }
+}
+
+template <bool IsNative, int Dims, class Real>
+VKERN_INLINE void store(
+  const Window<Real, Dims>& window, int number, const LaneArray<Real, kSliceValues>& slice)
+{
+  constexpr int kLaneWidth = Geometry{ Dims }.laneWidth();
+  for (int plane = window.begin[2]; plane < window.end[2]; ++plane)
+  {
+    Real unconverted[kLanes * kLaneWidth];
+    const Row row(window, number, plane);
+    interleave<kLaneWidth>(
+      slice.row(plane * kLaneWidth), row.isContiguous<Real>() ? row.start<Real>() : unconverted);
+    if (!row.isContiguous<Real>())
+    {
+      storeConverted(row, unconverted);
+    }
   }
 }
 

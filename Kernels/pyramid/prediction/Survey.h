@@ -32,6 +32,7 @@ VKERN_INLINE void survey(const Chunk<Real>& chunk, int part, const Constants<Rea
   constexpr int kBlocks = kLaneWidth / kBlockSide; // side by side in a lane
   const Group group({ Dims }, chunk.size, 0, part);
   const BlockGrid blocks({ Dims }, chunk.size);
+  const auto window = Window<Real, Dims>::onValues(chunk, group);
   LaneArray<Real, kSliceValues> slice;
   LaneArray<Real, kBlocks> largest;
   LaneArray<Real, 3> counts; // of changes, adjacent changes and halvings
@@ -39,7 +40,7 @@ VKERN_INLINE void survey(const Chunk<Real>& chunk, int part, const Constants<Rea
   VKERN_ROLLED
   for (int row = group.firstRow; row < end; ++row)
   {
-    loadSlice<Dims, false>(chunk, group, row, 1, slice);
+    load<false, 1>(window, row, slice);
     const auto countChanges = [&](int lane)
     {
       V before{};
