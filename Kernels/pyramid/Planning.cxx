@@ -61,16 +61,6 @@ Limits limitsOf(const Statistics& statistics, int component, const Request& requ
   return limits;
 }
 
-/// Values that round alone need a scale that ends on whole steps. A rounded prediction could
-/// otherwise lie beyond it, and the places after the end of a row would then change the weights of
-/// the encoder's predictor but not those of the decoder's.
-Coding withWholeEnds(Coding coding)
-{
-  coding.unscaling.scaledLowest = std::floor(coding.unscaling.scaledLowest);
-  coding.unscaling.scaledHighest = std::ceil(coding.unscaling.scaledHighest);
-  return coding;
-}
-
 } // namespace
 
 bool serves(const Request& request, ScalarType type)
@@ -125,7 +115,7 @@ std::optional<Plan> Plan::of(const Statistics& statistics, const Request& reques
     {
       return std::nullopt;
     }
-    plan.codings.push_back(limits.roundsAlone ? withWholeEnds(*coding) : *coding);
+    plan.codings.push_back(*coding);
   }
   return plan;
 }

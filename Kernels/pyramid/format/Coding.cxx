@@ -8,11 +8,10 @@ namespace vkern::pyramid
 namespace
 {
 
-// Float arithmetic serves while its rounding takes at most a few percent of a step, and while
-// neither steps nor values come near the ends of its range.
-constexpr double kLargestNarrowScaled = 0x1p17;
+// Float arithmetic serves while no residual can overflow 16 bits, and while neither steps nor
+// values come near the ends of its range. Whole numbers may overflow, since a literal is as exact.
+constexpr double kLargestNarrowScaled = 16000;
 constexpr double kLargestNarrowWhole = 0x1p17;
-constexpr double kLargestNarrowAlone = 16000; // No residual overflows, which would make it exact.
 constexpr double kLargestNarrowValue = 0x1p100;
 
 constexpr double kLargestWideScaled = 0x1p46;
@@ -103,9 +102,18 @@ Unscaling<double> logarithmicScale(ScalarType type, const Limits& limits, double
 
 Unscaling<double> unscalingOf(const Coding& coding, double epsilon)
 {
-  return coding.scale == Scale::Whole ? wholeScale(coding.limits)
-    : coding.scale == Scale::Linear   ? linearScale(coding.type, coding.limits, epsilon)
-                                      : logarithmicScale(coding.type, coding.limits, epsilon);
+  Unscaling<double> unscaling = coding.scale == Scale::Whole ? wholeScale(coding.limits)
+    : coding.scale == Scale::Linear ? linearScale(coding.type, coding.limits, epsilon)
+                                    : logarithmicScale(coding.type, coding.limits, epsilon);
+
+  // A rounded prediction must not lie beyond the scale. Clamping it would count as an error, and
+  // the places after the end of a row would change the encoder's weights but not the decoder's.
+  if (coding.limits.roundsAlone)
+  {
+    unscaling.scaledLowest = std::floor(unscaling.scaledLowest);
+    unscaling.scaledHighest = std::ceil(unscaling.scaledHighest);
+  }
+  return unscaling;
 }
 
 bool fitsFloat(const Coding& coding, const Unscaling<double>& unscaling)
@@ -123,7 +131,6 @@ bool fitsFloat(const Coding& coding, const Unscaling<double>& unscaling)
     : 0;
   return (coding.type == ScalarType::Float32 || sizeOf(coding.type) <= 2) &&
     std::max(steps, largestScaled(unscaling)) <= kLargestNarrowScaled &&
-    (!coding.limits.roundsAlone || largestScaled(unscaling) <= kLargestNarrowAlone) &&
     largest < kLargestNarrowValue &&
     (isCurved ? unscaling.lowStep : unscaling.step) > 1 / kLargestNarrowValue;
 }
