@@ -16,7 +16,7 @@ namespace
 {
 
 // For Auto. Measured on a Xeon core with AVX-512, float32 at about five bits a value.
-constexpr double kCodedValuesPerCoreSecond = 0.12e9;
+constexpr double kCodedValuesPerCoreSecond = 0.07e9;
 
 /// A box of whole chunks, and its values.
 struct Batch

@@ -11,7 +11,7 @@ namespace
 {
 
 // For Auto. Measured on a Xeon core with AVX-512, float32 at about five bits a value.
-constexpr double kDecodedValuesPerCoreSecond = 0.22e9;
+constexpr double kDecodedValuesPerCoreSecond = 0.085e9;
 
 // A chunk takes the GPU about as long as hundreds do side by side, so tiles are as large as pinned
 // memory and the overlap of copies allow.
@@ -19,6 +19,20 @@ constexpr Index kLargestTileBytesFromHost = 4 << 20;
 constexpr Index kLargestTileBytesOnDevice = 128 << 20;
 constexpr Index kTilesInFlight = 16;
 constexpr Index kLargeArrayBytes = 64 << 20;
+
+/// The tiles of a layer of chunks share their huge pages, and threads that first touch one together
+/// each clear a copy of it. So each page of a large destination is first written by one thread.
+void touchPages(const Components& destination)
+{
+  const Index bytes = shapeOf(destination).bytes();
+  if (destination.front().space == Space::Host && bytes >= 8 * kHugePageBytes &&
+    isInterleaved(destination) && isGapless(asOneComponent(destination)))
+  {
+    forEachRange(Backend::Cpu, bytes, kHugePageBytes, {},
+      [&](Index first, Index /*end*/, Stage& /*stage*/)
+      { static_cast<char*>(destination.front().data)[first] = 0; });
+  }
+}
 
 } // namespace
 
@@ -189,6 +203,7 @@ Backend PyramidArray::expand(
 {
   const Box touched =
     part.isEmpty() ? part : roundedOut(part, grain()).intersection({ {}, shape().size });
+  touchPages(destination);
   return runOn(backend, workload(shape().withSize(part.size).bytes()),
     [&](Backend chosen)
     {

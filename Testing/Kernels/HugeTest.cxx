@@ -62,7 +62,7 @@ TEST_P(Huge, KeepsTheBoundOnMoreThanFourBillionValues)
   EXPECT_GT(8 * array->storedBytes(), Index{ 1 } << 32);
 
   std::atomic<Index> within{ 0 };
-  const Tiling tiles = tilesFor(GetParam(), array->shape(), Source::kGrain);
+  const Tiling tiles = tilesFor(GetParam(), array->shape(), array->grain());
   forEachTile(GetParam(), tiles.count(), {},
     [&](Index tile, Stage& stage)
     {
