@@ -90,7 +90,10 @@ std::vector<Sample> sample(const Sources& pieces, const std::vector<Extrema>& ex
     const auto& piece = pieces[row * pieces.size() / kSampledRows];
     const Index3 size = piece->shape().size;
     const auto spread = [&](int axis, double stride)
-    { return static_cast<Index>(std::fmod(stride * double(row + 1), 1) * double(size[axis])); };
+    {
+      return static_cast<Index>(
+        std::fmod(stride * static_cast<double>(row + 1), 1) * static_cast<double>(size[axis]));
+    };
     const Index first = spread(0, 0.8191725) / kSampledRowLength * kSampledRowLength;
     const Box box{ { first, spread(1, 0.6710436), spread(2, 0.5497005) },
       { kSampledRowLength, 1, 1 } };

@@ -153,8 +153,6 @@ Survey surveyOf(const Components& values)
 struct Cost
 {
   Cost(const Survey& survey, const std::optional<Plan>& plan)
-    : bits(kBitsPerChunk)
-    , error(bits * std::numeric_limits<float>::epsilon())
   {
     for (const auto& [roughness, magnitude, component] : survey.probes)
     {
@@ -173,8 +171,8 @@ struct Cost
     }
   }
 
-  double bits;
-  double error;
+  double bits = kBitsPerChunk;
+  double error = bits * std::numeric_limits<float>::epsilon();
 };
 
 /// Returns a plain copy, which is quick to code again and again.

@@ -77,8 +77,8 @@ Statistics::Statistics(const std::vector<Piece>& parts, const Shape& shape, cons
   const Sources values = mapped(parts,
     [](const Piece& part) { return partOf(searchable(part.values, part.blanks), {}, part.box); });
   FillFinder finder(
-    { request.fills, request.findsSentinels }, request.carriedFills, shape, [&] { return values; },
-    ranks);
+    { request.fills, request.findsSentinels }, request.carriedFills, shape,
+    [&]() -> const Sources& { return values; }, ranks);
   finder.search();
   fills = finder.fills();
   extrema = finder.extrema();

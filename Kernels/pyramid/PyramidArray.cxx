@@ -256,7 +256,7 @@ CodedChunks PyramidArray::stageChunks(
         for (std::size_t place = 0; place < own.size(); ++place)
         {
           static_cast<ChunkExtent*>(
-            host)[place] = { std::uint64_t(offsets[place]), own[place].count };
+            host)[place] = { static_cast<std::uint64_t>(offsets[place]), own[place].count };
           if (!isInPlace)
           {
             std::memcpy(static_cast<char*>(host) + extentBytes + offsets[place], own[place].data,

@@ -43,7 +43,7 @@ VKERN_INLINE void summarizeGroup(const Chunk<Real>& chunk, int group)
   for (int lane = 0; lane < lanes; ++lane)
   {
     const int content = entries[lane].content;
-    literal = literal > 0 ? literal : larger(content, 0);
+    literal = literal > 0 ? literal : content == LaneEntry::kVaried ? 0 : content;
     lead += content == LaneEntry::kAllZero ? -1 : content == literal;
   }
   GroupEntry entry{};
@@ -107,6 +107,7 @@ VKERN_INLINE void writeIndex(const Chunk<Real>& chunk)
   std::uint32_t offset = 0;
   for (int group = chunk.job.groupCount - 1; group >= 0; --group)
   {
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): No geometry has more groups.
     const GroupEntry entry = space.groups[group];
     const bool hasContent = entry.content > 0;
     writer.putLong(entry.lengthBits | hasContent << kWidthBits | entry.content << (kWidthBits + 1),
@@ -157,6 +158,7 @@ VKERN_INLINE void readIndex(const Chunk<Real>& chunk)
   const unsigned flags = take(kFlagBits);
   space.hasLabels = (flags & 1) != 0;
   space.halvesSteps = (flags & 2) != 0;
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): No geometry has more groups.
   space.groups[chunk.job.groupCount - 1].lanes = space.halvesSteps ? kLanes : 0;
   space.firstScaled = bitCast<Real>(static_cast<BitsOf<Real>>(takeLong(8 * sizeof(Real))));
   space.firstBits = takeLong(8 * chunk.job.literals.valueBytes);
@@ -166,7 +168,7 @@ VKERN_INLINE void readIndex(const Chunk<Real>& chunk)
     const int lanes = space.groups[group].lanes;
     const int lengthBits = lanes > 0 ? static_cast<int>(take(kWidthBits)) : 0;
     const auto content =
-      static_cast<std::int8_t>(lanes > 0 && take(1) != 0 ? take(kContentBits) : 0);
+      static_cast<std::uint8_t>(lanes > 0 && take(1) != 0 ? take(kContentBits) : 0);
     LaneEntry* entries = space.group(group).lanes;
     for (int lane = 0; lane < lanes; ++lane)
     {

@@ -16,7 +16,7 @@ inline constexpr int kMaxHalvings = 100;
 /// Tells where a lane's stream lies after its chunk's index.
 struct alignas(8) LaneEntry
 {
-  static constexpr int kVaried = -1;
+  static constexpr int kVaried = 255;
   static constexpr int kAllZero = 0;
 
   std::uint32_t offset;
@@ -24,7 +24,7 @@ struct alignas(8) LaneEntry
 
   /// Is kAllZero if all residuals are zero, or one more than the code of a literal that fills the
   /// lane. Such a lane needs no stream.
-  std::int8_t content;
+  std::uint8_t content;
   bool hasLiterals;
 };
 

@@ -18,7 +18,7 @@ VKERN_INLINE Ints<Real> halvingsFor(Reals<Real> largest, const Constants<Real>& 
   const V allowed = larger(splat<V>(constants.noiseFloor), largest * constants.share - kUnderflow);
   const Ints<Real> times =
     (bitCast<Ints<Real>>(constants.bound / allowed) >> kMantissaBits<Real>)-kExponentBias<Real> + 1;
-  return (largest == 0) | (allowed >= constants.bound)
+  return ((largest == 0) | (allowed >= constants.bound))
     ? Ints<Real>{}
     : smaller(times, splat<Ints<Real>>(IntOf<Real>{ kMaxHalvings }));
 }
@@ -60,7 +60,7 @@ VKERN_INLINE void survey(const Chunk<Real>& chunk, int part, const Constants<Rea
       for (int i = 0; i < kSliceValues; ++i)
       {
         V value = slice.get(i, lane);
-        value = (value >= constants.lowest) & (value <= constants.highest) ? value : V{};
+        value = ((value >= constants.lowest) & (value <= constants.highest)) ? value : V{};
         VKERN_ROLLED
         for (int fill = 0; fill < constants.innerFillCount; ++fill)
         {
