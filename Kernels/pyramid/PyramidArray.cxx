@@ -15,9 +15,9 @@ constexpr double kDecodedValuesPerCoreSecond = 0.085e9;
 
 // A chunk takes the GPU about as long as hundreds do side by side, so tiles are as large as pinned
 // memory and the overlap of copies allow.
-constexpr Index kLargestTileBytesFromHost = 4 << 20;
+constexpr Index kLargestTileBytesFromHost = 12 << 20;
 constexpr Index kLargestTileBytesOnDevice = 128 << 20;
-constexpr Index kTilesInFlight = 16;
+constexpr Index kTilesInFlight = 8; // CUDA runs eight streams side by side.
 constexpr Index kLargeArrayBytes = 64 << 20;
 
 /// The tiles of a layer of chunks share their huge pages, and threads that first touch one together
