@@ -127,7 +127,10 @@ class Pyramid(files.TestCase):
         path = self.save(compress_by_default(image(field((9, 70, 11, 2), np.float64))), "a.vkh5")
         *layout, message = elsewhere(program, path=str(path), link=LINK)
         self.assertEqual(layout, [(9, 70, 11, 2), "float64", (9, 64, 11, 1)])
-        self.assertRegex(message, "filter 'VolumeKernels pyramid.* is not registered")
+        # The h5py of Debian 13 passes on only that HDF5 found no plugin.
+        self.assertRegex(
+            message, "filter 'VolumeKernels pyramid.* is not registered|can't find plugin"
+        )
 
     def test_more_than_8000_chunks(self) -> None:
         values = np.zeros((64 * 8001, 2, 2, 1), np.uint8)
