@@ -1,5 +1,5 @@
 """Reads any numeric array of a .vkh5 file with h5py and its ZFP filter, without ParaView.
-pyramid_chunks.py must lie beside this file.
+The folder pyramid_chunks must lie beside this file.
 
 python3 read_vkh5.py FILE.vkh5 VTKHDF/PointData/NAME OUT.npy
 """
