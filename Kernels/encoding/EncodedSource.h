@@ -22,6 +22,17 @@ public:
   /// Returns the ranges of the values.
   virtual ValueRanges measure() const { return rangesOf(*this); }
 
+  /// Returns the coarsest level that readLevelInto() can read.
+  virtual int coarsestLevel() const { return 0; }
+
+  /// Does what readInto() does for a level, without decoding the finer ones. Level L has every
+  /// 2^L-th value on each axis, and `box` counts those.
+  virtual void readLevelInto(
+    int /*level*/, const Box& box, Stage& stage, const Components& destination) const
+  {
+    readInto(box, stage, destination);
+  }
+
   /// Returns whether the encoding has rounded the values to an error bound. Saving the decoded
   /// values without loss would then take far more room than the user expects.
   virtual bool isRounded() const { return false; }

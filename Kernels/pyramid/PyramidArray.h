@@ -58,10 +58,11 @@ public:
   /// Returns what all components of a chunk add to storedBytes().
   Index storedBytesOf(Index chunk) const;
 
-  /// Level L has every 2^L-th value on each axis, and `box` counts those. The chunks must have that
-  /// many levels. A damaged chunk throws InputError when the stage finishes.
-  void readLevelInto(int level, const Box& box, Stage& stage, const Components& destination) const;
+  /// A damaged chunk throws InputError when the stage finishes.
+  void readLevelInto(
+    int level, const Box& box, Stage& stage, const Components& destination) const override;
 
+  int coarsestLevel() const override { return geometry_.levels() - 1; }
   std::string_view encoding() const override { return kEncoding; }
   bool isRounded() const override;
   Index grain() const override { return geometry_.side(); }
