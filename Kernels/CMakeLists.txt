@@ -26,6 +26,7 @@ add_library(VolumeKernelsCore STATIC
   exec/Storage.cxx
   exec/Threads.cxx
   exec/TileLoop.cxx
+  measure/BrickRanges.cxx
   measure/Comparison.cxx
   measure/Distribution.cxx
   measure/Extrema.cxx
@@ -33,6 +34,7 @@ add_library(VolumeKernelsCore STATIC
   measure/Fingerprint.cxx
   measure/ValueRanges.cxx
   pyramid/ChunkSample.cxx
+  pyramid/ChunkStore.cxx
   pyramid/Codec.cxx
   pyramid/Compress.cxx
   pyramid/Planning.cxx
@@ -98,6 +100,7 @@ add_library(VolumeKernelsCore STATIC
 add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
 set(cpu_kernels
   exec/CopyCpu.cxx
+  measure/BrickRangesCpu.cxx
   measure/ComparisonCpu.cxx
   measure/ExtremaCpu.cxx
   pyramid/DecodeCpu.cxx
@@ -112,6 +115,7 @@ set(cpu_kernels
 set(gpu_kernels
   exec/CopyGpu.cu
   exec/LoopsGpu.cu
+  measure/BrickRangesGpu.cu
   measure/ComparisonGpu.cu
   measure/ExtremaGpu.cu
   measure/FingerprintGpu.cu

@@ -9,6 +9,8 @@
 namespace vkern
 {
 
+class BrickRanges;
+
 /// A source that decodes its values when they are read. Saving one is an error unless the table in
 /// Filters/IO/Vkh5/Vkh5Encodings.h lists its encoding.
 class EncodedSource : public Source
@@ -21,6 +23,14 @@ public:
 
   /// Returns the ranges of the values.
   virtual ValueRanges measure() const { return rangesOf(*this); }
+
+  /// Returns the ranges that the encoding has of a component's bricks, without decoding any, or
+  /// null. They may narrow as values are read. Throws InputError if they lie in a file that is
+  /// damaged.
+  virtual std::shared_ptr<const BrickRanges> storedRanges(int /*component*/) const
+  {
+    return nullptr;
+  }
 
   /// Returns the coarsest level that readLevelInto() can read.
   virtual int coarsestLevel() const { return 0; }

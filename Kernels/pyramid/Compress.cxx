@@ -108,7 +108,8 @@ public:
     : task_(task)
     , plan_(plan)
     , backend_(backend)
-    , array_(std::make_shared<PyramidArray>(task.shape, plan.codings))
+    , store_(std::make_shared<MemoryChunks>(task.shape, PyramidArray::chunksOf(task.shape.size)))
+    , array_(std::make_shared<PyramidArray>(task.shape, plan.codings, store_))
   {
     for (const Batch& batch : task.batches)
     {
@@ -137,7 +138,7 @@ public:
     forEachTile(
       backend_, static_cast<Index>(tiles_.size()), progress,
       [&](Index tile, Stage& stage) { encodeTile(tile, stage); }, deviceBytes);
-    array_->finish();
+    store_->finish();
 
     for (const Member& member : task_.members)
     {
@@ -196,7 +197,7 @@ private:
     const Components exact = tile.exact->read(inSources, stage);
     const Components masked =
       tile.masked == tile.exact ? exact : tile.masked->read(inSources, stage);
-    const Components decoded = array_->write(tile.box, masked, exact, stage);
+    const Components decoded = array_->write(tile.box, masked, exact, stage, *store_);
     for (auto overlap =
            std::lower_bound(overlaps_.begin(), overlaps_.end(), Pairs::value_type(number, 0));
       overlap != overlaps_.end() && overlap->first == number; ++overlap)
@@ -221,6 +222,7 @@ private:
   const Task& task_;
   const Plan& plan_;
   Backend backend_;
+  std::shared_ptr<MemoryChunks> store_;
   std::shared_ptr<PyramidArray> array_;
   std::vector<Tile> tiles_;
   std::vector<Region> regions_;

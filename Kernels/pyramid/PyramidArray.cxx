@@ -18,7 +18,6 @@ constexpr double kDecodedValuesPerCoreSecond = 0.085e9;
 constexpr Index kLargestTileBytesFromHost = 12 << 20;
 constexpr Index kLargestTileBytesOnDevice = 128 << 20;
 constexpr Index kTilesInFlight = 8; // CUDA runs eight streams side by side.
-constexpr Index kLargeArrayBytes = 64 << 20;
 
 /// The tiles of a layer of chunks share their huge pages, and threads that first touch one together
 /// each clear a copy of it. So each page of a large destination is first written by one thread.
@@ -36,13 +35,13 @@ void touchPages(const Components& destination)
 
 } // namespace
 
-PyramidArray::PyramidArray(const Shape& shape, std::vector<Coding> codings)
+PyramidArray::PyramidArray(
+  const Shape& shape, std::vector<Coding> codings, std::shared_ptr<const ChunkStore> store)
   : EncodedSource(shape)
   , geometry_{ dimsOf(shape.size) }
   , chunks_(chunksOf(shape.size))
   , codings_(std::move(codings))
-  , arena_(shape.bytes() >= kLargeArrayBytes)
-  , bytes_(chunks_.count() * shape.components)
+  , store_(std::move(store))
 {
 }
 
@@ -79,23 +78,24 @@ Index PyramidArray::deviceBytesFor(const Index3& size) const
     3 * shape().withSize(size).bytes();
 }
 
-Components PyramidArray::write(
-  const Box& box, const Components& values, const Components& exact, Stage& stage)
+Components PyramidArray::write(const Box& box, const Components& values, const Components& exact,
+  Stage& stage, MemoryChunks& store) const
 {
   const Capacity capacity = capacityFor(box.size);
   Components decoded = stage.scratch(shape().withSize(box.size));
   void* workspace = stage.scratch(capacity.encoderBytes);
+  const ComponentRanges ranges = store.ranges();
   for (int component = 0; component < shape().components; ++component)
   {
     auto* bytes = static_cast<std::uint8_t*>(stage.scratch(capacity.codedBytes));
-    const auto keep = [this, &stage, component, bytes, chunks = chunks_.touching(box)](void* host)
+    const auto keep = [&store, &stage, component, bytes, chunks = chunks_.touching(box)](void* host)
     {
       const auto* extents = static_cast<const ChunkExtent*>(host);
       const auto used = static_cast<Index>(extents[chunks.size()].offset);
       const auto* onHost = static_cast<const std::uint8_t*>(stage.fetch(bytes, used));
       for (std::size_t place = 0; place < chunks.size(); ++place)
       {
-        adopt(component, chunks[place], onHost + extents[place].offset, extents[place].bytes);
+        store.add(component, chunks[place], onHost + extents[place].offset, extents[place].bytes);
       }
     };
 
@@ -106,20 +106,9 @@ Components PyramidArray::write(
     encode(codings_[component], geometry_,
       { squeezed(values[component]), squeezed(exact[component]), squeezed(decoded[component]) },
       { bytes, extents }, workspace, stage.stream());
+    ranges[component]->measure(box, decoded[component], stage);
   }
   return decoded;
-}
-
-void PyramidArray::adopt(int component, Index chunk, const void* bytes, Index count)
-{
-  if (count < kSmallestChunkBytes || count > capacityFor(chunks_.side).codedBytes)
-  {
-    throw InputError("a compressed chunk has an impossible size");
-  }
-  auto* kept = static_cast<std::uint8_t*>(arena_.take(roundUp(count, kChunkAlignment)));
-  std::memset(kept + count, 0, roundUp(count, kChunkAlignment) - count);
-  std::memcpy(kept, bytes, count);
-  bytes_[chunk * shape().components + component] = { kept, static_cast<std::uint32_t>(count) };
 }
 
 Index PyramidArray::storedBytesOf(Index chunk) const
@@ -127,8 +116,7 @@ Index PyramidArray::storedBytesOf(Index chunk) const
   Index bytes = 0;
   for (int component = 0; component < shape().components; ++component)
   {
-    const ChunkBytes& own = bytesOf(component, chunk);
-    bytes += own.data ? own.count + Index{ sizeof(ChunkBytes) } : 0;
+    bytes += store_->storedBytesOf(component, chunk);
   }
   return bytes;
 }
@@ -141,6 +129,17 @@ Index PyramidArray::storedBytes() const
     bytes += storedBytesOf(chunk);
   }
   return bytes;
+}
+
+std::shared_ptr<const BrickRanges> PyramidArray::storedRanges(int component) const
+{
+  const std::scoped_lock lock(mutex_);
+  if (!hasRanges_)
+  {
+    ranges_ = store_->ranges();
+    hasRanges_ = true;
+  }
+  return ranges_[component];
 }
 
 bool PyramidArray::isRounded() const
@@ -193,8 +192,12 @@ void PyramidArray::readLevelInto(
       decode(codings_[component], geometry_,
         { squeezed(whole.size, 1), squeezed(written[component].crop(part.relativeTo(box.origin))),
           squeezed(minus(part.origin, ofLevel.origin), 0), level },
-        stageChunks(component, chunks_.touching(whole), stage), workspace, stage.stream());
+        stageChunks(component, chunks_.touching(whole), level, stage), workspace, stage.stream());
     }
+  }
+  for (int component = 0; level == 0 && hasRanges_ && component < shape().components; ++component)
+  {
+    ranges_[component]->measure(box, written[component], stage);
   }
 }
 
@@ -238,17 +241,18 @@ Capacity PyramidArray::capacityFor(const Index3& size) const
 }
 
 CodedChunks PyramidArray::stageChunks(
-  int component, const std::vector<Index>& chunks, Stage& stage) const
+  int component, const std::vector<Index>& chunks, int level, Stage& stage) const
 {
-  const auto own = mapped(chunks, [&](Index chunk) { return bytesOf(component, chunk); });
-  if (!allOf(own, &ChunkBytes::data))
-  {
-    throw std::logic_error("a chunk that is read was never written");
-  }
+  const auto own =
+    mapped(chunks, [&](Index chunk) { return store_->read(component, chunk, level); });
   const auto offsets =
-    offsetsOf(own, [](const ChunkBytes& one) { return roundUp(one.count, kChunkAlignment); });
+    offsetsOf(own, [](const ChunkBytes& one) { return roundUp(one.available, kChunkAlignment); });
   const Index extentBytes = static_cast<Index>(own.size() * sizeof(ChunkExtent));
   const bool isInPlace = stage.space() == Space::Host && own.size() == 1;
+  if (isInPlace)
+  {
+    stage.retain(std::const_pointer_cast<void>(own.front().owner));
+  }
   auto* staged =
     static_cast<std::uint8_t*>(stage.input(extentBytes + (isInPlace ? 0 : offsets.back()),
       [&](void* host)

@@ -1,32 +1,24 @@
-// A whole array as coded chunks in host memory.
+// A whole array as coded chunks, wherever those lie.
 #pragma once
 
 #include "core/ChunkGrid.h"
 #include "encoding/EncodedSource.h"
-#include "exec/Arena.h"
+#include "pyramid/ChunkStore.h"
 #include "pyramid/Codec.h"
 
 namespace vkern::pyramid
 {
 
-/// The bytes of one coded chunk. They are aligned and padded to kChunkAlignment.
-struct ChunkBytes
-{
-  const std::uint8_t* data = nullptr;
-  std::uint32_t count = 0;
-};
-
-/// Holds the chunks of each component. Reading a box decodes only the chunks that it touches, and
-/// of those with three axes only the planes near it. An array may lack chunks that are never read,
-/// such as those of other ranks.
+/// Reading a box decodes only the chunks that it touches, and of those with three axes only the
+/// planes near it.
 class PyramidArray : public EncodedSource
 {
 public:
   static constexpr std::string_view kEncoding = "Pyramid";
 
-  /// Takes one coding for each component. Chunks are then written or adopted, from any threads, and
-  /// finish() is called last.
-  PyramidArray(const Shape& shape, std::vector<Coding> codings);
+  /// Takes one coding for each component.
+  PyramidArray(
+    const Shape& shape, std::vector<Coding> codings, std::shared_ptr<const ChunkStore> store);
 
   static ChunkGrid chunksOf(const Index3& size);
 
@@ -37,23 +29,14 @@ public:
   /// Returns the GPU memory that writing a tile takes.
   Index deviceBytesFor(const Index3& size) const;
 
-  /// Codes a box of whole chunks, and returns what it will decode to. `values` and `exact` are as
-  /// in Encoding.
-  Components write(const Box& box, const Components& values, const Components& exact, Stage& stage);
-
-  /// Copies a coded chunk. Throws InputError if it is too short or too long to be one. Any other
-  /// damage shows when the chunk is read.
-  void adopt(int component, Index chunk, const void* bytes, Index count);
-  void finish() { arena_.trim(); }
+  /// Codes a box of whole chunks into `store`, and returns what it will decode to. `values` and
+  /// `exact` are as in Encoding.
+  Components write(const Box& box, const Components& values, const Components& exact, Stage& stage,
+    MemoryChunks& store) const;
 
   const ChunkGrid& chunks() const { return chunks_; }
   const Coding& coding(int component) const { return codings_[component]; }
-
-  /// The data is null if the array lacks the chunk.
-  const ChunkBytes& bytesOf(int component, Index chunk) const
-  {
-    return bytes_[chunk * shape().components + component];
-  }
+  const ChunkStore& store() const { return *store_; }
 
   /// Returns what all components of a chunk add to storedBytes().
   Index storedBytesOf(Index chunk) const;
@@ -62,6 +45,7 @@ public:
   void readLevelInto(
     int level, const Box& box, Stage& stage, const Components& destination) const override;
 
+  std::shared_ptr<const BrickRanges> storedRanges(int component) const override;
   int coarsestLevel() const override { return geometry_.levels() - 1; }
   std::string_view encoding() const override { return kEncoding; }
   bool isRounded() const override;
@@ -81,13 +65,18 @@ private:
   Capacity capacityFor(const Index3& size) const;
 
   /// Returns a component's chunks in memory that the stage's kernels can read.
-  CodedChunks stageChunks(int component, const std::vector<Index>& chunks, Stage& stage) const;
+  CodedChunks stageChunks(
+    int component, const std::vector<Index>& chunks, int level, Stage& stage) const;
 
   Geometry geometry_;
   ChunkGrid chunks_;
   std::vector<Coding> codings_;
-  Arena arena_;
-  std::vector<ChunkBytes> bytes_;
+  std::shared_ptr<const ChunkStore> store_;
+
+  // Once the ranges have been asked for, reading measures the chunks that lack them.
+  mutable std::mutex mutex_;
+  mutable ComponentRanges ranges_;
+  mutable std::atomic<bool> hasRanges_{ false };
 };
 
 } // namespace vkern::pyramid

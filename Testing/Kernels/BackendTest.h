@@ -70,8 +70,8 @@ inline std::string codedBytesOf(const CompressedPiece& piece)
   std::string bytes;
   for (Index chunk = 0; chunk < pyramid->chunks().count(); ++chunk)
   {
-    const auto [data, count] = pyramid->bytesOf(0, chunk);
-    bytes.append(data, data + count);
+    const pyramid::ChunkBytes coded = pyramid->store().read(0, chunk, 0);
+    bytes.append(coded.data, coded.data + coded.count);
   }
   return bytes;
 }

@@ -164,15 +164,18 @@ TEST_P(Pyramid, DamagedChunksAreReadSafely)
     const PyramidArray& sound = pyramidOf(result);
     for (int trial = 0; trial < kTrials; ++trial)
     {
-      const auto [data, count] = sound.bytesOf(0, 0);
+      const auto [data, count, available, owner] = sound.store().read(0, 0, 0);
       std::vector<std::uint8_t> bytes(data, data + count);
       for (int change = 0; change < 20; ++change)
       {
         bytes[draw(0, trial % 4 == 0 ? 100 : static_cast<int>(count) - 1)] = draw(0, 255);
       }
       bytes.resize(trial % 10 == 9 ? draw(8, static_cast<int>(count) - 1) : count);
-      PyramidArray damaged(field.shape.withSize(sound.chunks().side), { sound.coding(0) });
-      damaged.adopt(0, 0, bytes.data(), static_cast<Index>(bytes.size()));
+      const Shape shape = field.shape.withSize(sound.chunks().side);
+      const auto store =
+        std::make_shared<pyramid::MemoryChunks>(shape, PyramidArray::chunksOf(shape.size));
+      store->add(0, 0, bytes.data(), static_cast<Index>(bytes.size()));
+      const PyramidArray damaged(shape, { sound.coding(0) }, store);
       try
       {
         expand(damaged, GetParam());

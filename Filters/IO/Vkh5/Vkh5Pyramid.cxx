@@ -59,19 +59,18 @@ pyramid::ChunkHeader headerOf(const PyramidArray& array, Index number)
 }
 
 /// Takes the number of a chunk in the dataset, where the components count fastest.
-const pyramid::ChunkBytes& bytesOf(const PyramidArray& array, Index number)
+bool hasChunk(const PyramidArray& array, Index number)
 {
   const int components = array.shape().components;
-  return array.bytesOf(static_cast<int>(number % components), number / components);
+  return array.store().storedBytesOf(static_cast<int>(number % components), number / components) >
+    0;
 }
 
 Bytes storedChunkOf(const PyramidArray& array, Index number)
 {
-  const pyramid::ChunkBytes& coded = bytesOf(array, number);
-  if (!coded.data)
-  {
-    throw std::logic_error("a chunk that is saved was never written");
-  }
+  const int components = array.shape().components;
+  const pyramid::ChunkBytes coded =
+    array.store().read(static_cast<int>(number % components), number / components, 0);
   return storedChunkOf(headerOf(array, number), coded.data, coded.count);
 }
 
@@ -128,7 +127,7 @@ bool agreesWith(const h5::Dataset& dataset, const EncodedSource& source)
   }
   for (Index number = 0; number < chunked.chunkCount(); ++number)
   {
-    if (bytesOf(array, number).data && dataset.hasChunk(chunked.cornerOf(number)))
+    if (hasChunk(array, number) && dataset.hasChunk(chunked.cornerOf(number)))
     {
       Bytes stored(dataset.chunkBytes(chunked.cornerOf(number)));
       dataset.readChunk(chunked.cornerOf(number), stored.data());
@@ -141,6 +140,11 @@ bool agreesWith(const h5::Dataset& dataset, const EncodedSource& source)
   return true;
 }
 
+pyramid::MemoryChunks& storeOf(const PyramidArray& array)
+{
+  return dynamic_cast<pyramid::MemoryChunks&>(const_cast<pyramid::ChunkStore&>(array.store()));
+}
+
 /// Holds the arrays of an open file by their datasets' paths, so that all parts of one share it.
 struct OpenArrays
 {
@@ -151,7 +155,7 @@ struct OpenArrays
   {
     for (const auto& [path, array] : byPath)
     {
-      array->finish();
+      storeOf(*array).finish();
     }
   }
 
@@ -195,7 +199,8 @@ std::shared_ptr<PyramidArray> newArrayFor(
   {
     dataset.refuse("has chunks of another type");
   }
-  return std::make_shared<PyramidArray>(shape, std::move(codings));
+  return std::make_shared<PyramidArray>(
+    shape, std::move(codings), std::make_shared<pyramid::MemoryChunks>(shape, chunked.grid));
 }
 
 std::shared_ptr<const Source> readPyramid(
@@ -217,7 +222,7 @@ std::shared_ptr<const Source> readPyramid(
   }
   const std::shared_ptr<PyramidArray> array = arrays.at(node.path());
   const int components = array->shape().components;
-  const auto isMissing = [&](Index number) { return !bytesOf(*array, number).data; };
+  const auto isMissing = [&](Index number) { return !hasChunk(*array, number); };
   readStoredChunks(dataset, chunked, filtered(chunked.touching(box), isMissing), progress,
     [&](Index number, const StoredChunk& chunk)
     {
@@ -228,8 +233,8 @@ std::shared_ptr<const Source> readPyramid(
       {
         throw InputError("a compressed chunk has another size or coding than its array");
       }
-      array->adopt(static_cast<int>(number % components), number / components, chunk.coded.data(),
-        static_cast<Index>(chunk.coded.size()));
+      storeOf(*array).add(static_cast<int>(number % components), number / components,
+        chunk.coded.data(), static_cast<Index>(chunk.coded.size()));
     });
   return partOf(array, {}, box);
 }
