@@ -1,44 +1,28 @@
 #include "Arrays/Promise.h"
 
 #include "Arrays/ArraySource.h"
+#include "Grid/ArrayNote.h"
 #include "source/JoinedSource.h"
 
 #include <vtkDataArray.h>
-#include <vtkInformation.h>
-#include <vtkInformationObjectBaseKey.h>
-#include <vtkNew.h>
-#include <vtkObjectFactory.h>
 
 namespace vkern
 {
 namespace
 {
 
-/// VTK's writers do not save an object, so a promise cannot reach a file whose values may change.
 /// The pointer is weak so that a copy of the array's information does not keep the source alive.
-class vtkPromiseNote : public vtkObject
+struct Promised
 {
-public:
-  static vtkPromiseNote* New() { VTK_STANDARD_NEW_BODY(vtkPromiseNote); }
+  static constexpr const char* kKey = "PROMISE";
 
-  static vtkInformationObjectBaseKey* Key()
-  {
-    static auto* const key = new vtkInformationObjectBaseKey("PROMISE", "VolumeKernels");
-    return key;
-  }
-
-  static const vtkPromiseNote* Of(vtkDataArray* array)
-  {
-    return array && array->HasInformation()
-      ? dynamic_cast<vtkPromiseNote*>(array->GetInformation()->Get(Key()))
-      : nullptr;
-  }
-
-  Promise Promised;
-  std::weak_ptr<const Source> Values;
-  ValueRanges Measured; // of all of `Values`
-  Box Part;
+  Promise promise;
+  std::weak_ptr<const Source> values;
+  ValueRanges measured; // of all of `values`
+  Box part;
 };
+
+using Note = ArrayNote<Promised>;
 
 } // namespace
 
@@ -46,33 +30,25 @@ void setPromise(vtkDataArray* array, const Promise& promise)
 {
   if (const Backing backing = backingOf(array); backing.source)
   {
-    vtkNew<vtkPromiseNote> note;
-    note->Promised = promise;
-    note->Values = backing.source;
-    note->Measured = backing.measured;
-    note->Part = { {}, backing.source->shape().size };
-    array->GetInformation()->Set(vtkPromiseNote::Key(), note);
+    Note::set(
+      array, { promise, backing.source, backing.measured, { {}, backing.source->shape().size } });
   }
 }
 
 void passPromise(vtkDataArray* stored, const Box& box, vtkDataArray* plain)
 {
-  if (const vtkPromiseNote* whole = vtkPromiseNote::Of(stored))
+  if (const Promised* whole = Note::of(stored))
   {
-    vtkNew<vtkPromiseNote> note;
-    note->Promised = whole->Promised;
-    note->Values = whole->Values;
-    note->Measured = whole->Measured;
-    note->Part = box.movedBy(whole->Part.origin);
-    plain->GetInformation()->Set(vtkPromiseNote::Key(), note);
+    Note::set(
+      plain, { whole->promise, whole->values, whole->measured, box.movedBy(whole->part.origin) });
   }
 }
 
 std::optional<HeldPromise> promiseOf(vtkDataArray* array, const Index3& size)
 {
-  const vtkPromiseNote* note = vtkPromiseNote::Of(array);
-  const std::shared_ptr<const Source> source = note ? note->Values.lock() : nullptr;
-  if (!source || note->Part.size != size || array->GetNumberOfTuples() != product(size) ||
+  const Promised* note = Note::of(array);
+  const std::shared_ptr<const Source> source = note ? note->values.lock() : nullptr;
+  if (!source || note->part.size != size || array->GetNumberOfTuples() != product(size) ||
     !holdsNumbers(array))
   {
     return std::nullopt;
@@ -83,12 +59,12 @@ std::optional<HeldPromise> promiseOf(vtkDataArray* array, const Index3& size)
   const bool mayBeEqual = !backing.isCurrent &&
     shape.type == scalarTypeOfVtk(array->GetDataType()) &&
     shape.components == array->GetNumberOfComponents() &&
-    Box{ {}, shape.size }.intersection(note->Part).size == size;
+    Box{ {}, shape.size }.intersection(note->part).size == size;
   if (isUntouched ||
-    (mayBeEqual && haveSameBits(*sourceOf(array, size), *partOf(source, {}, note->Part))))
+    (mayBeEqual && haveSameBits(*sourceOf(array, size), *partOf(source, {}, note->part))))
   {
-    return HeldPromise{ note->Promised,
-      shape.size == size ? Backing{ source, note->Measured, true } : Backing{} };
+    return HeldPromise{ note->promise,
+      shape.size == size ? Backing{ source, note->measured, true } : Backing{} };
   }
   return std::nullopt;
 }

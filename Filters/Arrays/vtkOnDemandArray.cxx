@@ -4,6 +4,7 @@
 #include "Arrays/LazyValues.h"
 #include "Arrays/PlainArray.h"
 #include "Arrays/vtkResultArray.h"
+#include "Grid/ArrayNote.h"
 #include "Grid/Volume.h"
 #include "core/Error.h"
 #include "encoding/EncodedSource.h"
@@ -11,7 +12,6 @@
 #include <vtkArrayIteratorTemplate.h>
 #include <vtkGenericDataArray.h>
 #include <vtkInformation.h>
-#include <vtkInformationObjectBaseKey.h>
 #include <vtkObjectFactory.h>
 #include <vtkVersionMacros.h>
 
@@ -26,20 +26,12 @@ using vkern::RangeQuery;
 
 std::atomic<Index> arraysAlive{ 0 };
 
-/// Stays in an array's information, which VTK copies to whatever it derives from the array. The
-/// pointer is weak so that such a copy does not keep the source alive.
-class vtkBackingNote : public vtkObject
+/// The pointer is weak so that a copy of the array's information does not keep the source alive.
+struct Backed
 {
-public:
-  static vtkBackingNote* New() { VTK_STANDARD_NEW_BODY(vtkBackingNote); }
+  static constexpr const char* kKey = "BACKING";
 
-  static vtkInformationObjectBaseKey* Key()
-  {
-    static auto* const key = new vtkInformationObjectBaseKey("BACKING", "VolumeKernels");
-    return key;
-  }
-
-  std::weak_ptr<const vkern::Source> Source;
+  std::weak_ptr<const vkern::Source> source;
 };
 
 /// What on-demand arrays of all types offer.
@@ -355,9 +347,7 @@ vtkSmartPointer<vtkDataArray> newOnDemandArray(const std::shared_ptr<const Sourc
   clearBacking(array);
   if (const EncodedSource* encoded = asEncoded(source.get()); encoded && encoded->survivesWrites())
   {
-    vtkNew<vtkBackingNote> note;
-    note->Source = source;
-    array->GetInformation()->Set(vtkBackingNote::Key(), note);
+    ArrayNote<Backed>::set(array, { source });
   }
   return array;
 }
@@ -376,18 +366,13 @@ Backing backingOf(vtkDataArray* array)
   {
     return { values->lazy.formerSource(), values->measured, onDemand && onDemand->GetSource() };
   }
-  const auto* note = array && array->HasInformation()
-    ? dynamic_cast<vtkBackingNote*>(array->GetInformation()->Get(vtkBackingNote::Key()))
-    : nullptr;
-  return { note ? note->Source.lock() : nullptr };
+  const Backed* note = ArrayNote<Backed>::of(array);
+  return { note ? note->source.lock() : nullptr };
 }
 
 void clearBacking(vtkDataArray* array)
 {
-  if (array->HasInformation())
-  {
-    array->GetInformation()->Remove(vtkBackingNote::Key());
-  }
+  ArrayNote<Backed>::remove(array);
 }
 
 bool existOnDemandArrays()

@@ -1,12 +1,9 @@
 #include "Grid/FillValues.h"
 
+#include "Grid/ArrayNote.h"
 #include "Grid/Volume.h"
 
 #include <vtkDataSetAttributes.h>
-#include <vtkInformation.h>
-#include <vtkInformationObjectBaseKey.h>
-#include <vtkNew.h>
-#include <vtkObjectFactory.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,20 +13,11 @@ namespace vkern
 namespace
 {
 
-/// This is an object and not a vector of numbers, because VTK's writers would save those under a
-/// key that a ParaView without this plugin warns about.
-class vtkFillValues : public vtkObject
+struct Carried
 {
-public:
-  static vtkFillValues* New() { VTK_STANDARD_NEW_BODY(vtkFillValues); }
+  static constexpr const char* kKey = "FILL_VALUES";
 
-  static vtkInformationObjectBaseKey* Key()
-  {
-    static auto* const key = new vtkInformationObjectBaseKey("FILL_VALUES", "VolumeKernels");
-    return key;
-  }
-
-  Fills Values;
+  Fills fills;
 };
 
 } // namespace
@@ -44,18 +32,16 @@ void addFills(Fills& fills, const Fills& others)
 
 Fills fillValuesOf(vtkAbstractArray* array)
 {
-  const auto* carried = array && array->HasInformation()
-    ? dynamic_cast<vtkFillValues*>(array->GetInformation()->Get(vtkFillValues::Key()))
-    : nullptr;
-  return carried ? carried->Values : Fills();
+  const Carried* carried = ArrayNote<Carried>::of(array);
+  return carried ? carried->fills : Fills();
 }
 
 void setFillValues(vtkAbstractArray* array, const Fills& fills)
 {
-  vtkNew<vtkFillValues> carried;
-  addFills(carried->Values, fills);
-  array->GetInformation()->Set(
-    vtkFillValues::Key(), carried->Values.empty() ? nullptr : carried.Get());
+  Carried carried;
+  addFills(carried.fills, fills);
+  carried.fills.empty() ? ArrayNote<Carried>::remove(array)
+                        : ArrayNote<Carried>::set(array, carried);
 }
 
 FillsByName fillValuesOf(const std::vector<vtkDataSet*>& grids, bool ofCells)
