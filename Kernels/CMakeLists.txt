@@ -13,8 +13,8 @@ add_library(VolumeKernelsCore STATIC
   core/Overlaps.cxx
   core/Tiling.cxx
   core/View.cxx
+  encoding/ArrayLayout.cxx
   encoding/BlockAlignedPiece.cxx
-  encoding/Cover.cxx
   encoding/Stratum.cxx
   estimate/CompressionSample.cxx
   exec/Arena.cxx
@@ -32,6 +32,7 @@ add_library(VolumeKernelsCore STATIC
   measure/Extrema.cxx
   measure/FillFinder.cxx
   measure/Fingerprint.cxx
+  measure/OctaveHistogram.cxx
   measure/ValueRanges.cxx
   pyramid/ChunkSample.cxx
   pyramid/ChunkStore.cxx

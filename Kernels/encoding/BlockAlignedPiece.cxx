@@ -1,7 +1,7 @@
 #include "encoding/BlockAlignedPiece.h"
 
 #include "core/Overlaps.h"
-#include "encoding/Cover.h"
+#include "encoding/ArrayLayout.h"
 
 namespace vkern
 {
@@ -25,8 +25,8 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
   {
     return;
   }
-  const Cover cover(pieces, extents);
-  const Box& whole = cover.whole;
+  const ArrayLayout array(pieces, layout);
+  const Box& whole = array.whole;
 
   std::vector<RankBox> rims;
   std::vector<std::size_t> pieceOfRim;
@@ -47,7 +47,7 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
       pieceOfRim.push_back(index);
     }
   }
-  const std::vector<std::vector<Piece>> found = fetch(cover.parts, rims, layout.ranks);
+  const std::vector<std::vector<Piece>> found = fetch(array.parts, rims, layout.ranks);
   for (std::size_t rim = 0; rim < rims.size(); ++rim)
   {
     BlockAlignedPiece& aligned = aligned_[pieceOfRim[rim]];

@@ -71,7 +71,7 @@ CompressionSample::CompressionSample(const std::vector<Piece>& pieces, const Req
   const auto bytes =
     static_cast<double>(sumOf(here, [](const Piece& row) { return row.values->shape().bytes(); }));
   const bool mayLose = isFloating(shape.type) || request.lossyIntegers;
-  if (pyramid::serves(request, shape.type))
+  if (active.usesPyramid)
   {
     const pyramid::Statistics& statistics = statistics_.emplace(active.statistics());
     Request typical = request;

@@ -1,8 +1,7 @@
 #include "measure/Distribution.h"
 
-#include "exec/TileReduction.h"
+#include "measure/OctaveHistogram.h"
 #include "source/JoinedSource.h"
-#include "source/PieceLoop.h"
 
 #include <cmath>
 
@@ -11,43 +10,15 @@ namespace vkern
 namespace
 {
 
+using Bin = OctaveHistogram::Bin;
+
 constexpr double kGapInRanges = 4;
-constexpr int kMaxPlateaus = 12;
+constexpr int kMaxPlateaus = Bin::kMostListed;
 constexpr Index kValuesPerSpike = 1000; // and at least kMinSpikes are allowed
 constexpr Index kMinSpikes = 16;
 
 constexpr Index kSampledRows = 64;
 constexpr Index kSampledRowLength = 256;
-constexpr Index kTileValues = 1 << 20;
-
-bool isWholeNumber(double value, ScalarType type)
-{
-  const double largest = type == ScalarType::Float32 ? 0x1p24 : 0x1p53;
-  return std::abs(value) <= largest && value == static_cast<double>(static_cast<Index>(value));
-}
-
-/// Calls `visit` with each value of a floating host view that is finite and is not a fill value.
-template <class Visit>
-void forEachOrdinary(const View& view, const Fills& fills, Visit visit)
-{
-  visitFloating(view.type,
-    [&](auto zero)
-    {
-      using Scalar = decltype(zero);
-      forEachRow<Scalar, Scalar>(view, view,
-        [&](const Scalar* row, Index stride, const Scalar*, Index, Index length)
-        {
-          for (Index x = 0; x < length; ++x)
-          {
-            const double value = row[x * stride];
-            if (std::isfinite(value) && std::find(fills.begin(), fills.end(), value) == fills.end())
-            {
-              visit(value);
-            }
-          }
-        });
-    });
-}
 
 /// What a few values prove about a component.
 struct Sample
@@ -82,8 +53,9 @@ struct Sample
 };
 
 std::vector<Sample> sample(const Sources& pieces, const std::vector<Extrema>& extrema,
-  const Fills& fills, ScalarType type, const Ranks& ranks)
+  const Fills& fills, const Ranks& ranks)
 {
+  const ScalarType type = pieces.empty() ? ScalarType::Float64 : pieces.front()->shape().type;
   Sources rows;
   for (Index row = 0; row < kSampledRows && !pieces.empty(); ++row)
   {
@@ -111,7 +83,16 @@ std::vector<Sample> sample(const Sources& pieces, const std::vector<Extrema>& ex
     const auto add = [&](double value) { samples[component].add(value, own, type); };
     for (const Components& row : copies)
     {
-      forEachOrdinary(row[component], fills, add);
+      const View& values = row[component];
+      for (Index x = 0; x < values.size[0]; ++x)
+      {
+        const double value = visitFloating(
+          type, [&](auto zero) -> double { return *values.at<decltype(zero)>({ x, 0, 0 }); });
+        if (std::isfinite(value) && std::find(fills.begin(), fills.end(), value) == fills.end())
+        {
+          add(value);
+        }
+      }
     }
     if (own.count > 0)
     {
@@ -122,128 +103,13 @@ std::vector<Sample> sample(const Sources& pieces, const std::vector<Extrema>& ex
   return ranks.allReduce(samples);
 }
 
-/// The values within a quarter of an octave. Zero has a bin of its own.
-struct Bin
-{
-  static constexpr int kKeys = 1 << 14;
-
-  static int keyOf(double value)
-  {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof(bits));
-    return value == 0 ? kKeys : static_cast<int>(bits >> 50);
-  }
-
-  void add(double value, Index times)
-  {
-    lowest = std::min(lowest, value);
-    highest = std::max(highest, value);
-    count += times;
-    if (distinct <= kMaxPlateaus)
-    {
-      const auto place = std::find(values, values + distinct, value) - values;
-      values[place] = value;
-      counts[place] += times;
-      distinct += place == distinct;
-    }
-  }
-
-  void include(const Bin& other)
-  {
-    const Index both = count + other.count;
-    for (int place = 0; place < other.distinct; ++place)
-    {
-      add(other.values[place], other.counts[place]);
-    }
-    lowest = std::min(lowest, other.lowest);
-    highest = std::max(highest, other.highest);
-    count = both;
-  }
-
-  double lowest = Extrema::kInfinity;
-  double highest = -Extrema::kInfinity;
-  Index count = 0;
-
-  /// The values are listed until there is one more than kMaxPlateaus.
-  int distinct = 0;
-  double values[kMaxPlateaus + 1] = {};
-  Index counts[kMaxPlateaus + 1] = {};
-};
-
-struct Histogram
-{
-  void include(const Histogram& other)
-  {
-    hasFraction |= other.hasFraction;
-    for (const Bin& bin : other.bins)
-    {
-      const auto place = std::partition_point(bins.begin(), bins.end(), [&](const Bin& own)
-        { return own.lowest < bin.lowest && Bin::keyOf(own.lowest) != Bin::keyOf(bin.lowest); });
-      const bool exists =
-        place != bins.end() && Bin::keyOf(place->lowest) == Bin::keyOf(bin.lowest);
-      exists ? place->include(bin) : void(bins.insert(place, bin));
-    }
-  }
-
-  auto fields() { return std::tie(bins, hasFraction); }
-
-  std::vector<Bin> bins; // those with values, in rising order
-  bool hasFraction = false;
-};
-
-Histogram histogramOf(const View& values, const Fills& fills)
-{
-  Histogram histogram;
-  std::vector<std::uint16_t> places(Bin::kKeys + 1); // one more than each bin's index
-  forEachOrdinary(values, fills,
-    [&](double value)
-    {
-      std::uint16_t& place = places[Bin::keyOf(value)];
-      if (place == 0)
-      {
-        histogram.bins.emplace_back();
-        place = histogram.bins.size();
-      }
-      histogram.bins[place - 1].add(value + 0.0, 1);
-      histogram.hasFraction = histogram.hasFraction || !isWholeNumber(value, values.type);
-    });
-  std::sort(histogram.bins.begin(), histogram.bins.end(),
-    [](const Bin& first, const Bin& second) { return first.lowest < second.lowest; });
-  return histogram;
-}
-
-std::vector<Histogram> histogramsOf(
-  const Sources& pieces, std::size_t components, const Fills& fills, const Ranks& ranks)
-{
-  using Histograms = StateVector<Histogram>;
-  std::vector<Histograms> ofPieces(pieces.size());
-  forEachPiece(workloadsOf(pieces),
-    [&](std::size_t index)
-    {
-      const Source& piece = *pieces[index];
-      const Tiling tiles(piece.shape().size, piece.grain(), kTileValues / piece.shape().components);
-      ofPieces[index] = reduceTiles<Histograms>(Backend::Cpu, tiles.count(), {},
-        [&](Index tile, Stage& stage, Histograms& histograms)
-        {
-          for (const View& component : piece.read(tiles[tile], stage))
-          {
-            histograms.push_back(histogramOf(component, fills));
-          }
-        });
-    });
-  std::vector<Histogram> all = combined(ofPieces);
-  all.resize(components);
-  return ranks.allReduce(all);
-}
-
 /// Adds up the bins beyond a gap.
 struct Outliers
 {
   void add(const Bin& bin, Index mostSpikes)
   {
-    const bool isListed = bin.distinct <= kMaxPlateaus;
-    spikes += isListed ? 0 : bin.count;
-    for (int place = 0; isListed && place < bin.distinct; ++place)
+    spikes += bin.isListed() ? 0 : bin.count;
+    for (int place = 0; bin.isListed() && place < bin.distinct; ++place)
     {
       bin.counts[place] > mostSpikes / kMinSpikes ? plateaus.push_back(bin.values[place])
                                                   : void(spikes += bin.counts[place]);
@@ -254,7 +120,7 @@ struct Outliers
   std::vector<double> plateaus;
 };
 
-Distribution distributionOf(const Histogram& histogram)
+Distribution withoutOutliers(const OctaveHistogram& histogram)
 {
   const std::vector<Bin>& bins = histogram.bins;
   const auto count = static_cast<int>(bins.size());
@@ -308,7 +174,7 @@ Distribution distributionOf(const Histogram& histogram)
   return distribution;
 }
 
-Distribution withoutOutliers(const Extrema& extrema, bool isWhole)
+Distribution withAllValues(const Extrema& extrema, bool isWhole)
 {
   const double smallest = extrema.lowest == extrema.highest ? std::abs(extrema.lowest)
     : extrema.lowest >= 0  ? (extrema.lowest > 0 ? extrema.lowest : extrema.aboveLowest)
@@ -318,41 +184,54 @@ Distribution withoutOutliers(const Extrema& extrema, bool isWhole)
                            : Distribution{};
 }
 
+/// Collective.
+bool needsHistogram(const Sources& pieces, const std::vector<Extrema>& extrema, const Fills& fills,
+  const DistributionRequest& request, const Ranks& ranks)
+{
+  const std::vector<Sample> samples = sample(pieces, extrema, fills, ranks);
+  const auto isUnsettled = [&](std::size_t component)
+  {
+    const Extrema& own = extrema[component];
+    return own.lowest < own.highest &&
+      (samples[component].mayHaveOutliers() ||
+        (!request.areIntegers && !samples[component].hasFraction) ||
+        (request.needsSmallestMagnitude && own.lowest < 0 && own.highest > 0));
+  };
+  return !indicesWhere(extrema.size(), isUnsettled).empty();
+}
+
 } // namespace
+
+Distribution distributionOf(
+  const Extrema& extrema, const OctaveHistogram& histogram, const DistributionRequest& request)
+{
+  if (histogram.bins.empty() || extrema.lowest == extrema.highest)
+  {
+    return withAllValues(extrema, request.areIntegers);
+  }
+  Distribution distribution = withoutOutliers(histogram);
+  distribution.isWhole |= request.areIntegers;
+
+  // The result must not show whether a sample has made the histogram needless.
+  if (!request.needsSmallestMagnitude && distribution.lowest < 0 && distribution.highest > 0)
+  {
+    distribution.smallestMagnitude = 0;
+  }
+  return distribution;
+}
 
 std::vector<Distribution> findDistributions(const Sources& pieces,
   const std::vector<Extrema>& extrema, const Fills& fills, const DistributionRequest& request,
   const Ranks& ranks)
 {
-  auto distributions =
-    mapped(extrema, [&](const Extrema& own) { return withoutOutliers(own, request.areIntegers); });
-  if (request.areIntegers && !request.needsOutliers)
+  const auto components = static_cast<int>(extrema.size());
+  std::vector<OctaveHistogram> histograms(components);
+  if (request.mayNeedHistogram() && needsHistogram(pieces, extrema, fills, request, ranks))
   {
-    return distributions;
+    histograms = ranks.allReduce(octaveHistogramsOf(pieces, components, fills));
   }
-  const bool isDouble =
-    ranks.any(!pieces.empty() && pieces[0]->shape().type == ScalarType::Float64);
-  const std::vector<Sample> samples =
-    sample(pieces, extrema, fills, isDouble ? ScalarType::Float64 : ScalarType::Float32, ranks);
-  const std::vector<std::size_t> unsettled = indicesWhere(extrema.size(),
-    [&](std::size_t component)
-    {
-      const Extrema& own = extrema[component];
-      return own.lowest < own.highest &&
-        (samples[component].mayHaveOutliers() ||
-          (!request.areIntegers && !samples[component].hasFraction) ||
-          (request.needsSmallestMagnitude && own.lowest < 0 && own.highest > 0));
-    });
-  if (!unsettled.empty())
-  {
-    const std::vector<Histogram> histograms = histogramsOf(pieces, extrema.size(), fills, ranks);
-    for (const std::size_t component : unsettled)
-    {
-      distributions[component] = distributionOf(histograms[component]);
-      distributions[component].isWhole |= request.areIntegers;
-    }
-  }
-  return distributions;
+  return generated(components, [&](int component)
+    { return distributionOf(extrema[component], histograms[component], request); });
 }
 
 } // namespace vkern

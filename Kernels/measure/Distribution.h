@@ -6,6 +6,8 @@
 namespace vkern
 {
 
+struct OctaveHistogram;
+
 /// Describes the values of one component that are finite and are not fill values.
 ///
 /// Outliers lie further from the other values than four times the range of those. They are a few
@@ -27,10 +29,16 @@ struct Distribution
 
 struct DistributionRequest
 {
+  bool mayNeedHistogram() const { return needsOutliers || !areIntegers; }
+
   bool needsOutliers = true;
   bool needsSmallestMagnitude = false;
   bool areIntegers = false;
 };
+
+/// The histogram may be empty if the request does not need it.
+Distribution distributionOf(
+  const Extrema& extrema, const OctaveHistogram& histogram, const DistributionRequest& request);
 
 /// Takes floating pieces and their extrema without `fills`. For most arrays a small sample shows
 /// that there is nothing more to find. The others are read once more, on the CPU. Collective.

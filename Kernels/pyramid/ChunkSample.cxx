@@ -1,7 +1,6 @@
 #include "pyramid/ChunkSample.h"
 
 #include "core/Overlaps.h"
-#include "encoding/Cover.h"
 #include "measure/FillFinder.h"
 #include "pyramid/PyramidArray.h"
 #include "source/JoinedSource.h"
@@ -72,19 +71,15 @@ void addUnits(const std::vector<Piece>& parts, const Shape& shape, std::vector<U
   }
 }
 
-std::vector<Unit> unitsOf(const std::vector<Piece>& pieces, const PieceLayout& layout)
+std::vector<Unit> unitsOf(const std::vector<Piece>& pieces, const ArrayLayout& layout)
 {
-  const auto isHere = [](const Piece& piece)
-  { return piece.values->rank() == kHere && !piece.box.isEmpty(); };
   std::vector<Unit> units;
   if (!layout.extents.empty())
   {
-    const Cover cover(pieces, layout.extents);
-    addUnits(filtered(cover.parts, isHere),
-      pieces.front().values->shape().withSize(cover.whole.size), units);
+    addUnits(layout.partsHere(), pieces.front().values->shape().withSize(layout.whole.size), units);
     return units;
   }
-  for (const Piece& piece : filtered(pieces, isHere))
+  for (const Piece& piece : ArrayLayout(pieces, {}).partsHere())
   {
     addUnits({ piece }, piece.values->shape(), units);
   }
@@ -206,7 +201,7 @@ Stratum copyOf(const Unit& unit, double weight)
 
 } // namespace
 
-ChunkSample::ChunkSample(const std::vector<Piece>& pieces, const PieceLayout& layout,
+ChunkSample::ChunkSample(const std::vector<Piece>& pieces, const ArrayLayout& layout,
   Index sampledValues, const std::optional<Plan>& typical)
 {
   const std::vector<Unit> units = unitsOf(pieces, layout);

@@ -5,6 +5,7 @@
 // those.
 #pragma once
 
+#include "encoding/ArrayLayout.h"
 #include "encoding/Stratum.h"
 #include "pyramid/Planning.h"
 
@@ -16,7 +17,7 @@ class ChunkSample
 public:
   /// Copies about `sampledValues` of the values that this rank owns, or all if they are no more.
   /// The choice favours the chunks that are costly under `typical`.
-  ChunkSample(const std::vector<Piece>& pieces, const PieceLayout& layout, Index sampledValues,
+  ChunkSample(const std::vector<Piece>& pieces, const ArrayLayout& layout, Index sampledValues,
     const std::optional<Plan>& typical);
 
   /// Returns the sample with its weights for a plan. No plan stands for lossless coding.

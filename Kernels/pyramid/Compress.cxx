@@ -1,7 +1,6 @@
 #include "pyramid/Compress.h"
 
 #include "core/Overlaps.h"
-#include "encoding/Cover.h"
 #include "measure/FillFinder.h"
 #include "pyramid/PyramidArray.h"
 #include "source/Exchange.h"
@@ -62,12 +61,11 @@ std::vector<Task> tasksOfSeparatePieces(
 }
 
 /// Brings each rank the values of all chunks that its pieces touch. Collective.
-std::vector<Task> tasksOfLattice(const std::vector<Piece>& pieces, const PieceLayout& layout)
+std::vector<Task> tasksOfLattice(const std::vector<Piece>& pieces, const ArrayLayout& layout)
 {
-  const Cover cover(pieces, layout.extents);
-  const ChunkGrid chunks = PyramidArray::chunksOf(cover.whole.size);
-  const Box all{ {}, cover.whole.size };
-  const auto inArray = [&](const Box& box) { return box.relativeTo(cover.whole.origin); };
+  const ChunkGrid chunks = PyramidArray::chunksOf(layout.whole.size);
+  const Box all{ {}, layout.whole.size };
+  const auto inArray = [&](const Box& box) { return box.relativeTo(layout.whole.origin); };
   Task task{ pieces.front().values->shape().withSize(all.size), {}, {} };
   std::map<int, std::set<Index>> chunksOfRanks;
   std::vector<RankBox> places;
@@ -89,7 +87,7 @@ std::vector<Task> tasksOfLattice(const std::vector<Piece>& pieces, const PieceLa
       task.members.push_back({ index, box, mapped(layout.extents[index].owned, inArray) });
     }
   }
-  const std::vector<std::vector<Piece>> found = fetch(cover.parts, places, layout.ranks);
+  const std::vector<std::vector<Piece>> found = fetch(layout.parts, places, layout.ranks);
   for (std::size_t place = 0; place < places.size(); ++place)
   {
     if (places[place].isHere())
@@ -243,15 +241,8 @@ Workload workloadOf(const Task& task)
 
 } // namespace
 
-std::vector<Piece> ownedParts(const std::vector<Piece>& pieces, const PieceLayout& layout)
-{
-  const std::vector<Piece> parts =
-    layout.extents.empty() ? pieces : Cover(pieces, layout.extents).parts;
-  return filtered(parts, [](const Piece& part) { return part.values->rank() == kHere; });
-}
-
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Plan& plan,
-  Backend backend, const Progress& progress, const PieceLayout& layout)
+  Backend backend, const Progress& progress, const ArrayLayout& layout)
 {
   // One array could keep the bound for only one of two values that pieces have in the same place.
   const bool areOneArray = !layout.extents.empty() && agreeWhereShared(pieces, layout);

@@ -20,12 +20,11 @@ bool keepsIntegers(const Request& request)
 
 /// Returns the bound of a relative Error Bound. Besides the outliers, the range leaves out the
 /// lowest and the highest value, either of which may be a fill value near the others.
-double relativeBoundOf(const Extrema& extrema, const Distribution& distribution, double share)
+double relativeBoundOf(Extrema extrema, const Distribution& distribution, double share)
 {
-  Extrema ordinary;
-  ordinary.aboveLowest = distribution.lowest;
-  ordinary.belowHighest = distribution.highest;
-  return std::min(extrema.shareOfInnerRange(share), ordinary.shareOfInnerRange(share));
+  extrema.aboveLowest = std::max(extrema.aboveLowest, distribution.lowest);
+  extrema.belowHighest = std::min(extrema.belowHighest, distribution.highest);
+  return extrema.shareOfInnerRange(share);
 }
 
 Limits limitsOf(const Statistics& statistics, int component, const Request& request)

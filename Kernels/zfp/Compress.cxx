@@ -14,13 +14,13 @@ std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Re
     return {};
   }
   const sparse::ActiveValues active(pieces, request, layout);
-  if (!pyramid::serves(request, pieces.front().values->shape().type))
+  if (!active.usesPyramid)
   {
     return active.isSparse ? sparse::compressWithZfp(active, backend, progress)
                            : compressBlocks(pieces, request, backend, progress, layout);
   }
   const pyramid::Statistics statistics = active.statistics();
-  const PieceLayout ofRows = active.layoutOfRows();
+  const ArrayLayout ofRows = active.layoutOfRows();
   if (const std::optional<pyramid::Plan> plan = pyramid::Plan::of(statistics, request))
   {
     return active.resultsOf(pyramid::compress(active.rows, *plan, backend, progress, ofRows));

@@ -127,6 +127,12 @@ class Outliers(support.TestCase):
                     values.flat[random.choice(values.size, count, replace=False)] = spikes
                     self.assert_spared(values, np.abs(values) > 1000)
 
+    def test_a_fill_value_near_the_data_beside_spikes(self):
+        values = (270 + 40 * smooth()).astype(np.float32)
+        values[:3] = 200
+        values[9, 9, 9:11, 0] = 1e9, 2e9
+        self.assert_spared(values, (values < 270) | (values > 310))
+
 
 class WholeNumbers(support.TestCase):
     def test_labels_and_ids_in_floats_are_exact(self):

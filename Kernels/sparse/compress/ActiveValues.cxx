@@ -1,7 +1,6 @@
 #include "sparse/compress/ActiveValues.h"
 
 #include "measure/FillFinder.h"
-#include "pyramid/Compress.h"
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
 
@@ -83,8 +82,9 @@ ActiveValues::ActiveValues(
   const std::vector<Piece>& pieces, Request request, const PieceLayout& layout)
   : pieces(pieces)
   , request(std::move(request))
-  , layout(layout)
+  , layout(pieces, layout)
   , isSparse(isAnySparse(pieces, layout.ranks))
+  , usesPyramid(pyramid::serves(this->request, pieces.front().values->shape().type))
   , arrays(pieces.size())
   , rows(pieces)
 {
@@ -95,8 +95,7 @@ ActiveValues::ActiveValues(
   searchWithBackgrounds(pieces, this->request, layout.ranks);
 
   // ZFP codes the bricks of the whole lattice, so each piece must count as the lattice does.
-  const bool needsLattice =
-    !layout.extents.empty() && !pyramid::serves(this->request, pieces.front().values->shape().type);
+  const bool needsLattice = !layout.extents.empty() && !usesPyramid;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
     const Piece& piece = pieces[index];
@@ -125,7 +124,7 @@ ActiveValues::ActiveValues(
 
 pyramid::Statistics ActiveValues::statistics() const
 {
-  std::vector<Piece> parts = mapped(pyramid::ownedParts(pieces, layout), rowOf);
+  std::vector<Piece> parts = mapped(layout.partsHere(), rowOf);
   eraseIf(parts, [](const Piece& part) { return part.box.isEmpty(); });
   return { parts, pieces.front().values->shape(), request, layout.ranks, isSparse };
 }

@@ -1,6 +1,7 @@
 // Shows a codec only the active voxels of sparse arrays, and makes sparse arrays of its results.
 #pragma once
 
+#include "encoding/ArrayLayout.h"
 #include "pyramid/Planning.h"
 #include "sparse/SparseArray.h"
 
@@ -32,7 +33,7 @@ struct ActiveValues
   ActiveValues(const std::vector<Piece>& pieces, Request request, const PieceLayout& layout);
 
   /// Rows stand alone, wherever their pieces lie.
-  PieceLayout layoutOfRows() const { return isSparse ? PieceLayout{ layout.ranks } : layout; }
+  ArrayLayout layoutOfRows() const { return isSparse ? ArrayLayout(layout.ranks) : layout; }
 
   /// Counts each active voxel once. A voxel's place in its row depends on the split, so the
   /// values of a sparse array round alone. Collective.
@@ -46,8 +47,9 @@ struct ActiveValues
 
   std::vector<Piece> pieces;
   Request request; // with the sentinels that the backgrounds decide on
-  PieceLayout layout;
-  bool isSparse; // on any rank
+  ArrayLayout layout;
+  bool isSparse;    // on any rank
+  bool usesPyramid; // and not ZFP
 
   /// These have an entry for each piece. A dense piece is its own row, and a piece without active
   /// voxels has a stand-in.

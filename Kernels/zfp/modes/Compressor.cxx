@@ -1,8 +1,8 @@
 #include "zfp/modes/Compressor.h"
 
 #include "core/Overlaps.h"
+#include "encoding/ArrayLayout.h"
 #include "encoding/BlockAlignedPiece.h"
-#include "encoding/Cover.h"
 #include "measure/FillFinder.h"
 #include "source/Conversion.h"
 #include "source/PieceLoop.h"

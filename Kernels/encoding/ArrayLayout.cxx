@@ -1,4 +1,4 @@
-#include "encoding/Cover.h"
+#include "encoding/ArrayLayout.h"
 
 #include "core/Overlaps.h"
 #include "source/Conversion.h"
@@ -9,9 +9,15 @@
 namespace vkern
 {
 
-Cover::Cover(std::vector<Piece> pieces, const std::vector<PieceExtent>& extents)
-  : whole(boundsOf(mapped(extents, &PieceExtent::all)))
+ArrayLayout::ArrayLayout(std::vector<Piece> pieces, PieceLayout layout)
+  : PieceLayout(std::move(layout))
+  , whole(boundsOf(mapped(extents, &PieceExtent::all)))
 {
+  if (extents.empty())
+  {
+    parts = std::move(pieces);
+    return;
+  }
   const auto add = [&](std::size_t index, const std::vector<Box>& boxes)
   {
     pieces[index].origin = extents[index].all.origin;
@@ -39,26 +45,31 @@ Cover::Cover(std::vector<Piece> pieces, const std::vector<PieceExtent>& extents)
   }
 }
 
-bool agreeWhereShared(const std::vector<Piece>& pieces, const PieceLayout& layout)
+std::vector<Piece> ArrayLayout::partsHere() const
 {
-  const Cover cover(pieces, layout.extents);
+  return filtered(
+    parts, [](const Piece& part) { return part.values->rank() == kHere && !part.box.isEmpty(); });
+}
+
+bool agreeWhereShared(const std::vector<Piece>& pieces, const ArrayLayout& layout)
+{
   std::vector<RankBox> faces;
   std::vector<std::size_t> pieceOfFace;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
     for (const Box& face : withoutAll({ layout.extents[index].real }, layout.extents[index].owned))
     {
-      faces.push_back({ face.relativeTo(cover.whole.origin), pieces[index].values->rank() });
+      faces.push_back({ face.relativeTo(layout.whole.origin), pieces[index].values->rank() });
       pieceOfFace.push_back(index);
     }
   }
-  const std::vector<std::vector<Piece>> found = fetch(cover.parts, faces, layout.ranks);
+  const std::vector<std::vector<Piece>> found = fetch(layout.parts, faces, layout.ranks);
   Sources own;
   Sources ofOwners;
   for (std::size_t face = 0; face < faces.size(); ++face)
   {
     const std::size_t index = pieceOfFace[face];
-    const Index3 origin = minus(layout.extents[index].all.origin, cover.whole.origin);
+    const Index3 origin = minus(layout.extents[index].all.origin, layout.whole.origin);
     for (const Piece& part : found[face])
     {
       own.push_back(partOf(pieces[index].values, origin, part.placed()));
