@@ -27,6 +27,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Sparse/vtkPointsToSparseBlocksEstimate
     Sparse/vtkToSparseBlocks
     Sparse/vtkToSparseBlocksEstimate
+    Viewing/vtkVolumeDownsample
     ${vdb_classes}
   SOURCES
     Analysis/Analysis.cxx
@@ -95,10 +96,12 @@ vtk_module_add_module(VolumeKernels::Filters
     SparseData/SharedBlocks.cxx
     SparseData/SparseInput.cxx
     SparseData/SparseVolume.cxx
-    SparseData/VoxelMesh.cxx)
+    SparseData/VoxelMesh.cxx
+    Viewing/Downsampling.cxx
+    Viewing/Lattice.cxx)
 
 # The wrappers that VTK generates include each class by its bare name.
-set(class_folders Analysis Compression Core IO IO/Vdb IO/Vkh5 IO/Zfp Sparse)
+set(class_folders Analysis Compression Core IO IO/Vdb IO/Vkh5 IO/Zfp Sparse Viewing)
 list(TRANSFORM class_folders REPLACE ".+" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\0>")
 vtk_module_include(VolumeKernels::Filters PUBLIC ${class_folders})
 vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)

@@ -14,6 +14,11 @@ add_library(VolumeKernelsCore STATIC
   core/Tiling.cxx
   core/View.cxx
   encoding/ArrayLayout.cxx
+  downsample/Downsample.cxx
+  downsample/FoldCpu.cxx
+  downsample/Part.cxx
+  downsample/Partial.cxx
+  downsample/SparseFold.cxx
   encoding/BlockAlignedPiece.cxx
   encoding/Stratum.cxx
   estimate/CompressionSample.cxx
@@ -114,6 +119,7 @@ set(cpu_kernels
   zfp/codec/EncodeCpu.cxx
   zfp/stream/BlockRulerCpu.cxx)
 set(gpu_kernels
+  downsample/FoldGpu.cu
   exec/CopyGpu.cu
   exec/LoopsGpu.cu
   measure/BrickRangesGpu.cu

@@ -234,16 +234,21 @@ VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* fil
       "Block first.");
   }
   addBlanks(grids, found);
-  if (found.front().pieces.front().array->GetDataType() == VTK_BIT)
+  replaceBitsByBytes(found.front());
+  return found.front();
+}
+
+void replaceBitsByBytes(VolumeArray& array)
+{
+  for (ArrayPiece& piece : array.pieces)
   {
-    for (ArrayPiece& piece : found.front().pieces)
+    if (piece.array->GetDataType() == VTK_BIT)
     {
       const auto bytes = vtkSmartPointer<vtkUnsignedCharArray>::New();
       bytes->DeepCopy(piece.array);
       piece.array = bytes;
     }
   }
-  return found.front();
 }
 
 } // namespace vkern

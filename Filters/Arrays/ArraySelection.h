@@ -78,4 +78,7 @@ bool isOnlyOn(const std::vector<vtkDataSet*>& grids, const std::string& name, bo
 VolumeArray selectArray(const std::vector<vtkDataSet*>& grids, vtkAlgorithm* filter, int index,
   const std::string& property);
 
+/// Gives the pieces of an array of bits copies that the kernels can read. The grids keep the bits.
+void replaceBitsByBytes(VolumeArray& array);
+
 } // namespace vkern

@@ -28,6 +28,7 @@ FILTERS = [
     "VolumeReduce",
     "VolumeProjection",
     "VolumeScan",
+    "VolumeDownsample",
     "ToSparseBlocks",
     "PointsToSparseBlocks",
     "MergeSparseBlocks",

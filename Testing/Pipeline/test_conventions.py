@@ -15,6 +15,7 @@ ENUMS = [
     ("VolumeProjection", "Operation", "vtkVolumeProjection", ""),
     ("VolumeScan", "Operation", "vtkVolumeScan", ""),
     ("VolumeScan", "Axis", "vtkVolumeScan", "AXIS_"),
+    ("VolumeDownsample", "Operation", "vtkVolumeDownsample", ""),
     ("ToSparseBlocks", "Criterion", "vtkToSparseBlocks", "CRITERION_"),
     ("MergeSparseBlocks", "Topology", "vtkMergeSparseBlocks", ""),
     ("MergeSparseBlocks", "Operation", "vtkPointsToSparseBlocks", ""),
