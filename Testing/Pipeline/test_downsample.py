@@ -136,7 +136,14 @@ class Downsample(sparse.TestCase):
         self.assertEqual(found.GetPointData().GetScalars().GetName(), "v")
         assert_values(found, *expected(points, 3, shift=1))
         assert_values(found, *expected(cells, 3, on_cells=True), True, name="c")
-        self.assertEqual(output(downsample(data, 3, CellArrays=[])).GetOrigin(), (1, 1, 1))
+
+        # Median takes its origin from what the pipeline has announced.
+        producer = support.source(data)
+        producer.UpdatePipeline()
+        for names, origin in ((["c"], (0, 0, 0)), ([], (1, 1, 1))):
+            coarse = downsample(producer, 3, CellArrays=names)
+            later = simple.Median(Input=coarse, SelectInputScalars=["POINTS", "v"])
+            self.assertEqual(output(later).GetOrigin(), origin)
 
     def test_a_turned_image_and_a_later_subset(self):
         data = image(field((9, 10, 12)))
@@ -148,11 +155,6 @@ class Downsample(sparse.TestCase):
         np.testing.assert_allclose(
             positions_of(output(coarse))[:4], expected(positions_of(data), 2)[0][:4]
         )
-        data.GetPointData().SetActiveScalars("v")  # Median takes its origin from the pipeline.
-        shifted = output(
-            simple.Median(Input=downsample(data, 2), SelectInputScalars=["POINTS", "v"])
-        )
-        self.assertEqual(shifted.GetOrigin(), output(coarse).GetOrigin())
 
     def test_fill_values_are_found_and_carried(self):
         values = field((8, 8, 8))
