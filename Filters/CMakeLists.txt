@@ -54,9 +54,13 @@ vtk_module_add_module(VolumeKernels::Filters
     Compression/Cropping.cxx
     Compression/ErrorField.cxx
     Compression/PieceLayoutCache.cxx
+    Compression/SizeForecast.cxx
+    Compression/StreamedArray.cxx
+    Compression/StreamedCompression.cxx
     Core/Execution.cxx
     Core/Failure.cxx
     Core/Repartition.cxx
+    Core/SubExtentInput.cxx
     Grid/Alignment.cxx
     Grid/Blanking.cxx
     Grid/BlockOwnership.cxx

@@ -25,6 +25,7 @@ add_library(VolumeKernelsCore STATIC
   exec/Arena.cxx
   exec/Backend.cxx
   exec/Copy.cxx
+  exec/FreeMemory.cxx
   exec/Machine.cxx
   exec/Memory.cxx
   exec/Stage.cxx
@@ -38,6 +39,7 @@ add_library(VolumeKernelsCore STATIC
   measure/FillFinder.cxx
   measure/Fingerprint.cxx
   measure/OctaveHistogram.cxx
+  measure/SlabStatistics.cxx
   measure/ValueRanges.cxx
   pyramid/ChunkSample.cxx
   pyramid/ChunkStore.cxx
@@ -89,9 +91,12 @@ add_library(VolumeKernelsCore STATIC
   sparse/reduce/SparseReduction.cxx
   sparse/reduce/SparseShortcut.cxx
   zfp/Compress.cxx
+  zfp/SlabCompressor.cxx
   zfp/block/BitCopy.cxx
   zfp/block/Parameters.cxx
   zfp/codec/Codec.cxx
+  zfp/modes/BlockEncoder.cxx
+  zfp/modes/BlockPlan.cxx
   zfp/modes/BlockSample.cxx
   zfp/modes/Compressor.cxx
   zfp/storage/CompressedArray.cxx

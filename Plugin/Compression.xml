@@ -141,6 +141,15 @@
         </Documentation>
       </IntVectorProperty>
 
+      <DoubleVectorProperty name="MemoryBudget" command="SetMemoryBudget" number_of_elements="1"
+        default_values="0" panel_visibility="advanced">
+        <Documentation>
+          The most MiB of the input that a rank reads at once. A larger volume is streamed, if its
+          source can produce sub-extents. With 0, a volume is streamed if it needs more than half of
+          the free memory.
+        </Documentation>
+      </DoubleVectorProperty>
+
       <PropertyGroup label="Compression" panel_widget="volume_kernels_compression">
         <Property name="Input"/>
         <Property name="Mode"/>

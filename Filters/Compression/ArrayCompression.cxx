@@ -22,16 +22,6 @@ namespace
 
 using Clock = std::chrono::steady_clock;
 
-/// What earlier compressions have done to an array.
-struct History
-{
-  /// The largest error that any piece on any rank already has.
-  double bound = 0;
-
-  /// Has an entry for each piece if all of them are already stored as the request asks.
-  std::vector<CompressedPiece> kept;
-};
-
 Index bytesNotIn(std::set<const Source*>& counted, const Source& source)
 {
   if (const auto* joined = dynamic_cast<const JoinedSource*>(&source))
@@ -124,8 +114,6 @@ double secondsSince(Clock::time_point start)
 /// lossless result does not depend on the split.
 void compressPointsOf(const std::vector<vtkDataSet*>& grids, Backend backend, ReportRow& row)
 {
-  Request lossless{ Mode::Lossless };
-  lossless.findsSentinels = false;
   std::vector<CompressedPiece> results(grids.size());
   std::vector<Piece> pieces;
   std::set<const Source*> counted;
@@ -142,18 +130,48 @@ void compressPointsOf(const std::vector<vtkDataSet*>& grids, Backend backend, Re
       pieces.push_back({ sourceOf(points, size) });
     }
   }
-  const std::vector<CompressedPiece> fresh = zfp::compress(pieces, lossless, backend);
+  const std::vector<CompressedPiece> fresh = zfp::compress(pieces, zfp::losslessWith({}), backend);
   for (std::size_t index = 0, taken = 0; index < grids.size(); ++index)
   {
     const CompressedPiece& result = results[index].source ? results[index] : fresh[taken++];
-    addPiece(row, result);
-    setPointsOf(grids[index],
-      newOnDemandArray(
-        result.source, result.comparison.ranges, geometryOf(grids[index]).front(), backend));
+    storePoints(row, grids[index], result, backend);
   }
 }
 
 } // namespace
+
+void storeResults(ReportRow& row, const VolumeArray& array,
+  const std::vector<CompressedPiece>& results, const Request& request, Backend backend,
+  const Ranks& ranks, const History& history)
+{
+  for (const CompressedPiece& result : results)
+  {
+    if (result.source)
+    {
+      addPiece(row, result);
+    }
+  }
+  row = ranks.allReduce(std::vector{ row }).front();
+  row.note =
+    noteOn(row, scalarTypeOfVtk(array.pieces.front().array->GetDataType()), request, history);
+  const Promise promise{ history.bound +
+      (std::isnan(row.bound) ? row.comparison.maxError : row.bound),
+    settingsOf(request) };
+  row.bound += history.bound;
+
+  for (std::size_t piece = 0; piece < results.size(); ++piece)
+  {
+    if (const CompressedPiece& result = results[piece]; result.source)
+    {
+      const ArrayPiece& plain = array.pieces[piece];
+      const vtkSmartPointer<vtkDataArray> compressed =
+        newOnDemandArray(result.source, result.comparison.ranges, plain.array, backend);
+      setFillValues(compressed, row.fills);
+      setPromise(compressed, promise);
+      plain.attributes->AddArray(compressed);
+    }
+  }
+}
 
 ReportRow compressArray(const VolumeArray& array, const PieceLayout& layout, const Request& request,
   Job& job, bool addsErrors)
@@ -170,32 +188,7 @@ ReportRow compressArray(const VolumeArray& array, const PieceLayout& layout, con
   const std::vector<CompressedPiece> results = history.kept.empty()
     ? zfp::compress(pieces, request, job.backend, progress, layout)
     : history.kept;
-  for (const CompressedPiece& result : results)
-  {
-    if (result.source)
-    {
-      addPiece(row, result);
-    }
-  }
-  row = job.ranks().allReduce(std::vector{ row }).front();
-  row.note = noteOn(row, pieces.front().values->shape().type, request, history);
-  const Promise promise{ history.bound +
-      (std::isnan(row.bound) ? row.comparison.maxError : row.bound),
-    settingsOf(request) };
-  row.bound += history.bound;
-
-  for (std::size_t piece = 0; piece < results.size(); ++piece)
-  {
-    if (const CompressedPiece& result = results[piece]; result.source)
-    {
-      const ArrayPiece& plain = array.pieces[piece];
-      const vtkSmartPointer<vtkDataArray> compressed =
-        newOnDemandArray(result.source, result.comparison.ranges, plain.array, job.backend);
-      setFillValues(compressed, row.fills);
-      setPromise(compressed, promise);
-      plain.attributes->AddArray(compressed);
-    }
-  }
+  storeResults(row, array, results, request, job.backend, job.ranks(), history);
   row.seconds = secondsSince(start);
   for (std::size_t piece = 0; addsErrors && piece < results.size(); ++piece)
   {
@@ -208,6 +201,21 @@ ReportRow compressArray(const VolumeArray& array, const PieceLayout& layout, con
   return row;
 }
 
+ReportRow emptyPointsRow()
+{
+  ReportRow row;
+  row.array = "Points";
+  row.note = "Lossless: these are the grid's points";
+  return row;
+}
+
+void storePoints(ReportRow& row, vtkDataSet* grid, const CompressedPiece& result, Backend backend)
+{
+  addPiece(row, result);
+  setPointsOf(grid,
+    newOnDemandArray(result.source, result.comparison.ranges, geometryOf(grid).front(), backend));
+}
+
 std::map<int, std::vector<vtkDataSet*>> startPointsRow(
   ReportRow& row, PieceLayoutCache& layouts, const Job& job)
 {
@@ -217,8 +225,7 @@ std::map<int, std::vector<vtkDataSet*>> startPointsRow(
   {
     return {};
   }
-  row.array = "Points";
-  row.note = "Lossless: these are the grid's points";
+  row = emptyPointsRow();
   std::map<int, std::vector<vtkDataSet*>> byType;
   const std::vector<PieceExtent>& extents = layouts.of(grids, false).extents;
   for (std::size_t index = 0; index < grids.size(); ++index)

@@ -63,19 +63,36 @@ void ReportRow::include(const ReportRow& other)
                                                               : nameOf(Backend::Auto);
 }
 
-std::vector<Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
-  const std::vector<PieceExtent>& extents)
+bool startRow(ReportRow& row, const VolumeArray& array, Index values)
 {
   vtkDataArray* first = array.pieces.front().array;
   row.array = array.name;
   row.isOnCells = array.isOnCells;
+  row.values = values;
+  row.rawBytes +=
+    first->GetDataType() == VTK_BIT ? ceilDiv(values, 8) : values * first->GetDataTypeSize();
   const std::string reason = whyKeptPlain(array);
+  if (!reason.empty())
+  {
+    row.compressedBytes = row.rawBytes;
+    row.bound = 0;
+    row.backend = kNoBackend;
+    row.note = "Not compressed: " + reason;
+  }
+  return reason.empty();
+}
+
+std::vector<Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
+  const std::vector<PieceExtent>& extents)
+{
+  const bool isCoded = whyKeptPlain(array).empty();
   std::vector<Piece> pieces;
+  Index values = 0;
   for (std::size_t index = 0; index < array.pieces.size(); ++index)
   {
     const ArrayPiece& piece = array.pieces[index];
     const SparseForm form = sparseFormOf(piece.array, piece.size, backend);
-    if (reason.empty())
+    if (isCoded)
     {
       pieces.push_back(
         Piece::whole(form ? form : sourceFor(backend, piece.array, piece.size), piece.blanks));
@@ -86,18 +103,10 @@ std::vector<Piece> startRow(ReportRow& row, const VolumeArray& array, Backend ba
     {
       tuples += rankOf(piece.array) == kHere ? product(box.size) : 0;
     }
-    row.values += (form ? form->topology().voxels : tuples) * first->GetNumberOfComponents();
+    values += (form ? form->topology().voxels : tuples) * piece.array->GetNumberOfComponents();
     row.rawBytes += form ? form->topology().bytes() : 0;
   }
-  row.rawBytes += first->GetDataType() == VTK_BIT ? ceilDiv(row.values, 8)
-                                                  : row.values * first->GetDataTypeSize();
-  if (!reason.empty())
-  {
-    row.compressedBytes = row.rawBytes;
-    row.bound = 0;
-    row.backend = kNoBackend;
-    row.note = "Not compressed: " + reason;
-  }
+  startRow(row, array, values);
   return pieces;
 }
 

@@ -37,9 +37,12 @@ struct ReportRow
   }
 };
 
-/// Fills in the row's name, values and rawBytes for this rank, and returns the pieces to code. For
-/// an array that stays plain there are no pieces, and the row is complete. With `extents`, only
-/// what each piece owns counts.
+/// Fills in the row's name, and its size for the `values` on this rank. Returns whether the array
+/// is to be coded. If it is not, the row is complete.
+bool startRow(ReportRow& row, const VolumeArray& array, Index values);
+
+/// Counts the values itself, and returns the pieces to code, if any. With `extents`, only what each
+/// piece owns counts.
 std::vector<Piece> startRow(ReportRow& row, const VolumeArray& array, Backend backend,
   const std::vector<PieceExtent>& extents = {});
 

@@ -12,7 +12,8 @@
 namespace vkern
 {
 struct Request;
-}
+class SubExtentInput;
+} // namespace vkern
 #endif
 
 class VOLUMEKERNELSFILTERS_EXPORT vtkZFPCompress : public vtkManyArraysFilter
@@ -21,7 +22,7 @@ public:
   static vtkZFPCompress* New();
   vtkTypeMacro(vtkZFPCompress, vtkManyArraysFilter);
   vkernPrintSelfMacro(Mode, ErrorBound, Relative, ProtectSmallValues, NoiseFloor, Tolerance,
-    Precision, LossyIntegers, Rate, ArraySettings, CompressPoints, AddErrorField);
+    Precision, LossyIntegers, Rate, ArraySettings, CompressPoints, AddErrorField, MemoryBudget);
 
   enum Modes : std::uint8_t
   {
@@ -104,11 +105,26 @@ public:
   vtkGetMacro(AddErrorField, bool);
   ///@}
 
+  ///@{
+  /// The most MiB of the input that a rank reads at once, if the source can produce sub-extents. A
+  /// larger volume is streamed. With 0, that happens if it needs over half of the free memory.
+  vtkSetMacro(MemoryBudget, double);
+  vtkGetMacro(MemoryBudget, double);
+  ///@}
+
 protected:
   vtkZFPCompress();
   ~vtkZFPCompress() override = default;
 
+  int RequestUpdateExtent(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  int RequestData(
+    vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+  void RunOnInputs(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
   void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
+
+  /// Takes the place of Run() for an input that is too large to be read at once. Collective.
+  virtual void Stream(const vkern::SubExtentInput& input, vtkInformationVector* outputs);
 
   /// Returns what the properties ask for. Throws InputError if a property is out of range.
   vkern::Request GetRequest() const;
@@ -116,6 +132,9 @@ protected:
   std::vector<std::string> ArraySettings;
 
 private:
+  std::optional<vkern::SubExtentInput> GetSubExtentInput();
+  std::vector<vkern::Request> GetRequests(const vkern::Job& job) const;
+
   int Mode = ERROR_BOUND;
   double ErrorBound = 1e-4;
   bool Relative = true;
@@ -127,4 +146,5 @@ private:
   double Rate = 8;
   bool CompressPoints = true;
   bool AddErrorField = false;
+  double MemoryBudget = 0;
 };

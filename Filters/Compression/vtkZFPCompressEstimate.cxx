@@ -27,6 +27,13 @@ vtkZFPCompressEstimate::vtkZFPCompressEstimate()
 
 vtkZFPCompressEstimate::~vtkZFPCompressEstimate() = default;
 
+void vtkZFPCompressEstimate::Stream(
+  const vkern::SubExtentInput& /*input*/, vtkInformationVector* /*outputs*/)
+{
+  throw vkern::InputError("The volume is too large to be read at once, so it will be streamed and "
+                          "has no estimate. Try the settings on a part from Extract Subset.");
+}
+
 void vtkZFPCompressEstimate::Execute(
   vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs)
 {

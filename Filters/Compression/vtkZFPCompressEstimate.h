@@ -29,6 +29,7 @@ protected:
   vtkZFPCompressEstimate();
   ~vtkZFPCompressEstimate() override;
 
+  void Stream(const vkern::SubExtentInput& input, vtkInformationVector* outputs) override;
   void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) override;
 
 private:

@@ -77,6 +77,9 @@ protected:
   /// code and empty outputs on all ranks.
   virtual void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) = 0;
 
+  /// Calls Run() with the inputs in the form in which it is to see them.
+  virtual void RunOnInputs(vtkInformationVector** inputs, vtkInformationVector* outputs);
+
 #ifndef __VTK_WRAP__
   /// Gives the filter a port for each class name. A first "vtkDataObject" follows the input's type.
   void SetOutputTypes(std::vector<std::string> types);
@@ -130,7 +133,6 @@ private:
   bool GivesAnyType() const { return this->OutputTypes.front() == "vtkDataObject"; }
   vtkDataObject* GetBoxedOutline(vtkInformation* input) const;
   bool HasFailedOnThisInput();
-  void RunOnInputs(vtkInformationVector** inputs, vtkInformationVector* outputs);
 
   std::vector<std::string> OutputTypes{ "vtkDataObject" };
   std::vector<int> InputWholeExtent;

@@ -35,12 +35,12 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
     const auto& [all, real, owned] = extents[index];
     pieces[index].origin = all.origin;
     BlockAlignedPiece& aligned = aligned_[index];
-    aligned.box = joinableAround(roundedOut(all.relativeTo(whole.origin), kBlockSide), whole.size);
-    aligned.shape.size = aligned.box.size;
-    const Index3 corner = aligned.box.movedBy(whole.origin).origin;
-    aligned.parts.assign(aligned.parts.size(), pieces[index].intersection(real).relativeTo(corner));
-    aligned.shown = all.relativeTo(corner);
-    aligned.counted = mapped(owned, [&](const Box& box) { return box.relativeTo(corner); });
+    const bool isHere = !aligned.parts.empty();
+    const auto inArray = [&](const Box& box) { return box.relativeTo(whole.origin); };
+    aligned = blocksAround(
+      { inArray(all), inArray(real), mapped(owned, inArray) }, aligned.shape.withSize(whole.size));
+    aligned.parts.assign(
+      isHere, pieces[index].intersection(real).relativeTo(plus(aligned.box.origin, whole.origin)));
     for (const Box& rim : without({ aligned.box }, real.relativeTo(whole.origin)))
     {
       rims.push_back({ rim, pieces[index].values->rank() });
@@ -56,6 +56,13 @@ BlockAlignedPieces::BlockAlignedPieces(std::vector<Piece> pieces, const PieceLay
       aligned.parts.push_back(part.relativeTo(aligned.box.origin));
     }
   }
+}
+
+BlockAlignedPiece blocksAround(const PieceExtent& piece, const Shape& shape)
+{
+  const Box box = joinableAround(roundedOut(piece.all, kBlockSide), shape.size);
+  return { box, shape.withSize(box.size), {}, piece.all.relativeTo(box.origin),
+    mapped(piece.owned, [&](const Box& owned) { return owned.relativeTo(box.origin); }) };
 }
 
 Box joinableAround(const Box& box, const Index3& size)

@@ -21,6 +21,9 @@ struct BlockAlignedPiece
   std::vector<Box> counted; // the parts of `shown` that the piece owns
 };
 
+/// Returns the blocks around a piece of an array of `shape`, without any parts.
+BlockAlignedPiece blocksAround(const PieceExtent& piece, const Shape& shape);
+
 class BlockAlignedPieces
 {
 public:

@@ -105,6 +105,11 @@ bool mayHoldSentinel(const Interval& range, ScalarType type)
   return range.highest >= smallestSentinelIn(type) || range.lowest <= -kSmallestSentinel;
 }
 
+Fills withSentinels(const Fills& fills, const Fills& suspects, double largestOther, ScalarType type)
+{
+  return together(fills, farBeyond(suspects, largestOther, sentinelGapIn(type)), type);
+}
+
 std::shared_ptr<const Source> searchable(std::shared_ptr<const Source> values, Blanks blanks)
 {
   const ScalarType type = values->shape().type;
@@ -166,13 +171,13 @@ bool FillFinder::search()
       break;
     }
   }
-  const Fills sentinels = farBeyond(suspects, largestOther, sentinelGapIn(type));
-  if (!sentinels.empty())
+  const std::size_t known = fills_.size();
+  fills_ = withSentinels(fills_, suspects, largestOther, type);
+  if (fills_.size() > known)
   {
-    fills_ = together(fills_, sentinels, type);
     extrema_.clear();
   }
-  return !sentinels.empty();
+  return fills_.size() > known;
 }
 
 std::vector<Extrema> FillFinder::extremaWithout(const Fills& fills) const

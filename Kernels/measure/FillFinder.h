@@ -32,6 +32,11 @@ double sentinelGapIn(ScalarType type);
 /// Tells whether values in `range` could include a sentinel.
 bool mayHoldSentinel(const Interval& range, ScalarType type);
 
+/// Returns `fills`, followed by those `suspects` that lie far beyond all smaller ones and beyond
+/// the other values. Throws InputError if that makes more fill values than the kernels take.
+Fills withSentinels(
+  const Fills& fills, const Fills& suspects, double largestOther, ScalarType type);
+
 /// Returns `values` as a FillFinder reads them: as floating values, with NaN for the blanks.
 std::shared_ptr<const Source> searchable(std::shared_ptr<const Source> values, Blanks blanks = {});
 

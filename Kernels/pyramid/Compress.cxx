@@ -98,16 +98,29 @@ std::vector<Task> tasksOfLattice(const std::vector<Piece>& pieces, const ArrayLa
   return std::vector<Task>(task.members.empty() ? 0 : 1, task);
 }
 
+/// An array that is being written, and its chunks.
+struct Destination
+{
+  Destination(const Shape& shape, const Plan& plan)
+    : store(std::make_shared<MemoryChunks>(shape, PyramidArray::chunksOf(shape.size)))
+    , array(std::make_shared<PyramidArray>(shape, plan.codings, store))
+  {
+  }
+
+  std::shared_ptr<MemoryChunks> store;
+  std::shared_ptr<PyramidArray> array;
+};
+
 /// Codes the chunks of a task, and measures each of its pieces.
 class TaskEncoder
 {
 public:
-  TaskEncoder(const Task& task, const Plan& plan, Backend backend)
+  TaskEncoder(const Task& task, const Plan& plan, Backend backend, const Destination& destination)
     : task_(task)
     , plan_(plan)
     , backend_(backend)
-    , store_(std::make_shared<MemoryChunks>(task.shape, PyramidArray::chunksOf(task.shape.size)))
-    , array_(std::make_shared<PyramidArray>(task.shape, plan.codings, store_))
+    , store_(destination.store)
+    , array_(destination.array)
   {
     for (const Batch& batch : task.batches)
     {
@@ -136,7 +149,6 @@ public:
     forEachTile(
       backend_, static_cast<Index>(tiles_.size()), progress,
       [&](Index tile, Stage& stage) { encodeTile(tile, stage); }, deviceBytes);
-    store_->finish();
 
     for (const Member& member : task_.members)
     {
@@ -239,7 +251,65 @@ Workload workloadOf(const Task& task)
       : Space::Host };
 }
 
+/// Runs a task for each slab, and gives them all one destination.
+class ChunkEncoder : public SlabEncoder
+{
+public:
+  ChunkEncoder(const Shape& shape, PieceExtent piece, Plan plan)
+    : piece_(std::move(piece))
+    , plan_(std::move(plan))
+    , destination_(shape, plan_)
+    , result_{ destination_.array, partOf(destination_.array, {}, piece_.all), {} }
+  {
+    result_.bound = plan_.bound;
+  }
+
+  Box boxFor(const Box& slab) const override
+  {
+    const ChunkGrid& chunks = destination_.array->chunks();
+    const std::vector<Box> touched =
+      mapped(chunks.touching(slab), [&](Index chunk) { return chunks[chunk]; });
+    const Box starts = startsOf(slab, piece_.all);
+    return boundsOf(
+      filtered(touched, [&](const Box& chunk) { return holds(starts, chunk.origin); }))
+      .intersection({ {}, chunks.size });
+  }
+
+  Backend encode(const Box& slab, const Piece& values, Backend backend) override
+  {
+    const Box box = boxFor(slab);
+    const Task task{ destination_.array->shape(), { { box, { values.intersection(box) } } },
+      { { 0, piece_.all.intersection(box),
+        mapped(piece_.owned, [&](const Box& owned) { return owned.intersection(box); }) } } };
+    std::vector<CompressedPiece> results(1);
+    const Backend ran = runOn(backend, workloadOf(task),
+      [&](Backend chosen) { TaskEncoder(task, plan_, chosen, destination_).run({}, results); });
+    result_.comparison.include(results.front().comparison);
+    result_.countedBytes += results.front().countedBytes;
+    return ran;
+  }
+
+  Index storedBytes() const override { return destination_.array->storedBytes(); }
+
+  CompressedPiece finish() override
+  {
+    destination_.store->finish();
+    return result_;
+  }
+
+private:
+  PieceExtent piece_;
+  Plan plan_;
+  Destination destination_;
+  CompressedPiece result_;
+};
+
 } // namespace
+
+std::unique_ptr<SlabEncoder> newSlabEncoder(const Shape& shape, PieceExtent piece, Plan plan)
+{
+  return std::make_unique<ChunkEncoder>(shape, std::move(piece), std::move(plan));
+}
 
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Plan& plan,
   Backend backend, const Progress& progress, const ArrayLayout& layout)
@@ -251,7 +321,11 @@ std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Pl
   std::vector<CompressedPiece> results(pieces.size());
   runOnPieces(backend, mapped(tasks, workloadOf), progress,
     [&](std::size_t task, Backend chosen, const Progress& ofTask)
-    { TaskEncoder(tasks[task], plan, chosen).run(ofTask, results); });
+    {
+      const Destination destination(tasks[task].shape, plan);
+      TaskEncoder(tasks[task], plan, chosen, destination).run(ofTask, results);
+      destination.store->finish();
+    });
   for (CompressedPiece& result : results)
   {
     result.fills = plan.fills;

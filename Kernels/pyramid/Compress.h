@@ -2,6 +2,7 @@
 #pragma once
 
 #include "encoding/ArrayLayout.h"
+#include "encoding/SlabEncoder.h"
 #include "pyramid/Planning.h"
 
 namespace vkern::pyramid
@@ -12,5 +13,8 @@ namespace vkern::pyramid
 /// they touch. Each piece must be a whole source. Collective.
 std::vector<CompressedPiece> compress(const std::vector<Piece>& pieces, const Plan& plan,
   Backend backend, const Progress& progress = {}, const ArrayLayout& layout = ArrayLayout());
+
+/// Returns an encoder that does the same for one piece of an array of `shape`.
+std::unique_ptr<SlabEncoder> newSlabEncoder(const Shape& shape, PieceExtent piece, Plan plan);
 
 } // namespace vkern::pyramid

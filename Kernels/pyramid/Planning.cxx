@@ -1,6 +1,6 @@
 #include "pyramid/Planning.h"
 
-#include "measure/FillFinder.h"
+#include "measure/SlabStatistics.h"
 #include "source/JoinedSource.h"
 
 #include <cmath>
@@ -68,6 +68,14 @@ bool serves(const Request& request, ScalarType type)
     (sizeOf(type) <= 2 && (request.mode == Mode::Lossless || !request.lossyIntegers));
 }
 
+DistributionRequest distributionsFor(const Request& request, ScalarType type, bool roundsAlone)
+{
+  const bool areIntegers = !isFloating(type);
+  const bool boundsEachValue = request.mode == Mode::PointwiseBound ||
+    (roundsAlone && request.mode == Mode::ErrorBound && request.protectsSmallValues);
+  return { !areIntegers || !keepsIntegers(request), boundsEachValue, areIntegers };
+}
+
 Statistics::Statistics(const std::vector<Piece>& parts, const Shape& shape, const Request& request,
   const Ranks& ranks, bool roundsAlone)
   : type(shape.type)
@@ -81,11 +89,22 @@ Statistics::Statistics(const std::vector<Piece>& parts, const Shape& shape, cons
   finder.search();
   fills = finder.fills();
   extrema = finder.extrema();
-  const bool areIntegers = !isFloating(type);
-  const bool boundsEachValue = request.mode == Mode::PointwiseBound ||
-    (roundsAlone && request.mode == Mode::ErrorBound && request.protectsSmallValues);
-  distributions = findDistributions(values, extrema, fills,
-    { !areIntegers || !keepsIntegers(request), boundsEachValue, areIntegers }, ranks);
+  distributions =
+    findDistributions(values, extrema, fills, distributionsFor(request, type, roundsAlone), ranks);
+}
+
+Statistics::Statistics(const SlabStatistics& found, ScalarType type, const Request& request)
+  : type(type)
+  , roundsAlone(false)
+  , fills(found.fills)
+  , extrema(found.extrema)
+  , distributions(generated(extrema.size(),
+      [&](std::size_t component)
+      {
+        return distributionOf(
+          extrema[component], found.histograms[component], distributionsFor(request, type));
+      }))
+{
 }
 
 std::optional<Plan> Plan::of(const Statistics& statistics, const Request& request)

@@ -6,12 +6,21 @@
 #include "pyramid/format/Coding.h"
 #include "source/Piece.h"
 
+namespace vkern
+{
+class SlabStatistics;
+}
+
 namespace vkern::pyramid
 {
 
 /// Returns whether this codec is the one for a request. It also takes the integers of up to 16 bits
 /// that any mode keeps without loss, for which ZFP has no type.
 bool serves(const Request& request, ScalarType type);
+
+/// Returns what a plan needs to know about the values. `roundsAlone` is as in Statistics.
+DistributionRequest distributionsFor(
+  const Request& request, ScalarType type, bool roundsAlone = false);
 
 /// What the coding depends on, apart from the request's mode and bound.
 struct Statistics
@@ -21,6 +30,9 @@ struct Statistics
   /// Collective.
   Statistics(const std::vector<Piece>& parts, const Shape& shape, const Request& request,
     const Ranks& ranks, bool roundsAlone = false);
+
+  /// `found` must have the histograms that distributionsFor() may need.
+  Statistics(const SlabStatistics& found, ScalarType type, const Request& request);
 
   ScalarType type;
 

@@ -9,6 +9,7 @@ from ranks_files import Files
 from ranks_fill_values import FillValues
 from ranks_sparse import Sparse
 from ranks_stock import Stock
+from ranks_streaming import Streaming
 from ranks_viewing import Viewing
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "FillValues",
     "Sparse",
     "Stock",
+    "Streaming",
     "Viewing",
 ]
 

@@ -1,15 +1,11 @@
 // Compresses whole arrays in ZFP's own four modes, with all cores or the GPU.
 #pragma once
 
-#include "encoding/Request.h"
 #include "source/Piece.h"
-#include "zfp/storage/CompressedArray.h"
+#include "zfp/modes/BlockPlan.h"
 
 namespace vkern::zfp
 {
-
-/// Returns ZFP's own settings for one of its four modes.
-Parameters parametersOf(Mode mode, double parameter, ScalarType type, int dims);
 
 /// Returns the request for Lossless on an array whose fill values are known.
 Request losslessWith(const Fills& fills);

@@ -95,14 +95,26 @@ std::vector<CompressedArray::Tile> CompressedArray::tilesOnDevice(Index bytes) c
   {
     return tilesFor(Backend::Gpu);
   }
+  std::vector<Tile> tiles = joined(tilesFor(Backend::Gpu), bytes / codedShape({}).tupleBytes());
+  for (Tile& tile : tiles)
+  {
+    tile.keepsDownload = true;
+  }
+  return tiles;
+}
+
+std::vector<CompressedArray::Tile> CompressedArray::joined(
+  const std::vector<Tile>& small, Index mostTuples)
+{
   std::vector<Tile> tiles;
-  for (const Tile& next : tilesFor(Backend::Gpu))
+  for (const Tile& next : small)
   {
     const Box both = tiles.empty() ? Box() : tiles.back().box.boundingUnion(next.box);
-    if (tiles.empty() || codedShape(both.size).bytes() > bytes ||
+    if (tiles.empty() || product(both.size) > mostTuples ||
+      next.segments.first != tiles.back().segments.first + tiles.back().segments.count ||
       product(both.size) != product(tiles.back().box.size) + product(next.box.size))
     {
-      tiles.push_back({ next.box, next.segments, true });
+      tiles.push_back(next);
       continue;
     }
     tiles.back().box = both;

@@ -38,6 +38,9 @@ public:
   /// the usual tiles are joined up to about `bytes` of the coded type.
   std::vector<Tile> tilesOnDevice(Index bytes) const;
 
+  /// Joins consecutive tiles wherever they make a box of at most `mostTuples`.
+  static std::vector<Tile> joined(const std::vector<Tile>& small, Index mostTuples);
+
   /// Codes a tile whose `values` have the coded type. If that type is floating, returns what the
   /// tile will decode to. `exact` is as in Verification, or empty. Different tiles may be written
   /// at the same time.
