@@ -101,8 +101,11 @@ vtk_module_add_module(VolumeKernels::Filters
     SparseData/SparseInput.cxx
     SparseData/SparseVolume.cxx
     SparseData/VoxelMesh.cxx
+    Viewing/AdaptiveVolume.cxx
     Viewing/Downsampling.cxx
-    Viewing/Lattice.cxx)
+    Viewing/Lattice.cxx
+    Viewing/LevelGrid.cxx
+    Viewing/Levels.cxx)
 
 # The wrappers that VTK generates include each class by its bare name.
 set(class_folders Analysis Compression Core IO IO/Vdb IO/Vkh5 IO/Zfp Sparse Viewing)

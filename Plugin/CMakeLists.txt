@@ -2,6 +2,13 @@ if(VOLUMEKERNELS_HAS_OPENVDB)
   set(vdb_xml Vdb.xml)
 endif()
 
+# An edition of ParaView for Catalyst may have no views.
+if(TARGET ParaView::RemotingViews)
+  set(views_xml AdaptiveVolume.xml)
+  set(views_module VolumeKernels::Views)
+  set(views_module_file "${PROJECT_SOURCE_DIR}/Filters/Views/vtk.module")
+endif()
+
 if(PARAVIEW_USE_PYTHON)
   set(python_initializer vkern::installPythonModule)
   set(python_header PythonModule.h)
@@ -22,14 +29,15 @@ paraview_add_plugin(VolumeKernels
   REQUIRED_ON_CLIENT
   REQUIRED_ON_SERVER
   VERSION "${PROJECT_VERSION}"
-  SERVER_MANAGER_XML ${proxy_xml} ${vdb_xml}
+  SERVER_MANAGER_XML ${proxy_xml} ${vdb_xml} ${views_xml}
   INITIALIZERS vkern::initializeInParaView ${python_initializer}
   EXTRA_INCLUDES Remoting/Initialize.h ${python_header}
   SOURCES VolumeKernelsDeviceArray.cxx
-  MODULES VolumeKernels::Filters VolumeKernels::Remoting
+  MODULES VolumeKernels::Filters VolumeKernels::Remoting ${views_module}
   MODULE_FILES
     "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
-    "${PROJECT_SOURCE_DIR}/Filters/Remoting/vtk.module")
+    "${PROJECT_SOURCE_DIR}/Filters/Remoting/vtk.module"
+    ${views_module_file})
 
 target_link_libraries(VolumeKernels PRIVATE VolumeKernels::Core)
 

@@ -37,7 +37,7 @@ LAYERS = [
     ["Filters/Analysis", "Filters/Compression", "Filters/Sparse", "Filters/IO"],
     ["Filters/IO/Zfp", "Filters/IO/Vdb", "Filters/Viewing"],
     ["Filters/IO/Vkh5"],
-    ["Filters/Remoting"],
+    ["Filters/Remoting", "Filters/Views"],
     ["Plugin"],
 ]
 ROWS = {folder: row for row, folders in enumerate(LAYERS) for folder in folders}
@@ -46,7 +46,7 @@ ROWS = {folder: row for row, folders in enumerate(LAYERS) for folder in folders}
 LIBRARIES = {
     r"cuda\w*\.h|cuda/|cub/|thrust/": ("Kernels",),
     r"vtk": ("Filters", "Plugin"),
-    r"vtk(PV|SI|SM|ProcessModule|FileSeries)": ("Filters/Remoting", "Plugin"),
+    r"vtk(PV|SI|SM|ProcessModule|FileSeries)": ("Filters/Remoting", "Filters/Views", "Plugin"),
     r"Q[A-Z]|pq": ("Plugin/UI",),
 }
 

@@ -101,7 +101,8 @@ ArrayAccess arrayAccessOf(vtkAlgorithm* algorithm)
   {
     return arrayAccessOf(series->GetWriter());
   }
-  if (algorithm->IsA("vtkVolumeKernelsFilter") || algorithm->IsA("vtkVolumeKernelsWriter"))
+  if (algorithm->IsA("vtkVolumeKernelsFilter") || algorithm->IsA("vtkVolumeKernelsWriter") ||
+    algorithm->IsA("vtkAdaptiveVolumeRepresentation"))
   {
     return ArrayAccess::Any;
   }

@@ -2,7 +2,6 @@
 
 #include "Arrays/MemoryLimit.h"
 #include "Arrays/ResultArrays.h"
-#include "Grid/Blanking.h"
 #include "Grid/GridPoints.h"
 #include "core/Overlaps.h"
 
@@ -87,17 +86,8 @@ public:
     const reduce::Volume ones = lattice_.ones(ofCells);
     ResultArrays result = allocate(ones, request, ofCells);
     downsample::downsample(ones, request, result.places(), Backend::Cpu);
-    const auto arrays =
-      result.release(vtkDataSetAttributes::GhostArrayName(), vtkNew<vtkUnsignedCharArray>());
-    forEachGrid(
-      [&](std::size_t grid)
-      {
-        auto* flags = vtkUnsignedCharArray::SafeDownCast(arrays[grid]);
-        std::transform(flags->Begin(), flags->End(), flags->Begin(),
-          [&](std::uint8_t hasValues) { return hasValues ? 0 : hiddenBitOf(ofCells); });
-        flags->Modified();
-        attributesOf(grids_[grid], ofCells)->AddArray(flags);
-      });
+    const auto arrays = result.release("", vtkNew<vtkUnsignedCharArray>());
+    forEachGrid([&](std::size_t grid) { addBlanking(grids_[grid], ofCells, arrays[grid]); });
   }
 
   void replaceFineGrids() const

@@ -2,10 +2,12 @@
 
 #include "Arrays/ArraySource.h"
 #include "Arrays/DeviceCache.h"
+#include "Grid/Blanking.h"
 #include "Grid/GridPoints.h"
 #include "Grid/SharedFacePoints.h"
 #include "source/Conversion.h"
 
+#include <vtkDataSetAttributes.h>
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
@@ -168,6 +170,16 @@ vtkSmartPointer<vtkDataSet> Lattice::coarseGrid(
     rectilinear->SetZCoordinates(coarseCoordinates(coordinates_[2], request, box, 2));
   }
   return grid;
+}
+
+void addBlanking(vtkDataSet* grid, bool ofCells, vtkDataArray* hasValue)
+{
+  auto* flags = vtkUnsignedCharArray::SafeDownCast(hasValue);
+  std::transform(flags->Begin(), flags->End(), flags->Begin(),
+    [hidden = hiddenBitOf(ofCells)](std::uint8_t isKept) { return isKept ? 0 : hidden; });
+  flags->SetName(vtkDataSetAttributes::GhostArrayName());
+  flags->Modified();
+  attributesOf(grid, ofCells)->AddArray(flags);
 }
 
 } // namespace vkern

@@ -54,4 +54,8 @@ private:
   std::array<std::vector<double>, 3> coordinates_; // of rectilinear grids
 };
 
+/// Makes the grid's ghost array of `hasValue`, whose bytes are zero where an entry is to be
+/// blanked.
+void addBlanking(vtkDataSet* grid, bool ofCells, vtkDataArray* hasValue);
+
 } // namespace vkern

@@ -33,6 +33,8 @@ class Manual(files.TestCase):
                 exec(program, {"simple": simple})
                 for proxy in simple.GetSources().values():
                     proxy.UpdatePipeline()
+                for view in simple.GetViews():  # A view that has rendered would break sys.exit().
+                    simple.Delete(view)
                 self.assertEqual(support.take_messages(), "")
 
     def test_examples_for_h5py(self):
