@@ -44,6 +44,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Arrays/Promise.cxx
     Arrays/ResultArrays.cxx
     Arrays/ResultGaps.cxx
+    Arrays/SlabCache.cxx
     Arrays/Table.cxx
     Arrays/vtkOnDemandArray.cxx
     Arrays/vtkRangeAnswering.cxx
@@ -74,11 +75,15 @@ vtk_module_add_module(VolumeKernels::Filters
     Grid/Volume.cxx
     IO/AtomicFile.cxx
     IO/Hdf5.cxx
+    IO/Hdf5Input.cxx
     IO/Hdf5Output.cxx
+    IO/InputFile.cxx
     IO/Vkh5/Vkh5Array.cxx
     IO/Vkh5/Vkh5Chunks.cxx
     IO/Vkh5/Vkh5Pieces.cxx
     IO/Vkh5/Vkh5Pyramid.cxx
+    IO/Vkh5/Vkh5PyramidChunks.cxx
+    IO/Vkh5/Vkh5Ranges.cxx
     IO/Vkh5/Vkh5Reading.cxx
     IO/Vkh5/Vkh5Shared.cxx
     IO/Vkh5/Vkh5Sparse.cxx

@@ -24,8 +24,10 @@ add_library(VolumeKernelsCore STATIC
   estimate/CompressionSample.cxx
   exec/Arena.cxx
   exec/Backend.cxx
+  exec/Cache.cxx
   exec/Copy.cxx
   exec/FreeMemory.cxx
+  exec/HostCache.cxx
   exec/Machine.cxx
   exec/Memory.cxx
   exec/Stage.cxx
@@ -47,6 +49,7 @@ add_library(VolumeKernelsCore STATIC
   pyramid/Compress.cxx
   pyramid/Planning.cxx
   pyramid/PyramidArray.cxx
+  pyramid/RangeTable.cxx
   pyramid/format/Coding.cxx
   pyramid/format/Literals.cxx
   pyramid/format/StoredChunk.cxx

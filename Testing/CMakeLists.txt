@@ -20,6 +20,7 @@ target_compile_options(VolumeKernelsBenchmark
 add_executable(VolumeKernelsTests
   Kernels/AnalysisTest.cxx
   Kernels/BrickRangesTest.cxx
+  Kernels/CacheTest.cxx
   Kernels/CodecTest.cxx
   Kernels/CompressedArrayTest.cxx
   Kernels/HugeTest.cxx

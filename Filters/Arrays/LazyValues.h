@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Arrays/SlabCache.h"
 #include "measure/ValueRanges.h"
 #include "source/DeviceSource.h"
 
@@ -10,11 +11,11 @@
 namespace vkern
 {
 
-/// The interleaved values of a source, expanded slab by slab as they are read. A slab that nobody
-/// reads takes no memory. Any number of threads may read and write at once.
+/// The interleaved values of a source. Single values come from slabs in the host's cache, and a
+/// pointer or a write expands them all for good. Any number of threads may read and write at once.
 ///
-/// The callers are stock code that cannot catch anything. If memory runs out or the GPU that has
-/// the values fails, a method therefore reports a VTK error and returns null.
+/// The callers are stock code that cannot catch anything. If memory runs out, or the GPU or the
+/// file that has the values fails, a method therefore reports a VTK error and returns null.
 class LazyValues
 {
 public:
@@ -32,18 +33,16 @@ public:
   /// source was expanded.
   const std::shared_ptr<const Source>& formerSource() const { return source_; }
 
-  /// Returns the address of one value. The rest of its tuple may be read too.
+  /// Returns the address of one value, which is valid until this thread reads another.
   template <class T>
   const T* readable(Index index) const noexcept
   {
-    if (isWhole_.load(std::memory_order_acquire))
+    if (isWritable_.load(std::memory_order_acquire))
     {
       return static_cast<const T*>(memory_.get()) + index;
     }
-    const Index slab = index / valuesPerSlab_;
-    const void* first = slabs_[slab].load(std::memory_order_acquire);
-    first = first ? first : expandSlab(slab);
-    return first ? static_cast<const T*>(first) + index % valuesPerSlab_ : nullptr;
+    const void* value = slabs_->find(index * Index{ sizeof(T) });
+    return static_cast<const T*>(value ? value : fetch(index * Index{ sizeof(T) }));
   }
 
   /// Returns all values. From here on they replace the source, as the caller may write into them.
@@ -54,6 +53,10 @@ public:
 
   /// Takes the addresses that writable() will need, and returns whether there was room for them.
   bool reserve() const noexcept;
+
+  /// Returns writable(). The code for which reserve() is called does not check that pointer, and on
+  /// a failure gets memory with NaN or zeros, so that it runs to its end and then counts as failed.
+  void* pointer() noexcept;
 
   /// Turns into plain memory of `bytes`, which starts with `keptBytes` of the values. No other
   /// thread may be using them. Throws std::bad_alloc, and then changes nothing.
@@ -72,30 +75,27 @@ public:
   /// Counts the failures of all arrays so far, also those that were not reported again.
   static Index failureCount();
 
-  /// Cuts a shape into boxes that are each one run of its values.
-  static Tiling slabsOf(const Shape& shape);
+  /// After a failure, an array rests for a second, so that a filter does not try and complain again
+  /// for each value. This ends those pauses, for the next filter to get its values or its own
+  /// error.
+  static void endPauses();
 
 private:
-  const void* expandSlab(Index slab) const noexcept;
+  const void* fetch(Index byte) const noexcept;
   void* makeWritable() noexcept;
   bool isUntouchedCopy() const;
-  void allocateWhole() const;
-  void expandInWhole(Index firstSlab, Index endSlab) const;
-  void expand(const Box& box, const Components& destination) const;
 
   std::shared_ptr<const Source> source_;
   Backend backend_ = Backend::Cpu;
   const DeviceSource* refilled_ = nullptr;
   std::uint64_t fingerprint_ = 0; // of its values, when they were handed out
-  Index valuesPerSlab_ = 1;
+  std::unique_ptr<SlabCache> slabs_;
+  mutable std::atomic<std::chrono::steady_clock::time_point> lastFailure_{};
 
   mutable std::mutex mutex_;
-  mutable Buffer memory_;                               // for all values
-  mutable std::vector<Buffer> loneSlabs_;               // expanded before `memory_` was taken
-  mutable std::vector<std::atomic<const void*>> slabs_; // null until they are expanded
-  mutable Index expandedBytes_ = 0;
-  mutable std::atomic<bool> isWhole_{ true };
-  mutable std::chrono::steady_clock::time_point nextAttempt_;
+  mutable Buffer memory_; // for all values
+  Index expandedBytes_ = 0;
+  mutable bool isReserved_ = false;
   std::atomic<bool> isWritable_{ true };
 };
 

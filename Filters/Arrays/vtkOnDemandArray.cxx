@@ -157,7 +157,7 @@ public:
 
   void* GetVoidPointer(vtkIdType index) override
   {
-    auto* values = static_cast<T*>(this->Values->lazy.writable());
+    auto* values = static_cast<T*>(this->Values->lazy.pointer());
     return values ? values + index : nullptr;
   }
 
@@ -273,10 +273,14 @@ private:
   void AnswerFrom(const vkern::Source& source, const RangeQuery& query, double* ranges) const
   {
     vkern::waitFor(source);
-    const bool isKnown =
-      !this->Values->measured.components.empty() || source.space() == vkern::Space::Host;
-    if (!vkern::answerFromMeasured(isKnown ? this->Values->measured : vkern::rangesOf(source),
-          this->GetNumberOfTuples(), query, ranges))
+    vkern::ValueRanges ofRefilled;
+    vkern::ValueRanges& measured =
+      dynamic_cast<const vkern::DeviceSource*>(&source) ? ofRefilled : this->Values->measured;
+    if (measured.components.empty())
+    {
+      measured = vkern::rangesOf(source);
+    }
+    if (!vkern::answerFromMeasured(measured, this->GetNumberOfTuples(), query, ranges))
     {
       this->AnswerSlabBySlab(source, query, ranges);
     }
@@ -293,7 +297,7 @@ private:
   void AnswerSlabBySlab(const vkern::Source& source, RangeQuery query, double* ranges) const
   {
     std::vector<double> part(query.isOfMagnitude ? 2 : 2 * this->NumberOfComponents);
-    const vkern::Tiling slabs = vkern::LazyValues::slabsOf(this->Shape);
+    const vkern::Tiling slabs = vkern::SlabCache::slabsOf(this->Shape);
     for (Index slab = 0; slab < slabs.count(); ++slab)
     {
       const vkern::Shape shape = this->Shape.withSize(slabs[slab].size);

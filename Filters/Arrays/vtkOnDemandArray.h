@@ -25,10 +25,10 @@ struct Backing
   bool isCurrent = false;
 };
 
-/// Returns an array that reads `source`, whose ranges are `measured`. The array has the labels of
-/// `like`, and also its VTK type if that suits the source. It expands its values on the CPU if
-/// `backend` is the CPU, and else where Auto chooses. Throws InputError for more values than VTK
-/// can count.
+/// Returns an array that reads `source`, whose ranges are `measured`, or else are measured when
+/// first asked for. The array has the labels of `like`, and also its VTK type if that suits the
+/// source. It expands its values on the CPU if `backend` is the CPU, and else where Auto chooses.
+/// Throws InputError for more values than VTK can count.
 vtkSmartPointer<vtkDataArray> newOnDemandArray(const std::shared_ptr<const Source>& source,
   ValueRanges measured, vtkDataArray* like, Backend backend);
 

@@ -38,7 +38,8 @@ CompressedPiece keptPieceOf(
 {
   CompressedPiece piece;
   piece.source = backing.source;
-  piece.comparison.includeExact(backing.measured);
+  piece.comparison.includeExact(
+    backing.measured.components.empty() ? rangesOf(*backing.source) : backing.measured);
   piece.countedBytes = bytesNotIn(counted, *backing.source);
   piece.fills = fills;
   piece.bound = 0;

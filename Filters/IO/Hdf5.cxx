@@ -398,26 +398,12 @@ bool Dataset::readChunk(const Dims& corner, void* bytes) const
 
 void Dataset::writeBytes(Index first, const void* bytes, Index count) const
 {
-  check(H5Dwrite(*this, H5T_STD_U8LE, newSpace({ static_cast<hsize_t>(count) }),
-          spaceOf(first, count), H5P_DEFAULT, bytes),
-    "writing");
-}
-
-void Dataset::readBytes(Index first, void* bytes, Index count) const
-{
-  check(H5Dread(*this, H5T_STD_U8LE, newSpace({ static_cast<hsize_t>(count) }),
-          spaceOf(first, count), H5P_DEFAULT, bytes),
-    "reading");
-}
-
-Id Dataset::spaceOf(Index first, Index count) const
-{
   const Id space = newSpace(layout_.dims);
   const auto start = static_cast<hsize_t>(first);
   const auto length = static_cast<hsize_t>(count);
   check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start, nullptr, &length, nullptr),
     "choosing bytes");
-  return space;
+  check(H5Dwrite(*this, H5T_STD_U8LE, newSpace({ length }), space, H5P_DEFAULT, bytes), "writing");
 }
 
 } // namespace vkern::h5

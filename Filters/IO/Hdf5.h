@@ -184,13 +184,10 @@ public:
   /// Returns whether the filters were applied.
   bool readChunk(const Dims& corner, void* bytes) const;
 
-  /// These write and read a contiguous dataset of bytes.
+  /// Writes part of a contiguous dataset of bytes.
   void writeBytes(Index first, const void* bytes, Index count) const;
-  void readBytes(Index first, void* bytes, Index count) const;
 
 private:
-  Id spaceOf(Index first, Index count) const;
-
   Layout layout_;
 };
 

@@ -1,10 +1,7 @@
 #include "IO/Hdf5Output.h"
 
+#include "IO/Hdf5Driver.h"
 #include "core/Error.h"
-
-#if H5_VERSION_GE(1, 14, 0)
-#include <H5FDdevelop.h>
-#endif
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -18,15 +15,13 @@ namespace
 {
 
 /// A file as HDF5's drivers have it, which keeps its first error to itself.
-struct Output : H5FD_t
+struct Output : DriverFile
 {
   static Output& of(const H5FD_t* file) { return *static_cast<Output*>(const_cast<H5FD_t*>(file)); }
 
   void note(bool succeeded) const { *error = *error == 0 && !succeeded ? errno : *error; }
 
   int descriptor = -1;
-  haddr_t allocated = 0;
-  haddr_t written = 0;
   int* error = nullptr;
 };
 
@@ -89,14 +84,7 @@ herr_t writeOutput(H5FD_t* opened, H5FD_mem_t /*kind*/, hid_t /*transfer*/, hadd
 
 Id registerDriver()
 {
-  H5FD_class_t driver{};
-#if H5_VERSION_GE(1, 14, 0)
-  driver.version = H5FD_CLASS_VERSION;
-  driver.value = H5_VFD_RESERVED;
-#endif
-  driver.name = "VolumeKernels";
-  driver.maxaddr = INT64_MAX;
-  driver.fc_degree = H5F_CLOSE_WEAK;
+  H5FD_class_t driver = driverNamed("VolumeKernels output", 1);
   driver.fapl_size = sizeof(Opening);
   driver.open = openOutput;
   driver.close = closeOutput;
@@ -105,13 +93,6 @@ Id registerDriver()
   driver.query = [](const H5FD_t*, unsigned long* features) -> herr_t
   {
     *features = H5FD_FEAT_AGGREGATE_METADATA | H5FD_FEAT_ACCUMULATE_METADATA;
-    return 0;
-  };
-  driver.get_eoa = [](const H5FD_t* file, H5FD_mem_t) { return Output::of(file).allocated; };
-  driver.get_eof = [](const H5FD_t* file, H5FD_mem_t) { return Output::of(file).written; };
-  driver.set_eoa = [](H5FD_t* file, H5FD_mem_t, haddr_t end) -> herr_t
-  {
-    Output::of(file).allocated = end;
     return 0;
   };
   return { H5FDregister(&driver), "registering a driver" };

@@ -33,7 +33,9 @@ void requireFile(const std::string& path)
 
 std::string errorFor(const std::string& path, const std::string& problem)
 {
-  return "Cannot read '" + path + "': " + problem + (problem.back() == '.' ? "" : ".");
+  const std::string named = "'" + path + "': ";
+  return "Cannot read " + (problem.rfind(named, 0) == 0 ? "" : named) + problem +
+    (problem.back() == '.' ? "" : ".");
 }
 
 } // namespace

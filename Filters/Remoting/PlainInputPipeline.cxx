@@ -26,6 +26,18 @@ namespace vkern
 namespace
 {
 
+/// Empties outputs that were made from values which could not be read.
+void discard(vtkInformationVector* outputs)
+{
+  for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port)
+  {
+    if (vtkDataObject* output = vtkDataObject::GetData(outputs, port))
+    {
+      output->Initialize();
+    }
+  }
+}
+
 /// Keeps PlainInputs around the executions of an algorithm that has another executive.
 class vtkPlainInputObserver : public vtkCommand
 {
@@ -53,6 +65,10 @@ public:
       {
         this->Start();
       }
+      else if (LazyValues::failureCount() != this->FailuresBefore)
+      {
+        this->Fail();
+      }
     }
     if (this->Inputs)
     {
@@ -68,6 +84,8 @@ private:
 
   void Start()
   {
+    LazyValues::endPauses();
+    this->FailuresBefore = LazyValues::failureCount();
     this->Inputs.emplace(this->Consumer);
     for (int port = 0; port < this->Consumer->GetNumberOfInputPorts(); ++port)
     {
@@ -78,6 +96,18 @@ private:
           this->Producers.emplace_back(producer)->AddObserver(EndEvent, this);
         }
       }
+    }
+  }
+
+  /// The executive has looked for an abort already, so the outputs are marked here.
+  void Fail()
+  {
+    vtkInformationVector* outputs = this->Consumer->GetExecutive()->GetOutputInformation();
+    discard(outputs);
+    for (int port = 0; port < outputs->GetNumberOfInformationObjects() && !allRanks().areSeveral();
+      ++port)
+    {
+      outputs->GetInformationObject(port)->Set(vtkAlgorithm::ABORTED(), 1);
     }
   }
 
@@ -94,6 +124,7 @@ private:
   vtkWeakPointer<vtkAlgorithm> Consumer;
   std::vector<vtkSmartPointer<vtkAlgorithm>> Producers;
   std::optional<PlainInputs> Inputs;
+  Index FailuresBefore = 0;
 };
 
 /// Resample To Image makes new arrays when it runs on several ranks, without the old ones' keys.
@@ -151,6 +182,7 @@ public:
     {
       return this->Superclass::CallAlgorithm(request, direction, inputs, outputs);
     }
+    LazyValues::endPauses();
     const Index failuresBefore = LazyValues::failureCount();
     PlainInputs plain(this->Algorithm);
     // Other ranks may be waiting for this one, which therefore runs on its empty input.
@@ -170,13 +202,7 @@ public:
     {
       return succeeded;
     }
-    for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port)
-    {
-      if (vtkDataObject* output = vtkDataObject::GetData(outputs, port))
-      {
-        output->Initialize(); // It was made from values that could not be read.
-      }
-    }
+    discard(outputs);
     // An algorithm that is marked runs again, which one rank must not do without the others.
     return isAlone ? markAsFailed(this->Algorithm, request) : succeeded;
   }

@@ -28,6 +28,7 @@ public:
   /// bricks that the box touches, and an interval of measured bricks is no wider than their values.
   Interval in(const Box& box) const;
 
+  const ChunkGrid& chunks() const { return chunks_; }
   const ChunkGrid& bricks() const { return bricks_; }
 
   /// Returns the numbers of a chunk's bricks on each axis, as a box in the lattice of all bricks.

@@ -1,6 +1,7 @@
 // Where the coded chunks of an array lie.
 #pragma once
 
+#include "core/Error.h"
 #include "exec/Arena.h"
 #include "measure/BrickRanges.h"
 
@@ -41,6 +42,9 @@ public:
 
   /// Returns what the store knows of the decoded values. This may read a file.
   virtual ComponentRanges ranges() const = 0;
+
+  /// Throws InputError for a chunk that cannot be decoded, and says where it has come from.
+  [[noreturn]] virtual void refuse(const std::string& fault) const { throw InputError(fault); }
 };
 
 /// Holds chunks in host memory. They are added from any threads, and finish() is called last.

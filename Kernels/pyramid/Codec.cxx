@@ -1,6 +1,40 @@
 #include "pyramid/Codec.h"
 
+#include "exec/Memory.h"
 #include "pyramid/CodecKernels.h"
+#include "pyramid/entropy/ChunkIndex.h"
+
+VKERN_TARGET_BEGIN
+
+namespace pyramid
+{
+namespace
+{
+
+template <class Real>
+Index endOfLevel(const Job& job, int level)
+{
+  const Chunk<Real> chunk(job, 0);
+  for (int group = 0; group < job.groupCount; ++group)
+  {
+    chunk.space.groups[group].lanes = lanesIn(chunk, group);
+  }
+  readIndex(chunk);
+  Index end = chunk.space.indexBytes;
+  for (int group = job.geometry.firstGroupAt(level); group < job.groupCount; ++group)
+  {
+    for (int lane = 0; lane < chunk.space.groups[group].lanes; ++lane)
+    {
+      end += chunk.space.group(group).lanes[lane].bytes;
+    }
+  }
+  return end;
+}
+
+} // namespace
+} // namespace pyramid
+
+VKERN_TARGET_END
 
 namespace vkern::pyramid
 {
@@ -73,6 +107,19 @@ void decode(const Coding& coding, Geometry geometry, const Decoding& decoding,
   job.coded = chunks;
   dispatch(job.decoded.space,
     [&](auto target) { decodeOn<decltype(target)::value>(job, coding, stream); });
+}
+
+Index bytesForLevel(const Coding& coding, Geometry geometry, const Index3& size, int level,
+  const std::uint8_t* start, Index count)
+{
+  namespace target = VKERN_TARGET_NAMESPACE::pyramid;
+  const Buffer workspace = borrow(MemoryKind::Host, Capacity(coding, geometry, size).decoderBytes);
+  ChunkExtent extent{ 0, static_cast<std::uint32_t>(count) };
+  std::uint32_t isIncomplete = 0;
+  Job job = jobOf(coding, geometry, size, workspace.get());
+  job.coded = { const_cast<std::uint8_t*>(start), &extent, &isIncomplete };
+  return coding.isWide ? target::endOfLevel<double>(job, level)
+                       : target::endOfLevel<float>(job, level);
 }
 
 } // namespace vkern::pyramid

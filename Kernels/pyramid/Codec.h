@@ -53,4 +53,10 @@ struct Decoding
 void decode(const Coding& coding, Geometry geometry, const Decoding& decoding,
   const CodedChunks& chunks, void* workspace, gpu::Stream stream);
 
+/// Returns how many bytes of a chunk of `size` decode() reads for `level`. It takes the first
+/// `count` bytes, padded as for decode(), and returns more than `count` if they do not hold the
+/// whole index.
+Index bytesForLevel(const Coding& coding, Geometry geometry, const Index3& size, int level,
+  const std::uint8_t* start, Index count);
+
 } // namespace vkern::pyramid

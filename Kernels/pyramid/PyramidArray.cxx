@@ -1,6 +1,5 @@
 #include "pyramid/PyramidArray.h"
 
-#include "core/Error.h"
 #include "core/Overlaps.h"
 
 #include <cstring>
@@ -269,11 +268,11 @@ CodedChunks PyramidArray::stageChunks(
         }
       }));
   auto* isDamaged = static_cast<std::uint32_t*>(stage.output(sizeof(std::uint32_t),
-    [](void* host)
+    [this](void* host)
     {
       if (*static_cast<const std::uint32_t*>(host) != 0)
       {
-        throw InputError("a compressed chunk is damaged");
+        store_->refuse("a compressed chunk cannot be decoded");
       }
     }));
   stage.clear(isDamaged, sizeof(std::uint32_t));

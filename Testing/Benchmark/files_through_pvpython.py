@@ -1,7 +1,6 @@
 """Times saving and opening .vkh5 files beside ParaView's .vti. See docs/speed.md."""
 
 import itertools
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -12,6 +11,7 @@ from paraview import simple
 from through_pvpython import Values, median_seconds, renew, source_of, turbulence
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
+import files
 import support
 
 FORMS: dict[str, dict[str, str] | None] = {
@@ -50,10 +50,6 @@ def time_opening(path: Path, values: Values) -> float:
     return median_seconds(open_and_expand, 3)
 
 
-def bytes_read() -> int:
-    return int(re.findall(r"rchar: (\d+)", Path("/proc/self/io").read_text())[0])
-
-
 def largest_share_for_a_slice(path: Path, shape: tuple[int, ...]) -> float:
     shares = []
     for axis in range(3):
@@ -62,10 +58,10 @@ def largest_share_for_a_slice(path: Path, shape: tuple[int, ...]) -> float:
         part = simple.ExtractSubset(
             Input=simple.OpenDataFile(str(path)), VOI=[*ends[0], *ends[1], *ends[2]]
         )
-        before = bytes_read()
+        before = files.bytes_read()
         part.UpdatePipeline()
-        shares.append((bytes_read() - before) / path.stat().st_size)
-    return max(shares)
+        shares.append((files.bytes_read() - before) / path.stat().st_size)
+    return float(max(shares))
 
 
 def print_rows(values: Values, folder: Path) -> None:
@@ -88,6 +84,37 @@ def print_rows(values: Values, folder: Path) -> None:
         print("|", " | ".join(cells), "|", flush=True)
 
 
+def print_opening(label: str, path: Path) -> None:
+    def open_only() -> None:
+        reader = simple.OpenDataFile(str(path))
+        reader.UpdatePipeline()
+        lowest, highest = reader.PointData["v"].GetRange()
+        if not lowest < highest:
+            sys.exit("wrong result")
+        simple.Delete(reader)
+
+    seconds, before = median_seconds(open_only, 5), files.bytes_read()
+    open_only()
+    read = files.bytes_read() - before
+    print(
+        f"| {label} | {path.stat().st_size / 2**20:.0f} | {1e3 * seconds:.0f} | {read / 1024:.0f} |"
+    )
+
+
+def print_opening_rows(values: Values, folder: Path) -> None:
+    print("\n| Input | File MiB | Opening ms | KiB read |\n|---|--:|--:|--:|")
+    source, path = source_of(support.image(values)), folder / "a.vkh5"
+    for label, form in FORMS.items():
+        simple.SaveData(
+            str(path), source if form is None else simple.ZFPCompress(Input=source, **form)
+        )
+        print_opening(f"{values.dtype} {'x'.join(map(str, values.shape[2::-1]))}, {label}", path)
+    step = np.indices((64, 64, 64, 1), np.float32)[0] // 32
+    simple.SaveData(str(path), simple.ZFPCompress(Input=source_of(support.image(step))))
+    files.repeat_chunk(path, folder / "large.vkh5", 64)
+    print_opening("float32 4096x4096x4096, one small chunk repeated", folder / "large.vkh5")
+
+
 def main() -> None:
     support.capture_messages()
     support.why_no_gpu()  # starts it, as a user's earlier work would
@@ -99,6 +126,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         print_rows(turbulence((512, 512, 512, 1), np.float32), Path(folder))
         print_rows(turbulence((201, 203, 305, 1), np.float64), Path(folder))
+        print_opening_rows(turbulence((512, 512, 512, 1), np.float32), Path(folder))
 
 
 if __name__ == "__main__":

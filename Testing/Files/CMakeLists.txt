@@ -1,5 +1,5 @@
 # Tests of the file formats that need C++, because no filter can make their input.
-add_executable(VolumeKernelsFileTests EncodingsTest.cxx StoredChunkTest.cxx)
+add_executable(VolumeKernelsFileTests EncodingsTest.cxx StoredChunkTest.cxx StoredRangesTest.cxx)
 target_include_directories(VolumeKernelsFileTests PRIVATE ../../Filters)
 target_compile_definitions(VolumeKernelsFileTests
   PRIVATE VKERN_SAMPLES="${PROJECT_SOURCE_DIR}/Testing/Samples")

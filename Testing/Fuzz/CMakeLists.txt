@@ -16,6 +16,7 @@ endfunction()
 
 add_fuzz_target(Block)
 add_fuzz_target(Pyramid)
+add_fuzz_target(RangeTable)
 add_fuzz_target(Stream)
 if(TARGET VolumeKernels)
   add_fuzz_target(Vkh5 VolumeKernels::Filters VTK::hdf5)

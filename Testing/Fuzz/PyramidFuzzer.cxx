@@ -24,6 +24,11 @@ void decode(const pyramid::StoredChunk& chunk, int choice)
   pyramid::ChunkExtent extent{ 0, static_cast<std::uint32_t>(chunk.coded.size()) };
   pyramid::Bytes coded(roundUp(extent.bytes, 4));
   std::copy(chunk.coded.begin(), chunk.coded.end(), coded.begin());
+
+  // A reader fetches no more of a chunk than the level needs.
+  const Index needed = std::min<Index>(extent.bytes,
+    bytesForLevel(header.coding, header.geometry, size, level, coded.data(), extent.bytes));
+  coded = pyramid::Bytes(coded.begin(), coded.begin() + roundUp(needed, 4));
   pyramid::Bytes values(shape.bytes());
 
   // A workspace that is used again holds anything.

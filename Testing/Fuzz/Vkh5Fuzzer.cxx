@@ -7,7 +7,10 @@
 #include "IO/Vkh5/Vkh5Dataset.h"
 #include "core/Crc32.h"
 #include "core/Error.h"
+#include "encoding/EncodedSource.h"
+#include "measure/BrickRanges.h"
 #include "pyramid/format/StoredChunk.h"
+#include "source/JoinedSource.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataArraySelection.h>
@@ -73,8 +76,9 @@ void editValues(const h5::Dataset& dataset, Input& input)
   std::vector<std::uint8_t> bytes(
     layout.chunk.empty() ? layout.dims.front() : dataset.chunkBytes(corner));
   const auto count = static_cast<Index>(bytes.size());
-  layout.chunk.empty() ? dataset.readBytes(0, bytes.data(), count)
-                       : static_cast<void>(dataset.readChunk(corner, bytes.data()));
+  layout.chunk.empty()
+    ? static_cast<void>(H5Dread(dataset, H5T_STD_U8LE, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()))
+    : static_cast<void>(dataset.readChunk(corner, bytes.data()));
   if (!dataset.has("Checksums"))
   {
     bytes = pyramid::withoutChecksums(bytes.data(), count);
@@ -123,6 +127,22 @@ void edit(const std::string& path, Input& input)
   }
 }
 
+/// A coarse level comes first, because it reads only the starts of chunks that are not cached.
+void readSome(const std::shared_ptr<const Source>& source)
+{
+  const Piece piece = piecesOf(source).front();
+  const EncodedSource* encoded = asEncoded(piece.values.get());
+  if (const auto ranges = encoded ? encoded->storedRanges(0) : nullptr)
+  {
+    Stage stage(Backend::Cpu);
+    const Box first{ perAxis([&](int axis) { return piece.box.origin[axis] / 4; }), { 1, 1, 1 } };
+    encoded->readLevelInto(2, first, stage, stage.scratch(source->shape().withSize(first.size)));
+    stage.finish();
+    ranges->in({ piece.box.origin, { 99, 99, 99 } });
+  }
+  decodeSome(*source);
+}
+
 void read(const std::string& path, const std::optional<Box>& points)
 {
   const vkh5::File file(path);
@@ -139,7 +159,7 @@ void read(const std::string& path, const std::optional<Box>& points)
         if (vtkDataArray* array = attributes->GetArray(index);
           array && array->GetDataType() != VTK_BIT)
         {
-          decodeSome(*sourceOf(array, sizeOf(grid, onCells == 1)));
+          readSome(sourceOf(array, sizeOf(grid, onCells == 1)));
         }
       }
     }

@@ -28,7 +28,7 @@ def elsewhere(program, **names):
 import pickle, sys
 import numpy as np
 sys.dont_write_bytecode = True
-sys.path.append({str(EXAMPLES)!r})
+sys.path += [{str(EXAMPLES)!r}, {str(Path(__file__).parent)!r}]
 globals().update(pickle.load(sys.stdin.buffer))
 result = None
 {textwrap.dedent(program)}
@@ -54,6 +54,32 @@ def has_module(name):
 def bytes_read():
     """Returns how much this process has read from files so far."""
     return int(re.search(r"rchar: (\d+)", Path("/proc/self/io").read_text())[1])
+
+
+def range_records(path, link):
+    program = """
+        import h5py, range_tables
+        result = list(range_tables.records_of(h5py.File(path)[link]))"""
+    return elsewhere(program, path=str(path), link=link)
+
+
+def repeat_chunk(small, large, count):
+    """Takes a file with one Pyramid chunk 'v', and writes one with `count` of it on each axis."""
+    program = """
+        import h5py, shutil
+        with h5py.File(shutil.copy(small, large), "r+", libver="v110") as file:
+            arrays = file["VTKHDF/PointData"]
+            one = arrays.pop("v")
+            number, _, values, _ = one.id.get_create_plist().get_filter(0)
+            many = arrays.create_dataset(
+                "v", [64 * count] * 3, one.dtype, chunks=one.chunks,
+                compression=number, compression_opts=values, allow_unknown_filter=True)
+            many.attrs.update({**one.attrs, "Tuples": many.size})
+            file["VTKHDF"].attrs.modify("WholeExtent", [0, 64 * count - 1] * 3)
+            chunk = one.id.read_direct_chunk((0, 0, 0))[1]
+            for z, y, x in np.ndindex(count, count, count):
+                many.id.write_direct_chunk((64 * z, 64 * y, 64 * x), chunk)"""
+    elsewhere(program, small=str(small), large=str(large), count=count)
 
 
 def open_file(path, **properties):
@@ -113,6 +139,13 @@ def arrays_in(attributes):
         )
         found.append((array.GetName(), array.GetDataType(), names, role, values))
     return found
+
+
+def assert_ranges_hold(records, values):
+    for _, _, boxes in records:
+        for box, lowest, highest in boxes:
+            own = values[box].astype(float)
+            assert not ((own < lowest) | (own > highest)).any(), (box, lowest, highest)
 
 
 class TestCase(support.TestCase):

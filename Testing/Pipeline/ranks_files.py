@@ -129,6 +129,42 @@ class Files(ranks.TestCase):
                     [(split.arrays["v"].shape[:3], 12)],
                 )
 
+    def test_the_ranges_of_all_ranks_chunks_are_stored(self):
+        shape = (128, 128, 256)
+        for split in splits(shape, lambda shape, seed: {"v": support.field(shape)}, (0, 2)):
+            spread, whole = self.both(simple.ZFPCompress, split)
+            path = self.save(spread, f"{split.seed}.vkh5")
+            decoded = values_of(alone(whole), "v", split.on_cells)
+            link = f"VTKHDF/{'Cell' if split.on_cells else 'Point'}Data/v"
+            if ranks.RANK == 0 and files.has_module("h5py"):
+                records = files.range_records(path, "Shared/0" if split.partitions else link)
+                files.assert_ranges_hold(records, decoded)
+
+                # A rank that adds only one chunk writes no table.
+                self.assertIn(len(records), range(17 - ranks.COUNT, 17))
+
+    def test_no_rank_reads_values_on_opening(self):
+        values = support.field((70, 66, 140))
+        for form in (support.compress_by_default, support.compress, lambda data: data):
+            spread = form(Split(values.shape[:3], {"v": values}).source())
+            path = self.save(spread, "a.vkh5")
+            expected = values_of(alone(form(support.source(support.image(values)))), "v")
+            reader, before = files.open_file(path), files.bytes_read()
+            own = output(reader).GetPointData().GetArray("v").GetRange()
+            self.assertLess(files.bytes_read() - before, 100e3)
+            ends = ranks.gathered([own])
+            self.assertEqual((ends.min(), ends.max()), (expected.min(), expected.max()))
+
+    def test_a_damaged_chunk_that_one_rank_reads_fails_a_filter_on_all(self):
+        split = Split((70, 66, 140), {"v": support.field((70, 66, 140))})
+        path = self.save(support.compress_by_default(split.source()), "a.vkh5")
+        if ranks.RANK == 0:
+            damaged = bytearray(path.read_bytes())
+            damaged[len(damaged) // 2] ^= 1
+            path.write_bytes(damaged)
+        ranks.CONTROLLER.Barrier()
+        self.assert_fails_everywhere(simple.VolumeReduce(Input=files.open_file(path)), "checksum")
+
     def test_composites(self):
         for split in splits(SHAPE, lambda shape, seed: {"v": support.field(shape)}, (2, 5, 7)):
             spread, whole = self.both(simple.ZFPCompress, split)

@@ -29,15 +29,16 @@ class DamagedFiles(files.TestCase):
         bounded = compress_by_default(sparse, PointArrays=["bounded", "sparse"])
         path = self.save(compress(bounded, PointArrays=["patched"]), "a.vkh5")
         whole, reader = path.read_bytes(), open_file(path)
-        expected, random, refused = contents(output(reader)), np.random.default_rng(1), 0
+        plain = support.decompress(reader)
+        expected, random, refused = contents(output(plain)), np.random.default_rng(1), 0
         for attempt in range(600):
             damaged, place = bytearray(whole), random.integers(len(whole))
             damaged[place] ^= 1 << random.integers(8)
             path.write_bytes(whole[:place] if attempt % 10 == 0 else damaged)
             simple.ReloadFiles(reader)
-            found = contents(output(reader))
+            found = contents(output(plain))
             if message := take_messages():
-                self.assertIn("Cannot read", message)
+                self.assertIn(f"'{path}': ", message)
                 self.assertEqual(found["points"], [])
                 refused += 1
             else:

@@ -44,11 +44,18 @@ class MemoryLimit(support.TestCase):
             self.assertEqual(self.array.GetTuple1(self.active), 3)
             self.assertEqual(self.array.GetTuple1(SIDE**3 - 1), 0)
 
-    def test_values_beyond_the_limit_are_an_error(self):
+    def test_slabs_give_way_to_later_ones(self):
         with room_for(40 * MIB):
-            found = [self.array.GetTuple1(layer * SIDE**2) for layer in range(SIDE)]
-        self.assertEqual(found[:16], [0] * 16)
-        self.assertTrue(np.isnan(found[-1]))
+            found = [self.array.GetTuple1(layer * SIDE**2 + 5 * SIDE + 5) for layer in range(SIDE)]
+            histogram = simple.Histogram(Input=self.sparse, BinCount=2)
+            counts = [row["bin_values"] for row in support.rows_of(histogram)]
+        self.assertEqual(found, [0] * 5 + [3] + [0] * (SIDE - 6))
+        self.assertEqual(counts, [SIDE**3 - 1, 1])
+
+    def test_a_slab_beyond_the_limit_is_an_error(self):
+        with room_for(MIB):
+            found = self.array.GetTuple1(self.active)
+        self.assertTrue(np.isnan(found))
         self.assert_out_of_memory()
 
     def test_writing_and_resizing_lose_nothing(self):
@@ -74,7 +81,6 @@ class MemoryLimit(support.TestCase):
         filters = (
             simple.Contour(Input=self.sparse, ContourBy=["POINTS", "v"], Isosurfaces=[1]),
             simple.Slice(Input=self.sparse),
-            simple.Histogram(Input=self.sparse),
         )
         for proxy in filters:
             with room_for(40 * MIB):

@@ -183,7 +183,7 @@ class Pyramid(files.TestCase):
             damaged[start + place] ^= 1 << place % 8
             path.write_bytes(damaged)
             simple.ReloadFiles(reader)
-            self.assert_refused(reader, f"{path}': '/{LINK}' is damaged")
+            self.assert_refused(support.decompress(reader), f"{path}': '/{LINK}' is damaged")
         part = simple.ExtractSubset(Input=open_file(path), VOI=[128, 199, 0, 4, 0, 2])
         expected = result_of(compressed, name="v")[:, :, 128:].copy()
         self.assert_same_bits(result_of(part, name="v"), expected)
@@ -202,7 +202,7 @@ class Pyramid(files.TestCase):
                 for each, name in ((values, "a.vkh5"), (other, "b.vkh5"))
             ]
             elsewhere(program, path=paths[0], other=paths[1], link=LINK, first=first)
-            self.assert_refused(open_file(paths[0]), "another size or coding")
+            self.assert_refused(support.decompress(open_file(paths[0])), "another size or coding")
 
     def test_the_promised_error_is_kept(self) -> None:
         def report_of(data: Any, bound: float) -> Any:

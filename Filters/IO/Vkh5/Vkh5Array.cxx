@@ -6,7 +6,9 @@
 #include "Arrays/PlainCopy.h"
 #include "Arrays/Promise.h"
 #include "IO/Vkh5/Vkh5Encodings.h"
+#include "IO/Vkh5/Vkh5Ranges.h"
 #include "core/Error.h"
+#include "core/Overlaps.h"
 
 #include <vtkBitArray.h>
 #include <vtkInformation.h>
@@ -22,9 +24,16 @@ namespace
 {
 
 constexpr int kMaxRangedComponents = 1000;
+
 constexpr const char* kFillValues = "FillValues";
 constexpr const char* kPromisedBound = "PromisedBound";
 constexpr const char* kSettings = "Settings";
+
+/// A small plain array is read at once, since stock filters are faster on plain memory.
+bool isDeferred(const Shape& plain)
+{
+  return realProduct(plain.size) * static_cast<double>(plain.tupleBytes()) >= 0x1p20;
+}
 
 std::string componentKey(int component)
 {
@@ -72,42 +81,6 @@ vtkSmartPointer<vtkAbstractArray> readStrings(
       std::string(static_cast<const char*>(bytes.get()) + first, ends[index] - first - 1));
   }
   return plainCopiesOf({ { strings, size, box } }, Backend::Cpu, {}).front();
-}
-
-/// Each range that VTK may ask for, so that opening a file decodes nothing.
-std::vector<Interval*> rangesIn(ValueRanges& measured)
-{
-  std::vector<Interval*> ranges{ &measured.squaredMagnitude.all,
-    &measured.squaredMagnitude.finite };
-  for (ValueRange& component : measured.components)
-  {
-    ranges.insert(ranges.end(), { &component.all, &component.finite });
-  }
-  return ranges;
-}
-
-void writeRanges(const h5::Node& node, ValueRanges measured)
-{
-  const auto endsOf = [](const Interval* own) { return std::vector{ own->lowest, own->highest }; };
-  node.set("Ranges", flatMapped(rangesIn(measured), endsOf));
-}
-
-ValueRanges rangesOf(const h5::Node& node, const Source& values, bool isWhole)
-{
-  if (!isWhole || !node.has("Ranges"))
-  {
-    const EncodedSource* encoded = asEncoded(&values);
-    return encoded ? encoded->measure() : rangesOf(values);
-  }
-  ValueRanges measured;
-  measured.components.resize(values.shape().components);
-  const std::vector<Interval*> ranges = rangesIn(measured);
-  const auto ends = node.get<double>("Ranges", 2 * static_cast<Index>(ranges.size()));
-  for (std::size_t range = 0; range < ranges.size(); ++range)
-  {
-    *ranges[range] = { ends[2 * range], ends[2 * range + 1] };
-  }
-  return measured;
 }
 
 /// Adds to the fill values that the pieces of earlier ranks have.
@@ -216,49 +189,63 @@ h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataAr
     : writeValues(parent, link, *source, isRow, progress);
   writePromise(node, hasEncodedPart(*source) ? promiseOf(array, size) : std::nullopt, isFirst);
 
-  // The whole has ranges if all its pieces have.
-  const bool isRanged = !measured.components.empty() &&
-    array->GetNumberOfComponents() <= kMaxRangedComponents && (isFirst || node.has("Ranges"));
-  if (node.has("Ranges"))
+  // An array that will stay in the file needs ranges. The whole has them if all its pieces have.
+  const Shape whole = source->shape().withSize(subExtent ? subExtent->wholeSize : size);
+  const bool mayHaveRanges =
+    whole.components <= kMaxRangedComponents && (isFirst || node.has(kRanges));
+  if (const EncodedSource* encoded = asEncoded(source.get());
+    mayHaveRanges && measured.components.empty() && (hasEncodedPart(*source) || isDeferred(whole)))
   {
-    measured.include(rangesOf(node, *source, true));
-    node.remove("Ranges");
+    measured = encoded ? encoded->measure() : rangesOf(*source);
   }
-  if (isRanged)
+  const ValueRanges earlier = rangesIn(node, whole.components);
+  node.remove(kRanges);
+  if (mayHaveRanges && !measured.components.empty())
   {
+    measured.include(earlier);
     writeRanges(node, measured);
   }
   return node;
 }
 
 vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, const Index3& size,
-  const Box& box, Backend backend, const Progress& progress,
-  const std::function<void(vtkAbstractArray*)>& label)
+  const Box& box, const Reading& reading, const std::function<void(vtkAbstractArray*)>& label)
 {
-  Values values = readValues(node, size, box, progress);
+  const std::shared_ptr<const Source> values = readValues(node, size, box);
+  const Shape& shape = values->shape();
+  const bool isEncoded = hasEncodedPart(*values);
   const auto empty = vtk::TakeSmartPointer(
     vtkDataArray::CreateDataArray(vtkType == VTK_BIT ? VTK_UNSIGNED_CHAR : vtkType));
-  if (scalarTypeOfVtk(empty->GetDataType()) != values.shape.type ||
-    values.shape.components != node.getOne<int>("Components") ||
-    (vtkType == VTK_BIT && !values.plain))
+  if (scalarTypeOfVtk(empty->GetDataType()) != shape.type ||
+    shape.components != node.getOne<int>("Components") || (vtkType == VTK_BIT && isEncoded))
   {
     node.refuse("has values of another type than it says");
   }
   label(empty);
-  const bool isWhole = box.size == size;
-  if (values.stored)
+  ValueRanges measured = box.size == size ? rangesIn(node, shape.components) : ValueRanges();
+  if (!isEncoded &&
+    (!reading.mayDeferPlain || vtkType == VTK_BIT || !isDeferred(shape.withSize(size))))
   {
-    const vtkSmartPointer<vtkDataArray> array =
-      newOnDemandArray(values.stored, rangesOf(node, *values.stored, isWhole), empty, backend);
-    if (const std::optional<Promise> promise = promiseIn(node))
-    {
-      setPromise(array, *promise);
-    }
-    return array;
+    Buffer plain = expanded(*values, reading.progress);
+    measured = measured.components.empty() ? rangesOf(PlainSource(interleaved(plain.get(), shape)))
+                                           : measured;
+    return newPlainArray(empty, shape, std::move(plain), std::move(measured));
   }
-  ValueRanges measured =
-    rangesOf(node, PlainSource(interleaved(values.plain.get(), values.shape)), isWhole);
-  return newPlainArray(empty, values.shape, std::move(values.plain), std::move(measured));
+
+  // The boxes of a sparse array need its own ranges. Other arrays measure theirs when asked.
+  if (const EncodedSource* encoded = asEncoded(values.get()); measured.components.empty())
+  {
+    measured = encoded && encoded->encoding() == kSparseEncoding.sourceName ? encoded->measure()
+      : reading.isPieceOfWhole ? rangesIn(node, shape.components)
+                               : ValueRanges();
+  }
+  const vtkSmartPointer<vtkDataArray> array =
+    newOnDemandArray(values, std::move(measured), empty, reading.backend);
+  if (const std::optional<Promise> promise = promiseIn(node))
+  {
+    setPromise(array, *promise);
+  }
+  return array;
 }
 
 } // namespace
@@ -334,8 +321,8 @@ Index tupleCountOf(const h5::Node& node)
   return node.getOne<Index>("Tuples");
 }
 
-vtkSmartPointer<vtkAbstractArray> readArray(const h5::Node& node, const Index3& size,
-  const Box& box, Backend backend, const Progress& progress)
+vtkSmartPointer<vtkAbstractArray> readArray(
+  const h5::Node& node, const Index3& size, const Box& box, const Reading& reading)
 {
   const int vtkType = node.getOne<int>("VtkType");
   const int components = node.getOne<int>("Components");
@@ -375,11 +362,11 @@ vtkSmartPointer<vtkAbstractArray> readArray(const h5::Node& node, const Index3& 
   else if (vtkType == VTK_BIT)
   {
     array = vtkSmartPointer<vtkBitArray>::New();
-    array->DeepCopy(readNumbers(node, vtkType, size, box, backend, progress, label));
+    array->DeepCopy(readNumbers(node, vtkType, size, box, reading, label));
   }
   else
   {
-    return readNumbers(node, vtkType, size, box, backend, progress, label);
+    return readNumbers(node, vtkType, size, box, reading, label);
   }
   label(array);
   return array;

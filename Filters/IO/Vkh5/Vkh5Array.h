@@ -44,9 +44,22 @@ std::string nameOfArray(const h5::Node& node);
 /// Returns how many tuples an array was written with.
 Index tupleCountOf(const h5::Node& node);
 
+struct Reading
+{
+  Backend backend;
+  Progress progress{};
+
+  /// Lets a large plain array stay in the file, as an encoded one always does.
+  bool mayDeferPlain = false;
+
+  /// Says that the other ranks read the rest of the array. An array that stays in the file then
+  /// answers with the ranges of the whole, which are those that ParaView gathers.
+  bool isPieceOfWhole = false;
+};
+
 /// Reads the part in `box` of an array of `size`. A sparse array may be too large to expand: see
 /// requireExpandable().
-vtkSmartPointer<vtkAbstractArray> readArray(const h5::Node& node, const Index3& size,
-  const Box& box, Backend backend, const Progress& progress);
+vtkSmartPointer<vtkAbstractArray> readArray(
+  const h5::Node& node, const Index3& size, const Box& box, const Reading& reading);
 
 } // namespace vkern::vkh5

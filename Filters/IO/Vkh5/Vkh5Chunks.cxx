@@ -1,7 +1,6 @@
 #include "IO/Vkh5/Vkh5Chunks.h"
 
 #include "core/Crc32.h"
-#include "core/Error.h"
 
 #include <climits>
 #include <future>
@@ -21,54 +20,6 @@ using Batch = std::vector<std::optional<PaddedBytes>>;
 Index batchSize()
 {
   return std::min(4 * threadCount(), 64);
-}
-
-using Take = std::function<void(Index place, const PaddedBytes& bytes)>;
-
-/// Returns a function that compares the bytes with the dataset's checksums before it calls `take`.
-Take verifying(
-  const h5::Dataset& dataset, Index allCount, const std::vector<Index>& wanted, const Take& take)
-{
-  return [&wanted, &take, checksums = dataset.get<std::uint32_t>(kChecksums, allCount),
-           path = dataset.path()](Index place, const PaddedBytes& bytes)
-  {
-    if (crc32Of(bytes.data(), bytes.count()) != checksums[wanted[place]])
-    {
-      throw InputError("'" + path + "' is damaged: a checksum does not match");
-    }
-    take(place, bytes);
-  };
-}
-
-void readInBatches(const std::vector<Index>& wanted, const Progress& progress,
-  const std::function<PaddedBytes(Index)>& read, const Take& take)
-{
-  const auto count = static_cast<Index>(wanted.size());
-  const auto takeBatch = [&](Index first, const Batch& batch)
-  {
-    forEachTile(Backend::Cpu, static_cast<Index>(batch.size()), {},
-      [&](Index item, Stage& /*stage*/) { take(first + item, batch[item].value()); });
-  };
-  std::future<void> taking;
-  for (Index first = 0; first < count; first += batchSize())
-  {
-    partOf(progress, first, 0, count); // reports, and may abort
-    Batch batch;
-    for (Index place = first; place < std::min(first + batchSize(), count); ++place)
-    {
-      batch.emplace_back(read(wanted[place]));
-    }
-    if (taking.valid())
-    {
-      taking.get();
-    }
-    taking = std::async(
-      count > 1 ? std::launch::async : std::launch::deferred, takeBatch, first, std::move(batch));
-  }
-  if (taking.valid())
-  {
-    taking.get();
-  }
 }
 
 } // namespace
@@ -151,13 +102,6 @@ void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Pr
   dataset.set(kChecksums, checksums);
 }
 
-void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
-  const std::vector<Index>& chunks, const Progress& progress, const Take& take)
-{
-  readBareChunks(
-    dataset, shape, chunks, progress, verifying(dataset, shape.chunkCount(), chunks, take));
-}
-
 void writeBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
   const std::vector<Index>& chunks, const Progress& progress,
   const std::function<PaddedBytes(Index chunk, Stage& stage)>& make)
@@ -187,21 +131,6 @@ void writeBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
   }
 }
 
-void readBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
-  const std::vector<Index>& chunks, const Progress& progress, const Take& take)
-{
-  const auto read = [&](Index chunk)
-  {
-    PaddedBytes bytes(dataset.chunkBytes(shape.cornerOf(chunk)));
-    if (bytes.count() == 0 || !dataset.readChunk(shape.cornerOf(chunk), bytes.data()))
-    {
-      dataset.refuse("lacks a chunk");
-    }
-    return bytes;
-  };
-  readInBatches(chunks, progress, read, take);
-}
-
 void writeParts(const h5::Node& parent, const std::string& name,
   const std::vector<std::vector<std::uint8_t>>& parts)
 {
@@ -227,29 +156,77 @@ void writeParts(const h5::Node& parent, const std::string& name,
   dataset.set(kChecksums, checksums);
 }
 
-void readParts(
-  const h5::Dataset& dataset, Index partCount, const std::vector<Index>& parts, const Take& take)
+FileChunks::FileChunks(const h5::Dataset& dataset, Index count)
+  : file_(h5::inputOf(dataset))
+  , path_(dataset.path())
+  , ranges_(count)
 {
-  const auto ends = dataset.get<Index>(kEnds, partCount);
+}
+
+FileChunks FileChunks::touching(
+  const h5::Dataset& dataset, const ChunkedShape& shape, const Box& box)
+{
+  FileChunks chunks(dataset, shape.chunkCount());
+  chunks.checksums_ = dataset.get<std::uint32_t>(kChecksums, shape.chunkCount());
+  chunks.locate(dataset, shape, box);
+  return chunks;
+}
+
+FileChunks FileChunks::ofParts(const h5::Dataset& dataset, Index count)
+{
+  const auto ends = dataset.get<Index>(kEnds, count);
   const h5::Layout& layout = dataset.layout();
+  const auto start = static_cast<Index>(H5Dget_offset(dataset)); // negative if it has no bytes
   if (!layout.chunk.empty() || layout.type != ScalarType::UInt8 ||
     !std::is_sorted(ends.begin(), ends.end()) || ends.front() < 0 ||
     layout.dims != h5::Dims{ static_cast<hsize_t>(ends.back()) } ||
-    ends.back() > dataset.fileBytes())
+    (ends.back() > 0 && (start < 0 || ends.back() > dataset.fileBytes() - start)))
   {
     dataset.refuse("does not hold its parts");
   }
-  const auto read = [&](Index part)
+  FileChunks parts(dataset, count);
+  parts.checksums_ = dataset.get<std::uint32_t>(kChecksums, count);
+  for (Index part = 0, first = 0; part < count; first = ends[part++])
   {
-    const Index first = part > 0 ? ends[part - 1] : 0;
-    PaddedBytes bytes(ends[part] - first);
-    if (bytes.count() > 0)
+    parts.ranges_[part] = { start + first, ends[part] - first };
+  }
+  return parts;
+}
+
+void FileChunks::locate(const h5::Dataset& dataset, const ChunkedShape& shape, const Box& box)
+{
+  for (const Index chunk : shape.touching(box))
+  {
+    FileRange& range = ranges_[chunk];
+    range = range.count > 0 ? range : h5::locateChunk(dataset, shape.cornerOf(chunk));
+    if (range.count <= 0 || range.first < 0 || range.count > file_->bytes() - range.first)
     {
-      dataset.readBytes(first, bytes.data(), bytes.count());
+      dataset.refuse("lacks a chunk");
     }
-    return bytes;
-  };
-  readInBatches(parts, {}, read, verifying(dataset, partCount, parts, take));
+  }
+}
+
+PaddedBytes FileChunks::read(Index chunk, Index count) const
+{
+  PaddedBytes bytes(std::min(count, bytesOf(chunk)));
+  try
+  {
+    file_->read(ranges_[chunk].first, bytes.data(), bytes.count());
+  }
+  catch (const InputError& error)
+  {
+    throw InputError("'" + file_->name() + "': " + error.what());
+  }
+  if (!checksums_.empty() && crc32Of(bytes.data(), bytes.count()) != checksums_[chunk])
+  {
+    refuse("a checksum does not match");
+  }
+  return bytes;
+}
+
+void FileChunks::refuse(const std::string& damage) const
+{
+  throw InputError("'" + file_->name() + "': '" + path_ + "' is damaged: " + damage);
 }
 
 } // namespace vkern::vkh5

@@ -2,8 +2,9 @@
 // the chunks hold their own.
 #pragma once
 
-#include "IO/Hdf5.h"
+#include "IO/Hdf5Input.h"
 #include "core/ChunkGrid.h"
+#include "core/Error.h"
 #include "encoding/PaddedBytes.h"
 #include "source/Source.h"
 
@@ -42,25 +43,59 @@ struct ChunkedShape
 void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Progress& progress,
   const std::function<PaddedBytes(Index chunk, Stage& stage)>& make);
 
-/// Reads `chunks`, and calls `take` from several threads with each one's index in that list and its
-/// verified bytes.
-void readChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
-  const std::vector<Index>& chunks, const Progress& progress,
-  const std::function<void(Index place, const PaddedBytes& bytes)>& take);
-
-/// These do the same for chunks that hold their own checksums, of which there may be any number.
+/// Does the same for chunks that hold their own checksums, of which there may be any number.
 void writeBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
   const std::vector<Index>& chunks, const Progress& progress,
   const std::function<PaddedBytes(Index chunk, Stage& stage)>& make);
-void readBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
-  const std::vector<Index>& chunks, const Progress& progress,
-  const std::function<void(Index place, const PaddedBytes& bytes)>& take);
 
-/// These write and read the parts of a dataset of bytes, whose attribute Ends tells where each part
-/// ends.
+/// Writes a dataset of bytes, whose attribute Ends tells where each part ends.
 void writeParts(const h5::Node& parent, const std::string& name,
   const std::vector<std::vector<std::uint8_t>>& parts);
-void readParts(const h5::Dataset& dataset, Index partCount, const std::vector<Index>& parts,
-  const std::function<void(Index place, const PaddedBytes& bytes)>& take);
+
+/// Knows where the chunks or parts of a dataset lie. Any number of threads may read them, also
+/// after HDF5 has closed the file. An error in reading names the file.
+class FileChunks
+{
+public:
+  /// Takes chunks that hold their own checksums, and locates none.
+  FileChunks(const h5::Dataset& dataset, Index count);
+
+  /// These take what writeChunks() and writeParts() have written.
+  static FileChunks touching(const h5::Dataset& dataset, const ChunkedShape& shape, const Box& box);
+  static FileChunks ofParts(const h5::Dataset& dataset, Index count);
+
+  /// Finds the chunks that `box` touches. Throws InputError if one is absent.
+  void locate(const h5::Dataset& dataset, const ChunkedShape& shape, const Box& box);
+
+  /// Chunks that were not located have no bytes.
+  Index bytesOf(Index chunk) const { return ranges_[chunk].count; }
+  Index bytes() const { return sumOf(ranges_, &FileRange::count); }
+
+  /// Returns at most the first `count` bytes of a chunk, and compares any checksum of the dataset.
+  PaddedBytes read(Index chunk, Index count = INT64_MAX) const;
+
+  /// Returns what `parser` makes of those bytes. An InputError from it counts as damage.
+  template <class Parser>
+  auto parse(Index chunk, Parser parser, Index count = INT64_MAX) const
+  {
+    const PaddedBytes bytes = read(chunk, count);
+    try
+    {
+      return parser(bytes);
+    }
+    catch (const InputError& error)
+    {
+      refuse(error.what());
+    }
+  }
+
+  [[noreturn]] void refuse(const std::string& damage) const;
+
+private:
+  std::shared_ptr<const InputFile> file_;
+  std::string path_;
+  std::vector<FileRange> ranges_;
+  std::vector<std::uint32_t> checksums_;
+};
 
 } // namespace vkern::vkh5

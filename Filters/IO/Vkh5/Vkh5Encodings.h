@@ -38,9 +38,8 @@ struct Encoding
   void (*write)(const h5::Node& parent, const std::string& name, const EncodedSource& source,
     bool isRow, const Progress& progress);
 
-  /// Reads the part in `box` of an array of `size`. Throws InputError if the file is damaged.
-  std::shared_ptr<const Source> (*read)(
-    const h5::Node& node, const Index3& size, const Box& box, const Progress& progress);
+  /// Does what readValues() does.
+  std::shared_ptr<const Source> (*read)(const h5::Node& node, const Index3& size, const Box& box);
 
   /// Returns the fill values that a group was encoded with.
   Fills (*fillsIn)(const h5::Node& group);

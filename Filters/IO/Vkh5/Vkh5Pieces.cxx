@@ -77,15 +77,6 @@ std::vector<Part> partsIn(const h5::Node& group, const Box& box)
   return parts;
 }
 
-Buffer allocateChecked(const h5::Node& group, const Shape& shape)
-{
-  if (product(shape.size) > INT64_MAX / shape.tupleBytes())
-  {
-    group.refuse("is larger than the file");
-  }
-  return allocate(shape.bytes());
-}
-
 /// Returns null unless the encoding of the first piece can make one source of all pieces.
 std::shared_ptr<const Source> joinedInEncoding(const std::vector<Piece>& pieces)
 {
@@ -134,57 +125,36 @@ void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Pro
   setBox(node, kUsedBox, piece.placed());
 }
 
-Values readPieces(
-  const h5::Node& group, const Index3& size, const Box& box, const Progress& progress)
+std::shared_ptr<const Source> readPieces(const h5::Node& group, const Index3& size, const Box& box)
 {
   const std::vector<Part> parts = partsIn(group, box.intersection({ {}, size }));
-  Values whole;
-  std::vector<Piece> stored;
-  std::vector<Box> plain;
-  const auto count = static_cast<Index>(parts.size());
-  for (Index index = 0; index < count; ++index)
+  std::vector<Piece> pieces;
+  for (const Part& part : parts)
   {
-    const Part& part = parts[index];
-    Values values = readValues(part.node, part.stored.size,
-      part.used.relativeTo(part.stored.origin), vkern::partOf(progress, index, 1, count));
-    if (count == 1)
+    auto values = readValues(part.node, part.stored.size, part.used.relativeTo(part.stored.origin));
+    if (parts.size() == 1)
     {
       return values;
     }
-    whole.shape = index == 0 ? values.shape.withSize(box.size) : whole.shape;
-    if (values.shape.type != whole.shape.type || values.shape.components != whole.shape.components)
+    const Shape& first = (pieces.empty() ? values : pieces.front().values)->shape();
+    if (values->shape().type != first.type || values->shape().components != first.components)
     {
       part.node.refuse("has another type than the first piece");
     }
-    const bool isPlain = !values.stored;
-    const auto source = values.intoSource();
     for (const Box& given : part.given)
     {
-      const Piece piece =
-        Piece{ source, given.relativeTo(part.used.origin), part.used.origin }.relativeTo(
-          box.origin);
-      if (!isPlain)
-      {
-        stored.push_back(piece);
-        continue;
-      }
-      whole.plain = whole.plain ? std::move(whole.plain) : allocateChecked(group, whole.shape);
-      source->expand(piece.box,
-        crop(interleaved(whole.plain.get(), whole.shape), plain.emplace_back(piece.placed())),
-        Backend::Cpu);
+      pieces.push_back(
+        Piece{ values, given.relativeTo(part.used.origin), part.used.origin }.relativeTo(
+          box.origin));
     }
   }
-  if (stored.empty())
+  const Shape shape = pieces.front().values->shape().withSize(box.size);
+  if (product(shape.size) > INT64_MAX / shape.tupleBytes())
   {
-    return whole;
+    group.refuse("is larger than the file");
   }
-  const auto encoded = plain.empty() ? joinedInEncoding(stored) : nullptr;
-  const auto rest = plain.empty() ? nullptr : whole.intoSource();
-  for (const Box& given : plain)
-  {
-    stored.push_back({ rest, given });
-  }
-  return { whole.shape, {}, encoded ? encoded : JoinedSource::of(whole.shape, stored) };
+  const auto encoded = joinedInEncoding(pieces);
+  return encoded ? encoded : JoinedSource::of(shape, pieces);
 }
 
 } // namespace vkern::vkh5

@@ -1,10 +1,9 @@
 // Arrays of the pyramid codec in a .vkh5 file.
-#include "IO/Vkh5/Vkh5Chunks.h"
 #include "IO/Vkh5/Vkh5Encodings.h"
+#include "IO/Vkh5/Vkh5PyramidChunks.h"
+#include "IO/Vkh5/Vkh5Ranges.h"
 #include "core/Crc32.h"
-#include "core/Error.h"
 #include "pyramid/PyramidArray.h"
-#include "pyramid/format/StoredChunk.h"
 
 #include <cstring>
 #include <map>
@@ -16,7 +15,6 @@ namespace
 
 using pyramid::Bytes;
 using pyramid::PyramidArray;
-using pyramid::StoredChunk;
 
 constexpr H5Z_filter_t kFilter = 54859; // in HDF5's range for private use, and not registered
 constexpr const char* kFilterName = "VolumeKernels pyramid: see docs/vkh5.md in VolumeKernels";
@@ -42,22 +40,6 @@ std::vector<unsigned> filterValuesOf(const ChunkedShape& chunked)
     static_cast<unsigned>(side[2]) };
 }
 
-pyramid::ChunkHeader headerOf(const PyramidArray& array, Index number)
-{
-  const Shape& shape = array.shape();
-  const Box box = array.chunks()[number / shape.components].intersection({ {}, shape.size });
-  pyramid::ChunkHeader header{ { dimsOf(shape.size) }, { 1, 1, 1 },
-    array.coding(static_cast<int>(number % shape.components)) };
-  for (int axis = 0, next = 0; axis < 3; ++axis)
-  {
-    if (shape.size[axis] > 1)
-    {
-      header.size[next++] = static_cast<int>(box.size[axis]);
-    }
-  }
-  return header;
-}
-
 /// Takes the number of a chunk in the dataset, where the components count fastest.
 bool hasChunk(const PyramidArray& array, Index number)
 {
@@ -69,9 +51,10 @@ bool hasChunk(const PyramidArray& array, Index number)
 Bytes storedChunkOf(const PyramidArray& array, Index number)
 {
   const int components = array.shape().components;
-  const pyramid::ChunkBytes coded =
-    array.store().read(static_cast<int>(number % components), number / components, 0);
-  return storedChunkOf(headerOf(array, number), coded.data, coded.count);
+  const auto component = static_cast<int>(number % components);
+  const pyramid::ChunkBytes coded = array.store().read(component, number / components, 0);
+  return storedChunkOf(headerOf(array.chunks(), number / components, array.coding(component)),
+    coded.data, coded.count);
 }
 
 std::uint32_t codingChecksumOf(const PyramidArray& array)
@@ -98,10 +81,25 @@ void addPart(const h5::Node& parent, const std::string& name, const EncodedSourc
   dataset.setOne(kCodingChecksum, codingChecksumOf(array));
   eraseIf(
     numbers, [&](Index number) { return !isNew && dataset.hasChunk(chunked.cornerOf(number)); });
+
+  // A row is no volume, and has no use for the ranges of its bricks.
+  const int components = array.shape().components;
+  const auto ranges =
+    generated(isRow ? 0 : components, [&](int component) { return array.storedRanges(component); });
+  RangeRecords& records = RangeRecords::of(dataset);
+  std::mutex mutex;
   writeBareChunks(dataset, chunked, numbers, progress,
     [&](Index number, Stage& /*stage*/)
     {
       const Bytes stored = storedChunkOf(array, number);
+      if (const auto component = static_cast<int>(number % components); !isRow)
+      {
+        auto record = pyramid::RangeRecord::of(ranges[component]->of(number / components),
+          array.coding(component), static_cast<Index>(stored.size()));
+        const std::scoped_lock lock(mutex);
+        records.chunkBytes += record.bytes.empty() ? 0 : static_cast<Index>(stored.size());
+        records.byNumber[number] = std::move(record);
+      }
       PaddedBytes bytes(static_cast<Index>(stored.size()));
       std::memcpy(bytes.data(), stored.data(), stored.size());
       return bytes;
@@ -140,71 +138,14 @@ bool agreesWith(const h5::Dataset& dataset, const EncodedSource& source)
   return true;
 }
 
-pyramid::MemoryChunks& storeOf(const PyramidArray& array)
+/// All parts of a dataset in an open file share one array.
+struct OpenArray
 {
-  return dynamic_cast<pyramid::MemoryChunks&>(const_cast<pyramid::ChunkStore&>(array.store()));
-}
-
-/// Holds the arrays of an open file by their datasets' paths, so that all parts of one share it.
-struct OpenArrays
-{
-  OpenArrays() = default;
-  OpenArrays(const OpenArrays&) = delete;
-  OpenArrays& operator=(const OpenArrays&) = delete;
-  ~OpenArrays()
-  {
-    for (const auto& [path, array] : byPath)
-    {
-      storeOf(*array).finish();
-    }
-  }
-
-  std::map<std::string, std::shared_ptr<PyramidArray>> byPath;
+  std::shared_ptr<PyramidChunks> chunks;
+  std::shared_ptr<const PyramidArray> array;
 };
 
-/// Calls `take` from several threads with the number and the contents of each chunk.
-void readStoredChunks(const h5::Dataset& dataset, const ChunkedShape& chunked,
-  const std::vector<Index>& numbers, const Progress& progress,
-  const std::function<void(Index number, const StoredChunk& chunk)>& take)
-{
-  const std::string path = dataset.path();
-  readBareChunks(dataset, chunked, numbers, progress,
-    [&](Index place, const PaddedBytes& bytes)
-    {
-      try
-      {
-        take(numbers[place], StoredChunk::parse(bytes.data(), bytes.count()));
-      }
-      catch (const InputError& error)
-      {
-        throw InputError("'" + path + "' is damaged: " + error.what());
-      }
-    });
-}
-
-/// Returns an array without chunks, which has the codings of the chunks at `position`.
-std::shared_ptr<PyramidArray> newArrayFor(
-  const h5::Dataset& dataset, const ChunkedShape& chunked, const Index3& position)
-{
-  const Shape& shape = chunked.shape;
-  if (shape.components > dataset.fileBytes() / pyramid::kSmallestChunkBytes)
-  {
-    dataset.refuse("is larger than the file");
-  }
-  std::vector<pyramid::Coding> codings(shape.components);
-  readStoredChunks(dataset, chunked, chunked.touching({ position, { 1, 1, 1 } }), {},
-    [&](Index number, const StoredChunk& chunk)
-    { codings[number % shape.components] = chunk.header.coding; });
-  if (!allOf(codings, [&](const pyramid::Coding& coding) { return coding.type == shape.type; }))
-  {
-    dataset.refuse("has chunks of another type");
-  }
-  return std::make_shared<PyramidArray>(
-    shape, std::move(codings), std::make_shared<pyramid::MemoryChunks>(shape, chunked.grid));
-}
-
-std::shared_ptr<const Source> readPyramid(
-  const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
+std::shared_ptr<const Source> readPyramid(const h5::Node& node, const Index3& size, const Box& box)
 {
   const h5::Dataset dataset(node);
   const ChunkedShape chunked =
@@ -215,27 +156,17 @@ std::shared_ptr<const Source> readPyramid(
   {
     dataset.refuse("does not have the chunks of its filter");
   }
-  auto& arrays = node.ofFile<OpenArrays>().byPath;
-  if (arrays.count(node.path()) == 0)
+  if (chunked.shape.components > dataset.fileBytes() / pyramid::kSmallestChunkBytes)
   {
-    arrays.emplace(node.path(), newArrayFor(dataset, chunked, box.origin));
+    dataset.refuse("is larger than the file");
   }
-  const std::shared_ptr<PyramidArray> array = arrays.at(node.path());
-  const int components = array->shape().components;
-  const auto isMissing = [&](Index number) { return !hasChunk(*array, number); };
-  readStoredChunks(dataset, chunked, filtered(chunked.touching(box), isMissing), progress,
-    [&](Index number, const StoredChunk& chunk)
-    {
-      const pyramid::ChunkHeader expected = headerOf(*array, number);
-      if (chunk.header.geometry.dims != expected.geometry.dims ||
-        chunk.header.size != expected.size ||
-        storedCodingOf(chunk.header.coding) != storedCodingOf(expected.coding))
-      {
-        throw InputError("a compressed chunk has another size or coding than its array");
-      }
-      storeOf(*array).add(static_cast<int>(number % components), number / components,
-        chunk.coded.data(), static_cast<Index>(chunk.coded.size()));
-    });
+  auto& [chunks, array] = node.ofFile<std::map<std::string, OpenArray>>()[node.path()];
+  if (!array)
+  {
+    chunks = std::make_shared<PyramidChunks>(dataset, chunked, box.origin);
+    array = std::make_shared<PyramidArray>(chunked.shape, chunks->codings(), chunks);
+  }
+  chunks->locate(dataset, box);
   return partOf(array, {}, box);
 }
 

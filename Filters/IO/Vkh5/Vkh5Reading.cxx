@@ -1,5 +1,6 @@
 #include "Grid/Blanking.h"
 #include "Grid/Volume.h"
+#include "IO/Hdf5Input.h"
 #include "IO/Vkh5/Vkh5Array.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
 #include "IO/Vkh5/Vkh5Values.h"
@@ -190,6 +191,11 @@ private:
     const Box whole = boxOf(extentOf(grid));
     const Index3 cells = sizeOf(grid, true);
     const Box wanted = isRoot && choice_.points ? choice_.points->intersection(whole) : whole;
+    if (isRoot && choice_.ranks.areSeveral())
+    {
+      isPieceOfWhole_ =
+        !choice_.ranks.any(!wanted.contains(pieceOf(whole, choice_.piece, choice_.pieces)));
+    }
     setExtent(grid, wanted);
     if (wanted.isEmpty())
     {
@@ -200,8 +206,8 @@ private:
       [&](const char* link, const Index3& size, const Box& box, int components)
     {
       const h5::Node child = node.child(link);
-      const vtkSmartPointer array =
-        vtkDataArray::SafeDownCast(readArray(child, size, box, choice_.backend, {}));
+      const vtkSmartPointer array = vtkDataArray::SafeDownCast(
+        readArray(child, size, box, { choice_.backend, {}, false, isPieceOfWhole_ }));
       // Only a curvilinear grid's points may be compressed.
       if (!array || array->GetNumberOfComponents() != components ||
         (components == 1 && !array->HasStandardMemoryLayout()))
@@ -251,7 +257,8 @@ private:
       if (kind == vtkDataObject::FIELD)
       {
         const Index3 row{ tupleCountOf(child), 1, 1 };
-        data->GetFieldData()->AddArray(readArray(child, row, { {}, row }, choice_.backend, own));
+        data->GetFieldData()->AddArray(
+          readArray(child, row, { {}, row }, { choice_.backend, own }));
         continue;
       }
       const std::string name = nameOfArray(child);
@@ -260,8 +267,8 @@ private:
       {
         continue;
       }
-      const int place =
-        data->GetAttributes(kind)->AddArray(readArray(child, size, box, choice_.backend, own));
+      const int place = data->GetAttributes(kind)->AddArray(readArray(
+        child, size, box, { choice_.backend, own, !tellsBlanking(name), isPieceOfWhole_ }));
       for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
       {
         const char* key = vtkDataSetAttributes::GetAttributeTypeAsString(role);
@@ -370,6 +377,7 @@ private:
   const Progress& progress_;
   Walk walk_;
   int gridsSeen_ = 0;
+  bool isPieceOfWhole_ = false;
 };
 
 h5::Node rootOf(const h5::Node& file)
@@ -390,7 +398,7 @@ h5::Node rootOf(const h5::Node& file)
 } // namespace
 
 File::File(const std::string& path)
-  : root_(rootOf(h5::Node::openFile(path)))
+  : root_(rootOf(h5::openInput(path)))
 {
 }
 

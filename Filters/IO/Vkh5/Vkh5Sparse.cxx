@@ -47,14 +47,18 @@ const Encoding* encodingOfValues(const h5::Node& node)
 }
 
 /// Of an array of `size`, with zeros outside the box.
-std::shared_ptr<const Source> readOnly(
-  const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
+std::shared_ptr<const Source> readOnly(const h5::Node& node, const Index3& size, const Box& box)
 {
   if (node.isGroup() && !encodingOfValues(node))
   {
     node.refuse("is no row of values");
   }
-  const auto part = readValues(node, size, box, progress).intoSource();
+  auto part = readValues(node, size, box);
+  if (!hasEncodedPart(*part)) // The kernels of sparse grids read plain values in place.
+  {
+    const std::shared_ptr<void> memory = expanded(*part);
+    part = std::make_shared<PlainSource>(interleaved(memory.get(), part->shape()), memory);
+  }
   return JoinedSource::of(part->shape().withSize(size), { { part, { {}, box.size }, box.origin } });
 }
 
@@ -97,21 +101,22 @@ void writeSparse(const h5::Node& parent, const std::string& name, const EncodedS
   }
 }
 
-std::shared_ptr<const Source> readSparse(
-  const h5::Node& group, const Index3& size, const Box& box, const Progress& progress)
+std::shared_ptr<const Source> readSparse(const h5::Node& group, const Index3& size, const Box& box)
 {
   const sparse::Topology topology = readTopology(group, size);
   const Index3 one{ 1, 1, 1 };
   const h5::Node backgroundNode = group.child("Background");
-  const Values background =
-    backgroundNode.isGroup() ? Values{} : readValues(backgroundNode, one, { {}, one }, {});
-  if (!background.plain || background.shape.type != typeOf(group))
+  const auto background =
+    backgroundNode.isGroup() ? nullptr : readValues(backgroundNode, one, { {}, one });
+  if (!background || hasEncodedPart(*background) || background->shape().type != typeOf(group))
   {
     group.refuse("has a background of another type");
   }
-  const auto* tuple = static_cast<const std::byte*>(background.plain.get());
-  const sparse::Format format{ group.has("Name") ? group.text("Name") : "", background.shape.type,
-    background.shape.components, { tuple, tuple + background.shape.bytes() } };
+  const Shape& shape = background->shape();
+  const Buffer memory = expanded(*background);
+  const auto* tuple = static_cast<const std::byte*>(memory.get());
+  const sparse::Format format{ group.has("Name") ? group.text("Name") : "", shape.type,
+    shape.components, { tuple, tuple + shape.bytes() } };
   if (topology.blocks() == 0)
   {
     return cut(std::make_shared<sparse::SparseArray>(
@@ -128,13 +133,13 @@ std::shared_ptr<const Source> readSparse(
   if (group.hasChild("Bricks"))
   {
     const BrickStack stack(topology);
-    values = stack.unstacked(readOnly(group.child("Bricks"),
-      stack.boxOf({ 0, topology.blocks() }).size, stack.boxOf(blocks), progress));
+    values = stack.unstacked(readOnly(
+      group.child("Bricks"), stack.boxOf({ 0, topology.blocks() }).size, stack.boxOf(blocks)));
   }
   else
   {
-    values = readOnly(
-      group.child("Values"), { topology.voxels, 1, 1 }, topology.placesOf(blocks).box(), progress);
+    values =
+      readOnly(group.child("Values"), { topology.voxels, 1, 1 }, topology.placesOf(blocks).box());
   }
   if (values->shape().type != format.type || values->shape().components != format.components)
   {

@@ -1,5 +1,6 @@
 #include "IO/Vkh5/Vkh5Values.h"
 
+#include "IO/ChunkwiseSource.h"
 #include "IO/Vkh5/Vkh5Chunks.h"
 #include "IO/Vkh5/Vkh5Encodings.h"
 #include "core/Error.h"
@@ -16,8 +17,8 @@ namespace
 constexpr const char* kTypeNames[] = { "int32", "int64", "float32", "float64", "int8", "int16",
   "uint8", "uint16", "uint32", "uint64" };
 
-Values readPlain(
-  const h5::Dataset& dataset, const Index3& size, const Box& box, const Progress& progress)
+std::shared_ptr<const Source> readPlain(
+  const h5::Dataset& dataset, const Index3& size, const Box& box)
 {
   const ChunkedShape chunked = ChunkedShape::of(dataset, size);
   if (realProduct(size) * static_cast<double>(chunked.shape.tupleBytes()) >
@@ -25,23 +26,20 @@ Values readPlain(
   {
     dataset.refuse("is larger than the file");
   }
-  Values values{ chunked.shape.withSize(box.size) };
-  values.plain = allocate(values.shape.bytes());
-  const Shape chunkShape = chunked.shape.withSize(chunked.grid.side);
-  const std::vector<Index> chunks = chunked.grid.touching(box);
-  readChunks(dataset, chunked, chunks, progress,
-    [&](Index place, const PaddedBytes& stored)
+  const auto load = [chunked, chunks = FileChunks::touching(dataset, chunked, box)](const Box& part)
+  {
+    const Index chunk = chunked.grid.touching(part).front();
+    const Shape shape = chunked.shape.withSize(chunked.grid.side);
+    if (chunks.bytesOf(chunk) != shape.bytes())
     {
-      if (stored.count() != chunkShape.bytes())
-      {
-        throw InputError("a chunk has the wrong size");
-      }
-      const Box chunk = chunked.grid[chunks[place]];
-      const Box common = chunk.intersection(box);
-      copy(crop(interleaved(stored.data(), chunkShape), common.relativeTo(chunk.origin)),
-        crop(interleaved(values.plain.get(), values.shape), common.relativeTo(box.origin)));
-    });
-  return values;
+      chunks.refuse("a chunk has the wrong size");
+    }
+    const auto bytes = std::make_shared<PaddedBytes>(chunks.read(chunk));
+    return Piece{ std::make_shared<PlainSource>(interleaved(bytes->data(), shape), bytes),
+      { {}, shape.size }, chunked.grid[chunk].origin };
+  };
+  return std::make_shared<ChunkwiseSource<Source>>(
+    chunked.shape, chunked.grid, box, chunked.shape.withSize(box.size).bytes(), load);
 }
 
 const Encoding* encodingOfFilter(const h5::Dataset& dataset)
@@ -59,18 +57,11 @@ const Encoding* encodingOfFilter(const h5::Dataset& dataset)
 
 } // namespace
 
-std::shared_ptr<const Source> Values::intoSource()
-{
-  const std::shared_ptr<void> memory = std::move(plain);
-  return stored ? stored : std::make_shared<PlainSource>(interleaved(memory.get(), shape), memory);
-}
-
 void writePlain(const h5::Node& parent, const std::string& name, const Source& source, bool isRow,
   const Progress& progress)
 {
   const Shape& shape = source.shape();
-  const ChunkedShape chunked{ shape, ChunkGrid::suiting(shape.size, source.grain(), kMaxChunks),
-    isRow, false };
+  const ChunkedShape chunked{ shape, ChunkGrid::suiting(shape.size, 1, kMaxChunks), isRow, false };
   const Shape chunkShape = shape.withSize(chunked.grid.side);
   writeChunks(h5::Dataset::create(parent, name, chunked.layout()), chunked, progress,
     [&](Index chunk, Stage& stage)
@@ -136,16 +127,15 @@ h5::Node writeValues(const h5::Node& parent, const std::string& name, const Sour
   return parent.child(name);
 }
 
-Values readValues(
-  const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
+std::shared_ptr<const Source> readValues(const h5::Node& node, const Index3& size, const Box& box)
 {
   if (!node.isGroup() && h5::Dataset(node).layout().filters.empty())
   {
-    return readPlain(h5::Dataset(node), size, box, progress);
+    return readPlain(h5::Dataset(node), size, box);
   }
   if (node.isGroup() && node.text("Encoding") == "Pieces")
   {
-    return readPieces(node, size, box, progress);
+    return readPieces(node, size, box);
   }
   const Encoding* encoding =
     node.isGroup() ? encodingOfGroup(node) : encodingOfFilter(h5::Dataset(node));
@@ -153,19 +143,26 @@ Values readValues(
   {
     node.refuse("has the unknown encoding '" + node.text("Encoding") + "'");
   }
-  const auto stored = encoding->read(node, size, box, progress);
-  return { stored->shape(), {}, stored };
+  return encoding->read(node, size, box);
+}
+
+Buffer expanded(const Source& source, const Progress& progress)
+{
+  Buffer values = allocate(source.shape().bytes());
+  source.expand(
+    { {}, source.shape().size }, interleaved(values.get(), source.shape()), Backend::Cpu, progress);
+  return values;
 }
 
 Buffer readRow(const h5::Node& node, ScalarType type, Index count)
 {
   const Index3 size{ count, 1, 1 };
-  Values values = node.isGroup() ? Values{} : readValues(node, size, { {}, size }, {});
-  if (!values.plain || values.shape.type != type || values.shape.components != 1)
+  const auto row = node.isGroup() ? nullptr : readValues(node, size, { {}, size });
+  if (!row || hasEncodedPart(*row) || row->shape().type != type || row->shape().components != 1)
   {
     node.refuse("has the wrong type");
   }
-  return std::move(values.plain);
+  return expanded(*row);
 }
 
 void setType(const h5::Node& node, ScalarType type)

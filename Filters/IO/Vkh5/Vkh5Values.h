@@ -17,21 +17,12 @@ h5::Node writeValues(const h5::Node& parent, const std::string& name, const Sour
 void writePlain(const h5::Node& parent, const std::string& name, const Source& source, bool isRow,
   const Progress& progress);
 
-/// What was read of an array: plain values, or else a source.
-struct Values
-{
-  Shape shape;
-  Buffer plain{};
-  std::shared_ptr<const Source> stored{};
+/// Returns the part in `box` of an array of `size`, whose values stay in the file until they are
+/// read. Throws InputError for anything that is not as writeValues() leaves it.
+std::shared_ptr<const Source> readValues(const h5::Node& node, const Index3& size, const Box& box);
 
-  /// Returns `stored`, or else a source that takes over `plain`.
-  std::shared_ptr<const Source> intoSource();
-};
-
-/// Reads the part in `box` of an array of `size`. Throws InputError for anything that is not as
-/// writeValues() leaves it.
-Values readValues(
-  const h5::Node& node, const Index3& size, const Box& box, const Progress& progress);
+/// Reads all values of a source, and returns them interleaved.
+Buffer expanded(const Source& source, const Progress& progress = {});
 
 template <class T>
 void writeRow(const h5::Node& parent, const char* name, T* values, Index count)
@@ -44,8 +35,7 @@ Buffer readRow(const h5::Node& node, ScalarType type, Index count);
 
 /// Adds a piece to the `group` of an array that is saved in pieces.
 void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress);
-Values readPieces(
-  const h5::Node& group, const Index3& size, const Box& box, const Progress& progress);
+std::shared_ptr<const Source> readPieces(const h5::Node& group, const Index3& size, const Box& box);
 
 /// The attribute Encoding of a piece whose values lie in a dataset that other pieces may share.
 inline constexpr const char* kSharedEncoding = "Shared";

@@ -2,6 +2,7 @@
 #include "IO/Hdf5Output.h"
 #include "IO/Vkh5/Vkh5Array.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
+#include "IO/Vkh5/Vkh5Ranges.h"
 #include "IO/Vkh5/Vkh5SubExtents.h"
 #include "IO/Vkh5/Vkh5Values.h"
 #include "SparseData/BlockMesh.h"
@@ -328,6 +329,7 @@ void writeFile(
       return !progress || progress(share);
     };
     Writer(data, subExtents, untilFailure, ranks).write(root, data);
+    writeRangeTables(file);
   };
   for (int turn = 0; turn < ranks.count(); ++turn)
   {

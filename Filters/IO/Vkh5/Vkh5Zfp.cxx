@@ -1,9 +1,9 @@
 // Compressed arrays in a .vkh5 file.
 #include "IO/Vkh5/Vkh5Chunks.h"
 #include "IO/Vkh5/Vkh5Encodings.h"
+#include "IO/Zfp/FileZfpArray.h"
 #include "IO/Zfp/ZfpFilterValues.h"
 #include "core/Error.h"
-#include "encoding/BlockAlignedPiece.h"
 #include "zfp/stream/Chunks.h"
 #include "zfp/stream/StreamParser.h"
 
@@ -131,43 +131,79 @@ std::vector<std::vector<std::uint8_t>> writeStreams(const h5::Node& parent, cons
   return patches;
 }
 
-/// The chunks of an H5Z-ZFP dataset that a box touches.
+/// The chunks of an H5Z-ZFP dataset that a box touches, and perhaps their patches.
 struct Streams
 {
-  Streams(const h5::Dataset& dataset, const Index3& size, const Box& box, const Progress& progress)
+  Streams(const h5::Dataset& dataset, const Index3& size, const Box& box)
     : chunked(ChunkedShape::of(dataset, size))
     , format(h5::chunkFormatOf(dataset, chunked.grid.side))
-    , numbers(chunked.touching(box))
+    , chunks(FileChunks::touching(dataset, chunked, box))
   {
     if (format.dims != dimsOf(size))
     {
       dataset.refuse("has streams of the wrong dimension");
     }
-    blocks.resize(chunked.chunkCount());
-    readChunks(dataset, chunked, numbers, progress, [&](Index place, const PaddedBytes& bytes)
-      { blocks[numbers[place]].stream = zfp::parseBlocks(bytes, format); });
+
+    // A block takes at least one bit, and nothing else limits the size of the array.
+    const auto isShort = [&](Index number)
+    { return 8 * chunks.bytesOf(number) < product(zfp::blocksOf(chunked.grid.side)); };
+    if (anyOf(chunked.touching(box), isShort))
+    {
+      dataset.refuse("has a chunk that is too short");
+    }
   }
 
-  void addPatches(const h5::Dataset& dataset)
+  CodedBlocks read(Index number) const
   {
-    readParts(dataset, chunked.chunkCount(), numbers,
-      [&](Index place, const PaddedBytes& bytes)
-      {
-        CodedBlocks& chunk = blocks[numbers[place]];
-        chunk.patches = unpacked(bytes, chunk.stream.count(), format);
-      });
+    CodedBlocks blocks;
+    blocks.stream = chunks.parse(
+      number, [&](const PaddedBytes& bytes) { return zfp::parseBlocks(bytes, format); });
+    if (patches)
+    {
+      blocks.patches = patches->parse(number,
+        [&](const PaddedBytes& bytes) { return unpacked(bytes, blocks.stream.count(), format); });
+    }
+    return blocks;
   }
+
+  Index bytes() const { return chunks.bytes() + (patches ? patches->bytes() : 0); }
 
   ChunkedShape chunked;
   zfp::StreamFormat format;
-  std::vector<Index> numbers;
-  std::vector<CodedBlocks> blocks;
+  FileChunks chunks;
+  std::optional<FileChunks> patches;
 };
+
+/// Reads the blocks in `box` from one dataset with all components, or from one for each.
+std::shared_ptr<const zfp::CompressedArray> readBlocks(const std::vector<Streams>& streams,
+  ScalarType type, const std::vector<zfp::Coding>& codings, const Box& box)
+{
+  const ChunkGrid& grid = streams.front().chunked.grid;
+  const std::vector<Index> touched = grid.touching(box);
+  const auto components = static_cast<int>(codings.size());
+  std::vector<CodedBlocks> blocks(touched.size() * components);
+  forEachTile(Backend::Cpu, static_cast<Index>(blocks.size()), {},
+    [&](Index place, Stage& /*stage*/)
+    {
+      const Index chunk = touched[place / components];
+      const Index component = place % components;
+      blocks[place] = streams.size() == 1 ? streams.front().read(chunk * components + component)
+                                          : streams[component].read(chunk);
+    });
+  return zfp::joinChunks({ type, box.size, components }, streams.front().format.type, codings, grid,
+    box,
+    [&](int component, Index chunk) -> const CodedBlocks&
+    {
+      const Index place = std::lower_bound(touched.begin(), touched.end(), chunk) - touched.begin();
+      return blocks[place * components + component];
+    });
+}
 
 void writeZfp(const h5::Node& parent, const std::string& name, const EncodedSource& source,
   bool isRow, const Progress& progress)
 {
-  const auto& array = dynamic_cast<const zfp::CompressedArray&>(source);
+  const auto loaded = FileZfpArray::inMemory({ std::shared_ptr<void>(), &source });
+  const zfp::CompressedArray& array = *loaded;
   // H5Z-ZFP has no way to say that a stream counts an axis of length one, as some .zfp files do.
   if (array.coding(0).parameters.dims != dimsOf(array.shape().size))
   {
@@ -222,8 +258,7 @@ Fills guaranteedFillsIn(const h5::Node& group)
   return fills;
 }
 
-std::shared_ptr<const Source> readZfp(
-  const h5::Node& node, const Index3& size, const Box& box, const Progress& progress)
+std::shared_ptr<const Source> readZfp(const h5::Node& node, const Index3& size, const Box& box)
 {
   const Box joinable = joinableAround(box, size);
   std::vector<Streams> streams;
@@ -231,7 +266,7 @@ std::shared_ptr<const Source> readZfp(
   ScalarType type{};
   if (!node.isGroup())
   {
-    const Streams& all = streams.emplace_back(h5::Dataset(node), size, joinable, progress);
+    const Streams& all = streams.emplace_back(h5::Dataset(node), size, joinable);
     codings.assign(all.chunked.shape.components, { all.format.parameters() });
     type = all.format.type;
   }
@@ -239,8 +274,7 @@ std::shared_ptr<const Source> readZfp(
   for (Index component = 0; component < count; ++component)
   {
     const h5::Node part = node.child(std::to_string(component));
-    Streams& own = streams.emplace_back(
-      h5::Dataset(part.child(kUncorrected)), size, joinable, partOf(progress, component, 1, count));
+    Streams& own = streams.emplace_back(h5::Dataset(part.child(kUncorrected)), size, joinable);
     zfp::Coding& coding = codings.emplace_back(zfp::Coding{ own.format.parameters() });
     type = typeOf(node);
     const bool hasGuarantee = part.hasChild(kPatches);
@@ -254,7 +288,8 @@ std::shared_ptr<const Source> readZfp(
     if (hasGuarantee)
     {
       coding.guarantee = readGuarantee(part, type, own.format.type);
-      own.addPatches(h5::Dataset(part.child(kPatches)));
+      own.patches =
+        FileChunks::ofParts(h5::Dataset(part.child(kPatches)), own.chunked.chunkCount());
     }
   }
   if (streams.empty())
@@ -262,16 +297,14 @@ std::shared_ptr<const Source> readZfp(
     node.refuse("has no components");
   }
 
-  const auto components = static_cast<int>(codings.size());
-  const bool isJoint = !node.isGroup();
-  return partOf(zfp::joinChunks({ type, joinable.size, components }, streams.front().format.type,
-                  codings, streams.front().chunked.grid, joinable,
-                  [&](int component, Index chunk) -> const CodedBlocks&
-                  {
-                    return isJoint ? streams.front().blocks[chunk * components + component]
-                                   : streams[component].blocks[chunk];
-                  }),
-    joinable.origin, box);
+  const Shape shape{ type, size, static_cast<int>(codings.size()) };
+  const ChunkGrid grid = streams.front().chunked.grid;
+  const Index bytes = sumOf(streams, &Streams::bytes);
+  const auto load = [shared = std::make_shared<std::vector<Streams>>(std::move(streams)), type,
+                      codings](const Box& part)
+  { return readBlocks(*shared, type, codings, part); };
+  return partOf(
+    std::make_shared<FileZfpArray>(shape, grid, joinable, bytes, load), joinable.origin, box);
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "Arrays/MissingValues.h"
 #include "Arrays/Table.h"
 #include "Grid/BlockOwnership.h"
+#include "IO/Zfp/FileZfpArray.h"
 #include "core/Overlaps.h"
 #include "encoding/BlockAlignedPiece.h"
 #include "source/Conversion.h"
@@ -69,9 +70,7 @@ std::optional<zfp::StreamPart> streamPartOf(const std::shared_ptr<const Source>&
   const Index3& origin, const std::vector<Box>& owned, const Index3& size)
 {
   const std::vector<Piece> parts = source ? piecesOf(source) : std::vector<Piece>();
-  const auto array = parts.size() == 1
-    ? std::dynamic_pointer_cast<const zfp::CompressedArray>(parts.front().values)
-    : nullptr;
+  const auto array = parts.size() == 1 ? FileZfpArray::inMemory(parts.front().values) : nullptr;
   if (!array)
   {
     return std::nullopt;

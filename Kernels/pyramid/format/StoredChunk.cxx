@@ -13,7 +13,6 @@ namespace vkern::pyramid
 namespace
 {
 
-constexpr Index kFirstSegmentBytes = 1024;
 constexpr Index kChecksumBytes = sizeof(std::uint32_t);
 
 enum Flag : std::uint8_t
@@ -221,6 +220,16 @@ Bytes withChecksums(const Bytes& content)
     next += length;
   }
   return stored;
+}
+
+Index contentBytesIn(Index count)
+{
+  Index content = count - kChecksumBytes;
+  for (Index end = kFirstSegmentBytes; end < count; end *= 2)
+  {
+    content -= kChecksumBytes;
+  }
+  return content;
 }
 
 Bytes withoutChecksums(const std::uint8_t* stored, Index count)

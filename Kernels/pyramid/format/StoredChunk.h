@@ -16,6 +16,9 @@ using Bytes = std::vector<std::uint8_t>;
 
 inline constexpr int kStoredChunkVersion = 1;
 
+/// The first checksum ends here, after the whole header.
+inline constexpr Index kFirstSegmentBytes = 1024;
+
 struct ChunkHeader
 {
   Geometry geometry;
@@ -27,7 +30,8 @@ struct ChunkHeader
 
 struct StoredChunk
 {
-  /// Throws InputError unless the checksums match and the header is one that can be decoded.
+  /// Takes a chunk, or its start up to any checksum. Throws InputError unless the checksums match
+  /// and the header is one that can be decoded.
   static StoredChunk parse(const std::uint8_t* stored, Index count);
 
   ChunkHeader header;
@@ -42,6 +46,9 @@ Bytes storedCodingOf(const Coding& coding);
 
 /// Returns `content` with its checksums.
 Bytes withChecksums(const Bytes& content);
+
+/// Returns how many of the first `count` bytes of a stored chunk are no checksums.
+Index contentBytesIn(Index count);
 
 /// Takes a stored chunk, or its start up to any checksum. Throws InputError unless all match.
 Bytes withoutChecksums(const std::uint8_t* stored, Index count);
