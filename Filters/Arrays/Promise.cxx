@@ -2,9 +2,10 @@
 
 #include "Arrays/ArraySource.h"
 #include "Grid/ArrayNote.h"
+#include "measure/Fingerprint.h"
 #include "source/JoinedSource.h"
 
-#include <vtkDataArray.h>
+#include <vtkDataSetAttributes.h>
 
 namespace vkern
 {
@@ -20,9 +21,24 @@ struct Promised
   std::weak_ptr<const Source> values;
   ValueRanges measured; // of all of `values`
   Box part;
+
+  /// Takes the place of `values` for an array that has no source.
+  std::optional<std::uint64_t> fingerprint{};
 };
 
 using Note = ArrayNote<Promised>;
+
+/// Returns nothing unless the values lie in one run of host memory.
+std::optional<std::uint64_t> fingerprintOf(vtkDataArray* array)
+{
+  const void* values = array->HasStandardMemoryLayout() ? array->GetVoidPointer(0) : nullptr;
+  if (!values || !holdsNumbers(array) || reinterpret_cast<std::uintptr_t>(values) % 8 != 0)
+  {
+    return std::nullopt;
+  }
+  return vkern::fingerprintOf(
+    values, array->GetNumberOfValues() * array->GetDataTypeSize(), Space::Host);
+}
 
 } // namespace
 
@@ -32,6 +48,10 @@ void setPromise(vtkDataArray* array, const Promise& promise)
   {
     Note::set(
       array, { promise, backing.source, backing.measured, { {}, backing.source->shape().size } });
+  }
+  else
+  {
+    Note::set(array, { promise, {}, {}, {}, fingerprintOf(array) });
   }
 }
 
@@ -47,6 +67,10 @@ void passPromise(vtkDataArray* stored, const Box& box, vtkDataArray* plain)
 std::optional<HeldPromise> promiseOf(vtkDataArray* array, const Index3& size)
 {
   const Promised* note = Note::of(array);
+  if (note && note->fingerprint && note->fingerprint == fingerprintOf(array))
+  {
+    return HeldPromise{ note->promise, {} };
+  }
   const std::shared_ptr<const Source> source = note ? note->values.lock() : nullptr;
   if (!source || note->part.size != size || array->GetNumberOfTuples() != product(size) ||
     !holdsNumbers(array))
@@ -67,6 +91,38 @@ std::optional<HeldPromise> promiseOf(vtkDataArray* array, const Index3& size)
       shape.size == size ? Backing{ source, note->measured, true } : Backing{} };
   }
   return std::nullopt;
+}
+
+EarlierBounds::EarlierBounds(const std::vector<VolumeArray>& arrays, const Ranks& ranks)
+{
+  const auto rangeOf = [](const VolumeArray& array)
+  {
+    Interval bounds{ 0, 0 };
+    for (const ArrayPiece& piece : array.pieces)
+    {
+      bounds.include({ 0, promiseOf(piece.array, piece.size).value_or(HeldPromise()).bound });
+    }
+    return bounds;
+  };
+  const std::vector<Interval> found = ranks.allReduce(mapped(arrays, rangeOf));
+  for (std::size_t index = 0; index < arrays.size(); ++index)
+  {
+    if (found[index].highest > 0)
+    {
+      bounds_.push_back({ { arrays[index].name, arrays[index].isOnCells }, found[index].highest });
+    }
+  }
+}
+
+void EarlierBounds::passTo(vtkDataSet* grid) const
+{
+  for (const auto& [choice, bound] : bounds_)
+  {
+    if (vtkDataArray* array = attributesOf(grid, choice.isOnCells)->GetArray(choice.name.c_str()))
+    {
+      setPromise(array, { bound, "" });
+    }
+  }
 }
 
 } // namespace vkern

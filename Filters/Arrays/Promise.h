@@ -1,6 +1,7 @@
 // What a compressed array tells about its loss, so that compressing it again hides none.
 #pragma once
 
+#include "Arrays/ArraySelection.h"
 #include "Arrays/vtkOnDemandArray.h"
 
 #include <optional>
@@ -19,8 +20,9 @@ struct Promise
   std::string settings;
 };
 
-/// Gives a promise to an array from newOnDemandArray(). The promise is tied to the array's source,
-/// so it does not hold for other values to which VTK copies the array's information.
+/// Gives a promise to an array from newOnDemandArray() or newPlainArray(). The promise is tied to
+/// the array's source or fingerprint, so it does not hold for other values to which VTK copies the
+/// array's information.
 void setPromise(vtkDataArray* array, const Promise& promise);
 
 /// Hands the promise of `stored` on to `plain`, which holds `box` of its values. The promise lasts
@@ -37,5 +39,19 @@ struct HeldPromise : Promise
 /// Returns the promise of an array on a lattice of `size`, or nothing if its values have changed
 /// since. If they may have changed, they are compared with their source.
 std::optional<HeldPromise> promiseOf(vtkDataArray* array, const Index3& size);
+
+/// Keeps the loss of some arrays while a filter stores their values in another form.
+class EarlierBounds
+{
+public:
+  /// Collective.
+  EarlierBounds(const std::vector<VolumeArray>& arrays, const Ranks& ranks);
+
+  /// Gives each bound to the grid's array of that name, which must be new. It may have none.
+  void passTo(vtkDataSet* grid) const;
+
+private:
+  std::vector<std::pair<ArrayChoice, double>> bounds_;
+};
 
 } // namespace vkern

@@ -8,6 +8,7 @@
 #include "Compression/ErrorField.h"
 #include "Grid/GridPoints.h"
 #include "source/JoinedSource.h"
+#include "sparse/SparseArray.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkStructuredGrid.h>
@@ -46,6 +47,14 @@ CompressedPiece keptPieceOf(
   return piece;
 }
 
+/// A reader that splits a sparse array among ranks decodes its active values.
+bool isCoded(const CompressedPiece& kept)
+{
+  const auto array = sparse::asSparse(kept.source);
+  return array ? array->values()->storedBytes() < array->values()->shape().bytes()
+               : kept.source != nullptr;
+}
+
 /// Collective.
 History historyOf(const VolumeArray& array, const Request& request, const Ranks& ranks)
 {
@@ -69,7 +78,7 @@ History historyOf(const VolumeArray& array, const Request& request, const Ranks&
   }
   const std::vector<double> bounds = ranks.allGather(history.bound);
   history.bound = *std::max_element(bounds.begin(), bounds.end());
-  if (ranks.any(differs))
+  if (ranks.any(differs) || !ranks.any(anyOf(history.kept, isCoded)))
   {
     history.kept.clear();
   }

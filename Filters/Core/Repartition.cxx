@@ -2,6 +2,7 @@
 
 #include "Arrays/ArraySource.h"
 #include "Arrays/MissingValues.h"
+#include "Arrays/Promise.h"
 #include "Arrays/ResultArrays.h"
 #include "Grid/BlockOwnership.h"
 #include "core/Overlaps.h"
@@ -208,6 +209,7 @@ void repartition(vtkDataObject* data, int ghostLayers, const Ranks& ranks)
   {
     setFillValues(attributesOf(spread, ofCells), fillValuesOf(grids, ofCells));
   }
+  EarlierBounds(selectArrays(grids, { kAllArrays }, { kAllArrays }), ranks).passTo(spread);
   if (ghostLayers > 0 && !boxes[ranks.rank()].isEmpty())
   {
     spread->GenerateGhostArray(

@@ -3,6 +3,7 @@
 #include "Arrays/ArraySource.h"
 #include "Arrays/DeviceCache.h"
 #include "Arrays/MissingValues.h"
+#include "Arrays/Promise.h"
 #include "Arrays/Table.h"
 #include "Core/Execution.h"
 #include "Core/Job.h"
@@ -405,10 +406,15 @@ void vtkToSparseBlocks::Execute(Job& job, vtkDataObject* volume, vtkInformationV
 {
   this->CheckProperties();
   const std::map<bool, Sparsifier> sparsifiers = sparsifiersFor(*this, job, volume);
+  const EarlierBounds bounds(job.arrays, job.ranks());
   Index done = 0;
   for (const auto& [isOnCells, sparsifier] : sparsifiers)
   {
     sparsifier.run(partOf(job.progress, done++, 1, static_cast<Index>(sparsifiers.size())));
+  }
+  for (vtkDataSet* grid : job.grids.here())
+  {
+    bounds.passTo(grid);
   }
   fillBoxes(volume, vtkUnstructuredGrid::GetData(outputs, 1), job.backend, job.ranks());
   requireExpandable(job.grids);

@@ -17,6 +17,9 @@ constexpr int kMaxPlateaus = Bin::kMostListed;
 constexpr Index kValuesPerSpike = 1000; // and at least kMinSpikes are allowed
 constexpr Index kMinSpikes = 16;
 
+// Values this small beside those of the other sign are taken for rounding errors.
+constexpr double kNegligibleShare = 1e-4;
+
 constexpr Index kSampledRows = 64;
 constexpr Index kSampledRowLength = 256;
 
@@ -28,7 +31,7 @@ struct Sample
     const long double range = static_cast<long double>(extrema.highest) - extrema.lowest;
     const auto place = range > 0 ? (static_cast<long double>(value) - extrema.lowest) / range : 0;
     ++counts[std::clamp(static_cast<int>(kParts * place), 0, kParts - 1)];
-    hasFraction |= !isWholeNumber(value, type);
+    hasFraction |= value > extrema.lowest && value < extrema.highest && !isWholeNumber(value, type);
   }
 
   void include(const Sample& other)
@@ -49,7 +52,7 @@ struct Sample
   static constexpr int kParts = 64;
 
   std::array<Index, kParts> counts{}; // in equal parts of the range
-  bool hasFraction = false;
+  bool hasFraction = false;           // between the extremes
 };
 
 std::vector<Sample> sample(const Sources& pieces, const std::vector<Extrema>& extrema,
@@ -162,8 +165,24 @@ Distribution withoutOutliers(const OctaveHistogram& histogram)
     }
   }
 
+  // Among whole numbers, an extreme such as -99.9 stands out wherever it lies.
+  const auto isOddEnd = [&](int bin)
+  { return (bin == 0 || bin == count - 1) && bins[bin].distinct == 1 && bins[bin].hasFraction; };
+  const int first = lowest + isOddEnd(lowest);
+  const int last = highest - isOddEnd(highest);
+  const bool isWhole = first <= last && rangeOf(first, last) > 0 &&
+    std::none_of(&bins[first], &bins[last] + 1, std::mem_fn(&Bin::hasFraction));
+  for (const int end : { lowest, highest })
+  {
+    if (isWhole && isOddEnd(end))
+    {
+      found.add(bins[end], mostSpikes);
+    }
+  }
+  std::tie(lowest, highest) = isWhole ? std::pair(first, last) : std::pair(lowest, highest);
+
   std::sort(found.plateaus.begin(), found.plateaus.end());
-  Distribution distribution{ bins[lowest].lowest, bins[highest].highest, 0, !histogram.hasFraction,
+  Distribution distribution{ bins[lowest].lowest, bins[highest].highest, 0, isWhole,
     found.plateaus };
   for (int bin = lowest; bin <= highest; ++bin)
   {
@@ -174,14 +193,24 @@ Distribution withoutOutliers(const OctaveHistogram& histogram)
   return distribution;
 }
 
-Distribution withAllValues(const Extrema& extrema, bool isWhole)
+Distribution withAllValues(const Extrema& extrema)
 {
   const double smallest = extrema.lowest == extrema.highest ? std::abs(extrema.lowest)
     : extrema.lowest >= 0  ? (extrema.lowest > 0 ? extrema.lowest : extrema.aboveLowest)
     : extrema.highest <= 0 ? -(extrema.highest < 0 ? extrema.highest : extrema.belowHighest)
                            : 0;
-  return extrema.count > 0 ? Distribution{ extrema.lowest, extrema.highest, smallest, isWhole }
+  return extrema.count > 0 ? Distribution{ extrema.lowest, extrema.highest, smallest }
                            : Distribution{};
+}
+
+/// Returns whether the values between `lowest` and `highest` have one sign, apart from an extreme
+/// that may be a fill value and from rounding errors.
+bool haveOneSign(const Extrema& extrema, double lowest, double highest)
+{
+  const double low = std::max(lowest, extrema.aboveLowest);
+  const double high = std::min(highest, extrema.belowHighest);
+  return lowest >= 0 || highest <= 0 ||
+    (low < high && (low >= -kNegligibleShare * high || high <= -kNegligibleShare * low));
 }
 
 /// Collective.
@@ -195,7 +224,8 @@ bool needsHistogram(const Sources& pieces, const std::vector<Extrema>& extrema, 
     return own.lowest < own.highest &&
       (samples[component].mayHaveOutliers() ||
         (!request.areIntegers && !samples[component].hasFraction) ||
-        (request.needsSmallestMagnitude && own.lowest < 0 && own.highest > 0));
+        (own.lowest < 0 && own.highest > 0 &&
+          (request.needsSmallestMagnitude || haveOneSign(own, own.lowest, own.highest))));
   };
   return !indicesWhere(extrema.size(), isUnsettled).empty();
 }
@@ -205,15 +235,14 @@ bool needsHistogram(const Sources& pieces, const std::vector<Extrema>& extrema, 
 Distribution distributionOf(
   const Extrema& extrema, const OctaveHistogram& histogram, const DistributionRequest& request)
 {
-  if (histogram.bins.empty() || extrema.lowest == extrema.highest)
-  {
-    return withAllValues(extrema, request.areIntegers);
-  }
-  Distribution distribution = withoutOutliers(histogram);
-  distribution.isWhole |= request.areIntegers;
+  Distribution distribution = histogram.bins.empty() || extrema.lowest == extrema.highest
+    ? withAllValues(extrema)
+    : withoutOutliers(histogram);
+  distribution.isWhole |= request.areIntegers && extrema.count > 0;
+  distribution.hasOneSign = haveOneSign(extrema, distribution.lowest, distribution.highest);
 
   // The result must not show whether a sample has made the histogram needless.
-  if (!request.needsSmallestMagnitude && distribution.lowest < 0 && distribution.highest > 0)
+  if (!request.needsSmallestMagnitude && !distribution.hasOneSign)
   {
     distribution.smallestMagnitude = 0;
   }

@@ -18,13 +18,17 @@ struct Distribution
   /// These three leave out the outliers, and are zero if there are no values.
   double lowest = 0;
   double highest = 0;
-  double smallestMagnitude = 0; // other than zero; for both signs, only if it was asked for
+  double smallestMagnitude = 0; // other than zero; unless `hasOneSign`, only if it was asked for
 
-  /// All values are whole numbers, in a range where the type holds every whole number.
+  /// All but the outliers are whole numbers, in a range where the type holds every whole number. An
+  /// extreme that alone has a fraction is an outlier.
   bool isWhole = false;
 
   /// The outliers that are repeated many times.
   std::vector<double> plateaus{};
+
+  /// Only outliers, one extreme value and rounding errors may have the other sign.
+  bool hasOneSign = true;
 };
 
 struct DistributionRequest

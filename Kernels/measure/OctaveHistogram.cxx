@@ -69,7 +69,10 @@ private:
     Scalar lowest = 1;
     Scalar highest = 0;
     std::int32_t count = 0;
+    bool needsWhole = false; // The interval has fractions, and the bin has none yet.
   };
+
+  static bool isWhole(Scalar value) { return isWholeNumber(value, scalarTypeOf<Scalar>()); }
 
   bool isOrdinary(double value) const
   {
@@ -80,8 +83,7 @@ private:
   bool addTogether(const Scalar* group, Index stride)
   {
     Tally& tally = tallies_[leadingBitsOf(group[0])];
-    if (!tally.holds(group[(kGroupValues - 1) * stride]) ||
-      (!histogram_.hasFraction && tally.lowest < tally.highest))
+    if (!tally.holds(group[(kGroupValues - 1) * stride]) || tally.needsWhole)
     {
       return false;
     }
@@ -104,7 +106,8 @@ private:
     for (Index x = 0; x < count; ++x)
     {
       const Scalar value = group[x * stride];
-      if (Tally& tally = tallies_[leadingBitsOf(value)]; tally.holds(value))
+      if (Tally& tally = tallies_[leadingBitsOf(value)];
+        tally.holds(value) && (!tally.needsWhole || isWhole(value)))
       {
         ++tally.count;
       }
@@ -113,11 +116,6 @@ private:
         restart(tally, value + Scalar{ 0 });
       }
     }
-    for (Index x = 0; x < count && !histogram_.hasFraction; ++x)
-    {
-      const Scalar value = group[x * stride];
-      histogram_.hasFraction = !isWholeNumber(value, scalarTypeOf<Scalar>()) && isOrdinary(value);
-    }
   }
 
   void restart(Tally& tally, Scalar value)
@@ -125,8 +123,10 @@ private:
     flush(tally);
     Bin& bin = binOf(value);
     bin.add(value, 1);
+    bin.hasFraction |= !isWhole(value);
     const bool spansBin = !bin.isListed() &&
       !anyOf(fills_, [&](double fill) { return fill >= bin.lowest && fill <= bin.highest; });
+    tally.needsWhole = spansBin && !bin.hasFraction;
     tally.lowest = spansBin ? static_cast<Scalar>(bin.lowest) : value;
     tally.highest = spansBin ? static_cast<Scalar>(bin.highest) : value;
   }
@@ -196,11 +196,11 @@ void Bin::include(const Bin& other)
   lowest = std::min(lowest, other.lowest);
   highest = std::max(highest, other.highest);
   count = both;
+  hasFraction |= other.hasFraction;
 }
 
 void OctaveHistogram::include(const OctaveHistogram& other)
 {
-  hasFraction |= other.hasFraction;
   for (const Bin& bin : other.bins)
   {
     const auto place = std::partition_point(bins.begin(), bins.end(), [&](const Bin& own)

@@ -25,6 +25,7 @@ struct OctaveHistogram
     double lowest = Extrema::kInfinity;
     double highest = -Extrema::kInfinity;
     Index count = 0;
+    bool hasFraction = false; // Some value is not isWholeNumber().
 
     int distinct = 0; // up to one more than kMostListed
     double values[kMostListed + 1] = {};
@@ -33,10 +34,9 @@ struct OctaveHistogram
 
   void include(const OctaveHistogram& other);
 
-  auto fields() { return std::tie(bins, hasFraction); }
+  auto fields() { return std::tie(bins); }
 
-  std::vector<Bin> bins;    // those with values, in rising order
-  bool hasFraction = false; // Some value is not isWholeNumber().
+  std::vector<Bin> bins; // those with values, in rising order
 };
 
 /// Returns whether a value is whole, and in a range where its floating type holds every whole

@@ -55,7 +55,7 @@ Limits limitsOf(const Statistics& statistics, int component, const Request& requ
   if (request.isRelative && request.protectsSmallValues)
   {
     limits.share = kProtectedShare * request.parameter;
-    limits.isShareOfBlock = !limits.roundsAlone && limits.lowest < 0 && limits.highest > 0;
+    limits.isShareOfBlock = !limits.roundsAlone && !distribution.hasOneSign;
   }
   return limits;
 }

@@ -78,6 +78,22 @@ class Compression(ranks.TestCase):
         if ranks.RANK == 0:
             shutil.rmtree(folder)
 
+    def test_a_sparse_array_that_the_reader_has_split_is_compressed(self):
+        folder = ranks.shared_folder()
+        split = Split(SHAPE, {"v": support.field(SHAPE)})
+        first = support.compress_by_default(
+            simple.ToSparseBlocks(Input=split.source()), ErrorBound=0.01
+        )
+        simple.SaveData(str(folder / "a.vkh5"), first)
+        again = support.compress_by_default(
+            simple.VKH5Reader(FileName=[str(folder / "a.vkh5")]), ErrorBound=0.01
+        )
+        for row in support.report(again):
+            self.assertGreater(row["Ratio"], 1.5)
+        ranks.CONTROLLER.Barrier()
+        if ranks.RANK == 0:
+            shutil.rmtree(folder)
+
     def test_a_write_on_one_rank_has_all_ranks_code_again(self):
         split = Split(SHAPE, {"v": support.field(SHAPE)})
         first = support.compress_by_default(split.source(), Relative=0, ErrorBound=0.25)
@@ -87,6 +103,16 @@ class Compression(ranks.TestCase):
             output(first)
         for row in support.report(support.compress_by_default(first, Relative=0, ErrorBound=0.25)):
             self.assertEqual(row["Bound"], 0.5 if ranks.COUNT > 1 else 0.25)
+
+    def test_a_part_that_is_split_anew_keeps_its_bound(self):
+        settings = {"Relative": 0, "ErrorBound": 0.25}
+        split = Split(SHAPE, {"v": support.field(SHAPE)})
+        first = support.compress_by_default(split.source(), **settings)
+        corner = support.decompress(first, VOI=[-3, -1, 0, 3, 5, 8])
+        bounds = [
+            row["Bound"] for row in support.report(support.compress_by_default(corner, **settings))
+        ]
+        self.assertEqual(bounds, [0.5] * (ranks.RANK == 0))
 
     def test_flat_and_thin_grids(self):
         for shape in ((1, 30, 41), (1, 1, 200), (5, 5, 6), (2, 9, 2)):

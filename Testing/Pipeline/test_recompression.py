@@ -55,6 +55,13 @@ class Recompression(files.TestCase):
         self.assertEqual(report(again)[0]["Bound"], report(compress(image(values)))[0]["Bound"])
         self.assertLessEqual(largest_error(again, values), report(again)[0]["Bound"])
 
+    def test_a_sparse_form_keeps_the_bound(self):
+        settings = {"Relative": 0, "ErrorBound": 0.5}
+        sparse = simple.ToSparseBlocks(Input=compress(image(VALUES), **settings))
+        again = compress(sparse, **settings)
+        self.assertEqual(report(again)[0]["Bound"], 1)
+        self.assertTrue(0.5 < largest_error(again) <= 1)
+
     def test_the_same_settings_keep_the_stored_form(self):
         for mode in ("Error Bound", "Pointwise Bound", "Fixed Rate", "Fixed Accuracy", "Lossless"):
             for data in (image(VALUES), in_two_blocks(VALUES)):

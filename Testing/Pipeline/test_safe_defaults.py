@@ -40,6 +40,16 @@ class SmallValues(support.TestCase):
             self.assertAlmostEqual(decoded.sum(dtype=float) / values.sum(dtype=float), 1, 3)
             self.assertGreater(row["Ratio"], 4)
 
+    def test_a_fill_value_or_rounding_errors_do_not_count_as_another_sign(self):
+        noise = np.random.default_rng(0).uniform(-1e-12, 0, (5, *SHAPE[1:]))
+        for others in (-1, -9999, noise):
+            for sign in (1, -1):
+                values = (10 ** (8 * smooth() - 4)).astype(np.float32)
+                values[:5] = others
+                decoded, row = round_trip(sign * values)
+                self.assertLessEqual(largest_share(decoded, sign * values), 0.01)
+                self.assertGreater(row["Ratio"], 3)
+
     def test_without_the_protection_they_are_lost(self):
         values = (10 ** (12 * smooth())).astype(np.float32)
         for properties in ({"ProtectSmallValues": 0}, {"Relative": 0, "ErrorBound": 1e7}):
@@ -146,6 +156,15 @@ class WholeNumbers(support.TestCase):
                 self.assertEqual((row["Bound"], row["MaxError"]), (0, 0))
                 self.assertIn("Lossless: it holds only whole numbers", row["Note"])
                 self.assertGreater(row["Ratio"], 4)
+
+    def test_labels_stay_exact_beside_a_fill_value_that_is_not_whole(self):
+        for fills in ([-999.9], [1e10], [-(2**31)], [-0.5], [-9.9, 99.9]):
+            for count in (1, 5000):
+                values = np.floor(20 * smooth()).astype(np.float32)
+                values.flat[:count], values.flat[-count:] = fills[0], fills[-1]
+                decoded, row = round_trip(values)
+                self.assert_same_bits(decoded, values)
+                self.assertGreater(row["Ratio"], 10)
 
     def test_lossy_integers_lets_them_change(self):
         heights = np.round(9000 * smooth()).astype(np.float32)
