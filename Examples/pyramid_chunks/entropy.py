@@ -1,5 +1,6 @@
 """Reads a chunk's index, and turns its lanes' streams into symbols."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,11 @@ FREQUENCIES = """
 166  10   8   6   5  14   1   1   4   1  12   1   2   1   1  23   0   0
 190  10   8   4   7   7   1   1   7   1   6   1   3   1   1   8   0   0
 140  14  14   8  13  10   3   4  13   2  10   4   6   3   3   9   0   0
+  0 248   7   1   0   0   0   0   0   0   0   0   0   0   0   0   0   0
+  0 240  14   2   0   0   0   0   0   0   0   0   0   0   0   0   0   0
+  0 225  28   3   0   0   0   0   0   0   0   0   0   0   0   0   0   0
+  0 192  58   6   0   0   0   0   0   0   0   0   0   0   0   0   0   0
+  0 134 104   8  10   0   0   0   0   0   0   0   0   0   0   0   0   0
 """
 
 
@@ -89,8 +95,11 @@ class Streams:
             zeros += on
         return np.asarray((1 << zeros | self.take(zeros)) - 1)
 
-    def residual(self, size: Array, is_peaky: Array, on: Array) -> Array:
-        token = self.token(2 * (np.minimum(size, 9) - 1) + is_peaky, on)
+    def residual(self, size: Array, is_peaky: Array, has_labels: bool, on: Array) -> Array:
+        usual = 2 * (np.minimum(size, 9) - 1) + is_peaky
+        token = self.token(
+            np.where(has_labels & (is_peaky == 0) & (size <= 5), 28 + size, usual), on
+        )
         raw = (np.maximum(token // 2 - 1, 0) + np.maximum(size - 8, 0)) * on
         folded = np.where(token < 4, token, 2 + token % 2) << raw | self.take(raw)
         return np.where(folded & 1, -(folded >> 1), folded >> 1)
@@ -121,7 +130,9 @@ class Streams:
         return np.where(on, [literals, nonzero, code // 2, code % 2], before)
 
 
-def read_symbols(header: Header, content: bytes, lanes: Array, slots: Array) -> tuple[Array, Array]:
+def read_symbols(
+    header: Header, content: bytes, lanes: Array, slots: Array, has_labels: bool
+) -> tuple[Array, Array]:
     """Returns the symbols and the literals' bits by slot and lane. A lane is the start and the end
     of its stream, and the content that it has without one."""
     starts, ends, contents = lanes.T
@@ -155,7 +166,7 @@ def read_symbols(header: Header, content: bytes, lanes: Array, slots: Array) -> 
         written = np.where(nonzero != 0, nonzero, (coded & ~literals) * (size > 0))
         for slot in range(RUN_LENGTH):
             if (on := written >> slot & 1 == 1).any():
-                residual = streams.residual(size, is_peaky, on)
+                residual = streams.residual(size, is_peaky, has_labels, on)
                 symbols[RUN_LENGTH * run + slot] += (
                     residual + (nonzero != 0) * (residual >= 0)
                 ) * on
@@ -166,16 +177,27 @@ def read_symbols(header: Header, content: bytes, lanes: Array, slots: Array) -> 
     return symbols, bits
 
 
-def read_index(header: Header, coded: bytes, groups: list[Group]) -> tuple[Any, Any, Array]:
-    """Returns the scaled first value, the first value, and the lanes of each group."""
-    fields = Fields(coded)
-    fields.take(8)
-    first_scaled, first = fields.numbers(header.real, 1)[0], fields.numbers(header.dtype, 1)
+@dataclass
+class Index:
+    first_scaled: Any
+    first_bits: int | None  # if the first value is a literal
+    palette: Array  # the bits of its entries
+    lanes: Array  # by group and lane: the start and the end of the stream, and the content
+
+
+def read_index(header: Header, coded: bytes, groups: list[Group]) -> Index:
+    fields, value_bits = Fields(coded), 8 * header.dtype.itemsize
+    flags = fields.take(8)
+    first_scaled = fields.numbers(header.real, 1)[0]
+    first_bits = fields.take(value_bits) if flags & 4 else None
+    entries = [fields.take(value_bits) for _ in range(fields.take(10) + 1 if flags & 8 else 0)]
     lengths, contents = np.zeros((2, len(groups), LANES), np.int64)
     for number, group in enumerate(groups):
-        width = fields.take(4)
-        contents[number] = fields.take(6) if fields.take(1) else 0
-        for lane in range(group.lanes if width else 0):
-            lengths[number, lane] = fields.take(width) if fields.take(1) else 0
+        if fields.take(1):
+            width = fields.take(4)
+            contents[number] = fields.take(6) if fields.take(1) else 0
+            for lane in range(group.lanes if width else 0):
+                lengths[number, lane] = fields.take(width - 1) + 3 if fields.take(1) else 0
     ends = max(parts_of(fields.position, 8), 8) + np.cumsum(lengths).reshape(lengths.shape)
-    return first_scaled, first, np.stack([ends - lengths, ends, contents], -1)
+    lanes = np.stack([ends - lengths, ends, contents], -1)
+    return Index(first_scaled, first_bits, np.array(entries, np.uint64), lanes)

@@ -74,10 +74,12 @@ class Header:
         self.real: Any = np.float64 if flags & 1 else np.float32
         self.rounds_to_whole = bool(flags & 2)
         self.rounds_alone = bool(flags & 8) or self.scale == WHOLE
-        numbers = list(fields.numbers(self.real, (6, 12, 3)[self.scale]))
+        numbers = list(fields.numbers(self.real, 3 if self.scale == WHOLE else 6))
+        self.steps_in_block = fields.numbers(self.real, 1)[0] if flags & 4 else self.real(0)
+        self.curve = fields.numbers(self.real, 6 if self.scale == LOGARITHMIC else 0)
         if self.scale == WHOLE:
             numbers[2:2] = numbers[0] - numbers[2], numbers[1] - numbers[2], self.real(1)
-        self.limits, self.scaled_limits, self.curve = numbers[:2], numbers[2:4], numbers[6:]
+        self.limits, self.scaled_limits = numbers[:2], numbers[2:4]
         self.step, self.offset = numbers[4:6]
         self.fills = fields.numbers(self.dtype, fields.take(8) if flags & 16 else 0)
         self.length = fields.position // 8

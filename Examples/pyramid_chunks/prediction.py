@@ -13,8 +13,23 @@ def rounded(values: Array) -> Array:
     return np.asarray(values + rounder - rounder)
 
 
+def fused(first: Any, second: Any, added: Any) -> Array:
+    """Returns first * second + added, rounded once in float32 and twice in float64."""
+    if np.result_type(first, second, added) == np.float64:
+        return np.asarray(first * second + added)
+    # The product is exact in float64. An inexact sum gets an odd last bit, and then rounds rightly.
+    product = np.multiply(first, second, dtype=np.float64)
+    total = product + added
+    of_added = total - product
+    error = (product - (total - of_added)) + (added - of_added)
+    is_moved = (error != 0) & (total.view(np.int64) & 1 == 0)
+    moved = np.nextafter(total, np.copysign(np.inf, error))
+    return np.where(is_moved, moved, total).astype(np.float32)
+
+
 def unscaled(header: Header, scaled: Array) -> Array:
-    real, values = header.real, scaled * header.step
+    """Returns the values in the type of the arithmetic."""
+    real, values = header.real, fused(scaled, header.step, header.offset)
     if header.scale == LOGARITHMIC:
         low_step, low, log_of_low, octaves_per_step, high, high_knee = header.curve
         steps, bias = np.abs(scaled), np.finfo(real).maxexp - 1
@@ -22,14 +37,14 @@ def unscaled(header: Header, scaled: Array) -> Array:
         whole = rounded(np.clip(octaves, real(1 - bias), real(bias)))
         rest, power = (octaves - whole) * real(0.6931471805599453), np.ones_like(whole)
         for term in range(7 if real is np.float32 else 13, 0, -1):
-            power = power * (rest * real(1 / term)) + real(1)
+            power = fused(power, rest * real(1 / term), real(1))
         sizes = steps * low_step, np.ldexp(power, whole.astype(int))
         size = np.select(
             [steps < low, steps < high], sizes, high_knee + (steps - high) * header.step
         )
-        values = np.where(scaled < 0, -size, size)
-    values = np.clip(values + header.offset, *header.limits)
-    return (rounded(values) if header.rounds_to_whole else values).astype(header.dtype)
+        values = np.where(scaled < 0, -size, size) + header.offset
+    values = np.clip(values, *header.limits)
+    return rounded(values) if header.rounds_to_whole else values
 
 
 def stencil(known: Array, axis: int, new: int, count: Any) -> tuple[Array, Array, Array]:
@@ -45,11 +60,8 @@ def stencil(known: Array, axis: int, new: int, count: Any) -> tuple[Array, Array
     )
     first, second, third = np.moveaxis(shares.astype(known.dtype)[1 * (index > 0), after], -1, 0)
     right = np.where(after > 0, right, left)
-    return (
-        left,
-        right,
-        first * (left - far_left) + second * (right - left) + third * (far_right - right),
-    )
+    nearer = fused(second, right - left, first * (left - far_left))
+    return left, right, fused(third, far_right - right, nearer)
 
 
 def vote(left: Array, right: Array, up: Array, side: Array, has_both: bool) -> tuple[Array, Array]:
@@ -70,10 +82,8 @@ class Batch:
         self.header, self.finest, self.count = header, finest, len(chunks)
         self.has_labels, has_halvings = bool(chunks[0][0] & 1), bool(chunks[0][0] & 2)
         groups = [header.halvings_group()] * has_halvings + list(header.groups())
-        scaled, first, lanes = map(
-            np.array, zip(*(read_index(header, one, groups) for one in chunks), strict=True)
-        )
-        self.first_scaled, self.first = scaled, first[:, 0]
+        self.indices = [read_index(header, one, groups) for one in chunks]
+        lanes = np.array([index.lanes for index in self.indices])
 
         self.groups = [group for group in groups if group.level >= finest]
         lanes, lengths = lanes[:, : len(self.groups)], np.array([len(one) for one in chunks])
@@ -83,7 +93,9 @@ class Batch:
         slots = np.tile(np.concatenate([group.slots for group in self.groups]), (self.count, 1))
         self.symbols, self.bits = (
             each.reshape(-1, self.count, len(self.groups), LANES)
-            for each in read_symbols(header, b"".join(chunks), lanes.reshape(-1, 3), slots)
+            for each in read_symbols(
+                header, b"".join(chunks), lanes.reshape(-1, 3), slots, self.has_labels
+            )
         )
 
         planes, rows, pitch = header.block_grid()
@@ -98,16 +110,22 @@ class Batch:
     def decode(self) -> Array:
         """Returns the values on the axes (chunk, z, y, x)."""
         header = self.header
-        first = np.clip(self.first_scaled, *header.scaled_limits)
+        first = np.clip([index.first_scaled for index in self.indices], *header.scaled_limits)
         values = np.tile(first[:, None, None, None], header.width)
         for level in reversed(range(self.finest, header.levels)):
             values = self.refine(level, values)
         x, y, z = (parts_of(length, 2**self.finest) for length in header.size)
         values = values.reshape(self.count, 1, 1, -1) if header.dims == 1 else values
-        values = unscaled(header, values[:, :z, :y, :x])
-        for places, bits in self.literals:
-            values.view(f"<u{values.itemsize}")[places] = bits
-        values[:, 0, 0, 0] = self.first
+        numbers = unscaled(header, values[:, :z, :y, :x])
+        values = numbers.astype(header.dtype)
+        bits = values.view(f"<u{values.itemsize}")
+        for chunk, index in enumerate(self.indices):
+            if len(index.palette):
+                bits[chunk] = index.palette[(numbers[chunk] - header.limits[0]).astype(int)]
+            if index.first_bits is not None:
+                bits[chunk, 0, 0, 0] = index.first_bits
+        for places, literals in self.literals:
+            bits[places] = literals
         return values
 
     def refine(self, level: int, values: Array) -> Array:
@@ -150,6 +168,7 @@ class Batch:
         halvings = np.moveaxis(self.halvings.take(blocks, 1, mode="clip"), 0, 2)
         step = 1 if level == 0 or header.rounds_alone else max(30 - 3 * level, 18) / 32
         steps = np.ldexp(header.real(step), -halvings).astype(header.real)
+        limits = np.where(halvings > 0, np.ldexp(header.steps_in_block, -halvings), np.inf)
 
         usual = np.array([1, 0, 0], header.real)[:, None, None, None]
         weights = np.tile(usual, (1, self.count, parts, LANES))
@@ -162,7 +181,7 @@ class Batch:
         values = np.empty_like(left)
         for at in range(rows):
             values[at] = sweep.row(
-                left[at], right[at], curve[at], symbols[at], steps[at], exists[at]
+                left[at], right[at], curve[at], symbols[at], steps[at], limits[at], exists[at]
             )
         return tiling.from_lanes(values)
 
@@ -179,40 +198,51 @@ class Sweep:
         self.above = np.zeros((8, *weights.shape[1:]), header.real)
 
     def row(
-        self, left: Array, right: Array, curve: Array, symbols: Array, steps: Array, exists: Array
+        self,
+        left: Array,
+        right: Array,
+        curve: Array,
+        symbols: Array,
+        steps: Array,
+        limits: Array,
+        exists: Array,
     ) -> Array:
         weights, above, real = self.weights, self.above, self.header.real
         values, beside, gradients = np.empty_like(left), np.empty_like(left), np.zeros_like(weights)
-        interpolated = (left + right) / real(2) + weights[0] * curve
+        interpolated = fused(weights[0], curve, fused(real(0.5), right - left, left))
         is_beside_zero = (left == 0) | (right == 0)
         for i in range(len(left)):
             has_side = 0 < self.side <= i
             terms, value, other = np.zeros_like(weights), interpolated[i], None
             terms[0] = curve[i]
             if self.looks_up:
-                terms[1] = above[i] - weights[2] * above[i - self.side] if has_side else above[i]
-                value = value + weights[1] * terms[1]
+                terms[1] = (
+                    fused(-weights[2], above[i - self.side], above[i]) if has_side else above[i]
+                )
+                value = fused(weights[1], terms[1], value)
             if has_side:
                 terms[2] = beside[i - self.side]
-                value = value + weights[2] * terms[2]
+                value = fused(weights[2], terms[2], value)
             residual = np.where(symbols[i] <= ZERO, 0, symbols[i]).astype(real)
             if self.has_labels:
                 up = above[i] if self.looks_up else terms[2] if has_side else left[i]
                 has_both = self.looks_up and self.side > 0
                 value, other = vote(left[i], right[i], up, terms[2] if has_side else up, has_both)
-                other = other - value
-                exchanged = other == 0, residual == other, residual == 1
-                residual = np.select(exchanged, (residual, np.ones_like(other), other), residual)
+                nearest = np.where(value > self.header.scaled_limits[0], real(-1), real(1))
+                other = np.where(other == value, nearest, other - value)
+                exchanged = residual == other, residual == 1
+                residual = np.select(exchanged, (np.ones_like(other), other), residual)
 
             is_zero = is_beside_zero[i] & (np.abs(value) < steps[i] / real(2))
+            is_zero |= np.abs(value) > limits[i]
             expected = np.clip(np.where(is_zero, real(0), value), *self.header.scaled_limits)
             if self.header.rounds_alone:
                 expected = rounded(expected / steps[i]) * steps[i]
-            value = np.clip(expected + residual * steps[i], *self.header.scaled_limits)
+            value = np.clip(fused(residual, steps[i], expected), *self.header.scaled_limits)
             values[i] = np.where(symbols[i] == ZERO, real(0), value)
             beside[i] = values[i] if self.has_labels else values[i] - interpolated[i]
-            gradients += (values[i] - expected) * terms
-            self.energies += terms * terms
+            gradients = fused(values[i] - expected, terms, gradients)
+            self.energies = fused(terms, terms, self.energies)
         self.above = beside
         if not self.has_labels:
             self.learn(gradients, exists)
@@ -223,5 +253,5 @@ class Sweep:
         inverter = np.int32(0x7F000000) if real is np.float32 else np.int64(0x7FE0000000000000)
         rates = (inverter - self.energies.view(inverter.dtype)).view(real)
         largest = np.array([1.0625, 1, 1], real)[:, None, None, None]
-        learned = np.clip(self.weights + gradients * rates, real(0), largest)
+        learned = np.clip(fused(gradients, rates, self.weights), real(0), largest)
         np.copyto(self.weights, learned, where=exists)

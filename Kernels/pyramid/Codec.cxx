@@ -12,14 +12,14 @@ namespace
 {
 
 template <class Real>
-Index endOfLevel(const Job& job, int level)
+Index endOfLevel(const Job& job, const Coding& coding, int level)
 {
   const Chunk<Real> chunk(job, 0);
   for (int group = 0; group < job.groupCount; ++group)
   {
     chunk.space.groups[group].lanes = lanesIn(chunk, group);
   }
-  readIndex(chunk);
+  readIndex(chunk, Constants<Real>(coding));
   Index end = chunk.space.indexBytes;
   for (int group = job.geometry.firstGroupAt(level); group < job.groupCount; ++group)
   {
@@ -60,6 +60,7 @@ Job jobOf(const Coding& coding, Geometry geometry, const Index3& size, void* wor
     job.chunks[axis] = ceilDiv(size[axis], geometry.side());
   }
   job.literals = { coding.type, coding.limits.fills };
+  job.allowsPalettes = coding.scale == Scale::Whole;
   job.spaces =
     static_cast<std::byte*>(workspace) + -reinterpret_cast<std::uintptr_t>(workspace) % kAlignment;
   job.spaceBytes = coding.isWide ? spaceBytesOf<double>(geometry) : spaceBytesOf<float>(geometry);
@@ -89,6 +90,7 @@ void encode(const Coding& coding, Geometry geometry, const Encoding& encoding,
   Job job = jobOf(coding, geometry, encoding.values.size, workspace);
   job.values = encoding.values;
   job.exact = encoding.exact;
+  job.allowsPalettes &= job.values.data == job.exact.data;
   job.decoded = encoding.decoded;
   job.shown = { {}, encoding.decoded.data ? job.size : Index3{} };
   job.streams = reinterpret_cast<std::uint8_t*>(job.spaces + job.chunkCount() * job.spaceBytes);
@@ -118,8 +120,8 @@ Index bytesForLevel(const Coding& coding, Geometry geometry, const Index3& size,
   std::uint32_t isIncomplete = 0;
   Job job = jobOf(coding, geometry, size, workspace.get());
   job.coded = { const_cast<std::uint8_t*>(start), &extent, &isIncomplete };
-  return coding.isWide ? target::endOfLevel<double>(job, level)
-                       : target::endOfLevel<float>(job, level);
+  return coding.isWide ? target::endOfLevel<double>(job, coding, level)
+                       : target::endOfLevel<float>(job, coding, level);
 }
 
 } // namespace vkern::pyramid

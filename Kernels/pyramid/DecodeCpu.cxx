@@ -37,7 +37,7 @@ void decodeChunks(const Job& job, const Constants<Real>& constants)
     {
       chunk.space.groups[group].lanes = lanesIn(chunk, group);
     }
-    readIndex(chunk);
+    readIndex(chunk, constants);
     startPyramid(chunk, constants);
     decodeGroup(chunk, job.geometry.halvingsGroup(), false);
     refineLevels<Dims, false>(
@@ -46,7 +46,7 @@ void decodeChunks(const Job& job, const Constants<Real>& constants)
     {
       decodeGroup(chunk, group, true);
     }
-    chunk.restore(chunk.origin, chunk.space.firstBits);
+    chunk.restoreFirst();
   }
 }
 

@@ -19,7 +19,7 @@ __global__ void readIndexKernel(
   __syncthreads();
   if (threadIdx.x == 0)
   {
-    readIndex(chunk);
+    readIndex(chunk, constants);
     startPyramid(chunk, constants);
   }
 }
@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(kLaneThreads, 3)
   const bool exists = own.exists && own.lane < chunk.space.groups[own.group].lanes;
   if (restores && exists && own.group == 0 && own.lane == 0)
   {
-    chunk.restore(chunk.origin, chunk.space.firstBits);
+    chunk.restoreFirst();
   }
   const bool hasWork =
     exists && (!restores || chunk.space.group(own.group).lanes[own.lane].hasLiterals);

@@ -1,6 +1,7 @@
 #include "pyramid/LevelsCpu.h"
 #include "pyramid/entropy/ChunkIndex.h"
 #include "pyramid/entropy/LaneEncoder.h"
+#include "pyramid/prediction/PaletteSearch.h"
 #include "pyramid/prediction/Survey.h"
 
 VKERN_TARGET_BEGIN
@@ -55,6 +56,13 @@ __attribute__((noinline, flatten)) void encodeGroup(const Chunk<Real>& chunk, in
   summarizeGroup(chunk, group);
 }
 
+template <class Real>
+__attribute__((noinline, flatten)) void searchChunk(
+  const Chunk<Real>& chunk, const Constants<Real>& constants)
+{
+  findPalette(chunk, constants);
+}
+
 template <int Dims, class Real>
 __attribute__((noinline, flatten)) void surveyChunk(
   const Chunk<Real>& chunk, const Constants<Real> constants)
@@ -69,7 +77,7 @@ template <class Real>
 __attribute__((noinline)) void pack(const Chunk<Real>& chunk)
 {
   const Job& job = chunk.job;
-  chunk.restore(chunk.origin, chunk.space.firstBits);
+  chunk.restoreFirst();
   writeIndex(chunk);
   for (int group = 0; group < job.groupCount; ++group)
   {
@@ -90,6 +98,10 @@ void encodeChunks(const Job& job, const Constants<Real>& constants)
   for (Index number = 0; number < job.chunkCount(); ++number)
   {
     const Chunk<Real> chunk(job, number);
+    if (job.allowsPalettes)
+    {
+      searchChunk(chunk, constants);
+    }
     if (needsSurvey(constants))
     {
       surveyChunk<Dims>(chunk, constants);

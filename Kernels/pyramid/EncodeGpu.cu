@@ -1,6 +1,7 @@
 #include "pyramid/LevelsGpu.cuh"
 #include "pyramid/entropy/ChunkIndex.h"
 #include "pyramid/entropy/LaneEncoder.h"
+#include "pyramid/prediction/PaletteSearch.h"
 #include "pyramid/prediction/Survey.h"
 
 VKERN_TARGET_BEGIN
@@ -11,6 +12,13 @@ namespace
 {
 
 constexpr int kPackingThreads = 16; // for each stream
+
+template <class Real>
+__global__ void paletteKernel(
+  const __grid_constant__ Job job, const __grid_constant__ Constants<Real> constants)
+{
+  findPalette(Chunk<Real>(job, blockIdx.x), constants);
+}
 
 template <class Real, int Dims>
 __global__ void surveyKernel(
@@ -56,7 +64,7 @@ __global__ void indexKernel(const __grid_constant__ Job job)
   __syncthreads();
   if (threadIdx.x == 0)
   {
-    chunk.restore(chunk.origin, chunk.space.firstBits);
+    chunk.restoreFirst();
     writeIndex(chunk);
   }
 }
@@ -111,6 +119,10 @@ template <int Dims, class Real>
 void encodeChunks(const Job& job, const Constants<Real>& constants, gpu::Stream stream)
 {
   const auto chunks = static_cast<unsigned>(job.chunkCount());
+  if (job.allowsPalettes)
+  {
+    paletteKernel<<<chunks, Dims == 1 ? dim3(512) : dim3(32, 16), 0, stream>>>(job, constants);
+  }
   if (needsSurvey(constants))
   {
     surveyKernel<Real, Dims>

@@ -3,6 +3,7 @@
 #include "measure/SlabStatistics.h"
 #include "source/JoinedSource.h"
 
+#include <atomic>
 #include <cmath>
 
 namespace vkern::pyramid
@@ -12,6 +13,9 @@ namespace
 
 // With ProtectSmallValues, a value may be off by this many times the relative bound of itself.
 constexpr double kProtectedShare = 100;
+
+// Labels beyond this are coded through palettes alone.
+constexpr double kLargestShortLabel = 0x1p40;
 
 bool keepsIntegers(const Request& request)
 {
@@ -27,6 +31,35 @@ double relativeBoundOf(Extrema extrema, const Distribution& distribution, double
   return extrema.shareOfInnerRange(share);
 }
 
+/// Returns whether three in four values equal the one before them. They must have 64 bits.
+/// Collective.
+bool haveLongRuns(const Sources& values, const Ranks& ranks)
+{
+  std::atomic<Index> surplus{ 0 };
+  const auto addRow = [&](const std::uint64_t* row, Index stride, auto, auto, Index length)
+  {
+    Index ofRow = 0;
+    for (Index x = 1; x < length; ++x)
+    {
+      ofRow += row[x * stride] == row[(x - 1) * stride] ? 1 : -3;
+    }
+    surplus += ofRow;
+  };
+  for (const auto& source : values)
+  {
+    const Tiling tiles = tilesToRead(Backend::Cpu, *source);
+    forEachTile(Backend::Cpu, tiles.count(), {},
+      [&](Index tile, Stage& stage)
+      {
+        for (const View& view : source->read(tiles[tile], stage))
+        {
+          forEachRow<std::uint64_t, std::uint64_t>(view, view, addRow);
+        }
+      });
+  }
+  return ranks.sum(surplus) > 0;
+}
+
 Limits limitsOf(const Statistics& statistics, int component, const Request& request)
 {
   const Distribution& distribution = statistics.distributions[component];
@@ -38,6 +71,7 @@ Limits limitsOf(const Statistics& statistics, int component, const Request& requ
   limits.isWhole = keepsIntegers(request) ? distribution.isWhole : !isFloating(statistics.type);
   if (limits.isWhole && keepsIntegers(request))
   {
+    limits.needsPalettes = statistics.hasLongLabels;
     return limits;
   }
   limits.roundsAlone = statistics.roundsAlone;
@@ -91,6 +125,9 @@ Statistics::Statistics(const std::vector<Piece>& parts, const Shape& shape, cons
   extrema = finder.extrema();
   distributions =
     findDistributions(values, extrema, fills, distributionsFor(request, type, roundsAlone), ranks);
+  const auto isLong = [](const Distribution& one)
+  { return std::max(-one.lowest, one.highest) > kLargestShortLabel; };
+  hasLongLabels = !isFloating(type) && anyOf(distributions, isLong) && haveLongRuns(values, ranks);
 }
 
 Statistics::Statistics(const SlabStatistics& found, ScalarType type, const Request& request)

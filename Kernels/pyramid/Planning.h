@@ -43,6 +43,9 @@ struct Statistics
   Fills fills; // listed, carried and found
   std::vector<Extrema> extrema;
   std::vector<Distribution> distributions;
+
+  /// The values are very large integers that mostly repeat, such as the ids of segments.
+  bool hasLongLabels = false;
 };
 
 /// How to code an array.

@@ -143,14 +143,34 @@ TEST_P(Pyramid, ValuesThatRoundAloneDoNotDependOnTheirPlace)
 TEST_P(Pyramid, LabelsTakeLessThanABitEachWhateverTheirNumbers)
 {
   const Field smooth = generate({ ScalarType::Float32, { 90, 80, 70 } }, Pattern::Smooth, 1);
-  const Field labels({ ScalarType::Int32, smooth.shape.size });
-  for (Index i = 0; i < labels.count(); ++i)
+  for (const auto& [type, spread] : { std::pair(ScalarType::Int16, 1.0), { ScalarType::Int32, 1e6 },
+         { ScalarType::Float32, 100 }, { ScalarType::Int64, 0x1p52 } })
   {
-    labels.set(i, static_cast<int>(3 * (smooth.value(i) + 5)) * 7919 % 1000);
+    const Field labels({ type, smooth.shape.size });
+    for (Index i = 0; i < labels.count(); ++i)
+    {
+      labels.set(i, spread * (static_cast<int>(3 * (smooth.value(i) + 5)) * 7919 % 1000 - 300));
+    }
+    const CompressedPiece result = compress(labels, {}, GetParam());
+    EXPECT_TRUE(expand(*result.array, GetParam()).hasSameBits(labels));
+    EXPECT_LT(8 * result.array->storedBytes(), labels.count());
+    EXPECT_EQ(result.array->storedBytes(), compress(labels, {}, Backend::Cpu).array->storedBytes());
   }
-  const CompressedPiece result = compress(labels, {}, GetParam());
-  EXPECT_TRUE(expand(*result.array, GetParam()).hasSameBits(labels));
-  EXPECT_LT(8 * result.array->storedBytes(), labels.count());
+}
+
+TEST_P(Pyramid, ChunksWithTooManyLabelsForAPaletteAreExact)
+{
+  for (const int count : { 1023, 1024, 1025, 5000 })
+  {
+    const Field labels({ ScalarType::Int64, { 70, 64, 64 } });
+    for (Index i = 0; i < labels.count(); ++i)
+    {
+      labels.set(i, 0x1p48 * static_cast<double>(i / 35 % count));
+    }
+    const CompressedPiece result = compress(labels, {}, GetParam());
+    EXPECT_TRUE(expand(*result.array, GetParam()).hasSameBits(labels));
+    EXPECT_EQ(result.array->storedBytes(), compress(labels, {}, Backend::Cpu).array->storedBytes());
+  }
 }
 
 TEST_P(Pyramid, DamagedChunksAreReadSafely)

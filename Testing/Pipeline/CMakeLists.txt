@@ -23,7 +23,8 @@ foreach(script IN ITEMS compress conventions errors inputs many_blocks memory me
     missing_values modes on_demand plain_inputs real_data stock_filters subsets)
   add_pipeline_test(${script})
 endforeach()
-foreach(script IN ITEMS array_settings grid_points huge recompression safe_defaults streaming)
+foreach(script IN ITEMS array_settings grid_points huge label_sizes recompression safe_defaults
+    streaming)
   add_pipeline_test(${script})
 endforeach()
 foreach(script IN ITEMS fill_values missing_in_chains projection reduce reduce_memory scan)

@@ -41,10 +41,13 @@ def codings(shape: tuple[int, ...]) -> Iterator[tuple[NDArray[Any], dict[str, An
         yield np.exp(8 * waves).astype(dtype), {}
         yield fading.astype(dtype), {**POINTWISE, "ErrorBound": 0.01, "NoiseFloor": 1e-9}
         yield labels.astype(dtype), {}
+        yield 100 * labels.astype(dtype), {}
     yield waves.astype(np.float32), {"ErrorBound": 2e-7, "ProtectSmallValues": 0}
     yield waves, {"ErrorBound": 1e-12}
     yield np.where(waves > 1.5, 1000 * waves, 0).astype(np.float32), {"ProtectSmallValues": 0}
     yield labels.astype(np.uint8), {}
+    yield (labels * 1000 - 4000).astype(np.int16), {}
+    yield labels.astype(np.uint64) << np.uint64(59), {}
     yield (5000 * waves + 20000).astype(np.uint16), {"FillValues": [20000, 65535]}
     yield (40 * waves).astype(np.int8), {"LossyIntegers": 1, "ErrorBound": 0.02}
     yield (1e13 * waves).astype(np.int64), {}
@@ -83,19 +86,19 @@ class Pyramid(files.TestCase):
         program = """
             import h5py, pyramid_chunks, read_vkh5
             nodes, ways = [h5py.File(path)[link] for path in paths], set()
-            for node in nodes:
+            for node in [each for each in nodes if isinstance(each, h5py.Dataset)]:
                 if node.id.get_create_plist().get_filter_by_id(read_vkh5.PYRAMID_FILTER):
                     stored = node.id.read_direct_chunk((0, 0, 0))[1]
                     content = pyramid_chunks.without_checksums(stored)
                     header = pyramid_chunks.Header(content)
                     flags = content[header.length]
-                    ways.add((header.dims, header.real.__name__, header.scale, flags))
+                    ways.add((header.dims, header.real.__name__, header.scale, flags & ~4))
             result = list(map(read_vkh5.read, nodes)), ways"""
         found, ways = elsewhere(program, paths=paths, link=LINK)
         for path, values, wanted in zip(paths, found, expected, strict=True):
             with self.subTest(path):
                 self.assert_same_bits(values, wanted)
-        scales_and_flags = (0, 0), (0, 2), (1, 0), (2, 0), (2, 1)
+        scales_and_flags = (0, 0), (0, 2), (1, 0), (2, 0), (2, 1), (2, 9)
         for dims, real, way in itertools.product(
             (1, 2, 3), ("float32", "float64"), scales_and_flags
         ):

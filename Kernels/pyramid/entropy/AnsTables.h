@@ -57,7 +57,7 @@ struct alignas(16) DecodingTables
   {
     for (int table = 0; table < kTables; ++table)
     {
-      const bool isOfResiduals = table < kFirstClassTable;
+      const bool isOfResiduals = table < kFirstClassTable || table >= kFirstLabelTable;
       forEachState(table,
         [&](int state, int token, int from)
         {

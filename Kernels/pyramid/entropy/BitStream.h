@@ -4,6 +4,7 @@
 
 #include "pyramid/format/Job.h"
 #include "pyramid/format/Prefetch.h"
+#include "simd/Bits.h"
 
 VKERN_TARGET_BEGIN
 
@@ -11,23 +12,6 @@ namespace pyramid
 {
 
 using namespace vkern::pyramid;
-
-/// Returns the index of the highest one bit. `bits` must not be zero.
-template <class T>
-VKERN_INLINE int highestOne(T bits)
-{
-#ifdef __CUDACC__
-  return sizeof(T) == 8 ? 63 - __clzll(bits) : 31 - __clz(bits);
-#else
-  return sizeof(T) == 8 ? 63 ^ __builtin_clzll(bits) : 31 ^ __builtin_clz(bits);
-#endif
-}
-
-template <class T>
-VKERN_INLINE T lowBitsOf(T bits, int count)
-{
-  return bits & ((T{ 1 } << count) - 1);
-}
 
 /// At most this many bits may be written between flushes, or read between refills.
 inline constexpr int kWindowBits = kTarget == Target::Gpu ? 32 : 56;
@@ -87,7 +71,7 @@ public:
 
   VKERN_INLINE void put(std::uint32_t bits, int count)
   {
-    pending_ |= std::uint64_t{ lowBitsOf(bits, count) } << (bits_ - flushed_);
+    pending_ |= std::uint64_t{ bits & lowMask<std::uint32_t>(count) } << (bits_ - flushed_);
     bits_ += count;
   }
 
@@ -248,7 +232,7 @@ private:
   {
     window_ = window_ << count | window_ >> (-count & 63);
     position_ -= count;
-    return leading << count | lowBitsOf(static_cast<std::uint32_t>(window_), count);
+    return leading << count | (static_cast<std::uint32_t>(window_) & lowMask<std::uint32_t>(count));
   }
 
 private:

@@ -1,13 +1,14 @@
 // Writes and reads the start of a coded chunk, which says where each lane's stream lies:
 //
-//   flags | first value, scaled | first value | index | streams, from the last group to the first
+//   flags | first value, scaled | first value, if a literal | palette | index | streams
 //
 // For each group with streams, the index has the width of their lengths, what its lanes without
-// bytes hold, and for each lane whether it has bytes and how many. The coarse levels so form a
-// prefix of the chunk.
+// bytes hold, and for each lane whether it has bytes and how many. The last group comes first, so
+// that the coarse levels form a prefix of the chunk.
 #pragma once
 
 #include "pyramid/entropy/BitStream.h"
+#include "pyramid/format/Constants.h"
 
 VKERN_TARGET_BEGIN
 
@@ -17,6 +18,9 @@ namespace pyramid
 inline constexpr int kFlagBits = 8;
 inline constexpr int kWidthBits = 4;
 inline constexpr int kContentBits = 6;
+
+/// A stream has at least its two states and its end mark.
+inline constexpr int kShortestStreamBytes = 3;
 
 template <class Real>
 using BitsOf = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
@@ -54,12 +58,26 @@ VKERN_INLINE void summarizeGroup(const Chunk<Real>& chunk, int group)
   {
     const unsigned bytes = entries[lane].content == entry.content ? 0 : entries[lane].bytes;
     entries[lane].bytes = bytes;
-    lengths |= bytes;
+    lengths |= bytes > 0 ? 2 * (bytes - kShortestStreamBytes) + 1 : 0;
     entry.streams += bytes > 0;
     entry.streamBytes += bytes;
   }
-  entry.lengthBits = highestOne(2 * lengths + 1);
+  entry.lengthBits = bitWidth(lengths);
   chunk.space.groups[group] = entry;
+}
+
+/// Returns how many bits the index has for a group before those of its lanes.
+VKERN_INLINE int headerBitsOf(const GroupEntry& entry)
+{
+  return entry.content > 0 ? 2 + kWidthBits + kContentBits
+    : entry.streams > 0    ? 2 + kWidthBits
+                           : int{ entry.lanes > 0 };
+}
+
+template <class Real>
+VKERN_INLINE int firstLiteralBitsOf(const Chunk<Real>& chunk)
+{
+  return chunk.space.startsWithLiteral ? 8 * chunk.job.literals.valueBytes : 0;
 }
 
 VKERN_INLINE std::uint32_t indexBytesFor(unsigned bits)
@@ -72,13 +90,16 @@ template <class Real>
 VKERN_INLINE std::uint8_t* placeChunk(const Chunk<Real>& chunk)
 {
   const Job& job = chunk.job;
-  unsigned bits = kFlagBits + 8 * (sizeof(Real) + job.literals.valueBytes);
+  unsigned bits = kFlagBits + 8 * sizeof(Real) + firstLiteralBitsOf(chunk);
+  bits += chunk.palette()
+    ? Palette::kCountBits + 8 * job.literals.valueBytes * chunk.palette()->count
+    : 0;
   std::uint32_t bytes = 0;
   for (int group = 0; group < job.groupCount; ++group)
   {
     const GroupEntry entry = chunk.space.groups[group];
-    bits += (entry.lanes > 0 ? kWidthBits + 1 : 0) + (entry.content > 0 ? kContentBits : 0) +
-      (entry.streams > 0 ? entry.lanes + entry.streams * entry.lengthBits : 0);
+    bits += headerBitsOf(entry) +
+      (entry.streams > 0 ? entry.lanes + entry.streams * (entry.lengthBits - 1) : 0);
     bytes += entry.streamBytes;
   }
   chunk.space.indexBytes = indexBytesFor(bits);
@@ -100,23 +121,35 @@ template <class Real>
 VKERN_INLINE void writeIndex(const Chunk<Real>& chunk)
 {
   ChunkSpace<Real>& space = chunk.space;
+  const Palette* palette = chunk.palette();
   BitWriter writer(placeChunk(chunk));
-  writer.putLong(space.hasLabels | space.halvesSteps << 1, kFlagBits);
+  writer.putLong(space.hasLabels | space.halvesSteps << 1 | space.startsWithLiteral << 2 |
+      (palette != nullptr) << 3,
+    kFlagBits);
   writer.putLong(bitCast<BitsOf<Real>>(space.firstScaled), 8 * sizeof(Real));
-  writer.putLong(space.firstBits, 8 * chunk.job.literals.valueBytes);
+  writer.putLong(space.firstBits, firstLiteralBitsOf(chunk));
+  if (palette)
+  {
+    writer.putLong(palette->count - 1, Palette::kCountBits);
+    for (int place = 0; place < palette->count; ++place)
+    {
+      writer.putLong(palette->entries[place], 8 * chunk.job.literals.valueBytes);
+    }
+  }
   std::uint32_t offset = 0;
   for (int group = chunk.job.groupCount - 1; group >= 0; --group)
   {
     // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): No geometry has more groups.
     const GroupEntry entry = space.groups[group];
-    const bool hasContent = entry.content > 0;
-    writer.putLong(entry.lengthBits | hasContent << kWidthBits | entry.content << (kWidthBits + 1),
-      entry.lanes == 0 ? 0 : kWidthBits + 1 + (hasContent ? kContentBits : 0));
+    const unsigned content = entry.content > 0 ? 2 * entry.content + 1 : 0;
+    const unsigned fields = entry.lengthBits | content << kWidthBits;
+    writer.putLong(fields > 0 ? 2 * fields + 1 : 0, headerBitsOf(entry));
     LaneEntry* entries = space.group(group).lanes;
     for (int lane = 0; entry.streams > 0 && lane < entry.lanes; ++lane)
     {
       const unsigned bytes = entries[lane].bytes;
-      writer.put(bytes > 0 ? 2 * bytes + 1 : 0, bytes > 0 ? entry.lengthBits + 1 : 1);
+      writer.put(
+        bytes > 0 ? 2 * (bytes - kShortestStreamBytes) + 1 : 0, bytes > 0 ? entry.lengthBits : 1);
       writer.flush();
       entries[lane].offset = offset;
       offset += bytes;
@@ -129,7 +162,7 @@ VKERN_INLINE void writeIndex(const Chunk<Real>& chunk)
 /// Reads all that comes before the streams, and marks the chunk as damaged unless they fill it.
 /// Each group's entry must have its lanesIn().
 template <class Real>
-VKERN_INLINE void readIndex(const Chunk<Real>& chunk)
+VKERN_INLINE void readIndex(const Chunk<Real>& chunk, const Constants<Real>& constants)
 {
   ChunkSpace<Real>& space = chunk.space;
   const ChunkExtent extent = chunk.job.coded.extents[chunk.number];
@@ -144,7 +177,7 @@ VKERN_INLINE void readIndex(const Chunk<Real>& chunk)
       pending |= std::uint64_t{ words[smaller(nextWord++, (extent.bytes - 1) / 4)] } << available;
       available += 32;
     }
-    const auto bits = static_cast<std::uint32_t>(lowBitsOf(pending, count));
+    const auto bits = static_cast<std::uint32_t>(pending & lowMask<std::uint64_t>(count));
     pending >>= count;
     available -= count;
     return bits;
@@ -158,22 +191,30 @@ VKERN_INLINE void readIndex(const Chunk<Real>& chunk)
   const unsigned flags = take(kFlagBits);
   space.hasLabels = (flags & 1) != 0;
   space.halvesSteps = (flags & 2) != 0;
+  space.startsWithLiteral = (flags & 4) != 0;
   // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): No geometry has more groups.
   space.groups[chunk.job.groupCount - 1].lanes = space.halvesSteps ? kLanes : 0;
   space.firstScaled = bitCast<Real>(static_cast<BitsOf<Real>>(takeLong(8 * sizeof(Real))));
-  space.firstBits = takeLong(8 * chunk.job.literals.valueBytes);
+  space.firstBits = takeLong(firstLiteralBitsOf(chunk));
+  space.palette.lowest = constants.lowest;
+  space.palette.count = (flags & 8) != 0 ? static_cast<int>(take(Palette::kCountBits)) + 1 : 0;
+  for (int place = 0; place < space.palette.count; ++place)
+  {
+    space.palette.entries[place] = takeLong(8 * chunk.job.literals.valueBytes);
+  }
   std::uint32_t offset = 0;
   for (int group = chunk.job.groupCount - 1; group >= 0; --group)
   {
     const int lanes = space.groups[group].lanes;
-    const int lengthBits = lanes > 0 ? static_cast<int>(take(kWidthBits)) : 0;
+    const bool hasFields = lanes > 0 && take(1) != 0;
+    const int lengthBits = hasFields ? static_cast<int>(take(kWidthBits)) : 0;
     const auto content =
-      static_cast<std::uint8_t>(lanes > 0 && take(1) != 0 ? take(kContentBits) : 0);
+      static_cast<std::uint8_t>(hasFields && take(1) != 0 ? take(kContentBits) : 0);
     LaneEntry* entries = space.group(group).lanes;
     for (int lane = 0; lane < lanes; ++lane)
     {
-      const auto bytes =
-        static_cast<std::uint16_t>(lengthBits > 0 && take(1) != 0 ? take(lengthBits) : 0);
+      const auto bytes = static_cast<std::uint16_t>(
+        lengthBits > 0 && take(1) != 0 ? take(lengthBits - 1) + kShortestStreamBytes : 0);
       entries[lane] = { offset, bytes, content, false };
       offset += bytes;
     }

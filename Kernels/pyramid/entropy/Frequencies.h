@@ -18,7 +18,8 @@ inline constexpr int kFirstResidualTable = 0;
 inline constexpr int kFirstClassTable = 18;
 inline constexpr int kMaskFormTable = 25;
 inline constexpr int kFirstNibbleTable = 26;
-inline constexpr int kTables = 29;
+inline constexpr int kFirstLabelTable = 29;
+inline constexpr int kTables = 34;
 
 // clang-format off
 inline constexpr std::uint8_t kFrequencies[kTables][kMaxTokens] = {
@@ -51,6 +52,11 @@ inline constexpr std::uint8_t kFrequencies[kTables][kMaxTokens] = {
   { 166,  10,   8,   6,   5,  14,   1,   1,   4,   1,  12,   1,   2,   1,   1,  23,   0,   0 },
   { 190,  10,   8,   4,   7,   7,   1,   1,   7,   1,   6,   1,   3,   1,   1,   8,   0,   0 },
   { 140,  14,  14,   8,  13,  10,   3,   4,  13,   2,  10,   4,   6,   3,   3,   9,   0,   0 },
+  {   0, 248,   7,   1,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0 },
+  {   0, 240,  14,   2,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0 },
+  {   0, 225,  28,   3,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0 },
+  {   0, 192,  58,   6,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0 },
+  {   0, 134, 104,   8,  10,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0 },
 };
 // clang-format on
 

@@ -19,6 +19,7 @@ struct Lane
     : chunk(chunk)
     , number(number)
     , isOfHalvings(groupNumber == chunk.job.groupCount - 1)
+    , hasLabels(chunk.space.hasLabels)
     , group(Group::numbered(chunk.job.geometry, chunk.size, isOfHalvings ? 0 : groupNumber))
     , slots(isOfHalvings ? LaneSlots(blocks()) : LaneSlots(group, number))
     , space(chunk.space.group(groupNumber))
@@ -64,6 +65,7 @@ struct Lane
   const Chunk<Real>& chunk;
   int number;
   bool isOfHalvings;
+  bool hasLabels;
   Group group;
   LaneSlots slots;
   GroupSpace<Real>& space;

@@ -60,7 +60,7 @@ private:
 
   VKERN_INLINE void takeFullRun(AnsDecoder& decoder, int run, const RunClass& residuals) const
   {
-    const AnsDecoder::Table& table = AnsDecoder::tableAt(residuals.residualTable());
+    const AnsDecoder::Table& table = AnsDecoder::tableAt(residuals.residualTable(lane_.hasLabels));
     const int shift = residuals.shift();
     RunSymbols<Real> symbols(lane_, run);
     VKERN_UNROLL
@@ -96,7 +96,8 @@ private:
     }
     if (header.residuals.size > 0)
     {
-      const AnsDecoder::Table& table = AnsDecoder::tableAt(header.residuals.residualTable());
+      const AnsDecoder::Table& table =
+        AnsDecoder::tableAt(header.residuals.residualTable(lane_.hasLabels));
       forEachBit(header.written(),
         [&](int slot)
         {

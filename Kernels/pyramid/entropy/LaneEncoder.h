@@ -120,7 +120,8 @@ private:
     {
       return;
     }
-    const AnsEncoder::Table& table = AnsEncoder::tableAt(header.residuals.residualTable());
+    const AnsEncoder::Table& table =
+      AnsEncoder::tableAt(header.residuals.residualTable(lane_.hasLabels));
     const int shift = header.residuals.shift();
     std::uint32_t coded = header.written();
     if (coded == ~0U && sizeof(Int) == 4)
@@ -140,7 +141,7 @@ private:
       }
       return;
     }
-    for (; coded != 0; coded = lowBitsOf(coded, highestOne(coded)))
+    for (; coded != 0; coded ^= 1U << highestOne(coded))
     {
       const Int residual = lane_.symbolAt(run, highestOne(coded));
       encoder_.putResidual(table, shift, residual - (header.nonzero != 0 && residual > 0));
@@ -174,7 +175,7 @@ private:
     Literal last{};
     int equal = 0; // how many literals from the end are all the same
     bool areMixed = false;
-    for (; mask != 0; mask = lowBitsOf(mask, highestOne(mask)))
+    for (; mask != 0; mask ^= 1U << highestOne(mask))
     {
       const Literal literal = literalAt(run, highestOne(mask));
       areMixed |= equal > 0 && (literal.code != last.code || literal.bits != last.bits);

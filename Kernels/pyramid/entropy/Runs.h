@@ -42,9 +42,13 @@ struct RunClass
 
   VKERN_INLINE int shift() const { return larger(size - kLargestUnshifted, 0); }
 
-  VKERN_INLINE int residualTable() const
+  /// Among labels the residual one, which stands for the second choice, is far likelier than
+  /// others.
+  VKERN_INLINE int residualTable(bool hasLabels) const
   {
-    return kFirstResidualTable + 2 * (smaller(size, kLargestUnshifted + 1) - 1) + isPeaky;
+    return hasLabels && !isPeaky && size <= kTables - kFirstLabelTable
+      ? kFirstLabelTable + size - 1
+      : kFirstResidualTable + 2 * (smaller(size, kLargestUnshifted + 1) - 1) + isPeaky;
   }
 
   /// Is zero if all residuals are, and else one more than the binary logarithm of their sum.

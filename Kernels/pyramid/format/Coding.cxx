@@ -1,4 +1,5 @@
 #include "pyramid/format/Constants.h"
+#include "pyramid/format/Palette.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,9 +10,9 @@ namespace
 {
 
 // Float arithmetic serves while no residual can overflow 16 bits, and while neither steps nor
-// values come near the ends of its range. Whole numbers may overflow, since a literal is as exact.
+// values come near the ends of its range. Integers of 16 bits may overflow, as a literal is as
+// exact.
 constexpr double kLargestNarrowScaled = 16000;
-constexpr double kLargestNarrowWhole = 0x1p17;
 constexpr double kLargestNarrowValue = 0x1p100;
 
 constexpr double kLargestWideScaled = 0x1p46;
@@ -49,7 +50,7 @@ Unscaling<double> wholeScale(const Limits& limits)
   const bool hasZero = limits.lowest <= 0 && limits.highest >= 0;
   const double offset = hasZero ? 0 : std::floor(limits.lowest / 2 + limits.highest / 2);
   return { limits.lowest, limits.highest, limits.lowest - offset, limits.highest - offset, 1,
-    offset, 0, 0, 0, 0, 0, 0 };
+    offset, 0, 0, 0, 0, 0, 0, 0 };
 }
 
 /// `epsilon` is the largest relative error of one operation.
@@ -66,7 +67,7 @@ Unscaling<double> linearScale(ScalarType type, const Limits& limits, double epsi
   const auto scaled = [&](double value, double outwards)
   { return value == offset ? 0 : (value - offset) / step + outwards; };
   return { limits.lowest, limits.highest, scaled(limits.lowest, -kOvershoot),
-    scaled(limits.highest, kOvershoot), step, offset, 0, 0, 0, 0, 0, 0 };
+    scaled(limits.highest, kOvershoot), step, offset, 0, 0, 0, 0, 0, 0, 0 };
 }
 
 Unscaling<double> logarithmicScale(ScalarType type, const Limits& limits, double epsilon)
@@ -86,7 +87,7 @@ Unscaling<double> logarithmicScale(ScalarType type, const Limits& limits, double
   const double low = std::min(std::max(2 * kept * noiseFloor / growth, smallest), high);
   Unscaling<double> curve{ limits.lowest, limits.highest, 0, 0, growth * high, 0, growth * low,
     1 / growth, std::log2(low), growth / std::log(2.0),
-    (1 + std::log(high) - std::log(low)) / growth, high };
+    (1 + std::log(high) - std::log(low)) / growth, high, 0 };
   const auto scaled = [&](double value, double outwards)
   {
     const double size = std::abs(value);
@@ -105,6 +106,8 @@ Unscaling<double> unscalingOf(const Coding& coding, double epsilon)
   Unscaling<double> unscaling = coding.scale == Scale::Whole ? wholeScale(coding.limits)
     : coding.scale == Scale::Linear ? linearScale(coding.type, coding.limits, epsilon)
                                     : logarithmicScale(coding.type, coding.limits, epsilon);
+  unscaling.stepsInBlock =
+    coding.halvesSteps ? 2 * coding.limits.bound / unscaling.step / coding.limits.share + 1 : 0;
 
   // A rounded prediction must not lie beyond the scale. Clamping it would count as an error, and
   // the places after the end of a row would change the encoder's weights but not the decoder's.
@@ -121,8 +124,9 @@ bool fitsFloat(const Coding& coding, const Unscaling<double>& unscaling)
   const double largest = largestMagnitude(coding.limits);
   if (coding.scale == Scale::Whole)
   {
-    return coding.type != ScalarType::Float64 && largest <= 0x1p24 &&
-      largestScaled(unscaling) < kLargestNarrowWhole;
+    return sizeOf(coding.type) <= 2 ||
+      (coding.type != ScalarType::Float64 && largest <= 0x1p24 &&
+        largestScaled(unscaling) <= kLargestNarrowScaled);
   }
   const bool isCurved = coding.scale == Scale::Logarithmic;
   const double steps = isCurved
@@ -139,6 +143,13 @@ bool fitsFloat(const Coding& coding, const Unscaling<double>& unscaling)
 
 std::optional<Coding> Coding::of(ScalarType type, const Limits& limits)
 {
+  if (limits.needsPalettes)
+  {
+    // The scale has room for the numbers of a palette, and any value beyond it is a literal.
+    Limits numbers{ 0, 2 * Palette::kMostEntries, 0, limits.fills };
+    numbers.isWhole = true;
+    return of(type, numbers);
+  }
   Coding coding{ type };
   coding.limits = limits;
   coding.limits.lowest += 0.0; // A negative zero is coded on its own.

@@ -30,6 +30,9 @@ struct Limits
   /// All values between `lowest` and `highest` are whole numbers, and must stay so.
   bool isWhole = false;
 
+  /// The values are kept exactly, and may be too large for any scale. A chunk has few of them.
+  bool needsPalettes = false;
+
   /// A decoded value depends neither on its neighbours nor on its place, unless the step of its
   /// block is halved. This costs size at coarse bounds.
   bool roundsAlone = false;
@@ -61,6 +64,9 @@ struct Unscaling
   Real octavesPerStep;
   Real scaledHighKnee;
   Real highKnee;
+
+  /// In a block whose step is halved, no value is further from zero than this many such steps.
+  Real stepsInBlock;
 };
 
 /// Describes the arithmetic of a component, which is all that the decoder needs.

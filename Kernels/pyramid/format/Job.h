@@ -3,6 +3,7 @@
 
 #include "pyramid/format/Geometry.h"
 #include "pyramid/format/Literals.h"
+#include "pyramid/format/Palette.h"
 
 namespace vkern::pyramid
 {
@@ -63,7 +64,7 @@ struct alignas(128) GroupSpace
 struct alignas(8) GroupEntry
 {
   std::uint8_t lanes;        // that have values
-  std::uint8_t lengthBits;   // of each lane's length
+  std::uint8_t lengthBits;   // that a lane with a stream takes in the index
   std::uint8_t content;      // of the lanes without a stream
   std::uint8_t streams;      // lanes that have one
   std::uint32_t streamBytes; // of all those
@@ -83,14 +84,16 @@ struct alignas(128) ChunkSpace
   /// Holds the levels from 1 on, as scaled values. CoarseLevel says where each lies.
   Real coarse[kCoarseValues];
   std::uint8_t halvings[kMaxBlocks];
+  Palette palette;
 
-  /// The chunk's first value is stored as it is, and as the start of all predictions.
+  /// The chunk's first value starts all predictions. Its bits count only if it is a literal.
   std::uint64_t firstBits;
   Real firstScaled;
 
   GroupEntry groups[Geometry{ 3 }.groups()];
   std::uint32_t indexBytes; // before the streams
 
+  bool startsWithLiteral;
   bool hasLabels;
   bool halvesSteps;
   bool isDamaged;
@@ -197,6 +200,7 @@ struct Job
   Index3 size{};
   Index3 chunks{};
   Literals literals;
+  bool allowsPalettes = false;
 
   /// The encoder predicts `values`, and takes literals from `exact`.
   View values;
@@ -228,6 +232,12 @@ struct Chunk
   {
   }
 
+  /// Returns null if the chunk has none.
+  VKERN_HOST_DEVICE const Palette* palette() const
+  {
+    return job.allowsPalettes && space.palette.count > 0 ? &space.palette : nullptr;
+  }
+
   /// Returns where a position in a level lies in the job's values.
   VKERN_HOST_DEVICE Index3 inValues(const Int3& position, int level) const
   {
@@ -249,6 +259,14 @@ struct Chunk
     if (const Index3 place = inDecoded(position); holds({ {}, job.shown.size }, place))
     {
       job.literals.store(job.decoded, place, bits);
+    }
+  }
+
+  VKERN_HOST_DEVICE void restoreFirst() const
+  {
+    if (space.startsWithLiteral)
+    {
+      restore(origin, space.firstBits);
     }
   }
 

@@ -27,15 +27,19 @@ enum Flag : std::uint8_t
 using Numbers = Unscaling<double>;
 
 /// Lists the numbers that are stored for a scale. On the whole scale, the others follow from them.
-std::vector<double Numbers::*> numbersOf(Scale scale)
+std::vector<double Numbers::*> numbersOf(const Coding& coding)
 {
-  if (scale == Scale::Whole)
+  if (coding.scale == Scale::Whole)
   {
     return { &Numbers::lowest, &Numbers::highest, &Numbers::offset };
   }
   std::vector numbers{ &Numbers::lowest, &Numbers::highest, &Numbers::scaledLowest,
     &Numbers::scaledHighest, &Numbers::step, &Numbers::offset };
-  if (scale == Scale::Logarithmic)
+  if (coding.halvesSteps)
+  {
+    numbers.push_back(&Numbers::stepsInBlock);
+  }
+  if (coding.scale == Scale::Logarithmic)
   {
     numbers.insert(numbers.end(),
       { &Numbers::lowStep, &Numbers::scaledLowKnee, &Numbers::logOfLowKnee,
@@ -103,10 +107,10 @@ bool isDecodable(const Coding& coding)
       return numbers.lowest >= static_cast<double>(Range::lowest()) && numbers.highest <= largest;
     });
   const double largestScaled = coding.isWide ? 0x1p52 : 0x1p23;
-  return allOf(numbersOf(coding.scale), isFinite) && fitsType &&
-    numbers.lowest <= numbers.highest && numbers.step > 0 &&
-    -largestScaled <= numbers.scaledLowest && numbers.scaledLowest <= numbers.scaledHighest &&
-    numbers.scaledHighest <= largestScaled && (coding.isWide || coding.type != ScalarType::Float64);
+  return allOf(numbersOf(coding), isFinite) && fitsType && numbers.lowest <= numbers.highest &&
+    numbers.step > 0 && -largestScaled <= numbers.scaledLowest &&
+    numbers.scaledLowest <= numbers.scaledHighest && numbers.scaledHighest <= largestScaled &&
+    (coding.isWide || coding.type != ScalarType::Float64);
 }
 
 Coding takeCoding(Cursor& cursor)
@@ -120,7 +124,7 @@ Coding takeCoding(Cursor& cursor)
   coding.limits.roundsAlone = (flags & kRoundsAlone) != 0;
 
   Numbers& numbers = coding.unscaling;
-  for (const auto number : numbersOf(coding.scale))
+  for (const auto number : numbersOf(coding))
   {
     numbers.*number = coding.isWide ? cursor.take<double>() : cursor.take<float>();
   }
@@ -188,7 +192,7 @@ Bytes storedCodingOf(const Coding& coding)
       coding.halvesSteps * kHalvesSteps + coding.limits.roundsAlone * kRoundsAlone +
       (literals.fillCount > 0) * kHasFills,
     1);
-  for (const auto number : numbersOf(coding.scale))
+  for (const auto number : numbersOf(coding))
   {
     const double value = coding.unscaling.*number;
     coding.isWide ? put(bytes, value) : put(bytes, static_cast<float>(value));

@@ -23,6 +23,47 @@ using Ints = Lanes<IntOf<Real>, kWidth<Real>>;
 
 #ifdef __CUDACC__
 
+VKERN_INLINE float fusedMultiplyAdd(float first, float second, float added)
+{
+  return ::fmaf(first, second, added);
+}
+
+#else
+
+VKERN_INLINE Reals<float> fusedMultiplyAdd(
+  Reals<float> first, Reals<float> second, Reals<float> added)
+{
+#if HWY_TARGET == HWY_AVX3
+  return _mm512_fmadd_ps(first, second, added);
+#elif HWY_TARGET == HWY_AVX2
+  return _mm256_fmadd_ps(first, second, added);
+#else
+  for (int lane = 0; lane < kWidth<float>; ++lane)
+  {
+    added[lane] = std::fma(first[lane], second[lane], added[lane]);
+  }
+  return added;
+#endif
+}
+
+#endif
+
+/// Returns first * second + added. Every target rounds that once in float, and twice in double.
+template <class Real>
+VKERN_INLINE Reals<Real> fused(Reals<Real> first, Reals<Real> second, Reals<Real> added)
+{
+  if constexpr (sizeof(Real) == 8)
+  {
+    return first * second + added;
+  }
+  else
+  {
+    return fusedMultiplyAdd(first, second, added);
+  }
+}
+
+#ifdef __CUDACC__
+
 /// Calls `work` with the first lane of each part. On the GPU the lanes of a group lie along the x
 /// axis of the thread block, which may leave out those without values.
 template <class Real, class Work>

@@ -65,7 +65,8 @@ VKERN_INLINE Reals<Real> log2Of(Reals<Real> value)
   VKERN_UNROLL
   for (int term = kTerms - 1; term >= 0; --term)
   {
-    sum = sum * (tangent * tangent) + Real(2.8853900817779268 / (2 * term + 1));
+    sum = fused<Real>(
+      sum, tangent * tangent, splat<Reals<Real>>(Real(2.8853900817779268 / (2 * term + 1))));
   }
   return toReal<Real>(exponent) + tangent * sum;
 }
@@ -81,7 +82,7 @@ VKERN_INLINE Reals<Real> exp2Of(Reals<Real> value)
   VKERN_UNROLL
   for (int term = kTerms; term > 0; --term)
   {
-    sum = sum * (rest * Real(1.0 / term)) + 1;
+    sum = fused<Real>(sum, rest * Real(1.0 / term), splat<Reals<Real>>(Real{ 1 }));
   }
   return sum * powerOfTwo<Real>(toInt<Real>(whole));
 }

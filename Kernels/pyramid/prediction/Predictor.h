@@ -37,8 +37,10 @@ struct Stencil
                                   : none;
     const V ofRight = hasFarRight ? (hasFarLeft ? -sixteenth : -eighth) : none;
     right = hasRight ? right : left;
-    return { left, right,
-      ofLeft * (left - farLeft) + ofMiddle * (right - left) + ofRight * (farRight - right) };
+    const V rise = right - left;
+    const V ofNearer = fused<Real>(ofMiddle, rise, ofLeft * (left - farLeft));
+    return { left, right, fused<Real>(half, rise, left),
+      fused<Real>(ofRight, farRight - right, ofNearer) };
   }
 
   /// Takes the index of the known value on the left, among `count`.
@@ -49,6 +51,7 @@ struct Stencil
 
   V left;
   V right;
+  V middle;
   V curve;
 };
 
@@ -118,12 +121,11 @@ public:
           const Stencil<Real> stencil = stencilOf(i, lane);
           above[i] = LooksUp ? rowBefore_.get(i, lane) : V{};
           const V terms[kWeightsPerPass] = { stencil.curve,
-            hasSide ? above[i] - weights[kSide] * above[i - Side] : above[i],
+            hasSide ? fused<Real>(-weights[kSide], above[i - Side], above[i]) : above[i],
             hasSide ? beside[i - Side] : V{} };
-          const V interpolated =
-            (stencil.left + stencil.right) / 2 + weights[kCurve] * terms[kCurve];
-          V value = LooksUp ? interpolated + weights[kUp] * terms[kUp] : interpolated;
-          value = hasSide ? value + weights[kSide] * terms[kSide] : value;
+          const V interpolated = fused<Real>(weights[kCurve], terms[kCurve], stencil.middle);
+          V value = LooksUp ? fused<Real>(weights[kUp], terms[kUp], interpolated) : interpolated;
+          value = hasSide ? fused<Real>(weights[kSide], terms[kSide], value) : value;
 
           Prediction<Real> prediction{ value, value,
             smaller(magnitude(stencil.left), magnitude(stencil.right)) };
@@ -143,8 +145,8 @@ public:
           {
             if (has[term])
             {
-              gradients[term] += coded.change * terms[term];
-              energies[term] += terms[term] * terms[term];
+              gradients[term] = fused<Real>(coded.change, terms[term], gradients[term]);
+              energies[term] = fused<Real>(terms[term], terms[term], energies[term]);
             }
           }
         }
@@ -191,8 +193,8 @@ private:
       {
         const V rate = bitCast<V>(kInverter - bitCast<Ints<Real>>(energies[term]));
         weights_.set(term, lane,
-          clamped<Real>(
-            weights[term] + gradients[term] * rate, 0, term == kCurve ? kLargestCurveWeight : 1));
+          clamped<Real>(fused<Real>(gradients[term], rate, weights[term]), 0,
+            term == kCurve ? kLargestCurveWeight : 1));
         energies_.set(term, lane, energies[term]);
       }
     }

@@ -94,17 +94,11 @@ public:
 
   VKERN_INLINE bool hasLabels() const { return hasLabels_; }
 
-  VKERN_INLINE V scaled(V value) const
-  {
-    return isLogarithmic() ? toLogarithmicScale(value, constants_)
-                           : (value - constants_.offset) * constants_.stepsPerUnit;
-  }
-
   VKERN_INLINE V unscaled(V scaled) const
   {
-    V value =
-      (isLogarithmic() ? fromLogarithmicScale(scaled, constants_) : scaled * constants_.step) +
-      constants_.offset;
+    V value = isLogarithmic()
+      ? fromLogarithmicScale(scaled, constants_) + constants_.offset
+      : fused<Real>(scaled, splat<V>(constants_.step), splat<V>(constants_.offset));
     value = clamped(value, constants_.lowest, constants_.highest);
     if constexpr (!IsPlain)
     {
@@ -122,30 +116,50 @@ public:
     return clamped(scaled, constants_.scaledLowest, constants_.scaledHighest);
   }
 
+  /// Returns which values are neither zero nor extreme, and so need only be close when decoded.
+  VKERN_INLINE auto isOrdinary(V value) const
+  {
+    return (value > constants_.lowest) & (value < constants_.highest) & (value != 0);
+  }
+
+  /// Returns a value on the scale. An extreme aims beyond it, so that it is reached by clamping.
+  template <bool IsOrdinary = false>
+  VKERN_INLINE V aimOf(V value, V step) const
+  {
+    const V beyond = step * Real(0.49);
+    const V ofLowest = constants_.scaledLowest - beyond;
+    const V ofHighest = constants_.scaledHighest + beyond;
+    const V ofOthers = isLogarithmic() ? toLogarithmicScale(value, constants_)
+                                       : (value - constants_.offset) * constants_.stepsPerUnit;
+    const V unlessLowest = value < constants_.highest ? ofOthers : ofHighest;
+    return IsOrdinary ? ofOthers : value > constants_.lowest ? unlessLowest : ofLowest;
+  }
+
+  /// `IsOrdinary` promises that all values are, and saves a fifth of the work.
+  template <bool IsOrdinary = false>
   VKERN_INLINE Reconstruction<Real> encode(
     V value, const Prediction<Real>& prediction, Ints<Real> halvings, Ints<Real>& symbol) const
   {
     const V step = halved(splat<V>(step_), halvings);
     const V expected = settled(prediction, halvings);
-
-    // An extreme aims beyond the scale, so that it is reached by clamping.
-    const V beyond = step * Real(0.49);
-    const V ofLowest = constants_.scaledLowest - beyond;
-    const V ofHighest = constants_.scaledHighest + beyond;
-    const V ofOthers = scaled(value);
-    const V unlessLowest = value < constants_.highest ? ofOthers : ofHighest;
-    const V target = value > constants_.lowest ? unlessLowest : ofLowest;
+    const V target = aimOf<IsOrdinary>(value, step);
     const V aim = roundsAlone() ? wholeSteps(target, halvings) : target;
-    const V steps = rounded<Real>((aim - expected) * halved(splat<V>(stepsPerUnit_), -halvings));
-    const V result = withinScale(advanced(expected, steps, step));
+    const V rounding = fused<Real>(
+      aim - expected, halved(splat<V>(stepsPerUnit_), -halvings), splat<V>(Real{ kRounder<Real> }));
+    const V steps = rounding - kRounder<Real>;
+    const V result = withinScale(fused<Real>(steps, step, expected));
     const V residual = exchanged(steps, prediction);
 
-    const auto holds = isAcceptable(value, unscaled(result), halvings) &
+    const auto holds = isAcceptable<IsOrdinary>(value, unscaled(result), halvings) &
       (magnitude(residual) <= static_cast<Real>(Codes::kLargest));
-    const auto isZero = (bitCast<Ints<Real>>(value) | IntOf<Real>{ !constants_.hasZero }) == 0;
+    const auto isZero =
+      (bitCast<Ints<Real>>(value) | IntOf<Real>{ IsOrdinary || !constants_.hasZero }) == 0;
     const Ints<Real> ofLiteral = isZero ? splat<Ints<Real>>(IntOf<Real>{ Codes::kZero })
                                         : splat<Ints<Real>>(IntOf<Real>{ Codes::kLiteral });
-    const Ints<Real> ofResidual = toInt<Real>(residual);
+
+    // A narrow symbol is stored as its low bits, which the rounded sum already has.
+    const Ints<Real> ofResidual =
+      IsPlain && sizeof(Real) == 4 ? bitCast<Ints<Real>>(rounding) : toInt<Real>(residual);
     const V standIn = roundsAlone() ? withinScale(expected) : expected;
     const V unlessHeld = isZero ? V{} : standIn;
     const V kept = holds ? result : unlessHeld;
@@ -160,7 +174,7 @@ public:
     const V expected = settled(prediction, halvings);
     const V steps =
       exchanged(toReal<Real>(symbol < -Codes::kLargest ? Ints<Real>{} : symbol), prediction);
-    const V result = withinScale(advanced(expected, steps, step));
+    const V result = withinScale(fused<Real>(steps, step, expected));
     const V kept = symbol == Codes::kZero ? V{} : result;
     return { kept, kept - expected };
   }
@@ -178,32 +192,28 @@ private:
     return IsPlain ? value : value * powerOfTwo<Real>(-times);
   }
 
-  /// A step has few bits, so the product is exact and fusing it with the sum changes nothing.
-  static VKERN_INLINE V advanced(V value, V steps, V step)
-  {
-#ifdef __CUDACC__
-    return ::fma(steps, step, value);
-#else
-    return value + steps * step;
-#endif
-  }
-
   static VKERN_INLINE V wholeSteps(V scaled, Ints<Real> halvings)
   {
     return halved(rounded<Real>(halved(scaled, -halvings)), halvings);
   }
 
   /// Beside a zero, a prediction near zero becomes zero. A region of zeros so needs no literals.
+  /// A block of small values takes no larger prediction from its neighbours.
   VKERN_INLINE V settled(const Prediction<Real>& prediction, Ints<Real> halvings) const
   {
     const V step = halved(splat<V>(step_), halvings);
-    const auto isNearZero =
-      (prediction.nearestToZero == 0) & (magnitude(prediction.value) < step / 2);
+    auto isNearZero = (prediction.nearestToZero == 0) & (magnitude(prediction.value) < step / 2);
+    if constexpr (!IsPlain)
+    {
+      isNearZero |= (halvings > 0) &
+        (magnitude(prediction.value) > halved(splat<V>(constants_.stepsInBlock), halvings));
+    }
     const V value = withinScale(isNearZero ? V{} : prediction.value);
     return roundsAlone() ? wholeSteps(value, halvings) : value;
   }
 
-  /// For labels, swaps the residual one with that of the alternative. This is its own inverse.
+  /// For labels, swaps the residual one with that of the alternative, or without one of the label
+  /// below. This is its own inverse.
   VKERN_INLINE V exchanged(V steps, const Prediction<Real>& prediction) const
   {
     if (!hasLabels_)
@@ -211,10 +221,14 @@ private:
       return steps;
     }
     const V one = splat<V>(Real{ 1 });
-    const V other = prediction.alternative - prediction.value;
-    return other == 0 ? steps : steps == other ? one : steps == one ? other : steps;
+    const V nearest = prediction.value > constants_.scaledLowest ? -one : one;
+    const V other = prediction.alternative == prediction.value
+      ? nearest
+      : prediction.alternative - prediction.value;
+    return steps == other ? one : steps == one ? other : steps;
   }
 
+  template <bool IsOrdinary>
   VKERN_INLINE auto isAcceptable(V value, V decoded, Ints<Real> halvings) const
   {
     constexpr Real kUnderflow = std::numeric_limits<Real>::denorm_min();
@@ -230,15 +244,18 @@ private:
         : halvings < int{ kMaxHalvings } ? halved(limit, halvings) - kUnderflow
                                          : V{};
     }
-    auto isClose = (magnitude(decoded - value) <= limit) & (value > constants_.lowest) &
-      (value < constants_.highest) & (value != 0);
+    auto isClose = magnitude(decoded - value) <= limit;
+    if constexpr (!IsOrdinary)
+    {
+      isClose = (isClose & isOrdinary(value)) |
+        (bitCast<Ints<Real>>(decoded) == bitCast<Ints<Real>>(value));
+    }
     auto isFill = value != value; // NOLINT(misc-redundant-expression)
     VKERN_ROLLED
     for (int fill = 0; !IsPlain && fill < constants_.innerFillCount; ++fill)
     {
       isFill |= (value == constants_.innerFills[fill]) | (decoded == constants_.innerFills[fill]);
     }
-    isClose |= bitCast<Ints<Real>>(decoded) == bitCast<Ints<Real>>(value);
     return IsPlain ? isClose : isClose & (isFill == 0);
   }
 

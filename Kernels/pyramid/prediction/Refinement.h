@@ -148,28 +148,52 @@ private:
   VKERN_INLINE void codeRow(Predictor<Real, Count, Side, LooksUp>& predictor, int row,
     SymbolRow<Real, Count>& symbols, StencilOf stencilOf, InSlice inSlice, Keep keep)
   {
-    predictor.predictRow(quantizer_.hasLabels(), stencilOf,
-      [&](int i, int lane, const Prediction<Real>& prediction)
-      {
-        const Ints<Real> halvings = halvesSteps_ ? halvingsAt(inSlice(i), row, lane) : Ints<Real>{};
-        Reconstruction<Real> coded;
-        if constexpr (Encodes)
+    const auto code = [&](auto isOrdinary)
+    {
+      predictor.predictRow(quantizer_.hasLabels(), stencilOf,
+        [&](int i, int lane, const Prediction<Real>& prediction)
         {
-          Ints<Real> symbol;
-          coded = quantizer_.encode(slice_.get(inSlice(i), lane), prediction, halvings, symbol);
-          symbols.set(i, lane, symbol);
-        }
-        else
-        {
-          coded = quantizer_.decode(symbols.get(i, lane), prediction, halvings);
-        }
-        keep(i, lane, coded.value);
-        return coded;
-      });
+          const Ints<Real> halvings =
+            halvesSteps_ ? halvingsAt(inSlice(i), row, lane) : Ints<Real>{};
+          Reconstruction<Real> coded;
+          if constexpr (Encodes)
+          {
+            Ints<Real> symbol;
+            coded = quantizer_.template encode<decltype(isOrdinary)::value>(
+              slice_.get(inSlice(i), lane), prediction, halvings, symbol);
+            symbols.set(i, lane, symbol);
+          }
+          else
+          {
+            coded = quantizer_.decode(symbols.get(i, lane), prediction, halvings);
+          }
+          keep(i, lane, coded.value);
+          return coded;
+        });
+    };
+    constexpr bool kHasShortWay = Encodes && IsPlain && kTarget == Target::Gpu;
+    kHasShortWay&& areOrdinary<Count>(inSlice) ? code(std::bool_constant<kHasShortWay>())
+                                               : code(std::false_type());
     if constexpr (Encodes)
     {
       symbols.store();
     }
+  }
+
+  /// Returns whether the originals of a pass's row are ordinary in all lanes of the GPU's group.
+  template <int Count, class InSlice>
+  VKERN_INLINE bool areOrdinary([[maybe_unused]] InSlice inSlice) const
+  {
+    bool are = true;
+#ifdef __CUDACC__
+    VKERN_UNROLL
+    for (int i = 0; i < Count; ++i)
+    {
+      are &= quantizer_.isOrdinary(slice_.get(inSlice(i), 0));
+    }
+    are = __all_sync(slice_.ownLanes(), are);
+#endif
+    return are;
   }
 
   /// Returns the symbols of a pass's row with this number in the group.

@@ -10,14 +10,27 @@ VKERN_TARGET_BEGIN
 namespace pyramid
 {
 
+template <class Real, class T>
+VKERN_INLINE Real toCoded(T value, const Palette* palette)
+{
+  return palette ? palette->numberOf<Real>(value) : static_cast<Real>(value);
+}
+
+template <class T, class Real>
+VKERN_INLINE T fromCoded(Real number, const Palette* palette)
+{
+  return palette ? palette->valueOf<T>(number) : static_cast<T>(number);
+}
+
 /// Where a group lies in an array of any type. Rows count from the level's first, and planes from
 /// the group's. Only the values within the ranges exist.
 template <class Real, int Dims>
 struct Window
 {
-  VKERN_INLINE Window(
-    const View& view, int spacing, Index offset, const Int3& begin, const Int3& end)
+  VKERN_INLINE Window(const View& view, const Palette* palette, int spacing, Index offset,
+    const Int3& begin, const Int3& end)
     : view(view)
+    , palette(palette)
     , spacing(spacing)
     , offset(offset)
     , begin(begin)
@@ -28,7 +41,7 @@ struct Window
     const int left = threadIdx.x * kLaneWidth;
     const Index strides = (Dims > 1 ? view.stride[1] : 0) | (Dims > 2 ? view.stride[2] : 0);
     Real* first = static_cast<Real*>(view.data) + offset + left;
-    const bool hasPackets = view.type == scalarTypeOf<Real>() && strideOn(0) == 1 &&
+    const bool hasPackets = isNative() && strideOn(0) == 1 &&
       (reinterpret_cast<std::uintptr_t>(first) | strides * sizeof(Real)) % 16 == 0 &&
       begin[2] == 0 && end[2] == Geometry{ Dims }.laneDepth() && (Dims == 1 || covers(left, 0));
     packets = hasPackets ? first : nullptr;
@@ -47,7 +60,7 @@ struct Window
   static VKERN_INLINE Window onValues(const Chunk<Real>& chunk, const Group& group)
   {
     const View& view = chunk.job.values;
-    return { view, group.level,
+    return { view, chunk.palette(), group.level,
       view.offsetOf(chunk.inValues({ 0, 0, group.firstPlane }, group.level)), { 0, 0, 0 },
       { group.size[0], group.size[1], group.planes } };
   }
@@ -63,8 +76,12 @@ struct Window
       { return static_cast<int>(std::clamp<Index>(position[axis] - start[axis], 0, length)); };
       return Int3{ on(0, group.size[0]), on(1, group.size[1]), on(2, group.planes) };
     };
-    return { job.decoded, 0, job.decoded.offsetOf(start), inGroup({}), inGroup(job.shown.size) };
+    return { job.decoded, chunk.palette(), 0, job.decoded.offsetOf(start), inGroup({}),
+      inGroup(job.shown.size) };
   }
+
+  /// Returns whether the array holds the very numbers that are coded.
+  VKERN_INLINE bool isNative() const { return view.type == scalarTypeOf<Real>() && !palette; }
 
   VKERN_INLINE Index strideOn(int axis) const { return view.stride[axis] * (1 << spacing); }
 
@@ -110,7 +127,8 @@ struct Window
 #endif
 
   const View& view;
-  int spacing; // Every 2^spacing-th value of the view is taken.
+  const Palette* palette; // may be null
+  int spacing;            // Every 2^spacing-th value of the view is taken.
   Index offset;
   Int3 begin;
   Int3 end;
@@ -165,16 +183,19 @@ VKERN_INLINE void storeAligned(Real* row, const LaneArray<Real, Count>& from, in
 }
 
 template <class Real>
-__device__ __noinline__ Real loadConverted(const void* data, ScalarType type, Index offset)
+__device__ __noinline__ Real loadConverted(
+  const void* data, ScalarType type, const Palette* palette, Index offset)
 {
-  return visit(
-    type, [&](auto zero) -> Real { return static_cast<const decltype(zero)*>(data)[offset]; });
+  return visit(type, [&](auto zero) -> Real
+    { return toCoded<Real>(static_cast<const decltype(zero)*>(data)[offset], palette); });
 }
 
 template <class Real>
-__device__ __noinline__ void storeConverted(void* data, ScalarType type, Index offset, Real value)
+__device__ __noinline__ void storeConverted(
+  void* data, ScalarType type, const Palette* palette, Index offset, Real value)
 {
-  visit(type, [&](auto zero) { static_cast<decltype(zero)*>(data)[offset] = value; });
+  visit(type, [&](auto zero)
+    { static_cast<decltype(zero)*>(data)[offset] = fromCoded<decltype(zero)>(value, palette); });
 }
 
 /// Reads a row of every plane, or of the odd planes if `PlaneStep` is two. Values that do not exist
@@ -185,7 +206,7 @@ VKERN_INLINE void load(
 {
   constexpr int kLaneWidth = Geometry{ Dims }.laneWidth();
   const auto* data = static_cast<const Real*>(window.view.data);
-  const bool isNative = IsNative || window.view.type == scalarTypeOf<Real>();
+  const bool isNative = IsNative || window.isNative();
   const int left = threadIdx.x * kLaneWidth;
   if (window.hasPacketsIn(row))
   {
@@ -206,7 +227,7 @@ VKERN_INLINE void load(
       slice.values[i] = plane >= window.end[2] || window.startOf(row) + x >= window.end[0]
         ? std::numeric_limits<Real>::quiet_NaN()
         : isNative ? data[offset]
-                   : loadConverted<Real>(data, window.view.type, offset);
+                   : loadConverted<Real>(data, window.view.type, window.palette, offset);
     }
   }
 }
@@ -217,7 +238,7 @@ VKERN_INLINE void store(
 {
   constexpr int kLaneWidth = Geometry{ Dims }.laneWidth();
   auto* data = static_cast<Real*>(window.view.data);
-  const bool isNative = IsNative || window.view.type == scalarTypeOf<Real>();
+  const bool isNative = IsNative || window.isNative();
   if (window.hasPacketsIn(row))
   {
     VKERN_UNROLL
@@ -236,7 +257,7 @@ VKERN_INLINE void store(
     {
       const Index offset = window.offsetOf(x, row, i / kLaneWidth);
       isNative ? void(data[offset] = slice.values[i])
-               : storeConverted(data, window.view.type, offset, slice.values[i]);
+               : storeConverted(data, window.view.type, window.palette, offset, slice.values[i]);
     }
   }
 }
@@ -287,11 +308,13 @@ struct Row
   template <class Real, int Dims>
   VKERN_INLINE Row(const Window<Real, Dims>& window, int row, int plane)
     : view(window.view)
+    , palette(window.palette)
     , offset(window.offsetOf(0, row, plane))
     , stride(window.strideOn(0))
     , length(Geometry{ Dims }.rowLength())
     , begin(std::max(window.begin[0] - window.startOf(row), 0))
     , end(window.hasPlane(plane) ? std::clamp(window.end[0] - window.startOf(row), 0, length) : 0)
+    , isContiguous(window.isNative() && stride == 1 && begin == 0 && end == length)
   {
   }
 
@@ -301,25 +324,24 @@ struct Row
     return static_cast<T*>(view.data) + offset;
   }
 
-  template <class Real>
-  VKERN_INLINE bool isContiguous() const
-  {
-    return view.type == scalarTypeOf<Real>() && stride == 1 && begin == 0 && end == length;
-  }
-
   const View& view;
+  const Palette* palette;
   Index offset;
   Index stride;
   int length;
   int begin;
   int end;
+  bool isContiguous;
 };
 
-/// The compiler vectorizes the copies at the commonest strides.
+/// Calls `copy` with the row's stride and palette, as constants that let the compiler vectorize the
+/// commonest copies.
 template <class Copy>
-VKERN_INLINE void withStride(Index stride, Copy copy)
+VKERN_INLINE void withLayoutOf(const Row& row, Copy copy)
 {
-  stride == 1 ? copy(1) : stride == 2 ? copy(2) : copy(stride);
+  row.palette || row.stride > 2 || row.stride < 1 ? copy(row.stride, row.palette)
+    : row.stride == 1                             ? copy(1, nullptr)
+                                                  : copy(2, nullptr);
 }
 
 template <class Real>
@@ -329,12 +351,12 @@ __attribute__((noinline, flatten)) void loadConverted(const Row row, Real* __res
   visit(row.view.type,
     [&](auto zero)
     {
-      withStride(row.stride,
-        [&, start = row.start<decltype(zero)>()](Index stride)
+      withLayoutOf(row,
+        [&, start = row.start<decltype(zero)>()](Index stride, const Palette* palette)
         {
           for (int x = 0; x < row.end; ++x)
           {
-            values[x] = static_cast<Real>(start[x * stride]);
+            values[x] = toCoded<Real>(start[x * stride], palette);
           }
         });
     });
@@ -346,12 +368,12 @@ __attribute__((noinline, flatten)) void storeConverted(const Row row, const Real
   visit(row.view.type,
     [&](auto zero)
     {
-      withStride(row.stride,
-        [&, start = row.start<decltype(zero)>()](Index stride)
+      withLayoutOf(row,
+        [&, start = row.start<decltype(zero)>()](Index stride, const Palette* palette)
         {
           for (int x = row.begin; x < row.end; ++x)
           {
-            start[x * stride] = static_cast<decltype(zero)>(values[x]);
+            start[x * stride] = fromCoded<decltype(zero)>(values[x], palette);
           }
         });
     });
@@ -366,12 +388,12 @@ VKERN_INLINE void load(
   {
     Real converted[kLanes * kLaneWidth];
     const Row row(window, number, plane);
-    if (!row.isContiguous<Real>())
+    if (!row.isContiguous)
     {
       loadConverted(row, converted);
     }
     deinterleave<kLaneWidth>(
-      row.isContiguous<Real>() ? row.start<Real>() : converted, slice.row(plane * kLaneWidth));
+      row.isContiguous ? row.start<Real>() : converted, slice.row(plane * kLaneWidth));
   }
 }
 
@@ -385,8 +407,8 @@ VKERN_INLINE void store(
     Real unconverted[kLanes * kLaneWidth];
     const Row row(window, number, plane);
     interleave<kLaneWidth>(
-      slice.row(plane * kLaneWidth), row.isContiguous<Real>() ? row.start<Real>() : unconverted);
-    if (!row.isContiguous<Real>())
+      slice.row(plane * kLaneWidth), row.isContiguous ? row.start<Real>() : unconverted);
+    if (!row.isContiguous)
     {
       storeConverted(row, unconverted);
     }

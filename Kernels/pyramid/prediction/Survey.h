@@ -128,33 +128,20 @@ VKERN_INLINE void beginChunk(const Chunk<Real>& chunk, const Constants<Real>& co
   space.halvesSteps = halvesSteps;
   space.hasLabels = constants.scale == Scale::Whole && 2 * adjacentChanges <= changes;
 
-  const Real first = visit(job.values.type,
-    [&](auto zero) { return static_cast<Real>(*job.values.at<decltype(zero)>(chunk.origin)); });
+  const Real first = visit(job.values.type, [&](auto zero)
+    { return toCoded<Real>(*job.values.at<decltype(zero)>(chunk.origin), chunk.palette()); });
+  using V = Reals<Real>;
   const bool isOrdinary = first >= constants.lowest && first <= constants.highest;
   const Quantizer<Real, false> quantizer(constants, 0, false);
-  space.firstScaled = !isOrdinary ? 0
-    : first == constants.lowest   ? constants.scaledLowest
-    : first == constants.highest  ? constants.scaledHighest
-                                  : laneOf(quantizer.scaled(splat<Reals<Real>>(first)), 0);
+  const V near =
+    isOrdinary ? quantizer.withinScale(quantizer.aimOf(splat<V>(first), splat<V>(Real{ 1 }))) : V{};
+  const auto halvings = splat<Ints<Real>>(IntOf<Real>{ halvesSteps ? space.halvings[0] : 0 });
+  Ints<Real> symbol;
+  const V scaled =
+    quantizer.encode(splat<V>(first), { near, near, V{} + 1 }, halvings, symbol).value;
+  space.firstScaled = laneOf(scaled, 0);
+  space.startsWithLiteral = laneOf(symbol, 0) == Symbols<Real>::kLiteral;
   space.firstBits = job.literals.load(job.exact, chunk.origin);
-  if (constants.roundsAlone && constants.scale != Scale::Whole)
-  {
-    using V = Reals<Real>;
-    const auto halvings = splat<Ints<Real>>(IntOf<Real>{ halvesSteps ? space.halvings[0] : 0 });
-    const V near = splat<V>(space.firstScaled);
-    Ints<Real> symbol;
-    const V scaled =
-      quantizer.encode(splat<V>(first), { near, near, V{} + 1 }, halvings, symbol).value;
-    if (laneOf(symbol, 0) != Symbols<Real>::kLiteral)
-    {
-      visit(job.exact.type,
-        [&](auto zero)
-        {
-          const auto value = static_cast<decltype(zero)>(laneOf(quantizer.unscaled(scaled), 0));
-          memcpy(&space.firstBits, &value, sizeof(value));
-        });
-    }
-  }
   startPyramid(chunk, constants);
 }
 

@@ -1,8 +1,8 @@
 // Writes and reads ZFP's run-length code many bits at a time. The code writes every one bit twice.
 #pragma once
 
+#include "simd/Bits.h"
 #include "simd/LookupTable.h"
-#include "zfp/block/Bits.h"
 
 // AMD's Zen 1 and 2 have AVX2, but take hundreds of cycles for pdep and pext.
 #if !defined(__CUDACC__) && HWY_TARGET == HWY_AVX3

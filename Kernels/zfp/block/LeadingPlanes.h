@@ -4,7 +4,7 @@
 // one by one, and it brings neighbouring blocks into step for the planes that follow.
 #pragma once
 
-#include "zfp/block/Bits.h"
+#include "simd/Bits.h"
 
 VKERN_TARGET_BEGIN
 

@@ -6,7 +6,7 @@
 //   1 1             the values' bits are taken as integers
 #pragma once
 
-#include "zfp/block/Bits.h"
+#include "simd/Bits.h"
 #include "zfp/block/Transform.h"
 
 VKERN_TARGET_BEGIN

@@ -2,7 +2,7 @@
 // past the block's budget, so that the coders test the budget once per plane and not once per bit.
 #pragma once
 
-#include "zfp/block/Bits.h"
+#include "simd/Bits.h"
 
 VKERN_TARGET_BEGIN
 

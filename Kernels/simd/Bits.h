@@ -42,6 +42,13 @@ VKERN_INLINE int lowestOne(T bits)
   return (sizeof(T) == 4 ? __ffs(bits) : __ffsll(bits)) - 1;
 }
 
+/// Returns the index of the highest one bit. `bits` must not be zero.
+template <class T>
+VKERN_INLINE int highestOne(T bits)
+{
+  return sizeof(T) == 8 ? 63 - __clzll(bits) : 31 - __clz(bits);
+}
+
 /// Does what lowestOne() does, for 32-bit lanes.
 VKERN_INLINE std::uint32_t countTrailingZeros(std::uint32_t bits)
 {
@@ -88,6 +95,12 @@ template <class T>
 VKERN_INLINE int lowestOne(T bits)
 {
   return __builtin_ctzll(bits);
+}
+
+template <class T>
+VKERN_INLINE int highestOne(T bits)
+{
+  return sizeof(T) == 8 ? 63 ^ __builtin_clzll(bits) : 31 ^ __builtin_clz(bits);
 }
 
 /// Returns the index of the lowest one bit in each 32-bit lane. That bit converts to a float
