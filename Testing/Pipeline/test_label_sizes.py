@@ -34,10 +34,11 @@ class LabelSizes(support.TestCase):
                 ids = random.integers(0, int(largest), len(seeds))
                 self.assert_exact_and_small(ids.astype(dtype)[regions])
 
-    def test_ragged_masks(self):
-        noisy = field(SHAPE) + np.random.default_rng(2).normal(0, 0.1, (*SHAPE, 1))
-        for inside in (1, 255):
-            self.assert_exact_and_small((inside * (noisy > 0.3)).astype("u1"))
+    def test_a_mask_costs_the_same_whatever_marks_its_inside(self):
+        mask = (np.random.default_rng(2).random((*SHAPE, 1)) < 0.3).astype("u1")
+        ones, full = (report(compress_by_default(image(mask * inside)))[0] for inside in (1, 255))
+        self.assertLess(full["CompressedBytes"], 1.01 * ones["CompressedBytes"])
+        self.assertLess(ones["CompressedBytes"], len(zlib.compress(mask.tobytes(), 6)))
 
     def test_sequential_ids(self):
         for side in (32, 40, 48, 50, 70):
