@@ -2,6 +2,7 @@
 
 #include "Arrays/ArrayTypes.h"
 #include "Grid/DistributedBlocks.h"
+#include "core/Error.h"
 #include "encoding/EncodedSource.h"
 #include "source/DeviceSource.h"
 
@@ -69,6 +70,10 @@ std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size)
   {
     waitFor(*backing.source);
     return backing.source;
+  }
+  if (isOnDemand(array) && !plainViewOf(array))
+  {
+    throw InputError("an array cannot be expanded");
   }
   return std::make_shared<PlainSource>(visitArrayType<Components>(array->GetDataType(),
     [&](auto type)

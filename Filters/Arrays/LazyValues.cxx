@@ -17,7 +17,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::seconds kPauseAfterFailure{ 1 };
 
 std::atomic<Index> failures{ 0 };
-std::atomic<Clock::time_point> endOfPauses{};
+std::atomic<Clock::rep> endOfPauses{ 0 };
 
 void report(const std::string& error)
 {
@@ -136,13 +136,13 @@ Index LazyValues::failureCount()
 
 void LazyValues::endPauses()
 {
-  endOfPauses = Clock::now();
+  endOfPauses = Clock::now().time_since_epoch().count();
 }
 
 const void* LazyValues::fetch(Index byte) const noexcept
 {
   const Clock::time_point failed = lastFailure_;
-  if (failed > endOfPauses.load() && Clock::now() < failed + kPauseAfterFailure)
+  if (failed.time_since_epoch().count() > endOfPauses && Clock::now() < failed + kPauseAfterFailure)
   {
     ++failures;
   }

@@ -35,7 +35,7 @@ public:
   {
     const Box wanted = box.movedBy(shown_.origin);
     const std::vector<Index> touched = chunks_.touching(wanted);
-    const Components values =
+    Components values =
       touched.size() == 1 ? Components() : stage.scratch(this->shape().withSize(box.size));
     for (const Index chunk : touched)
     {

@@ -86,7 +86,8 @@ Node openInput(const std::string& path)
   const auto reading = std::make_shared<Reading>(Reading{ std::make_shared<InputFile>(path) });
   const Id access(H5Pcreate(H5P_FILE_ACCESS), "making properties");
   const SharedReading* opening = &reading;
-  check(H5Pset_driver(access, inputDriver(), &opening), "choosing a driver");
+  check(
+    H5Pset_driver(access, inputDriver(), static_cast<const void*>(&opening)), "choosing a driver");
   const Node file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access), "opening it as HDF5");
   file.ofFile<SharedReading>() = reading;
   return file;

@@ -189,6 +189,7 @@ class OnDemand(files.TestCase):
             for consumer in (
                 support.decompress(reader),
                 simple.VolumeReduce(Input=reader, Backend=support.BACKEND),
+                simple.PointsToSparseBlocks(Input=simple.ConvertToPointCloud(Input=reader)),
                 simple.Calculator(Input=reader, Function="v"),  # value by value
                 simple.Contour(Input=reader, ContourBy=["POINTS", "v"], Isosurfaces=[0.5]),
                 simple.ResampleWithDataset(SourceDataArrays=reader, DestinationMesh=line),

@@ -77,12 +77,17 @@ void writeRangeTables(const h5::Node& file)
 
 std::vector<FileChunks> rangeTablesOf(const h5::Dataset& dataset)
 {
-  return mapped(tableNumbersOf(dataset),
+  std::vector<FileChunks> tables = mapped(tableNumbersOf(dataset),
     [&](int number)
     {
       return FileChunks::ofParts(
         h5::Dataset(dataset.root().child(kRangeTables).child(std::to_string(number))), 1);
     });
+  if (sumOf(tables, &FileChunks::bytes) > dataset.fileBytes())
+  {
+    dataset.refuse("has more ranges than the file holds");
+  }
+  return tables;
 }
 
 } // namespace vkern::vkh5
