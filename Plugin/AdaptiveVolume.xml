@@ -44,8 +44,6 @@
         default_values="100"/>
       <DoubleVectorProperty name="Position" command="SetPosition" number_of_elements="3"
         default_values="0 0 0"/>
-      <DoubleVectorProperty name="Translation" command="SetPosition" number_of_elements="3"
-        default_values="0 0 0"/>
       <DoubleVectorProperty name="Scale" command="SetScale" number_of_elements="3"
         default_values="1 1 1"/>
       <DoubleVectorProperty name="Orientation" command="SetOrientation" number_of_elements="3"

@@ -89,7 +89,10 @@ void vtkAdaptiveVolumeRepresentation::SetMemoryBudget(int mebibytes)
 
 bool vtkAdaptiveVolumeRepresentation::SetCamera(const double worldToClip[16])
 {
-  std::copy_n(worldToClip, 16, this->Own->worldToClip.emplace().data());
+  // In a symmetric batch run, each rank has a camera of its own.
+  std::array<double, 16> own{};
+  std::copy_n(worldToClip, own.size(), own.data());
+  this->Own->worldToClip = vkern::allRanks().allGather(own).front();
   return this->Own->volume.isStale(this->Own->wishOf(this));
 }
 

@@ -28,7 +28,7 @@ public:
   ///@}
 
   /// Takes the matrix from world to clip coordinates, row by row. Returns whether an update would
-  /// now show something else. It is not collective.
+  /// now show something else. Collective.
   bool SetCamera(const double worldToClip[16]);
 
   /// Returns n if the detail has every n-th value of the input, or zero if nothing is shown.

@@ -325,6 +325,29 @@ class AllFilters(gui.TestCase):
             self.assertEqual(gui.what_is_clipped(), [], name)
 
 
+class Viewing(gui.TestCase):
+    def test_apply_shows_a_coarse_picture_and_then_a_fine_one(self):
+        wavelet = simple.Wavelet(WholeExtent=[0, 130] * 3)
+        view = simple.GetActiveViewOrCreate("RenderView")
+        simple.Show(wavelet, view)
+        compressed = create("ZFPCompress")
+        factors = []
+
+        def note_factor(*_):
+            if display := view.SMProxy.FindRepresentation(compressed.SMProxy, 0):
+                display.UpdatePropertyInformation()
+                factors.append(display.GetProperty("ShownFactor").GetElement(0))
+
+        self.addCleanup(
+            view.SMProxy.RemoveObserver, view.SMProxy.AddObserver("EndEvent", note_factor)
+        )
+        press("Accept")
+        gui.wait_for(lambda: 1 in factors)
+        self.assertEqual(factors[0], 2)
+        enter("MemoryBudget", "1")
+        gui.wait_for(lambda: factors[-1] > 1)
+
+
 class Builtin(gui.TestCase):
     def test_several_arrays_and_their_names(self):
         values = support.field((9, 10, 11))
