@@ -11,8 +11,8 @@ namespace vkern::downsample
 namespace
 {
 
-// Eight such tiles in flight give the GPU the hundreds of chunks that it needs. What crosses the bus
-// takes pinned memory.
+// Eight such tiles in flight give the GPU the hundreds of chunks that it needs. What crosses the
+// bus takes pinned memory.
 constexpr Index kLargestTileOnDevice = 32 << 20;
 constexpr Index kLargestTransfer = 4 << 20;
 
