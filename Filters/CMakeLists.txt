@@ -27,7 +27,10 @@ vtk_module_add_module(VolumeKernels::Filters
     Sparse/vtkPointsToSparseBlocksEstimate
     Sparse/vtkToSparseBlocks
     Sparse/vtkToSparseBlocksEstimate
+    Viewing/vtkSurfaceFilter
+    Viewing/vtkVolumeContour
     Viewing/vtkVolumeDownsample
+    Viewing/vtkVolumeSlice
     ${vdb_classes}
   SOURCES
     Analysis/Analysis.cxx
@@ -107,10 +110,13 @@ vtk_module_add_module(VolumeKernels::Filters
     SparseData/SparseVolume.cxx
     SparseData/VoxelMesh.cxx
     Viewing/AdaptiveVolume.cxx
+    Viewing/CaseTables.cxx
     Viewing/Downsampling.cxx
     Viewing/Lattice.cxx
     Viewing/LevelGrid.cxx
-    Viewing/Levels.cxx)
+    Viewing/Levels.cxx
+    Viewing/SurfaceExtraction.cxx
+    Viewing/SurfaceGrids.cxx)
 
 # The wrappers that VTK generates include each class by its bare name.
 set(class_folders Analysis Compression Core IO IO/Vdb IO/Vkh5 IO/Zfp Sparse Viewing)

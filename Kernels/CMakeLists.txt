@@ -8,18 +8,27 @@ find_package(hwy 1.0 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(VolumeKernelsCore STATIC
+  contour/Batch.cxx
+  contour/Blocks.cxx
+  contour/Field.cxx
+  contour/Mesh.cxx
+  contour/MeshWriting.cxx
+  contour/Surface.cxx
   core/ChunkGrid.cxx
   core/Crc32.cxx
   core/Overlaps.cxx
   core/Tiling.cxx
   core/View.cxx
-  encoding/ArrayLayout.cxx
   downsample/Downsample.cxx
   downsample/FoldCpu.cxx
   downsample/Part.cxx
   downsample/Partial.cxx
   downsample/SparseFold.cxx
+  encoding/ArrayLayout.cxx
   encoding/BlockAlignedPiece.cxx
+  encoding/BoxRanges.cxx
+  encoding/BoxReader.cxx
+  encoding/EncodedSource.cxx
   encoding/Stratum.cxx
   estimate/CompressionSample.cxx
   exec/Arena.cxx
@@ -113,6 +122,7 @@ add_library(VolumeKernelsCore STATIC
   zfp/stream/WholeStream.cxx)
 add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
 set(cpu_kernels
+  contour/StepsCpu.cxx
   exec/CopyCpu.cxx
   measure/BrickRangesCpu.cxx
   measure/ComparisonCpu.cxx
@@ -127,6 +137,7 @@ set(cpu_kernels
   zfp/codec/EncodeCpu.cxx
   zfp/stream/BlockRulerCpu.cxx)
 set(gpu_kernels
+  contour/StepsGpu.cu
   downsample/FoldGpu.cu
   exec/CopyGpu.cu
   exec/LoopsGpu.cu

@@ -16,7 +16,7 @@ LAYERS = [
     ["Kernels/source"],
     ["Kernels/measure"],
     ["Kernels/encoding"],
-    ["Kernels/sparse"],
+    ["Kernels/sparse", "Kernels/contour"],
     ["Kernels/pyramid/format"],
     ["Kernels/pyramid/entropy", "Kernels/pyramid/prediction"],
     ["Kernels/pyramid"],

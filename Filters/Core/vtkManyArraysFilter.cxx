@@ -2,6 +2,7 @@
 
 #include "Core/Job.h"
 
+#include <vtkPolyData.h>
 #include <vtkTable.h>
 
 vtkManyArraysFilter::vtkManyArraysFilter()
@@ -13,7 +14,8 @@ vtkManyArraysFilter::vtkManyArraysFilter()
 void vtkManyArraysFilter::Run(vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
-  const vtkSmartPointer<vtkDataObject> volume = vtkTable::GetData(outputs)
+  const vtkSmartPointer<vtkDataObject> volume =
+    vtkTable::GetData(outputs) || vtkPolyData::GetData(outputs)
     ? vtk::TakeSmartPointer(input->NewInstance())
     : vtk::MakeSmartPointer(vtkDataObject::GetData(outputs));
   const vkern::DistributedBlocks grids = vkern::copyVolume(input, volume, this->GetRanks());

@@ -33,7 +33,7 @@ protected:
   void Run(vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
   /// Changes the job's arrays and fills the other outputs. `volume` is the copy of the input, which
-  /// is the first output unless that is a table.
+  /// is the first output unless that is a table or a surface.
   virtual void Execute(vkern::Job& job, vtkDataObject* volume, vtkInformationVector* outputs) = 0;
 
   std::vector<std::string> PointArrays;

@@ -77,17 +77,22 @@ std::vector<Index3> GridPoints::cornerSteps() const
       std::swap(steps[2], steps[3]);
     }
   }
-  if (steps.size() == 8)
+  if (steps.size() == 8 && isLeftHandedAt({}))
   {
-    double edges[3][3];
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      vtkMath::Subtract(at({ axis == 0, axis == 1, axis == 2 }).data(), at({}).data(), edges[axis]);
-    }
-    std::rotate(
-      steps.begin(), steps.begin() + (vtkMath::Determinant3x3(edges) < 0 ? 4 : 0), steps.end());
+    std::rotate(steps.begin(), steps.begin() + 4, steps.end());
   }
   return steps;
+}
+
+bool GridPoints::isLeftHandedAt(const Index3& cell) const
+{
+  double edges[3][3];
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const Index3 next = plus(cell, { axis == 0, axis == 1, axis == 2 });
+    vtkMath::Subtract(at(next).data(), at(cell).data(), edges[axis]);
+  }
+  return vtkMath::Determinant3x3(edges) < 0;
 }
 
 void setPointsOf(vtkDataSet* grid, vtkDataArray* positions)

@@ -24,6 +24,9 @@ public:
   /// vertex, a line, a quad or a hexahedron that is not inside out.
   std::vector<Index3> cornerSteps() const;
 
+  /// The grid must have three axes longer than one.
+  bool isLeftHandedAt(const Index3& cell) const;
+
 private:
   Box extent_;
   std::array<double, 16> transform_{};      // of an image

@@ -33,6 +33,18 @@ vtkSmartPointer<vtkDataArray> coarseCoordinates(
   return coarse;
 }
 
+/// Returns a source that has the same byte at each of the piece's entries.
+std::shared_ptr<const Source> repeated(const std::uint8_t* byte, const OwnedPiece& piece)
+{
+  if (!piece.isHere())
+  {
+    return std::make_shared<RemoteSource>(
+      Shape{ ScalarType::UInt8, piece.all.size }, rankOf(piece.grid));
+  }
+  return std::make_shared<PlainSource>(
+    Components{ { const_cast<std::uint8_t*>(byte), ScalarType::UInt8, piece.all.size } });
+}
+
 } // namespace
 
 Lattice::Lattice(vtkDataObject* data, const DistributedBlocks& grids)
@@ -76,8 +88,7 @@ Box Lattice::cellsOf(std::size_t grid) const
   return piece.owned.empty() ? Box() : cells;
 }
 
-reduce::Volume Lattice::volumeOf(
-  bool ofCells, std::uint8_t blankBits, const SourceOf& sourceOf) const
+reduce::Volume Lattice::volumeOf(bool ofCells, std::uint8_t blankBits, const Sources& ofGrids) const
 {
   const BlockOwnership& own = ownership(ofCells);
   const Box whole = own.whole.value_or(Box());
@@ -85,11 +96,10 @@ reduce::Volume Lattice::volumeOf(
   for (std::size_t grid = 0; grid < grids_.size(); ++grid)
   {
     const OwnedPiece& piece = own.pieces[grid];
-    const std::shared_ptr<const Source> source = sourceOf(grid, piece.all.size);
     const Blanks blanks{ piece.ghosts && blankBits ? piece.ghosts->Begin() : nullptr, blankBits };
     for (const Box& owned : piece.owned)
     {
-      volume.pieces.push_back({ source, owned.relativeTo(piece.all.origin),
+      volume.pieces.push_back({ ofGrids[grid], owned.relativeTo(piece.all.origin),
         minus(piece.all.origin, whole.origin), blanks });
     }
   }
@@ -103,42 +113,54 @@ reduce::Volume Lattice::volumeOf(
 reduce::Volume Lattice::volumeOf(const VolumeArray& array, Backend backend) const
 {
   return volumeOf(array.isOnCells, ownership(array.isOnCells).hiddenBits(),
-    [&](std::size_t grid, const Index3& size)
-    { return sourceFor(backend, array.pieces[grid].array, size); });
+    mapped(array.pieces,
+      [&](const ArrayPiece& piece) { return sourceFor(backend, piece.array, piece.size); }));
 }
 
 reduce::Volume Lattice::ones(bool ofCells) const
 {
+  static constexpr std::uint8_t kOne = 1;
   return volumeOf(ofCells, ownership(ofCells).hiddenBits(),
-    [&](std::size_t grid, const Index3& size) -> std::shared_ptr<const Source>
+    mapped(ownership(ofCells).pieces, [](const OwnedPiece& own) { return repeated(&kOne, own); }));
+}
+
+Sources Lattice::flags(bool ofCells) const
+{
+  return mapped(ownership(ofCells).pieces,
+    [](const OwnedPiece& own)
     {
-      static std::uint8_t one = 1;
-      if (const int rank = rankOf(grids_[grid]); rank != kHere)
+      static constexpr std::uint8_t kZero = 0;
+      return own.ghosts ? sourceOf(own.ghosts, own.all.size) : repeated(&kZero, own);
+    });
+}
+
+std::shared_ptr<const Source> Lattice::pointArrayOf(vtkDataSet* grid)
+{
+  const GridPoints checked(grid); // It throws unless the grid has all its points.
+  const auto points = sourceOf(geometryOf(grid).front(), sizeOf(grid, false));
+  return isFloating(points->shape().type) ? points : converted(points, ScalarType::Float64);
+}
+
+Sources Lattice::pointArrays() const
+{
+  const auto isWide = [](vtkDataSet* grid)
+  { return pointArrayOf(grid)->shape().type == ScalarType::Float64; };
+  const ScalarType type =
+    grids_.ranks().any(anyOf(grids_.here(), isWide)) ? ScalarType::Float64 : ScalarType::Float32;
+  return mapped(grids_,
+    [&](vtkDataSet* grid) -> std::shared_ptr<const Source>
+    {
+      if (const int rank = rankOf(grid); rank != kHere)
       {
-        return std::make_shared<RemoteSource>(Shape{ ScalarType::UInt8, size }, rank);
+        return std::make_shared<RemoteSource>(Shape{ type, sizeOf(grid, false), 3 }, rank);
       }
-      return std::make_shared<PlainSource>(Components{ { &one, ScalarType::UInt8, size } });
+      return converted(pointArrayOf(grid), type);
     });
 }
 
 reduce::Volume Lattice::positions() const
 {
-  bool isWide = false;
-  for (vtkDataSet* grid : grids_.here())
-  {
-    const GridPoints checked(grid); // It throws unless the grid has all its points.
-    isWide |= geometryOf(grid).front()->GetDataType() != VTK_FLOAT;
-  }
-  const ScalarType type = grids_.ranks().any(isWide) ? ScalarType::Float64 : ScalarType::Float32;
-  return volumeOf(false, 0,
-    [&](std::size_t grid, const Index3& size) -> std::shared_ptr<const Source>
-    {
-      if (const int rank = rankOf(grids_[grid]); rank != kHere)
-      {
-        return std::make_shared<RemoteSource>(Shape{ type, size, 3 }, rank);
-      }
-      return converted(sourceOf(geometryOf(grids_[grid]).front(), size), type);
-    });
+  return volumeOf(false, 0, pointArrays());
 }
 
 vtkSmartPointer<vtkDataSet> Lattice::coarseGrid(

@@ -32,7 +32,14 @@ public:
   /// Returns a volume of bytes that are all one, with the grids' blanks.
   reduce::Volume ones(bool ofCells) const;
 
-  /// Returns the points of curvilinear grids. Collective.
+  /// Returns each grid's ghost flags, or zeros if it has no marks.
+  Sources flags(bool ofCells) const;
+
+  /// Returns the points of a curvilinear grid on this rank, as floats or doubles.
+  static std::shared_ptr<const Source> pointArrayOf(vtkDataSet* grid);
+
+  /// These return the points of curvilinear grids in one type, by grid and as a volume. Collective.
+  Sources pointArrays() const;
   reduce::Volume positions() const;
 
   /// Returns a grid without arrays, whose extent is `box` in the lattice that `request` makes of
@@ -41,9 +48,7 @@ public:
   vtkSmartPointer<vtkDataSet> coarseGrid(const downsample::Request& request, const Box& box) const;
 
 private:
-  using SourceOf = std::function<std::shared_ptr<const Source>(std::size_t, const Index3&)>;
-
-  reduce::Volume volumeOf(bool ofCells, std::uint8_t blankBits, const SourceOf& sourceOf) const;
+  reduce::Volume volumeOf(bool ofCells, std::uint8_t blankBits, const Sources& ofGrids) const;
 
   /// Returns the box of all points of a grid.
   Box pointsOf(std::size_t grid) const;

@@ -2,8 +2,10 @@
 // memory and is saved.
 #pragma once
 
+#include "exec/HostCache.h"
 #include "measure/ValueRanges.h"
 
+#include <optional>
 #include <string_view>
 
 namespace vkern
@@ -32,6 +34,19 @@ public:
     return nullptr;
   }
 
+  /// Returns an interval that holds a component's values in `box`, without decoding any. Returns
+  /// nothing if the encoding has no ranges.
+  virtual std::optional<Interval> rangeIn(int component, const Box& box) const;
+
+  /// Writes the values of `boxes`, one after the other along `axis`. The boxes have one size. If
+  /// there are several, each is a cube of the grain that only the array's end may cut short, and
+  /// not on `axis`. `destination` lies in the stage's space, and its kernels can read the values.
+  virtual void readStackInto(
+    const std::vector<Box>& boxes, int axis, Stage& stage, const Components& destination) const;
+
+  /// Holds what readers have decoded, from number zero up, and what they have measured.
+  Cache::Items& cached() const { return cached_; }
+
   /// Returns the coarsest level that readLevelInto() can read.
   virtual int coarsestLevel() const { return 0; }
 
@@ -57,6 +72,9 @@ public:
   {
     return nullptr;
   }
+
+private:
+  mutable Cache::Items cached_{ hostCache() };
 };
 
 /// Returns null unless `source`, which may be null, is encoded.

@@ -1,6 +1,7 @@
 #include "measure/FillFinder.h"
 
 #include "core/Error.h"
+#include "core/Sentinels.h"
 #include "source/Conversion.h"
 
 #include <cmath>
@@ -14,21 +15,10 @@ namespace
 /// This leaves the kernels room for two sentinels.
 constexpr std::size_t kMaxListedFills = kMaxFills - 2;
 
-/// With either sign. docs/analysis.md lists them.
-constexpr double kFloatingSentinels[] = { kSmallestSentinel, 9.999e20, 1e30, 1e31, 9.99e33, 1e34,
-  1e35, 1e36, 9.96921e36, 1e37, 1e38, std::numeric_limits<float>::max() };
-
 bool isConventional(double value, ScalarType type)
 {
-  if (!isFloating(type))
-  {
-    return value >= smallestSentinelIn(type) && value == largestIn(type);
-  }
-  // An array of doubles may have been widened from floats.
-  const auto matches = [size = std::abs(value)](double sentinel)
-  { return size == sentinel || size == static_cast<float>(sentinel); };
-  return std::abs(value) == largestIn(type) ||
-    std::any_of(std::begin(kFloatingSentinels), std::end(kFloatingSentinels), matches);
+  return isFloating(type) ? isFloatingSentinel(std::abs(value))
+                          : value >= smallestSentinelIn(type) && value == largestIn(type);
 }
 
 /// Returns both lists as one, and throws InputError if the kernels cannot take it.

@@ -194,9 +194,42 @@ void PyramidArray::readLevelInto(
         stageChunks(component, chunks_.touching(whole), level, stage), workspace, stage.stream());
     }
   }
-  for (int component = 0; level == 0 && hasRanges_ && component < shape().components; ++component)
+  if (level == 0)
   {
-    ranges_[component]->measure(box, written[component], stage);
+    measureMissingRanges(box, written, stage);
+  }
+}
+
+void PyramidArray::readStackInto(
+  const std::vector<Box>& boxes, int axis, Stage& stage, const Components& destination) const
+{
+  if (boxes.size() == 1)
+  {
+    readInto(boxes.front(), stage, destination);
+    return;
+  }
+  const Index3 size = destination.front().size;
+  const auto chunks = flatMapped(boxes, [&](const Box& box) { return chunks_.touching(box); });
+  void* workspace = stage.scratch(capacityFor(size).decoderBytes);
+  for (int component = 0; component < shape().components; ++component)
+  {
+    decode(codings_[component], geometry_, { squeezed(size, 1), squeezed(destination[component]) },
+      stageChunks(component, chunks, 0, stage), workspace, stage.stream());
+  }
+  Box place{ {}, boxes.front().size };
+  for (const Box& box : boxes)
+  {
+    measureMissingRanges(box, crop(destination, place), stage);
+    place.origin[axis] += place.size[axis];
+  }
+}
+
+void PyramidArray::measureMissingRanges(
+  const Box& box, const Components& values, Stage& stage) const
+{
+  for (int component = 0; hasRanges_ && component < shape().components; ++component)
+  {
+    ranges_[component]->measure(box, values[component], stage);
   }
 }
 

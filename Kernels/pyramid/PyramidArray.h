@@ -45,6 +45,10 @@ public:
   void readLevelInto(
     int level, const Box& box, Stage& stage, const Components& destination) const override;
 
+  /// Decodes all the chunks with one launch.
+  void readStackInto(const std::vector<Box>& boxes, int axis, Stage& stage,
+    const Components& destination) const override;
+
   std::shared_ptr<const BrickRanges> storedRanges(int component) const override;
   int coarsestLevel() const override { return geometry_.levels() - 1; }
   std::string_view encoding() const override { return kEncoding; }
@@ -64,6 +68,9 @@ private:
   /// Returns the largest needs of any component.
   Capacity capacityFor(const Index3& size) const;
 
+  /// Measures the chunks in `box` that lack ranges, once the ranges have been asked for.
+  void measureMissingRanges(const Box& box, const Components& values, Stage& stage) const;
+
   /// Returns a component's chunks in memory that the stage's kernels can read.
   CodedChunks stageChunks(
     int component, const std::vector<Index>& chunks, int level, Stage& stage) const;
@@ -73,7 +80,6 @@ private:
   std::vector<Coding> codings_;
   std::shared_ptr<const ChunkStore> store_;
 
-  // Once the ranges have been asked for, reading measures the chunks that lack them.
   mutable std::mutex mutex_;
   mutable ComponentRanges ranges_;
   mutable std::atomic<bool> hasRanges_{ false };

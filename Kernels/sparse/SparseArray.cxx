@@ -1,5 +1,6 @@
 #include "sparse/SparseArray.h"
 
+#include "measure/BrickRanges.h"
 #include "sparse/DenseKernels.h"
 #include "sparse/MapOperations.h"
 #include "sparse/Sparsify.h"
@@ -126,6 +127,17 @@ ValueRanges SparseArray::measureBackground() const
 {
   const PlainSource background(format_.backgroundViews());
   return topology_.voxels < product(shape().size) ? rangesOf(background) : ValueRanges();
+}
+
+std::optional<Interval> SparseArray::rangeIn(int component, const Box& box) const
+{
+  if (!topology_.runsIn(box.movedBy(topology_.layout.domain.origin)).empty())
+  {
+    return BrickRanges::kEverything;
+  }
+  const Components background{ format_.backgroundViews()[component] };
+  return visit(
+    format_.type, [&](auto zero) { return rangeOf<decltype(zero)>(background, { 0, 1 }); });
 }
 
 void SparseArray::findRanges(const Span& run, Stage& stage, Interval* ranges) const

@@ -35,6 +35,9 @@ public:
   /// Returns the ranges of the background, which are empty if every voxel is active.
   ValueRanges measureBackground() const;
 
+  /// Knows the range of a box only if it has nothing but the background.
+  std::optional<Interval> rangeIn(int component, const Box& box) const override;
+
   /// Writes the range of the active voxels of each block in `run`. With several components, this is
   /// the range of the magnitudes. The stage must be the CPU's.
   void findRanges(const Span& run, Stage& stage, Interval* ranges) const;

@@ -91,7 +91,9 @@ std::vector<Span> Topology::runsIn(const Box& box) const
         runs.push_back(run);
       }
     }
-    block = all.firstBlockFrom(row + size[0]);
+    const bool endsLayer = position[1] >= last[1];
+    const Index y = endsLayer ? touched.origin[1] : std::max(position[1] + 1, touched.origin[1]);
+    block = all.firstBlockFrom(flatten({ 0, y, position[2] + endsLayer }, size));
   }
   return runs;
 }

@@ -28,6 +28,8 @@ FILTERS = [
     "VolumeReduce",
     "VolumeProjection",
     "VolumeScan",
+    "VolumeSlice",
+    "VolumeContour",
     "VolumeDownsample",
     "ToSparseBlocks",
     "PointsToSparseBlocks",

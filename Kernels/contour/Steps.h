@@ -1,0 +1,44 @@
+// Maps each step and the number of an item to its work, for both back ends.
+#pragma once
+
+#include "contour/Interpolation.h"
+#include "contour/StepKernels.h"
+#include "contour/Topology.h"
+
+VKERN_TARGET_BEGIN
+
+namespace contour
+{
+
+template <Step Which>
+VKERN_INLINE void runItem(const Job& job, unsigned item)
+{
+  const unsigned plane = Which == Step::Count || Which == Step::Number ? item : item / job.rows;
+  const auto y = static_cast<int>(item - plane * job.rows);
+  const auto visit = static_cast<int>(plane / job.planes);
+  const auto z = static_cast<int>(plane % job.planes);
+  Which == Step::Classify    ? classify(job, visit, y, z)
+    : Which == Step::Count   ? count(job, visit, z)
+    : Which == Step::Number  ? number(job, visit, z)
+    : Which == Step::Connect ? connect(job, visit, y, z)
+    : Which == Step::Place   ? place(job, item)
+                             : interpolate(job, item, Which == Step::Gather);
+}
+
+/// Calls `work` with the step as a type.
+template <class Work, Step Which = Step::Classify>
+void withStep(Step step, Work work)
+{
+  if (step == Which)
+  {
+    work(std::integral_constant<Step, Which>());
+  }
+  else if constexpr (Which != Step::Gather)
+  {
+    withStep<Work, Step(static_cast<int>(Which) + 1)>(step, work);
+  }
+}
+
+} // namespace contour
+
+VKERN_TARGET_END

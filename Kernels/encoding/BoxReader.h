@@ -1,0 +1,30 @@
+// Reads many small boxes of an array, and decodes nothing twice that it can keep.
+#pragma once
+
+#include "source/Piece.h"
+
+namespace vkern
+{
+
+/// What is decoded stays with its source, in the host's cache or on the GPU, and so serves later
+/// readers too. Any number of threads may read at once.
+class BoxReader
+{
+public:
+  /// Where pieces overlap, the first one counts. Values that no piece has are zero.
+  BoxReader(const Shape& shape, const std::vector<Piece>& pieces);
+
+  const Shape& shape() const { return shape_; }
+
+  /// Returns the pieces as parts of their stored forms, without any JoinedSource between.
+  const std::vector<Piece>& pieces() const { return pieces_; }
+
+  /// Returns each box's values in memory that the stage's kernels can read.
+  std::vector<Components> read(const std::vector<Box>& boxes, Stage& stage) const;
+
+private:
+  Shape shape_;
+  std::vector<Piece> pieces_;
+};
+
+} // namespace vkern
