@@ -143,7 +143,9 @@ void SurfaceExtraction::extract(
     return;
   }
   vtkNew<vtkPoints> points;
+  const ValueRanges bounds = mesh.positions.ranges;
   points->SetData(vtkArrayOf(mesh.positions, "Points"));
+  setMeasured(points->GetData(), bounds); // SetData() has modified the array.
   output->SetPoints(points);
   output->SetVerts(vtkCellsOf(mesh.cells[0]));
   output->SetLines(vtkCellsOf(mesh.cells[1]));

@@ -38,15 +38,27 @@ struct Span
     return passed;
   }
 
-  /// Does the same for the values of a row. The compiler vectorizes that if they are contiguous.
+  /// Does the same for the values of a row.
   template <class T, class Test>
   VKERN_INLINE Row where(const BlockValues& block, int y, int z, Test test) const
   {
     const T* first = begin < end ? addressOf<T>(block, { begin, y, z }) : nullptr;
     const Index stride = block.stride[0];
-    return kTarget != Target::Gpu && stride == 1
-      ? where([&](int x) { return test(first[x - begin]); })
-      : where([&](int x) { return test(first[(x - begin) * stride]); });
+    if (stride != 1 || end - begin < kSide)
+    {
+      return where([&](int x) { return test(first[(x - begin) * stride]); });
+    }
+
+    // Halves of a fixed length fill the lanes of a vector, and the registers of a GPU.
+    std::uint32_t halves[2] = {};
+    for (int half = 0; half < 2; ++half)
+    {
+      for (int x = 0; x < 32; ++x)
+      {
+        halves[half] |= std::uint32_t{ test(first[32 * half + x]) } << x;
+      }
+    }
+    return Row{ halves[1] } << 32 | halves[0];
   }
 
   int begin = 0;
@@ -69,21 +81,24 @@ struct RowMasks
 template <class T>
 VKERN_INLINE RowMasks classifyScalars(const Job& job, int visit, const Span& span, int y, int z)
 {
-  const BlockReader reader(job, visit);
+  using Real = std::conditional_t<std::is_same_v<T, float> || sizeof(T) <= 2, float, double>;
   const Operand& scalars = job.scalars;
-  const auto where = [&, block = reader.blockOf(scalars, {}, 0)](auto test)
-  { return span.where<T>(block, y, z, [=](T value) { return test(static_cast<double>(value)); }); };
+  const auto where = [&, block = BlockReader(job, visit).blockOf(scalars, {}, 0)](auto test)
+  { return span.where<T>(block, y, z, [=](T value) { return test(static_cast<Real>(value)); }); };
 
   // Missing values are rare, so a quick test comes first.
-  const Row unusual =
-    where([limit = scalars.smallestSentinel](double value) { return !(std::abs(value) < limit); });
+  const Row unusual = where([limit = static_cast<Real>(scalars.smallestSentinel)](Real value)
+    { return !(std::abs(value) < limit); });
   Row missing =
-    unusual == 0 ? 0 : where([&](double value) { return BlockReader::isMissing(scalars, value); });
+    unusual == 0 ? 0 : where([&](Real value) { return BlockReader::isMissing(scalars, value); });
   for (int fill = 0; unusual == 0 && fill < scalars.fillCount; ++fill)
   {
-    missing |= where([number = scalars.fills[fill]](double value) { return value == number; });
+    missing |= where(
+      [number = static_cast<Real>(scalars.fills[fill])](Real value) { return value == number; });
   }
-  return { where([isovalue = job.isovalue](double value) { return value >= isovalue; }), missing };
+  const auto lowestAbove =
+    static_cast<Real>(std::is_same_v<Real, float> ? job.lowestFloatAbove : job.isovalue);
+  return { where([=](Real value) { return value >= lowestAbove; }), missing };
 }
 
 VKERN_INLINE RowMasks classifyByPlane(const Job& job, int visit, const Span& span, int y, int z)

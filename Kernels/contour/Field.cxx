@@ -16,10 +16,8 @@ Field::Field(const Grid& grid, const Array& scalars, const BoxRanges& ranges, do
 Field::Field(const Grid& grid, const Double3& origin, const Double3& normal)
   : grid_(&grid)
 {
-  const auto along = [&](const Double3& vector)
-  { return std::inner_product(vector.begin(), vector.end(), normal.begin(), 0.0); };
-  plane_ = { perAxis([&](int axis) { return along(grid.axes[axis]); }),
-    along(perAxis([&](int axis) { return grid.origin[axis] - origin[axis]; })) };
+  plane_ = { perAxis([&](int axis) { return dot(grid.axes[axis], normal); }),
+    dot(perAxis([&](int axis) { return grid.origin[axis] - origin[axis]; }), normal) };
   for (int axis = 0; axis < 3; ++axis)
   {
     if (grid.positions)

@@ -8,47 +8,6 @@ VKERN_TARGET_BEGIN
 namespace contour
 {
 
-template <class Function>
-VKERN_INLINE Double3 eachAxis(Function function)
-{
-  return { function(0), function(1), function(2) };
-}
-
-VKERN_INLINE Double3 between(const Double3& lower, const Double3& upper, double weight)
-{
-  return eachAxis([&](int axis) { return lower[axis] + weight * (upper[axis] - lower[axis]); });
-}
-
-VKERN_INLINE Double3 combination(const std::array<Double3, 3>& vectors, const Double3& weights)
-{
-  return eachAxis(
-    [&](int axis)
-    {
-      return weights[0] * vectors[0][axis] + weights[1] * vectors[1][axis] +
-        weights[2] * vectors[2][axis];
-    });
-}
-
-VKERN_INLINE Double3 cross(const Double3& a, const Double3& b)
-{
-  return { a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0] };
-}
-
-VKERN_INLINE double dot(const Double3& a, const Double3& b)
-{
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-/// Returns the gradient of a function that has these `rises` over three steps in space.
-VKERN_INLINE Double3 gradientOver(const std::array<Double3, 3>& steps, const Double3& rises)
-{
-  const std::array<Double3, 3> normals{ cross(steps[1], steps[2]), cross(steps[2], steps[0]),
-    cross(steps[0], steps[1]) };
-  const double volume = dot(steps[0], normals[0]);
-  const double inverse = volume != 0 ? 1 / volume : 0;
-  return combination(normals, eachAxis([&](int axis) { return rises[axis] * inverse; }));
-}
-
 /// Returns the gradient by central differences, or beside a missing value by one-sided ones. It is
 /// by the coordinates, unless the grid is curvilinear.
 template <class T>
@@ -85,7 +44,38 @@ VKERN_INLINE Double3 gradientAt(
       rises[axis] = run != 0 ? rises[axis] / run : 0;
     }
   }
-  return job.positions.blocks ? gradientOver(steps, rises) : rises;
+  return job.positions.blocks ? combination(gradientsOver(steps), rises) : rises;
+}
+
+/// Tells whether all neighbours of a point lie in its block, and are known to be there.
+VKERN_INLINE bool isInner(const Job& job, const Visit& visit, const Int3& point)
+{
+  bool isInside = !visit.isNearGaps && !job.positions.blocks;
+  VKERN_UNROLL
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const Index fromFirst = visit.origin[axis] + point[axis] - job.points.origin[axis];
+    isInside &= point[axis] > 0 && point[axis] < kSide - 1 && fromFirst > 0 &&
+      fromFirst < job.points.size[axis] - 1;
+  }
+  return isInside;
+}
+
+/// Gives what gradientAt() does for a point that isInner(), unless the result is not finite.
+template <class T>
+VKERN_INLINE Double3 innerGradientAt(const Job& job, const BlockReader& reader, const Int3& point)
+{
+  const BlockValues& block = reader.blockOf(job.scalars, {}, 0);
+  const T* own = addressOf<T>(block, point);
+  return eachAxis(
+    [&](int axis)
+    {
+      const Index stride = block.stride[axis];
+      const double rise = static_cast<double>(own[stride]) - static_cast<double>(own[-stride]);
+      return !job.geometry.coordinates[axis] ? rise / 2
+                                             : rise /
+          (reader.coordinateOn(axis, point[axis] + 1) - reader.coordinateOn(axis, point[axis] - 1));
+    });
 }
 
 /// An infinite value is as far from the surface as can be.
@@ -109,11 +99,16 @@ VKERN_INLINE double crossScalars(
     VKERN_ROLLED
     for (int end = 0; end < 2; ++end)
     {
-      const Double3 own =
-        gradientAt<T>(job, reader, end == 0 ? ends[0] : ends[1], end == 0 ? values[0] : values[1]);
+      const Int3 at = end == 0 ? ends[0] : ends[1];
+      const bool isQuick = isInner(job, reader.visit(), at);
+      Double3 own = isQuick ? innerGradientAt<T>(job, reader, at) : Double3{};
+      if (!isQuick || !std::isfinite(own[0] + own[1] + own[2]))
+      {
+        own = gradientAt<T>(job, reader, at, end == 0 ? values[0] : values[1]);
+      }
       gradient = end == 0 ? own : between(gradient, own, weight);
     }
-    gradient = job.positions.blocks ? gradient : gradientOver(job.geometry.axes, gradient);
+    gradient = job.positions.blocks ? gradient : combination(job.geometry.gradients, gradient);
     const double length = std::sqrt(dot(gradient, gradient));
     const bool hasDirection = length > 0 && std::isfinite(length);
     const double factor = -1 / length;

@@ -6,6 +6,7 @@
 // are in the order of block, row, axis and x. Axes of length one come last.
 #pragma once
 
+#include "contour/Vectors.h"
 #include "core/Fills.h"
 #include "core/View.h"
 
@@ -16,7 +17,6 @@ namespace vkern::contour
 
 using Row = std::uint64_t;
 using Int3 = std::array<int, 3>;
-using Double3 = std::array<double, 3>;
 
 inline constexpr int kSide = 64;
 
@@ -71,6 +71,7 @@ struct Geometry
 {
   Double3 origin{};
   std::array<Double3, 3> axes{};
+  std::array<Double3, 3> gradients{}; // of the coordinates
 
   /// Without these, a point's coordinates are its indices.
   std::array<const double*, 3> coordinates{};
@@ -97,6 +98,7 @@ struct Neighbour
 /// The number of points and cells of the result before each plane of a block, and in all planes.
 struct PlaneStarts
 {
+  Row rows[kSide] = {}; // that have any
   std::uint32_t points[kSide + 1] = {};
   std::uint32_t cells[kSide + 1] = {};
 };
@@ -164,6 +166,7 @@ struct Job
   Operand scalars;
   Plane plane;
   double isovalue = 0;
+  float lowestFloatAbove = 0; // or at it
 
   Flags pointFlags;
   Flags cellFlags;

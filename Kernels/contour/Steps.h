@@ -11,12 +11,14 @@ namespace contour
 {
 
 template <Step Which>
-VKERN_INLINE void runItem(const Job& job, unsigned item)
+inline constexpr bool kIsByRows = Which == Step::Classify || Which == Step::Connect;
+
+/// The rows of a plane count as one item here, of which `y` chooses one.
+template <Step Which>
+VKERN_INLINE void runItem(const Job& job, unsigned item, int y)
 {
-  const unsigned plane = Which == Step::Count || Which == Step::Number ? item : item / job.rows;
-  const auto y = static_cast<int>(item - plane * job.rows);
-  const auto visit = static_cast<int>(plane / job.planes);
-  const auto z = static_cast<int>(plane % job.planes);
+  const auto visit = static_cast<int>(item / job.planes);
+  const auto z = static_cast<int>(item % job.planes);
   Which == Step::Classify    ? classify(job, visit, y, z)
     : Which == Step::Count   ? count(job, visit, z)
     : Which == Step::Number  ? number(job, visit, z)

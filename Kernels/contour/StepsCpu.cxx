@@ -11,9 +11,13 @@ namespace
 template <Step Which>
 __attribute__((noinline, flatten)) void runItems(const Job job, Index items)
 {
-  for (unsigned item = 0; item < items; ++item)
+  const int rows = kIsByRows<Which> ? job.rows : 1;
+  for (unsigned item = 0; item < items / rows; ++item)
   {
-    runItem<Which>(job, item);
+    for (int y = 0; y < rows; ++y)
+    {
+      runItem<Which>(job, item, y);
+    }
   }
 }
 

@@ -15,7 +15,8 @@ __global__ void __launch_bounds__(kThreads)
 {
   if (const unsigned item = blockIdx.x * kThreads + threadIdx.x; item < items)
   {
-    runItem<Which>(job, item);
+    const unsigned rows = kIsByRows<Which> ? job.rows : 1;
+    runItem<Which>(job, item / rows, static_cast<int>(item % rows));
   }
 }
 

@@ -1,11 +1,11 @@
 #include "contour/Surface.h"
 
 #include "core/BitCount.h"
+#include "core/DirectedRounding.h"
 #include "core/Overlaps.h"
 #include "source/Resident.h"
 
 #include <cstdlib>
-#include <cstring>
 #include <set>
 
 namespace vkern::contour
@@ -63,12 +63,14 @@ void Surface::describeJob(const CaseTable& cases, Stage& stage)
   job_.planes = static_cast<int>(blocks.toKernels(blocks.blockSize())[2]);
   job_.cases = keptCopyOf(std::vector{ cases }, stage);
   job_.isovalue = field.isovalue();
+  job_.lowestFloatAbove = roundedTo<float>(job_.isovalue, 1);
   job_.plane = field.plane();
   job_.geometry = { grid.origin, grid.axes };
   if (!grid.positions)
   {
     job_.plane.weights = blocks.toKernels(job_.plane.weights);
     job_.geometry.axes = blocks.toKernels(grid.axes);
+    job_.geometry.gradients = gradientsOver(job_.geometry.axes);
     job_.geometry.coordinates = blocks.toKernels(
       perAxis([&](int axis) { return keptCopyOf(grid.coordinates[axis], stage); }));
   }
@@ -221,6 +223,7 @@ std::unique_ptr<Surface::Patch> Surface::patchOf(int block, const PlaneCount* pl
   for (int z = 0; z < kSide; ++z)
   {
     const PlaneCount plane = z < job_.planes ? planes[z] : PlaneCount{};
+    patch.starts.rows[z] = plane.rows;
     patch.starts.points[z + 1] = patch.starts.points[z] + plane.points;
     patch.starts.cells[z + 1] = patch.starts.cells[z] + plane.cells;
     patch.reach = { patch.reach.ends | plane.reach.ends,

@@ -179,29 +179,25 @@ VKERN_INLINE NumberedRow& numberedRowOf(const Job& job, int visit, int y, int z)
   return job.numbered[(Index{ visit } * job.planes + z) * job.rows + y];
 }
 
-VKERN_INLINE bool isEmpty(const PlaneStarts& starts, int z)
-{
-  return starts.points[z] == starts.points[z + 1] && starts.cells[z] == starts.cells[z + 1];
-}
-
 VKERN_INLINE void number(const Job& job, int visit, int z)
 {
   const Visit& own = job.visits[visit];
   std::uint32_t point = own.starts.points[z];
   std::uint32_t cell = own.starts.cells[z];
-  for (int y = 0; z < own.numberedPlanes && !isEmpty(own.starts, z) && y < job.rows; ++y)
-  {
-    const CrossedRow row(job, own, y, z);
-    NumberedRow numbered{ {}, point, cell };
-    VKERN_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
+  forEachBit(z < own.numberedPlanes ? own.starts.rows[z] : 0,
+    [&](int y)
     {
-      numbered.edges[axis] = row.edgesAlong(axis);
-      point += countBits(numbered.edges[axis]);
-    }
-    cell += visit < job.ownVisits && !row.isEmpty() ? row.countIn(row.cells()) : 0;
-    numberedRowOf(job, visit, y, z) = numbered;
-  }
+      const CrossedRow row(job, own, y, z);
+      NumberedRow numbered{ {}, point, cell };
+      VKERN_UNROLL
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        numbered.edges[axis] = row.edgesAlong(axis);
+        point += countBits(numbered.edges[axis]);
+      }
+      cell += visit < job.ownVisits ? row.countIn(row.cells()) : 0;
+      numberedRowOf(job, visit, y, z) = numbered;
+    });
 }
 
 /// Returns the number of the point on an edge of a cell.
@@ -220,7 +216,7 @@ VKERN_INLINE Index pointOn(const Job& job, const Visit& own, int edge, int x, in
 VKERN_INLINE void connect(const Job& job, int visit, int y, int z)
 {
   const Visit& own = job.visits[visit];
-  if (isEmpty(own.starts, z))
+  if ((own.starts.rows[z] >> y & 1) == 0)
   {
     return;
   }
@@ -239,7 +235,7 @@ VKERN_INLINE void connect(const Job& job, int visit, int y, int z)
 
   const CrossedRow row(job, own, y, z);
   Index cell = own.firstCell - job.visits[0].firstCell + numbered.firstCell;
-  forEachBit(row.isEmpty() ? 0 : row.cells(),
+  forEachBit(row.cells(),
     [&](int x)
     {
       const int cellCase = row.caseAt(x);

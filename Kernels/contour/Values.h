@@ -37,6 +37,8 @@ public:
   {
   }
 
+  VKERN_INLINE const Visit& visit() const { return job_.visits[visit_]; }
+
   VKERN_INLINE const BlockValues& blockOf(
     const Operand& array, const Int3& point, int component) const
   {

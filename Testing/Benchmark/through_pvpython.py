@@ -23,8 +23,9 @@ MODES = {"rate 8": "Fixed Rate", "default": "Error Bound"}
 Values = NDArray[Any]
 
 
-def turbulence(shape: tuple[int, ...], dtype: type) -> Values:
-    """A periodic field with Kolmogorov's spectrum and unit variance, repeated to fill `shape`."""
+def turbulence(shape: tuple[int, ...], dtype: type, damping: float = 0) -> Values:
+    """A periodic field with Kolmogorov's spectrum and unit variance, repeated to fill `shape`.
+    `damping` gives it Pao's dissipation range."""
     period = [min(length, PERIOD) for length in shape[:3]]
     waves = np.meshgrid(
         *map(np.fft.fftfreq, period[:2]), np.fft.rfftfreq(period[2]), indexing="ij", sparse=True
@@ -32,7 +33,8 @@ def turbulence(shape: tuple[int, ...], dtype: type) -> Values:
     squared = waves[0] ** 2 + waves[1] ** 2 + waves[2] ** 2
     squared[0, 0, 0] = np.inf
     noise = np.random.default_rng(1).standard_normal((2, *squared.shape))
-    cell = np.fft.irfftn((noise[0] + 1j * noise[1]) * squared ** (-11 / 12), period)
+    amplitudes = squared ** (-11 / 12) * np.exp(-damping * squared.clip(max=1) ** (2 / 3))
+    cell = np.fft.irfftn((noise[0] + 1j * noise[1]) * amplitudes, period)
     cell = np.stack(
         [np.roll(cell / cell.std(), 9 * i, 0) for i in range(shape[3])], axis=-1
     ).astype(dtype)
