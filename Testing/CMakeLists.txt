@@ -23,6 +23,7 @@ add_executable(VolumeKernelsTests
   Kernels/CacheTest.cxx
   Kernels/CodecTest.cxx
   Kernels/CompressedArrayTest.cxx
+  Kernels/ContourTest.cxx
   Kernels/HugeTest.cxx
   Kernels/Main.cxx
   Kernels/PromiseTest.cxx
