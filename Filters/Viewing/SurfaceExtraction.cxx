@@ -82,10 +82,10 @@ SurfaceExtraction::SurfaceExtraction(vtkDataObject* data, const Job& job, Missin
   }
 }
 
-std::vector<contour::Array> SurfaceExtraction::read(const VolumeArray& array)
+std::vector<contour::Array> SurfaceExtraction::read(const VolumeArray& array, bool staysOnGpu)
 {
   contour::MissingRule* rule = &operands_.emplace_back(array, *missing_, job_->ranks()).rule;
-  return mapped(grids_.readersOf(array),
+  return mapped(grids_.readersOf(array, staysOnGpu),
     [&](const BoxReader& reader) { return contour::Array{ reader, rule }; });
 }
 
@@ -106,7 +106,9 @@ void SurfaceExtraction::slice(
 
 void SurfaceExtraction::contour(const std::vector<double>& isovalues, vtkPolyData* output)
 {
-  const std::vector<contour::Array> scalars = read(scalars_.value());
+  // Auto measures a plain array on the host, and sends the GPU only the blocks that matter.
+  const std::vector<contour::Array> scalars =
+    read(scalars_.value(), job_->backend == Backend::Gpu && job_->grids.size() == 1);
   const auto count = static_cast<Index>(scalars.size());
   std::deque<BoxRanges> ranges;
   std::vector<contour::Field> fields;

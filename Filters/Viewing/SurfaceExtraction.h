@@ -36,7 +36,7 @@ private:
     contour::MissingRule rule;
   };
 
-  std::vector<contour::Array> read(const VolumeArray& array);
+  std::vector<contour::Array> read(const VolumeArray& array, bool staysOnGpu = false);
   void extract(
     const std::vector<contour::Field>& fields, const Progress& progress, vtkPolyData* output);
   bool findSentinels();

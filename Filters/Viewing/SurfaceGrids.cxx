@@ -1,6 +1,6 @@
 #include "Viewing/SurfaceGrids.h"
 
-#include "Arrays/ArraySource.h"
+#include "Arrays/DeviceCache.h"
 #include "Grid/GridPoints.h"
 #include "Viewing/Downsampling.h"
 #include "core/Error.h"
@@ -203,11 +203,11 @@ void SurfaceGrids::addBlanks(bool ofCells)
   }
 }
 
-std::vector<BoxReader> SurfaceGrids::readersOf(const VolumeArray& array) const
+std::vector<BoxReader> SurfaceGrids::readersOf(const VolumeArray& array, bool staysOnGpu) const
 {
-  return readersOf(
-    mapped(array.pieces, [](const ArrayPiece& own) { return sourceOf(own.array, own.size); }),
-    array.isOnCells);
+  const auto valuesOf = [&](const ArrayPiece& own)
+  { return sourceFor(staysOnGpu ? Backend::Gpu : Backend::Cpu, own.array, own.size); };
+  return readersOf(mapped(array.pieces, valuesOf), array.isOnCells);
 }
 
 std::vector<BoxReader> SurfaceGrids::readersOf(const Sources& sources, bool ofCells) const

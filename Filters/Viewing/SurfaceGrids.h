@@ -24,9 +24,10 @@ public:
   /// `all` are grids of `data`, and must not be empty. Collective.
   SurfaceGrids(vtkDataObject* data, const DistributedBlocks& all, const Options& options);
 
-  /// Returns a reader for each of `grids`, of an array that all the dataset's grids have.
+  /// Returns a reader for each of `grids`, of an array that all the dataset's grids have. If it
+  /// `staysOnGpu`, a plain array leaves a copy there, for which the GPU must read all of it.
   /// Collective.
-  std::vector<BoxReader> readersOf(const VolumeArray& array) const;
+  std::vector<BoxReader> readersOf(const VolumeArray& array, bool staysOnGpu) const;
 
   /// These have no arrays until the caller adds some.
   std::vector<contour::Grid> grids;

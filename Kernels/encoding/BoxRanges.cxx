@@ -21,7 +21,8 @@ std::shared_ptr<const BrickRanges> rangesOf(
   const EncodedSource* encoded = asEncoded(piece.values.get());
   if (!encoded) // Plain values may change at any time, and are read fastest where they lie.
   {
-    return measureBrickRanges(*part, component, backendNear(*part), progress);
+    return measureBrickRanges(
+      *part, component, backend == Backend::Auto ? backendNear(*part) : backend, progress);
   }
   if (encoded->rangeIn(component, {}))
   {

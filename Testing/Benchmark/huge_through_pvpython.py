@@ -1,4 +1,4 @@
-"""Compresses and saves a generated volume that is larger than memory. See docs/compression.md."""
+"""Compresses, saves and looks at a generated volume larger than memory. See docs/viewing.md."""
 
 import argparse
 import contextlib
@@ -13,7 +13,9 @@ from paraview import simple
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
 import generated
+import pictures
 import support
+import surfaces
 
 GIB = 2**30
 
@@ -29,15 +31,37 @@ def step(name: str) -> Iterator[None]:
     print(f"| {name} | {seconds:.2f} | {support.memory('VmHWM') / GIB:.2f} |", flush=True)
 
 
-def check(path: Path, gyroid: generated.Gyroid, bound: float) -> None:
-    """Compares the far corner of the file with the source."""
-    extent = (max(gyroid.side - 100, 0), gyroid.side - 1) * 3
-    reader = simple.OpenDataFile(str(path))
-    corner = simple.ZFPDecompress(Input=reader, VOI=extent)
-    found = support.vtk_to_numpy(support.point_array(corner))
-    if not np.abs(found - gyroid.values(extent).ravel()).max() <= bound:
-        sys.exit("wrong result")
-    support.delete_all()
+def look_at(path: Path, gyroid: generated.Gyroid, bound: float, renders: bool) -> None:
+    """Checks each surface against the source."""
+    view = simple.CreateView("RenderView", ViewSize=[800, 600]) if renders else None
+    if view:
+        view.StillRender()
+    with step("Open" + " and show the first picture" * renders):
+        reader = simple.OpenDataFile(str(path))
+        reader.UpdatePipeline()
+        reader.GetDataInformation()
+        if view:
+            simple.Show(reader, view)
+            view.ResetCamera()
+            view.InteractiveRender()
+    if view:
+        with step("Refine the picture"):
+            view.StillRender()
+        if pictures.screen_of(view).std(0).max() < 10:
+            sys.exit("the picture is blank")
+    centre = np.full(3, 0.47 * gyroid.side)
+    for name, make in (
+        ("Slice across z", lambda: surfaces.cut(reader, centre, (0, 0, 1), Backend="Auto")),
+        ("Contour at 1.45", lambda: surfaces.contour(reader, 1.45, Backend="Auto")),
+    ):
+        with step(name):
+            proxy = make()
+            surface = support.output(proxy)
+        if not gyroid.largest_error_on(surface) <= 2 * bound:
+            sys.exit("wrong result")
+        print(f"  {surface.GetNumberOfCells() / 1e6:.1f}M triangles")
+        simple.Delete(proxy)
+        del proxy, surface
 
 
 def main() -> None:
@@ -46,6 +70,9 @@ def main() -> None:
     parser.add_argument("--backend", choices=("Auto", "GPU", "CPU"), default="Auto")
     parser.add_argument("--budget", type=float, default=0, help="MemoryBudget, in MiB")
     parser.add_argument("--folder", help="for the file, in place of the temporary folder")
+    parser.add_argument(
+        "--no-picture", action="store_true", help="for a ParaView that cannot render"
+    )
     options = parser.parse_args()
     support.capture_messages()
     gyroid = generated.Gyroid(options.side)
@@ -62,8 +89,7 @@ def main() -> None:
             simple.SaveData(str(path), compressed)
         support.delete_all()
         del compressed
-        with step("Open and check a corner"):
-            check(path, gyroid, row["Bound"])
+        look_at(path, gyroid, row["Bound"], not options.no_picture)
 
         print(
             f"\n{row['RawBytes'] / GIB:.1f} GiB became {path.stat().st_size / GIB:.3f} GiB"

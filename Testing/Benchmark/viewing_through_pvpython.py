@@ -56,7 +56,6 @@ def contour_row(isovalue: float) -> Row:
     def peer(plain: Any) -> tuple[float, Any]:
         stock = vtkFlyingEdges3D()
         stock.SetInputData(support.output(plain))
-        stock.SetInputArrayToProcess(0, 0, 0, 0, "v")
         stock.SetValue(0, isovalue)
 
         def update() -> None:
@@ -189,6 +188,7 @@ def main() -> None:
     )
     expanded = support.decompress(compressed, Backend="Auto")
     plain = source_of(support.image(downsampling.cases.result_of(expanded, name="v")))
+    support.output(plain).GetPointData().SetActiveScalars("v")  # or Slice is ten times as slow
     simple.Delete(expanded)
     del values, expanded
     vtkSMPTools().SetBackend("STDThread")

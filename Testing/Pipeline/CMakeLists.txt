@@ -23,7 +23,7 @@ foreach(script IN ITEMS compress conventions errors inputs many_blocks memory me
     missing_values modes on_demand plain_inputs real_data stock_filters subsets)
   add_pipeline_test(${script})
 endforeach()
-foreach(script IN ITEMS array_settings grid_points huge label_sizes recompression safe_defaults
+foreach(script IN ITEMS array_settings grid_points label_sizes recompression safe_defaults
     streaming)
   add_pipeline_test(${script})
 endforeach()
@@ -49,6 +49,7 @@ foreach(script IN ITEMS contour downsample slice)
 endforeach()
 add_pipeline_test(estimates)
 add_pipeline_test(failed_filters ${on_screen})
+add_pipeline_test(huge ${on_screen})
 add_pipeline_test(docs ${on_screen})
 add_pipeline_test(rendering ${on_screen})
 add_pipeline_test(server ${on_screen})

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from paraview import simple
-from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 
 Extent = tuple[int, ...]
 Fill = Callable[[Any, Extent], None]
@@ -73,6 +73,14 @@ class Gyroid:
 
         list(self.threads.map(fill_layer, range(len(z))))
         return values
+
+    def largest_error_on(self, surface: Any) -> float:
+        """Compares about a thousand of the surface's values with the exact ones."""
+        some = slice(None, None, surface.GetNumberOfPoints() // 1000)
+        points = vtk_to_numpy(surface.GetPoints().GetData())[some].astype(float)
+        angles = points * (2 * np.pi * PERIODS / (self.side - 1))
+        exact = (np.sin(angles) * np.cos(np.roll(angles, -1, 1))).sum(1)
+        return float(np.abs(vtk_to_numpy(surface.GetPointData().GetArray("v"))[some] - exact).max())
 
     def fill(self, output: Any, extent: Extent) -> None:
         start = time.perf_counter()

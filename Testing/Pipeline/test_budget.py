@@ -5,6 +5,7 @@ import os
 import device
 import numpy as np
 import support
+import surfaces
 from support import point_array, simple, vtk_to_numpy
 
 BUDGET = 128
@@ -29,6 +30,14 @@ class Budget(support.TestCase):
                 for backend in ("GPU", "CPU")
             )
             self.assert_same_bits(found, vtk_to_numpy(expected))
+
+    def test_decoded_chunks_give_way(self):
+        compressed = support.compress_by_default(support.image(support.field((200, 500, 500))))
+        found, expected = (
+            surfaces.Mesh.of(surfaces.contour(compressed, 1.9, Backend=backend))
+            for backend in ("GPU", "CPU")
+        )
+        self.assert_same_bits(found.on_points["Normals"], expected.on_points["Normals"])
 
     def test_results_give_way_and_keep_their_values(self):
         values = support.field((100, 200, 250))

@@ -7,6 +7,7 @@ import device
 import files
 import numpy as np
 import support
+import surfaces
 from device import Buffer, Traffic
 from support import output, point_array, simple, vtk_to_numpy
 
@@ -102,6 +103,20 @@ class Simulation(files.TestCase):
         buffer.array.Modified()
         self.assertEqual(support.rows_of(simple.VolumeReduce(Input=source))[0]["Max"], 99)
 
+    def test_surfaces_are_those_of_host_memory(self):
+        values = support.field((37, 70, 91))
+        values[3:9, :5], values[20, 30, :7] = -1e34, np.nan
+        (_, there), here = on_device(values), support.image(values)
+        for make in (
+            lambda data, backend: surfaces.contour(data, 0.5, Backend=backend),
+            lambda data, backend: surfaces.cut(data, (9, 9, 9), (1, 2, 3), Backend=backend),
+        ):
+            expected = surfaces.Mesh.of(make(here, "CPU"))
+            for backend in ("Auto", "CPU"):
+                found = surfaces.Mesh.of(make(there, backend))
+                self.assert_same_bits(found.points, expected.points)
+                self.assert_same_bits(found.on_points["v"], expected.on_points["v"])
+
     def test_stock_filters(self):
         values = support.field((20, 30, 40))
         found, expected = (
@@ -130,6 +145,20 @@ class Pipelines(support.TestCase):
         np.testing.assert_allclose(
             vtk_to_numpy(point_array(scan, "Result")), sums.ravel(), rtol=1e-6, atol=1e-9
         )
+
+    def test_dragging_an_isovalue_or_a_plane_uploads_no_values(self):
+        values = support.field(SHAPE)
+        plain = support.source(support.image(values))
+        compressed = support.compress_by_default(support.image(values), ErrorBound=1e-5)
+        contours = [surfaces.contour(data, 0) for data in (plain, compressed)]
+        plane = surfaces.cut(compressed, (9, 9, 9), (1, 2, 3))
+        for surface in contours:
+            output(surface)
+            surface.Isosurfaces = [0.3]
+        with Traffic() as traffic:
+            for surface in (*contours, plane):
+                self.assertGreater(output(surface).GetNumberOfCells(), 0)
+        self.assertLess(traffic.up, 0.1 * values.nbytes)
 
     def test_a_new_parameter_uploads_nothing_and_new_values_do(self):
         values = support.field(SHAPE)

@@ -7,7 +7,9 @@ import resource
 import files
 import generated
 import numpy as np
+import pictures
 import support
+import surfaces
 from support import memory, simple
 
 LIMIT = 256 * 2**20
@@ -35,7 +37,7 @@ class Huge(files.TestCase):
     def compress(self, **properties):
         return simple.ZFPCompress(Input=self.gyroid.source(), Backend=support.BACKEND, **properties)
 
-    def test_it_is_compressed_and_saved(self):
+    def test_it_is_compressed_saved_and_looked_at(self):
         self.assertGreater(4 * SIDE**3, 4 * LIMIT)
         with limited():
             compressed = self.compress()
@@ -49,6 +51,26 @@ class Huge(files.TestCase):
         part = support.decompress(files.open_file(path), VOI=extent)
         found = support.vtk_to_numpy(support.point_array(part))
         self.assertLessEqual(np.abs(found - self.gyroid.values(extent).ravel()).max(), row["Bound"])
+
+        support.delete_all()
+        del compressed, part, found
+        self.look_at(path, row["Bound"])
+
+    def look_at(self, path, bound):
+        pictures.picture(support.image(support.field((9, 9, 9))))  # OpenGL's own memory is large.
+        with limited():
+            reader = files.open_file(path)
+            plane = surfaces.cut(reader, (300, 300, 300), (1, 2, 3))
+            self.assertGreater(support.output(plane).GetNumberOfPoints(), SIDE**2)
+            self.assertLess(self.gyroid.largest_error_on(support.output(plane)), 2 * bound)
+            surface = surfaces.contour(reader, 1.47)
+            self.assertGreater(support.output(surface).GetNumberOfPoints(), 1e4)
+            self.assertLess(self.gyroid.largest_error_on(support.output(surface)), 2 * bound)
+            surface.Isosurfaces = [0, 0.5]
+            self.assert_refused(surface, "cells, which take 0.4")
+            with pictures.showing(reader, MemoryBudget=20) as (view, display):
+                self.assertGreater(pictures.pixels_of(view).std(0).max(), 10)
+                self.assertEqual(pictures.factor_of(display), 4)
 
     def test_a_result_that_cannot_fit_is_refused_early(self):
         with limited():

@@ -11,6 +11,7 @@ from unittest import mock
 import files
 import numpy as np
 import support
+import surfaces
 from cases import result_of
 from files import bytes_read, open_file
 from support import compress, compress_by_default, field, image, memory, output, simple
@@ -82,6 +83,26 @@ class OnDemand(files.TestCase):
             part = simple.ExtractSubset(Input=open_file(path), VOI=[3, 9, 2, 66, 60, 70])
             own = values[60:71, 2:67, 3:10]
             self.assertEqual(support.point_array(part).GetRange(), (own.min(), own.max()))
+
+    def test_a_slice_reads_only_the_chunks_that_it_touches(self):
+        for path, values in self.saved_forms((256, 150, 150)):
+            surface = surfaces.cut(opened(path), (0, 0, 100), (0, 0, 1))
+            for layer, share in ((100, 0.3), (105, 0.001)):
+                surface.SliceType.Origin = 0, 0, layer
+                before = bytes_read()
+                found = surfaces.Mesh.of(surface)
+                self.assertLess(bytes_read() - before, share * path.stat().st_size + 20e3)
+                order = np.lexsort(found.points.T[:2])
+                self.assert_same_bits(found.on_points["v"][order], values[layer])
+
+    def test_a_contour_reads_only_the_chunks_that_it_may_cross(self):
+        values = field((200, 200, 200))
+        values[80:110, 80:110, 80:110] += 9
+        reader = opened(self.save(compress_by_default(image(values), ErrorBound=1e-5), "a.vkh5"))
+        before = bytes_read()
+        found = surfaces.Mesh.of(surfaces.contour(reader, 5))
+        self.assertLess(bytes_read() - before, 0.06 * (self.folder / "a.vkh5").stat().st_size)
+        self.assertEqual((len(found.points), len(found.open_edges())), (6 * 30**2, 0))
 
     def test_a_coarse_level_reads_only_the_starts_of_the_chunks(self):
         for shape in ((128, 128, 130), (1, 600, 700), (1, 1, 300000)):
