@@ -1,4 +1,4 @@
-"""Compresses, reduces, scans and sparsifies a volume, prints the tables, and draws the results."""
+"""Compresses a volume, prints what that did, and looks at it without expanding it."""
 
 import argparse
 import sys
@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 from paraview import servermanager, simple
+
+Row = dict[str, Any]
 
 REDUCE_COLUMNS = (
     "Array",
@@ -50,7 +52,7 @@ def open_volume(file: Path | None) -> Any:
         sys.exit(f"ParaView has no reader for {file}")
 
 
-def read_table(source: Any, port: int = 0) -> list[dict[str, Any]]:
+def read_table(source: Any, port: int = 0) -> list[Row]:
     table = servermanager.Fetch(source, idx=port)
     columns = [table.GetColumn(index) for index in range(table.GetNumberOfColumns())]
     return [
@@ -59,7 +61,7 @@ def read_table(source: Any, port: int = 0) -> list[dict[str, Any]]:
     ]
 
 
-def print_table(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> None:
+def print_table(rows: list[Row], columns: tuple[str, ...]) -> None:
     lines = [list(columns)]
     for row in rows:
         lines.append(
@@ -74,23 +76,30 @@ def print_table(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> None:
     print()
 
 
-def draw(data: Any, row: dict[str, Any], caption: str) -> Any:
-    """A view of three slices through the row's array, inside the volume's outline."""
+def draw(
+    volume: Any, parts: list[Any], array: tuple[str, str], caption: str, kind: str = "Surface"
+) -> Any:
+    """A view of the parts in the representation `kind`, inside the volume's outline."""
     view = simple.CreateView("RenderView", OrientationAxesVisibility=0)
     simple.Show(simple.Text(Text=caption), view, FontSize=18)
-    data.UpdatePipeline()
-    sides = np.diff(data.GetDataInformation().GetBounds())[::2]
+    sides = np.diff(volume.GetDataInformation().GetBounds())[::2]
     scale = [1 / side if side else 1 for side in sides]  # axes may be in different units
-    simple.Show(simple.Outline(Input=data), view, Scale=scale)
-    slices = [simple.Slice(Input=data) for _ in range(3)] if sides.all() else []
-    for cut, normal in zip(slices, np.eye(3).tolist(), strict=False):
-        cut.SliceType.Normal = normal
-    for part in slices or [data]:
-        display = simple.Show(part, view, Representation="Surface", Scale=scale)
-        simple.ColorBy(display, (row["Association"], row["Array"]))
+    simple.Show(simple.Outline(Input=volume), view, Scale=scale)
+    for part in parts:
+        display = simple.Show(part, view, Representation=kind, Scale=scale)
+        simple.ColorBy(display, array)
+        if kind != "Surface":
+            display.ScalarOpacityUnitDistance = 0.1
     view.CameraPosition, view.CameraViewUp = [2, -3, 2], [0, 0, 1]
     view.ResetCamera()
     return view
+
+
+def slices_of(volume: Any) -> list[Any]:
+    cuts = [simple.VolumeSlice(Input=volume) for _ in range(3)]
+    for cut, normal in zip(cuts, np.eye(3).tolist(), strict=True):
+        cut.SliceType.Normal = normal
+    return cuts
 
 
 def print_sparsity(volume: Any) -> None:
@@ -104,19 +113,27 @@ def print_sparsity(volume: Any) -> None:
         print("It has too little background for a sparse grid to save memory.")
 
 
-def save_picture(volume: Any, compressed: Any, row: dict[str, Any], picture: Path) -> None:
-    sums = simple.VolumeScan(Input=compressed, Array=[row["Association"], row["Array"]], Axis="X")
-    views = [
-        draw(volume, row, "Original"),
-        draw(compressed, row, f"{row['Ratio']:.1f} times smaller"),
-        draw(sums, row | {"Array": "Result"}, "Running sum along X"),
-    ]
+def save_picture(
+    volume: Any, compressed: Any, row: Row, statistics: list[Row], picture: Path
+) -> None:
+    array = row["Association"], row["Array"]
+    is_solid = np.diff(volume.GetDataInformation().GetBounds())[::2].all()
+    ratio = f"{row['Ratio']:.1f} times smaller"
+    views = [draw(volume, slices_of(compressed) if is_solid else [compressed], array, ratio)]
+    if len(statistics) == 1:  # A contour needs one component.
+        levels = [statistics[0]["Mean"] + steps * statistics[0]["StdDev"] for steps in (-1.5, 1)]
+        surface = simple.VolumeContour(Input=compressed, ContourBy=array, Isosurfaces=levels)
+        views.append(draw(volume, [surface], ("POINTS", array[1]), "Volume Contour"))
+    if is_solid and volume.GetDataInformation().DataSetTypeIsA("vtkImageData"):
+        views.append(draw(volume, [compressed], array, "Adaptive Volume", "Adaptive Volume"))
     layout = simple.CreateLayout()
-    layout.SplitHorizontal(0, 1 / 3)
-    layout.SplitHorizontal(2, 1 / 2)
-    for cell, view in zip((1, 5, 6), views, strict=True):
-        layout.AssignView(cell, view)
-    layout.SetSize(1380, 480)
+    cell = 0
+    for place, view in enumerate(views[:-1]):
+        layout.SplitHorizontal(cell, 1 / (len(views) - place))
+        layout.AssignView(2 * cell + 1, view)
+        cell = 2 * cell + 2
+    layout.AssignView(cell, views[-1])
+    layout.SetSize(460 * len(views), 480)
     simple.SaveScreenshot(str(picture), layout)
     for view in views:
         simple.Delete(view)
@@ -140,7 +157,7 @@ def main() -> None:
     ]
     print_table([row for each in reductions for row in read_table(each)], REDUCE_COLUMNS)
     print_sparsity(volume)
-    save_picture(volume, compressed, rows[0], arguments.picture)
+    save_picture(volume, compressed, rows[0], read_table(reductions[0]), arguments.picture)
     print(f"Saved {arguments.picture}")
 
 
