@@ -1,6 +1,7 @@
 #include "Arrays/ArraySource.h"
 
 #include "Arrays/ArrayTypes.h"
+#include "Arrays/LazyValues.h"
 #include "Grid/DistributedBlocks.h"
 #include "core/Error.h"
 #include "encoding/EncodedSource.h"
@@ -73,7 +74,7 @@ std::shared_ptr<const Source> sourceOf(vtkDataArray* array, const Index3& size)
   }
   if (isOnDemand(array) && !plainViewOf(array))
   {
-    throw InputError("an array cannot be expanded");
+    throw InputError(LazyValues::latestProblem());
   }
   return std::make_shared<PlainSource>(visitArrayType<Components>(array->GetDataType(),
     [&](auto type)

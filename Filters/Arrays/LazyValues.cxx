@@ -19,10 +19,13 @@ constexpr std::chrono::seconds kPauseAfterFailure{ 1 };
 std::atomic<Index> failures{ 0 };
 std::atomic<Clock::rep> endOfPauses{ 0 };
 
+std::recursive_mutex reporting; // A filter's threads may fail together.
+std::string latestReport;
+
 void report(const std::string& error)
 {
-  static std::recursive_mutex mutex; // A filter's threads may fail together.
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(reporting);
+  latestReport = error;
   vtkOutputWindowDisplayErrorText((error + ".\n").c_str());
 }
 
@@ -132,6 +135,12 @@ bool LazyValues::attempt(const std::function<void()>& work) const noexcept
 Index LazyValues::failureCount()
 {
   return failures;
+}
+
+std::string LazyValues::latestProblem()
+{
+  const std::scoped_lock lock(reporting);
+  return latestReport;
 }
 
 void LazyValues::endPauses()

@@ -75,6 +75,9 @@ public:
   /// Counts the failures of all arrays so far, also those that were not reported again.
   static Index failureCount();
 
+  /// Returns the error that any array has reported last.
+  static std::string latestProblem();
+
   /// After a failure, an array rests for a second, so that a filter does not try and complain again
   /// for each value. This ends those pauses, for the next filter to get its values or its own
   /// error.
