@@ -21,6 +21,10 @@ Index endOfLevel(const Job& job, const Coding& coding, int level)
   }
   readIndex(chunk, Constants<Real>(coding));
   Index end = chunk.space.indexBytes;
+  if (end > job.coded.extents[0].bytes)
+  {
+    return end; // The streams' lengths were not all there, so their sum would mean nothing.
+  }
   for (int group = job.geometry.firstGroupAt(level); group < job.groupCount; ++group)
   {
     // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): No geometry has more groups.

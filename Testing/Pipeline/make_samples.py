@@ -61,7 +61,7 @@ points |= {
     "pointwise": np.exp(8 * field(SHAPE)),
     "fading": field(SHAPE) * np.logspace(0, -8, SHAPE[0], dtype=np.float32)[:, None, None, None],
     "labels": np.indices((*SHAPE, 1), np.int16)[2] // 5 * 40,
-    "gaps": with_gaps(blobs(SHAPE, float) + field(SHAPE) * (field(SHAPE) < 0)),
+    "gaps": with_gaps(field(SHAPE, float) * (field(SHAPE) > 0.5)),
 }
 points |= {name: (40 * field(SHAPE) + 100).astype(np.uint8) for name in ("bytes", "rough")}
 save("compressed", in_every_mode(grid(SHAPE, points=points, first=(-2, 0, 3))))

@@ -120,6 +120,20 @@ class OnDemand(files.TestCase):
                 self.assert_same_bits(found, values[::factor, ::factor, ::factor].copy())
             self.assert_same_bits(result_of(reader, name="v"), values)
 
+    def test_a_coarse_level_reads_on_past_a_long_palette(self):
+        random = np.random.default_rng(1)
+        ids = random.integers(0, 2**39, 1000)  # Their palette takes 8,000 bytes in each chunk.
+        values = random.choice(ids, (64, 64, 128, 1))
+        path = self.save(compress_by_default(image(values)), "a.vkh5")
+        self.assertLess(path.stat().st_size, values.nbytes / 5)
+        coarse = simple.VolumeDownsample(
+            Input=opened(path), Factor=8, Operation="Sample", Backend=support.BACKEND
+        )
+        before = bytes_read()
+        found = result_of(coarse, name="v")
+        self.assertLess(bytes_read() - before, 0.15 * path.stat().st_size)
+        self.assert_same_bits(found, values[::8, ::8, ::8].copy())
+
     def test_opening_262144_chunks(self):
         self.needs("h5py")
         values = np.indices((64, 64, 64, 1), np.float32)[0] // 32
