@@ -3,8 +3,7 @@
 #include "Grid/Volume.h"
 #include "core/Error.h"
 #include "core/Overlaps.h"
-
-#include <unistd.h>
+#include "exec/FreeMemory.h"
 
 #include <iomanip>
 #include <sstream>
@@ -38,11 +37,17 @@ void requireMemoryFor(const std::string& subject, const Shape& shape, const std:
 
 void requireMemory(const std::string& beforeSize, double bytes, const std::string& mend)
 {
-  const double memory =
-    static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (bytes > memory)
+  // ParaView itself takes more, and reading the limits for each small block would be slow.
+  constexpr double kAlwaysFits = 0x1p26;
+  if (bytes <= kAlwaysFits)
   {
-    throw InputError(beforeSize + " " + inGibibytes(bytes) + ", but this machine has " +
+    return;
+  }
+
+  // Free memory would be the wrong measure, as caches give way and some arrays are never expanded.
+  if (const auto memory = static_cast<double>(totalMemory()); bytes > memory)
+  {
+    throw InputError(beforeSize + " " + inGibibytes(bytes) + ", but this process can have " +
       inGibibytes(memory) + ". " + mend + ".");
   }
 }

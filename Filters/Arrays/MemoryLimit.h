@@ -1,4 +1,4 @@
-// Refuses an array that the machine cannot hold, before anything tries to expand it.
+// Refuses an array that the process could never hold, before anything tries to expand it.
 #pragma once
 
 #include "core/View.h"

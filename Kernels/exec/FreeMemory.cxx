@@ -1,12 +1,14 @@
 #include "exec/FreeMemory.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 #include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace vkern
 {
@@ -16,6 +18,13 @@ namespace
 using Path = std::filesystem::path;
 
 constexpr Index kUnlimited = std::numeric_limits<Index>::max();
+
+/// One of the limits on this process, in bytes.
+struct Limit
+{
+  Index total;
+  Index used;
+};
 
 /// Returns the number that follows the word `key` in a file, or that the file starts with.
 std::optional<Index> numberIn(const Path& path, const std::string& key = "")
@@ -38,9 +47,8 @@ struct GroupFiles
 };
 
 /// The limits of all groups above `group` hold too. A container shows its own group as the root.
-Index freeIn(Path group, const GroupFiles& files)
+void addLimitsOf(Path group, const GroupFiles& files, std::vector<Limit>& limits)
 {
-  Index least = kUnlimited;
   for (;; group = group.parent_path())
   {
     const Path folder = files.root / group;
@@ -51,18 +59,18 @@ Index freeIn(Path group, const GroupFiles& files)
       {
         used -= numberIn(folder / "memory.stat", files.total + cached).value_or(0);
       }
-      least = std::min(least, *limit - std::max<Index>(used, 0));
+      limits.push_back({ *limit, std::max<Index>(used, 0) });
     }
     if (group.empty())
     {
-      return least;
+      return;
     }
   }
 }
 
-Index freeInControlGroups()
+std::vector<Limit> limitsOfControlGroups()
 {
-  Index least = kUnlimited;
+  std::vector<Limit> limits;
   std::ifstream groups("/proc/self/cgroup");
   for (std::string number, controllers, path; std::getline(groups, number, ':') &&
     std::getline(groups, controllers, ':') && std::getline(groups, path);)
@@ -70,34 +78,54 @@ Index freeInControlGroups()
     const Path group = Path(path).relative_path();
     if (controllers.empty())
     {
-      least =
-        std::min(least, freeIn(group, { "/sys/fs/cgroup", "memory.max", "memory.current", "" }));
+      addLimitsOf(group, { "/sys/fs/cgroup", "memory.max", "memory.current", "" }, limits);
     }
     else if (controllers == "memory")
     {
-      least = std::min(least,
-        freeIn(group,
-          { "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_" }));
+      addLimitsOf(group,
+        { "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_" },
+        limits);
     }
   }
-  return least;
+  return limits;
 }
 
-} // namespace
-
-Index freeMemory()
+std::vector<Limit> allLimits()
 {
+  std::vector<Limit> limits = limitsOfControlGroups();
+  const Index physical = Index{ sysconf(_SC_PHYS_PAGES) } * sysconf(_SC_PAGESIZE);
   const std::optional<Index> available = numberIn("/proc/meminfo", "MemAvailable:");
-  Index least = std::min(available ? 1024 * *available : kUnlimited, freeInControlGroups());
+  limits.push_back({ physical, available ? physical - 1024 * *available : 0 });
   for (const auto& [resource, used] :
     { std::pair(RLIMIT_AS, "VmSize:"), std::pair(RLIMIT_DATA, "VmData:") })
   {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur < kUnlimited)
     {
-      least = std::min(least,
-        static_cast<Index>(limit.rlim_cur) -
-          1024 * numberIn("/proc/self/status", used).value_or(0));
+      limits.push_back({ static_cast<Index>(limit.rlim_cur),
+        1024 * numberIn("/proc/self/status", used).value_or(0) });
     }
+  }
+  return limits;
+}
+
+} // namespace
+
+Index totalMemory()
+{
+  Index least = kUnlimited;
+  for (const Limit& limit : allLimits())
+  {
+    least = std::min(least, limit.total);
+  }
+  return least;
+}
+
+Index freeMemory()
+{
+  Index least = kUnlimited;
+  for (const Limit& limit : allLimits())
+  {
+    least = std::min(least, limit.total - limit.used);
   }
   return std::max<Index>(least, 0);
 }

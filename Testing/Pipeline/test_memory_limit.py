@@ -1,6 +1,8 @@
 """Under a limit on memory, as batch systems set, an array gives its value or an error."""
 
 import contextlib
+import math
+import os
 import resource
 import tempfile
 from pathlib import Path
@@ -8,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import support
 from paraview import simple
+from sparse_support import binned, cloud
 from support import memory, output, take_messages
 
 MIB = 2**20
@@ -88,6 +91,18 @@ class MemoryLimit(support.TestCase):
             self.assert_out_of_memory()
             self.assertEqual(result.GetNumberOfElements(result.POINT), 0)
             self.assertEqual(result.GetNumberOfElements(result.ROW), 0)
+
+    def test_an_array_beyond_the_limit_is_refused_though_the_machine_could_hold_it(self):
+        limit = memory("VmSize") + 40 * MIB
+        side = math.ceil((1.1 * limit / 4) ** (1 / 3))
+        if 4 * side**3 > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE"):
+            self.skipTest("the process has reserved more addresses than the machine has memory")
+        corners = cloud(np.array([[0.5] * 3, [side - 0.5] * 3]))
+        boxes = binned(corners, VoxelSize=1)
+        with room_for(40 * MIB):
+            result = output(simple.SparseBlocksToDense(Input=boxes, Backend="CPU"))
+        self.assertRegex(take_messages(), r"would expand to .* but this process can have")
+        self.assertEqual(result.GetNumberOfCells(), 0)
 
     def test_a_writer_keeps_the_earlier_file(self):
         file = Path(self.enterContext(tempfile.TemporaryDirectory())) / "a.vti"
