@@ -80,6 +80,7 @@ blocks.SetBlock(0, grid(SHAPE, model.vtkStructuredGrid, {"v": field(SHAPE)}))
 blocks.SetBlock(2, grid((1, 5, 9), points={"v": field((1, 5, 9))}))
 blocks.SetBlock(3, grid((1, 1, 300), points={"w": field((1, 1, 300))}))
 blocks.SetBlock(4, grid((1, 20, 18), points={"w": field((1, 20, 18))}))
+blocks.SetBlock(5, grid(SHAPE, points={"vtkValidPointMask": (field(SHAPE) > 0.5).astype("i1")}))
 save("composite", compress_by_default(compress(blocks, PointArrays=["v"]), PointArrays=["w"]))
 
 halves = model.vtkMultiBlockDataSet()

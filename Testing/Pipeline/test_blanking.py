@@ -84,6 +84,51 @@ class Masks(files.TestCase):
             reader = files.open_file(path, PointArrayStatus=["v"])
             self.assertEqual(self.count_of(reader), np.count_nonzero(self.is_valid))
 
+    def test_a_file_stores_them_compressed_and_gives_them_back_plain(self):
+        ball = simple.Threshold(Input=simple.Wavelet(), Scalars="RTData", UpperThreshold=150)
+        resampled = simple.ResampleToImage(Input=ball, SamplingDimensions=[150, 131, 70])
+        compressed = support.compress_by_default(resampled, ErrorBound=0.01)
+        path, before = self.save(compressed, "a.vkh5"), output(compressed)
+        stored = sum(row["CompressedBytes"] for row in support.report(compressed))
+        self.assertLess(path.stat().st_size - stored, 0.03 * 3 * before.GetNumberOfPoints())
+
+        after = output(files.open_file(path))
+        self.assertEqual(files.contents(after), files.contents(before))
+        flags = {
+            f"PointData/{MASK}": after.GetPointData().GetArray(MASK),
+            f"PointData/{GHOSTS}": after.GetPointData().GetGhostArray(),
+            f"CellData/{GHOSTS}": after.GetCellData().GetGhostArray(),
+        }
+        for array in flags.values():
+            self.assertTrue(array.HasStandardMemoryLayout())
+            self.assertEqual(len(np.unique(vtk_to_numpy(array))), 2)
+        parts = [
+            simple.ExtractSubset(Input=producer, VOI=[70, 149, 3, 99, 33, 41])
+            for producer in (files.open_file(path), compressed)
+        ]
+        self.assertEqual(*(files.contents(output(part)) for part in parts))
+
+        self.needs("h5py")
+        program = """
+            import h5py, read_vkh5
+            result = [read_vkh5.read(h5py.File(path)["VTKHDF"][link]) for link in links]"""
+        found = files.elsewhere(program, path=str(path), links=list(flags))
+        for values, array in zip(found, flags.values(), strict=True):
+            self.assertEqual(values.tobytes(), vtk_to_numpy(array).tobytes())
+
+    def test_a_stored_mask_that_inflates_to_another_size_is_refused(self):
+        self.needs("h5py")
+        program = """
+            import h5py, zlib
+            stream = zlib.compress(bytes(count))
+            with h5py.File(path, "r+") as file:
+                file[link].id.write_direct_chunk((0, 0, 0), stream)
+                file[link].attrs.modify("Checksums", np.uint32([zlib.crc32(stream)]))"""
+        for count in (self.is_valid.size - 1, self.is_valid.size + 1):
+            path = self.save(self.data, f"{count}.vkh5")
+            files.elsewhere(program, path=str(path), link=f"VTKHDF/PointData/{MASK}", count=count)
+            self.assert_refused(files.open_file(path), "does not inflate to its size")
+
 
 class HiddenLayers(support.TestCase):
     def test_another_mesh_does_not_cover_land(self):

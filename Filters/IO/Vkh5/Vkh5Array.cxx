@@ -5,6 +5,7 @@
 #include "Arrays/PlainArray.h"
 #include "Arrays/PlainCopy.h"
 #include "Arrays/Promise.h"
+#include "Grid/Blanking.h"
 #include "IO/Vkh5/Vkh5Encodings.h"
 #include "IO/Vkh5/Vkh5Ranges.h"
 #include "core/Error.h"
@@ -33,6 +34,12 @@ constexpr const char* kSettings = "Settings";
 bool isDeferred(const Shape& plain)
 {
   return realProduct(plain.size) * static_cast<double>(plain.tupleBytes()) >= 0x1p20;
+}
+
+/// VTK needs ghost flags and masks plain in memory, so no filter has compressed them.
+Packing packingOf(const std::string& link, const Shape& shape)
+{
+  return tellsBlanking(link) && shape.components == 1 ? Packing::Deflate : Packing::None;
 }
 
 std::string componentKey(int component)
@@ -150,12 +157,12 @@ void writePromise(const h5::Node& node, const std::optional<Promise>& own, bool 
 /// Adds a rank's piece to an array, which is one dataset if `isJoint`, and else a group of pieces.
 h5::Node writeSubExtent(const h5::Node& parent, const std::string& link,
   const std::shared_ptr<const Source>& source, const SubExtent& subExtent, bool isJoint, bool isRow,
-  const Progress& progress)
+  const Progress& progress, Packing packing)
 {
   if (!isJoint)
   {
     const Piece all{ source, { {}, source->shape().size }, subExtent.origin };
-    writePiece(parent.addGroup(link), all.intersection(subExtent.used), isRow, progress);
+    writePiece(parent.addGroup(link), all.intersection(subExtent.used), isRow, progress, packing);
     return parent.child(link);
   }
   const EncodedSource& whole = *asEncoded(piecesOf(source).front().values.get());
@@ -184,9 +191,10 @@ h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataAr
   const bool isFirst = !parent.hasChild(link);
   const bool isJoint =
     subExtent && array->GetName() && subExtent->jointArrays.count(array->GetName()) > 0;
+  const Packing packing = packingOf(link, source->shape());
   const h5::Node node = subExtent
-    ? writeSubExtent(parent, link, source, *subExtent, isJoint, isRow, progress)
-    : writeValues(parent, link, *source, isRow, progress);
+    ? writeSubExtent(parent, link, source, *subExtent, isJoint, isRow, progress, packing)
+    : writeValues(parent, link, *source, isRow, progress, packing);
   writePromise(node, hasEncodedPart(*source) ? promiseOf(array, size) : std::nullopt, isFirst);
 
   // An array that will stay in the file needs ranges. The whole has them if all its pieces have.

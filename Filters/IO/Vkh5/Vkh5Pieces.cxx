@@ -97,7 +97,8 @@ bool hasEncodedPart(const Source& source)
   return asEncoded(&source) != nullptr;
 }
 
-void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress)
+void writePiece(
+  const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress, Packing packing)
 {
   group.setText("Encoding", "Pieces");
   if (piece.box.isEmpty())
@@ -110,8 +111,8 @@ void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Pro
   {
     for (const Piece& inner : joined->pieces())
     {
-      writePiece(
-        group, inner.intersection(piece.box).relativeTo(minus({}, piece.origin)), isRow, progress);
+      writePiece(group, inner.intersection(piece.box).relativeTo(minus({}, piece.origin)), isRow,
+        progress, packing);
     }
     return;
   }
@@ -119,7 +120,7 @@ void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Pro
   const h5::Node node = partWriterOf(*piece.values)
     ? writeShared(group, name, piece, progress)
     : writeValues(group, name, isStored ? *piece.values : *partOf(piece.values, {}, piece.box),
-        isRow, progress);
+        isRow, progress, packing);
   setBox(
     node, kStoredBox, isStored ? Box{ piece.origin, piece.values->shape().size } : piece.placed());
   setBox(node, kUsedBox, piece.placed());

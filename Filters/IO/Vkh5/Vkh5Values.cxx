@@ -6,6 +6,8 @@
 #include "core/Error.h"
 #include "core/Overlaps.h"
 
+#include <vtk_zlib.h>
+
 #include <cstring>
 
 namespace vkern::vkh5
@@ -17,24 +19,66 @@ namespace
 constexpr const char* kTypeNames[] = { "int32", "int64", "float32", "float64", "int8", "int16",
   "uint8", "uint16", "uint32", "uint64" };
 
-std::shared_ptr<const Source> readPlain(
-  const h5::Dataset& dataset, const Index3& size, const Box& box)
+// Higher levels are several times slower on a speckled mask, and lower ones cut long runs short.
+constexpr unsigned kDeflateLevel = 4;
+constexpr double kLargestDeflateRatio = 1032;
+
+PaddedBytes deflated(const PaddedBytes& values)
 {
-  const ChunkedShape chunked = ChunkedShape::of(dataset, size);
-  if (realProduct(size) * static_cast<double>(chunked.shape.tupleBytes()) >
-    static_cast<double>(dataset.fileBytes()))
+  uLongf count = compressBound(values.count());
+  std::vector<std::uint8_t> stream(count);
+  if (compress2(stream.data(), &count, values.data(), values.count(), kDeflateLevel) != Z_OK)
   {
-    dataset.refuse("is larger than the file");
+    throw std::bad_alloc();
   }
-  const auto load = [chunked, chunks = FileChunks::touching(dataset, chunked, box)](const Box& part)
+  PaddedBytes bytes(static_cast<Index>(count));
+  std::memcpy(bytes.data(), stream.data(), count);
+  return bytes;
+}
+
+/// Returns the values of a chunk, which must take `count` bytes.
+PaddedBytes unpacked(const FileChunks& chunks, Index chunk, Index count, Packing packing)
+{
+  if (packing == Packing::None)
   {
-    const Index chunk = chunked.grid.touching(part).front();
-    const Shape shape = chunked.shape.withSize(chunked.grid.side);
-    if (chunks.bytesOf(chunk) != shape.bytes())
+    if (chunks.bytesOf(chunk) != count)
     {
       chunks.refuse("a chunk has the wrong size");
     }
-    const auto bytes = std::make_shared<PaddedBytes>(chunks.read(chunk));
+    return chunks.read(chunk);
+  }
+  const PaddedBytes stream = chunks.read(chunk);
+  PaddedBytes values(count);
+  uLongf found = count;
+  if (uncompress(values.data(), &found, stream.data(), stream.count()) != Z_OK ||
+    static_cast<Index>(found) != count)
+  {
+    chunks.refuse("a chunk does not inflate to its size");
+  }
+  return values;
+}
+
+std::shared_ptr<const Source> readPlain(
+  const h5::Dataset& dataset, const Index3& size, const Box& box, Packing packing)
+{
+  const ChunkedShape chunked = ChunkedShape::of(dataset, size);
+  const bool isDeflated = packing == Packing::Deflate;
+  if (isDeflated && chunked.shape.components > 1)
+  {
+    dataset.refuse("is deflated, but has several components");
+  }
+  if (realProduct(size) * static_cast<double>(chunked.shape.tupleBytes()) >
+    static_cast<double>(dataset.fileBytes()) * (isDeflated ? kLargestDeflateRatio : 1))
+  {
+    dataset.refuse("is larger than the file");
+  }
+  const auto load = [chunked, packing, chunks = FileChunks::touching(dataset, chunked, box)](
+                      const Box& part)
+  {
+    const Index chunk = chunked.grid.touching(part).front();
+    const Shape shape = chunked.shape.withSize(chunked.grid.side);
+    const auto bytes =
+      std::make_shared<PaddedBytes>(unpacked(chunks, chunk, shape.bytes(), packing));
     return Piece{ std::make_shared<PlainSource>(interleaved(bytes->data(), shape), bytes),
       { {}, shape.size }, chunked.grid[chunk].origin };
   };
@@ -58,12 +102,20 @@ const Encoding* encodingOfFilter(const h5::Dataset& dataset)
 } // namespace
 
 void writePlain(const h5::Node& parent, const std::string& name, const Source& source, bool isRow,
-  const Progress& progress)
+  const Progress& progress, Packing packing)
 {
   const Shape& shape = source.shape();
-  const ChunkedShape chunked{ shape, ChunkGrid::suiting(shape.size, 1, kMaxChunks), isRow, false };
+  const bool deflates = packing == Packing::Deflate;
+  const ChunkedShape chunked{ shape,
+    ChunkGrid::suiting(shape.size, deflates ? Source::kGrain : 1, kMaxChunks), isRow, deflates };
+  h5::Layout layout = chunked.layout();
+  if (deflates)
+  {
+    layout.filters = { H5Z_FILTER_DEFLATE };
+    layout.filterValues = { kDeflateLevel };
+  }
   const Shape chunkShape = shape.withSize(chunked.grid.side);
-  writeChunks(h5::Dataset::create(parent, name, chunked.layout()), chunked, progress,
+  writeChunks(h5::Dataset::create(parent, name, layout), chunked, progress,
     [&](Index chunk, Stage& stage)
     {
       PaddedBytes bytes(chunkShape.bytes());
@@ -75,7 +127,7 @@ void writePlain(const h5::Node& parent, const std::string& name, const Source& s
       source.readInto(
         inside, stage, crop(interleaved(bytes.data(), chunkShape), { {}, inside.size }));
       stage.finish();
-      return bytes;
+      return deflates ? deflated(bytes) : std::move(bytes);
     });
 }
 
@@ -106,7 +158,7 @@ const Encoding* encodingOfGroup(const h5::Node& node)
 }
 
 h5::Node writeValues(const h5::Node& parent, const std::string& name, const Source& source,
-  bool isRow, const Progress& progress)
+  bool isRow, const Progress& progress, Packing packing)
 {
   if (const EncodedSource* encoded = asEncoded(&source))
   {
@@ -117,21 +169,26 @@ h5::Node writeValues(const h5::Node& parent, const std::string& name, const Sour
   {
     for (const Piece& piece : joined->pieces())
     {
-      writePiece(parent.addGroup(name), piece, isRow, progress);
+      writePiece(parent.addGroup(name), piece, isRow, progress, packing);
     }
   }
   else
   {
-    writePlain(parent, name, source, isRow, progress);
+    writePlain(parent, name, source, isRow, progress, packing);
   }
   return parent.child(name);
 }
 
 std::shared_ptr<const Source> readValues(const h5::Node& node, const Index3& size, const Box& box)
 {
-  if (!node.isGroup() && h5::Dataset(node).layout().filters.empty())
+  if (!node.isGroup())
   {
-    return readPlain(h5::Dataset(node), size, box);
+    const h5::Dataset dataset(node);
+    const std::vector<H5Z_filter_t>& filters = dataset.layout().filters;
+    if (filters.empty() || filters == std::vector{ H5Z_FILTER_DEFLATE })
+    {
+      return readPlain(dataset, size, box, filters.empty() ? Packing::None : Packing::Deflate);
+    }
   }
   if (node.isGroup() && node.text("Encoding") == "Pieces")
   {

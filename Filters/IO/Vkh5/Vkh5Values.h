@@ -8,14 +8,21 @@
 namespace vkern::vkh5
 {
 
+/// How values without an encoding lie in a file. Either way, they read back as plain values.
+enum class Packing : std::uint8_t
+{
+  None,
+  Deflate // for one component only
+};
+
 /// Writes a source, which must not be empty. A source that is encoded, or joined from encoded ones,
 /// keeps its encoding. Throws InputError for an encoding that the format does not have.
 h5::Node writeValues(const h5::Node& parent, const std::string& name, const Source& source,
-  bool isRow, const Progress& progress);
+  bool isRow, const Progress& progress, Packing packing = Packing::None);
 
 /// Writes the decoded values of any source.
 void writePlain(const h5::Node& parent, const std::string& name, const Source& source, bool isRow,
-  const Progress& progress);
+  const Progress& progress, Packing packing = Packing::None);
 
 /// Returns the part in `box` of an array of `size`, whose values stay in the file until they are
 /// read. Throws InputError for anything that is not as writeValues() leaves it.
@@ -34,7 +41,8 @@ void writeRow(const h5::Node& parent, const char* name, T* values, Index count)
 Buffer readRow(const h5::Node& node, ScalarType type, Index count);
 
 /// Adds a piece to the `group` of an array that is saved in pieces.
-void writePiece(const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress);
+void writePiece(
+  const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress, Packing packing);
 std::shared_ptr<const Source> readPieces(const h5::Node& group, const Index3& size, const Box& box);
 
 /// The attribute Encoding of a piece whose values lie in a dataset that other pieces may share.
