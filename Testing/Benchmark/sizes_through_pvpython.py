@@ -1,5 +1,5 @@
 """Prints the default mode's size and one-core speed beside SZ3's, and beside zlib's size for
-integers. See docs/modes.md."""
+integers and for masks of the fields. See docs/modes.md."""
 
 import argparse
 import os
@@ -20,16 +20,18 @@ import peer_codecs  # noqa: E402
 import support  # noqa: E402
 
 SHARES = (1e-2, 1e-3, 1e-4)
+QUANTILES = (0.5, 0.9, 0.99)
 REPEATS = 3
 COLUMNS = "Ratio | SZ3's | Ours over SZ3's | Encode, MB/s | SZ3's | Decode, MB/s | SZ3's"
+ZLIB_COLUMNS = "Ratio | zlib's | Ours over zlib's"
 
 
 @dataclass
 class Case:
     name: str
     dimensions: int
-    share: float
-    figures: list[float]  # as in COLUMNS
+    share: float  # the bound's share of the range, or a mask's quantile
+    figures: list[float]  # as in COLUMNS or ZLIB_COLUMNS
 
     @property
     def advantage(self) -> float:
@@ -81,11 +83,20 @@ def compare_with_sz3(name: str, values: Any, python: str) -> list[Case]:
     return cases
 
 
-def compare_with_zlib(name: str, values: Any) -> str:
+def beside_zlib(values: Any) -> list[float]:
+    """Returns our ratio, zlib's, and ours over zlib's."""
     ratio = support.report(compressed(values))[0]["Ratio"]
     support.delete_all()
     peer = values.nbytes / len(zlib.compress(values.tobytes(), 6))
-    return row_of(f"{name}, {values.dtype}", [ratio, peer, ratio / peer])
+    return [ratio, peer, ratio / peer]
+
+
+def masks_beside_zlib(name: str, values: Any) -> list[Case]:
+    """Each mask marks the values above a quantile."""
+    return [
+        Case(name, values.ndim, quantile, beside_zlib((values > threshold).astype(np.uint8)))
+        for quantile, threshold in zip(QUANTILES, np.quantile(values, QUANTILES), strict=True)
+    ]
 
 
 def cost_of_protection(name: str, values: Any) -> str:
@@ -112,6 +123,15 @@ def print_summary(cases: list[Case]) -> None:
         print(f"  {case.name}, {case.share:.0e}: {case.advantage:.2f}")
 
 
+def print_masks(masks: list[Case]) -> None:
+    print(f"\n| Mask | {ZLIB_COLUMNS} |")
+    for mask in sorted(masks, key=lambda mask: mask.advantage):
+        print(row_of(f"{mask.name} above {mask.share}", mask.figures))
+    means = list(map(geometric_mean, zip(*(mask.figures for mask in masks), strict=True)))
+    larger = sum(mask.advantage < 1 for mask in masks)
+    print(row_of(f"Geometric mean. {larger} of {len(masks)} are larger than with zlib", means))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, help=".npy files without missing values")
@@ -120,19 +140,22 @@ def main() -> None:
     cases: list[Case] = []
     integers = []
     defaults = []
+    masks: list[Case] = []
     print(f"| Volume | {COLUMNS} |")
     for file in arguments.files:
         values = np.ascontiguousarray(np.squeeze(np.load(file)))
         if values.dtype.kind == "f":
             cases += compare_with_sz3(file.stem, values, arguments.peers)
             defaults.append(cost_of_protection(file.stem, values))
+            masks += masks_beside_zlib(file.stem, values)
         else:
-            integers.append(compare_with_zlib(file.stem, values))
+            integers.append(row_of(f"{file.stem}, {values.dtype}", beside_zlib(values)))
     if cases:
         print_summary(cases)
         print("\n| Volume | Default | ProtectSmallValues=0 | Size |", *defaults, sep="\n")
+        print_masks(masks)
     if integers:
-        print("\n| Volume | Ratio | zlib's | Ours over zlib's |", *integers, sep="\n")
+        print(f"\n| Volume | {ZLIB_COLUMNS} |", *integers, sep="\n")
 
 
 if __name__ == "__main__":
