@@ -23,8 +23,13 @@ constexpr std::size_t kProbes = 256;
 constexpr std::uint32_t kMostTries = 8192;
 
 // A chunk's index and lanes cost about this much, however thin or smooth it is.
-constexpr double kBitsPerChunk = 3000;
+constexpr double kBitsPerChunk = 2000;
 constexpr double kMostBitsPerValue = 20;
+
+// At a wide bound the coarse levels take most of the bits, and neighbours tell little about them.
+// These two numbers and kBitsPerChunk were fitted to the chunks of 16 real fields.
+constexpr Index kCoarseStride = 4;
+constexpr double kCoarseWeight = 0.25;
 
 /// A chunk, or what this rank has of it.
 struct Unit
@@ -105,6 +110,14 @@ bool isConstant(const View& view)
   return differences == 0;
 }
 
+using Line = std::array<double, 4>;
+
+/// Returns zero for values that lie on a parabola.
+double roughnessOf(const Line& line)
+{
+  return std::abs((line[0] - line[3]) / 4 + (line[2] - line[1]) * 0.75);
+}
+
 template <class Real>
 Survey surveyOf(const Components& values)
 {
@@ -124,18 +137,23 @@ Survey surveyOf(const Components& values)
       perAxis([&](int axis) { return Index{ tries * kSteps[axis] } * size[axis] >> 32; });
     const auto along = size[tries % 3] >= 4 ? tries % 3 : longest;
     const auto component = static_cast<int>(tries / 3 % values.size());
-    const auto at = [&](Index step)
+    const auto lineWith = [&](Index stride)
     {
+      const Index last = size[along] - 1;
+      const Index first = std::clamp<Index>(last - 3 * stride, 0, middle[along]);
+      Line line{};
       Index3 place = middle;
-      place[along] = std::clamp<Index>(middle[along] + step, 0, size[along] - 1);
-      const double value = *values[component].template at<Real>(place);
-      return std::isfinite(value) ? value : std::numeric_limits<float>::max();
+      for (Index step = 0; step < 4; ++step)
+      {
+        place[along] = std::min(first + step * stride, last);
+        const double value = *values[component].template at<Real>(place);
+        line[step] = std::isfinite(value) ? value : std::numeric_limits<float>::max();
+      }
+      return line;
     };
-    const Index first = std::min<Index>(std::max<Index>(size[along] - 4, 0) - middle[along], 0);
-    const double row[] = { at(first), at(first + 1), at(first + 2), at(first + 3) };
-    if (row[0] != row[1] || row[1] != row[2] || row[2] != row[3])
+    if (const Line row = lineWith(1); row[0] != row[1] || row[1] != row[2] || row[2] != row[3])
     {
-      survey.probes.push_back({ std::abs((row[0] - row[3]) / 4 + (row[2] - row[1]) * 0.75),
+      survey.probes.push_back({ roughnessOf(row), roughnessOf(lineWith(kCoarseStride)),
         std::max(std::abs(row[0] / 2 + row[3] / 2), std::abs(row[1] / 2 + row[2] / 2)),
         component });
     }
@@ -149,7 +167,7 @@ struct Cost
 {
   Cost(const Survey& survey, const std::optional<Plan>& plan)
   {
-    for (const auto& [roughness, magnitude, component] : survey.probes)
+    for (const auto& [roughness, coarseRoughness, magnitude, component] : survey.probes)
     {
       double step = magnitude * std::numeric_limits<float>::epsilon();
       if (plan)
@@ -161,8 +179,10 @@ struct Cost
         error += plan->bound > 0 ? survey.valuesPerProbe * std::pow(step / plan->bound, 2) : 0;
         step = std::max(step, limits.isWhole ? 0.5 : 0);
       }
-      bits += survey.valuesPerProbe *
-        (roughness > 0 ? std::fmin(std::log2(1 + roughness / step), kMostBitsPerValue) : 0);
+      const auto bitsFor = [step](double change)
+      { return change > 0 ? std::fmin(std::log2(1 + change / step), kMostBitsPerValue) : 0; };
+      bits +=
+        survey.valuesPerProbe * (bitsFor(roughness) + kCoarseWeight * bitsFor(coarseRoughness));
     }
   }
 

@@ -27,6 +27,7 @@ public:
   struct Probe
   {
     double roughness;
+    double coarseRoughness; // of four values on the same line that lie further apart
     double magnitude;
     int component;
   };
