@@ -14,6 +14,7 @@ add_library(VolumeKernelsCore STATIC
   contour/Mesh.cxx
   contour/MeshWriting.cxx
   contour/Surface.cxx
+  contour/WritingPlan.cxx
   core/ChunkGrid.cxx
   core/Crc32.cxx
   core/Overlaps.cxx

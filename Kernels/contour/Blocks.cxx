@@ -72,10 +72,15 @@ void Blocks::search(const Box& box)
   add(box.origin);
   if (count() % kBlocksBetweenChecks == 0)
   {
-    const Index bytesPerBlock = 3 * maskBytes() + Index{ sizeof(Visit) };
-    requireRoomForSurface("The surface may cross more than " + std::to_string(count()) + " blocks",
-      static_cast<double>(count() * bytesPerBlock));
+    requireRoomForMasks();
   }
+}
+
+void Blocks::requireRoomForMasks() const
+{
+  const Index bytesPerBlock = 3 * maskBytes() + Index{ sizeof(Visit) };
+  requireRoomForSurface("The surface may cross at least " + std::to_string(count()) + " blocks",
+    static_cast<double>(count() * bytesPerBlock));
 }
 
 void Blocks::add(const Index3& origin)
@@ -113,6 +118,11 @@ Index Blocks::maskBytes() const
 {
   const Index3 size = toKernels(blockSize());
   return size[1] * size[2] * Index{ sizeof(Row) };
+}
+
+Index Blocks::deviceBytesToRead(const std::vector<const BoxReader*>& readers) const
+{
+  return sumOf(readers, [&](const BoxReader* own) { return own->deviceBytesFor(blockSize()); });
 }
 
 Index3 Blocks::toGrid(const Index3& inKernels) const

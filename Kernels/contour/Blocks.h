@@ -51,6 +51,12 @@ public:
   /// Returns the size of one of a block's masks.
   Index maskBytes() const;
 
+  /// Throws InputError if the blocks' masks do not fit into the free memory.
+  void requireRoomForMasks() const;
+
+  /// Returns about how much of the GPU's workspace it takes to read a block of each array.
+  Index deviceBytesToRead(const std::vector<const BoxReader*>& readers) const;
+
   /// These move axes of length one to the end, and back.
   template <class T>
   std::array<T, 3> toKernels(const std::array<T, 3>& onGrid) const

@@ -1,9 +1,19 @@
 #include "contour/Field.h"
 
+#include "core/Collections.h"
+
 #include <cmath>
 
 namespace vkern::contour
 {
+
+std::vector<const BoxReader*> Grid::carriedReaders() const
+{
+  const auto readerOf = [](const Array& array) { return &array.values; };
+  std::vector<const BoxReader*> readers = mapped(pointArrays, readerOf);
+  append(readers, mapped(cellArrays, readerOf));
+  return readers;
+}
 
 Field::Field(const Grid& grid, const Array& scalars, const BoxRanges& ranges, double isovalue)
   : grid_(&grid)
@@ -52,6 +62,16 @@ void Field::cutAtFace(const Interval& onAllGrids)
   {
     isovalue_ = highest;
   }
+}
+
+std::vector<const BoxReader*> Field::readers() const
+{
+  std::vector<const BoxReader*> readers{ scalars_ ? &scalars_->values : nullptr,
+    grid_->positions ? &grid_->positions->values : nullptr,
+    grid_->blankPoints ? &grid_->blankPoints->flags : nullptr,
+    grid_->blankCells ? &grid_->blankCells->flags : nullptr };
+  eraseIf(readers, std::logical_not());
+  return readers;
 }
 
 Interval Field::coordinatesIn(const Box& box, int axis) const

@@ -58,6 +58,9 @@ struct Grid
   /// The surface gets these. All grids of a mesh have arrays of the same types, in the same order.
   std::vector<Array> pointArrays{};
   std::vector<Array> cellArrays{};
+
+  /// Returns the readers of those arrays.
+  std::vector<const BoxReader*> carriedReaders() const;
 };
 
 /// A field refers to its grid, its scalars and their ranges. Boxes are in the grid's points.
@@ -75,6 +78,9 @@ public:
   const Array* scalars() const { return scalars_; } // null for a plane
   const Plane& plane() const { return plane_; }
   double isovalue() const { return isovalue_; }
+
+  /// Returns the readers of all that decides where the surface lies.
+  std::vector<const BoxReader*> readers() const;
 
   /// Returns an interval that holds the function's values in `box`. It reads no values.
   Interval rangeIn(const Box& box) const;

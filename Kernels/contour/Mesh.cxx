@@ -12,30 +12,25 @@ namespace
 
 Workload workloadOf(const Blocks& blocks)
 {
-  const Field& field = blocks.field();
-  const Grid& grid = field.grid();
   Workload all;
-  const auto include = [&](const Array& array, bool isReadWhole)
+  const auto include = [&](const BoxReader& reader, bool isReadWhole)
   {
-    if (const std::vector<Piece>& pieces = array.values.pieces(); !pieces.empty())
+    if (!reader.pieces().empty())
     {
       // Plain values are read in place, and only where the surface is.
-      const Source& source = *pieces.front().values;
+      const Source& source = *reader.pieces().front().values;
       const Index bytes =
         blocks.candidateCount() * source.shape().withSize(blocks.blockSize()).bytes();
       all.include(source.workload(isReadWhole || asEncoded(&source) ? bytes : bytes / kSide));
     }
   };
-  for (const Array* array : { field.scalars(), grid.positions ? &*grid.positions : nullptr })
+  for (const BoxReader* reader : blocks.field().readers())
   {
-    if (array)
-    {
-      include(*array, true);
-    }
+    include(*reader, true);
   }
-  for (const std::vector<Array>* arrays : { &grid.pointArrays, &grid.cellArrays })
+  for (const BoxReader* reader : blocks.field().grid().carriedReaders())
   {
-    std::for_each(arrays->begin(), arrays->end(), [&](const Array& own) { include(own, false); });
+    include(*reader, false);
   }
   return all;
 }

@@ -1,5 +1,7 @@
 #include "contour/MeshWriting.h"
 
+#include "contour/WritingPlan.h"
+
 #include <map>
 
 namespace vkern::contour
@@ -7,34 +9,8 @@ namespace vkern::contour
 namespace
 {
 
-/// A batch's part of the result passes through pinned memory, or stays in a core's cache.
-constexpr Index kPointsPerBatchOnGpu = 1 << 17;
-constexpr Index kPointsPerBatchOnCpu = 1 << 14;
-
 using Numbers = std::vector<int>;
 using Patch = Surface::Patch;
-
-/// Returns runs of the blocks that have a patch.
-std::vector<Numbers> batchesOf(const Surface& surface)
-{
-  const Index mostBlocks = surface.blocksPerBatch();
-  const Index mostPoints =
-    surface.backend() == Backend::Gpu ? kPointsPerBatchOnGpu : kPointsPerBatchOnCpu;
-  std::vector<Numbers> batches;
-  for (int block = 0; block < surface.blocks().candidateCount(); ++block)
-  {
-    if (const Patch* patch = surface.patchIn(block))
-    {
-      if (batches.empty() || static_cast<Index>(batches.back().size()) == mostBlocks ||
-        patch->firstPoint - surface.patchIn(batches.back().front())->firstPoint >= mostPoints)
-      {
-        batches.emplace_back();
-      }
-      batches.back().push_back(block);
-    }
-  }
-  return batches;
-}
 
 /// Returns the visits to `own`, and then to the other blocks that have points of their cells.
 std::vector<Visit> visitsFor(const Surface& surface, const Numbers& own, const Start& start)
@@ -239,12 +215,13 @@ private:
 
 void write(const Surface& surface, const Start& start, Mesh& mesh, const Progress& progress)
 {
-  const std::vector<Numbers> batches = batchesOf(surface);
-  std::vector<Ranges> ofBatches(batches.size());
+  const WritingPlan plan = planWriting(surface);
+  std::vector<Ranges> ofBatches(plan.batches.size());
   forEachTile(
-    surface.backend(), static_cast<Index>(batches.size()), progress, [&](Index batch, Stage& stage)
-    { BatchWriter(surface, batches[batch], start, stage).write(mesh, ofBatches[batch]); },
-    surface.deviceBytesPerBatch());
+    surface.backend(), static_cast<Index>(ofBatches.size()), progress,
+    [&](Index batch, Stage& stage)
+    { BatchWriter(surface, plan.batches[batch], start, stage).write(mesh, ofBatches[batch]); },
+    plan.deviceBytesPerBatch);
   const std::vector<MeshArray*> arrays = measuredArraysOf(mesh);
   const Ranges ranges = combined(ofBatches);
   for (std::size_t array = 0; array < ranges.size(); ++array)

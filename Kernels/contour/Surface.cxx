@@ -2,6 +2,7 @@
 
 #include "core/BitCount.h"
 #include "core/DirectedRounding.h"
+#include "core/Error.h"
 #include "core/Overlaps.h"
 #include "source/Resident.h"
 
@@ -13,10 +14,12 @@ namespace vkern::contour
 namespace
 {
 
-// A core keeps a batch's numbering in its cache. The GPU needs hundreds of chunks in flight.
-constexpr Index kBlocksPerBatchOnCpu = 4;
-constexpr Index kBlocksPerBatchOnGpu = 32;
-constexpr Index kDeviceBytesPerBlock = 4 << 20;
+// The GPU needs hundreds of chunks in flight, in eight streams.
+constexpr Index kBlocksPerBatchOnGpu = 128;
+constexpr Index kBatchesInWorkspace = 16;
+
+// Small batches keep all cores busy, but the blocks of a flat grid are small already.
+constexpr Index kFlatBlocksPerBatchOnCpu = 32;
 
 std::pair<Index, Index> spanOf(Row bits)
 {
@@ -36,7 +39,17 @@ Surface::Surface(
   {
     return;
   }
+  blocks.requireRoomForMasks();
   forEachTile(backend, 1, {}, [&](Index /*tile*/, Stage& stage) { describeJob(cases, stage); });
+  if (backend == Backend::Gpu)
+  {
+    const Field& field = blocks.field();
+    const std::vector<const BoxReader*> readers = field.readers();
+    fieldBytes_ = blocks.deviceBytesToRead(readers);
+    const Index all = fieldBytes_ + blocks.deviceBytesToRead(field.grid().carriedReaders());
+    keepsField_ = allOf(readers, &BoxReader::keepsValuesOnDevice) &&
+      blocks.count() * all <= Resident::roomForCopies();
+  }
   classify(indicesWhere(blocks.count(), [&](int block) { return blocks[block].mayHaveBothSides; }),
     partOf(progress, 0, 7, 8));
   count(generated(blocks.candidateCount(), [](int block) { return block; }));
@@ -90,8 +103,15 @@ Row* Surface::newMasks(Stage& stage)
   const Index bytes = (blocks_->count() + 2) * blocks_->maskBytes();
   if (stage.space() == Space::Device)
   {
-    Resident::makeRoom(bytes, Resident::Kind::Copy);
-    stage.clear(memory_.emplace_back(borrow(MemoryKind::Device, bytes)).get(), bytes);
+    const auto masks =
+      Resident::create({ ScalarType::UInt8, { bytes, 1, 1 } }, Resident::Kind::Result);
+    if (!masks)
+    {
+      throw DeviceError("the surface needs more GPU memory than VOLUMEKERNELS_GPU_MEMORY allows");
+    }
+    memory_.emplace_back(
+      masks->current()->views().front().data, [held = masks->current()](void*) {});
+    stage.clear(memory_.back().get(), bytes);
   }
   else if (!memory_.emplace_back(std::calloc(bytes, 1), &std::free))
   {
@@ -133,27 +153,20 @@ Visit Surface::visitOf(int block) const
   return visit;
 }
 
-Index Surface::blocksPerBatch() const
+Index Surface::deviceBytesToReread(int block) const
 {
-  // The blocks of a flat grid are small.
-  const Index factor = job_.dims < 3 ? 8 : 1;
-  return factor *
-    (backend_ == Backend::Cpu ? kBlocksPerBatchOnCpu
-                              : std::clamp<Index>(deviceWorkspace() / (8 * kDeviceBytesPerBlock), 1,
-                                  kBlocksPerBatchOnGpu));
+  return keepsField_ && block >= 0 && states_[block].isClassified ? 0 : fieldBytes_;
 }
 
-Index Surface::deviceBytesPerBatch() const
-{
-  return std::min(blocksPerBatch(), kBlocksPerBatchOnGpu) * kDeviceBytesPerBlock;
-}
-
-void Surface::forEachBatch(const Numbers& blocks, const Progress& progress,
-  const std::function<void(const Numbers&, Batch&)>& work) const
+void Surface::forEachBatch(const Numbers& blocks, Index deviceBytesPerBlock,
+  const Progress& progress, const std::function<void(const Numbers&, Batch&)>& work) const
 {
   const auto count = static_cast<Index>(blocks.size());
-  const Index size =
-    backend_ == Backend::Cpu && job_.dims == 3 ? 1 : blocksPerBatch(); // to keep all cores busy
+  const Index bytes = deviceBytesPerBlock + blocks_->maskBytes();
+  const Index size = backend_ == Backend::Gpu
+    ? std::clamp<Index>(deviceWorkspace() / kBatchesInWorkspace / bytes, 1, kBlocksPerBatchOnGpu)
+    : job_.dims < 3 ? kFlatBlocksPerBatchOnCpu
+                    : 1;
   forEachTile(
     backend_, ceilDiv(count, size), progress,
     [&](Index tile, Stage& stage)
@@ -164,7 +177,7 @@ void Surface::forEachBatch(const Numbers& blocks, const Progress& progress,
         *blocks_, job_, mapped(own, [&](int block) { return visitOf(block); }), own.size(), stage);
       work(own, batch);
     },
-    deviceBytesPerBatch());
+    size * bytes);
 }
 
 void Surface::classify(const Numbers& blocks, const Progress& progress)
@@ -174,7 +187,7 @@ void Surface::classify(const Numbers& blocks, const Progress& progress)
     states_[block].isClassified = true;
   }
   std::vector<char> hasGaps(states_.size());
-  forEachBatch(blocks, progress,
+  forEachBatch(blocks, fieldBytes_, progress,
     [&](const Numbers& own, Batch& batch)
     {
       const Needs needs =
@@ -200,7 +213,7 @@ void Surface::classify(const Numbers& blocks, const Progress& progress)
 
 void Surface::count(const Numbers& blocks)
 {
-  forEachBatch(blocks, {},
+  forEachBatch(blocks, 0, {},
     [&](const Numbers& own, Batch& batch)
     {
       const Index planes = static_cast<Index>(own.size()) * job_.planes;

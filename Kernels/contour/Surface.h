@@ -37,10 +37,8 @@ public:
   /// Returns the part of a visit that does not depend on the counts.
   Visit visitOf(int block) const;
 
-  Index blocksPerBatch() const;
-
-  /// Returns about how much GPU memory a batch takes.
-  Index deviceBytesPerBatch() const;
+  /// Returns about how much of the GPU's workspace it takes to read a block of the field once more.
+  Index deviceBytesToReread(int block) const;
 
 private:
   struct State
@@ -57,7 +55,7 @@ private:
   template <class T>
   const T* keptCopyOf(const std::vector<T>& items, Stage& stage);
 
-  void forEachBatch(const Numbers& blocks, const Progress& progress,
+  void forEachBatch(const Numbers& blocks, Index deviceBytesPerBlock, const Progress& progress,
     const std::function<void(const Numbers&, Batch&)>& work) const;
   void classify(const Numbers& blocks, const Progress& progress);
   void count(const Numbers& blocks);
@@ -66,6 +64,8 @@ private:
 
   const Blocks* blocks_;
   Backend backend_;
+  Index fieldBytes_ = 0;    // of the GPU's workspace, to read a block
+  bool keepsField_ = false; // on the GPU, once it has been read
   Job job_;
   std::vector<Buffer> memory_; // to which the job points
   std::vector<State> states_;

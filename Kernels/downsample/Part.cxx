@@ -11,9 +11,9 @@ namespace vkern::downsample
 namespace
 {
 
-// Eight such tiles in flight give the GPU the hundreds of chunks that it needs. What crosses the
-// bus takes pinned memory.
-constexpr Index kLargestTileOnDevice = 32 << 20;
+// Such tiles in flight give the GPU the hundreds of chunks that it needs. What crosses the bus
+// takes pinned memory.
+constexpr Index kLargestTileOnDevice = 16 << 20;
 constexpr Index kLargestTransfer = 4 << 20;
 
 // Each thread decodes this much at most, to have whole cubes.

@@ -183,6 +183,28 @@ BoxReader::BoxReader(const Shape& shape, const std::vector<Piece>& pieces)
   }
 }
 
+Index BoxReader::deviceBytesFor(const Index3& size) const
+{
+  Index bytes = shape_.withSize(size).bytes();
+  for (const Piece& piece : pieces_)
+  {
+    if (asEncoded(piece.values.get()))
+    {
+      // A decoder's scratch is about as large as its result, and as that of floats at the least.
+      const Index3 chunk = chunksOf(*piece.values)[0].size;
+      const Index decoded = shape_.withSize(chunk).bytes();
+      bytes = std::max(bytes, decoded + std::max<Index>(decoded, product(chunk) * sizeof(float)));
+    }
+  }
+  return bytes;
+}
+
+bool BoxReader::keepsValuesOnDevice() const
+{
+  return pieces_.size() == 1 &&
+    (asEncoded(pieces_.front().values.get()) || pieces_.front().values->space() == Space::Device);
+}
+
 std::vector<Components> BoxReader::read(const std::vector<Box>& boxes, Stage& stage) const
 {
   std::vector<std::vector<Part>> parts(boxes.size());

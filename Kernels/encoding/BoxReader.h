@@ -19,6 +19,13 @@ public:
   /// Returns the pieces as parts of their stored forms, without any JoinedSource between.
   const std::vector<Piece>& pieces() const { return pieces_; }
 
+  /// Returns about how much of the GPU's workspace it takes to read a box of `size` that lies
+  /// in one chunk.
+  Index deviceBytesFor(const Index3& size) const;
+
+  /// Returns whether reading a box again takes none of it, as long as the GPU has room for copies.
+  bool keepsValuesOnDevice() const;
+
   /// Returns each box's values in memory that the stage's kernels can read.
   std::vector<Components> read(const std::vector<Box>& boxes, Stage& stage) const;
 

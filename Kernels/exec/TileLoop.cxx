@@ -17,6 +17,7 @@ constexpr Index kCpuTileBytes = Index{ 256 } << 10;
 // On an H100, these reach 18 GB/s into fresh memory, and tiles of 4 MiB 16.
 constexpr Index kGpuTileBytes = Index{ 1 } << 20;
 constexpr Index kMaxStagingThreads = 16;
+constexpr Index kPageBytes = 4096;
 constexpr std::chrono::milliseconds kProgressInterval{ 50 };
 
 /// Hands out runs of tiles that get shorter towards the end. Long runs keep the threads on separate
@@ -199,6 +200,23 @@ void forEachTile(
       }
     }
     throw;
+  }
+}
+
+void touchPages(const Components& array)
+{
+  const Index bytes = shapeOf(array).bytes();
+  if (array.front().space == Space::Host && bytes >= 8 * kHugePageBytes && isInterleaved(array) &&
+    isGapless(asOneComponent(array)))
+  {
+    forEachRange(Backend::Cpu, bytes, kHugePageBytes, {},
+      [&](Index first, Index end, Stage& /*stage*/)
+      {
+        for (Index byte = first; byte < end; byte += kPageBytes)
+        {
+          static_cast<volatile char*>(array.front().data)[byte] = 0;
+        }
+      });
   }
 }
 

@@ -38,4 +38,8 @@ void forEachRange(Backend backend, Index count, Index grain, const Progress& pro
     { work(tile * grain, std::min(count, (tile + 1) * grain), stage); });
 }
 
+/// Has one thread write to each huge page of an uninitialised array, if it is a large one on the
+/// host. Threads that first touch a page together each clear a copy of it.
+void touchPages(const Components& array);
+
 } // namespace vkern

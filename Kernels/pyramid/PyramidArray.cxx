@@ -18,20 +18,6 @@ constexpr Index kLargestTileBytesFromHost = 12 << 20;
 constexpr Index kLargestTileBytesOnDevice = 128 << 20;
 constexpr Index kTilesInFlight = 8; // CUDA runs eight streams side by side.
 
-/// The tiles of a layer of chunks share their huge pages, and threads that first touch one together
-/// each clear a copy of it. So each page of a large destination is first written by one thread.
-void touchPages(const Components& destination)
-{
-  const Index bytes = shapeOf(destination).bytes();
-  if (destination.front().space == Space::Host && bytes >= 8 * kHugePageBytes &&
-    isInterleaved(destination) && isGapless(asOneComponent(destination)))
-  {
-    forEachRange(Backend::Cpu, bytes, kHugePageBytes, {},
-      [&](Index first, Index /*end*/, Stage& /*stage*/)
-      { static_cast<char*>(destination.front().data)[first] = 0; });
-  }
-}
-
 } // namespace
 
 PyramidArray::PyramidArray(
@@ -238,7 +224,7 @@ Backend PyramidArray::expand(
 {
   const Box touched =
     part.isEmpty() ? part : roundedOut(part, grain()).intersection({ {}, shape().size });
-  touchPages(destination);
+  touchPages(destination); // The tiles of a layer of chunks share their huge pages.
   return runOn(backend, workload(shape().withSize(part.size).bytes()),
     [&](Backend chosen)
     {

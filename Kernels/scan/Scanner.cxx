@@ -14,25 +14,6 @@ ScalarType widened(ScalarType type)
   return isFloating(type) ? ScalarType::Float64 : resultTypeOf(Operation::Sum, type);
 }
 
-/// Threads that first touch one huge page together each clear a copy of it, and the bundles of a
-/// slow axis all pass through the same pages.
-void touchPages(const Components& result)
-{
-  if (result.front().space == Space::Device || !isInterleaved(result) || !isGapless(result.front()))
-  {
-    return;
-  }
-  constexpr Index kPageBytes = 4096;
-  forEachRange(Backend::Cpu, shapeOf(result).bytes(), kHugePageBytes, {},
-    [&](Index first, Index end, Stage& /*stage*/)
-    {
-      for (Index byte = first; byte < end; byte += kPageBytes)
-      {
-        static_cast<volatile char*>(result.front().data)[byte] = 0;
-      }
-    });
-}
-
 void scanLines(Lines lines, const Sweep::Plan& plan, Stage& stage)
 {
   Sweep::arrange(lines, plan);
@@ -106,7 +87,7 @@ Alarms Scanner::run(
   if (hasResult && plan.cut != Sweep::Cut::Flat && plan.axis == (volume_.size[2] > 1 ? 2 : 1) &&
     sweep.bundleCount() > 1)
   {
-    touchPages(ends.result);
+    touchPages(ends.result); // The bundles of a slow axis all pass through the same pages.
   }
   const Index passes = sweep.hasChunks() ? 2 : 1;
   if (sweep.hasChunks())

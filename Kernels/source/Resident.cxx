@@ -14,6 +14,7 @@ constexpr Index kDeviceBytesPerInputByte = 4;
 
 std::atomic<Index> clock{ 0 };
 std::atomic<Index> residentBytes{ 0 }; // also of those that gave way, and are still read
+std::atomic<Index> resultBytes{ 0 };   // among them
 
 std::recursive_mutex listMutex;
 std::vector<std::weak_ptr<Resident>> listed;
@@ -26,8 +27,13 @@ Resident::Resident(const Shape& shape, Kind kind)
 {
   const Index bytes = shape.bytes();
   const std::shared_ptr<void> memory = borrow(MemoryKind::Device, bytes);
-  residentBytes += bytes;
-  const std::shared_ptr<void> counted(nullptr, [memory, bytes](void*) { residentBytes -= bytes; });
+  const auto count = [kind](Index change)
+  {
+    residentBytes += change;
+    resultBytes += kind == Kind::Result ? change : 0;
+  };
+  count(bytes);
+  const std::shared_ptr<void> counted(nullptr, [memory, bytes, count](void*) { count(-bytes); });
   values_ = std::make_shared<PlainSource>(interleaved(memory.get(), shape, Space::Device), counted);
 }
 
@@ -68,6 +74,11 @@ bool Resident::makeRoom(Index bytes, Kind kind)
     std::get<2>(*next)->giveWay();
   }
   return residentBytes <= room;
+}
+
+Index Resident::roomForCopies()
+{
+  return deviceBudget() - deviceWorkspace() - resultBytes;
 }
 
 std::shared_ptr<const PlainSource> Resident::current() const

@@ -25,6 +25,9 @@ public:
   /// workspace and the remaining arrays.
   static bool makeRoom(Index bytes, Kind kind = Kind::Result);
 
+  /// Returns the bytes that copies may take in all.
+  static Index roomForCopies();
+
   /// Returns the values where they lie now. They stay there while the result is held. Returns null
   /// for a copy that has vanished.
   std::shared_ptr<const PlainSource> current() const;

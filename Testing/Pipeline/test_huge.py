@@ -60,14 +60,17 @@ class Huge(files.TestCase):
         pictures.picture(support.image(support.field((9, 9, 9))))  # OpenGL's own memory is large.
         with limited():
             reader = files.open_file(path)
+            self.assert_refused(surfaces.contour(reader, 0), "cells, which take 0.")
             plane = surfaces.cut(reader, (300, 300, 300), (1, 2, 3))
             self.assertGreater(support.output(plane).GetNumberOfPoints(), SIDE**2)
             self.assertLess(self.gyroid.largest_error_on(support.output(plane)), 2 * bound)
+            simple.Delete(plane)
+            del plane
             surface = surfaces.contour(reader, 1.47)
             self.assertGreater(support.output(surface).GetNumberOfPoints(), 1e4)
             self.assertLess(self.gyroid.largest_error_on(support.output(surface)), 2 * bound)
-            surface.Isosurfaces = [0, 0.5]
-            self.assert_refused(surface, "cells, which take 0.4")
+            surface.Isosurfaces = [0, 0.2, 0.4, 0.6]
+            self.assert_refused(surface, "blocks, which take")
             with pictures.showing(reader, MemoryBudget=20) as (view, display):
                 self.assertGreater(pictures.pixels_of(view).std(0).max(), 10)
                 self.assertEqual(pictures.factor_of(display), 4)
