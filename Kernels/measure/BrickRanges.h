@@ -28,10 +28,11 @@ public:
   /// bricks that the box touches, and an interval of measured bricks is no wider than their values.
   Interval in(const Box& box) const;
 
-  /// Does what in() does for a box of a few chunks, and returns the whole range for a larger one.
+  /// Does what in() does for a box of about one chunk, and returns the whole range for a larger
+  /// one.
   Interval quicklyIn(const Box& box) const
   {
-    return product(box.size) < 1 << 21 ? in(box) : whole_;
+    return product(box.size) < 1 << 19 ? in(box) : whole_;
   }
 
   const ChunkGrid& chunks() const { return chunks_; }
