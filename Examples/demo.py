@@ -88,8 +88,26 @@ def draw(
     for part in parts:
         display = simple.Show(part, view, Representation=kind, Scale=scale)
         simple.ColorBy(display, array)
-        if kind != "Surface":
-            display.ScalarOpacityUnitDistance = 0.1
+        if kind == "Surface":
+            display.Ambient, display.Diffuse = 0.35, 0.7
+        else:  # Only the upper half of the range is seen.
+            display.ScalarOpacityUnitDistance = 0.04 * max(sides)
+            opacity = simple.GetOpacityTransferFunction(array[1])
+            lowest, highest = opacity.Points[0], opacity.Points[-4]
+            opacity.Points = [
+                lowest,
+                0,
+                0.5,
+                0,
+                (lowest + highest) / 2,
+                0,
+                0.5,
+                0,
+                highest,
+                1,
+                0.5,
+                0,
+            ]
     view.CameraPosition, view.CameraViewUp = [2, -3, 2], [0, 0, 1]
     view.ResetCamera()
     return view
