@@ -176,6 +176,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="just the rows whose work holds this text")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--plain", action="store_true", help="give the filters plain input too")
+    parser.add_argument("--save", help="a .vkh5 file for viewing_memory_through_pvpython.py")
     options = parser.parse_args()
     support.capture_messages()
     backends = options.backend or (["CPU"] if support.why_no_gpu() else ["GPU", "CPU"])
@@ -186,6 +187,8 @@ def main() -> None:
         ProtectSmallValues=0,
         Backend="Auto",
     )
+    if options.save:
+        simple.SaveData(options.save, compressed)
     expanded = support.decompress(compressed, Backend="Auto")
     plain = source_of(support.image(downsampling.cases.result_of(expanded, name="v")))
     support.output(plain).GetPointData().SetActiveScalars("v")  # or Slice is ten times as slow
