@@ -4,10 +4,39 @@ project(VolumeKernelsCore LANGUAGES CXX)
 
 include(cmake/Settings.cmake)
 include(cmake/Cuda.cmake)
-find_package(hwy 1.0 CONFIG REQUIRED)
+include(cmake/Highway.cmake)
 find_package(Threads REQUIRED)
 
+# The HDF5 filters are built from these two lists alone.
+set(decoder_sources
+  core/Crc32.cxx
+  core/View.cxx
+  exec/Copy.cxx
+  exec/Memory.cxx
+  hdf5/FilterClass.cxx
+  hdf5/OwnChunk.cxx
+  hdf5/ZfpChunk.cxx
+  pyramid/Codec.cxx
+  pyramid/format/Coding.cxx
+  pyramid/format/Literals.cxx
+  pyramid/format/StoredChunk.cxx
+  simd/Target.cxx
+  source/Conversion.cxx
+  zfp/block/BitCopy.cxx
+  zfp/block/Parameters.cxx
+  zfp/codec/Codec.cxx
+  zfp/storage/RecordList.cxx
+  zfp/stream/PatchedChunk.cxx
+  zfp/stream/StreamHeader.cxx
+  zfp/stream/StreamParser.cxx)
+set(decoder_kernels
+  exec/CopyCpu.cxx
+  pyramid/DecodeCpu.cxx
+  zfp/codec/DecodeCpu.cxx
+  zfp/stream/BlockRulerCpu.cxx)
+
 add_library(VolumeKernelsCore STATIC
+  ${decoder_sources}
   contour/Batch.cxx
   contour/Blocks.cxx
   contour/Field.cxx
@@ -16,10 +45,8 @@ add_library(VolumeKernelsCore STATIC
   contour/Surface.cxx
   contour/WritingPlan.cxx
   core/ChunkGrid.cxx
-  core/Crc32.cxx
   core/Overlaps.cxx
   core/Tiling.cxx
-  core/View.cxx
   downsample/Downsample.cxx
   downsample/FoldCpu.cxx
   downsample/Part.cxx
@@ -35,11 +62,9 @@ add_library(VolumeKernelsCore STATIC
   exec/Arena.cxx
   exec/Backend.cxx
   exec/Cache.cxx
-  exec/Copy.cxx
   exec/FreeMemory.cxx
   exec/HostCache.cxx
   exec/Machine.cxx
-  exec/Memory.cxx
   exec/Stage.cxx
   exec/Storage.cxx
   exec/Threads.cxx
@@ -55,14 +80,10 @@ add_library(VolumeKernelsCore STATIC
   measure/ValueRanges.cxx
   pyramid/ChunkSample.cxx
   pyramid/ChunkStore.cxx
-  pyramid/Codec.cxx
   pyramid/Compress.cxx
   pyramid/Planning.cxx
   pyramid/PyramidArray.cxx
   pyramid/RangeTable.cxx
-  pyramid/format/Coding.cxx
-  pyramid/format/Literals.cxx
-  pyramid/format/StoredChunk.cxx
   ranks/Ranks.cxx
   reduce/CrossRankLines.cxx
   reduce/Projection.cxx
@@ -73,8 +94,6 @@ add_library(VolumeKernelsCore STATIC
   scan/Carries.cxx
   scan/Scan.cxx
   scan/Scanner.cxx
-  simd/Target.cxx
-  source/Conversion.cxx
   source/DeviceSource.cxx
   source/Exchange.cxx
   source/JoinedSource.cxx
@@ -105,38 +124,28 @@ add_library(VolumeKernelsCore STATIC
   sparse/reduce/SparseShortcut.cxx
   zfp/Compress.cxx
   zfp/SlabCompressor.cxx
-  zfp/block/BitCopy.cxx
-  zfp/block/Parameters.cxx
-  zfp/codec/Codec.cxx
   zfp/modes/BlockEncoder.cxx
   zfp/modes/BlockPlan.cxx
   zfp/modes/BlockSample.cxx
   zfp/modes/Compressor.cxx
   zfp/storage/CompressedArray.cxx
   zfp/storage/LengthIndex.cxx
-  zfp/storage/RecordList.cxx
   zfp/storage/RecordStore.cxx
   zfp/stream/Chunks.cxx
-  zfp/stream/StreamHeader.cxx
-  zfp/stream/StreamParser.cxx
   zfp/stream/StreamReading.cxx
   zfp/stream/WholeStream.cxx)
 add_library(VolumeKernels::Core ALIAS VolumeKernelsCore)
 set(cpu_kernels
   contour/StepsCpu.cxx
-  exec/CopyCpu.cxx
   measure/BrickRangesCpu.cxx
   measure/ComparisonCpu.cxx
   measure/ExtremaCpu.cxx
-  pyramid/DecodeCpu.cxx
   pyramid/EncodeCpu.cxx
   reduce/ProjectionCpu.cxx
   reduce/ReductionCpu.cxx
   scan/ScanCpu.cxx
   sparse/DenseCpu.cxx
-  zfp/codec/DecodeCpu.cxx
-  zfp/codec/EncodeCpu.cxx
-  zfp/stream/BlockRulerCpu.cxx)
+  zfp/codec/EncodeCpu.cxx)
 set(gpu_kernels
   contour/StepsGpu.cu
   downsample/FoldGpu.cu
@@ -162,7 +171,8 @@ target_include_directories(VolumeKernelsSettings INTERFACE "$<BUILD_INTERFACE:${
 target_compile_features(VolumeKernelsSettings INTERFACE cxx_std_17)
 target_compile_definitions(VolumeKernelsSettings
   INTERFACE VKERN_WITH_CUDA=$<BOOL:${VOLUMEKERNELS_HAS_CUDA}>)
-target_link_libraries(VolumeKernelsCore PUBLIC VolumeKernelsSettings PRIVATE hwy::hwy Threads::Threads)
+target_include_directories(VolumeKernelsCore SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
+target_link_libraries(VolumeKernelsCore PUBLIC VolumeKernelsSettings PRIVATE Threads::Threads)
 
 # The CPU kernels are compiled once per instruction set; simd/Target.h chooses among them.
 set(cpu_targets SCALAR)
@@ -171,13 +181,19 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 foreach(cpu IN LISTS cpu_targets)
   add_library(VolumeKernels${cpu} OBJECT ${cpu_kernels})
-  target_link_libraries(VolumeKernels${cpu} PRIVATE VolumeKernelsSettings hwy::hwy)
-  target_compile_definitions(VolumeKernels${cpu}
-    PRIVATE HWY_COMPILE_ONLY_STATIC "HWY_BASELINE_TARGETS=(HWY_${cpu}|HWY_SCALAR)")
-  # Fused multiply-adds would round differently from one target to the next.
-  target_compile_options(VolumeKernels${cpu} PRIVATE -ffp-contract=off)
-  target_sources(VolumeKernelsCore PRIVATE $<TARGET_OBJECTS:VolumeKernels${cpu}>)
+  add_library(VolumeKernelsDecoders${cpu} OBJECT ${decoder_kernels})
+  foreach(kernels IN ITEMS VolumeKernels${cpu} VolumeKernelsDecoders${cpu})
+    target_link_libraries(${kernels} PRIVATE VolumeKernelsSettings)
+    target_include_directories(${kernels} SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
+    target_compile_definitions(${kernels}
+      PRIVATE HWY_COMPILE_ONLY_STATIC "HWY_BASELINE_TARGETS=(HWY_${cpu}|HWY_SCALAR)")
+    # Fused multiply-adds would round differently from one target to the next.
+    target_compile_options(${kernels} PRIVATE -ffp-contract=off -ffunction-sections)
+    target_sources(VolumeKernelsCore PRIVATE $<TARGET_OBJECTS:${kernels}>)
+  endforeach()
+  list(APPEND decoder_objects $<TARGET_OBJECTS:VolumeKernelsDecoders${cpu}>)
 endforeach()
+add_subdirectory(hdf5)
 
 if(VOLUMEKERNELS_HAS_CUDA)
   target_sources(VolumeKernelsCore PRIVATE exec/Gpu.cxx ${gpu_kernels})

@@ -25,7 +25,7 @@ LAYERS = [
     ["Kernels/zfp/codec"],
     ["Kernels/zfp/storage"],
     ["Kernels/zfp/stream"],
-    ["Kernels/zfp/modes"],
+    ["Kernels/zfp/modes", "Kernels/hdf5"],
     ["Kernels/sparse/compress"],
     ["Kernels/zfp"],
     ["Kernels/reduce", "Kernels/estimate"],

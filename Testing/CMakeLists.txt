@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(hwy CONFIG REQUIRED)
 find_path(ZFP_INCLUDE_DIR zfp.h REQUIRED)
 
 add_library(VolumeKernelsTestSupport STATIC Support/Field.cxx Support/Kolmogorov.cxx Support/LibZfp.cxx)
@@ -31,7 +30,7 @@ add_executable(VolumeKernelsTests
   Kernels/RuntimeTest.cxx
   Kernels/SparseDenseTest.cxx
   Kernels/SparseMapTest.cxx)
-target_link_libraries(VolumeKernelsTests PRIVATE VolumeKernelsTestSupport GTest::gtest hwy::hwy)
+target_link_libraries(VolumeKernelsTests PRIVATE VolumeKernelsTestSupport GTest::gtest)
 set_target_properties(VolumeKernelsBenchmark VolumeKernelsTests
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
 target_sources(VolumeKernelsTests

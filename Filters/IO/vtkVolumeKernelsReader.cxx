@@ -68,6 +68,27 @@ std::string vtkVolumeKernelsReader::GetOutlineError() const
   return this->OutlineProblem.empty() ? "" : errorFor(this->FileName, this->OutlineProblem);
 }
 
+void vtkVolumeKernelsReader::AnnounceTimes(
+  const std::vector<double>& times, vtkInformation* information)
+{
+  if (!times.empty())
+  {
+    const double range[] = { times.front(), times.back() };
+    information->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
+    information->Set(Pipeline::TIME_RANGE(), range, 2);
+  }
+}
+
+std::size_t vtkVolumeKernelsReader::StepFor(
+  const std::vector<double>& times, vtkInformation* request) const
+{
+  const double wanted = this->ChosenTime.value_or(request->Has(Pipeline::UPDATE_TIME_STEP())
+      ? request->Get(Pipeline::UPDATE_TIME_STEP())
+      : -HUGE_VAL);
+  const auto next = std::upper_bound(times.begin(), times.end(), wanted);
+  return next == times.begin() ? 0 : next - times.begin() - 1;
+}
+
 vtkSmartPointer<vtkDataObject> vtkVolumeKernelsReader::TryOutline(vtkInformation* information)
 {
   vtkSmartPointer<vtkDataObject> outline = vtkSmartPointer<vtkImageData>::New();

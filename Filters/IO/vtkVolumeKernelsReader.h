@@ -11,7 +11,9 @@
 #include <vtkNew.h>
 #include <vtkSmartPointer.h>
 
+#include <optional>
 #include <string>
+#include <vector>
 
 class vtkDataArraySelection;
 
@@ -46,6 +48,11 @@ public:
   /// Returns why the last request for information could not open the file, or an empty string.
   std::string GetOutlineError() const;
 
+#ifndef __VTK_WRAP__
+  /// Names the time to read in place of the requested one, for a series that numbers its steps.
+  void ChooseTime(std::optional<double> time) { this->ChosenTime = time; }
+#endif
+
 protected:
   vtkVolumeKernelsReader();
   ~vtkVolumeKernelsReader() override;
@@ -57,6 +64,12 @@ protected:
   /// Reads the dataset. If the dataset is one grid, this reads only `points`.
   virtual vtkSmartPointer<vtkDataObject> Read(
     const vkern::Box& points, vtkInformation* request) = 0;
+
+  /// Tells the pipeline the times of a file's steps, which must rise.
+  static void AnnounceTimes(const std::vector<double>& times, vtkInformation* information);
+
+  /// Returns the number of the last step that does not come after the wanted time, or else zero.
+  std::size_t StepFor(const std::vector<double>& times, vtkInformation* request) const;
 
   int RequestDataObject(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
@@ -73,6 +86,7 @@ private:
   vtkSmartPointer<vtkDataObject> TryOutline(vtkInformation* information);
 
   std::string OutlineProblem;
+  std::optional<double> ChosenTime;
   vtkNew<vtkDataArraySelection> PointArrays;
   vtkNew<vtkDataArraySelection> CellArrays;
 };

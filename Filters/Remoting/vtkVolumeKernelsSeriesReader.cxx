@@ -3,6 +3,7 @@
 #include "Core/Failure.h"
 #include "IO/vtkVolumeKernelsReader.h"
 #include "SparseData/SparseInput.h"
+#include "core/Collections.h"
 
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
@@ -52,9 +53,11 @@ vtkVolumeKernelsSeriesReader::Outline vtkVolumeKernelsSeriesReader::Open(int fil
   vtkNew<vtkInformationVector> outputs;
   outputs->SetNumberOfInformationObjects(1);
   this->RequestInformationForInput(file, nullptr, outputs);
-  const double* time = outputs->GetInformationObject(0)->Get(Pipeline::TIME_STEPS());
-  return { vtkVolumeKernelsReader::SafeDownCast(this->Reader)->GetOutlineError(),
-    time && std::isfinite(*time) ? std::optional(*time) : std::nullopt };
+  vtkInformation* information = outputs->GetInformationObject(0);
+  const double* first = information->Get(Pipeline::TIME_STEPS());
+  std::vector<double> times(first, first + information->Length(Pipeline::TIME_STEPS()));
+  vkern::eraseIf(times, [](double time) { return !std::isfinite(time); });
+  return { vtkVolumeKernelsReader::SafeDownCast(this->Reader)->GetOutlineError(), times };
 }
 
 void vtkVolumeKernelsSeriesReader::FindSteps()
@@ -67,26 +70,26 @@ void vtkVolumeKernelsSeriesReader::FindSteps()
     model = this->Open(file);
     this->Model = model.Problem.empty() ? file : 0;
   }
-  const bool isListed = this->UseJsonMetaFile && !this->ListedTimes.empty() &&
+  const bool holdsSeveral = model.Times.size() > 1;
+  const bool isListed = this->UseJsonMetaFile && !holdsSeveral && !this->ListedTimes.empty() &&
     this->ListedTimes.size() == this->GetNumberOfFileNames();
   this->FileAt = Steps();
   for (int file = 0; isListed && file < count; ++file)
   {
-    this->FileAt.emplace(this->ListedTimes[file], file);
+    this->FileAt.emplace(this->ListedTimes[file], Step{ file });
   }
   if (isListed && static_cast<int>(this->FileAt.size()) < count)
   {
     vtkWarningMacro("The .series file lists one time twice, so its files are numbered instead.");
     this->FileAt.clear();
   }
-  if (!isListed && model.Time && !this->IgnoreReaderTime)
+  if (!isListed && !model.Times.empty() && !this->IgnoreReaderTime)
   {
     this->FileAt = this->StepsOfStoredTimes();
   }
-  const bool isNumbered = this->FileAt.empty() && count > 1;
-  for (int file = 0; isNumbered && file < count; ++file)
+  if (this->FileAt.empty() && (count > 1 || holdsSeveral))
   {
-    this->FileAt.emplace(file, file);
+    this->FileAt = this->NumberedSteps(holdsSeveral);
   }
   if (this->_FileIndex != this->Model)
   {
@@ -100,16 +103,18 @@ vtkVolumeKernelsSeriesReader::Steps vtkVolumeKernelsSeriesReader::StepsOfStoredT
   std::vector<std::string> errors;
   for (int file = 0; file < static_cast<int>(this->GetNumberOfFileNames()); ++file)
   {
-    const auto [problem, time] = this->Open(file);
+    const auto [problem, times] = this->Open(file);
+    const auto taken = std::find_if(times.begin(), times.end(), [&](double time)
+      { return problem.empty() && !steps.emplace(time, Step{ file, time }).second; });
     if (!problem.empty())
     {
       errors.push_back(problem);
     }
-    else if (!time || !steps.emplace(*time, file).second)
+    else if (times.empty() || taken != times.end())
     {
-      const std::string fault = time
-        ? std::string("the time of '") + this->GetFileName(steps.at(*time)) + "'"
-        : std::string("no time");
+      const std::string fault = times.empty()
+        ? std::string("no time")
+        : std::string("the time of '") + this->GetFileName(steps.at(*taken).File) + "'";
       vtkWarningMacro(<< "'" << this->GetFileName(file) << "' has " << fault
                       << ", so the files are numbered instead. To give them times, list them in "
                          "a .series file.");
@@ -119,6 +124,24 @@ vtkVolumeKernelsSeriesReader::Steps vtkVolumeKernelsSeriesReader::StepsOfStoredT
   for (const std::string& error : errors)
   {
     vtkErrorMacro(<< error << " Its time is unknown, so the series goes without it.");
+  }
+  return steps;
+}
+
+vtkVolumeKernelsSeriesReader::Steps vtkVolumeKernelsSeriesReader::NumberedSteps(bool opensFiles)
+{
+  Steps steps;
+  for (int file = 0; file < static_cast<int>(this->GetNumberOfFileNames()); ++file)
+  {
+    const std::vector<double> times = opensFiles ? this->Open(file).Times : std::vector<double>();
+    for (const double time : times)
+    {
+      steps.emplace(steps.size(), Step{ file, time });
+    }
+    if (times.empty())
+    {
+      steps.emplace(steps.size(), Step{ file });
+    }
   }
   return steps;
 }
@@ -134,7 +157,7 @@ int vtkVolumeKernelsSeriesReader::RequestInformation(
   {
     vkern::announceBoxes(information, nullptr); // The boxes of a series may change their extent.
   }
-  for (const auto& [time, file] : this->FileAt)
+  for (const auto& [time, step] : this->FileAt)
   {
     information->Append(Pipeline::TIME_STEPS(), time);
   }
@@ -159,16 +182,19 @@ int vtkVolumeKernelsSeriesReader::RequestUpdateExtent(
   vtkInformation* /*request*/, vtkInformationVector** /*inputs*/, vtkInformationVector* outputs)
 {
   return this->FileAt.empty() ||
-    this->RequestInformationForInput(this->StepFor(outputs->GetInformationObject(0))->second);
+    this->RequestInformationForInput(this->StepFor(outputs->GetInformationObject(0))->second.File);
 }
 
 int vtkVolumeKernelsSeriesReader::RequestData(
   vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
-  const int result = this->Reader->ProcessRequest(request, inputs, outputs);
-  this->ErrorCode = this->Reader->GetErrorCode();
-  // With the time that its file holds, the pipeline would take the data for another step's.
   vtkInformation* output = outputs->GetInformationObject(0);
+  auto* reader = vtkVolumeKernelsReader::SafeDownCast(this->Reader);
+  reader->ChooseTime(
+    this->FileAt.empty() ? std::nullopt : this->StepFor(output)->second.TimeInFile);
+  const int result = reader->ProcessRequest(request, inputs, outputs);
+  this->ErrorCode = reader->GetErrorCode();
+  // With the time that its file holds, the pipeline would take the data for another step's.
   if (!this->FileAt.empty())
   {
     vtkDataObject::GetData(output)->GetInformation()->Set(

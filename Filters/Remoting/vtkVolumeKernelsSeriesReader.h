@@ -1,7 +1,7 @@
 /**
  * @class vtkVolumeKernelsSeriesReader
  * @brief Shows files as time steps, through one of this plugin's readers. Each file that can be
- * read is a step, whatever the other files hold.
+ * read gives one step, or all that it holds, whatever the other files hold.
  *
  * vtkFileSeriesReader takes the type, the extent and the kind of time from the first file, even if
  * that is damaged, and it hides a file that has no time or the time of another.
@@ -43,15 +43,23 @@ private:
   struct Outline
   {
     std::string Problem; // It is empty if the file opens.
-    std::optional<double> Time;
+    std::vector<double> Times;
   };
-  using Steps = std::map<double, int>; // It maps each time to a file.
+  struct Step
+  {
+    int File;
+    std::optional<double> TimeInFile{};
+  };
+  using Steps = std::map<double, Step>;
 
   Outline Open(int file);
   void FindSteps();
 
-  /// Returns no steps unless each file that opens has a time of its own.
+  /// Returns no steps unless each file that opens has times of its own.
   Steps StepsOfStoredTimes();
+
+  /// Opening every file is worth its time only if they may hold several steps each.
+  Steps NumberedSteps(bool opensFiles);
 
   /// Returns the last step that does not come after the requested time, or else the first step.
   Steps::const_iterator StepFor(vtkInformation* request) const;

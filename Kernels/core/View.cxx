@@ -99,20 +99,23 @@ int dimsOf(const Index3& size)
   return std::max(1, static_cast<int>(std::count_if(size.begin(), size.end(), isLong)));
 }
 
-View withoutUnitAxes(const View& view, const Index3& size)
+Index3 withoutUnitAxes(const Index3& numbers, const Index3& size, Index padding)
 {
-  View squeezed = view;
-  squeezed.size = { 1, 1, 1 };
-  squeezed.stride = {};
-  for (int axis = 0, kept = 0; axis < 3; ++axis)
+  Index3 kept{ padding, padding, padding };
+  for (int axis = 0, next = 0; axis < 3; ++axis)
   {
     if (size[axis] > 1)
     {
-      squeezed.size[kept] = view.size[axis];
-      squeezed.stride[kept++] = view.stride[axis];
+      kept[next++] = numbers[axis];
     }
   }
-  return squeezed;
+  return kept;
+}
+
+View withoutUnitAxes(const View& view, const Index3& size)
+{
+  return { view.data, view.type, withoutUnitAxes(view.size, size, 1),
+    withoutUnitAxes(view.stride, size, 0), view.space };
 }
 
 } // namespace vkern

@@ -95,6 +95,9 @@ void forEachRow(View first, View second, Function function)
 /// Returns how many axes are longer than one, and at least one.
 int dimsOf(const Index3& size);
 
+/// Returns the `numbers` of the axes on which `size` is longer than one, followed by `padding`.
+Index3 withoutUnitAxes(const Index3& numbers, const Index3& size, Index padding);
+
 /// Returns `view`, a part of an array of `size`, without the axes on which that array has length
 /// one.
 View withoutUnitAxes(const View& view, const Index3& size);

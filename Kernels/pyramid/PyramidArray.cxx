@@ -241,15 +241,7 @@ Backend PyramidArray::expand(
 
 Index3 PyramidArray::squeezed(const Index3& numbers, Index onUnitAxes) const
 {
-  Index3 kept{ onUnitAxes, onUnitAxes, onUnitAxes };
-  for (int axis = 0, next = 0; axis < 3; ++axis)
-  {
-    if (shape().size[axis] > 1)
-    {
-      kept[next++] = numbers[axis];
-    }
-  }
-  return kept;
+  return withoutUnitAxes(numbers, shape().size, onUnitAxes);
 }
 
 Capacity PyramidArray::capacityFor(const Index3& size) const

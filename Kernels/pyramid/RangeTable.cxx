@@ -123,14 +123,6 @@ Interval usualEndsOf(const std::vector<Interval>& ranges, const Coding& coding)
   return span.lowest <= span.highest ? span : usual;
 }
 
-void require(bool isSound)
-{
-  if (!isSound)
-  {
-    throw InputError("the ranges of its chunks are malformed");
-  }
-}
-
 } // namespace
 
 RangeRecord RangeRecord::of(
@@ -169,12 +161,7 @@ Bytes rangeTableOf(const std::map<Index, RangeRecord>& records)
   {
     if (!record.bytes.empty())
     {
-      Index lead = (number - next) * kKinds + record.brickBits / kBrickBitsStep;
-      for (; lead >= 128; lead /= 128)
-      {
-        table.push_back(128 + lead % 128);
-      }
-      table.push_back(lead);
+      putVarying(table, (number - next) * kKinds + record.brickBits / kBrickBitsStep);
       append(table, record.bytes);
       next = number + 1;
     }
@@ -186,29 +173,22 @@ void readRangeTable(const std::uint8_t* table, Index count, const std::vector<Co
   const ChunkStore& store, const ComponentRanges& ranges)
 {
   const auto components = static_cast<Index>(codings.size());
-  const std::uint8_t* end = table + count;
-  for (Index number = 0; table < end; ++number)
+  ByteCursor cursor(table, count, "the ranges of its chunks are malformed");
+  for (Index number = 0; !cursor.isAtEnd(); ++number)
   {
-    Index lead = 0;
-    for (int shift = 0; shift == 0 || table[-1] >= 128; shift += 7)
-    {
-      require(table < end && shift < 56);
-      lead |= Index{ *table++ % 128 } << shift;
-    }
+    const Index lead = cursor.takeVarying();
     number += lead / kKinds;
     const int brickBits = static_cast<int>(lead % kKinds) * kBrickBitsStep;
     const auto component = static_cast<int>(number % components);
     const Index chunk = number / components;
     BrickRanges& own = *ranges[component];
-    require(chunk < own.chunks().count());
+    cursor.require(chunk < own.chunks().count());
     const Index bricks = product(own.bricksIn(chunk).size);
-    require(recordBytesFor(bricks, brickBits) <= end - table);
-
-    const std::uint8_t* next = std::exchange(table, table + recordBytesFor(bricks, brickBits));
+    const std::uint8_t* next = cursor.skip(recordBytesFor(bricks, brickBits));
     if (store.storedBytesOf(component, chunk) > 0)
     {
       const Interval span = Codes::ofChunks(codings[component]).take(next);
-      require(brickBits == 0 ||
+      cursor.require(brickBits == 0 ||
         (-HUGE_VAL < span.lowest && span.lowest <= span.highest && span.highest < HUGE_VAL));
       const Codes codes(brickBits, span);
       own.assume(chunk,

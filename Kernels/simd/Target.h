@@ -19,6 +19,9 @@ enum class Target : std::uint8_t
 /// Returns the target with the widest instruction set that this CPU supports.
 Target cpuTarget();
 
+/// Holds the CPU to a narrower target, for tests. No kernel may be running.
+void limitCpuTarget(Target widest);
+
 template <Target Value>
 using TargetTag = std::integral_constant<Target, Value>;
 

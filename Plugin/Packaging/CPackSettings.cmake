@@ -26,4 +26,4 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
   "The headers, static library and CMake package that a simulation links.")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
-  "volumekernels (= ${PROJECT_VERSION}), libhwy-dev, paraview-dev")
+  "volumekernels (= ${PROJECT_VERSION}), paraview-dev")

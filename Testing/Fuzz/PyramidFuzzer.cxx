@@ -22,17 +22,17 @@ void decode(const pyramid::StoredChunk& chunk, int choice)
   const Shape shape{ header.coding.type, minus(ofLevel, origin) };
 
   pyramid::ChunkExtent extent{ 0, static_cast<std::uint32_t>(chunk.coded.size()) };
-  pyramid::Bytes coded(roundUp(extent.bytes, 4));
+  Bytes coded(roundUp(extent.bytes, 4));
   std::copy(chunk.coded.begin(), chunk.coded.end(), coded.begin());
 
   // A reader fetches no more of a chunk than the level needs.
   const Index needed = std::min<Index>(extent.bytes,
     bytesForLevel(header.coding, header.geometry, size, level, coded.data(), extent.bytes));
-  coded = pyramid::Bytes(coded.begin(), coded.begin() + roundUp(needed, 4));
-  pyramid::Bytes values(shape.bytes());
+  coded = Bytes(coded.begin(), coded.begin() + roundUp(needed, 4));
+  Bytes values(shape.bytes());
 
   // A workspace that is used again holds anything.
-  pyramid::Bytes workspace(pyramid::Capacity(header.coding, header.geometry, size).decoderBytes,
+  Bytes workspace(pyramid::Capacity(header.coding, header.geometry, size).decoderBytes,
     static_cast<std::uint8_t>(choice | 15));
   std::uint32_t isDamaged = 0;
   pyramid::decode(header.coding, header.geometry,
@@ -48,10 +48,10 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count)
   using namespace vkern;
   fuzzing::Input input(bytes, count);
   const int choice = input.take<std::uint8_t>();
-  const pyramid::Bytes content(bytes + count - input.left(), bytes + count);
+  const Bytes content(bytes + count - input.left(), bytes + count);
 
   // With this choice the input is taken for a whole stored chunk, to try the checksums' places.
-  const pyramid::Bytes stored = choice == UINT8_MAX ? content : pyramid::withChecksums(content);
+  const Bytes stored = choice == UINT8_MAX ? content : pyramid::withChecksums(content);
   try
   {
     fuzzing::decode(

@@ -18,8 +18,7 @@ constexpr Index3 kSizes[] = { { 130, 65, 17 }, { 1, 600, 257 }, { 70000, 1, 1 },
 class TableChunks : public pyramid::MemoryChunks
 {
 public:
-  TableChunks(
-    const Shape& shape, const std::vector<pyramid::Coding>& codings, const pyramid::Bytes& table)
+  TableChunks(const Shape& shape, const std::vector<pyramid::Coding>& codings, const Bytes& table)
     : MemoryChunks(shape, pyramid::PyramidArray::chunksOf(shape.size))
   {
     readRangeTable(table.data(), static_cast<Index>(table.size()), codings, *this, ranges());
@@ -41,7 +40,7 @@ void readTwice(Input& input)
     return; // A chunk's header has refused these.
   }
   const std::vector codings(shape.components, coding);
-  pyramid::Bytes table(input.left());
+  Bytes table(input.left());
   input.take(table.data(), input.left());
 
   const pyramid::ComponentRanges first = TableChunks(shape, codings, table).ranges();

@@ -2,7 +2,6 @@
 #include "exec/Dispatch.h"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 int main(int argc, char** argv)
 {
@@ -10,9 +9,9 @@ int main(int argc, char** argv)
   const std::string option = argc > 1 ? argv[1] : "";
   if (!option.empty())
   {
-    const bool avx2 = option == "--simd=avx2";
-    hwy::DisableTargets(avx2 ? HWY_AVX3 : HWY_AVX3 | HWY_AVX2);
-    if (vkern::cpuTarget() != (avx2 ? vkern::Target::Avx2 : vkern::Target::Baseline))
+    const auto target = option == "--simd=avx2" ? vkern::Target::Avx2 : vkern::Target::Baseline;
+    vkern::limitCpuTarget(target);
+    if (vkern::cpuTarget() != target)
     {
       std::cout << "[  SKIPPED ] this CPU cannot run " << option << '\n';
       return 0;

@@ -13,7 +13,6 @@ namespace vkern::vkh5
 namespace
 {
 
-using pyramid::Bytes;
 using pyramid::PyramidArray;
 
 constexpr H5Z_filter_t kFilter = 54859; // in HDF5's range for private use, and not registered

@@ -15,7 +15,7 @@ using pyramid::StoredChunk;
 /// The codec's bytes of a chunk, as far as the decoder reads them for `level`.
 struct PyramidChunks::Start
 {
-  pyramid::Bytes padded;
+  Bytes padded;
   Index available;
   Index count;
   int level;
@@ -24,15 +24,9 @@ struct PyramidChunks::Start
 ChunkHeader headerOf(const ChunkGrid& grid, Index chunk, const pyramid::Coding& coding)
 {
   const Box box = grid[chunk].intersection({ {}, grid.size });
-  ChunkHeader header{ { dimsOf(grid.size) }, { 1, 1, 1 }, coding };
-  for (int axis = 0, next = 0; axis < 3; ++axis)
-  {
-    if (grid.size[axis] > 1)
-    {
-      header.size[next++] = static_cast<int>(box.size[axis]);
-    }
-  }
-  return header;
+  const Index3 size = withoutUnitAxes(box.size, grid.size, 1);
+  return { { dimsOf(grid.size) },
+    { static_cast<int>(size[0]), static_cast<int>(size[1]), static_cast<int>(size[2]) }, coding };
 }
 
 PyramidChunks::PyramidChunks(

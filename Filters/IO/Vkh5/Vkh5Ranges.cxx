@@ -62,7 +62,7 @@ void writeRangeTables(const h5::Node& file)
   constexpr std::size_t kMaxTables = 16000; // as many as an attribute can list
   for (const auto& [path, records] : file.ofFile<RecordsByPath>())
   {
-    const pyramid::Bytes table = rangeTableOf(records.byNumber);
+    const Bytes table = rangeTableOf(records.byNumber);
     const h5::Node dataset = file.child(path);
     std::vector<int> numbers = tableNumbersOf(dataset);
     if (records.chunkBytes >= kFewestChunkBytes && !table.empty() && numbers.size() < kMaxTables)

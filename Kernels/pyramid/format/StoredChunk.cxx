@@ -53,46 +53,6 @@ int sideBytesOf(Geometry geometry)
   return geometry.dims == 1 ? 2 : 1;
 }
 
-template <class T>
-void put(Bytes& bytes, T value, std::size_t count = sizeof(T))
-{
-  bytes.resize(bytes.size() + count);
-  std::memcpy(&bytes[bytes.size() - count], &value, count);
-}
-
-void require(bool isSound)
-{
-  if (!isSound)
-  {
-    throw InputError("a compressed chunk has a malformed header");
-  }
-}
-
-class Cursor
-{
-public:
-  explicit Cursor(const Bytes& bytes)
-    : bytes_(bytes)
-  {
-  }
-
-  template <class T>
-  T take(std::size_t count = sizeof(T))
-  {
-    require(count <= bytes_.size() - position_);
-    T value{};
-    std::memcpy(&value, &bytes_[position_], count);
-    position_ += count;
-    return value;
-  }
-
-  Index position() const { return static_cast<Index>(position_); }
-
-private:
-  const Bytes& bytes_;
-  std::size_t position_ = 0;
-};
-
 /// Returns whether decoded values stay finite, and within what the array's type holds.
 bool isDecodable(const Coding& coding)
 {
@@ -113,11 +73,11 @@ bool isDecodable(const Coding& coding)
     (coding.isWide || coding.type != ScalarType::Float64);
 }
 
-Coding takeCoding(Cursor& cursor)
+Coding takeCoding(ByteCursor& cursor)
 {
   const int kinds = cursor.take<std::uint8_t>();
   const int flags = cursor.take<std::uint8_t>();
-  require(kinds % 16 <= static_cast<int>(ScalarType::UInt64) &&
+  cursor.require(kinds % 16 <= static_cast<int>(ScalarType::UInt64) &&
     kinds / 16 <= static_cast<int>(Scale::Whole) && flags < 2 * kHasFills);
   Coding coding{ static_cast<ScalarType>(kinds % 16), (flags & kIsWide) != 0,
     static_cast<Scale>(kinds / 16), (flags & kRoundsToWhole) != 0, (flags & kHalvesSteps) != 0 };
@@ -134,10 +94,10 @@ Coding takeCoding(Cursor& cursor)
     numbers.scaledHighest = numbers.highest - numbers.offset;
     numbers.step = 1;
   }
-  require(isDecodable(coding));
+  cursor.require(isDecodable(coding));
 
   const int fillCount = (flags & kHasFills) != 0 ? cursor.take<std::uint8_t>() : 0;
-  require(fillCount <= kMaxFills);
+  cursor.require(fillCount <= kMaxFills);
   const auto takeFill = [&](auto zero)
   { return static_cast<double>(cursor.take<decltype(zero)>()); };
   coding.limits.fills = generated(fillCount, [&](int) { return visit(coding.type, takeFill); });
@@ -149,7 +109,8 @@ Coding takeCoding(Cursor& cursor)
 StoredChunk StoredChunk::parse(const std::uint8_t* stored, Index count)
 {
   Bytes content = withoutChecksums(stored, count);
-  Cursor cursor(content);
+  ByteCursor cursor(content.data(), static_cast<Index>(content.size()),
+    "a compressed chunk has a malformed header");
   const int first = cursor.take<std::uint8_t>();
   if (first % 16 != kStoredChunkVersion)
   {
@@ -157,15 +118,15 @@ StoredChunk StoredChunk::parse(const std::uint8_t* stored, Index count)
       ", which needs a later VolumeKernels");
   }
   ChunkHeader header{ { first / 16 }, { 1, 1, 1 }, {} };
-  require(header.geometry.dims >= 1 && header.geometry.dims <= 3);
+  cursor.require(header.geometry.dims >= 1 && header.geometry.dims <= 3);
   for (int axis = 0; axis < header.geometry.dims; ++axis)
   {
     header.size[axis] += cursor.take<int>(sideBytesOf(header.geometry));
-    require(header.size[axis] <= header.geometry.side());
+    cursor.require(header.size[axis] <= header.geometry.side());
   }
   header.coding = takeCoding(cursor);
   content.erase(content.begin(), content.begin() + cursor.position());
-  require(content.size() >= kSmallestChunkBytes);
+  cursor.require(content.size() >= kSmallestChunkBytes);
   return { std::move(header), std::move(content) };
 }
 

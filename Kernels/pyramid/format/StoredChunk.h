@@ -6,13 +6,12 @@
 // start can so be checked without the rest. docs/vkh5.md has the exact layout.
 #pragma once
 
+#include "core/ByteCursor.h"
 #include "pyramid/format/Coding.h"
 #include "pyramid/format/Geometry.h"
 
 namespace vkern::pyramid
 {
-
-using Bytes = std::vector<std::uint8_t>;
 
 inline constexpr int kStoredChunkVersion = 1;
 

@@ -1,0 +1,12 @@
+# Sets HIGHWAY_INCLUDE_DIR. Only Highway's headers are used, and pip downloads them if it must.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h)
+if(SKBUILD AND NOT HIGHWAY_INCLUDE_DIR)
+  include(FetchContent)
+  FetchContent_Declare(highway
+    GIT_REPOSITORY https://github.com/google/highway.git
+    GIT_TAG 1.2.0
+    SOURCE_SUBDIR hwy) # It has no CMakeLists.txt, so nothing is built.
+  FetchContent_MakeAvailable(highway)
+  set(HIGHWAY_INCLUDE_DIR "${highway_SOURCE_DIR}")
+endif()
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
