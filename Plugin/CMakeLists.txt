@@ -17,7 +17,8 @@ endif()
 # A proxy has only one base, whose properties come first in its panel. The fill values come last, in
 # filters with different bases, so they are included as text.
 file(READ FillValues.xml fill_values)
-foreach(xml IN ITEMS Bases.xml Analysis.xml Compression.xml Estimates.xml Files.xml Sparse.xml Viewing.xml)
+foreach(xml IN ITEMS Bases.xml Analysis.xml Compression.xml Estimates.xml Files.xml H5ZFP.xml
+    Sparse.xml Viewing.xml)
   file(READ ${xml} text)
   string(REPLACE "<!-- include FillValues.xml -->" "${fill_values}" text "${text}")
   file(CONFIGURE OUTPUT ${xml} CONTENT "@text@" @ONLY)
