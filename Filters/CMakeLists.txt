@@ -81,19 +81,30 @@ vtk_module_add_module(VolumeKernels::Filters
     IO/Hdf5Input.cxx
     IO/Hdf5Output.cxx
     IO/InputFile.cxx
+    IO/Journal.cxx
+    IO/OutputFile.cxx
     IO/Vkh5/Vkh5Array.cxx
+    IO/Vkh5/Vkh5ArrayWriting.cxx
+    IO/Vkh5/Vkh5ChunkWriting.cxx
     IO/Vkh5/Vkh5Chunks.cxx
+    IO/Vkh5/Vkh5Grids.cxx
+    IO/Vkh5/Vkh5Object.cxx
     IO/Vkh5/Vkh5Pieces.cxx
+    IO/Vkh5/Vkh5Plain.cxx
+    IO/Vkh5/Vkh5Planning.cxx
     IO/Vkh5/Vkh5Pyramid.cxx
     IO/Vkh5/Vkh5PyramidChunks.cxx
     IO/Vkh5/Vkh5Ranges.cxx
     IO/Vkh5/Vkh5Reading.cxx
+    IO/Vkh5/Vkh5Series.cxx
     IO/Vkh5/Vkh5Shared.cxx
     IO/Vkh5/Vkh5Sparse.cxx
-    IO/Vkh5/Vkh5SubExtents.cxx
+    IO/Vkh5/Vkh5Storing.cxx
     IO/Vkh5/Vkh5Values.cxx
     IO/Vkh5/Vkh5Writing.cxx
     IO/Vkh5/Vkh5Zfp.cxx
+    IO/Vkh5/Vkh5ZfpGroups.cxx
+    IO/Vkh5/Vkh5ZfpWriting.cxx
     IO/Zfp/StreamParts.cxx
     IO/Zfp/ZfpFilterValues.cxx
     Sparse/ActiveTuples.cxx

@@ -1,6 +1,7 @@
 #include "IO/Hdf5.h"
 
 #include "core/Error.h"
+#include "hdf5/FilterClass.h"
 
 namespace vkern::h5
 {
@@ -27,13 +28,6 @@ std::string lastReason()
   return reason;
 }
 
-Id newSpace(const Dims& dims, bool isUnlimited = false)
-{
-  const Dims limits = isUnlimited ? Dims(dims.size(), H5S_UNLIMITED) : dims;
-  return { H5Screate_simple(static_cast<int>(dims.size()), dims.data(), limits.data()),
-    "making a space" };
-}
-
 Id textType(std::size_t bytes)
 {
   const Id type(H5Tcopy(H5T_C_S1), "making a type");
@@ -49,17 +43,11 @@ Id linkProperties()
   return properties;
 }
 
-/// Returns a filter that fails if it is ever run.
-H5Z_class2_t idleFilter(H5Z_filter_t id, const char* name)
+H5Z_class2_t ownFilterClass()
 {
-  H5Z_class2_t filter{};
-  filter.version = H5Z_CLASS_T_VERS;
-  filter.id = id;
-  filter.encoder_present = 1;
-  filter.name = name;
-  filter.filter = [](unsigned, std::size_t, const unsigned*, std::size_t, std::size_t*, void**)
-  { return std::size_t{ 0 }; };
-  return filter;
+  const hdf5::FilterClass& own = hdf5::filterClassOf(hdf5::kOwnFilter);
+  // HDF5 creates no dataset for a filter that only decodes.
+  return { H5Z_CLASS_T_VERS, own.id, 1, 1, own.name, nullptr, nullptr, own.filter };
 }
 
 /// HDF5 lets a registered filter rewrite the values of each new dataset, and the filter may misread
@@ -69,7 +57,8 @@ H5Z_filter_t standInFor(H5Z_filter_t filter)
 {
   static H5Z_filter_t actual = 0; // set_local() takes no context
   actual = filter;
-  H5Z_class2_t standIn = idleFilter(H5Z_FILTER_MAX, "VolumeKernels stand-in"); // a private number
+  H5Z_class2_t standIn = ownFilterClass();
+  standIn.id = H5Z_FILTER_MAX; // a private number
   standIn.set_local = [](hid_t properties, hid_t /*type*/, hid_t /*space*/) -> herr_t
   {
     unsigned values[kMaxFilterValues] = {};
@@ -81,17 +70,6 @@ H5Z_filter_t standInFor(H5Z_filter_t filter)
   };
   check(H5Zregister(&standIn), "registering a filter");
   return standIn.id;
-}
-
-/// HDF5 takes a filter's name only from a registered filter. That stays registered, because
-/// H5Zunregister() flushes every open file, and a simulation's ranks would have to do so together.
-void registerName(H5Z_filter_t filter, const char* name)
-{
-  if (H5Zfilter_avail(filter) <= 0)
-  {
-    const H5Z_class2_t named = idleFilter(filter, name);
-    check(H5Zregister(&named), "registering a filter");
-  }
 }
 
 Layout layoutOf(const Node& node)
@@ -242,6 +220,17 @@ Node Node::addGroup(const std::string& name) const
     "writing a group");
 }
 
+void Node::addLink(const std::string& name, const std::string& path) const
+{
+  check(H5Lcreate_hard(*this, path.c_str(), *this, name.c_str(), linkProperties(), H5P_DEFAULT),
+    "writing a link");
+}
+
+void Node::removeLink(const std::string& name) const
+{
+  check(H5Ldelete(*this, name.c_str(), H5P_DEFAULT), "removing a link");
+}
+
 Index Node::childCount() const
 {
   H5G_info_t found{};
@@ -264,11 +253,6 @@ std::vector<std::string> Node::childNames() const
   return names;
 }
 
-void Node::setText(const char* attribute, const std::string& text) const
-{
-  write(attribute, textType(text.size()), text.c_str(), kScalar);
-}
-
 std::string Node::text(const char* attribute) const
 {
   const Id opened(H5Aopen(*this, attribute, H5P_DEFAULT), std::string("reading ") + attribute);
@@ -283,20 +267,19 @@ void Node::refuse(const std::string& fault) const
   throw InputError("'" + path() + "' " + fault);
 }
 
-void Node::write(const char* attribute, hid_t type, const void* values, Index count) const
+void Node::set(const Attribute& attribute) const
 {
-  if (has(attribute))
-  {
-    return;
-  }
-  const std::string action = std::string("writing ") + attribute;
-  const Id space = count == kScalar ? Id(H5Screate(H5S_SCALAR), action)
-                                    : newSpace({ static_cast<hsize_t>(count) });
-  const Id made(H5Acreate2(*this, attribute, type, space, H5P_DEFAULT, H5P_DEFAULT), action);
-  if (count != 0)
-  {
-    check(H5Awrite(made, type, values), action);
-  }
+  const auto& [name, form, scalarType, given] = attribute;
+  const std::string action = "writing " + name;
+  check(has(name.c_str()) ? H5Adelete(*this, name.c_str()) : 0, action);
+  const Id type = form == Attribute::Form::Text ? textType(given.size())
+                                                : Id(H5Tcopy(typeOf(scalarType)), action);
+  const Id space = form == Attribute::Form::Numbers
+    ? newSpace({ given.size() / static_cast<hsize_t>(sizeOf(scalarType)) })
+    : Id(H5Screate(H5S_SCALAR), action);
+  const Id made(H5Acreate2(*this, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT), action);
+  const std::uint8_t nothing = 0;
+  check(H5Awrite(made, type, given.empty() ? &nothing : given.data()), action);
 }
 
 void Node::read(
@@ -328,15 +311,46 @@ Id creationProperties(hid_t kind)
   return properties;
 }
 
+Id newSpace(const Dims& dims, std::size_t unlimitedAxes)
+{
+  Dims limits = dims;
+  std::fill_n(limits.begin(), std::min(unlimitedAxes, dims.size()), H5S_UNLIMITED);
+  return { H5Screate_simple(static_cast<int>(dims.size()), dims.data(), limits.data()),
+    "making a space" };
+}
+
+// The filter stays registered, because H5Zunregister() flushes every open file, and a simulation's
+// ranks would have to do so together.
+void registerOwnFilter()
+{
+  const H5Z_class2_t own = ownFilterClass();
+  check(H5Zregister(&own), "registering a filter");
+}
+
 Dataset::Dataset(const Node& node)
   : Node(node)
+  , values_(node)
   , layout_(layoutOf(node))
 {
 }
 
-Dataset Dataset::create(const Node& parent, const std::string& name, const Layout& layout)
+Dataset::Dataset(const Node& node, const Dataset& rows, Index row)
+  : Node(node)
+  , values_(rows)
+  , row_{ static_cast<hsize_t>(row) }
+  , layout_(rows.layout_)
 {
-  const Id properties = creationProperties(H5P_DATASET_CREATE);
+  if (layout_.chunk.empty() || layout_.chunk.front() != 1 || row_.front() >= layout_.dims.front())
+  {
+    refuse("is no row of its dataset");
+  }
+  layout_.dims.erase(layout_.dims.begin());
+  layout_.chunk.erase(layout_.chunk.begin());
+}
+
+Dataset Dataset::create(
+  const Node& parent, const std::string& name, const Layout& layout, const Id& properties)
+{
   if (!layout.chunk.empty())
   {
     check(H5Pset_chunk(properties, static_cast<int>(layout.chunk.size()), layout.chunk.data()),
@@ -344,25 +358,49 @@ Dataset Dataset::create(const Node& parent, const std::string& name, const Layou
   }
   for (const H5Z_filter_t filter : layout.filters)
   {
-    const bool isOwn = layout.ownFilterName != nullptr;
-    if (isOwn)
+    const bool isZfp = filter == hdf5::kZfpFilter;
+    if (filter == hdf5::kOwnFilter)
     {
-      registerName(filter, layout.ownFilterName);
+      registerOwnFilter();
     }
-    H5Pset_filter(properties, !isOwn && H5Zfilter_avail(filter) > 0 ? standInFor(filter) : filter,
-      isOwn ? H5Z_FLAG_MANDATORY : H5Z_FLAG_OPTIONAL, layout.filterValues.size(),
+    H5Pset_filter(properties, isZfp && H5Zfilter_avail(filter) > 0 ? standInFor(filter) : filter,
+      isZfp ? H5Z_FLAG_OPTIONAL : H5Z_FLAG_MANDATORY, layout.filterValues.size(),
       layout.filterValues.data());
   }
-  // HDF5 indexes the chunks with a B-tree if several axes are unlimited.
-  const Id space = newSpace(layout.dims, layout.hasFewChunks);
-  return Dataset(parent.relative(H5Dcreate2(parent, name.c_str(), typeOf(layout.type), space,
-                                   linkProperties(), properties, H5P_DEFAULT),
-    "writing a dataset"));
+  const Id space = newSpace(layout.dims, layout.unlimitedAxes);
+  return { parent.relative(H5Dcreate2(parent, name.c_str(), typeOf(layout.type), space,
+                             linkProperties(), properties, H5P_DEFAULT),
+             "writing a dataset"),
+    layout };
 }
 
-void Dataset::writeChunk(const Dims& corner, const void* bytes, Index count) const
+Dims Dataset::positionOf(Dims position) const
 {
-  check(H5Dwrite_chunk(*this, H5P_DEFAULT, 0, corner.data(), count, bytes), "writing");
+  position.insert(position.begin(), row_.begin(), row_.end());
+  return position;
+}
+
+void Dataset::resize(Index rows)
+{
+  layout_.dims.front() = rows;
+  check(H5Dset_extent(*this, layout_.dims.data()), "extending '" + path() + "'");
+}
+
+void Dataset::write(Index first, const void* values, Index count) const
+{
+  const Id space = newSpace(layout_.dims);
+  const auto start = static_cast<hsize_t>(first);
+  const auto length = static_cast<hsize_t>(count);
+  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start, nullptr, &length, nullptr),
+    "choosing values");
+  check(H5Dwrite(*this, typeOf(layout_.type), newSpace({ length }), space, H5P_DEFAULT, values),
+    "writing");
+}
+
+void Dataset::readAll(void* values) const
+{
+  check(H5Dread(*this, typeOf(layout_.type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values),
+    "reading '" + path() + "'");
 }
 
 Index Dataset::chunkBytes(const Dims& corner) const
@@ -383,27 +421,11 @@ Index Dataset::chunkBytes(const Dims& corner) const
   return static_cast<Index>(bytes);
 }
 
-bool Dataset::hasChunk(const Dims& corner) const
-{
-  hsize_t bytes = 0;
-  return H5Dget_chunk_storage_size(*this, corner.data(), &bytes) >= 0 && bytes > 0;
-}
-
 bool Dataset::readChunk(const Dims& corner, void* bytes) const
 {
   std::uint32_t skipped = 0;
   check(H5Dread_chunk(*this, H5P_DEFAULT, corner.data(), &skipped, bytes), "reading a chunk");
   return skipped == 0;
-}
-
-void Dataset::writeBytes(Index first, const void* bytes, Index count) const
-{
-  const Id space = newSpace(layout_.dims);
-  const auto start = static_cast<hsize_t>(first);
-  const auto length = static_cast<hsize_t>(count);
-  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start, nullptr, &length, nullptr),
-    "choosing bytes");
-  check(H5Dwrite(*this, H5T_STD_U8LE, newSpace({ length }), space, H5P_DEFAULT, bytes), "writing");
 }
 
 } // namespace vkern::h5

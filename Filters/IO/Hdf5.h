@@ -1,6 +1,7 @@
 // Wraps the few HDF5 calls that the readers and writers need. A failure becomes an InputError.
 #pragma once
 
+#include "core/ByteCursor.h"
 #include "core/View.h"
 
 #include <vtk_hdf5.h>
@@ -9,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <typeindex>
 #include <vector>
 
@@ -50,6 +52,44 @@ hid_t typeOf(ScalarType type);
 /// Throws unless `type` is a little-endian number.
 ScalarType scalarTypeOf(hid_t type);
 
+/// An attribute that is to be written: one number, a row of numbers or a string.
+struct Attribute
+{
+  enum class Form : std::uint8_t
+  {
+    Number,
+    Numbers,
+    Text // has a fixed length, because HDF5 keeps other strings where no checksum covers them
+  };
+
+  template <class T>
+  static Attribute of(std::string name, const std::vector<T>& values)
+  {
+    const auto* first = reinterpret_cast<const std::uint8_t*>(values.data());
+    return { std::move(name), Form::Numbers, vkern::scalarTypeOf<T>(),
+      { first, first + values.size() * sizeof(T) } };
+  }
+
+  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+  static Attribute of(std::string name, T value)
+  {
+    return { std::move(name), Form::Number, vkern::scalarTypeOf<T>(),
+      of("", std::vector{ value }).bytes };
+  }
+
+  static Attribute of(std::string name, const std::string& text)
+  {
+    return { std::move(name), Form::Text, ScalarType::UInt8, { text.begin(), text.end() } };
+  }
+
+  auto fields() { return std::tie(name, form, type, bytes); }
+
+  std::string name;
+  Form form = Form::Text;
+  ScalarType type = ScalarType::UInt8;
+  Bytes bytes;
+};
+
 /// A file, a group or a dataset. A node follows only hard links, and so never leaves its file.
 class Node : public Id
 {
@@ -77,9 +117,12 @@ public:
   bool hasChild(const std::string& name) const;
   Node child(const std::string& name) const;
 
-  /// Adds a group, or returns the group that an earlier rank has written. Likewise, attributes keep
-  /// their first values.
+  /// Returns the group of that name, which is made if there is none.
   Node addGroup(const std::string& name) const;
+
+  /// Adds a hard link to what lies at `path` in this file.
+  void addLink(const std::string& name, const std::string& path) const;
+  void removeLink(const std::string& name) const;
 
   Index childCount() const;
 
@@ -87,22 +130,14 @@ public:
   std::vector<std::string> childNames() const;
 
   bool has(const char* attribute) const { return H5Aexists(*this, attribute) > 0; }
-  void remove(const char* attribute) const
-  {
-    check(has(attribute) ? H5Adelete(*this, attribute) : 0, "writing");
-  }
+
+  /// Replaces any attribute of that name.
+  void set(const Attribute& attribute) const;
 
   template <class T>
-  void set(const char* attribute, const std::vector<T>& values) const
+  void set(const char* attribute, const T& value) const
   {
-    write(attribute, typeOf(vkern::scalarTypeOf<T>()), values.data(),
-      static_cast<Index>(values.size()));
-  }
-
-  template <class T>
-  void setOne(const char* attribute, T value) const
-  {
-    write(attribute, typeOf(vkern::scalarTypeOf<T>()), &value, kScalar);
+    set(Attribute::of(attribute, value));
   }
 
   /// If `count` is given, throws unless the attribute has that many values.
@@ -121,8 +156,6 @@ public:
     return get<T>(attribute, 1).front();
   }
 
-  /// Strings have fixed lengths, because HDF5 keeps other strings where no checksum covers them.
-  void setText(const char* attribute, const std::string& text) const;
   std::string text(const char* attribute) const;
 
   [[noreturn]] void refuse(const std::string& fault) const;
@@ -133,9 +166,6 @@ public:
 private:
   using Objects = std::map<std::type_index, std::shared_ptr<void>>;
 
-  static constexpr Index kScalar = -1;
-
-  void write(const char* attribute, hid_t type, const void* values, Index count) const;
   void read(const char* attribute, hid_t type, Index count,
     const std::function<void*(Index)>& roomFor) const;
 
@@ -149,45 +179,70 @@ Id creationProperties(hid_t kind);
 /// Sizes and positions as HDF5 counts them, the slowest axis first.
 using Dims = std::vector<hsize_t>;
 
+Id newSpace(const Dims& dims, std::size_t unlimitedAxes = 0);
+
 struct Layout
 {
+  bool operator==(const Layout& other) const
+  {
+    return std::tie(type, dims, chunk, filters, filterValues) ==
+      std::tie(other.type, other.dims, other.chunk, other.filters, other.filterValues);
+  }
+
   ScalarType type;
   Dims dims;
   Dims chunk; // empty if it is in one piece
   std::vector<H5Z_filter_t> filters{};
   std::vector<unsigned> filterValues{}; // of the first
 
-  /// If this is set for a new dataset, its filter is mandatory, and the file keeps the name for
-  /// HDF5's message that the filter is missing.
-  const char* ownFilterName = nullptr;
-
-  /// Gives a new dataset an index that takes no room for chunks that are never written.
-  bool hasFewChunks = false;
+  /// So many of a new dataset's first axes can grow. With two or more, HDF5 indexes the chunks with
+  /// a B-tree, which takes no room for those that are never written.
+  std::size_t unlimitedAxes = 0;
 };
+
+/// Lets HDF5 decode this project's own filter, and gives new datasets its name.
+void registerOwnFilter();
 
 class Dataset : public Node
 {
 public:
   explicit Dataset(const Node& node);
-  static Dataset create(const Node& parent, const std::string& name, const Layout& layout);
+
+  /// Shows one index on the first axis of `rows` as a dataset with the attributes of `node`.
+  Dataset(const Node& node, const Dataset& rows, Index row);
+
+  static Dataset create(const Node& parent, const std::string& name, const Layout& layout,
+    const Id& properties = creationProperties(H5P_DATASET_CREATE));
 
   const Layout& layout() const { return layout_; }
 
-  /// Chunks are written and read without HDF5's filters. A chunk that was never written has no
-  /// bytes.
-  void writeChunk(const Dims& corner, const void* bytes, Index count) const;
-  Index chunkBytes(const Dims& corner) const;
+  /// These return the dataset that has the values, and a position in it.
+  hid_t values() const { return values_; }
+  Dims positionOf(Dims position) const;
 
-  /// Is faster than chunkBytes() for a chunk that is absent, but takes a failure for absence.
-  bool hasChunk(const Dims& corner) const;
+  /// Sets the length of the first axis, which must be unlimited.
+  void resize(Index rows);
+
+  /// These pass the values of a dataset with one axis through its filters.
+  void write(Index first, const void* values, Index count) const;
+  void readAll(void* values) const;
+
+  /// Chunks are read without HDF5's filters. A chunk that was never written has no bytes.
+  Index chunkBytes(const Dims& corner) const;
 
   /// Returns whether the filters were applied.
   bool readChunk(const Dims& corner, void* bytes) const;
 
-  /// Writes part of a contiguous dataset of bytes.
-  void writeBytes(Index first, const void* bytes, Index count) const;
-
 private:
+  Dataset(const Node& node, Layout layout)
+    : Node(node)
+    , values_(node)
+    , layout_(std::move(layout))
+  {
+  }
+
+  Id values_;
+  Dims row_; // has one entry or none
   Layout layout_;
 };
 

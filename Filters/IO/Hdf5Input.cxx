@@ -1,6 +1,7 @@
 #include "IO/Hdf5Input.h"
 
 #include "IO/Hdf5Driver.h"
+#include "IO/Journal.h"
 
 #include <cstring>
 
@@ -12,6 +13,7 @@ namespace
 struct Reading
 {
   std::shared_ptr<const InputFile> file;
+  Journal journal;
 
   /// If this is set, it receives the place of the values that HDF5 asks for, which are not read.
   FileRange* located = nullptr;
@@ -48,6 +50,7 @@ herr_t readFile(H5FD_t* opened, H5FD_mem_t kind, hid_t /*transfer*/, haddr_t add
     const Index count = std::clamp<Index>(reading.file->bytes() - range.first, 0, range.count);
     std::memset(static_cast<char*>(bytes) + count, 0, range.count - count);
     reading.file->read(range.first, bytes, count);
+    reading.journal.applyTo(range.first, bytes, count);
     return 0;
   }
   catch (const std::exception& error)
@@ -83,7 +86,8 @@ hid_t inputDriver()
 
 Node openInput(const std::string& path)
 {
-  const auto reading = std::make_shared<Reading>(Reading{ std::make_shared<InputFile>(path) });
+  const auto input = std::make_shared<InputFile>(path);
+  const auto reading = std::make_shared<Reading>(Reading{ input, Journal::atEndOf(*input) });
   const Id access(H5Pcreate(H5P_FILE_ACCESS), "making properties");
   const SharedReading* opening = &reading;
   check(
@@ -106,7 +110,7 @@ FileRange locateChunk(const Dataset& dataset, const Dims& corner)
   std::uint32_t skipped = 0;
   std::uint8_t untouched = 0;
   reading.located = &range;
-  const herr_t status = H5Dread_chunk(dataset, H5P_DEFAULT, corner.data(), &skipped, &untouched);
+  const herr_t status = H5Dread_chunk(dataset.values(), H5P_DEFAULT, dataset.positionOf(corner).data(), &skipped, &untouched);
   reading.located = nullptr;
   return status >= 0 && skipped == 0 ? range : FileRange();
 }

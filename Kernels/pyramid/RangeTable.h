@@ -6,6 +6,7 @@
 #include "pyramid/format/StoredChunk.h"
 
 #include <map>
+#include <tuple>
 
 namespace vkern::pyramid
 {
@@ -17,6 +18,8 @@ struct RangeRecord
   /// have no bytes.
   static RangeRecord of(
     const std::vector<Interval>& ranges, const Coding& coding, Index chunkBytes);
+
+  auto fields() { return std::tie(brickBits, bytes); }
 
   int brickBits = 0; // for each end of a brick's range: 0, 4 or 8
   Bytes bytes{};

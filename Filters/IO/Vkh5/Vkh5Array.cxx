@@ -5,7 +5,6 @@
 #include "Arrays/PlainArray.h"
 #include "Arrays/PlainCopy.h"
 #include "Arrays/Promise.h"
-#include "Grid/Blanking.h"
 #include "IO/Vkh5/Vkh5Encodings.h"
 #include "IO/Vkh5/Vkh5Ranges.h"
 #include "core/Error.h"
@@ -23,47 +22,6 @@ namespace vkern::vkh5
 {
 namespace
 {
-
-constexpr int kMaxRangedComponents = 1000;
-
-constexpr const char* kFillValues = "FillValues";
-constexpr const char* kPromisedBound = "PromisedBound";
-constexpr const char* kSettings = "Settings";
-
-/// A small plain array is read at once, since stock filters are faster on plain memory.
-bool isDeferred(const Shape& plain)
-{
-  return realProduct(plain.size) * static_cast<double>(plain.tupleBytes()) >= 0x1p20;
-}
-
-/// VTK needs ghost flags and masks plain in memory, so no filter has compressed them.
-Packing packingOf(const std::string& link, const Shape& shape)
-{
-  return tellsBlanking(link) && shape.components == 1 ? Packing::Deflate : Packing::None;
-}
-
-std::string componentKey(int component)
-{
-  return "ComponentName" + std::to_string(component);
-}
-
-/// Each is followed by a zero byte.
-h5::Node writeStrings(const h5::Node& parent, const std::string& link, vtkStringArray* array)
-{
-  std::vector<std::uint8_t> bytes;
-  std::vector<Index> ends;
-  for (vtkIdType index = 0; index < array->GetNumberOfValues(); ++index)
-  {
-    const std::string& text = array->GetValue(index);
-    bytes.insert(bytes.end(), text.c_str(), text.c_str() + text.size() + 1);
-    ends.push_back(static_cast<Index>(bytes.size()));
-  }
-  const h5::Node group = parent.addGroup(link);
-  group.setText("Encoding", "Strings");
-  writeRow(group, "Ends", ends.data(), static_cast<Index>(ends.size()));
-  writeRow(group, "Bytes", bytes.data(), ends.back());
-  return group;
-}
 
 vtkSmartPointer<vtkAbstractArray> readStrings(
   const h5::Node& group, const Index3& size, const Box& box, int components)
@@ -90,19 +48,6 @@ vtkSmartPointer<vtkAbstractArray> readStrings(
   return plainCopiesOf({ { strings, size, box } }, Backend::Cpu, {}).front();
 }
 
-/// Adds to the fill values that the pieces of earlier ranks have.
-void writeFillValues(const h5::Node& node, Fills fills)
-{
-  if (fills.empty())
-  {
-    return;
-  }
-  const Fills earlier = node.has(kFillValues) ? node.get<double>(kFillValues) : Fills();
-  fills.insert(fills.begin(), earlier.begin(), earlier.end());
-  node.remove(kFillValues);
-  node.set(kFillValues, fillsInType(fills, ScalarType::Float64));
-}
-
 /// Without the attribute, these are the fill values that the array was compressed with.
 Fills fillValuesIn(const h5::Node& array)
 {
@@ -115,7 +60,7 @@ Fills fillValuesIn(const h5::Node& array)
     append(fills, own);
   };
   addForm(array);
-  const bool isInPieces = array.has("Encoding") && array.text("Encoding") == "Pieces";
+  const bool isInPieces = encodingNameOf(array) == kPiecesEncoding;
   for (const std::string& piece :
     fills.empty() && isInPieces ? array.childNames() : std::vector<std::string>())
   {
@@ -136,84 +81,6 @@ std::optional<Promise> promiseIn(const h5::Node& node)
     node.refuse("has a bound that is no error");
   }
   return promise;
-}
-
-/// The whole has the largest bound of the ranks' pieces, and settings only if all have the same.
-void writePromise(const h5::Node& node, const std::optional<Promise>& own, bool isFirst)
-{
-  const std::optional<Promise> earlier = isFirst ? own : promiseIn(node);
-  if (!own && !earlier)
-  {
-    return;
-  }
-  const Promise first = earlier.value_or(Promise());
-  const Promise second = own.value_or(Promise());
-  node.remove(kPromisedBound);
-  node.remove(kSettings);
-  node.setOne(kPromisedBound, std::max(first.bound, second.bound));
-  node.setText(kSettings, first.settings == second.settings ? first.settings : "");
-}
-
-/// Adds a rank's piece to an array, which is one dataset if `isJoint`, and else a group of pieces.
-h5::Node writeSubExtent(const h5::Node& parent, const std::string& link,
-  const std::shared_ptr<const Source>& source, const SubExtent& subExtent, bool isJoint, bool isRow,
-  const Progress& progress, Packing packing)
-{
-  if (!isJoint)
-  {
-    const Piece all{ source, { {}, source->shape().size }, subExtent.origin };
-    writePiece(parent.addGroup(link), all.intersection(subExtent.used), isRow, progress, packing);
-    return parent.child(link);
-  }
-  const EncodedSource& whole = *asEncoded(piecesOf(source).front().values.get());
-  const PartWriter& parts = *partWriterOf(whole);
-  if (parent.hasChild(link) && !parts.agreesWith(h5::Dataset(parent.child(link)), whole))
-  {
-    throw InputError("the ranks' pieces of '" + link +
-      "' were not compressed together. Apply ZFP Compress to the grid that they form");
-  }
-  parts.add(parent, link, whole, subExtent.used, Extent::Whole, isRow, progress);
-  return parent.child(link);
-}
-
-h5::Node writeNumbers(const h5::Node& parent, const std::string& link, vtkDataArray* array,
-  const Index3& size, bool isRow, const Progress& progress,
-  const std::optional<SubExtent>& subExtent)
-{
-  if (array->GetDataType() == VTK_BIT)
-  {
-    vtkNew<vtkUnsignedCharArray> bytes;
-    bytes->DeepCopy(array);
-    return writeNumbers(parent, link, bytes, size, isRow, progress, subExtent);
-  }
-  auto [source, measured, isCurrent] = currentBackingOf(array, size);
-  source = source ? source : sourceOf(array, size);
-  const bool isFirst = !parent.hasChild(link);
-  const bool isJoint =
-    subExtent && array->GetName() && subExtent->jointArrays.count(array->GetName()) > 0;
-  const Packing packing = packingOf(link, source->shape());
-  const h5::Node node = subExtent
-    ? writeSubExtent(parent, link, source, *subExtent, isJoint, isRow, progress, packing)
-    : writeValues(parent, link, *source, isRow, progress, packing);
-  writePromise(node, hasEncodedPart(*source) ? promiseOf(array, size) : std::nullopt, isFirst);
-
-  // An array that will stay in the file needs ranges. The whole has them if all its pieces have.
-  const Shape whole = source->shape().withSize(subExtent ? subExtent->wholeSize : size);
-  const bool mayHaveRanges =
-    whole.components <= kMaxRangedComponents && (isFirst || node.has(kRanges));
-  if (const EncodedSource* encoded = asEncoded(source.get());
-    mayHaveRanges && measured.components.empty() && (hasEncodedPart(*source) || isDeferred(whole)))
-  {
-    measured = encoded ? encoded->measure() : rangesOf(*source);
-  }
-  const ValueRanges earlier = rangesIn(node, whole.components);
-  node.remove(kRanges);
-  if (mayHaveRanges && !measured.components.empty())
-  {
-    measured.include(earlier);
-    writeRanges(node, measured);
-  }
-  return node;
 }
 
 vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, const Index3& size,
@@ -258,65 +125,14 @@ vtkSmartPointer<vtkDataArray> readNumbers(const h5::Node& node, int vtkType, con
 
 } // namespace
 
-std::string linkNameOf(const std::string& name)
+std::string componentKey(int component)
 {
-  std::string link;
-  for (const char letter : name)
-  {
-    link += letter == '/'             ? "%2F"
-      : letter == '%'                 ? "%25"
-      : letter == '.' && link.empty() ? "%2E"
-                                      : std::string(1, letter);
-  }
-  return link;
+  return "ComponentName" + std::to_string(component);
 }
 
-bool isPartOfWhole(vtkAbstractArray* array, const Box& all, const Index3& wholeSize)
+bool isDeferred(const Shape& plain)
 {
-  const auto source = holdsNumbers(array) && !all.isEmpty()
-    ? currentBackingOf(vtkDataArray::SafeDownCast(array), all.size).source
-    : nullptr;
-  const std::vector<Piece> parts = source ? piecesOf(source) : std::vector<Piece>();
-  return parts.size() == 1 && partWriterOf(*parts.front().values) &&
-    parts.front().values->shape().size == wholeSize && parts.front().box == all;
-}
-
-void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,
-  const Index3& size, bool isRow, const Progress& progress,
-  const std::optional<SubExtent>& subExtent)
-{
-  auto* strings = vtkStringArray::SafeDownCast(array);
-  auto* numbers = vtkDataArray::SafeDownCast(array);
-  if (!numbers && (!strings || subExtent))
-  {
-    throw InputError("the array '" + link + "' is a " + array->GetClassName() +
-      ", which the format cannot hold" + (strings ? " in pieces" : "") +
-      ". Leave it out with Pass Arrays");
-  }
-  const h5::Node node = product(size) == 0 ? parent.addGroup(link)
-    : strings                              ? writeStrings(parent, link, strings)
-              : writeNumbers(parent, link, numbers, size, isRow, progress, subExtent);
-  node.setOne("VtkType", array->GetDataType());
-  node.setOne("Tuples", product(subExtent ? subExtent->wholeSize : size));
-  node.setOne("Components", array->GetNumberOfComponents());
-  writeFillValues(node, fillValuesOf(array));
-  if (array->GetName())
-  {
-    node.setText("Name", array->GetName());
-  }
-  for (int component = 0; component < array->GetNumberOfComponents(); ++component)
-  {
-    if (const char* name = array->GetComponentName(component))
-    {
-      node.setText(componentKey(component).c_str(), name);
-    }
-  }
-  if (const char* units = array->HasInformation()
-      ? array->GetInformation()->Get(vtkDataArray::UNITS_LABEL())
-      : nullptr)
-  {
-    node.setText("Units", units);
-  }
+  return realProduct(plain.size) * static_cast<double>(plain.tupleBytes()) >= 0x1p20;
 }
 
 std::string nameOfArray(const h5::Node& node)

@@ -1,42 +1,25 @@
-// Writes and reads VTK's arrays in a .vkh5 file: their values, and their labels.
+// Reads VTK's arrays in a .vkh5 file: their values, and their labels.
 #pragma once
 
-#include "IO/Hdf5.h"
 #include "exec/TileLoop.h"
+#include "IO/Hdf5.h"
 
 #include <vtkSmartPointer.h>
-
-#include <optional>
-#include <set>
 
 class vtkAbstractArray;
 
 namespace vkern::vkh5
 {
 
-/// Returns an array's name as the name of a link, with '/', '%' and a leading '.' escaped as in a
-/// URL.
-std::string linkNameOf(const std::string& name);
+inline constexpr const char* kFillValues = "FillValues";
+inline constexpr const char* kPromisedBound = "PromisedBound";
+inline constexpr const char* kSettings = "Settings";
 
-/// Where one rank's piece lies in an array that several ranks write in turn.
-struct SubExtent
-{
-  Index3 wholeSize;
-  Index3 origin; // in the whole
-  Box used;      // in the whole: the part without ghosts
+std::string componentKey(int component);
 
-  /// Names the arrays for which isPartOfWhole() holds on all ranks. Each becomes one dataset.
-  std::set<std::string> jointArrays{};
-};
-
-/// Returns whether an array on the box `all` of a lattice shows that box of a source which has the
-/// lattice's size, and which can be written part by part.
-bool isPartOfWhole(vtkAbstractArray* array, const Box& all, const Index3& wholeSize);
-
-/// Writes an array that lies on a lattice of `size`. Throws InputError for an array of variants.
-void writeArray(const h5::Node& parent, const std::string& link, vtkAbstractArray* array,
-  const Index3& size, bool isRow, const Progress& progress,
-  const std::optional<SubExtent>& subExtent = {});
+/// Returns whether a plain array stays in the file. A small one is read at once, since stock
+/// filters are faster on plain memory.
+bool isDeferred(const Shape& plain);
 
 /// Returns an empty string for an array without a name.
 std::string nameOfArray(const h5::Node& node);

@@ -3,81 +3,92 @@
 #include "core/Crc32.h"
 
 #include <climits>
-#include <future>
-#include <optional>
 
 namespace vkern::vkh5
 {
-namespace
+
+std::string encodingNameOf(const h5::Node& node)
 {
-
-constexpr const char* kChecksums = "Checksums";
-constexpr const char* kEnds = "Ends";
-
-using Batch = std::vector<std::optional<PaddedBytes>>;
-
-/// HDF5 is called from one thread. The others work on a few chunks each in the meantime.
-Index batchSize()
-{
-  return std::min(4 * threadCount(), 64);
+  return node.isGroup() && node.has(kEncodingKey) ? node.text(kEncodingKey) : "";
 }
 
-} // namespace
+bool isDataset(const h5::Node& node)
+{
+  return !node.isGroup() || encodingNameOf(node) == kRow;
+}
+
+h5::Dataset datasetOf(const h5::Node& node)
+{
+  return encodingNameOf(node) == kRow
+    ? h5::Dataset(node, h5::Dataset(node.child(kRows)), node.getOne<Index>(kRow))
+    : h5::Dataset(node);
+}
+
+Axes longAxesOf(const Index3& size)
+{
+  return { size[0] > 1 || (size[1] <= 1 && size[2] <= 1), size[1] > 1, size[2] > 1 };
+}
 
 ChunkedShape ChunkedShape::of(const h5::Dataset& dataset, const Index3& size, Index mostChunks)
 {
   const h5::Layout& found = dataset.layout();
-  const std::size_t rank = found.dims.size();
-  if (rank < 1 || rank > 4 || found.chunk.size() != rank ||
-    (rank % 2 == 0 && (found.dims.back() < 1 || found.dims.back() > INT_MAX)))
+  if (found.dims.empty() || found.chunk.size() != found.dims.size())
   {
     dataset.refuse("is not laid out in chunks of an array");
   }
-  ChunkedShape chunked{ { found.type, size,
-                          rank % 2 == 0 ? static_cast<int>(found.dims.back()) : 1 },
-    { size, { 1, 1, 1 } }, rank < 3, !found.filters.empty() };
-  bool fits = !chunked.isRow || product(size) == size[0];
-  double chunks = chunked.splitsComponents ? chunked.shape.components : 1;
-  for (int axis = 0; axis < (chunked.isRow ? 1 : 3); ++axis)
+
+  // All ways to leave out axes of length one that give these dimensions mean the same.
+  for (unsigned kept = 1; kept < 8; ++kept)
   {
-    const Index side = chunked.grid.side[axis] =
-      static_cast<Index>(found.chunk[chunked.isRow ? 0 : 2 - axis]);
-    fits &= side >= 1 && side <= size[axis] &&
-      (!chunked.splitsComponents || side % Source::kGrain == 0 || side == size[axis]);
-    chunks *= fits ? static_cast<double>(ceilDiv(size[axis], side)) : 1;
+    ChunkedShape chunked{ { found.type, size }, { size, { 1, 1, 1 } }, !found.filters.empty(),
+      perAxis([&](int axis) { return (kept >> axis & 1) != 0; }) };
+    const std::size_t rank = __builtin_popcount(kept);
+    if (found.dims.size() < rank || (found.dims.size() > rank && found.dims.back() - 1 >= INT_MAX))
+    {
+      continue;
+    }
+    chunked.shape.components = found.dims.size() > rank ? static_cast<int>(found.dims.back()) : 1;
+    bool fits = true;
+    double chunks = chunked.splitsComponents ? chunked.shape.components : 1;
+    for (int axis = 2, place = 0; axis >= 0; --axis)
+    {
+      const Index side = chunked.grid.side[axis] =
+        chunked.axes[axis] ? static_cast<Index>(found.chunk[place++]) : 1;
+      fits &= side >= 1 && side <= size[axis] && (chunked.axes[axis] || size[axis] == 1) &&
+        (!chunked.splitsComponents || side % Source::kGrain == 0 || side == size[axis]);
+      chunks *= fits ? static_cast<double>(ceilDiv(size[axis], side)) : 1;
+    }
+    const h5::Layout expected = chunked.layout();
+    if (fits && chunks <= static_cast<double>(mostChunks) && expected.dims == found.dims &&
+      expected.chunk == found.chunk)
+    {
+      return chunked;
+    }
   }
-  const h5::Layout expected = chunked.layout();
-  if (!fits || chunks > static_cast<double>(mostChunks) || expected.dims != found.dims ||
-    expected.chunk != found.chunk)
+  dataset.refuse("does not have the size of its grid");
+}
+
+h5::Dims ChunkedShape::dimsFor(const Index3& numbers, Index ofComponents) const
+{
+  h5::Dims dims;
+  for (int axis = 2; axis >= 0; --axis)
   {
-    dataset.refuse("does not have the size of its grid");
+    dims.insert(dims.end(), axes[axis], numbers[axis]);
   }
-  return chunked;
+  dims.insert(dims.end(), shape.components > 1, ofComponents);
+  return dims;
 }
 
 h5::Layout ChunkedShape::layout() const
 {
-  h5::Layout made{ shape.type, {}, {} };
-  for (int axis = isRow ? 0 : 2; axis >= 0; --axis)
-  {
-    made.dims.push_back(shape.size[axis]);
-    made.chunk.push_back(grid.side[axis]);
-  }
-  if (shape.components > 1)
-  {
-    made.dims.push_back(shape.components);
-    made.chunk.push_back(splitsComponents ? 1 : shape.components);
-  }
-  return made;
+  return { shape.type, dimsFor(shape.size, shape.components),
+    dimsFor(grid.side, splitsComponents ? 1 : shape.components) };
 }
 
 h5::Dims ChunkedShape::cornerOf(Index chunk) const
 {
   const Index perPlace = splitsComponents ? shape.components : 1;
-  const Index3 origin = grid[chunk / perPlace].origin;
-  h5::Dims corner(origin.rend() - (isRow ? 1 : 3), origin.rend());
-  corner.push_back(chunk % perPlace); // HDF5 does not look at it if there is one component
-  return corner;
+  return dimsFor(grid[chunk / perPlace].origin, chunk % perPlace);
 }
 
 std::vector<Index> ChunkedShape::touching(const Box& box) const
@@ -86,74 +97,6 @@ std::vector<Index> ChunkedShape::touching(const Box& box) const
   const std::vector<Index> places = grid.touching(box);
   return generated(static_cast<Index>(places.size()) * perPlace,
     [&](Index number) { return places[number / perPlace] * perPlace + number % perPlace; });
-}
-
-void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Progress& progress,
-  const std::function<PaddedBytes(Index chunk, Stage& stage)>& make)
-{
-  std::vector<std::uint32_t> checksums(shape.chunkCount());
-  writeBareChunks(dataset, shape, shape.touching({ {}, shape.shape.size }), progress,
-    [&](Index chunk, Stage& stage)
-    {
-      PaddedBytes bytes = make(chunk, stage);
-      checksums[chunk] = crc32Of(bytes.data(), bytes.count());
-      return bytes;
-    });
-  dataset.set(kChecksums, checksums);
-}
-
-void writeBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
-  const std::vector<Index>& chunks, const Progress& progress,
-  const std::function<PaddedBytes(Index chunk, Stage& stage)>& make)
-{
-  const auto count = static_cast<Index>(chunks.size());
-  const auto makeBatch = [&](Index first)
-  {
-    Batch batch(std::clamp<Index>(count - first, 0, batchSize()));
-    forEachTile(Backend::Cpu, static_cast<Index>(batch.size()), {},
-      [&](Index item, Stage& stage) { batch[item].emplace(make(chunks[first + item], stage)); });
-    return batch;
-  };
-  Batch batch = makeBatch(0);
-  for (Index first = 0; first < count; first += batchSize())
-  {
-    partOf(progress, first, 0, count); // reports, and may abort
-    std::future<Batch> next =
-      std::async(first + batchSize() < count ? std::launch::async : std::launch::deferred,
-        makeBatch, first + batchSize());
-    Index place = first;
-    for (const std::optional<PaddedBytes>& bytes : batch)
-    {
-      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): makeBatch() fills them all
-      dataset.writeChunk(shape.cornerOf(chunks[place++]), bytes->data(), bytes->count());
-    }
-    batch = next.get();
-  }
-}
-
-void writeParts(const h5::Node& parent, const std::string& name,
-  const std::vector<std::vector<std::uint8_t>>& parts)
-{
-  std::vector<Index> ends =
-    offsetsOf(parts, [](const auto& part) { return static_cast<Index>(part.size()); });
-  ends.erase(ends.begin());
-  std::vector<std::uint32_t> checksums(parts.size());
-  const auto bytesOf = [&](Index part) { return static_cast<Index>(parts[part].size()); };
-  const auto count = static_cast<Index>(parts.size());
-  forEachTile(Backend::Cpu, count, {}, [&](Index part, Stage& /*stage*/)
-    { checksums[part] = crc32Of(parts[part].data(), bytesOf(part)); });
-
-  const auto dataset = h5::Dataset::create(
-    parent, name, { ScalarType::UInt8, { static_cast<hsize_t>(ends.back()) }, {} });
-  for (Index part = 0; part < count; ++part)
-  {
-    if (bytesOf(part) > 0)
-    {
-      dataset.writeBytes(ends[part] - bytesOf(part), parts[part].data(), bytesOf(part));
-    }
-  }
-  dataset.set(kEnds, ends);
-  dataset.set(kChecksums, checksums);
 }
 
 FileChunks::FileChunks(const h5::Dataset& dataset, Index count)

@@ -14,14 +14,39 @@ namespace vkern::vkh5
 /// An attribute can hold eight bytes for each of this many chunks.
 inline constexpr Index kMaxChunks = 8000;
 
-/// How an array lies in a dataset. The axes are z, y and x, or x alone for a row, and then the
-/// components if there are several. In a dataset with a filter, each component has chunks of its
-/// own.
+inline constexpr const char* kChecksums = "Checksums";
+inline constexpr const char* kEnds = "Ends";
+
+/// The attribute that names the form of an array which is a group.
+inline constexpr const char* kEncodingKey = "Encoding";
+
+/// The form of one step of a dataset with a time axis, which is also the attribute with its index.
+inline constexpr const char* kRow = "Row";
+inline constexpr const char* kRows = "Rows";
+
+/// Returns an empty string for a dataset, or for a group without values.
+std::string encodingNameOf(const h5::Node& node);
+
+/// These take a row for a dataset too.
+bool isDataset(const h5::Node& node);
+h5::Dataset datasetOf(const h5::Node& node);
+
+/// Tells which of x, y and z a dataset has. It may lack only axes of length one.
+using Axes = std::array<bool, 3>;
+
+/// Returns the axes that are longer than one, or else x.
+Axes longAxesOf(const Index3& size);
+
+/// How an array lies in a dataset. The axes are z, y and x, and then the components if there are
+/// several. In a dataset with a filter, each component has chunks of its own.
 struct ChunkedShape
 {
   /// Throws InputError unless the dataset holds an array of `size`.
   static ChunkedShape of(
     const h5::Dataset& dataset, const Index3& size, Index mostChunks = kMaxChunks);
+
+  /// Returns the numbers of the dataset's axes, the slowest first.
+  h5::Dims dimsFor(const Index3& numbers, Index ofComponents) const;
 
   h5::Layout layout() const;
   Index chunkCount() const { return grid.count() * (splitsComponents ? shape.components : 1); }
@@ -35,22 +60,9 @@ struct ChunkedShape
 
   Shape shape;
   ChunkGrid grid;
-  bool isRow;
-  bool splitsComponents;
+  bool splitsComponents = false;
+  Axes axes = longAxesOf(shape.size);
 };
-
-/// Writes all chunks. `make` returns the bytes of a chunk, and is called from several threads.
-void writeChunks(const h5::Dataset& dataset, const ChunkedShape& shape, const Progress& progress,
-  const std::function<PaddedBytes(Index chunk, Stage& stage)>& make);
-
-/// Does the same for chunks that hold their own checksums, of which there may be any number.
-void writeBareChunks(const h5::Dataset& dataset, const ChunkedShape& shape,
-  const std::vector<Index>& chunks, const Progress& progress,
-  const std::function<PaddedBytes(Index chunk, Stage& stage)>& make);
-
-/// Writes a dataset of bytes, whose attribute Ends tells where each part ends.
-void writeParts(const h5::Node& parent, const std::string& name,
-  const std::vector<std::vector<std::uint8_t>>& parts);
 
 /// Knows where the chunks or parts of a dataset lie. Any number of threads may read them, also
 /// after HDF5 has closed the file. An error in reading names the file.
@@ -60,7 +72,7 @@ public:
   /// Takes chunks that hold their own checksums, and locates none.
   FileChunks(const h5::Dataset& dataset, Index count);
 
-  /// These take what writeChunks() and writeParts() have written.
+  /// These take a dataset with the attribute Checksums. One of bytes has the Ends of its parts too.
   static FileChunks touching(const h5::Dataset& dataset, const ChunkedShape& shape, const Box& box);
   static FileChunks ofParts(const h5::Dataset& dataset, Index count);
 

@@ -19,16 +19,29 @@ namespace vkern::vkh5
 inline constexpr int kVersion = 2; // Every earlier version is read too.
 inline constexpr const char* kRoot = "VTKHDF";
 inline constexpr const char* kVersionKey = "VolumeKernelsVersion";
+inline constexpr const char* kClass = "Class";
 inline constexpr const char* kBoxesType = "SparseBoxes";
 inline constexpr int kDeepestNesting = 64;
 
 /// The names are indexed by vtkDataObject's attribute types.
 inline constexpr const char* kAttributeGroups[] = { "PointData", "CellData", "FieldData" };
 
-/// The ranks add their parts one after the other. Throws InputError for data that the format cannot
-/// hold. Collective.
-void writeFile(
-  const std::string& path, vtkDataObject* data, const Progress& progress, const Ranks& ranks = {});
+/// Returns the group /VTKHDF. Throws InputError unless the file has a version that is known here.
+h5::Node rootOf(const h5::Node& file);
+
+/// Returns VTK's class of a dataset or a block, without `vtk`.
+std::string classOf(const h5::Node& node);
+
+enum class Saving : std::uint8_t
+{
+  Alone,      // fills an empty file
+  AsStep,     // adds to a series, which an empty file starts
+  AsLastingStep // does so too, and waits until the disk has the step
+};
+
+/// Throws InputError for data that the format cannot hold. Collective.
+void writeFile(const std::string& path, vtkDataObject* data, const Progress& progress,
+  const Ranks& ranks = {}, Saving saving = Saving::Alone);
 
 struct Choice
 {
@@ -46,7 +59,11 @@ class File
 public:
   explicit File(const std::string& path);
 
-  std::optional<double> time() const;
+  /// Returns the rising times of the steps, or none for a dataset without a time.
+  const std::vector<double>& times() const { return times_; }
+
+  /// Chooses the step for the methods below, which is otherwise the first.
+  void goToStep(std::size_t step);
 
   /// Returns the dataset without its arrays, and without the blocks of a composite.
   vtkSmartPointer<vtkDataObject> outline() const;
@@ -62,6 +79,7 @@ public:
 private:
   h5::Session session_;
   h5::Node root_;
+  std::vector<double> times_;
 };
 
 } // namespace vkern::vkh5

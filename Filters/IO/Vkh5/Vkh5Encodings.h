@@ -8,48 +8,37 @@
 namespace vkern::vkh5
 {
 
-/// Tells whether a dataset will have all its chunks once all ranks have added theirs.
-enum class Extent : std::uint8_t
-{
-  Whole,
-  Parts
-};
-
-/// Writes an encoding whose chunks decode alone part by part, into one dataset of the whole shape.
-struct PartWriter
-{
-  /// Makes the dataset `name` unless it exists, and adds the chunks of `box` that it lacks.
-  void (*add)(const h5::Node& parent, const std::string& name, const EncodedSource& source,
-    const Box& box, Extent extent, bool isRow, const Progress& progress);
-
-  /// Returns whether the source may be added to a dataset: both are coded alike, and the chunks
-  /// that both have are the same.
-  bool (*agreesWith)(const h5::Dataset& dataset, const EncodedSource& source);
-};
-
-/// How one class of EncodedSource is written and read.
+/// How one class of EncodedSource is written and read. The writing functions take only sources of
+/// that class.
 struct Encoding
 {
   std::string_view sourceName; // as EncodedSource::encoding() returns it
   const char* groupName;       // the attribute Encoding of its groups, or null if it has none
-  H5Z_filter_t filter;         // of the datasets that have this encoding
 
-  /// Writes a source of that class as the child `name` of `parent`.
-  void (*write)(const h5::Node& parent, const std::string& name, const EncodedSource& source,
-    bool isRow, const Progress& progress);
+  /// Returns whether a dataset has this encoding. This is null if none can.
+  bool (*isInDataset)(const h5::Layout& layout);
+
+  Object (*write)(const std::shared_ptr<const Source>& source, Plan& plan);
 
   /// Does what readValues() does.
   std::shared_ptr<const Source> (*read)(const h5::Node& node, const Index3& size, const Box& box);
 
-  /// Returns the fill values that a group was encoded with.
+  /// Returns the fill values that a group of version 1 was encoded with.
   Fills (*fillsIn)(const h5::Node& group);
 
   /// Joins pieces into one source in this encoding, or returns null. Without this function, the
   /// pieces of an array are read as a JoinedSource.
   std::shared_ptr<const Source> (*join)(const std::vector<Piece>& pieces) = nullptr;
 
-  /// Without this, each part of a source is saved with the whole source.
-  const PartWriter* parts = nullptr;
+  /// Returns this rank's share of one dataset for all pieces of an array, or nothing if they do not
+  /// allow that. Without this function, they are saved as pieces. Collective.
+  std::optional<Object> (*writeJoined)(
+    const std::vector<Piece>& pieces, const Index3& size, const Ranks& ranks, Plan& plan) = nullptr;
+
+  /// Returns a dataset with just the chunks that the boxes touch. Without this function, each part
+  /// of a source is saved with the whole source.
+  Object (*writeParts)(
+    const std::shared_ptr<const Source>& source, const std::vector<Box>& boxes, Plan& plan) = nullptr;
 };
 
 extern const Encoding kZfpEncoding;
@@ -59,11 +48,9 @@ extern const Encoding kPyramidEncoding;
 inline constexpr const Encoding* kEncodings[] = { &kZfpEncoding, &kSparseEncoding,
   &kPyramidEncoding };
 
-/// Throws InputError if the table does not list the source's encoding.
-const Encoding& encodingOf(const EncodedSource& source);
-
-/// Returns null unless the source has an encoding that is written part by part.
-const PartWriter* partWriterOf(const Source& source);
+/// Returns null for a source that is not encoded. Throws InputError if the table does not list its
+/// encoding.
+const Encoding* encodingOf(const Source& source);
 
 /// Returns null unless `node` is a group with an encoding that the table lists.
 const Encoding* encodingOfGroup(const h5::Node& node);

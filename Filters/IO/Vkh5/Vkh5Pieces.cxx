@@ -1,8 +1,8 @@
 // Arrays in a .vkh5 file that are made of boxes of others: the pieces of several ranks, or a piece
 // of a composite within the whole blocks that were compressed for it.
 #include "IO/Vkh5/Vkh5Encodings.h"
+#include "IO/Vkh5/Vkh5Shared.h"
 #include "core/Overlaps.h"
-#include "source/Exchange.h"
 
 namespace vkern::vkh5
 {
@@ -13,7 +13,7 @@ constexpr const char* kStoredBox = "StoredBox";
 constexpr const char* kUsedBox = "UsedBox";
 constexpr double kMaxValues = 0x1p61;
 
-void setBox(const h5::Node& node, const char* attribute, const Box& box)
+void setBox(Object& node, const char* attribute, const Box& box)
 {
   const auto& [origin, size] = box;
   node.set(attribute, std::vector{ origin[0], origin[1], origin[2], size[0], size[1], size[2] });
@@ -36,7 +36,7 @@ struct Part
   h5::Node node;
   Box stored;
   Box used;
-  std::vector<Box> given; // what no earlier one has of that
+  std::vector<Box> given{}; // what no earlier one has of that
 };
 
 std::vector<Part> partsIn(const h5::Node& group, const Box& box)
@@ -48,15 +48,15 @@ std::vector<Part> partsIn(const h5::Node& group, const Box& box)
     const Box stored = boxOf(node, kStoredBox);
     const Box used = boxOf(node, kUsedBox).intersection(box);
     if (!used.isEmpty() &&
-      (!stored.contains(used) || (node.isGroup() && node.text("Encoding") == "Pieces")))
+      (!stored.contains(used) || encodingNameOf(node) == kPiecesEncoding))
     {
       node.refuse("does not hold its piece");
     }
     if (!used.isEmpty())
     {
-      const bool isShared = node.isGroup() && node.text("Encoding") == kSharedEncoding;
+      const bool isShared = encodingNameOf(node) == kSharedEncoding;
       parts.push_back(
-        { isShared ? h5::Node(sharedDatasetOf(node)) : node, stored, used, { used } });
+        { isShared ? h5::Node(sharedDatasetOf(node)) : node, stored, used });
     }
   }
   // One that has it all is best, though another shares a face with it.
@@ -66,9 +66,10 @@ std::vector<Part> partsIn(const h5::Node& group, const Box& box)
   {
     return { *whole };
   }
-  for (const auto& [earlier, later] : overlapsAmong(mapped(parts, &Part::used)))
+  auto next = parts.begin();
+  for (const std::vector<Box>& given : firstHeldOf(mapped(parts, &Part::used)))
   {
-    parts[later].given = without(parts[later].given, parts[earlier].used);
+    next++->given = given;
   }
   if (!fill(flatMapped(parts, &Part::given), box))
   {
@@ -80,12 +81,72 @@ std::vector<Part> partsIn(const h5::Node& group, const Box& box)
 /// Returns null unless the encoding of the first piece can make one source of all pieces.
 std::shared_ptr<const Source> joinedInEncoding(const std::vector<Piece>& pieces)
 {
-  const EncodedSource* first = asEncoded(pieces.front().values.get());
-  const auto join = first ? encodingOf(*first).join : nullptr;
-  return join ? join(pieces) : nullptr;
+  const Encoding* first = encodingOf(*pieces.front().values);
+  return first && first->join ? first->join(pieces) : nullptr;
+}
+
+void addPiece(Object& group, const Piece& piece, Plan& plan, Packing packing)
+{
+  if (piece.box.isEmpty() || piece.values->rank() != kHere)
+  {
+    return;
+  }
+  const Encoding* encoding = encodingOf(*piece.values);
+  if (!encoding && hasEncodedPart(*piece.values))
+  {
+    for (const Piece& inner : piecesOf(piece.values))
+    {
+      addPiece(
+        group, inner.intersection(piece.box).relativeTo(minus({}, piece.origin)), plan, packing);
+    }
+    return;
+  }
+  Object& child = group.add(std::to_string(group.children.size()),
+    encoding && encoding->writeParts
+      ? writeShared(piece, plan)
+      : writeValues(encoding ? piece.values : partOf(piece.values, {}, piece.box), plan, packing));
+  child.stored = encoding ? Box{ piece.origin, piece.values->shape().size } : piece.placed();
+  child.used = piece.placed();
+  setBox(child, kStoredBox, child.stored);
+  setBox(child, kUsedBox, child.used);
 }
 
 } // namespace
+
+std::vector<std::vector<Box>> firstHeldOf(const std::vector<Box>& boxes)
+{
+  auto held = mapped(boxes, [](const Box& box) { return std::vector(!box.isEmpty(), box); });
+  for (const auto& [earlier, later] : overlapsAmong(boxes))
+  {
+    held[later] = without(held[later], boxes[earlier]);
+  }
+  return held;
+}
+
+std::vector<Piece> disjoint(const std::vector<Piece>& pieces)
+{
+  auto piece = pieces.begin();
+  return flatMapped(firstHeldOf(mapped(pieces, &Piece::placed)),
+    [&](const std::vector<Box>& held)
+    { return mapped(held, [&own = *piece++](const Box& box) { return own.intersection(box); }); });
+}
+
+std::vector<RankBox> chunksWithRanks(const ChunkGrid& grid, const std::vector<Piece>& pieces)
+{
+  std::vector<RankBox> chunks = generated(
+    grid.count(), [&](Index chunk) { return RankBox{ grid[chunk].intersection({ {}, grid.size }) }; });
+  for (const Piece& piece : pieces)
+  {
+    for (const Index chunk : grid.touching(piece.placed()))
+    {
+      if (holds(piece.placed(), chunks[chunk].box.origin))
+      {
+        chunks[chunk].rank = piece.values->rank();
+      }
+    }
+  }
+  return chunks;
+}
 
 bool hasEncodedPart(const Source& source)
 {
@@ -97,33 +158,16 @@ bool hasEncodedPart(const Source& source)
   return asEncoded(&source) != nullptr;
 }
 
-void writePiece(
-  const h5::Node& group, const Piece& piece, bool isRow, const Progress& progress, Packing packing)
+Object writePieces(const std::vector<Piece>& pieces, Plan& plan, Packing packing)
 {
-  group.setText("Encoding", "Pieces");
-  if (piece.box.isEmpty())
+  Object group;
+  group.merging = Merging::InTurn;
+  group.set(kEncodingKey, kPiecesEncoding);
+  for (const Piece& piece : pieces)
   {
-    return;
+    addPiece(group, piece, plan, packing);
   }
-  const bool isStored = hasEncodedPart(*piece.values);
-  if (const auto* joined = dynamic_cast<const JoinedSource*>(piece.values.get());
-    joined && isStored)
-  {
-    for (const Piece& inner : joined->pieces())
-    {
-      writePiece(group, inner.intersection(piece.box).relativeTo(minus({}, piece.origin)), isRow,
-        progress, packing);
-    }
-    return;
-  }
-  const std::string name = std::to_string(group.childCount());
-  const h5::Node node = partWriterOf(*piece.values)
-    ? writeShared(group, name, piece, progress)
-    : writeValues(group, name, isStored ? *piece.values : *partOf(piece.values, {}, piece.box),
-        isRow, progress, packing);
-  setBox(
-    node, kStoredBox, isStored ? Box{ piece.origin, piece.values->shape().size } : piece.placed());
-  setBox(node, kUsedBox, piece.placed());
+  return group;
 }
 
 std::shared_ptr<const Source> readPieces(const h5::Node& group, const Index3& size, const Box& box)

@@ -1,12 +1,11 @@
 // Arrays of the pyramid codec in a .vkh5 file.
 #include "IO/Vkh5/Vkh5Encodings.h"
 #include "IO/Vkh5/Vkh5PyramidChunks.h"
-#include "IO/Vkh5/Vkh5Ranges.h"
 #include "core/Crc32.h"
 #include "pyramid/PyramidArray.h"
 
-#include <cstring>
 #include <map>
+#include <set>
 
 namespace vkern::vkh5
 {
@@ -15,126 +14,99 @@ namespace
 
 using pyramid::PyramidArray;
 
-constexpr H5Z_filter_t kFilter = 54859; // in HDF5's range for private use, and not registered
-constexpr const char* kFilterName = "VolumeKernels pyramid: see docs/vkh5.md in VolumeKernels";
-constexpr const char* kCodingChecksum = "CodingChecksum";
-
 /// An array lists all its chunks in memory, also those that a small file lacks.
 constexpr Index kMaxAbsentChunks = Index{ 1 } << 24;
 
-/// Above this many chunks, an index with a place for each would outweigh a small part of the array.
-constexpr Index kMaxChunksInFullIndex = 256;
-
-ChunkedShape chunkedShapeOf(const Shape& shape, bool isRow)
+Filter filterOf(const ChunkedShape& chunked)
 {
-  return { shape, PyramidArray::chunksOf(shape.size), isRow, true };
+  return Filter::own(hdf5::Codec::Pyramid, chunked);
 }
 
-/// A filter learns from these how to lay out the values of a chunk, and how many there are.
-std::vector<unsigned> filterValuesOf(const ChunkedShape& chunked)
+bool isPyramid(const h5::Layout& layout)
 {
-  const Index3& side = chunked.grid.side;
-  return { pyramid::kStoredChunkVersion, static_cast<unsigned>(chunked.shape.type),
-    static_cast<unsigned>(side[0]), static_cast<unsigned>(side[1]),
-    static_cast<unsigned>(side[2]) };
+  return hasOwnFilter(layout, hdf5::Codec::Pyramid);
 }
 
 /// Takes the number of a chunk in the dataset, where the components count fastest.
-bool hasChunk(const PyramidArray& array, Index number)
+pyramid::ChunkBytes codedChunkOf(const PyramidArray& array, Index number)
 {
   const int components = array.shape().components;
-  return array.store().storedBytesOf(static_cast<int>(number % components), number / components) >
-    0;
+  return array.store().read(static_cast<int>(number % components), number / components, 0);
 }
 
-Bytes storedChunkOf(const PyramidArray& array, Index number)
+std::uint32_t codingChecksumOf(const Source& source)
 {
-  const int components = array.shape().components;
-  const auto component = static_cast<int>(number % components);
-  const pyramid::ChunkBytes coded = array.store().read(component, number / components, 0);
-  return storedChunkOf(headerOf(array.chunks(), number / components, array.coding(component)),
-    coded.data, coded.count);
-}
-
-std::uint32_t codingChecksumOf(const PyramidArray& array)
-{
+  const auto& array = dynamic_cast<const PyramidArray&>(source);
   const Bytes codings = flattened(generated(array.shape().components,
     [&](int component) { return storedCodingOf(array.coding(component)); }));
   return crc32Of(codings.data(), static_cast<Index>(codings.size()));
 }
 
-void addPart(const h5::Node& parent, const std::string& name, const EncodedSource& source,
-  const Box& box, Extent extent, bool isRow, const Progress& progress)
+Object writeParts(
+  const std::shared_ptr<const Source>& source, const std::vector<Box>& boxes, Plan& plan)
 {
-  const auto& array = dynamic_cast<const PyramidArray&>(source);
-  const ChunkedShape chunked = chunkedShapeOf(array.shape(), isRow);
-  std::vector<Index> numbers = chunked.touching(box);
-  h5::Layout layout = chunked.layout();
-  layout.filters = { kFilter };
-  layout.filterValues = filterValuesOf(chunked);
-  layout.ownFilterName = kFilterName;
-  layout.hasFewChunks = extent == Extent::Parts && chunked.chunkCount() > kMaxChunksInFullIndex;
-  const bool isNew = !parent.hasChild(name);
-  const h5::Dataset dataset =
-    isNew ? h5::Dataset::create(parent, name, layout) : h5::Dataset(parent.child(name));
-  dataset.setOne(kCodingChecksum, codingChecksumOf(array));
-  eraseIf(
-    numbers, [&](Index number) { return !isNew && dataset.hasChunk(chunked.cornerOf(number)); });
+  const auto array = std::dynamic_pointer_cast<const PyramidArray>(source);
+  const Shape& shape = array->shape();
+  const ChunkedShape chunked{ shape, PyramidArray::chunksOf(shape.size), true };
+  const auto all = flatMapped(boxes, [&](const Box& box) { return chunked.touching(box); });
+  const std::set<Index> touched(all.begin(), all.end());
+  const std::vector<Index> numbers(touched.begin(), touched.end());
 
   // A row is no volume, and has no use for the ranges of its bricks.
-  const int components = array.shape().components;
-  const auto ranges =
-    generated(isRow ? 0 : components, [&](int component) { return array.storedRanges(component); });
-  RangeRecords& records = RangeRecords::of(dataset);
-  std::mutex mutex;
-  writeBareChunks(dataset, chunked, numbers, progress,
-    [&](Index number, Stage& /*stage*/)
+  const auto ranges = generated(dimsOf(shape.size) > 1 ? shape.components : 0,
+    [&](int component) { return array->storedRanges(component); });
+  Object dataset = plan.dataset(chunked, filterOf(chunked), numbers,
+    [array, ranges](Index number, Stage& /*stage*/)
     {
-      const Bytes stored = storedChunkOf(array, number);
-      if (const auto component = static_cast<int>(number % components); !isRow)
+      const Index chunk = number / array->shape().components;
+      const auto component = static_cast<int>(number % array->shape().components);
+      const pyramid::Coding& coding = array->coding(component);
+      const pyramid::ChunkBytes coded = codedChunkOf(*array, number);
+      MadeChunk made(
+        storedChunkOf(headerOf(array->chunks(), chunk, coding), coded.data, coded.count));
+      if (!ranges.empty())
       {
-        auto record = pyramid::RangeRecord::of(ranges[component]->of(number / components),
-          array.coding(component), static_cast<Index>(stored.size()));
-        const std::scoped_lock lock(mutex);
-        records.chunkBytes += record.bytes.empty() ? 0 : static_cast<Index>(stored.size());
-        records.byNumber[number] = std::move(record);
+        made.ranges = pyramid::RangeRecord::of(ranges[component]->of(chunk), coding, made.count);
       }
-      PaddedBytes bytes(static_cast<Index>(stored.size()));
-      std::memcpy(bytes.data(), stored.data(), stored.size());
-      return bytes;
+      return made;
     });
-}
 
-void writePyramid(const h5::Node& parent, const std::string& name, const EncodedSource& source,
-  bool isRow, const Progress& progress)
-{
-  addPart(parent, name, source, { {}, source.shape().size }, Extent::Whole, isRow, progress);
-}
-
-bool agreesWith(const h5::Dataset& dataset, const EncodedSource& source)
-{
-  const auto& array = dynamic_cast<const PyramidArray&>(source);
-  const h5::Layout& found = dataset.layout();
-  const ChunkedShape chunked = chunkedShapeOf(array.shape(), found.dims.size() < 3);
-  if (found.filters != std::vector{ kFilter } || found.dims != chunked.layout().dims ||
-    found.filterValues != filterValuesOf(chunked) ||
-    dataset.getOne<std::uint32_t>(kCodingChecksum) != codingChecksumOf(array))
-  {
-    return false;
-  }
-  for (Index number = 0; number < chunked.chunkCount(); ++number)
-  {
-    if (hasChunk(array, number) && dataset.hasChunk(chunked.cornerOf(number)))
+  // Other ranks may have some of these chunks too, or of another array like this one.
+  dataset.codingChecksum = codingChecksumOf(*array);
+  std::vector<std::uint32_t>& checksums = dataset.shares.front().checksums;
+  checksums.resize(plan.hasOtherRanks() ? numbers.size() : 0);
+  forEachTile(Backend::Cpu, static_cast<Index>(checksums.size()), {},
+    [&](Index place, Stage& /*stage*/)
     {
-      Bytes stored(dataset.chunkBytes(chunked.cornerOf(number)));
-      dataset.readChunk(chunked.cornerOf(number), stored.data());
-      if (stored != storedChunkOf(array, number))
-      {
-        return false;
-      }
-    }
+      const pyramid::ChunkBytes coded = codedChunkOf(*array, numbers[place]);
+      checksums[place] = crc32Of(coded.data, coded.count);
+    });
+  return dataset;
+}
+
+Object writePyramid(const std::shared_ptr<const Source>& source, Plan& plan)
+{
+  return writeParts(source, { { {}, source->shape().size } }, plan);
+}
+
+/// The pieces must be parts of one array of the whole size.
+std::optional<Object> writeJoined(
+  const std::vector<Piece>& pieces, const Index3& size, const Ranks& ranks, Plan& plan)
+{
+  const std::vector<Piece> own =
+    filtered(pieces, [](const Piece& piece) { return piece.values->rank() == kHere; });
+  const auto isApart = [&](const Piece& piece)
+  {
+    return piece.values != own.front().values || piece.origin != Index3{} ||
+      piece.values->shape().size != size;
+  };
+  const auto codings =
+    ranks.allGatherV(mapped(own, [](const Piece& piece) { return codingChecksumOf(*piece.values); }));
+  if (ranks.any(anyOf(own, isApart)) || std::set(codings.begin(), codings.end()).size() > 1)
+  {
+    return std::nullopt;
   }
-  return true;
+  return own.empty() ? Object() : writeParts(own.front().values, mapped(own, &Piece::box), plan);
 }
 
 /// All parts of a dataset in an open file share one array.
@@ -146,12 +118,11 @@ struct OpenArray
 
 std::shared_ptr<const Source> readPyramid(const h5::Node& node, const Index3& size, const Box& box)
 {
-  const h5::Dataset dataset(node);
+  const h5::Dataset dataset = datasetOf(node);
   const ChunkedShape chunked =
     ChunkedShape::of(dataset, size, kMaxAbsentChunks + dataset.fileBytes());
   if (chunked.grid.side != PyramidArray::chunksOf(size).side ||
-    dataset.layout().filters.size() != 1 ||
-    dataset.layout().filterValues != filterValuesOf(chunked))
+    dataset.layout().filterValues != filterOf(chunked).values)
   {
     dataset.refuse("does not have the chunks of its filter");
   }
@@ -169,11 +140,9 @@ std::shared_ptr<const Source> readPyramid(const h5::Node& node, const Index3& si
   return partOf(array, {}, box);
 }
 
-constexpr PartWriter kPartWriter{ addPart, agreesWith };
-
 } // namespace
 
-const Encoding kPyramidEncoding{ PyramidArray::kEncoding, nullptr, kFilter, writePyramid,
-  readPyramid, nullptr, nullptr, &kPartWriter };
+const Encoding kPyramidEncoding{ PyramidArray::kEncoding, nullptr, isPyramid, writePyramid,
+  readPyramid, nullptr, nullptr, writeJoined, writeParts };
 
 } // namespace vkern::vkh5

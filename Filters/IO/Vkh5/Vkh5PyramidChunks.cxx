@@ -34,7 +34,7 @@ PyramidChunks::PyramidChunks(
   : shape_(shape)
   , chunks_(dataset, shape.chunkCount())
   , whole_(rangesIn(dataset, shape.shape.components))
-  , rangeTables_(rangeTablesOf(dataset))
+  , rangeTable_(rangeTableOf(dataset))
   , cached_(hostCache())
 {
   const Box first{ position, { 1, 1, 1 } };
@@ -76,9 +76,9 @@ pyramid::ComponentRanges PyramidChunks::ranges() const
       return std::make_shared<BrickRanges>(shape_.grid,
         whole_.components.empty() ? BrickRanges::kEverything : whole_.components[component].all);
     });
-  for (const FileChunks& table : rangeTables_)
+  if (rangeTable_)
   {
-    table.parse(0, [&](const PaddedBytes& bytes)
+    rangeTable_->parse(0, [&](const PaddedBytes& bytes)
       { pyramid::readRangeTable(bytes.data(), bytes.count(), codings_, *this, ranges); });
   }
   return ranges;

@@ -5,6 +5,8 @@
 #include "pyramid/ChunkStore.h"
 #include "pyramid/format/StoredChunk.h"
 
+#include <optional>
+
 namespace vkern::vkh5
 {
 
@@ -37,7 +39,7 @@ private:
   FileChunks chunks_;
   std::vector<pyramid::Coding> codings_;
   ValueRanges whole_;
-  std::vector<FileChunks> rangeTables_;
+  std::optional<FileChunks> rangeTable_;
   mutable Cache::Items cached_;
 };
 

@@ -1,17 +1,17 @@
 #include "IO/Vkh5/Vkh5Ranges.h"
 
+#include "core/Crc32.h"
+
 namespace vkern::vkh5
 {
 namespace
 {
 
-/// Names the group of all tables, and the attribute that lists those of a dataset.
 constexpr const char* kRangeTables = "RangeTables";
+constexpr const char* kRangeTable = "RangeTable";
 
 /// HDF5 takes some hundred bytes for a table, and fewer chunks than this are soon decoded.
 constexpr Index kFewestChunkBytes = 256 << 10;
-
-using RecordsByPath = std::map<std::string, RangeRecords>;
 
 std::vector<Interval*> intervalsIn(ValueRanges& ranges)
 {
@@ -23,14 +23,9 @@ std::vector<Interval*> intervalsIn(ValueRanges& ranges)
   return intervals;
 }
 
-std::vector<int> tableNumbersOf(const h5::Node& dataset)
-{
-  return dataset.has(kRangeTables) ? dataset.get<int>(kRangeTables) : std::vector<int>();
-}
-
 } // namespace
 
-void writeRanges(const h5::Node& array, ValueRanges ranges)
+void writeRanges(Object& array, ValueRanges ranges)
 {
   const auto endsOf = [](const Interval* own) { return std::vector{ own->lowest, own->highest }; };
   array.set(kRanges, flatMapped(intervalsIn(ranges), endsOf));
@@ -52,42 +47,39 @@ ValueRanges rangesIn(const h5::Node& array, int components)
   return ranges;
 }
 
-RangeRecords& RangeRecords::of(const h5::Dataset& dataset)
+void storeRangeTable(const h5::Node& node, const std::vector<WrittenChunk>& chunks)
 {
-  return dataset.ofFile<RecordsByPath>()[dataset.path()];
+  std::map<Index, pyramid::RangeRecord> records;
+  Index chunkBytes = 0;
+  for (const WrittenChunk& chunk : chunks)
+  {
+    records[chunk.number] = chunk.ranges;
+    chunkBytes += chunk.ranges.bytes.empty() ? 0 : chunk.place.count;
+  }
+  if (chunkBytes < kFewestChunkBytes)
+  {
+    return;
+  }
+  const Bytes bytes = pyramid::rangeTableOf(records);
+  const auto count = static_cast<Index>(bytes.size());
+  const h5::Node tables = node.root().addGroup(kRangeTables);
+  const Index number = tables.childCount();
+  const auto table = h5::Dataset::create(
+    tables, std::to_string(number), { ScalarType::UInt8, { bytes.size() }, {} });
+  table.write(0, bytes.data(), count);
+  table.set(kEnds, std::vector{ count });
+  table.set(kChecksums, std::vector{ crc32Of(bytes.data(), count) });
+  node.set(kRangeTable, number);
 }
 
-void writeRangeTables(const h5::Node& file)
+std::optional<FileChunks> rangeTableOf(const h5::Node& dataset)
 {
-  constexpr std::size_t kMaxTables = 16000; // as many as an attribute can list
-  for (const auto& [path, records] : file.ofFile<RecordsByPath>())
+  if (!dataset.has(kRangeTable))
   {
-    const Bytes table = rangeTableOf(records.byNumber);
-    const h5::Node dataset = file.child(path);
-    std::vector<int> numbers = tableNumbersOf(dataset);
-    if (records.chunkBytes >= kFewestChunkBytes && !table.empty() && numbers.size() < kMaxTables)
-    {
-      const h5::Node tables = file.addGroup(kRangeTables);
-      writeParts(tables, std::to_string(numbers.emplace_back(tables.childCount())), { table });
-      dataset.remove(kRangeTables);
-      dataset.set(kRangeTables, numbers);
-    }
+    return std::nullopt;
   }
-}
-
-std::vector<FileChunks> rangeTablesOf(const h5::Dataset& dataset)
-{
-  std::vector<FileChunks> tables = mapped(tableNumbersOf(dataset),
-    [&](int number)
-    {
-      return FileChunks::ofParts(
-        h5::Dataset(dataset.root().child(kRangeTables).child(std::to_string(number))), 1);
-    });
-  if (sumOf(tables, &FileChunks::bytes) > dataset.fileBytes())
-  {
-    dataset.refuse("has more ranges than the file holds");
-  }
-  return tables;
+  const std::string number = std::to_string(dataset.getOne<Index>(kRangeTable));
+  return FileChunks::ofParts(h5::Dataset(dataset.root().child(kRangeTables).child(number)), 1);
 }
 
 } // namespace vkern::vkh5

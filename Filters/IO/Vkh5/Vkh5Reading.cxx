@@ -3,6 +3,8 @@
 #include "IO/Hdf5Input.h"
 #include "IO/Vkh5/Vkh5Array.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
+#include "IO/Vkh5/Vkh5Series.h"
+#include "IO/Vkh5/Vkh5Storing.h"
 #include "IO/Vkh5/Vkh5Values.h"
 #include "SparseData/BlockMesh.h"
 #include "SparseData/SparseVolume.h"
@@ -34,7 +36,7 @@ constexpr Index kFewestBytesPerBlock = 64;
 
 int dataTypeOf(const h5::Node& node)
 {
-  const std::string name = node.text("Type");
+  const std::string name = classOf(node);
   for (const int type : { VTK_IMAGE_DATA, VTK_STRUCTURED_POINTS, VTK_UNIFORM_GRID,
          VTK_RECTILINEAR_GRID, VTK_STRUCTURED_GRID, VTK_MULTIBLOCK_DATA_SET,
          VTK_MULTIPIECE_DATA_SET, VTK_PARTITIONED_DATA_SET, VTK_PARTITIONED_DATA_SET_COLLECTION,
@@ -128,9 +130,9 @@ void listArraysIn(const h5::Node& node, vtkDataArraySelection* const (&lists)[2]
     if (node.hasChild(kAttributeGroups[kind]))
     {
       const h5::Node group = node.child(kAttributeGroups[kind]);
-      for (const std::string& link : group.childNames())
+      for (const std::string& link : arrayLinksIn(group))
       {
-        if (const std::string name = nameOfArray(group.child(link));
+        if (const std::string name = nameOfArray(arrayIn(group, link));
           !name.empty() && !tellsBlanking(name))
         {
           lists[kind]->AddArray(name.c_str());
@@ -205,7 +207,7 @@ private:
     const auto readGeometry =
       [&](const char* link, const Index3& size, const Box& box, int components)
     {
-      const h5::Node child = node.child(link);
+      const h5::Node child = arrayIn(node, link);
       const vtkSmartPointer array = vtkDataArray::SafeDownCast(
         readArray(child, size, box, { choice_.backend, {}, false, isPieceOfWhole_ }));
       // Only a curvilinear grid's points may be compressed.
@@ -248,11 +250,11 @@ private:
       return;
     }
     const h5::Node group = node.child(kAttributeGroups[kind]);
-    const std::vector<std::string> links = group.childNames();
+    const std::vector<std::string> links = arrayLinksIn(group);
     Index done = 0;
     for (const std::string& link : links)
     {
-      const h5::Node child = group.child(link);
+      const h5::Node child = arrayIn(group, link);
       const Progress own = partOf(progress, done++, 1, static_cast<Index>(links.size()));
       if (kind == vtkDataObject::FIELD)
       {
@@ -380,6 +382,13 @@ private:
   bool isPieceOfWhole_ = false;
 };
 
+} // namespace
+
+std::string classOf(const h5::Node& node)
+{
+  return node.text(node.has(kClass) ? kClass : "Type");
+}
+
 h5::Node rootOf(const h5::Node& file)
 {
   if (!file.hasChild(kRoot) || !file.child(kRoot).has(kVersionKey))
@@ -395,16 +404,26 @@ h5::Node rootOf(const h5::Node& file)
   return root;
 }
 
-} // namespace
-
 File::File(const std::string& path)
   : root_(rootOf(h5::openInput(path)))
 {
+  if (const h5::Node file = root_.root(); isSeries(file))
+  {
+    times_ = timesIn(file);
+    root_ = stepIn(file, 0);
+  }
+  else if (root_.has("Time"))
+  {
+    times_ = { root_.getOne<double>("Time") };
+  }
 }
 
-std::optional<double> File::time() const
+void File::goToStep(std::size_t step)
 {
-  return root_.has("Time") ? std::optional(root_.getOne<double>("Time")) : std::nullopt;
+  if (times_.size() > 1)
+  {
+    root_ = stepIn(root_.root(), static_cast<Index>(step));
+  }
 }
 
 vtkSmartPointer<vtkDataObject> File::outline() const

@@ -1,77 +1,78 @@
-// Encoded arrays of which the grids in a .vkh5 file show only parts. Each is stored once, with just
-// the chunks that those parts touch.
-#include "IO/Vkh5/Vkh5Encodings.h"
+#include "IO/Vkh5/Vkh5Shared.h"
 
-#include <map>
+#include "IO/Vkh5/Vkh5Encodings.h"
 
 namespace vkern::vkh5
 {
-namespace
+
+Object writeShared(const Piece& piece, Plan& plan)
 {
-
-constexpr const char* kSharedGroup = "Shared";
-constexpr const char* kDataset = "Dataset";
-
-/// Remembers which datasets hold the sources of this rank.
-class SharedDatasets
-{
-public:
-  Index numberOf(const h5::Node& datasets, const std::shared_ptr<const Source>& source)
-  {
-    if (numbers_.empty())
-    {
-      unclaimed_ = generated(datasets.childCount(), [](Index number) { return number; });
-    }
-    if (numbers_.count(source) == 0)
-    {
-      numbers_[source] = claim(datasets, *asEncoded(source.get()));
-    }
-    return numbers_[source];
-  }
-
-private:
-  /// Prefers a dataset in which earlier ranks have put other parts of the same array.
-  Index claim(const h5::Node& datasets, const EncodedSource& source)
-  {
-    const auto agrees = [&](Index number)
-    {
-      const h5::Dataset dataset(datasets.child(std::to_string(number)));
-      return encodingOf(source).parts->agreesWith(dataset, source);
-    };
-    const auto found = std::find_if(unclaimed_.begin(), unclaimed_.end(), agrees);
-    if (found == unclaimed_.end())
-    {
-      return datasets.childCount();
-    }
-    const Index number = *found;
-    unclaimed_.erase(found);
-    return number;
-  }
-
-  std::map<std::shared_ptr<const Source>, Index> numbers_;
-  std::vector<Index> unclaimed_;
-};
-
-} // namespace
-
-h5::Node writeShared(
-  const h5::Node& parent, const std::string& name, const Piece& piece, const Progress& progress)
-{
-  const EncodedSource& source = *asEncoded(piece.values.get());
-  const h5::Node datasets = parent.root().addGroup(kSharedGroup);
-  const Index number = parent.ofFile<SharedDatasets>().numberOf(datasets, piece.values);
-  encodingOf(source).parts->add(
-    datasets, std::to_string(number), source, piece.box, Extent::Parts, false, progress);
-  const h5::Node group = parent.addGroup(name);
-  group.setText("Encoding", kSharedEncoding);
-  group.setOne(kDataset, number);
+  const auto found = std::find_if(plan.shared.begin(), plan.shared.end(),
+    [&](const Plan::Shared& shared) { return shared.source == piece.values; });
+  Object group;
+  group.set(kEncodingKey, kSharedEncoding);
+  group.sharedDataset = found - plan.shared.begin();
+  (found == plan.shared.end() ? plan.shared.emplace_back(Plan::Shared{ piece.values, {} }) : *found)
+    .boxes.push_back(piece.box);
   return group;
+}
+
+std::vector<Object> writeSharedDatasets(Plan& plan)
+{
+  return mapped(plan.shared, [&](const Plan::Shared& shared)
+    { return encodingOf(*shared.source)->writeParts(shared.source, shared.boxes, plan); });
+}
+
+void mergeShared(std::vector<Object> own, Object& pieces, std::vector<Object>& all)
+{
+  auto unclaimed = generated(static_cast<Index>(all.size()), [](Index number) { return number; });
+  const std::vector<Index> numbers = mapped(own,
+    [&](Object& dataset)
+    {
+      const auto found = std::find_if(unclaimed.begin(), unclaimed.end(),
+        [&](Index number) { return all[number].agreesWith(dataset); });
+      if (found == unclaimed.end())
+      {
+        all.push_back(std::move(dataset));
+        return static_cast<Index>(all.size()) - 1;
+      }
+      const Index number = *found;
+      unclaimed.erase(found);
+      append(all[number].shares, dataset.shares);
+      return number;
+    });
+  pieces.forEach([&](Object& piece)
+    { piece.sharedDataset = piece.sharedDataset < 0 ? -1 : numbers[piece.sharedDataset]; });
+}
+
+void numberShared(std::vector<Object>& all, Object& pieces, Index first)
+{
+  std::vector<Object> used;
+  std::vector<Index> places(all.size(), -1);
+  pieces.forEach(
+    [&](Object& piece)
+    {
+      if (piece.sharedDataset < 0)
+      {
+        return;
+      }
+      Index& place = places[piece.sharedDataset];
+      if (place < 0)
+      {
+        place = static_cast<Index>(used.size());
+        used.emplace_back(std::move(all[piece.sharedDataset])).link = std::to_string(first + place);
+      }
+      piece.sharedDataset = first + place;
+      piece.chunked = used[place].chunked;
+      piece.set(kSharedDataset, piece.sharedDataset);
+    });
+  all = std::move(used);
 }
 
 h5::Dataset sharedDatasetOf(const h5::Node& group)
 {
   return h5::Dataset(
-    group.root().child(kSharedGroup).child(std::to_string(group.getOne<Index>(kDataset))));
+    group.root().child(kSharedEncoding).child(std::to_string(group.getOne<Index>(kSharedDataset))));
 }
 
 } // namespace vkern::vkh5

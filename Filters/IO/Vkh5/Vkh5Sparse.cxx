@@ -76,29 +76,30 @@ std::shared_ptr<const Source> cut(
     part, gather(part, *partOf(whole, {}, box), whole->format(), Backend::Cpu));
 }
 
-void writeSparse(const h5::Node& parent, const std::string& name, const EncodedSource& source,
-  bool /*isRow*/, const Progress& progress)
+Object writeSparse(const std::shared_ptr<const Source>& source, Plan& plan)
 {
-  const auto& array = dynamic_cast<const sparse::SparseArray&>(source);
-  const h5::Node group = parent.addGroup(name);
-  group.setText("Encoding", kSparseEncoding.groupName);
+  const auto& array = dynamic_cast<const sparse::SparseArray&>(*source);
+  Object group;
+  group.set(kEncodingKey, kSparseEncoding.groupName);
   const sparse::Topology& topology = array.topology();
   const sparse::Format& format = array.format();
   const Index3& origin = topology.layout.domain.origin;
   setType(group, format.type);
-  group.setOne("BlockSize", topology.layout.side());
-  group.setOne("BlockCount", topology.blocks());
+  group.set("BlockSize", topology.layout.side());
+  group.set("BlockCount", topology.blocks());
   group.set("Origin", std::vector<int>(origin.begin(), origin.end()));
   group.set("FillValues", Fills()); // the format requires it, and writeArray() adds the numbers
-  writeValues(group, "Background", PlainSource(format.backgroundViews()), true, {});
+  group.add("Background",
+    writeValues(std::make_shared<PlainSource>(
+                  format.backgroundViews(), std::const_pointer_cast<Source>(source)), plan));
   if (topology.blocks() > 0)
   {
-    writeRow(group, "Keys", topology.keys.data(), topology.keys.count());
-    writeRow(group, "Masks", topology.masks.data(), topology.masks.count());
+    group.add("Keys", writeRow(topology.keys.data(), topology.keys.count(), source, plan));
+    group.add("Masks", writeRow(topology.masks.data(), topology.masks.count(), source, plan));
     const std::shared_ptr<const Source> bricks = BrickStack::stackIn(*array.values());
-    writeValues(
-      group, bricks ? "Bricks" : "Values", bricks ? *bricks : *array.values(), !bricks, progress);
+    group.add(bricks ? "Bricks" : "Values", writeValues(bricks ? bricks : array.values(), plan));
   }
+  return group;
 }
 
 std::shared_ptr<const Source> readSparse(const h5::Node& group, const Index3& size, const Box& box)
@@ -167,7 +168,7 @@ std::shared_ptr<const Source> joinSparse(const std::vector<Piece>& pieces)
 
 } // namespace
 
-const Encoding kSparseEncoding{ sparse::SparseArray::kEncoding, "Sparse", H5Z_FILTER_NONE,
+const Encoding kSparseEncoding{ sparse::SparseArray::kEncoding, "Sparse", nullptr,
   writeSparse, readSparse, fillsOfValuesIn, joinSparse };
 
 } // namespace vkern::vkh5

@@ -16,19 +16,21 @@ vtkStandardNewMacro(vtkVKH5Reader);
 
 vtkSmartPointer<vtkDataObject> vtkVKH5Reader::ReadOutline(vtkInformation* information)
 {
-  const vkern::vkh5::File file(this->FileName);
+  vkern::vkh5::File file(this->FileName);
   if (information)
   {
     file.listArrays(this->GetPointDataArraySelection(), this->GetCellDataArraySelection());
     if (const auto outline = file.boxedOutline())
     {
-      vkern::announceBoxes(information, outline);
+      // The boxes of a series may change their extent.
+      vkern::announceBoxes(information, file.times().size() > 1 ? nullptr : outline);
     }
-    if (const std::optional<double> time = file.time())
+    AnnounceTimes(file.times(), information);
+    if (file.times().size() > 1)
     {
-      const double range[] = { *time, *time };
-      information->Set(Pipeline::TIME_STEPS(), range, 1);
-      information->Set(Pipeline::TIME_RANGE(), range, 2);
+      file.goToStep(file.times().size() - 1);
+      file.listArrays(this->GetPointDataArraySelection(), this->GetCellDataArraySelection());
+      file.goToStep(0);
     }
   }
   return file.outline();
@@ -37,16 +39,18 @@ vtkSmartPointer<vtkDataObject> vtkVKH5Reader::ReadOutline(vtkInformation* inform
 vtkSmartPointer<vtkDataObject> vtkVKH5Reader::Read(
   const vkern::Box& points, vtkInformation* request)
 {
-  const vkern::vkh5::File file(this->FileName);
+  vkern::vkh5::File file(this->FileName);
+  const std::size_t step = this->StepFor(file.times(), request);
+  file.goToStep(step);
   vtkSmartPointer<vtkDataObject> data =
     file.read({ { this->GetPointDataArraySelection(), this->GetCellDataArraySelection() }, points,
                 request->Get(Pipeline::UPDATE_PIECE_NUMBER()),
                 std::max(request->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()), 1),
                 vkern::usableBackend(this->Backend), vkern::ranksFor(request) },
       vkern::progressOf(this));
-  if (const std::optional<double> time = file.time())
+  if (!file.times().empty())
   {
-    data->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), *time);
+    data->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), file.times()[step]);
   }
   return data;
 }

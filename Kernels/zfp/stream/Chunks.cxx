@@ -7,32 +7,44 @@
 namespace vkern::zfp
 {
 
-CodedBlocks chunkOf(const CompressedArray& array, int component, const ChunkGrid& grid, Index chunk)
+namespace
 {
-  const Box inside = grid[chunk].intersection({ {}, grid.size });
-  CodedBlocks found = array.blocksIn(inside, component);
-  const Index3 have = blocksOf(inside.size);
-  const Index3 wanted = blocksOf(grid.side);
-  if (have == wanted)
+
+void appendBlocks(CodedBlocks& joined, const CodedBlocks& from, Index first, Index count)
+{
+  joined.stream.append(from.stream, first, count);
+  from.patches.count() > 0 ? joined.patches.append(from.patches, first, count)
+                           : joined.patches.appendZeros(count, 0);
+}
+
+} // namespace
+
+CodedBlocks chunkOf(std::vector<CodedBox> parts, const Box& chunk, Index zeroBlockBits)
+{
+  const Index3 wanted = blocksOf(chunk.size);
+  if (blocksOf(parts.front().box.size) == wanted)
   {
-    return found;
+    return std::move(parts.front().blocks);
   }
-  const Index zeroBits = bitsOfZeroBlock(array.codedType(), array.coding(component).parameters);
-  CodedBlocks padded;
+  std::sort(parts.begin(), parts.end(),
+    [](const CodedBox& a, const CodedBox& b) { return a.box.origin[0] < b.box.origin[0]; });
+  CodedBlocks joined;
   for (Index row = 0; row < wanted[1] * wanted[2]; ++row)
   {
-    const Index3 position{ 0, row % wanted[1], row / wanted[1] };
-    const Index count = position[1] < have[1] && position[2] < have[2] ? have[0] : 0;
-    const Index first = count > 0 ? flatten(position, have) : 0;
-    padded.stream.append(found.stream, first, count);
-    padded.stream.appendZeros(wanted[0] - count, zeroBits);
-    if (found.patches.count() > 0)
+    Index3 at{ 0, row % wanted[1], row / wanted[1] };
+    for (const auto& [box, blocks] : parts)
     {
-      padded.patches.append(found.patches, first, count);
-      padded.patches.appendZeros(wanted[0] - count, 0);
+      const Box held{ blocksOf(minus(box.origin, chunk.origin)), blocksOf(box.size) };
+      if (holds(held, at))
+      {
+        appendBlocks(joined, blocks, flatten(minus(at, held.origin), held.size), held.size[0]);
+        at[0] += held.size[0];
+      }
     }
+    joined.stream.appendZeros(wanted[0] - at[0], zeroBlockBits);
+    joined.patches.appendZeros(wanted[0] - at[0], 0);
   }
-  return padded;
+  return joined;
 }
 
 std::shared_ptr<CompressedArray> joinChunks(const Shape& shape, ScalarType codedType,
@@ -54,9 +66,7 @@ std::shared_ptr<CompressedArray> joinChunks(const Shape& shape, ScalarType coded
           component, flatten({ at[0] / side[0], at[1] / side[1], at[2] / side[2] }, grid.counts()));
         const Index first = flatten({ at[0] % side[0], at[1] % side[1], at[2] % side[2] }, side);
         count = std::min(side[0] - at[0] % side[0], blocks.end(0) - at[0]);
-        joined.stream.append(chunk.stream, first, count);
-        chunk.patches.count() > 0 ? joined.patches.append(chunk.patches, first, count)
-                                  : joined.patches.appendZeros(count, 0);
+        appendBlocks(joined, chunk, first, count);
       }
     }
     return joined;

@@ -8,10 +8,17 @@
 namespace vkern::zfp
 {
 
-/// Returns the records of one chunk. Each side of the grid's chunks must be a multiple of four, or
-/// as long as the array.
-CodedBlocks chunkOf(
-  const CompressedArray& array, int component, const ChunkGrid& grid, Index chunk);
+/// The records of a box that starts at a block, in the order of a stream of just that box.
+struct CodedBox
+{
+  auto fields() { return std::tie(box, blocks.stream, blocks.patches); }
+
+  Box box;
+  CodedBlocks blocks;
+};
+
+/// Returns the records of a chunk. The parts must tile what it has of the array.
+CodedBlocks chunkOf(std::vector<CodedBox> parts, const Box& chunk, Index zeroBlockBits);
 
 /// Builds the part of an array in `box` from the chunks that touch the box. `box` comes from
 /// joinableAround(), and `shape` has its size.
