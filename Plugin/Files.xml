@@ -175,7 +175,15 @@
     </Proxy>
 
     <Proxy name="VKH5Writer" class="vtkVKH5Writer"
-      base_proxygroup="volume_kernels_files" base_proxyname="File"/>
+      base_proxygroup="volume_kernels_files" base_proxyname="File">
+      <IntVectorProperty name="Append" command="SetAppend" number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Add a time step to the series in the file, or start one. The earlier steps stay readable
+          even if the program is killed.
+        </Documentation>
+      </IntVectorProperty>
+    </Proxy>
 
     <Proxy name="ZFPWriter" class="vtkZFPWriter"
       base_proxygroup="volume_kernels_files" base_proxyname="File">
@@ -262,8 +270,18 @@
       <Documentation>
         Writes the whole dataset, with its compressed and sparse arrays as they are.
       </Documentation>
+      <IntVectorProperty name="WriteAllTimeSteps" command="SetInOneFile" number_of_elements="1"
+        default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Write all time steps into this one file. Geometry that does not change is stored once.
+        </Documentation>
+      </IntVectorProperty>
       <SubProxy>
         <Proxy name="Writer" proxygroup="volume_kernels_files" proxyname="VKH5Writer"/>
+        <ExposedProperties>
+          <Property name="Append"/>
+        </ExposedProperties>
       </SubProxy>
       <Hints>
         <WriterFactory extensions="vkh5 VKH5" file_description="Volume Kernels HDF5 Files"/>
@@ -295,18 +313,19 @@
   <ProxyGroup name="extract_writers">
     <DataExtractWriterProxy name="VKH5">
       <Documentation>
-        Writes each step as one file, with its compressed and sparse arrays as they are.
+        Writes each step as one file or adds it to a series, with its compressed and sparse arrays as they are.
       </Documentation>
       <StringVectorProperty name="FileName" number_of_elements="1"
         default_values="{prefix}_{timestep:06d}.vkh5">
         <Documentation>
-          The name of each step's file.
+          The name of each step's file, or with Append that of the one file for all steps.
         </Documentation>
       </StringVectorProperty>
       <SubProxy>
         <Proxy name="Writer" proxygroup="writers" proxyname="VKH5Writer"/>
         <ExposedProperties>
           <Property name="Input"/>
+          <Property name="Append"/>
         </ExposedProperties>
       </SubProxy>
       <Hints>

@@ -33,10 +33,10 @@ vtkTypeBool vtkVolumeKernelsWriter::ProcessRequest(
 
 void vtkVolumeKernelsWriter::WriteData()
 {
-  const vkern::Ranks ranks = vkern::allRanks();
-  const std::optional<std::string> problem = vkern::problemOf(
+  this->Try(
     [&]
     {
+      const vkern::Ranks ranks = vkern::allRanks();
       if (this->InputHasFailed || this->GetAbortOutput())
       {
         throw vkern::InputError("a filter or reader before the writer has failed, or was aborted");
@@ -45,25 +45,35 @@ void vtkVolumeKernelsWriter::WriteData()
       // One of ParaView's own filters gives no other sign that it has failed.
       if (!ranks.any(
             data->GetNumberOfElements(vtkDataObject::POINT) > 0 || vkern::volumeIn(data)) &&
-        std::filesystem::exists(this->FileName))
+        std::filesystem::exists(this->GetTarget()))
       {
         throw vkern::InputError("the input is empty, and would replace an earlier file. Mend the "
                                 "pipeline, or delete the file first");
       }
-      std::optional<vkern::AtomicFile> atomicFile;
-      const std::string path = ranks.rank() == 0 ? atomicFile.emplace(this->FileName).path() : "";
-      this->WriteTo(ranks.allGather(path).front(), data);
-      ranks.barrier();
-      if (atomicFile)
-      {
-        atomicFile->publish();
-      }
-    },
-    ranks);
+      this->Save(data);
+    });
+}
+
+void vtkVolumeKernelsWriter::Save(vtkDataObject* data)
+{
+  const vkern::Ranks ranks = vkern::allRanks();
+  std::optional<vkern::AtomicFile> atomicFile;
+  const std::string path = ranks.rank() == 0 ? atomicFile.emplace(this->GetTarget()).path() : "";
+  this->WriteTo(ranks.allGather(path).front(), data);
+  ranks.barrier();
+  if (atomicFile)
+  {
+    atomicFile->publish();
+  }
+}
+
+void vtkVolumeKernelsWriter::Try(const std::function<void()>& job)
+{
+  const std::optional<std::string> problem = vkern::problemOf(job, vkern::allRanks());
   this->SetErrorCode(problem ? vtkErrorCode::UnknownError : vtkErrorCode::NoError);
   if (problem && !problem->empty())
   {
-    vtkErrorMacro(<< "Cannot write '" << this->FileName << "': " << *problem
+    vtkErrorMacro(<< "Cannot write '" << this->GetTarget() << "': " << *problem
                   << (problem->back() == '.' ? "" : "."));
   }
 }

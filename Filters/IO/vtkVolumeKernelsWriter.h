@@ -11,6 +11,7 @@
 #include <vtkVersionMacros.h>
 #include <vtkWriter.h>
 
+#include <functional>
 #include <string>
 
 class VOLUMEKERNELSFILTERS_EXPORT vtkVolumeKernelsWriter : public vtkWriter
@@ -32,6 +33,15 @@ protected:
   /// Writes the file. All ranks are given the same path. An exception on any rank becomes an error
   /// message on all.
   virtual void WriteTo(const std::string& path, vtkDataObject* data) = 0;
+
+  /// Has WriteTo() fill a file beside the target, and renames that. Collective.
+  virtual void Save(vtkDataObject* data);
+
+  /// Runs a job on all ranks, and sets the error code. A failure on any becomes an error on all.
+  void Try(const std::function<void()>& job);
+
+  /// Returns the name under which the user will look for what is written.
+  virtual std::string GetTarget() const { return this->FileName; }
 
   int FillInputPortInformation(int port, vtkInformation* information) override;
   vtkTypeBool ProcessRequest(

@@ -1,7 +1,7 @@
 #include "Remoting/vtkVolumeKernelsSeriesWriter.h"
 
 #include "Grid/Blanking.h"
-#include "IO/vtkVolumeKernelsWriter.h"
+#include "IO/Vkh5/vtkVKH5Writer.h"
 
 #include <vtkDataArraySelection.h>
 #include <vtkDataSetAttributes.h>
@@ -10,6 +10,7 @@
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPassSelectedArrays.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 vtkStandardNewMacro(vtkVolumeKernelsSeriesWriter);
 
@@ -24,7 +25,21 @@ int vtkVolumeKernelsSeriesWriter::Write()
     choice->GetPointDataArraySelection()->EnableArray(vtkDataSetAttributes::GhostArrayName());
     choice->GetCellDataArraySelection()->EnableArray(vtkDataSetAttributes::GhostArrayName());
   }
-  return this->Superclass::Write();
+  auto* writer = vtkVKH5Writer::SafeDownCast(this->GetWriter());
+  if (!this->InOneFile || !writer || !this->GetFileName())
+  {
+    return this->Superclass::Write();
+  }
+  const int writesFileSeries = this->GetWriteAllTimeSteps();
+  this->SetWriteAllTimeSteps(1);
+  writer->BeginSeries(this->GetFileName());
+  this->HasWrittenLastStep = false;
+  const int result = this->Superclass::Write();
+  writer->EndSeries(this->HasWrittenLastStep && this->ErrorCode == vtkErrorCode::NoError);
+  this->ErrorCode =
+    this->ErrorCode == vtkErrorCode::NoError ? writer->GetErrorCode() : this->ErrorCode;
+  this->SetWriteAllTimeSteps(writesFileSeries);
+  return result;
 }
 
 int vtkVolumeKernelsSeriesWriter::RequestData(
@@ -36,6 +51,8 @@ int vtkVolumeKernelsSeriesWriter::RequestData(
     writer->SetInputHasFailed(inputs[0]->GetInformationObject(0)->Get(ABORTED()) != 0);
   }
   const int result = this->Superclass::RequestData(request, inputs, outputs);
+  this->HasWrittenLastStep =
+    result != 0 && !request->Has(vtkStreamingDemandDrivenPipeline::CONTINUE_EXECUTING());
   if (this->GetWriter() && this->ErrorCode == vtkErrorCode::NoError) // The first failure counts.
   {
     this->ErrorCode = this->GetWriter()->GetErrorCode();

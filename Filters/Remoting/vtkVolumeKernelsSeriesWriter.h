@@ -18,10 +18,17 @@ public:
   /// Writes the chosen arrays, and always the arrays that mark blanking and ghosts.
   int Write();
 
+  /// If set, a vtkVKH5Writer gets all time steps for one file.
+  vtkSetMacro(InOneFile, bool);
+
 protected:
   vtkVolumeKernelsSeriesWriter() = default;
   ~vtkVolumeKernelsSeriesWriter() override = default;
 
   int RequestData(
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
+
+private:
+  bool InOneFile = false;
+  bool HasWrittenLastStep = false; // A stock reader that fails ends the loop over the steps.
 };

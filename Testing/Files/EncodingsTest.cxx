@@ -82,8 +82,7 @@ TEST_F(UnknownEncoding, IsNotOpened)
     const auto isEncoded = [&](const std::string& name)
     { return arrays.child(name).has("Encoding"); };
     const h5::Node array = arrays.child(filtered(arrays.childNames(), isEncoded).at(0));
-    array.remove("Encoding");
-    array.setText("Encoding", "Wavelets");
+    array.set("Encoding", "Wavelets");
     edited = array.path();
   }
   EXPECT_EQ(errorOf(open), "'" + edited + "' has the unknown encoding 'Wavelets'");

@@ -3,8 +3,8 @@
 #include "Arrays/ArraySource.h"
 #include "Fuzz/Fuzzing.h"
 #include "Grid/Volume.h"
-#include "IO/Vkh5/Vkh5Chunks.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
+#include "IO/Vkh5/Vkh5Object.h"
 #include "core/Crc32.h"
 #include "core/Error.h"
 #include "encoding/EncodedSource.h"
@@ -28,7 +28,7 @@ namespace
 {
 
 constexpr const char* kSamples[] = { "v1_compressed", "v1_sparse", "v1_composite", "v1_boxes",
-  "v1_pieces", "v2_compressed", "v2_sparse", "v2_composite", "v2_boxes", "v2_pieces" };
+  "v1_pieces", "v2_compressed", "v2_sparse", "v2_composite", "v2_boxes", "v2_pieces", "v2_series" };
 constexpr int kMaxEdits = 4;
 
 std::vector<std::string> pathsIn(hid_t file)
@@ -73,26 +73,35 @@ void editValues(const h5::Dataset& dataset, Input& input)
 {
   const h5::Layout& layout = dataset.layout();
   const h5::Dims corner(layout.dims.size());
-  std::vector<std::uint8_t> bytes(
-    layout.chunk.empty() ? layout.dims.front() : dataset.chunkBytes(corner));
+  hsize_t stored = layout.dims.front();
+  h5::check(layout.chunk.empty()
+      ? 0
+      : H5Dget_chunk_storage_size(dataset.values(), dataset.positionOf(corner).data(), &stored),
+    "measuring");
+  std::vector<std::uint8_t> bytes(stored);
+  std::uint32_t skipped = 0;
   const auto count = static_cast<Index>(bytes.size());
-  layout.chunk.empty()
-    ? static_cast<void>(H5Dread(dataset, H5T_STD_U8LE, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()))
-    : static_cast<void>(dataset.readChunk(corner, bytes.data()));
-  if (!dataset.has("Checksums"))
-  {
-    bytes = pyramid::withoutChecksums(bytes.data(), count);
-    overwrite(bytes, input);
-    dataset.writeChunk(corner, pyramid::withChecksums(bytes).data(), count);
-    return;
-  }
+  layout.chunk.empty() ? dataset.readAll(bytes.data())
+                       : void(H5Dread_chunk(dataset.values(), H5P_DEFAULT,
+                           dataset.positionOf(corner).data(), &skipped, bytes.data()));
+  const bool isPyramid = vkh5::hasOwnFilter(layout, hdf5::Codec::Pyramid);
+  bytes = isPyramid ? pyramid::withoutChecksums(bytes.data(), count) : bytes;
   overwrite(bytes, input);
-  layout.chunk.empty() ? dataset.writeBytes(0, bytes.data(), count)
-                       : dataset.writeChunk(corner, bytes.data(), count);
-  auto checksums = dataset.get<std::uint32_t>("Checksums");
-  checksums.front() = crc32Of(bytes.data(), count);
-  H5Adelete(dataset, "Checksums");
-  dataset.set("Checksums", checksums);
+  bytes = isPyramid ? pyramid::withChecksums(bytes) : bytes;
+  if (vkh5::hasOwnFilter(layout, hdf5::Codec::PatchedZfp))
+  {
+    const std::uint32_t checksum = crc32Of(&bytes[4], count - 4);
+    std::memcpy(bytes.data(), &checksum, 4);
+  }
+  layout.chunk.empty() ? dataset.write(0, bytes.data(), count)
+                       : void(H5Dwrite_chunk(dataset.values(), H5P_DEFAULT, 0,
+                           dataset.positionOf(corner).data(), count, bytes.data()));
+  if (dataset.has("Checksums"))
+  {
+    auto checksums = dataset.get<std::uint32_t>("Checksums");
+    checksums.front() = crc32Of(bytes.data(), count);
+    dataset.set("Checksums", checksums);
+  }
 }
 
 void edit(const std::string& path, Input& input)
@@ -111,7 +120,7 @@ void edit(const std::string& path, Input& input)
     }
     else if (kind < 6)
     {
-      editValues(h5::Dataset(file.child(target)), input);
+      editValues(vkh5::datasetOf(file.child(target)), input);
     }
     else // another object takes its place, or none
     {
@@ -145,7 +154,8 @@ void readSome(const std::shared_ptr<const Source>& source)
 
 void read(const std::string& path, const std::optional<Box>& points)
 {
-  const vkh5::File file(path);
+  vkh5::File file(path);
+  file.goToStep(file.times().size() - 1);
   vtkNew<vtkDataArraySelection> arrays[2];
   file.listArrays(arrays[0], arrays[1]);
   const auto data = file.read({ { arrays[0], arrays[1] }, points, 0, 1, Backend::Cpu }, {});

@@ -28,7 +28,7 @@ def elsewhere(program, **names):
 import pickle, sys
 import numpy as np
 sys.dont_write_bytecode = True
-sys.path += [{str(EXAMPLES)!r}, {str(Path(__file__).parent)!r}]
+sys.path.append({str(Path(__file__).parent)!r})
 globals().update(pickle.load(sys.stdin.buffer))
 result = None
 {textwrap.dedent(program)}

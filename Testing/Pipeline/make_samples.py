@@ -37,6 +37,7 @@ def save(kind, producer):
 
 
 def in_every_mode(data):
+    arrays = data.GetPointData()
     for name, properties in {
         "rate": {"Mode": "Fixed Rate"},
         "accuracy": {"Mode": "Fixed Accuracy"},
@@ -50,7 +51,8 @@ def in_every_mode(data):
         "bytes": {},
         "rough": {"LossyIntegers": 1, "ErrorBound": 0.05},
     }.items():
-        data = compress_by_default(data, PointArrays=[name], CellArrays=[], **properties)
+        if arrays.HasArray(name):
+            data = compress_by_default(data, PointArrays=[name], CellArrays=[], **properties)
     return data
 
 
@@ -93,3 +95,11 @@ data = image(blobs(SHAPE))
 expect(data)
 boxes = simple.OutputPort(simple.ToSparseBlocks(Input=support.source(data)), 1)
 simple.SaveData(path_of("boxes"), boxes)
+
+series = path_of("series")
+for step in range(3):
+    points = {name: field(SHAPE, seed=step) for name in ("plain", "rate", "bound")}
+    points["patched"] = with_gaps(points["plain"])
+    data = output(in_every_mode(grid(SHAPE, model.vtkStructuredGrid, points)))
+    expect(data)
+    simple.SaveData(series, support.source(data), Append=1)

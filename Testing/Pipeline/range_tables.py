@@ -36,7 +36,7 @@ def records_of(dataset):
     shape, side = (*dataset.shape, 1)[:4], (*dataset.chunks, 1)[:4]
     brick = {3: 16, 2: 64, 1: 4096}[sum(length > 1 for length in shape[:3])]
     counts = [-(-length // own) for length, own in zip(shape, side, strict=True)]
-    for name in dataset.attrs.get("RangeTables", []):
+    for name in np.ravel(dataset.attrs.get("RangeTable", [])):
         table = dataset.file[f"RangeTables/{name}"]
         assert zlib.crc32(table[...].tobytes()) == table.attrs["Checksums"][0]
         stream, number = iter(table[...].tobytes()), -1

@@ -139,9 +139,7 @@ class Files(ranks.TestCase):
             if ranks.RANK == 0 and files.has_module("h5py"):
                 records = files.range_records(path, "Shared/0" if split.partitions else link)
                 files.assert_ranges_hold(records, decoded)
-
-                # A rank that adds only one chunk writes no table.
-                self.assertIn(len(records), range(17 - ranks.COUNT, 17))
+                self.assertEqual(len(records), 16)
 
     def test_no_rank_reads_values_on_opening(self):
         values = support.field((70, 66, 140))

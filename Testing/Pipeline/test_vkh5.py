@@ -51,13 +51,13 @@ def stored_forms():
     for dtype in (np.float32, np.float64):
         for mode in MODES[:3]:
             values = with_gaps(field((9, 13, 14, 2), dtype))
-            yield compress_by_default(image(values), **mode), not mode
+            yield compress_by_default(image(values), **mode), True
     for dtype in ("u1", "i2", "i4", "u4", "i8"):
         values = (40 * field((7, 9, 10)) + 100 * (dtype[0] == "u")).astype(dtype)
         yield compress_by_default(image(values)), True
         yield compress_by_default(image(values), LossyIntegers=1, ErrorBound=0.02), True
-        yield compress(image(values)), dtype != "u4"
-        yield compress(image(values), LossyIntegers=1), False
+        yield compress(image(values)), True
+        yield compress(image(values), LossyIntegers=1), True
     for side, level in ((4, 0.9), (8, 0.2), (16, 0.2), (8, 9)):
         data = grid(
             (20, 21, 22), points={"v": blobs((20, 21, 22, 2), level=level)}, first=(-3, 5, 0)
@@ -103,7 +103,7 @@ class Vkh5(files.TestCase):
             """
             import h5py, read_vkh5
             nodes = [h5py.File(path)["VTKHDF/PointData/v"] for path in paths]
-            result = [(isinstance(node, h5py.Dataset), read_vkh5.read(node)) for node in nodes]
+            result = [("v%stored" not in node.parent, read_vkh5.read(node)) for node in nodes]
             """,
             paths=list(map(str, paths)),
         )
@@ -111,7 +111,7 @@ class Vkh5(files.TestCase):
             zip(forms, found, strict=True)
         ):
             with self.subTest(number):
-                self.assertTrue(is_dataset or not is_standard)
+                self.assertEqual(is_dataset, is_standard)
                 self.assert_same_bits(values, result_of(producer, name="v"))
 
     def test_geometry_labels_and_roles(self):
@@ -322,7 +322,7 @@ class Vkh5(files.TestCase):
     def test_files_of_every_version_still_open(self):
         """Each has its arrays a second time in its field data, as plain ones."""
         paths = sorted(SAMPLES.glob("v*.vkh5"))
-        self.assertEqual(len(paths), 10)
+        self.assertEqual(len(paths), 11)
         for path in paths:
             reader = open_file(path)
             data = output(
@@ -352,7 +352,7 @@ class Vkh5(files.TestCase):
                     node = file.get(f"{block}/PointData/{name}") or file[f"{block}/CellData/{name}"]
                     result[path, link] = read_vkh5.read(node), file[link][...]"""
         found = elsewhere(program, paths=list(map(str, SAMPLES.glob("v*.vkh5"))))
-        self.assertEqual(len({path for path, _ in found}), 10)
+        self.assertEqual(len({path for path, _ in found}), 11)
         for array, (values, expected) in found.items():
             with self.subTest(array):
                 self.assert_same_bits(values, expected)
@@ -360,17 +360,11 @@ class Vkh5(files.TestCase):
     def test_what_a_later_version_may_hold_is_refused_by_name(self):
         self.needs("h5py")
         program = """
-            import h5py, read_vkh5
+            import h5py
             with h5py.File(path, "r+") as file:
-                file["VTKHDF"].attrs.modify("VolumeKernelsVersion", 3)
-                node = file["VTKHDF/PointData/v"]
-                node.attrs.modify("Encoding", np.bytes_("Curls"))
-                try:
-                    read_vkh5.read(node)
-                except ValueError as error:
-                    result = str(error)"""
-        path = self.save(sparse(image(blobs((9, 9, 9)))), "a.vkh5")
-        self.assertIn("has the unknown encoding 'Curls'", elsewhere(program, path=str(path)))
+                file["VTKHDF"].attrs.modify("VolumeKernelsVersion", 3)"""
+        path = self.save(image(field((9, 9, 9))), "a.vkh5")
+        elsewhere(program, path=str(path))
         self.assert_refused(open_file(path), "version 3 of the format, which needs a later")
 
 

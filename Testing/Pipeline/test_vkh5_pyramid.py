@@ -87,8 +87,8 @@ class Pyramid(files.TestCase):
             import h5py, pyramid_chunks, read_vkh5
             nodes, ways = [h5py.File(path)[link] for path in paths], set()
             for node in [each for each in nodes if isinstance(each, h5py.Dataset)]:
-                if node.id.get_create_plist().get_filter_by_id(read_vkh5.PYRAMID_FILTER):
-                    stored = node.id.read_direct_chunk((0, 0, 0))[1]
+                if read_vkh5.codec_of(node) == read_vkh5.PYRAMID:
+                    stored = node.id.read_direct_chunk((0,) * node.ndim)[1]
                     content = pyramid_chunks.without_checksums(stored)
                     header = pyramid_chunks.Header(content)
                     flags = content[header.length]
@@ -132,7 +132,7 @@ class Pyramid(files.TestCase):
         self.assertEqual(layout, [(9, 70, 11, 2), "float64", (9, 64, 11, 1)])
         # The h5py of Debian 13 passes on only that HDF5 found no plugin.
         self.assertRegex(
-            message, "filter 'VolumeKernels pyramid.* is not registered|can't find plugin"
+            message, "filter 'VolumeKernels: pip install.* is not registered|can't find plugin"
         )
 
     def test_more_than_8000_chunks(self) -> None:
