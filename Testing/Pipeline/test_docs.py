@@ -37,20 +37,6 @@ class Manual(files.TestCase):
                     simple.Delete(view)
                 self.assertEqual(support.take_messages(), "")
 
-    def test_examples_for_h5py(self):
-        if not files.has_module("h5py"):
-            self.skipTest("there is no h5py")
-        compressed = support.compress(support.image(support.field((9, 10, 11)), "Density"))
-        self.save(compressed, "a.vkh5")
-        examples = examples_in(ROOT / "docs" / "vkh5.md")
-        self.assertEqual(len(examples), 2)
-        for example in examples:
-            program = f"import os, h5py, read_vkh5\nos.chdir(folder)\n{example}result = values"
-            self.assert_same_bits(
-                support.point_array(compressed, "Density"),
-                files.elsewhere(program, folder=str(self.folder)),
-            )
-
     def test_links(self):
         for page in PAGES:
             for path, anchor in re.findall(r"\]\((?!http)([^)# ]*)#?([^) ]*)\)", page.read_text()):

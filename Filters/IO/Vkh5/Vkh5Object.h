@@ -5,6 +5,7 @@
 #include "IO/Vkh5/Vkh5Chunks.h"
 #include "hdf5/ChunkDecoding.h"
 #include "pyramid/RangeTable.h"
+#include "ranks/Ranks.h"
 
 #include <list>
 #include <optional>
@@ -67,7 +68,8 @@ enum class Merging : std::uint8_t
   ByLink,   // Children with the same link are merged, and a dataset gets all shares.
   InTurn,   // The children of all ranks are numbered in one row.
   First,    // The first rank's counts.
-  GivingWay // Any other kind of object has the say on attributes, as an empty grid has none to keep.
+  GivingWay // Any other kind of object has the say on attributes, as an empty grid has none to
+            // keep.
 };
 
 struct Object

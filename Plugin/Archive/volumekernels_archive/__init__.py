@@ -1,0 +1,1 @@
+"""The program volumekernels-archive, which runs in pvpython. See docs/archive.md."""
