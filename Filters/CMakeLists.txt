@@ -96,6 +96,7 @@ vtk_module_add_module(VolumeKernels::Filters
     IO/Vkh5/Vkh5PyramidChunks.cxx
     IO/Vkh5/Vkh5Ranges.cxx
     IO/Vkh5/Vkh5Reading.cxx
+    IO/Vkh5/Vkh5Root.cxx
     IO/Vkh5/Vkh5Series.cxx
     IO/Vkh5/Vkh5Shared.cxx
     IO/Vkh5/Vkh5Sparse.cxx

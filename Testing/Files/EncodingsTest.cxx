@@ -2,6 +2,7 @@
 #include "Arrays/PlainArray.h"
 #include "Arrays/vtkOnDemandArray.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
+#include "IO/Vkh5/Vkh5Root.h"
 #include "encoding/EncodedSource.h"
 
 #include <gtest/gtest.h>

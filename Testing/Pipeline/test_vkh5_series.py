@@ -68,7 +68,7 @@ class Series(files.TestCase):
 
     def test_each_grid_and_form_gets_a_time_axis(self):
         for kind, form, shape in zip(
-            KINDS * 3, np.repeat(FORMS, 3), [SHAPE, (1, 9, 8), SHAPE, (7, 1, 1)] * 3, strict=False
+            KINDS * 3, np.repeat(FORMS, 3), [SHAPE, (1, 9, 8), SHAPE, (70, 1, 1)] * 3, strict=False
         ):
             with self.subTest((kind, form, shape)):
                 steps = [form(step_of(kind, seed, shape)) for seed in range(3)]
@@ -121,7 +121,7 @@ class Series(files.TestCase):
             if hasattr(steps[0], "Port") and steps[0].Port:
                 steps = [output(step, 1) for step in steps]
             name, arrays = self.seen_by_others(self.round_trip(steps))
-            self.assertEqual((name, list(arrays)), (b"VolumeKernelsSeries", links))
+            self.assertEqual((name, list(arrays)), (b"VolumeKernels", links))
 
     def test_partitions_that_tile_a_lattice_become_one_grid(self):
         values, partitions = field((9, 13, 17)), model.vtkPartitionedDataSet()

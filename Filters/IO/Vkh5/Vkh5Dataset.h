@@ -16,26 +16,16 @@ class vtkDataObject;
 namespace vkern::vkh5
 {
 
-inline constexpr int kVersion = 2; // Every earlier version is read too.
-inline constexpr const char* kRoot = "VTKHDF";
-inline constexpr const char* kVersionKey = "VolumeKernelsVersion";
-inline constexpr const char* kClass = "Class";
 inline constexpr const char* kBoxesType = "SparseBoxes";
 inline constexpr int kDeepestNesting = 64;
 
 /// The names are indexed by vtkDataObject's attribute types.
 inline constexpr const char* kAttributeGroups[] = { "PointData", "CellData", "FieldData" };
 
-/// Returns the group /VTKHDF. Throws InputError unless the file has a version that is known here.
-h5::Node rootOf(const h5::Node& file);
-
-/// Returns VTK's class of a dataset or a block, without `vtk`.
-std::string classOf(const h5::Node& node);
-
 enum class Saving : std::uint8_t
 {
-  Alone,      // fills an empty file
-  AsStep,     // adds to a series, which an empty file starts
+  Alone,        // fills an empty file
+  AsStep,       // adds to a series, which an empty file starts
   AsLastingStep // does so too, and waits until the disk has the step
 };
 

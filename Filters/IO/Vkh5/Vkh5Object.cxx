@@ -52,6 +52,11 @@ const h5::Attribute* Object::attribute(const std::string& name) const
   return found == attributes.end() ? nullptr : &*found;
 }
 
+std::string Object::text(const std::string& name) const
+{
+  return { attribute(name)->bytes.begin(), attribute(name)->bytes.end() };
+}
+
 Object& Object::add(std::string name, Object object)
 {
   object.link = std::move(name);
@@ -104,7 +109,8 @@ void Object::merge(Object other)
   {
     const std::string name =
       merging == Merging::InTurn ? std::to_string(children.size()) : given.link;
-    byLink.count(name) > 0 ? byLink[name]->merge(std::move(given)) : void(add(name, std::move(given)));
+    byLink.count(name) > 0 ? byLink[name]->merge(std::move(given))
+                           : void(add(name, std::move(given)));
   }
 }
 

@@ -81,6 +81,9 @@ struct Object
   Object* child(const std::string& name);
   const h5::Attribute* attribute(const std::string& name) const;
 
+  /// Returns the text of an attribute that exists.
+  std::string text(const std::string& name) const;
+
   Object& add(std::string name, Object object);
 
   /// Replaces any attribute of that name.

@@ -3,6 +3,7 @@
 #include "IO/Hdf5Input.h"
 #include "IO/Vkh5/Vkh5Array.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
+#include "IO/Vkh5/Vkh5Root.h"
 #include "IO/Vkh5/Vkh5Series.h"
 #include "IO/Vkh5/Vkh5Storing.h"
 #include "IO/Vkh5/Vkh5Values.h"
@@ -36,7 +37,7 @@ constexpr Index kFewestBytesPerBlock = 64;
 
 int dataTypeOf(const h5::Node& node)
 {
-  const std::string name = classOf(node);
+  const std::string name = node.text(trueKeyOf(node, "Type").c_str());
   for (const int type : { VTK_IMAGE_DATA, VTK_STRUCTURED_POINTS, VTK_UNIFORM_GRID,
          VTK_RECTILINEAR_GRID, VTK_STRUCTURED_GRID, VTK_MULTIBLOCK_DATA_SET,
          VTK_MULTIPIECE_DATA_SET, VTK_PARTITIONED_DATA_SET, VTK_PARTITIONED_DATA_SET_COLLECTION,
@@ -75,7 +76,7 @@ vtkSmartPointer<vtkDataObject> outlineOf(const h5::Node& node)
   auto data = vtk::TakeSmartPointer(vtkDataObjectTypes::NewDataObject(dataTypeOf(node)));
   if (extentOf(data))
   {
-    const Box points = boxOf(node.get<int>("WholeExtent", 6).data());
+    const Box points = boxOf(node.get<int>(trueKeyOf(node, "WholeExtent").c_str(), 6).data());
     if (*std::max_element(points.size.begin(), points.size.end()) > VTK_INT_MAX ||
       realProduct(points.size) > kMaxPoints)
     {
@@ -85,7 +86,7 @@ vtkSmartPointer<vtkDataObject> outlineOf(const h5::Node& node)
   }
   if (auto* image = vtkImageData::SafeDownCast(data))
   {
-    image->SetOrigin(node.get<double>("Origin", 3).data());
+    image->SetOrigin(node.get<double>(trueKeyOf(node, "Origin").c_str(), 3).data());
     image->SetSpacing(node.get<double>("Spacing", 3).data());
     image->SetDirectionMatrix(node.get<double>("Direction", 9).data());
   }
@@ -383,26 +384,6 @@ private:
 };
 
 } // namespace
-
-std::string classOf(const h5::Node& node)
-{
-  return node.text(node.has(kClass) ? kClass : "Type");
-}
-
-h5::Node rootOf(const h5::Node& file)
-{
-  if (!file.hasChild(kRoot) || !file.child(kRoot).has(kVersionKey))
-  {
-    throw InputError("it is an HDF5 file, but none that VolumeKernels wrote");
-  }
-  const h5::Node root = file.child(kRoot);
-  if (const int version = root.getOne<int>(kVersionKey); version < 1 || version > kVersion)
-  {
-    throw InputError("it has version " + std::to_string(version) +
-      " of the format, which needs a later VolumeKernels");
-  }
-  return root;
-}
 
 File::File(const std::string& path)
   : root_(rootOf(h5::openInput(path)))

@@ -2,7 +2,7 @@
 
 #include "IO/Vkh5/Vkh5Array.h"
 #include "IO/Vkh5/Vkh5ArrayWriting.h"
-#include "IO/Vkh5/Vkh5Dataset.h"
+#include "IO/Vkh5/Vkh5Root.h"
 #include "IO/Vkh5/Vkh5Storing.h"
 
 #include <cmath>
@@ -16,7 +16,6 @@ namespace
 constexpr const char* kSteps = "Steps";
 constexpr const char* kStepCount = "NSteps";
 constexpr const char* kTimes = "Values";
-constexpr const char* kIrregularType = "VolumeKernelsSeries";
 constexpr Index kFewestBytesPerStep = 64;
 
 /// Each link of geometry, and VTKHDF's dataset that tells where each step's lies in it.
@@ -27,12 +26,6 @@ constexpr std::pair<const char*, const char*> kGeometry[] = { { "Points", "Point
 h5::Layout timesLayout(hsize_t steps)
 {
   return { ScalarType::Float64, { steps }, { 64 }, { H5Z_FILTER_FLETCHER32 }, {}, 1 };
-}
-
-std::string textOf(const Object& object, const char* attribute)
-{
-  const Bytes& bytes = object.attribute(attribute)->bytes;
-  return { bytes.begin(), bytes.end() };
 }
 
 /// Returns whether both lack the attribute, or have the same numbers in it.
@@ -159,7 +152,7 @@ private:
     }
     for (const char* name : { "Name", "Units", kFillValues })
     {
-      !isStarted && array.attribute(name) ? rows.set(*array.attribute(name)) : void();
+      !isStarted&& array.attribute(name) ? rows.set(*array.attribute(name)) : void();
     }
     rows.resize(step_ + 1);
     const h5::Node row = group.addGroup(array.link);
@@ -232,7 +225,7 @@ double prepareStep(const h5::Output& output, Object& step, std::optional<double>
     throw InputError(message.str());
   }
   const h5::Node last = stepIn(file, static_cast<Index>(times.size()) - 1);
-  if (textOf(step, "Type") != last.text("Type") || !agree<int>(step, last, "WholeExtent"))
+  if (step.text("Type") != last.text("Type") || !agree<int>(step, last, "WholeExtent"))
   {
     throw InputError("the step has another type of grid or another extent than the steps before. "
                      "Save it in another file");
@@ -277,29 +270,15 @@ void storeStep(h5::Output& output, Object step, double time)
   {
     axis.addArrays(stored, kind, arrays.child(kind));
   }
-  if (!axis.isRegular || !stored.has("WholeExtent"))
+  if (!axis.isRegular)
   {
-    root.set("Type", kIrregularType);
+    root.set("Type", kForeignType);
   }
 
   h5::Dataset times(root.child(kSteps).child(kTimes));
   times.resize(number + 1);
   times.write(number, &time, 1);
   root.child(kSteps).set(kStepCount, number + 1);
-}
-
-void describeRoot(Object& root, bool isSeries)
-{
-  const std::string type = textOf(root, "Type");
-  const bool isImage = root.attribute("Spacing") != nullptr;
-  if (isImage && type != "ImageData")
-  {
-    root.set(kClass, type);
-    root.set("Type", "ImageData");
-  }
-  // These versions of VTKHDF brought images, time steps and the other grids.
-  root.set("Version", isImage ? std::vector{ isSeries ? 2 : 1, 0 } : std::vector{ 2, 7 });
-  root.set(kVersionKey, kVersion);
 }
 
 } // namespace vkern::vkh5

@@ -19,7 +19,4 @@ double prepareStep(const h5::Output& output, Object& step, std::optional<double>
 /// Stores the step, whose chunks are written.
 void storeStep(h5::Output& output, Object step, double time);
 
-/// Gives the root of a file the attributes by which VTKHDF's reader and this plugin know it.
-void describeRoot(Object& root, bool isSeries);
-
 } // namespace vkern::vkh5

@@ -3,6 +3,7 @@
 #include "IO/Vkh5/Vkh5ChunkWriting.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
 #include "IO/Vkh5/Vkh5Planning.h"
+#include "IO/Vkh5/Vkh5Root.h"
 #include "IO/Vkh5/Vkh5Series.h"
 #include "IO/Vkh5/Vkh5Shared.h"
 #include "IO/Vkh5/Vkh5Storing.h"
