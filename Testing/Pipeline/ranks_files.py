@@ -9,7 +9,8 @@ import ranks_sparse
 import sparse_support as sparse
 import support
 from ranks import Split, alone, splits, values_of
-from support import output, simple
+from support import field, output, simple
+from test_vkh5 import MODES, with_gaps
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkRectilinearGrid
 
 SHAPE = (21, 26, 35)
@@ -91,6 +92,71 @@ class Files(ranks.TestCase):
                 link = f"VTKHDF/{'Cell' if split.on_cells else 'Point'}Data/v"
                 program = "import h5py, read_vkh5; result = read_vkh5.read(h5py.File(path)[link])"
                 self.assert_alike(files.elsewhere(program, path=str(path), link=link), expected)
+
+    def test_each_array_is_one_dataset_with_the_chunks_of_one_process(self):
+        shape = (43, 50, 70)
+
+        def arrays(shape, seed):
+            values = field((*shape, 1 + seed % 2))
+            return {
+                "v": (99 * values).astype("i2")
+                if seed == 4
+                else with_gaps(values)
+                if seed % 3
+                else values
+            }
+
+        program = """
+            import h5py, read_vkh5
+            def chunks_in(path):
+                dataset = h5py.File(path)[link]
+                return dataset.shape, dataset.chunks, read_vkh5.read(dataset)
+            result = chunks_in(many), chunks_in(one)"""
+        for split, mode in zip(
+            splits(shape, arrays, (0, 1, 3, 4, 6, 8)), (*MODES, None), strict=True
+        ):
+
+            def form(data, mode=mode):
+                return data if mode is None else support.compress_by_default(data, **mode)
+
+            print(split, mode, file=self.log)
+            many = self.save(form(split.source()), "many.vkh5")
+            split.data = split.whole if ranks.RANK == 0 else split.kind()
+            one = self.save(form(split.source()), "one.vkh5")
+            if ranks.RANK == 0 and files.has_module("h5py"):
+                link = f"VTKHDF/{'Cell' if split.on_cells else 'Point'}Data/v"
+                found, expected = files.elsewhere(program, many=str(many), one=str(one), link=link)
+                self.assertEqual(found[:2], expected[:2])
+                self.assert_same_bits(found[2], expected[2])
+
+    def test_a_series_is_one_grid_with_a_time_axis(self):
+        program = """
+            import h5py, read_vkh5
+            root = h5py.File(path)["VTKHDF"]
+            result = root.attrs["Type"].decode(), read_vkh5.read(root[link])"""
+        forms = (support.compress_by_default, support.compress, lambda data: data)
+        for seed in range(8):
+            form, path, expected = forms[seed % 3], self.folder / f"{seed}.vkh5", []
+            for step in range(3):
+                (split,) = splits(
+                    SHAPE,
+                    lambda shape, _, step=step: {"v": with_gaps(field(shape, seed=step))},
+                    [seed],
+                )
+                print(split, file=self.log)
+                simple.SaveData(str(path), form(split.source()), Append=1)
+                self.assertEqual(support.take_messages(), "")
+                whole = alone(form(support.source(split.whole)))
+                expected.append(values_of(whole, "v", split.on_cells))
+            reader = files.open_file(path)
+            own = output(reader, time=2).GetAttributes(int(split.on_cells)).GetArray("v")
+            highest = ranks.gathered([own.GetFiniteRange()[1] if own else -np.inf]).max()
+            self.assertEqual(highest, expected[2][np.isfinite(expected[2])].max())
+            if ranks.RANK == 0 and files.has_module("h5py"):
+                link = f"{'Cell' if split.on_cells else 'Point'}Data/v"
+                name, values = files.elsewhere(program, path=str(path), link=link)
+                self.assertEqual("vtk" + name, split.kind.__name__)
+                self.assert_same_bits(values, np.array(expected))
 
     def test_compressed_and_sparse_arrays_stay_so(self):
         split = Split(SHAPE, {"v": sparse.patchy(SHAPE)})

@@ -99,7 +99,7 @@ class Archive(files.TestCase):
                     packed.createDimension(name, len(given.dimensions[name]))
                     packed.createVariable(name, given[name].dtype, name)[:] = given[name][:]
                 for name in "TZ":
-                    values = given[name][:].astype(float)
+                    values = np.ma.masked_equal(given[name][:].data.astype(float), -9999)
                     variable = packed.createVariable(
                         name, "i2", given[name].dimensions, "zlib", complevel=9, fill_value=-32768)
                     variable.scale_factor = step = values.ptp() / 65534

@@ -44,6 +44,15 @@ def catalyst_execute(info):
     compressed.ErrorBound = -1 if info.timestep == 1 else 1e-3
 """
 
+APPENDING = """
+from paraview import catalyst, simple
+grid = simple.TrivialProducer(registrationName="grid")
+compressed = simple.ZFPCompress(Input=grid, Mode="Fixed Rate", Rate=16)
+writer = simple.CreateExtractor("VKH5", compressed).Writer
+writer.FileName, writer.Append = "run.vkh5", 1
+options = catalyst.Options()
+"""
+
 WATCHING_MEMORY = """
 import re
 from paraview import catalyst, simple
@@ -115,6 +124,15 @@ class Catalyst(files.TestCase):
                 self.assertLess(np.abs(whole - density).max(), 1e-3 * density.max())
                 saved.append(whole)
         self.assert_same_bits(np.array(saved[:3]), np.array(saved[3:]))
+
+    def test_a_run_that_starts_again_goes_on_with_its_series(self):
+        self.simulate(APPENDING, 4, 2)
+        self.assertIn("its steps reach to the time 0.5", self.simulate(APPENDING, 3, 4, fails=True))
+        series = files.open_file(self.folder / "datasets" / "run.vkh5")
+        self.assertEqual(list(series.TimestepValues), [0, 0.5, 1, 1.5])
+        for step, density in enumerate(densities(4)):
+            array = support.output(series, time=step / 2).GetPointData().GetScalars()
+            np.testing.assert_allclose(support.vtk_to_numpy(array), density.ravel(), 0, 1e-4)
 
     def test_a_script_from_the_gui_saves_boxes(self):
         self.simulate(FROM_THE_GUI, 3, 3)

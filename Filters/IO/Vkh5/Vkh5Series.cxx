@@ -18,11 +18,6 @@ constexpr const char* kStepCount = "NSteps";
 constexpr const char* kTimes = "Values";
 constexpr Index kFewestBytesPerStep = 64;
 
-/// Each link of geometry, and VTKHDF's dataset that tells where each step's lies in it.
-constexpr std::pair<const char*, const char*> kGeometry[] = { { "Points", "PointOffsets" },
-  { "XCoordinates", "XCoordinatesOffsets" }, { "YCoordinates", "YCoordinatesOffsets" },
-  { "ZCoordinates", "ZCoordinatesOffsets" } };
-
 h5::Layout timesLayout(hsize_t steps)
 {
   return { ScalarType::Float64, { steps }, { 64 }, { H5Z_FILTER_FLETCHER32 }, {}, 1 };
@@ -109,23 +104,17 @@ public:
     {
       isRegular &= agree<double>(step, root_, attribute);
     }
-    const h5::Node steps = root_.child(kSteps);
-    for (const auto& [link, offsets] : kGeometry)
+    for (const char* link : { "Points", "XCoordinates", "YCoordinates", "ZCoordinates" })
     {
       const Object* own = step.child(link);
       if (own && step_ == 0)
       {
         root_.addLink(link, stored.path() + "/" + link);
-        h5::Dataset::create(steps, offsets, { ScalarType::Int64, { 1 }, { 64 }, {}, {}, 1 });
       }
       else if (own && own->sameAs.empty() && root_.hasChild(link))
       {
         root_.removeLink(link);
         isRegular = false;
-      }
-      else if (own)
-      {
-        h5::Dataset(steps.child(offsets)).resize(step_ + 1); // What is not written reads as zero.
       }
     }
   }

@@ -64,12 +64,13 @@ def check(draft: Path, reader: Any, times: Times, reports: Reports, is_quiet: bo
 
 def archive(given: argparse.Namespace, settings: dict[str, Any]) -> None:
     output: Path = given.output
-    paths = inputs.files_of(given.inputs, output)
+    left_out: list[str] = []
+    paths = inputs.files_of(given.inputs, output, left_out)
     if output.exists() and not (given.force and output.is_file()):
         raise ArchiveError(f"'{output}' exists. --force replaces a file")
     if len(paths) > 1 and not given.quiet:
         say(f"{len(paths)} files, from {paths[0].name} to {paths[-1].name}")
-    reader = inputs.open_series(paths, given.dimensions)
+    reader = inputs.open_series(paths, given.dimensions, left_out)
     times: Times = inputs.times_of(reader) or [None]
     compressed = simple.ZFPCompress(Input=reader, **settings)
     with tempfile.TemporaryDirectory(".part", ".VolumeKernels-", output.resolve().parent) as folder:
@@ -85,6 +86,8 @@ def archive(given: argparse.Namespace, settings: dict[str, Any]) -> None:
         f" {table.in_units(output.stat().st_size)}. Every value was read back and checked.",
         is_result=True,
     )
+    for part in left_out:
+        say(f"Left out: {part}.", is_result=True)
 
 
 def main() -> int:

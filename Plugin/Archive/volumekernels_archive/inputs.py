@@ -1,4 +1,5 @@
-"""Finds the files of a series, and opens them with all their arrays."""
+"""Finds the files of a series, and opens them with all their arrays. What the archive will lack is
+added to the list `left_out`."""
 
 import re
 from collections import defaultdict
@@ -32,10 +33,11 @@ def in_natural_order(paths: list[Path]) -> list[Path]:
 
 def has_reader(path: Path) -> bool:
     factory = servermanager.vtkSMProxyManager.GetProxyManager().GetReaderFactory()
+    factory.UpdateAvailableReaders()
     return bool(factory.CanReadFile(str(path), servermanager.ActiveConnection.Session))
 
 
-def series_in(folder: Path, output: Path) -> list[Path]:
+def series_in(folder: Path, output: Path, left_out: list[str]) -> list[Path]:
     """Returns the files whose names differ only in their numbers."""
     series = defaultdict(list)
     for path in in_natural_order(list(folder.iterdir())):
@@ -51,8 +53,7 @@ def series_in(folder: Path, output: Path) -> list[Path]:
             for name, paths in series.items()
             if not name.lower().endswith(NO_VOLUME_ENDINGS) and any(map(has_reader, paths))
         ]
-        for name in series.keys() - names:
-            messages.say(f"Left out, as no volume that ParaView opens: {folder / name}")
+        left_out += [f"{folder / name}, which is no volume" for name in series if name not in names]
     if len(names) != 1:
         raise ArchiveError(
             f"'{folder}' holds several series: {', '.join(names)}. Name the files of one"
@@ -62,11 +63,11 @@ def series_in(folder: Path, output: Path) -> list[Path]:
     return series[names[0]]
 
 
-def files_of(inputs: list[Path], output: Path) -> list[Path]:
+def files_of(inputs: list[Path], output: Path, left_out: list[str]) -> list[Path]:
     paths = [
         path
         for given in inputs
-        for path in (series_in(given, output) if given.is_dir() else [given])
+        for path in (series_in(given, output, left_out) if given.is_dir() else [given])
     ]
     for path in paths:
         if not path.is_file():
@@ -76,7 +77,7 @@ def files_of(inputs: list[Path], output: Path) -> list[Path]:
     return in_natural_order(paths)
 
 
-def open_netcdf(names: list[str], dimensions: str | None) -> Any:
+def open_netcdf(names: list[str], dimensions: str | None, left_out: list[str]) -> Any:
     """ParaView's defaults would bend the grid into a sphere, and take fill values for data."""
     reader = simple.NetCDFReader(FileName=names, SphericalCoordinates=0, ReplaceFillValueWithNan=1)
     messages.check()
@@ -92,14 +93,14 @@ def open_netcdf(names: list[str], dimensions: str | None) -> Any:
         reader.OutputType = "Rectilinear"  # An image would only approximate the coordinates.
     for other in available:
         if other != dimensions and "," in other:
-            messages.say(f"Left out: the variables on {other}. --dimensions chooses them.")
+            left_out.append(f"the variables on {other}. --dimensions chooses them")
     return reader
 
 
-def open_series(paths: list[Path], dimensions: str | None) -> Any:
+def open_series(paths: list[Path], dimensions: str | None, left_out: list[str]) -> Any:
     names = list(map(str, paths))
     if paths[0].suffix.lower() in NETCDF_ENDINGS:
-        reader = open_netcdf(names, dimensions)
+        reader = open_netcdf(names, dimensions, left_out)
     elif has_reader(paths[0]):
         reader = simple.OpenDataFile(names)
     else:
