@@ -1,4 +1,5 @@
-"""Compresses, saves and looks at a generated volume larger than memory. See docs/viewing.md."""
+"""Compresses, saves and looks at a generated volume larger than memory. See
+docs/speed-viewing.md."""
 
 import argparse
 import contextlib

@@ -1,4 +1,5 @@
-"""Times the ways to look at a compressed volume, beside their stock peers. See docs/viewing.md."""
+"""Times the ways to look at a compressed volume, beside their stock peers. See
+docs/speed-viewing.md."""
 
 import argparse
 import statistics
