@@ -186,14 +186,16 @@ void repartition(vtkDataObject* data, int ghostLayers, const Ranks& ranks)
     return;
   }
   const DistributedBlocks grids = gridsOf(data, ranks);
-  if (grids.empty() || static_cast<int>(grids.size()) == ranks.count() ||
+  const bool hasEmptyRank = static_cast<int>(grids.size()) < ranks.count();
+  if (grids.empty() || (!hasEmptyRank && ghostLayers == 0) ||
     !haveOnlyNumbers(grids, false) || !haveOnlyNumbers(grids, true))
   {
     return;
   }
   const BlockOwnership points = ownershipOf(data, grids, false);
   const BlockOwnership cells = ownershipOf(data, grids, true);
-  if (!points.whole || !cells.whole)
+  const auto hasGhostLayers = [](const OwnedPiece& piece) { return !(piece.all == piece.real); };
+  if (!points.whole || !cells.whole || (!hasEmptyRank && anyOf(cells.pieces, hasGhostLayers)))
   {
     return;
   }

@@ -48,22 +48,15 @@ public:
     }
     const Index size = roundUp(std::max<Index>(bytes, 1), std::min(step, kCoarsestStep));
     void* memory = takeIdle(size);
-    if (!memory)
-    {
-      trimTo(mostBytes_ ? mostBytes_() - lentBytes_ - size : mostIdleBytes_);
-      memory = allocate_(size);
-    }
-    lentBytes_ += size;
-    return { memory, [this, size](void* used) { giveBack(used, size); } };
+    return { memory ? memory : allocateWithinLimit(allocate_, size),
+      [this, size](void* used) { giveBack(used, size); } };
   }
 
   /// Takes the memory from an allocator that has a cache of its own, within this pool's limit.
   Buffer borrowFrom(Allocate allocate, Free free, Index size)
   {
-    trimTo(mostBytes_() - lentBytes_ - size);
-    void* memory = allocate(size);
-    lentBytes_ += size;
-    return { memory, [this, free, size](void* used) { lentBytes_ -= size, free(used); } };
+    return { allocateWithinLimit(allocate, size),
+      [this, free, size](void* used) { free(used), heldBytes_ -= size; } };
   }
 
 private:
@@ -72,6 +65,22 @@ private:
     void* memory;
     Index size;
   };
+
+  /// The bytes count before they exist, so that threads which ask at once make room for all.
+  void* allocateWithinLimit(Allocate allocate, Index size)
+  {
+    heldBytes_ += size;
+    try
+    {
+      trim();
+      return allocate(size);
+    }
+    catch (...)
+    {
+      heldBytes_ -= size;
+      throw;
+    }
+  }
 
   void* takeIdle(Index size)
   {
@@ -90,10 +99,10 @@ private:
 
   void giveBack(void* memory, Index size)
   {
-    lentBytes_ -= size;
     if (size > mostIdleBytes_)
     {
       free_(memory);
+      heldBytes_ -= size;
       return;
     }
     {
@@ -101,17 +110,19 @@ private:
       idle_.push_back({ memory, size });
       idleBytes_ += size;
     }
-    trimTo(mostIdleBytes_);
+    trim();
   }
 
   /// What has been idle longest makes room, or the sizes of an earlier job would fill the pool.
-  void trimTo(Index bytes)
+  void trim()
   {
+    const Index most = mostBytes_ ? mostBytes_() : INT64_MAX;
     const std::scoped_lock lock(mutex_);
-    for (; !idle_.empty() && idleBytes_ > bytes; idle_.pop_front())
+    for (; !idle_.empty() && (idleBytes_ > mostIdleBytes_ || heldBytes_ > most); idle_.pop_front())
     {
       free_(idle_.front().memory);
       idleBytes_ -= idle_.front().size;
+      heldBytes_ -= idle_.front().size;
     }
   }
 
@@ -119,7 +130,7 @@ private:
   Free free_;
   Index mostIdleBytes_;
   Index (*mostBytes_)();
-  std::atomic<Index> lentBytes_{ 0 };
+  std::atomic<Index> heldBytes_{ 0 }; // lent or idle
   std::mutex mutex_;
   std::deque<Idle> idle_;
   Index idleBytes_ = 0;
