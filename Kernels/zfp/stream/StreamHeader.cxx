@@ -103,7 +103,7 @@ bool StreamHeader::begins(const void* bytes, Index count)
   return count >= 3 && std::memcmp(bytes, kMagic, 3) == 0;
 }
 
-StreamHeader StreamHeader::read(const void* bytes, Index count)
+StreamHeader StreamHeader::read(const void* bytes, Index count, int mostDims)
 {
   if (!begins(bytes, count))
   {
@@ -132,14 +132,13 @@ StreamHeader StreamHeader::read(const void* bytes, Index count)
   StreamFormat& format = header.format;
   format.type = static_cast<ScalarType>(take(2));
   format.dims = takeInt(2) + 1;
-  if (format.dims == 4)
+  if (format.dims > mostDims)
   {
-    throw InputError("it is a 4D zfp stream, and only those of one to three dimensions can be "
-                     "read. Compress each 3D step on its own");
+    throw InputError("its zfp header has too many dimensions");
   }
   for (int axis = 0; axis < format.dims; ++axis)
   {
-    format.size[axis] = take(kLengthBits / format.dims) + 1;
+    (axis < 3 ? format.size[axis] : format.fourthLength) = take(kLengthBits / format.dims) + 1;
   }
   const int form = takeInt(12);
   format.mode = form < kLongMode

@@ -29,6 +29,7 @@ struct StreamFormat
   int dims = 1;
   Index3 size{ 1, 1, 1 };
   StreamMode mode{};
+  Index fourthLength = 1; // Only Stream4D decodes a stream of four dimensions.
 
   /// Returns the format for an array of `size`. Axes of length one are left out, unless the
   /// parameters count them.
@@ -44,8 +45,9 @@ struct StreamHeader
   /// Returns whether the bytes begin as a header does.
   static bool begins(const void* bytes, Index count);
 
-  /// Throws InputError for a header that is cut short, foreign or of four dimensions.
-  static StreamHeader read(const void* bytes, Index count);
+  /// Throws InputError for a header that is cut short, foreign or of more than `mostDims`
+  /// dimensions.
+  static StreamHeader read(const void* bytes, Index count, int mostDims = 3);
 
   /// Throws InputError for a size that a header cannot hold.
   static StreamHeader of(const StreamFormat& format);
