@@ -5,6 +5,7 @@
 #include "Arrays/vtkOnDemandArray.h"
 #include "Core/Execution.h"
 #include "Grid/Volume.h"
+#include "IO/Zfp/StreamSteps.h"
 #include "core/Error.h"
 #include "source/JoinedSource.h"
 #include "zfp/Compress.h"
@@ -54,7 +55,7 @@ zfp::StreamHeader vtkZFPReader::ReadHeader() const
   const vkern::PaddedBytes start = readStart(this->FileName, kMaxHeaderBytes);
   if (zfp::StreamHeader::begins(start.data(), start.count()))
   {
-    return zfp::StreamHeader::read(start.data(), start.count());
+    return zfp::StreamHeader::read(start.data(), start.count(), 4);
   }
   zfp::StreamFormat format{
     static_cast<vkern::ScalarType>(std::clamp<int>(this->DataType, INT32, FLOAT64)), 0
@@ -81,9 +82,10 @@ zfp::StreamHeader vtkZFPReader::ReadHeader() const
   return { format };
 }
 
-vtkSmartPointer<vtkDataObject> vtkZFPReader::ReadOutline(vtkInformation* /*information*/)
+vtkSmartPointer<vtkDataObject> vtkZFPReader::ReadOutline(vtkInformation* information)
 {
-  const vkern::Index3 size = this->ReadHeader().format.size;
+  const zfp::StreamFormat format = this->ReadHeader().format;
+  const vkern::Index3 size = vkern::StreamSteps::shapeOf(format).size;
   if (size[0] > VTK_INT_MAX)
   {
     throw vkern::InputError("its header claims " + std::to_string(size[0]) +
@@ -93,14 +95,44 @@ vtkSmartPointer<vtkDataObject> vtkZFPReader::ReadOutline(vtkInformation* /*infor
   vkern::setExtent(image, { {}, size });
   image->SetOrigin(this->Origin);
   image->SetSpacing(this->Spacing);
+  if (information)
+  {
+    AnnounceTimes(vkern::StreamSteps::timesOf(format), information);
+  }
   return image;
 }
 
-vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
-  const vkern::Box& points, vtkInformation* /*request*/)
+vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(const vkern::Box& points, vtkInformation* request)
 {
   vtkSmartPointer<vtkDataObject> image = this->ReadOutline(nullptr);
   const zfp::StreamHeader header = this->ReadHeader();
+  const vkern::Box box = points.intersection(vkern::boxOf(vkern::extentOf(image)));
+  vkern::setExtent(image, box);
+  if (!box.isEmpty())
+  {
+    const auto like = vkern::newEmptyArray(
+      vkern::vtkTypeOf(header.format.type), this->ArrayName.empty() ? "Values" : this->ArrayName);
+    image->GetAttributes(vtkDataObject::POINT)
+      ->SetScalars(header.format.dims == 4 ? this->ReadStep(header, box, like, request)
+                                           : this->ReadCompressed(header, box, like));
+  }
+  return image;
+}
+
+vtkSmartPointer<vtkDataArray> vtkZFPReader::ReadStep(const zfp::StreamHeader& header,
+  const vkern::Box& box, vtkDataArray* like, vtkInformation* request)
+{
+  vkern::StreamSteps& steps = this->Steps.get(this->FileName, [&]
+    { return std::make_shared<vkern::StreamSteps>(readStart(this->FileName, INT64_MAX), header); });
+  const auto step =
+    static_cast<vkern::Index>(this->StepFor(vkern::StreamSteps::timesOf(header.format), request));
+  return vkern::newPlainArray(like, vkern::StreamSteps::shapeOf(header.format).withSize(box.size),
+    steps.decode(step, box, vkern::progressOf(this)));
+}
+
+vtkSmartPointer<vtkDataArray> vtkZFPReader::ReadCompressed(
+  const zfp::StreamHeader& header, const vkern::Box& box, vtkDataArray* like)
+{
   const zfp::StreamFormat& format = header.format;
   if (const int padded = format.parameters().blockBits; padded > format.mode.fewestBits)
   {
@@ -121,17 +153,7 @@ vtkSmartPointer<vtkDataObject> vtkZFPReader::Read(
                               "mode is not that of the stream, or other data follows it");
     }
   }
-
-  const vkern::Box box = points.intersection({ {}, format.size });
-  vkern::setExtent(image, box);
-  if (!box.isEmpty())
-  {
-    const auto values = vkern::partOf(parsed.array, {}, box);
-    const auto like = vkern::newEmptyArray(
-      vkern::vtkTypeOf(format.type), this->ArrayName.empty() ? "Values" : this->ArrayName);
-    image->GetAttributes(vtkDataObject::POINT)
-      ->SetScalars(vkern::newOnDemandArray(
-        values, rangesOf(*values), like, vkern::usableBackend(this->Backend)));
-  }
-  return image;
+  const auto values = vkern::partOf(parsed.array, {}, box);
+  return vkern::newOnDemandArray(
+    values, rangesOf(*values), like, vkern::usableBackend(this->Backend));
 }

@@ -1,16 +1,25 @@
 /**
  * @class vtkZFPReader
- * @brief Reads a standard zfp stream as a compressed point array of an image.
+ * @brief Reads a standard zfp stream as a compressed point array of an image. A stream of four
+ * dimensions gives time steps or vectors, in a plain array.
  */
 #pragma once
 
 #include "IO/vtkVolumeKernelsReader.h"
 
 #ifndef __VTK_WRAP__
-namespace vkern::zfp
+#include "IO/Zfp/KeptForFile.h"
+
+class vtkDataArray;
+
+namespace vkern
+{
+class StreamSteps;
+namespace zfp
 {
 struct StreamHeader;
 }
+} // namespace vkern
 #endif
 
 class VOLUMEKERNELSFILTERS_EXPORT vtkZFPReader : public vtkVolumeKernelsReader
@@ -68,6 +77,13 @@ private:
   /// Returns the file's header, or else a header of no bits with the properties' settings.
   vkern::zfp::StreamHeader ReadHeader() const;
 
+  /// These return `box` of the stream as an array with the labels of `like`.
+  vtkSmartPointer<vtkDataArray> ReadCompressed(
+    const vkern::zfp::StreamHeader& header, const vkern::Box& box, vtkDataArray* like);
+  vtkSmartPointer<vtkDataArray> ReadStep(const vkern::zfp::StreamHeader& header,
+    const vkern::Box& box, vtkDataArray* like, vtkInformation* request);
+
+  vkern::KeptForFile<vkern::StreamSteps> Steps;
   std::string ArrayName = "Values";
   double Origin[3] = { 0, 0, 0 };
   double Spacing[3] = { 1, 1, 1 };
