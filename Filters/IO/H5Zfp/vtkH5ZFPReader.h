@@ -1,0 +1,71 @@
+/**
+ * @class vtkH5ZFPReader
+ * @brief Reads an HDF5 or NetCDF-4 file whose datasets went through H5Z-ZFP, as the point arrays of
+ * a grid with the file's coordinates and time steps.
+ */
+#pragma once
+
+#include "IO/vtkVolumeKernelsReader.h"
+
+#ifndef __VTK_WRAP__
+#include "IO/Zfp/KeptForFile.h"
+
+#include <set>
+
+namespace vkern::h5zfp
+{
+struct Contents;
+struct Selection;
+struct Settings;
+} // namespace vkern::h5zfp
+#endif
+
+class VOLUMEKERNELSFILTERS_EXPORT vtkH5ZFPReader : public vtkVolumeKernelsReader
+{
+public:
+  static vtkH5ZFPReader* New();
+  vtkTypeMacro(vtkH5ZFPReader, vtkVolumeKernelsReader);
+  vkernPrintSelfMacro(TimeAxis, ComponentAxis, ReadCoordinates, MaskAndScale);
+
+  /// Claims a file that holds ZFP, and one that begins as HDF5 but that HDF5 cannot open.
+  int CanReadFile(const char* name) override;
+
+  enum AxisChoices : std::uint8_t
+  {
+    AXIS_AUTO,
+    AXIS_OUTERMOST,
+    AXIS_NONE
+  };
+
+  ///@{
+  /// Each is one of AxisChoices. AXIS_OUTERMOST takes the first axis of each dataset as its time,
+  /// or the last one as its components.
+  vtkSetMacro(TimeAxis, int);
+  vtkSetMacro(ComponentAxis, int);
+  ///@}
+
+  /// If this is off, points and time steps go by their indices.
+  vtkSetMacro(ReadCoordinates, bool);
+
+  /// If this is off, arrays hold their stored numbers, and carry their fill values.
+  vtkSetMacro(MaskAndScale, bool);
+
+protected:
+  vtkH5ZFPReader() = default;
+  ~vtkH5ZFPReader() override = default;
+
+  vtkSmartPointer<vtkDataObject> ReadOutline(vtkInformation* information) override;
+  vtkSmartPointer<vtkDataObject> Read(const vkern::Box& points, vtkInformation* request) override;
+
+private:
+  vkern::h5zfp::Settings CurrentSettings();
+  vkern::h5zfp::Selection Select();
+
+  int TimeAxis = AXIS_AUTO;
+  int ComponentAxis = AXIS_AUTO;
+  bool ReadCoordinates = true;
+  bool MaskAndScale = true;
+
+  vkern::KeptForFile<vkern::h5zfp::Contents> Kept;
+  std::set<std::string> GivenWarnings;
+};
