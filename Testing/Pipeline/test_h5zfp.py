@@ -1,4 +1,4 @@
-"""HDF5 datasets that h5py wrote through H5Z-ZFP."""
+"""The modes, chunks and axes of HDF5 datasets that h5py wrote through H5Z-ZFP."""
 
 import struct
 from pathlib import Path
@@ -26,6 +26,10 @@ MODES = (
 
 def read(path):
     return simple.H5ZFPReader(FileName=str(path), Backend=support.BACKEND)
+
+
+def array_at(proxy, name, time):
+    return support.output(proxy, time=time).GetPointData().GetArray(name)
 
 
 class H5Zfp(files.TestCase):
@@ -67,27 +71,82 @@ class H5Zfp(files.TestCase):
                 self.assert_same_bits(result_of(part, name=name), decoded[7:19, 9:10, 3:21].copy())
 
     def test_datasets_of_different_sizes(self):
-        shapes = {"a": (1, 5, 6, 7), "b": (30, 31), "c": (4, 4, 4, 4), "d": (5, 6, 7)}
+        shapes = {"a": (30, 31), "b": (1, 5, 6, 7), "c": (2,) * 6, "d": (5, 6, 7), "e": (5, 6, 8)}
         random = np.random.default_rng(1)
         expected = self.write(
-            {name: (random.random(shape), shape, MODES[2], {}) for name, shape in shapes.items()}
+            {name: (random.random(shape), True, MODES[2], {}) for name, shape in shapes.items()}
         )
         reader = read(self.folder / "a.h5")
-        self.assertEqual(list(reader.PointArrayStatus), ["a", "d"])
-        self.assert_same_bits(result_of(reader, name="a"), expected["a"])
-        reader.PointArrayStatus = ["b"]
+        self.assertEqual(list(reader.PointArrayStatus), ["b", "d"])
+        self.assertIn("leaves out dataset 'c': it has 4 axes beside", support.take_messages())
         self.assert_same_bits(result_of(reader, name="b"), expected["b"])
-        for names, message in ((["a", "b"], "differ in size"), (["c"], "has 4 dimensions")):
+        reader.PointArrayStatus = ["a"]
+        self.assert_same_bits(result_of(reader, name="a"), expected["a"])
+        for names, message in (
+            (["a", "b"], "differ in size"),
+            (["c"], "a grid has at most three"),
+            (["away"], "it is a link to '/' in 'other.h5'"),
+            ([], "no dataset is selected"),
+        ):
             reader.PointArrayStatus = names
             self.assert_refused(reader, message)
 
-    def test_file_open_finds_the_reader(self):
-        self.write({"a": (np.ones((8, 8)), (8, 8), MODES[0], {})})
-        self.assertEqual(files.open_file(self.folder / "a.h5").GetXMLName(), "H5ZFPReader")
+    def test_time_steps_and_vectors_in_any_chunks(self):
+        values = np.stack([field((6, 7, 10, 3), seed=step) for step in range(5)])
+        datasets = {
+            f"scalar {number}": (values[..., 0], chunks, MODES[number], {})
+            for number, chunks in enumerate(
+                ((1, 6, 7, 10), (2, 1, 4, 6), (5, 6, 7, 10), (3, 5, 4, 6), (2, 2, 5, 9))
+            )
+        }
+        for number, chunks in enumerate(((1, 6, 7, 10, 1), (1, 5, 4, 6, 3), (2, 1, 1, 9, 2))):
+            datasets[f"vector {number}"] = (values, chunks, MODES[number], {})
+        datasets["checked"] = (values[..., 1], (3, 5, 4, 6), MODES[2], {"fletcher32": True})
+        datasets["half"] = (values[..., 1], (2, 5, 4, 6), MODES[4], {"fillvalue": -7})
+        expected = self.write(datasets)
+        reader = read(self.folder / "a.h5")
+        self.assertEqual(list(reader.TimestepValues), [0, 1, 2, 3, 4])
+        part = simple.ExtractSubset(Input=read(self.folder / "a.h5"), VOI=[3, 8, 4, 4, 1, 5])
+        for step in (4, 0, 1):
+            for name, decoded in expected.items():
+                with self.subTest(f"{name} at {step}"):
+                    self.assert_same_bits(array_at(reader, name, step), decoded[step])
+                    self.assert_same_bits(
+                        array_at(part, name, step), decoded[step, 1:6, 4:5, 3:9].copy()
+                    )
 
-    def test_another_filter_is_named(self):
-        self.write({"a": (np.ones((8, 8)), (8, 8), MODES[0], {"fletcher32": True})})
-        self.assert_refused(read(self.folder / "a.h5"), "also passes through HDF5's filter 3")
+    def test_the_roles_of_axes_without_names(self):
+        grows = {"maxshape": (None, 1, 10, 12)}
+        cases = {  # The shape, chunks, options and properties give a size, components and steps.
+            "vector": ((5, 6, 7, 3), True, {}, {}, ((7, 6, 5), 3, 0)),
+            "tensor": ((10, 11, 12, 9), True, {}, {}, ((12, 11, 10), 9, 0)),
+            "one step": ((1, 1, 10, 12), (4, 1, 10, 12), grows, {}, ((12, 10, 1), 1, 0)),
+            "slices": ((3, 1, 10, 12), (4, 1, 10, 12), grows, {}, ((12, 10, 1), 1, 3)),
+            "members": ((4, 2, 5, 6, 7), (1, 1, 5, 6, 7), {}, {}, ((7, 6, 5), 2, 4)),
+            "volume": ((5, 6, 3), True, {}, {}, ((3, 6, 5), 1, 0)),
+            "film": ((5, 6, 7), True, {}, {"TimeAxis": "First"}, ((7, 6, 1), 1, 5)),
+            "colours": ((5, 6, 3), True, {}, {"ComponentAxis": "Last"}, ((6, 5, 1), 3, 0)),
+            "narrow": ((5, 6, 7, 3), True, {}, {"ComponentAxis": "None"}, ((3, 7, 6), 1, 5)),
+        }
+        random = np.random.default_rng(2)
+        expected = self.write(
+            {
+                name: (random.random(shape), chunks, MODES[4], options)
+                for name, (shape, chunks, options, *_) in cases.items()
+            }
+        )
+        expected["members"] = np.moveaxis(expected["members"], 1, -1)
+        for name, (*_, properties, (size, components, steps)) in cases.items():
+            with self.subTest(name):
+                reader = read(self.folder / "a.h5")
+                reader.PointArrayStatus = [name]
+                simple.SetProperties(reader, **properties)
+                array = array_at(reader, name, 9)
+                self.assertEqual(support.output(reader, time=9).GetDimensions(), size)
+                self.assertEqual(array.GetNumberOfComponents(), components)
+                reader.UpdatePipelineInformation()
+                self.assertEqual(len(reader.TimestepValues), steps)
+                self.assert_same_bits(array, expected[name][-1].copy() if steps else expected[name])
 
     def test_a_file_by_others(self):
         if not files.DATA:

@@ -186,7 +186,47 @@ class ZfpFiles(files.TestCase):
             open_file(path, Dimensions=[8, 8, 9]), "too short for its 8 x 8 x 9 values"
         )
         self.code_with_tool(np.ones((4, 4, 4, 4), np.float32), "-h -r 8")
-        self.assert_refused(open_file(path), "a 4D zfp stream")
+        path.write_bytes(path.read_bytes()[:200])
+        self.assert_refused(open_file(path), "too short for its 4 x 4 x 4 x 4 values")
+
+    def test_4d_streams_are_time_steps(self):
+        shape = (6, 5, 9, 7)
+        waves = np.stack([values_for(shape[1:], "float64") * (1 + step / 7) for step in range(6)])
+        waves[4:, :4, :4, :4] = 0
+        modes = [flags for flags, _ in MODES] + ["-c {} {} {} {}".format(*each) for each in EXPERT]
+        for number, flags in enumerate(modes):
+            for dtype in list(TYPES)[number % 2 :: 2] if flags != "-R" else TYPES:
+                with self.subTest(f"{dtype} {flags}"):
+                    values = (waves * (1 if "float" in dtype else 2**25)).astype(dtype)
+                    expected = self.code_with_tool(values, f"-h {flags}").reshape(shape)
+                    reader = open_file(self.folder / "a.zfp")
+                    self.assertEqual(list(reader.TimestepValues), list(range(6)))
+                    for step in (5, 0, 3):
+                        found = support.output(reader, time=step).GetPointData().GetScalars()
+                        self.assert_same_bits(found, expected[step])
+        part = simple.ExtractSubset(Input=open_file(self.folder / "a.zfp"), VOI=[3, 6, 5, 8, 4, 4])
+        found = support.output(part, time=4).GetPointData().GetScalars()
+        self.assert_same_bits(found, expected[4, 4:, 5:, 3:].copy())
+
+    def test_4d_streams_of_one_step_or_of_vectors(self):
+        for values in (field((5, 6, 7))[None, ..., 0], field((5, 6, 7, 3))):
+            values[0, 1, 2] = np.nan
+            self.code_with_tool(values, "-h -R")
+            reader = open_file(self.folder / "a.zfp")
+            found = result_of(reader, name="Values")
+            self.assertEqual((found.shape[:3], list(reader.TimestepValues)), ((5, 6, 7), []))
+            self.assert_same_bits(found, values)
+
+    def test_a_4d_stream_that_is_cut_short_keeps_its_first_steps(self):
+        values = np.random.default_rng(1).random((8, 5, 6, 7))
+        self.code_with_tool(values, "-h -R")
+        path = self.folder / "a.zfp"
+        reader = open_file(path)
+        support.output(reader, time=7)
+        path.write_bytes(path.read_bytes()[:-50])
+        self.assert_same_bits(support.output(reader, time=2).GetPointData().GetScalars(), values[2])
+        self.assertEqual(support.output(reader, time=7).GetNumberOfPoints(), 0)
+        self.assertIn("too short for its 7 x 6 x 5 x 8 values", support.take_messages())
 
     def test_a_stream_by_others(self):
         if not files.DATA:

@@ -41,7 +41,9 @@ int namedTime(const Axes& axes, const AxisRoles& roles)
 {
   const std::vector<int> found = filtered(freeAxes(axes, roles),
     [&](int axis) { return axes[axis].meaning == Meaning::Time && leavesGrid(axis, axes, roles); });
-  return found.empty() ? kNone : found.front();
+  const auto firstLong =
+    std::find_if(found.begin(), found.end(), [&](int axis) { return axes[axis].length > 1; });
+  return firstLong != found.end() ? *firstLong : found.empty() ? kNone : found.front();
 }
 
 int namedOrShortComponents(const Axes& axes, const AxisRoles& roles)

@@ -38,15 +38,17 @@ Meaning meaningOfName(const std::string& name)
 }
 
 /// Goes by CF's attributes, and then by the name.
-Meaning meaningOf(hid_t dataset, const std::string& name, const std::string& units)
+Meaning meaningOf(hid_t dataset, const Variable& variable)
 {
+  const std::string& path = variable.location.path;
+  const std::string& units = variable.units;
   const Meaning clues[] = { meaningOfName(textOf(dataset, "axis")),
     units.find(" since ") != std::string::npos                           ? Meaning::Time
       : isAmong(units, { "degrees_east", "degree_east", "degrees_e" })   ? Meaning::X
       : isAmong(units, { "degrees_north", "degree_north", "degrees_n" }) ? Meaning::Y
       : hasAttribute(dataset, "positive")                                ? Meaning::Z
                                                                          : Meaning::Unknown,
-    meaningOfName(textOf(dataset, "standard_name")), meaningOfName(name),
+    meaningOfName(variable.standardName), meaningOfName(path.substr(groupOf(path).size())),
     meaningOfName(textOf(dataset, "NAME")) };
   return *std::find_if(
     std::begin(clues), std::end(clues) - 1, [](Meaning clue) { return clue != Meaning::Unknown; });
@@ -155,9 +157,9 @@ Variable& Catalog::describe(hid_t dataset, const std::function<Location()>& loca
     variable.axes.push_back({ static_cast<Index>(std::min<hsize_t>(length, INT64_MAX)),
       limits[variable.axes.size()] == H5S_UNLIMITED });
   }
-  const std::string& path = variable.location.path;
   variable.units = textOf(dataset, "units");
-  variable.meaning = meaningOf(dataset, path.substr(groupOf(path).size()), variable.units);
+  variable.standardName = textOf(dataset, "standard_name");
+  variable.meaning = meaningOf(dataset, variable);
   const std::optional<ScalarType> type =
     numberTypeOf(h5::Id(H5Dget_type(dataset), "reading its type"));
   variable.holdsNumbers =

@@ -58,19 +58,20 @@ std::vector<double> valuesAlong(const Variable& coordinate, const Axis& axis)
 /// Returns the axis' own coordinate, or else an auxiliary one along the same dimension.
 const Variable* coordinateOf(const Axis& axis, const Variable& variable, bool isTime)
 {
+  const Variable* found = nullptr;
   for (const Variable* other : variable.auxiliaries)
   {
     const bool isAlong =
       other->axes.size() == 1 && axis.dimension && other->axes.front().dimension == axis.dimension;
+    const bool isOnlyTime = isTime && axis.length == 1 && other->axes.empty();
     const bool suits = isTime ? other->meaning == Meaning::Time : other->meaning <= Meaning::Z;
-    // A file with one step may give its time as a scalar.
-    if (!axis.coordinate && suits &&
-      (isAlong || (isTime && axis.length == 1 && other->axes.empty())))
+    // A forecast also lists the time at which it was made.
+    if (suits && (isAlong || isOnlyTime) && (!found || other->standardName == "time"))
     {
-      return other;
+      found = other;
     }
   }
-  return axis.coordinate;
+  return axis.coordinate ? axis.coordinate : found;
 }
 
 /// Returns whether `coordinate` has a value for each point of `field`, or for each of a layer.

@@ -36,7 +36,7 @@ Buffer Field::readStored(
   const Index steps = timeAxis().length;
   if (step >= steps && (steps > 1 || timeAxis().coordinate))
   {
-    throw InputError("it ends after " + std::to_string(steps) + " time steps");
+    throw InputError("it ends before time step " + std::to_string(step));
   }
   const std::size_t rank = variable_->axes.size();
   Hyperslab slab{ h5::Dims(rank, 0), h5::Dims(rank, 1) };

@@ -45,6 +45,7 @@ struct Variable
   Storage storage;
   MaskAndScale maskAndScale;
   std::string units;
+  std::string standardName;
 
   /// Is false for text, for records, and for a NetCDF dimension that has no variable.
   bool holdsNumbers = false;
