@@ -102,7 +102,7 @@ void visitGroup(
   visitor.group(path, group);
   for (const auto& [name, isExternal] : linksIn(group))
   {
-    const std::string own = path.empty() ? name : path + '/' += name;
+    const std::string own = path.empty() ? name : path + '/' + name;
     try
     {
       const h5::Id object = openObject(group, name);

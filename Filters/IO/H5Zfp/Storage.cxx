@@ -180,7 +180,7 @@ void describeSources(hid_t dataset, hid_t properties, Storage& storage, Seen& se
     {
       const h5::Id part(H5Pget_virtual_vspace(properties, source), "listing its sources");
       Storage::Gap gap{ h5::Dims(H5S_MAX_RANK), h5::Dims(H5S_MAX_RANK, H5S_UNLIMITED),
-        "its source '" + path + "' in '" += file + "' cannot be read: " + error.what() };
+        "its source '" + path + "' in '" + file + "' cannot be read: " + error.what() };
       if (!isNumbered)
       {
         H5Sget_select_bounds(part, gap.first.data(), gap.last.data());
