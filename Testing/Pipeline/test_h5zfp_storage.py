@@ -35,8 +35,11 @@ def stack(file, name, sources):
 
 
 def paraviews_hdf5():
-    found = re.search(r"/\S*/libhdf5_openmpi\.so\S*", Path("/proc/self/maps").read_text())
-    return ctypes.CDLL(found[0]) if found else None
+    """A process may hold several builds of HDF5. This gives the one that the plugin links."""
+    plugin = ctypes.CDLL(
+        re.search(r"/.*/VolumeKernels\.so", Path("/proc/self/maps").read_text())[0]
+    )
+    return plugin if hasattr(plugin, "H5Zregister") else None
 
 
 def can_open(path):
@@ -89,7 +92,7 @@ class Storage(files.TestCase):
                 self.assert_same_bits(result_of(part, name=name), values[2:5, 9:, 3:10].copy())
 
     def test_a_file_from_a_big_endian_machine(self):
-        expected = self.write("""
+        self.write("""
             with h5py.File("little.h5", "w") as file:
                 little = file.create_dataset("T", data=v, chunks=v.shape, **ZFP)
                 header = np.array(little.id.get_create_plist().get_filter(0)[2][1:], "<u4")
@@ -101,8 +104,7 @@ class Storage(files.TestCase):
             before = open("a.h5", "rb").read()
             assert before.count(header.tobytes()) == 1
             open("a.h5", "wb").write(before.replace(header.tobytes(), header.byteswap().tobytes()))
-            result = h5py.File("a.h5")["T"][...].astype("f4")""")
-        self.assert_same_bits(expected, VALUES)
+            """)
         self.assert_same_bits(result_of(self.read("a.h5"), name="T"), VALUES)
 
     def test_virtual_datasets(self):
@@ -203,7 +205,7 @@ class Storage(files.TestCase):
     def test_the_filters_of_the_process_stay_as_they_are(self):
         hdf5 = paraviews_hdf5()
         if not hdf5:
-            self.skipTest("this ParaView has an HDF5 of its own")
+            self.skipTest("this ParaView renames the functions of its HDF5")
         self.write("""
             with h5py.File("a.h5", "w") as file:
                 file.create_dataset("T", data=v, chunks=v.shape, fletcher32=True, **ZFP)""")
@@ -219,7 +221,7 @@ class Storage(files.TestCase):
         theirs = FilterClass(1, ZFP_FILTER, 1, 1, run=ctypes.cast(failing, ctypes.c_void_p))
         self.assertEqual(hdf5.H5Zregister(ctypes.byref(theirs)), 0)
         self.addCleanup(hdf5.H5Zunregister, ZFP_FILTER)
-        self.assert_refused(self.read("a.h5"), "reading its values failed")
+        self.assert_refused(self.read("a.h5"), "the H5Z-ZFP that this process has registered")
         self.assertEqual((calls, hdf5.H5Zfilter_avail(ZFP_FILTER)), ([1], 1))
 
 

@@ -62,12 +62,15 @@ public:
   LentZfpFilter(const LentZfpFilter&) = delete;
   LentZfpFilter& operator=(const LentZfpFilter&) = delete;
 
+  bool isLent() const { return isLent_; }
+
 private:
   bool isLent_;
 };
 
 /// Has HDF5 read `part` into its place among the `values` of `slab`.
-void readPart(hid_t dataset, hid_t type, const Hyperslab& slab, const Hyperslab& part, void* values)
+void readPart(hid_t dataset, hid_t type, const Hyperslab& slab, const Hyperslab& part, void* values,
+  const std::string& action)
 {
   const auto rank = static_cast<int>(slab.count.size());
   const h5::Id inFile(H5Dget_space(dataset), "reading its size");
@@ -95,7 +98,7 @@ void readPart(hid_t dataset, hid_t type, const Hyperslab& slab, const Hyperslab&
   {
     throw InputError(hdf5::lastFilterError());
   }
-  h5::check(status, "reading its values");
+  h5::check(status, action);
 }
 
 /// Cuts the slowest long axis between chunks, so that HDF5 decodes each of them once.
@@ -156,11 +159,15 @@ Buffer readHyperslab(
   requireMemory("it takes", bytes, "Read a part of it, with Extract Subset");
   Buffer values = allocate(static_cast<Index>(bytes));
 
-  const LentZfpFilter filter(storage.usesZfp && !storage.plainZfp);
+  const bool needsFilter = storage.usesZfp && !storage.plainZfp;
+  const LentZfpFilter filter(needsFilter);
+  const std::string action = needsFilter && !filter.isLent()
+    ? "reading it through the H5Z-ZFP that this process has registered"
+    : "reading its values";
   const h5::Id dataset = openObject(variable.location);
   requireUnchanged(dataset, variable);
   const auto readByHdf5 = [&](const Hyperslab& part)
-  { readPart(dataset, h5::typeOf(variable.type), slab, part, values.get()); };
+  { readPart(dataset, h5::typeOf(variable.type), slab, part, values.get(), action); };
   if (storage.plainZfp)
   {
     decodeZfpChunks({ dataset, storage.chunk, *storage.plainZfp, slab, values.get() }, readByHdf5,
