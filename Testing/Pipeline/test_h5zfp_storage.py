@@ -67,6 +67,9 @@ class Storage(files.TestCase):
                     values = v.astype(dtype) + np.array(top, dtype)
                     file.create_dataset(dtype, data=values, dtype=dtype, **ZFP)
                 create(file, "checked", v, (32013, (5, 0)), (3, ()))
+                half = file.create_dataset("half", v.shape, "f4", chunks=(2, 8, 8),
+                    fletcher32=True, fillvalue=7, **ZFP)
+                half[:3] = v[:3]
                 create(file, "shuffled", v, (2, ()), (32013, (5, 0)))
                 create(file, "deflated", v, (32013, (2, 0, 14)), (1, (4,)))
                 file.create_dataset("bytes", data=v.astype("u1"), compression="gzip")
@@ -208,9 +211,13 @@ class Storage(files.TestCase):
             self.skipTest("this ParaView renames the functions of its HDF5")
         self.write("""
             with h5py.File("a.h5", "w") as file:
-                file.create_dataset("T", data=v, chunks=v.shape, fletcher32=True, **ZFP)""")
-        self.assert_same_bits(result_of(self.read("a.h5"), name="T"), VALUES)
-        self.assertLessEqual(hdf5.H5Zfilter_avail(ZFP_FILTER), 0)
+                file.create_dataset("T", data=v, chunks=v.shape, fletcher32=True, **ZFP)
+            with h5py.File("virtual.h5", "w") as file:
+                stack(file, "T", ["a.h5"])""")
+        self.assert_same_bits(result_of(self.read("virtual.h5"), name="T"), VALUES)
+        hdf5.H5Eset_auto2(ctypes.c_int64(0), None, None)
+        # Asking whether the filter is available would load an installed one.
+        self.assertLess(hdf5.H5Zunregister(ZFP_FILTER), 0, "the lent filter has stayed")
 
         class FilterClass(ctypes.Structure):
             _fields_ = [(name, ctypes.c_int) for name in ("version", "id", "encodes", "decodes")]
@@ -221,7 +228,8 @@ class Storage(files.TestCase):
         theirs = FilterClass(1, ZFP_FILTER, 1, 1, run=ctypes.cast(failing, ctypes.c_void_p))
         self.assertEqual(hdf5.H5Zregister(ctypes.byref(theirs)), 0)
         self.addCleanup(hdf5.H5Zunregister, ZFP_FILTER)
-        self.assert_refused(self.read("a.h5"), "the H5Z-ZFP that this process has registered")
+        self.assert_same_bits(result_of(self.read("a.h5"), name="T"), VALUES)
+        self.assert_refused(self.read("virtual.h5"), "the H5Z-ZFP that this process has registered")
         self.assertEqual((calls, hdf5.H5Zfilter_avail(ZFP_FILTER)), ([1], 1))
 
 

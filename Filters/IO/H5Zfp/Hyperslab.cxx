@@ -2,6 +2,7 @@
 
 #include "Arrays/MemoryLimit.h"
 #include "IO/H5Zfp/ZfpChunks.h"
+#include "IO/H5Zfp/ZfpFilter.h"
 #include "core/Collections.h"
 #include "core/Error.h"
 #include "hdf5/FilterClass.h"
@@ -14,91 +15,68 @@ namespace
 /// HDF5 reads about this much between two reports of progress.
 constexpr double kBytesPerRead = 64 << 20;
 
-/// Returns whether MPI ranks are writing a file together, as those of a simulation do.
-bool isWritingInParallel()
+/// The memory of a hyperslab, which HDF5 fills part by part.
+struct Destination
 {
-#ifdef H5_HAVE_PARALLEL
-  std::vector<hid_t> files(std::max<ssize_t>(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE), 0));
-  H5Fget_obj_ids(H5F_OBJ_ALL, H5F_OBJ_FILE, files.size(), files.data());
-  return anyOf(files,
-    [](hid_t file)
-    {
-      unsigned intent = 0;
-      H5Fget_intent(file, &intent);
-      return (intent & H5F_ACC_RDWR) != 0 &&
-        H5Pget_driver(h5::Id(H5Fget_access_plist(file), "looking at open files")) == H5FD_MPIO;
-    });
-#else
-  return false;
-#endif
-}
-
-/// Lends HDF5 the plugin's ZFP decoder, unless the process has registered H5Z-ZFP. The decoder must
-/// not stay, because HDF5 would then never load H5Z-ZFP for a program that wants to write with it.
-/// HDF5 gives it back only once the datasets that use it are closed.
-class LentZfpFilter
-{
-public:
-  explicit LentZfpFilter(bool isNeeded)
-    : isLent_(isNeeded && H5Zfilter_avail(hdf5::kZfpFilter) <= 0)
+  /// Has HDF5 read `part` from a dataset whose first value lies at `corner`.
+  void read(hid_t dataset, const h5::Dims& corner, const Hyperslab& part) const
   {
-    if (isLent_ && isWritingInParallel()) // Taking a filter back flushes all files, collectively.
+    const auto rank = static_cast<int>(slab.count.size());
+    const h5::Id inFile(H5Dget_space(dataset), action);
+    const h5::Id inMemory(
+      rank > 0 ? H5Screate_simple(rank, slab.count.data(), nullptr) : H5Screate(H5S_SCALAR),
+      action);
+    const auto select = [&](hid_t space, const h5::Dims& origin)
     {
-      throw InputError("it needs a ZFP filter in HDF5, which cannot be added while a parallel file "
-                       "is open for writing. Close that file first, or register H5Z-ZFP");
-    }
-    if (isLent_)
+      const h5::Dims start =
+        generated(rank, [&](int axis) { return part.start[axis] - origin[axis]; });
+      h5::check(H5Sselect_hyperslab(
+                  space, H5S_SELECT_SET, start.data(), nullptr, part.count.data(), nullptr),
+        action);
+    };
+    if (rank > 0)
     {
-      h5::check(H5Zregister(&hdf5::filterClassOf(hdf5::kZfpFilter)), "registering a filter");
+      select(inFile, corner);
+      select(inMemory, slab.start);
     }
+    // Without a fill value, HDF5 leaves the memory as it is where nothing was written.
+    h5::check(H5Dfill(nullptr, type, values, type, inMemory), action);
+    hdf5::lastFilterError().clear();
+    const herr_t status = H5Dread(dataset, type, inMemory, inFile, H5P_DEFAULT, values);
+    if (status < 0 && !hdf5::lastFilterError().empty())
+    {
+      throw InputError(hdf5::lastFilterError());
+    }
+    h5::check(status, action);
   }
-  ~LentZfpFilter()
+
+  void read(hid_t dataset, const Hyperslab& part) const
   {
-    if (isLent_)
-    {
-      H5Zunregister(hdf5::kZfpFilter);
-    }
+    read(dataset, h5::Dims(part.start.size()), part);
   }
-  LentZfpFilter(const LentZfpFilter&) = delete;
-  LentZfpFilter& operator=(const LentZfpFilter&) = delete;
 
-  bool isLent() const { return isLent_; }
-
-private:
-  bool isLent_;
+  Hyperslab slab;
+  hid_t type;
+  void* values;
+  std::string action;
 };
 
-/// Has HDF5 read `part` into its place among the `values` of `slab`.
-void readPart(hid_t dataset, hid_t type, const Hyperslab& slab, const Hyperslab& part, void* values,
-  const std::string& action)
+void readThroughCopies(
+  hid_t dataset, const RawChunks& chunks, const Destination& destination, const Progress& progress)
 {
-  const auto rank = static_cast<int>(slab.count.size());
-  const h5::Id inFile(H5Dget_space(dataset), "reading its size");
-  const h5::Id inMemory(
-    rank > 0 ? H5Screate_simple(rank, slab.count.data(), nullptr) : H5Screate(H5S_SCALAR),
-    "making a space");
-  const h5::Dims place =
-    generated(rank, [&](int axis) { return part.start[axis] - slab.start[axis]; });
-  const auto select = [&](hid_t space, const h5::Dims& start)
+  const ChunkCopier copier(dataset, chunks.side());
+  constexpr Index kMostReports = 100;
+  for (Index number = 0; number < chunks.count(); ++number)
   {
-    h5::check(
-      H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, part.count.data(), nullptr),
-      "choosing values");
-  };
-  if (rank > 0)
-  {
-    select(inFile, part.start);
-    select(inMemory, place);
+    if (number % ceilDiv(chunks.count(), kMostReports) == 0)
+    {
+      partOf(progress, number, 1, chunks.count());
+    }
+    const Hyperslab part = chunks.partIn(number);
+    const std::optional<RawChunk> chunk = chunks.read(part);
+    chunk ? destination.read(copier.copyOf(*chunk), chunks.cornerOf(part), part)
+          : destination.read(dataset, part);
   }
-  // Without a fill value, HDF5 leaves the memory as it is where nothing was written.
-  h5::check(H5Dfill(nullptr, type, values, type, inMemory), "clearing memory");
-  hdf5::lastFilterError().clear();
-  const herr_t status = H5Dread(dataset, type, inMemory, inFile, H5P_DEFAULT, values);
-  if (status < 0 && !hdf5::lastFilterError().empty())
-  {
-    throw InputError(hdf5::lastFilterError());
-  }
-  h5::check(status, action);
 }
 
 /// Cuts the slowest long axis between chunks, so that HDF5 decodes each of them once.
@@ -159,26 +137,32 @@ Buffer readHyperslab(
   requireMemory("it takes", bytes, "Read a part of it, with Extract Subset");
   Buffer values = allocate(static_cast<Index>(bytes));
 
-  const bool needsFilter = storage.usesZfp && !storage.plainZfp;
+  const bool needsFilter = storage.usesZfp && !storage.hasZfpChunks;
   const LentZfpFilter filter(needsFilter);
-  const std::string action = needsFilter && !filter.isLent()
-    ? "reading it through the H5Z-ZFP that this process has registered"
-    : "reading its values";
   const h5::Id dataset = openObject(variable.location);
   requireUnchanged(dataset, variable);
-  const auto readByHdf5 = [&](const Hyperslab& part)
-  { readPart(dataset, h5::typeOf(variable.type), slab, part, values.get(), action); };
+  const Destination destination{ slab, h5::typeOf(variable.type), values.get(),
+    needsFilter && !filter.isLent()
+      ? "reading it through the H5Z-ZFP that this process has registered"
+      : "reading its values" };
   if (storage.plainZfp)
   {
-    decodeZfpChunks({ dataset, storage.chunk, *storage.plainZfp, slab, values.get() }, readByHdf5,
-      backend, progress);
-    return values;
+    decodeZfpChunks(
+      { { dataset, storage.chunk, slab }, *storage.plainZfp, values.get() },
+      [&](const Hyperslab& part) { destination.read(dataset, part); }, backend, progress);
   }
-  const std::vector<Hyperslab> parts = partsOf(slab, storage, bytes);
-  for (std::size_t part = 0; part < parts.size(); ++part)
+  else if (storage.hasZfpChunks)
   {
-    partOf(progress, static_cast<Index>(part), 1, static_cast<Index>(parts.size()));
-    readByHdf5(parts[part]);
+    readThroughCopies(dataset, { dataset, storage.chunk, slab }, destination, progress);
+  }
+  else
+  {
+    const std::vector<Hyperslab> parts = partsOf(slab, storage, bytes);
+    for (std::size_t part = 0; part < parts.size(); ++part)
+    {
+      partOf(progress, static_cast<Index>(part), 1, static_cast<Index>(parts.size()));
+      destination.read(dataset, parts[part]);
+    }
   }
   return values;
 }

@@ -73,22 +73,17 @@ void describeChunks(hid_t dataset, hid_t properties, Storage& storage)
   H5Pget_chunk_opts(properties, &options);
   h5::check(H5Pget_chunk(properties, static_cast<int>(storage.chunk.size()), storage.chunk.data()),
     "reading its layout");
-  const int filters = H5Pget_nfilters(properties);
-  for (int place = 0; place < filters; ++place)
+  const std::vector<Filter> filters = filtersOf(properties);
+  for (const Filter& filter : filters)
   {
-    hdf5::FilterValues values(16);
-    std::size_t count = values.size();
-    char name[64] = {};
-    const H5Z_filter_t filter = H5Pget_filter2(
-      properties, place, nullptr, &count, values.data(), sizeof(name) - 1, name, nullptr);
-    values.resize(std::min(count, values.size()));
-    if (filter == hdf5::kZfpFilter)
+    if (filter.id == hdf5::kZfpFilter)
     {
-      describeZfp(dataset, values, filters == 1 && options == 0, storage);
+      storage.hasZfpChunks = options == 0;
+      describeZfp(dataset, filter.values, filters.size() == 1 && options == 0, storage);
     }
     else
     {
-      storage.otherFilters.emplace(filter, name);
+      storage.otherFilters.emplace(filter.id, filter.name);
     }
   }
 }
@@ -218,6 +213,23 @@ bool findFilter(H5Z_filter_t filter)
 
 } // namespace
 
+std::vector<Filter> filtersOf(hid_t properties)
+{
+  const std::string action = "reading its filters";
+  return generated(static_cast<unsigned>(h5::check(H5Pget_nfilters(properties), action)),
+    [&](unsigned place)
+    {
+      hdf5::FilterValues values(256); // HDF5 refuses to be asked for more.
+      std::size_t count = values.size();
+      char name[128] = {};
+      const H5Z_filter_t id = H5Pget_filter2(
+        properties, place, nullptr, &count, values.data(), sizeof(name) - 1, name, nullptr);
+      h5::check(id, action);
+      values.resize(std::min(count, values.size()));
+      return Filter{ id, values, name };
+    });
+}
+
 Storage Storage::of(hid_t dataset)
 {
   Seen seen;
@@ -265,6 +277,12 @@ h5::Dims dimsOf(hid_t dataset, h5::Dims* limits)
   }
   H5Sget_simple_extent_dims(space, dims.data(), limits ? limits->data() : nullptr);
   return dims;
+}
+
+Index productOf(const h5::Dims& numbers)
+{
+  return static_cast<Index>(
+    std::accumulate(numbers.begin(), numbers.end(), hsize_t{ 1 }, std::multiplies<>()));
 }
 
 } // namespace vkern::h5zfp

@@ -16,6 +16,16 @@ struct Hyperslab
   h5::Dims count;
 };
 
+struct Filter
+{
+  H5Z_filter_t id;
+  hdf5::FilterValues values;
+  std::string name;
+};
+
+/// Lists the filters of a dataset's creation properties, in the order in which they were applied.
+std::vector<Filter> filtersOf(hid_t properties);
+
 struct Storage
 {
   /// A part of a virtual dataset, between two corners, whose source cannot be read. HDF5 would give
@@ -43,6 +53,9 @@ struct Storage
 
   bool usesZfp = false;
 
+  /// Is true if ZFP is among the filters of all its own chunks.
+  bool hasZfpChunks = false;
+
   /// Is zero without loss, the tolerance at a fixed accuracy, and infinite in the other modes.
   double zfpError = 0;
 
@@ -51,5 +64,6 @@ struct Storage
 };
 
 h5::Dims dimsOf(hid_t dataset, h5::Dims* limits = nullptr);
+Index productOf(const h5::Dims& numbers);
 
 } // namespace vkern::h5zfp

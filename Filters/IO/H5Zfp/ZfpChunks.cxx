@@ -24,50 +24,24 @@ Index valuesPerChunk(const zfp::StreamFormat& format)
   return product(format.size) * format.fourthLength;
 }
 
-/// Returns how many chunks the hyperslab touches on each axis.
-h5::Dims countsOf(const ZfpHyperslab& wanted)
-{
-  return generated(wanted.chunk.size(),
-    [&](std::size_t axis)
-    {
-      const hsize_t first = wanted.slab.start[axis];
-      const hsize_t side = wanted.chunk[axis];
-      return (first + wanted.slab.count[axis] - 1) / side - first / side + 1;
-    });
-}
-
-/// Returns the part of the hyperslab in one of the chunks that it touches.
-Hyperslab partIn(Index number, const h5::Dims& counts, const ZfpHyperslab& wanted)
-{
-  Hyperslab part = wanted.slab;
-  auto rest = static_cast<hsize_t>(number);
-  for (std::size_t axis = counts.size(); axis-- > 0; rest /= counts[axis])
-  {
-    const hsize_t side = wanted.chunk[axis];
-    const hsize_t corner = (part.start[axis] / side + rest % counts[axis]) * side;
-    const hsize_t end = std::min(part.start[axis] + part.count[axis], corner + side);
-    part.start[axis] = std::max(part.start[axis], corner);
-    part.count[axis] = end - part.start[axis];
-  }
-  return part;
-}
-
 /// A stream has the axes on which its chunk is longer than one, the last of them first.
 zfp::Window4D windowOf(const Hyperslab& part, const ZfpHyperslab& wanted)
 {
+  const h5::Dims& side = wanted.chunks.side();
+  const Hyperslab& slab = wanted.chunks.slab();
   zfp::Window4D window{ {}, { 1, 1, 1, 1 }, {}, nullptr };
   Index offset = 0;
   Index stride = 1;
-  for (std::size_t axis = wanted.chunk.size(), inStream = 0; axis-- > 0;)
+  for (std::size_t axis = side.size(), inStream = 0; axis-- > 0;)
   {
-    if (wanted.chunk[axis] > 1)
+    if (side[axis] > 1)
     {
-      window.origin[inStream] = static_cast<Index>(part.start[axis] % wanted.chunk[axis]);
+      window.origin[inStream] = static_cast<Index>(part.start[axis] % side[axis]);
       window.size[inStream] = static_cast<Index>(part.count[axis]);
       window.stride[inStream++] = stride;
     }
-    offset += static_cast<Index>(part.start[axis] - wanted.slab.start[axis]) * stride;
-    stride *= static_cast<Index>(wanted.slab.count[axis]);
+    offset += static_cast<Index>(part.start[axis] - slab.start[axis]) * stride;
+    stride *= static_cast<Index>(slab.count[axis]);
   }
   std::fill(window.stride.begin() + wanted.format.dims, window.stride.end(), stride);
   window.data = static_cast<char*>(wanted.values) + offset * sizeOf(wanted.format.type);
@@ -77,35 +51,12 @@ zfp::Window4D windowOf(const Hyperslab& part, const ZfpHyperslab& wanted)
 /// Returns the stream of the chunk that holds `part`, or nothing if that chunk has none.
 std::optional<PaddedBytes> streamOf(const Hyperslab& part, const ZfpHyperslab& wanted)
 {
-  const h5::Dims corner = generated(wanted.chunk.size(),
-    [&](std::size_t axis) { return part.start[axis] / wanted.chunk[axis] * wanted.chunk[axis]; });
-  hsize_t count = 0;
-  if (H5Dget_chunk_storage_size(wanted.dataset, corner.data(), &count) < 0 || count == 0)
+  std::optional<RawChunk> chunk = wanted.chunks.read(part);
+  if (chunk && chunk->skippedFilters % 2 == 0)
   {
-    return std::nullopt; // H5Dread() tells a chunk that is absent from a failure.
+    return std::move(chunk->bytes);
   }
-  hsize_t fileBytes = 0;
-  H5Fget_filesize(h5::Id(H5Iget_file_id(wanted.dataset), "finding its file"), &fileBytes);
-  if (count > fileBytes)
-  {
-    throw InputError("it has a chunk that is larger than the file");
-  }
-  PaddedBytes bytes(static_cast<Index>(count));
-  std::uint32_t skipped = 0;
-#if H5_VERSION_GE(2, 0, 0)
-  std::size_t room = count;
-  const herr_t status =
-    H5Dread_chunk2(wanted.dataset, H5P_DEFAULT, corner.data(), &skipped, bytes.data(), &room);
-#else
-  const herr_t status =
-    H5Dread_chunk(wanted.dataset, H5P_DEFAULT, corner.data(), &skipped, bytes.data());
-#endif
-  h5::check(status, "reading a chunk");
-  if (skipped % 2 == 0)
-  {
-    return bytes;
-  }
-  if (bytes.count() != valuesPerChunk(wanted.format) * sizeOf(wanted.format.type))
+  if (chunk && chunk->bytes.count() != valuesPerChunk(wanted.format) * sizeOf(wanted.format.type))
   {
     throw InputError("it has a chunk of the wrong size");
   }
@@ -169,12 +120,6 @@ void decode(const std::vector<Chunk>& chunks, const zfp::StreamFormat& format, B
     });
 }
 
-Index productOf(const h5::Dims& numbers)
-{
-  return static_cast<Index>(
-    std::accumulate(numbers.begin(), numbers.end(), hsize_t{ 1 }, std::multiplies<>()));
-}
-
 } // namespace
 
 void decodeZfpChunks(const ZfpHyperslab& wanted,
@@ -182,8 +127,7 @@ void decodeZfpChunks(const ZfpHyperslab& wanted,
   const Progress& progress)
 {
   const zfp::StreamFormat& format = wanted.format;
-  const h5::Dims counts = countsOf(wanted);
-  const Index count = productOf(counts);
+  const Index count = wanted.chunks.count();
   const Index batch = std::clamp<Index>(kBatchValues / valuesPerChunk(format), 1, kMaxBatchChunks);
   for (Index first = 0; first < count; first += batch)
   {
@@ -192,7 +136,7 @@ void decodeZfpChunks(const ZfpHyperslab& wanted,
     std::vector<Chunk> chunks;
     for (Index number = first; number < end; ++number)
     {
-      const Hyperslab part = partIn(number, counts, wanted);
+      const Hyperslab part = wanted.chunks.partIn(number);
       if (std::optional<PaddedBytes> bytes = streamOf(part, wanted))
       {
         chunks.push_back({ std::move(*bytes), windowOf(part, wanted) });
@@ -208,7 +152,8 @@ void decodeZfpChunks(const ZfpHyperslab& wanted,
     }
     else if (!chunks.empty())
     {
-      decode(chunks, format, backend, productOf(wanted.slab.count) * sizeOf(format.type), own);
+      decode(
+        chunks, format, backend, productOf(wanted.chunks.slab().count) * sizeOf(format.type), own);
     }
   }
 }

@@ -1,7 +1,7 @@
 // Decodes the chunks of a dataset on all cores or on the GPU, where HDF5 would take them in turn.
 #pragma once
 
-#include "IO/H5Zfp/Storage.h"
+#include "IO/H5Zfp/RawChunks.h"
 #include "exec/TileLoop.h"
 
 namespace vkern::h5zfp
@@ -10,10 +10,8 @@ namespace vkern::h5zfp
 /// A hyperslab of a dataset whose Storage has `plainZfp`, and the memory for its values.
 struct ZfpHyperslab
 {
-  hid_t dataset;
-  h5::Dims chunk;
+  RawChunks chunks;
   zfp::StreamFormat format;
-  Hyperslab slab;
   void* values;
 };
 
