@@ -36,11 +36,11 @@ public:
   std::vector<Item> read(hid_t type, std::size_t width = 1) const
   {
     std::vector<Item> items(h5::check(H5Sget_simple_extent_npoints(space_), action_) * width);
-    if (!items.empty())
+    if (void* room = static_cast<void*>(items.data()); !items.empty())
     {
       h5::check(H5Iget_type(holder_) == H5I_ATTR
-          ? H5Aread(holder_, type, items.data())
-          : H5Dread(holder_, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, items.data()),
+          ? H5Aread(holder_, type, room)
+          : H5Dread(holder_, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, room),
         action_);
     }
     return items;

@@ -133,12 +133,15 @@ Selection::Selection(Contents& contents, vtkDataArraySelection* arrays, const Se
     {
       unlisted.push_back(&candidate);
     }
-    else if (state->second && !candidate.field)
+    else if (!state->second)
+    {
+      continue;
+    }
+    else if (!candidate.field)
     {
       failures.push_back(candidate.failure());
     }
-    else if (const std::string difference = state->second ? take(*candidate.field) : "";
-      !difference.empty())
+    else if (const std::string difference = take(*candidate.field); !difference.empty())
     {
       throw InputError("'" + fields.front().name() + "' and '" + candidate.entry->name +
         "' differ in " + difference +
@@ -168,7 +171,9 @@ Selection::Selection(Contents& contents, vtkDataArraySelection* arrays, const Se
       settings.warn("the reader leaves out " + candidate->failure());
     }
   }
-  std::stable_partition(fields.begin(), fields.end(), isZfpData);
+  const std::vector<Field> others = filtered(fields, std::not_fn(isZfpData));
+  eraseIf(fields, std::not_fn(isZfpData));
+  append(fields, others);
 }
 
 } // namespace vkern::h5zfp
