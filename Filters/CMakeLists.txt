@@ -14,9 +14,9 @@ vtk_module_add_module(VolumeKernels::Filters
     Compression/vtkZFPDecompress
     Core/vtkManyArraysFilter
     Core/vtkVolumeKernelsFilter
+    IO/H5Zfp/vtkH5ZFPReader
     IO/Vkh5/vtkVKH5Reader
     IO/Vkh5/vtkVKH5Writer
-    IO/Zfp/vtkH5ZFPReader
     IO/Zfp/vtkZFPReader
     IO/Zfp/vtkZFPWriter
     IO/vtkVolumeKernelsReader
@@ -77,6 +77,20 @@ vtk_module_add_module(VolumeKernels::Filters
     Grid/SharedFacePoints.cxx
     Grid/Volume.cxx
     IO/AtomicFile.cxx
+    IO/H5Zfp/Attributes.cxx
+    IO/H5Zfp/AxisRoles.cxx
+    IO/H5Zfp/Catalog.cxx
+    IO/H5Zfp/Coordinates.cxx
+    IO/H5Zfp/Field.cxx
+    IO/H5Zfp/Geometry.cxx
+    IO/H5Zfp/Hyperslab.cxx
+    IO/H5Zfp/MaskAndScale.cxx
+    IO/H5Zfp/Objects.cxx
+    IO/H5Zfp/RawChunks.cxx
+    IO/H5Zfp/Selection.cxx
+    IO/H5Zfp/Storage.cxx
+    IO/H5Zfp/ZfpChunks.cxx
+    IO/H5Zfp/ZfpFilter.cxx
     IO/Hdf5.cxx
     IO/Hdf5Input.cxx
     IO/Hdf5Output.cxx
@@ -95,6 +109,7 @@ vtk_module_add_module(VolumeKernels::Filters
     IO/Vkh5/Vkh5Writing.cxx
     IO/Vkh5/Vkh5Zfp.cxx
     IO/Zfp/StreamParts.cxx
+    IO/Zfp/StreamSteps.cxx
     IO/Zfp/ZfpFilterValues.cxx
     Sparse/ActiveTuples.cxx
     Sparse/EmptyVoxels.cxx
@@ -119,7 +134,7 @@ vtk_module_add_module(VolumeKernels::Filters
     Viewing/SurfaceGrids.cxx)
 
 # The wrappers that VTK generates include each class by its bare name.
-set(class_folders Analysis Compression Core IO IO/Vdb IO/Vkh5 IO/Zfp Sparse Viewing)
+set(class_folders Analysis Compression Core IO IO/H5Zfp IO/Vdb IO/Vkh5 IO/Zfp Sparse Viewing)
 list(TRANSFORM class_folders REPLACE ".+" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\0>")
 vtk_module_include(VolumeKernels::Filters PUBLIC ${class_folders})
 vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)

@@ -10,6 +10,7 @@ find_package(Threads REQUIRED)
 # The HDF5 filters are built from these two lists alone.
 set(decoder_sources
   core/Crc32.cxx
+  core/Overlaps.cxx
   core/View.cxx
   exec/Copy.cxx
   exec/Memory.cxx
@@ -26,7 +27,9 @@ set(decoder_sources
   zfp/block/Parameters.cxx
   zfp/codec/Codec.cxx
   zfp/storage/RecordList.cxx
+  zfp/stream/Block4D.cxx
   zfp/stream/PatchedChunk.cxx
+  zfp/stream/Stream4D.cxx
   zfp/stream/StreamHeader.cxx
   zfp/stream/StreamParser.cxx)
 set(decoder_kernels
@@ -45,7 +48,6 @@ add_library(VolumeKernelsCore STATIC
   contour/Surface.cxx
   contour/WritingPlan.cxx
   core/ChunkGrid.cxx
-  core/Overlaps.cxx
   core/Tiling.cxx
   downsample/Downsample.cxx
   downsample/FoldCpu.cxx

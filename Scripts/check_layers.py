@@ -36,7 +36,7 @@ LAYERS = [
     ["Filters/Core"],
     ["Filters/Analysis", "Filters/Compression", "Filters/Sparse", "Filters/IO"],
     ["Filters/IO/Zfp", "Filters/IO/Vdb", "Filters/Viewing"],
-    ["Filters/IO/Vkh5"],
+    ["Filters/IO/Vkh5", "Filters/IO/H5Zfp"],
     ["Filters/Remoting", "Filters/Views"],
     ["Plugin"],
 ]
