@@ -1,8 +1,8 @@
 #include "IO/Vkh5/Vkh5Zfp.h"
 
 #include "IO/Vkh5/Vkh5Encodings.h"
+#include "IO/Vkh5/ZfpFilterValues.h"
 #include "IO/Zfp/FileZfpArray.h"
-#include "IO/Zfp/ZfpFilterValues.h"
 #include "zfp/stream/Chunks.h"
 
 namespace vkern::vkh5
@@ -12,7 +12,8 @@ namespace
 
 bool isZfp(const h5::Layout& layout)
 {
-  return layout.filters.front() == hdf5::kZfpFilter || hasOwnFilter(layout, hdf5::Codec::PatchedZfp);
+  return layout.filters.front() == hdf5::kZfpFilter ||
+    hasOwnFilter(layout, hdf5::Codec::PatchedZfp);
 }
 
 /// Reads the blocks in `box`.
@@ -45,11 +46,12 @@ std::shared_ptr<const zfp::CompressedArray> readBlocks(const ZfpChunks& stored, 
 std::shared_ptr<const Source> readZfp(const h5::Node& node, const Index3& size, const Box& box)
 {
   const Box joinable = joinableAround(box, size);
-  const auto stored = std::make_shared<ZfpChunks>(isDataset(node)
-      ? zfpChunksOf(datasetOf(node), size, joinable)
-      : zfpChunksInGroup(node, size, joinable));
-  return partOf(std::make_shared<FileZfpArray>(stored->chunked.shape, stored->chunked.grid, joinable,
-                  stored->bytes, [stored](const Box& part) { return readBlocks(*stored, part); }),
+  const auto stored =
+    std::make_shared<ZfpChunks>(isDataset(node) ? zfpChunksOf(datasetOf(node), size, joinable)
+                                                : zfpChunksInGroup(node, size, joinable));
+  return partOf(
+    std::make_shared<FileZfpArray>(stored->chunked.shape, stored->chunked.grid, joinable,
+      stored->bytes, [stored](const Box& part) { return readBlocks(*stored, part); }),
     joinable.origin, box);
 }
 
@@ -91,9 +93,9 @@ ZfpChunks zfpChunksOf(const h5::Dataset& dataset, const Index3& size, const Box&
   }
   const auto parse = [isPatched, bare, fits](const PaddedBytes& bytes)
   {
-    zfp::PatchedChunk chunk = isPatched
-      ? zfp::PatchedChunk::parse(bytes)
-      : zfp::PatchedChunk{ bare.type, bare.format, {}, { zfp::parseBlocks(bytes, bare.format), {} } };
+    zfp::PatchedChunk chunk = isPatched ? zfp::PatchedChunk::parse(bytes)
+                                        : zfp::PatchedChunk{ bare.type, bare.format, {},
+                                            { zfp::parseBlocks(bytes, bare.format), {} } };
     if (!fits(chunk))
     {
       throw InputError("a compressed chunk has another size or type than its dataset");
@@ -104,7 +106,7 @@ ZfpChunks zfpChunksOf(const h5::Dataset& dataset, const Index3& size, const Box&
     [chunks, parse](Index number) { return chunks.parse(number, parse); } };
 }
 
-const Encoding kZfpEncoding{ zfp::CompressedArray::kEncoding, "PatchedZFP", isZfp, writeZfp, readZfp,
-  guaranteedFillsIn, nullptr, writeJoinedZfp };
+const Encoding kZfpEncoding{ zfp::CompressedArray::kEncoding, "PatchedZFP", isZfp, writeZfp,
+  readZfp, guaranteedFillsIn, nullptr, writeJoinedZfp };
 
 } // namespace vkern::vkh5

@@ -2,8 +2,8 @@
 // Nothing is coded again.
 #include "IO/Vkh5/Vkh5Values.h"
 #include "IO/Vkh5/Vkh5Zfp.h"
+#include "IO/Vkh5/ZfpFilterValues.h"
 #include "IO/Zfp/FileZfpArray.h"
-#include "IO/Zfp/ZfpFilterValues.h"
 #include "core/Crc32.h"
 #include "core/Overlaps.h"
 #include "zfp/stream/Chunks.h"
@@ -126,7 +126,8 @@ struct Records
         own[number].push_back(part);
       }
       for (int component = 0;
-        part.values->rank() == kHere && !chunks[chunk].isHere() && component < components; ++component)
+        part.values->rank() == kHere && !chunks[chunk].isHere() && component < components;
+        ++component)
       {
         toEach[chunks[chunk].rank].put(blocksIn(part, part.placed(), component));
       }
@@ -146,17 +147,20 @@ struct Records
 
   std::vector<Index> numbers() const
   {
-    return flattened(mapped(own, [&](const auto& entry) {
-      return generated(components, [&](int component) { return entry.first * components + component; });
-    }));
+    return flattened(mapped(own,
+      [&](const auto& entry)
+      {
+        return generated(
+          components, [&](int component) { return entry.first * components + component; });
+      }));
   }
 
   PatchedChunk chunkAt(Index number, const ChunkGrid& grid) const
   {
     const auto component = static_cast<int>(number % components);
     const std::vector<Piece>& pieces = own.at(number / components);
-    std::vector<CodedBox> parts =
-      mapped(pieces, [&](const Piece& piece) { return blocksIn(piece, piece.placed(), component); });
+    std::vector<CodedBox> parts = mapped(
+      pieces, [&](const Piece& piece) { return blocksIn(piece, piece.placed(), component); });
     if (received.count(number) > 0)
     {
       append(parts, received.at(number));

@@ -1,6 +1,7 @@
 """Finds the files of a series, and opens them with all their arrays. What the archive will lack is
 added to the list `left_out`."""
 
+import importlib
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -35,6 +36,10 @@ def has_reader(path: Path) -> bool:
     factory = servermanager.vtkSMProxyManager.GetProxyManager().GetReaderFactory()
     factory.UpdateAvailableReaders()
     return bool(factory.CanReadFile(str(path), servermanager.ActiveConnection.Session))
+
+
+def holds_zfp(path: Path) -> bool:
+    return bool(importlib.import_module("vtkVolumeKernels").vtkH5ZFPReader().CanReadFile(str(path)))
 
 
 def series_in(folder: Path, output: Path, left_out: list[str]) -> list[Path]:
@@ -99,7 +104,7 @@ def open_netcdf(names: list[str], dimensions: str | None, left_out: list[str]) -
 
 def open_series(paths: list[Path], dimensions: str | None, left_out: list[str]) -> Any:
     names = list(map(str, paths))
-    if paths[0].suffix.lower() in NETCDF_ENDINGS:
+    if paths[0].suffix.lower() in NETCDF_ENDINGS and not holds_zfp(paths[0]):
         reader = open_netcdf(names, dimensions, left_out)
     elif has_reader(paths[0]):
         reader = simple.OpenDataFile(names)

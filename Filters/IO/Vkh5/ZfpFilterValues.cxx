@@ -1,4 +1,6 @@
-#include "IO/Zfp/ZfpFilterValues.h"
+#include "IO/Vkh5/ZfpFilterValues.h"
+
+#include "hdf5/ChunkDecoding.h"
 
 #include <cstring>
 
@@ -23,17 +25,9 @@ std::vector<unsigned> filterValuesOf(const zfp::StreamFormat& format)
 zfp::StreamFormat chunkFormatOf(const Dataset& dataset, const Index3& chunk)
 {
   const Layout& layout = dataset.layout();
-  for (const H5Z_filter_t filter : layout.filters)
+  if (layout.filters != std::vector{ hdf5::kZfpFilter } || layout.filterValues.size() < 2)
   {
-    if (filter != kZfpFilter)
-    {
-      dataset.refuse("also passes through HDF5's filter " + std::to_string(filter) +
-        ". Leave ZFP as its only one, with h5repack");
-    }
-  }
-  if (layout.filters.size() != 1 || layout.filterValues.size() < 2)
-  {
-    dataset.refuse("has no zfp header");
+    dataset.refuse("has no zfp header, or other filters");
   }
   const auto bytes = static_cast<Index>((layout.filterValues.size() - 1) * sizeof(unsigned));
   const zfp::StreamFormat format = zfp::StreamHeader::read(&layout.filterValues[1], bytes).format;
