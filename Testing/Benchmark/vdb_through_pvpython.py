@@ -1,18 +1,15 @@
 """Times saving and opening VDB files through pvpython, beside pyopenvdb. See docs/vdb.md."""
 
 import argparse
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from paraview import simple
-from through_pvpython import Values, turbulence
+from through_pvpython import Values, median_seconds, turbulence
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "Pipeline"))
 import support
@@ -40,15 +37,6 @@ print(statistics.median(saving), statistics.median(opening))
 """
 
 
-def median_of(work: Callable[[], object]) -> float:
-    seconds = []
-    for _ in range(RUNS):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds)
-
-
 def open_file(path: Path) -> None:
     reader = simple.OpenDataFile(str(path))
     reader.UpdatePipeline()
@@ -63,12 +51,12 @@ def print_row(name: str, values: Values, folder: Path, python: str) -> None:
     saving, opening = map(float, subprocess.check_output(command, env={}).split())
     source = support.source(support.image(values))
     seconds = [
-        median_of(partial(simple.SaveData, str(folder / "a.vdb"), source)),
+        median_seconds(partial(simple.SaveData, str(folder / "a.vdb"), source), RUNS),
         saving,
-        median_of(partial(open_file, folder / "theirs.vdb")),
+        median_seconds(partial(open_file, folder / "theirs.vdb"), RUNS),
         opening,
-        median_of(partial(simple.SaveData, str(folder / "a.nvdb"), source)),
-        median_of(partial(open_file, folder / "a.nvdb")),
+        median_seconds(partial(simple.SaveData, str(folder / "a.nvdb"), source), RUNS),
+        median_seconds(partial(open_file, folder / "a.nvdb"), RUNS),
     ]
     simple.Delete(source)
     print("|", " | ".join([name, *(f"{1000 * each:,.0f}" for each in seconds)]), "|", flush=True)
@@ -78,12 +66,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vdb", default="/usr/bin/python3", help="a Python that has pyopenvdb")
     python = parser.parse_args().vdb
-    print(
-        "| Input | Save `.vdb` | pyopenvdb | Open `.vdb` | pyopenvdb | Save `.nvdb` | Open `.nvdb` |"
-    )
+    print("| Input | Save .vdb | pyopenvdb | Open .vdb | pyopenvdb | Save .nvdb | Open .nvdb |")
     with tempfile.TemporaryDirectory() as folder:
         for side in (64, 384):
-            values = turbulence(side)
+            values = turbulence((side, side, side, 1), np.float32)
             for name, share in (("a tenth", 0.9), ("all", 0)):
                 fog = np.maximum(values - np.quantile(values, share), 0).astype(np.float32)
                 print_row(f"{side}^3, {name} active", fog, Path(folder), python)

@@ -1,5 +1,7 @@
-"""Writes the kinds of .vdb file that Blender and Houdini do, with pyopenvdb. It runs in a process of
-its own: see test_vdb_reading.py."""
+"""Writes the kinds of .vdb file that Blender and Houdini do. test_vdb_reading.py runs it in a
+process of its own."""
+
+from pathlib import Path
 
 import numpy as np
 import pyopenvdb as vdb
@@ -100,8 +102,8 @@ def write_all(folder):
     }
     for name, grids in contents.items():
         vdb.write(f"{folder}/{name}.vdb", grids)
-    with open(f"{folder}/stream.vdb", "wb") as file:  # OpenVDB pickles a grid as a stream.
-        file.write(named("v", puff()).__getstate__()[1])
+    # OpenVDB pickles a grid as a stream, which has no table of its grids.
+    Path(folder, "stream.vdb").write_bytes(named("v", puff()).__getstate__()[1])
 
 
 def dense(path, extent, names=None):

@@ -20,6 +20,7 @@
 #include <vtkUnstructuredGrid.h>
 
 #include <filesystem>
+#include <set>
 
 using namespace vkern;
 using Pipeline = vtkStreamingDemandDrivenPipeline;
