@@ -47,9 +47,11 @@ class Vdb(ranks.TestCase):
         simple.SaveData(str(path), both)
         for form in ("Volume", "Boxes"):
             for grids in (["v"], ["v", "v[1]"]):
-                reader = files.open_file(path, Form=form, PointArrayStatus=grids)
+                reader = files.open_file(path, Form=form)
+                reader.PointArrayStatus = grids
                 simple.SaveData(str(self.folder / "b.vdb"), reader)
-                again = files.open_file(self.folder / "b.vdb", Form=form, PointArrayStatus=["v"])
+                again = files.open_file(self.folder / "b.vdb", Form=form)
+                again.PointArrayStatus = ["v"]
                 count = output(sparse.extracted(again)).GetNumberOfPoints()
                 self.assertEqual(ranks.gathered([count]).sum(), np.count_nonzero(self.values))
 

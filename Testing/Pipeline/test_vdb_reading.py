@@ -20,6 +20,11 @@ def reference(function, *arguments):
     return files.elsewhere(program, arguments=arguments)
 
 
+def open_grids(path, names):
+    """OpenDataFile would choose the arrays before it knows the file."""
+    return simple.SparseVDBReader(FileName=[str(path)], PointArrayStatus=names)
+
+
 class VdbReading(files.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -92,7 +97,7 @@ class VdbReading(files.TestCase):
         self.assertEqual(np.isfinite(vtk_to_numpy(support.point_array(reader))).sum(), count)
 
     def test_choosing_grids(self):
-        reader = open_file(self.sample("smoke"), PointArrayStatus=["twin"])
+        reader = open_grids(self.sample("smoke"), ["twin"])
         self.assert_values(output(reader), self.sample("smoke"), ["twin"])
 
     def test_names(self):
@@ -112,7 +117,7 @@ class VdbReading(files.TestCase):
             self.assertEqual(blocks.GetMetaData(index).Get(blocks.NAME()), name)
             self.assertEqual(blocks.GetBlock(index).GetSpacing(), (index + 1,) * 3)
             self.assert_values(blocks.GetBlock(index), path, [name])
-        self.assert_values(output(open_file(path, PointArrayStatus=["w"])), path, ["w"])
+        self.assert_values(output(open_grids(path, ["w"])), path, ["w"])
         for source in (open_file(path), open_file(path, Form="Boxes")):
             again = output(open_file(self.save(source, "again.vdb")))
             self.assertEqual(files.contents(again), files.contents(blocks))
@@ -146,7 +151,7 @@ class VdbReading(files.TestCase):
         path = self.sample("partly_frustum")
         self.assert_values(output(open_file(path)), path, ["v"])
         self.assertIn("'camera' has a frustum transform", support.take_messages())
-        self.assert_values(output(open_file(path, PointArrayStatus=["v"])), path, ["v"])
+        self.assert_values(output(open_grids(path, ["v"])), path, ["v"])
 
         other = self.folder / "a.vdb"
         healthy = self.sample("shifted").read_bytes()

@@ -31,9 +31,14 @@ sparse::BlockMap fogOf(const ArrayPiece& piece, const Box& domain, const Progres
   const Shape& shape = source->shape();
   const sparse::Format format{ nameOf(piece.array), shape.type, shape.components,
     sparse::tupleOf(0, shape.type, shape.components) };
-  const sparse::Topology topology =
-    sparse::findActive({ { source, awayFromBackground(format, 0) } }, { domain, vdb::kLeafSide },
-      Backend::Cpu, partOf(progress, 0, 1, 2));
+  // A product with a mask has negative zeros, which awayFromBackground() would keep.
+  std::vector<sparse::Selector> selectors = inRange(format, 0, 0);
+  for (sparse::Selector& selector : selectors)
+  {
+    selector.takesInside = false;
+  }
+  const sparse::Topology topology = sparse::findActive(
+    { { source, selectors } }, { domain, vdb::kLeafSide }, Backend::Cpu, partOf(progress, 0, 1, 2));
   requireMemory("the voxels of '" + format.name + "' that are not zero take",
     static_cast<double>(format.shapeOf(topology.voxels).bytes()),
     "Save a part of it, or a coarser grid from Volume Downsample");
