@@ -4,8 +4,10 @@
 #include "exec/TileLoop.h"
 
 #include <openvdb/io/Archive.h>
+#include <openvdb/io/GridDescriptor.h>
 #include <openvdb/openvdb.h>
 
+#define NANOVDB_USE_TBB // or it would use half of the cores
 #if OPENVDB_LIBRARY_MAJOR_VERSION_NUMBER >= 11
 #define NANOVDB_USE_OPENVDB
 #endif
@@ -21,13 +23,16 @@
 #endif
 
 #include <cstring>
+#include <set>
+#include <sstream>
 
 namespace vkern::vdb
 {
 namespace
 {
 
-constexpr Index kLeavesPerTile = 256;
+constexpr Index kLeavesPerTile = 64;
+constexpr Index kLeavesPerBatch = 256 * kLeavesPerTile;
 
 template <class Grid>
 auto toNano(const Grid& grid)
@@ -121,30 +126,117 @@ typename Grid::Ptr gridOf(const OutputGrid& given)
 
 } // namespace
 
-/// io::File would not notice a full disk, and io::Stream leaves out the table of its grids.
-struct Output::Archive : openvdb::io::Archive
+/// Writes a file with the steps of io::Archive::write(). That would need all trees at once, and
+/// would compress each leaf twice: once to record its size, and once on a single core.
+class Output::Archive : public openvdb::io::Archive
 {
-  void writeTo(std::ostream& file) const { openvdb::io::Archive::write(file, grids, true); }
+public:
+  explicit Archive(std::ostream& file)
+    : file_(file)
+  {
+    writeHeader(file_, true);
+    openvdb::MetaMap().writeMeta(file_);
+    countPosition_ = file_.tellp();
+    writeCount();
+  }
 
-  openvdb::GridCPtrVec grids;
+  template <class Grid>
+  void add(Grid& grid)
+  {
+    std::vector<const typename Grid::TreeType::LeafNodeType*> leaves;
+    for (auto leaf = grid.tree().cbeginLeaf(); leaf; ++leaf)
+    {
+      leaves.push_back(leaf.getLeaf());
+    }
+    add(grid, static_cast<Index>(leaves.size()),
+      [&](Index leaf, std::ostream& stream) { leaves[leaf]->writeBuffers(stream); });
+  }
+
+private:
+  using LeafWriter = std::function<void(Index leaf, std::ostream& stream)>;
+
+  void add(openvdb::GridBase& grid, Index leaves, const LeafWriter& writeLeaf)
+  {
+    using openvdb::io::GridDescriptor;
+    const std::string name = grid.getName();
+    const auto repeats = static_cast<int>(names_.count(name));
+    names_.insert(name);
+    GridDescriptor descriptor(
+      repeats > 0 || name.empty() ? GridDescriptor::addSuffix(name, repeats) : name, grid.type());
+    descriptor.writeHeader(file_);
+    const std::streampos offsets = file_.tellp();
+    descriptor.writeStreamPos(file_);
+
+    descriptor.setGridPos(file_.tellp());
+    setGridCompression(file_, grid);
+    grid.addStatsMetadata();
+    grid.writeMeta(file_);
+    grid.writeTransform(file_);
+    grid.writeTopology(file_);
+    descriptor.setBlockPos(file_.tellp());
+    writeLeaves(leaves, writeLeaf);
+    descriptor.setEndPos(file_.tellp());
+
+    descriptor.writeStreamPos(file_.seekp(offsets));
+    writeCount();
+  }
+
+  void writeCount()
+  {
+    const auto count = static_cast<std::int32_t>(names_.size());
+    file_.seekp(countPosition_).write(reinterpret_cast<const char*>(&count), sizeof count);
+    file_.seekp(0, std::ios::end);
+  }
+
+  void writeLeaves(Index leaves, const LeafWriter& writeLeaf)
+  {
+    const std::uint32_t flags = openvdb::io::getDataCompression(file_);
+    const void* background = openvdb::io::getGridBackgroundValuePtr(file_);
+    for (Index done = 0; done < leaves && file_; done += kLeavesPerBatch)
+    {
+      const Index count = std::min(kLeavesPerBatch, leaves - done);
+      std::vector<std::stringstream> parts(ceilDiv(count, kLeavesPerTile));
+      forEachRange(Backend::Cpu, count, kLeavesPerTile, {},
+        [&](Index first, Index end, Stage& /*stage*/)
+        {
+          std::stringstream& part = parts[first / kLeavesPerTile];
+          part.exceptions(std::ios::badbit); // or it would hide a lack of memory
+          openvdb::io::setDataCompression(part, flags);
+          openvdb::io::setGridBackgroundValuePtr(part, background);
+          for (Index leaf = first; leaf < end; ++leaf)
+          {
+            writeLeaf(done + leaf, part);
+          }
+        });
+      for (const std::stringstream& part : parts)
+      {
+        const std::string bytes = part.str();
+        file_.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+      }
+    }
+  }
+
+  std::ostream& file_;
+  std::streampos countPosition_;
+  std::multiset<std::string> names_;
 };
 
 Output::Output(std::ostream& file, bool isNano)
   : file_(file)
 {
   openvdb::initialize();
-  archive_ = isNano ? nullptr : std::make_unique<Archive>();
+  archive_ = isNano ? nullptr : std::make_unique<Archive>(file);
 }
 
 Output::~Output() = default;
 
 void Output::add(const OutputGrid& grid)
 {
-  const auto keep = [&](const auto& made)
+  const auto write = [&](const auto& made)
   {
     if (archive_)
     {
-      archive_->grids.push_back(made);
+      archive_->add(*made);
     }
     else
     {
@@ -153,19 +245,11 @@ void Output::add(const OutputGrid& grid)
   };
   if (grid.components == 3)
   {
-    keep(gridOf<openvdb::Vec3SGrid>(grid));
+    write(gridOf<openvdb::Vec3SGrid>(grid));
     return;
   }
   visitAmong<float, double, std::int32_t, std::int64_t>(grid.type, [&](auto zero)
-    { keep(gridOf<typename openvdb::FloatGrid::ValueConverter<decltype(zero)>::Type>(grid)); });
-}
-
-void Output::finish()
-{
-  if (archive_)
-  {
-    archive_->writeTo(file_);
-  }
+    { write(gridOf<typename openvdb::FloatGrid::ValueConverter<decltype(zero)>::Type>(grid)); });
 }
 
 } // namespace vkern::vdb

@@ -41,16 +41,14 @@ public:
   Output(std::ostream& file, bool isNano);
   ~Output();
 
+  /// Writes the grid. The file is complete after each one.
   void add(const OutputGrid& grid);
 
-  /// Completes the file, after the last grid.
-  void finish();
-
 private:
-  struct Archive;
+  class Archive;
 
   std::ostream& file_;
-  std::unique_ptr<Archive> archive_; // null for NanoVDB, whose grids are written one by one
+  std::unique_ptr<Archive> archive_; // null for NanoVDB
 };
 
 } // namespace vkern::vdb

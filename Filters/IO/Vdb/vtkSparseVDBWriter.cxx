@@ -164,6 +164,5 @@ void vtkSparseVDBWriter::WriteTo(const std::string& path, vtkDataObject* data)
     {
       vdb::Output output(file, this->Nano);
       saveAll(&output);
-      output.finish();
     });
 }
