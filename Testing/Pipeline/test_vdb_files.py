@@ -12,6 +12,7 @@ from support import field, grid, simple
 from vtkmodules.vtkCommonCore import vtkBitArray
 from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
 
+HAS_REFERENCE = files.has_module("pyopenvdb")
 READ = """
     import pyopenvdb
     result = {}
@@ -68,7 +69,8 @@ class VdbFiles(files.TestCase):
 
     def export(self, producer, names, **properties):
         """What OpenVDB finds in the .vdb file, and in the .nvdb file after NanoVDB converted it."""
-        self.needs("pyopenvdb")
+        if not HAS_REFERENCE:
+            self.skipTest("there is no pyopenvdb")
         nano, converted = self.save(producer, "a.nvdb", **properties), self.folder / "converted.vdb"
         subprocess.run(["nanovdb_validate", nano], check=True)
         subprocess.run(["nanovdb_convert", "--force", nano, converted], check=True)
@@ -170,6 +172,23 @@ class VdbFiles(files.TestCase):
     def test_another_background_makes_no_fog_volume(self):
         found = self.export(sparse(support.image(np.maximum(field((9, 10, 11)), 1))), ["v"])[0]["v"]
         self.assertEqual((found[0], found[3]), (1, "unknown"))
+
+    def test_many_leaves_and_one_name_twice(self):
+        self.needs("pyopenvdb")
+        values = np.zeros((208, 208, 208, 1), np.uint8)  # has more leaves than one batch
+        values[1::8, 2::8, 3::8] = 1 + np.arange(26**3).reshape(26, 26, 26, 1) % 255
+        data = grid(values.shape, points={"v": values}, cells={"v": values[1:, 1:, 1:].copy()})
+        program = """
+            import pyopenvdb
+            result = []
+            for grid in pyopenvdb.readAll(path)[0]:
+                dense = np.zeros((208, 208, 208), np.float32)
+                grid.copyToArray(dense)
+                result.append((grid.name, dense.T[dense.T != 0]))"""
+        found = elsewhere(program, path=str(self.save(data, "a.vdb")))
+        self.assertEqual([name for name, _ in found], ["v", "v"])
+        for _, kept in found:
+            np.testing.assert_array_equal(kept, values[values != 0])
 
     def test_choosing_arrays(self):
         arrays = dict.fromkeys("ab", field((4, 5, 6)))

@@ -282,7 +282,7 @@ vtkSmartPointer<vtkDataObject> vtkSparseVDBReader::Read(const Box& points, vtkIn
     vtkWarningMacro(<< "Some grids of '" << this->FileName << "' are left out. "
                     << obstaclesOf(plan.leftOut) << ".");
   }
-  const vtkSmartPointer<vtkDataObject> volume = plan.isOneImage ? blocks->GetBlock(0) : blocks;
+  vtkSmartPointer<vtkDataObject> volume = plan.isOneImage ? blocks->GetBlock(0) : blocks;
   if (!plan.isBoxes)
   {
     requireExpandable(vtkCompositeDataSet::GetDataSets(volume));
