@@ -1,5 +1,5 @@
 if(VOLUMEKERNELS_HAS_OPENVDB)
-  set(vdb_classes IO/Vdb/vtkSparseVDBWriter)
+  set(vdb_classes IO/Vdb/vtkSparseVDBReader IO/Vdb/vtkSparseVDBWriter)
 endif()
 
 vtk_module_add_module(VolumeKernels::Filters
@@ -125,7 +125,19 @@ vtk_module_include(VolumeKernels::Filters PUBLIC ${class_folders})
 vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)
 
 if(VOLUMEKERNELS_HAS_OPENVDB)
-  vtk_module_sources(VolumeKernels::Filters PRIVATE IO/Vdb/VdbFile.cxx)
-  vtk_module_link(VolumeKernels::Filters PRIVATE "${OPENVDB_LIBRARY}" TBB::tbb)
-  vtk_module_include(VolumeKernels::Filters SYSTEM PRIVATE "${NANOVDB_INCLUDE_DIR}")
+  vtk_module_sources(VolumeKernels::Filters PRIVATE
+    IO/Vdb/BlocksToGrids.cxx
+    IO/Vdb/Decompression.cxx
+    IO/Vdb/FileCursor.cxx
+    IO/Vdb/NanoVdbInput.cxx
+    IO/Vdb/NanoVdbTree.cxx
+    IO/Vdb/OpenVdbInput.cxx
+    IO/Vdb/OpenVdbTree.cxx
+    IO/Vdb/TreeToBlocks.cxx
+    IO/Vdb/VdbInput.cxx
+    IO/Vdb/VdbLattices.cxx
+    IO/Vdb/VdbOutput.cxx
+    IO/Vdb/VdbTransform.cxx)
+  vtk_module_link(VolumeKernels::Filters PRIVATE "${OPENVDB_LIBRARY}" "${BLOSC_LIBRARY}" TBB::tbb)
+  vtk_module_include(VolumeKernels::Filters SYSTEM PRIVATE "${NANOVDB_INCLUDE_DIR}" "${BLOSC_INCLUDE_DIR}")
 endif()

@@ -51,6 +51,9 @@ public:
 #ifndef __VTK_WRAP__
   /// Names the time to read in place of the requested one, for a series that numbers its steps.
   void ChooseTime(std::optional<double> time) { this->ChosenTime = time; }
+
+  /// Names all files of the series, for a reader whose outline must suit each of them.
+  void SetSeries(std::vector<std::string> names) { this->Series = std::move(names); }
 #endif
 
 protected:
@@ -79,6 +82,7 @@ protected:
     vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs) override;
 
   std::string FileName;
+  std::vector<std::string> Series;
   int Backend = vtkVolumeKernelsFilter::BACKEND_AUTO;
 
 private:

@@ -3,6 +3,7 @@ vtk_module_add_module(VolumeKernels::Remoting
   CLASSES
     vtkErrorCatcher
     vtkSIPlainInputProperty
+    vtkSMImageOrBoxesDomain
     vtkVolumeKernelsSeriesReader
     vtkVolumeKernelsSeriesWriter
   SOURCES

@@ -63,6 +63,9 @@ vtkVolumeKernelsSeriesReader::Outline vtkVolumeKernelsSeriesReader::Open(int fil
 void vtkVolumeKernelsSeriesReader::FindSteps()
 {
   const auto count = static_cast<int>(this->GetNumberOfFileNames());
+  vtkVolumeKernelsReader::SafeDownCast(this->Reader)
+    ->SetSeries(
+      vkern::generated(count, [&](int file) -> std::string { return this->GetFileName(file); }));
   this->Model = 0;
   Outline model = this->Open(0);
   for (int file = 1; file < count && !model.Problem.empty(); ++file)

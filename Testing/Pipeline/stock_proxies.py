@@ -15,7 +15,7 @@ from vtkmodules.vtkCommonDataModel import vtkCompositeDataSet
 MANAGER = servermanager.ProxyManager().SMProxyManager
 RANKS = servermanager.vtkProcessModule.GetProcessModule().GetGlobalController()
 
-OURS = re.compile("^volume_kernels|Estimate$")
+OURS = re.compile("^volume_kernels|Estimate$|SparseVDBWriter$")
 
 # These return memory that they have not initialised, on plain input too.
 UNSTABLE = ["RectilinearGridGeometryFilter", "ValidateCells"]

@@ -10,6 +10,7 @@ from ranks_fill_values import FillValues
 from ranks_sparse import Sparse
 from ranks_stock import Stock
 from ranks_streaming import Streaming
+from ranks_vdb import Vdb
 from ranks_viewing import Viewing
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Sparse",
     "Stock",
     "Streaming",
+    "Vdb",
     "Viewing",
 ]
 
