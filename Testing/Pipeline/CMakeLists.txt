@@ -42,6 +42,7 @@ foreach(script IN ITEMS archive h5zfp_conventions h5zfp_storage vkh5_on_demand v
 endforeach()
 if(VOLUMEKERNELS_HAS_OPENVDB)
   add_pipeline_test(vdb_files)
+  add_pipeline_test(vdb_reading)
 endif()
 add_pipeline_test(every_proxy ${on_screen})
 set_tests_properties(Pipeline.every_proxy/CPU Pipeline.every_proxy/GPU PROPERTIES TIMEOUT 3600)

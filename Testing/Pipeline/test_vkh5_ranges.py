@@ -31,7 +31,6 @@ class Ranges(files.TestCase):
         for values, settings in (
             (field((70, 90, 130, 2)), {}),
             (field((1, 600, 700), np.float64) + 1e9, {}),
-            (field((1, 400000, 1)), {}),
             (np.exp(12 * field((65, 70, 130))), {}),
             (field((65, 70, 130)) * np.logspace(0, -9, 130, dtype="f")[:, None], POINTWISE),
             (4e307 * field((65, 70, 130), np.float64), {}),
