@@ -1,14 +1,19 @@
 # The decoding HDF5 filters. They need neither CUDA nor HDF5, and of Highway only its headers.
 list(TRANSFORM decoder_sources PREPEND ../)
-add_library(VolumeKernelsHdf5 SHARED Library.cxx ../exec/NoGpu.cxx ${decoder_sources} ${decoder_objects})
-target_include_directories(VolumeKernelsHdf5 PRIVATE ..)
+add_library(VolumeKernelsHdf5 SHARED
+  Library.cxx ../core/Overlaps.cxx ../exec/NoGpu.cxx ${decoder_sources} ${decoder_objects})
+target_link_libraries(VolumeKernelsHdf5 PRIVATE Threads::Threads)
+target_include_directories(VolumeKernelsHdf5 PUBLIC ..)
 target_include_directories(VolumeKernelsHdf5 SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
-target_compile_definitions(VolumeKernelsHdf5 PRIVATE VKERN_WITH_CUDA=0)
+target_compile_definitions(VolumeKernelsHdf5 PUBLIC VKERN_WITH_CUDA=0)
 
 # The linker drops what only the encoders need, whose kernels are left out.
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 target_compile_options(VolumeKernelsHdf5 PRIVATE -ffunction-sections -fdata-sections)
 target_link_options(VolumeKernelsHdf5 PRIVATE "LINKER:--gc-sections,--version-script=${exports}")
+if(NOT VOLUMEKERNELS_FUZZ) # The sanitizers' functions are left to the program.
+  target_link_options(VolumeKernelsHdf5 PRIVATE LINKER:--no-undefined)
+endif()
 
 add_library(VolumeKernelsHdf5Zfp SHARED ZfpLibrary.cxx)
 target_link_libraries(VolumeKernelsHdf5Zfp PRIVATE VolumeKernelsHdf5)
