@@ -14,6 +14,7 @@
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
+#include <cmath>
 #include <filesystem>
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
