@@ -43,4 +43,8 @@ def offer_filters_to_h5py() -> None:
     # hdf5plugin leaves out its ZFP encoder if HDF5 can already find a ZFP filter.
     with contextlib.suppress(ImportError):
         importlib.import_module("hdf5plugin")
+    # Before 1.14, HDF5 ends its search at a folder that is absent, as its default one often is.
+    for place in reversed(range(h5py.h5pl.size())):
+        if not os.access(h5py.h5pl.get(place), os.R_OK):
+            h5py.h5pl.remove(place)
     h5py.h5pl.append(os.fsencode(PLUGIN_PATH))
