@@ -140,6 +140,39 @@ def write_sparse():
     save("vast", sparse.binned(sparse.cloud(np.add(far, 0.5))), is_recorded=False)
 
 
+def write_for_the_manual():
+    save("wavelet", compress_by_default(simple.Wavelet()))
+    save("sparse", sparse.to_sparse(support.image(sparse.patchy((20, 21, 22)), "RTData")))
+
+
+def in_time(steps):
+    """Returns a source that has a dataset for each of the times in `steps`."""
+    first = next(iter(steps.values()))
+    sys.modules["__main__"].STEPS = steps
+    whole = (
+        f"info.Set(keys.WHOLE_EXTENT(), {first.GetExtent()}, 6)"
+        if hasattr(first, "GetExtent")
+        else ""
+    )
+    prelude = "from __main__ import STEPS\nkeys = self.GetExecutive()\ninfo = keys.GetOutputInformation(0)\n"
+    return simple.ProgrammableSource(
+        OutputDataSetType=first.GetClassName(),
+        ScriptRequestInformation=f"""{prelude}{whole}
+info.Set(keys.TIME_STEPS(), list(STEPS), len(STEPS))
+info.Set(keys.TIME_RANGE(), [min(STEPS), max(STEPS)], 2)""",
+        Script=f"""{prelude}time = info.Get(keys.UPDATE_TIME_STEP())
+time = time if time in STEPS else min(STEPS)
+data = self.GetOutputDataObject(0)
+data.ShallowCopy(STEPS[time])
+data.GetInformation().Set(data.DATA_TIME_STEP(), time)""",
+    )
+
+
+def write_series():
+    steps = {time: support.image(field(SMALL, seed=int(time))) for time in (0.5, 2)}
+    save("step", in_time(steps), is_recorded=False, Writetimestepsasfileseries=1)
+
+
 def write_composites():
     values = with_gaps(field((40, 21, 80)))
     save("tiles", compress_by_default(sparse.split(values)))
@@ -162,3 +195,5 @@ write_grids()
 write_labelled()
 write_sparse()
 write_composites()
+write_series()
+write_for_the_manual()
