@@ -57,9 +57,9 @@ class Stack(BackendArray):
     def shape(self) -> Shape:
         return tuple(n for n, name in zip(self.lengths, self.dimensions, strict=True) if name)
 
-    def variable(self, attributes: dict[str, Any], encoding: dict[str, Any]) -> Variable:
+    def variable(self, attributes: dict[str, Any]) -> Variable:
         names = [name for name in self.dimensions if name]
-        return Variable(names, indexing.LazilyIndexedArray(self), attributes, encoding)
+        return Variable(names, indexing.LazilyIndexedArray(self), attributes)
 
     def __getitem__(self, key: Any) -> Any:
         return indexing.explicit_indexing_adapter(

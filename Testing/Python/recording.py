@@ -1,13 +1,34 @@
 """Records beside a file what the plugin reads from it, with the axes z, y, x and component."""
 
 import pickle
+import sys
+from pathlib import Path
 
 import files
 import numpy as np
 import support
-from support import vtk_to_numpy
+from support import simple, vtk_to_numpy
+from vtkmodules import vtkCommonCore as core
 
+FOLDER = Path(sys.argv[1])
 MOST_PLACED_POINTS = 30_000
+
+
+def save(name, data, is_recorded=True, **options):
+    path = FOLDER / f"{name}.vkh5"
+    simple.SaveData(str(path), support.producer_of(data), **options)
+    assert not (messages := support.take_messages()), messages
+    if is_recorded:
+        record(path)
+    support.delete_all()
+
+
+def texts(name, *values):
+    array = core.vtkStringArray()
+    array.SetName(name)
+    for value in values:
+        array.InsertNextValue(value)
+    return array
 
 
 def grids_in(data, path=""):

@@ -92,9 +92,9 @@ class Arrays(reading.TestCase):
             self.assertGreater(count.size, 1e18)
             (z, y, x), values = count.active_voxels()
             self.assertEqual(values.tolist(), [1, 1, 2])
-            self.assertEqual((x - x[0]).tolist(), [0, 2 * 10**9, 10**9 + 5])
+            self.assertEqual((x - x[0]).tolist(), [0, 1_000_000, 500_005])
             self.assertEqual(count[z[2], y[2], x[2] - 1 : x[2] + 2].tolist(), [0, 2, 0])
-            self.assertEqual(count[z[0], y[0], x[0] :: 10**9].tolist(), [1, 0, 1])
+            self.assertEqual(count[z[0], y[0], x[0] :: 500_000].tolist(), [1, 0, 1])
             self.assertEqual(count[z[0], y[0], x].tolist(), [1, 1, 0])
             self.assertEqual(count[:, :, :0].size, 0)
         self.assertLess(tracemalloc.get_traced_memory()[1], 4 << 20)
@@ -122,6 +122,10 @@ class Arrays(reading.TestCase):
             self.assertRaisesRegex(ValueError, "not sparse", array.active_voxels)
             self.assertRaisesRegex(ValueError, "not an array", Array, file["VTKHDF/PointData"])
         self.assertRaisesRegex(ValueError, "has been closed", np.asarray, array)
+        with h5py.File(path_of("series default")) as file:
+            self.assertRaisesRegex(
+                ValueError, "/Steps/0/PointData/v", Array, file["VTKHDF/PointData/v"]
+            )
 
 
 unittest.main()

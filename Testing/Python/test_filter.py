@@ -68,6 +68,15 @@ class Filter(reading.TestCase):
     def test_the_plugin_path_is_enough(self):
         self.assert_read_alone(arrays_where(is_readable), **OURS)
 
+    def test_the_time_axis_of_a_series(self):
+        for name in ("series default", "series rate", "series plane"):
+            steps = [grids[""] for grids in reading.steps_of(name)]
+            with h5py.File(path_of(name)) as file:
+                for array in steps[0]["PointData"]:
+                    rows = [reading.as_stored(s["PointData"][array], s["points"]) for s in steps]
+                    with self.subTest(file=name, array=array):
+                        self.assert_same_bits(file["VTKHDF/PointData"][array], np.stack(rows))
+
     def test_dense_arrays_of_a_lone_grid_are_readable_from_any_number_of_ranks(self):
         hidden = arrays_where(lambda file, path: not is_readable(file, path))
         self.assertEqual(

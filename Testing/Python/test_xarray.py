@@ -38,11 +38,44 @@ class Engine(reading.TestCase):
     def test_values_and_positions_of_every_grid(self):
         for name in set(reading.recorded_names()) - {"labelled"}:
             steps = steps_of(name)
-            for group in steps[0] if len(steps) == 1 else ():
-                with self.subTest(file=name, group=group):
-                    self.assert_grid(
-                        self.open(name, group=group, mask_and_scale=False), steps[0][group]
-                    )
+            for number, grids in enumerate(steps):
+                for path, grid in grids.items():
+                    group = f"Steps/{number}/{path}" if len(steps) > 1 else path
+                    with self.subTest(file=name, group=group):
+                        self.assert_grid(self.open(name, group=group, mask_and_scale=False), grid)
+
+    def test_a_series_has_a_time_axis(self):
+        for name, group in (
+            *((f"series {form}", "") for form in ("default", "rate", "plane", "sparse")),
+            ("growing", "Blocks/0"),
+        ):
+            series = self.open(name, group=group, mask_and_scale=False, decode_times=False)
+            self.assertEqual(series.time.values.tolist(), [0.5, 2, 31])
+            self.assertEqual((series.v.dims[0], "time" in series.x.dims), ("time", False))
+            for number, grids in enumerate(steps_of(name)):
+                with self.subTest(file=name, step=number):
+                    self.assert_grid(series.isel(time=number), grids[group])
+
+    def test_dates_field_data_and_fill_values_in_time(self):
+        series = self.open("series default")
+        dates = np.array(["2000-01-01T12", "2000-01-03", "2000-02-01"], "datetime64[ns]")
+        np.testing.assert_array_equal(series.time, dates)
+        self.assertEqual(series.Cycle.sel(time="2000-01").values.tolist(), [0, 10])
+        self.assertEqual(series.gaps.isnull().sum(["k", "j", "i"]).values.tolist(), [63] * 3)
+        self.assertNotIn("time_units", series)
+        self.assert_same_bits(series.v[[2, 0]], series.v.values[[2, 0]])
+
+    def test_a_series_that_changes(self):
+        series = self.open("changing")
+        self.assertEqual(series.x.isel(i=1).values.tolist(), [1, 2, 3])
+        np.testing.assert_array_equal(series.late[:, 0, 0, 0], [np.nan, 1, 2])
+        self.assertEqual(series.Log.count("Log_tuple").values.tolist(), [1, 2, 3])
+        raw = self.open("changing", mask_and_scale=False).late
+        self.assert_same_bits(raw[1:, 0, 0, 0], np.array([1, 2], np.int16))
+        self.assertRaisesRegex(ValueError, "step 0 lacks", raw.load)
+        with self.assertRaisesRegex(ValueError, "one step at a time.*'Steps/1/Blocks/1'"):
+            open_dataset("growing", group="Blocks/1")
+        self.assertRaisesRegex(ValueError, "to 'Steps/2'", open_dataset, "growing", group="Steps/3")
 
     def test_axes_are_indexes_where_the_grid_allows(self):
         image = self.open("image")
@@ -134,17 +167,16 @@ class Engine(reading.TestCase):
         self.open("volume")
         self.assertLess(reading.bytes_read() - before, path_of("volume").stat().st_size / 20)
 
-    def test_a_vast_grid_opens_without_its_coordinates(self):
+    def test_vast_grids_take_little_memory(self):
         self.open("image")
         tracemalloc.start()
         self.addCleanup(tracemalloc.stop)
-        count = self.open("vast").Count
-        x = int(5.5 - count.x_cell[0])
-        voxel = count.isel(
-            i_cell=x, j_cell=int(20000.5 - count.y_cell[0]), k_cell=int(30000.5 - count.z_cell[0])
-        )
-        self.assertEqual((voxel.item(), voxel.x_cell.item()), (2, 5.5))
-        self.assertLess(tracemalloc.get_traced_memory()[1], 8 << 20)
+        line = self.open("long").v
+        self.assertLess(tracemalloc.get_traced_memory()[1], 4 << 20)
+        self.assertEqual((line[-1].item(), line[-1].x.item()), (1, 4_999_999))
+        row = self.open("vast").Count.sel(z_cell=1e6 + 0.5, y_cell=1e6 + 0.5)
+        self.assertEqual((row.sum().item(), row.sel(x_cell=5.5).item()), (2, 2))
+        self.assertLess(tracemalloc.get_traced_memory()[1], 200 << 20)
 
     def test_pickling_and_closing(self):
         for name in ("curvilinear", "sparse 8", "labelled"):

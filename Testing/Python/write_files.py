@@ -1,18 +1,16 @@
 """Writes the files that the tests of the Python package read, into the folder that is named."""
 
 import shutil
-import sys
-from pathlib import Path
 
 import numpy as np
+import series
 import sparse_support as sparse
 import support
-from recording import record
+from recording import FOLDER, save, texts
 from support import compress, compress_by_default, field, grid, simple, vtk_array
 from vtkmodules import vtkCommonCore as core
 from vtkmodules import vtkCommonDataModel as model
 
-FOLDER = Path(sys.argv[1])
 SMALL = (6, 7, 9)
 MODES = {
     "default": {},
@@ -24,26 +22,9 @@ MODES = {
 }
 
 
-def save(name, data, is_recorded=True, **options):
-    path = FOLDER / f"{name}.vkh5"
-    simple.SaveData(str(path), support.producer_of(data), **options)
-    assert not (messages := support.take_messages()), messages
-    if is_recorded:
-        record(path)
-    support.delete_all()
-
-
 def with_gaps(values):
     values[values > 1.2], values[values < -1.5], values.flat[0] = np.nan, -1e34, np.inf
     return values
-
-
-def texts(name, *values):
-    array = core.vtkStringArray()
-    array.SetName(name)
-    for value in values:
-        array.InsertNextValue(value)
-    return array
 
 
 def in_every_mode(shape):
@@ -92,6 +73,7 @@ def write_grids():
     ):
         save(name, compress_by_default(both(SMALL, kind)))
         save(f"flat {name}", compress_by_default(both((2, 1, 9), kind)))
+    save("long", compress_by_default(support.image(np.ones((1, 1, 5_000_000, 1), "u1"))), False)
     save("empty", model.vtkImageData(), is_recorded=False)
 
 
@@ -136,41 +118,13 @@ def write_sparse():
     save("sparse rate", compress(sparse.to_sparse(data)))
     save("sparse plane", sparse.to_sparse(support.image(sparse.patchy((30, 1, 40)))))
     save("sparse background", sparse.to_sparse(support.image(np.zeros((*SMALL, 1)))))
-    far = [[-1e9, 0, 0], [1e9, 0, 0], [5, 2e4, 3e4], [5, 2e4, 3e4]]
+    far = [[-5e5, 0, 0], [5e5, 0, 0], [5, 1e6, 1e6], [5, 1e6, 1e6]]
     save("vast", sparse.binned(sparse.cloud(np.add(far, 0.5))), is_recorded=False)
 
 
 def write_for_the_manual():
     save("wavelet", compress_by_default(simple.Wavelet()))
     save("sparse", sparse.to_sparse(support.image(sparse.patchy((20, 21, 22)), "RTData")))
-
-
-def in_time(steps):
-    """Returns a source that has a dataset for each of the times in `steps`."""
-    first = next(iter(steps.values()))
-    sys.modules["__main__"].STEPS = steps
-    whole = (
-        f"info.Set(keys.WHOLE_EXTENT(), {first.GetExtent()}, 6)"
-        if hasattr(first, "GetExtent")
-        else ""
-    )
-    prelude = "from __main__ import STEPS\nkeys = self.GetExecutive()\ninfo = keys.GetOutputInformation(0)\n"
-    return simple.ProgrammableSource(
-        OutputDataSetType=first.GetClassName(),
-        ScriptRequestInformation=f"""{prelude}{whole}
-info.Set(keys.TIME_STEPS(), list(STEPS), len(STEPS))
-info.Set(keys.TIME_RANGE(), [min(STEPS), max(STEPS)], 2)""",
-        Script=f"""{prelude}time = info.Get(keys.UPDATE_TIME_STEP())
-time = time if time in STEPS else min(STEPS)
-data = self.GetOutputDataObject(0)
-data.ShallowCopy(STEPS[time])
-data.GetInformation().Set(data.DATA_TIME_STEP(), time)""",
-    )
-
-
-def write_series():
-    steps = {time: support.image(field(SMALL, seed=int(time))) for time in (0.5, 2)}
-    save("step", in_time(steps), is_recorded=False, Writetimestepsasfileseries=1)
 
 
 def write_composites():
@@ -195,5 +149,5 @@ write_grids()
 write_labelled()
 write_sparse()
 write_composites()
-write_series()
 write_for_the_manual()
+series.write_all()  # This comes last, because ProgrammableSource overwrites this script's names.

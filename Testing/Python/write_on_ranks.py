@@ -1,13 +1,10 @@
 """Adds files that several ranks have written to the folder that is named."""
 
-import sys
-from pathlib import Path
-
 import numpy as np
 import ranks
 import sparse_support as sparse
 import support
-from recording import record
+from recording import FOLDER, record
 from support import compress, compress_by_default, simple
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkRectilinearGrid, vtkStructuredGrid
 
@@ -26,7 +23,7 @@ support.capture_messages()
 values = sparse.patchy((*SHAPE, 2), 3)
 arrays = {"v": values, "gaps": np.where(values[..., :1] > 70, np.nan, values[..., :1])}
 for seed, (name, (kind, form)) in enumerate(FORMS.items()):
-    path = Path(sys.argv[1]) / f"ranks {name}.vkh5"
+    path = FOLDER / f"ranks {name}.vkh5"
     simple.SaveData(str(path), form(ranks.Split(SHAPE, arrays, kind=kind, seed=seed).source()))
     assert not (messages := support.take_messages()), messages
     if ranks.RANK == 0:
