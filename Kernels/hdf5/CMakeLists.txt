@@ -10,10 +10,8 @@ target_compile_definitions(VolumeKernelsHdf5 PUBLIC VKERN_WITH_CUDA=0)
 # The linker drops what only the encoders need, whose kernels are left out.
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 target_compile_options(VolumeKernelsHdf5 PRIVATE -ffunction-sections -fdata-sections)
-target_link_options(VolumeKernelsHdf5 PRIVATE "LINKER:--gc-sections,--version-script=${exports}")
-if(NOT VOLUMEKERNELS_FUZZ) # The sanitizers' functions are left to the program.
-  target_link_options(VolumeKernelsHdf5 PRIVATE LINKER:--no-undefined)
-endif()
+target_link_options(VolumeKernelsHdf5 PRIVATE
+  "LINKER:--gc-sections,--no-undefined,--version-script=${exports}")
 
 add_library(VolumeKernelsHdf5Zfp SHARED ZfpLibrary.cxx)
 target_link_libraries(VolumeKernelsHdf5Zfp PRIVATE VolumeKernelsHdf5)

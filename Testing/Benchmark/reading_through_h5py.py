@@ -40,7 +40,7 @@ TIMING = """
 
     readers = [(each, lambda dataset: dataset, time.process_time) for each in (*peers, path)]
     readers.append((path, volumekernels.Array, time.perf_counter))
-    result = np.median([[seconds(*reader) for reader in readers] for _ in range(7)], axis=0)"""
+    result = np.min([[seconds(*reader) for reader in readers] for _ in range(7)], axis=0)"""
 
 GZIP = """
     import h5py
