@@ -4,7 +4,7 @@ if(SKBUILD AND NOT HIGHWAY_INCLUDE_DIR)
   include(FetchContent)
   FetchContent_Declare(highway
     GIT_REPOSITORY https://github.com/google/highway.git
-    GIT_TAG 1.2.0
+    GIT_TAG 457c891775a7397bdb0376bb1031e6e027af1c48 # 1.2.0
     SOURCE_SUBDIR hwy) # It has no CMakeLists.txt, so nothing is built.
   FetchContent_MakeAvailable(highway)
   set(HIGHWAY_INCLUDE_DIR "${highway_SOURCE_DIR}")
