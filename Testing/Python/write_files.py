@@ -49,6 +49,9 @@ def write_modes():
     save("point", in_every_mode((1, 1, 1)))
     types = {name: (50 * field(SMALL) + 60).clip(0, 127).astype(name) for name in "bBhHiIqQfd"}
     save("types", compress_by_default(grid(SMALL, points=types)))
+    for name in "bBhHiIqQ":
+        types[name][2], types[name][4] = np.iinfo(name).min, np.iinfo(name).max
+    save("types extreme", compress(grid(SMALL, points=types), LossyIntegers=1))
     save("types lossless", compress(grid(SMALL, points=types), Mode="Lossless"))
 
 

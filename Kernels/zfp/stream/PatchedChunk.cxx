@@ -82,6 +82,27 @@ Records recordsOf(const RecordList& list, int unitBits, std::vector<std::uint64_
   return records;
 }
 
+/// A forged guarantee or patch can give any number, whose conversion would be undefined.
+template <class Real>
+void requireWithin(ScalarType type, const Real* values, Index count)
+{
+  const auto [lowest, beyond] = visit(type,
+    [](auto zero)
+    {
+      using Limits = std::numeric_limits<decltype(zero)>;
+      return std::pair(static_cast<double>(Limits::lowest()), std::ldexp(1.0, Limits::digits));
+    });
+  bool areWithin = true;
+  for (Index place = 0; place < count; ++place)
+  {
+    areWithin &= values[place] >= lowest && values[place] < beyond;
+  }
+  if (!areWithin)
+  {
+    throw InputError("a compressed chunk has values that its type cannot hold");
+  }
+}
+
 } // namespace
 
 PatchedChunk PatchedChunk::parse(const PaddedBytes& stored)
@@ -170,6 +191,14 @@ void PatchedChunk::decodeInto(void* values) const
   decode(recordsOf(blocks.stream, 1, directories[0]),
     blocks.patches.bits() > 0 ? recordsOf(blocks.patches, 8, directories[1]) : Records(), coding(),
     decoded.front());
+  if (scratch && guarantee)
+  {
+    visitFloating(coded.type,
+      [&](auto zero)
+      {
+        requireWithin(type, static_cast<const decltype(zero)*>(scratch.get()), product(coded.size));
+      });
+  }
   if (scratch)
   {
     convert(decoded, interleaved(values, { type, format.size }));
