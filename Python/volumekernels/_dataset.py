@@ -66,7 +66,8 @@ class Assembly:
         history = self._fields.get(name)
         if not history or not all(array.is_one_text for array in history.arrays.values()):
             return ""
-        texts = {a.open(self._file).read(whole(a.shape)).item() for a in history.arrays.values()}
+        distinct = {array.identity: array for array in history.arrays.values()}.values()
+        texts = {array.open(self._file).read(whole(array.shape)).item() for array in distinct}
         if len(texts) > 1:
             return ""
         self._notes.add(history)

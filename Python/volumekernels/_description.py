@@ -32,6 +32,8 @@ class Description:
     fills: tuple[Any, ...]
     labels: dict[str, Any]
     """Those attributes that tell what the values mean."""
+    identity: int | str
+    """Is equal for arrays that are known to have the same values."""
 
     @property
     def is_one_text(self) -> bool:
@@ -64,7 +66,7 @@ def arrays_of(dataset: Node, kind: str) -> dict[str, Description]:
         if not has(dataset, kind):
             return {}
         group = child(dataset, kind)
-        links = [link for link in links_in(group) if not link.endswith(STORED)]
+        links = dict.fromkeys(link.removesuffix(STORED) for link in links_in(group))
         return {link: describe(dataset, kind, link) for link in links}
 
 
@@ -93,6 +95,7 @@ def describe(dataset: Node, kind: str, link: str) -> Description:
             dtype,
             _in_type(fills_in(node), dtype),
             labels,
+            number(node, "Fingerprint") if "Fingerprint" in node.attrs else path_of(node),
         )
 
 

@@ -62,20 +62,17 @@ def coordinates_of(
 
 def _positions_in(steps: list[Step], of_cells: bool) -> list[list[Positions]]:
     """Returns z, y and x for each step, or only once if they are the same in all steps."""
-    found: list[list[Positions]] = []
-    earlier_hash = None
+    found = []
     for step in steps:
         with blaming(step.grid):
-            root = step.datasets[0].attrs
-            own_hash = np.asarray(root["Geometry"]).tobytes() if "Geometry" in root else None
-            if type_of(step.grid) not in ("RectilinearGrid", "StructuredGrid"):
-                found.append(_of_image(step.grid, of_cells))
-            elif own_hash and own_hash == earlier_hash:
-                found.append(found[-1])
-            else:
-                found.append(_of_stored(step.grid, of_cells))
-            earlier_hash = own_hash
-    return found[:1] if all(each == found[0] for each in found) else found
+            is_stored = type_of(step.grid) in ("RectilinearGrid", "StructuredGrid")
+            found.append((_of_stored if is_stored else _of_image)(step.grid, of_cells))
+    first = list(map(_identity_of, found[0]))
+    return found[:1] if all(list(map(_identity_of, each)) == first for each in found) else found
+
+
+def _identity_of(layer: Positions) -> object:
+    return layer.array.identity if isinstance(layer, StoredPositions) else layer
 
 
 def _of_image(grid: Node, of_cells: bool) -> list[Positions]:

@@ -33,7 +33,7 @@ def in_time(make):
     """Returns a source that gives what `make` returns for the number of each step."""
     steps.update({time: make(number) for number, time in enumerate(TIMES)})
     return simple.ProgrammableSource(
-        OutputDataSetType=steps[TIMES[0]].GetClassName(),
+        OutputDataSetType=steps[TIMES[0]].GetDataObjectType(),
         ScriptRequestInformation="import series; series.give_information(self)",
         Script="import series; series.give_data(self)",
     )

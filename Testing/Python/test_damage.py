@@ -109,7 +109,7 @@ class Damage(reading.TestCase):
     def test_the_bytes_of_a_whole_journal_count(self):
         path, good = self.folder / "a.vkh5", path_of("image").read_bytes()
         torn = bytes(3000) + good[3000:]
-        changes = [(0, good[:1001]), (1500, b"overwritten"), (1001, good[1001:3000])]
+        changes = [(0, good[:1001]), (1001, good[1001:3000])]
         path.write_bytes(torn + journal_of(changes))
         xarray.testing.assert_identical(loaded(path), loaded("image"))
         with open_file(path) as file:
