@@ -68,8 +68,11 @@ class Chunked(Values):
             corner[stored_axis] = place[axis] * self.sides[axis]
         try:
             skipped_filters, stored = self._dataset.id.read_direct_chunk(tuple(corner))
-        except (OSError, RuntimeError) as error:
-            raise ValueError(f"its chunk at {tuple(corner)} is lost: {error}") from error
+        except Exception:
+            # For an absent chunk, each release of HDF5 fails in another way.
+            found = self._dataset.id.get_chunk_info_by_coord(tuple(corner))
+            require(found.byte_offset is not None, f"it lacks its chunk at {tuple(corner)}")
+            raise
         require(not skipped_filters, "a chunk has not passed through its filter")
         return bytes(stored)
 

@@ -95,16 +95,12 @@ class Damage(reading.TestCase):
             box.modify("UsedBox", box["UsedBox"] - [0, 0, 0, 1, 0, 0])
         self.assertRaisesRegex(FormatError, "lacks a piece", loaded, path, group="Blocks/0")
 
+        path = self.copy_of("line")
         with h5py.File(path, "r+") as file:
-            old = file["Shared"].pop("0")
-            number, _, values, _ = old.id.get_create_plist().get_filter(0)
-            settings = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
-            settings.set_chunk(old.chunks)
-            settings.set_filter(number, h5py.h5z.FLAG_OPTIONAL, values)
-            h5py.h5d.create(
-                file["Shared"].id, b"0", old.id.get_type(), old.id.get_space(), settings
-            )
-        self.assertRaisesRegex(FormatError, "Shared/0.*chunk.*lost", loaded, path, group="Blocks/1")
+            old = file["VTKHDF/PointData"].pop("smooth plain")
+            new = file.create_dataset_like("VTKHDF/PointData/smooth plain", old)
+            new.attrs.update(old.attrs)
+        self.assertRaisesRegex(FormatError, "smooth plain.*lacks its chunk", loaded, path)
 
     def test_the_bytes_of_a_whole_journal_count(self):
         path, good = self.folder / "a.vkh5", path_of("image").read_bytes()
