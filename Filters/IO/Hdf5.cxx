@@ -50,6 +50,14 @@ H5Z_class2_t ownFilterClass()
   return { H5Z_CLASS_T_VERS, own.id, 1, 1, own.name, nullptr, nullptr, own.filter };
 }
 
+/// A new dataset takes the name of its filter from here. The filter stays registered, because
+/// H5Zunregister() flushes every open file, and a simulation's ranks would have to do so together.
+void registerOwnFilter()
+{
+  const H5Z_class2_t own = ownFilterClass();
+  check(H5Zregister(&own), "registering a filter");
+}
+
 /// HDF5 lets a registered filter rewrite the values of each new dataset, and the filter may misread
 /// the finished values that it gets here. It cannot be unregistered and put back. So a dataset is
 /// created with a stand-in, which puts `filter` in its own place when HDF5 has done asking.
@@ -159,11 +167,6 @@ ScalarType scalarTypeOf(hid_t type)
     }
   }
   throw InputError("a dataset's type is no little-endian number");
-}
-
-Node Node::openFile(const std::string& path)
-{
-  return { H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), "opening it as HDF5" };
 }
 
 Node Node::relative(hid_t id, const std::string& action) const
@@ -319,14 +322,6 @@ Id newSpace(const Dims& dims, std::size_t unlimitedAxes)
     "making a space" };
 }
 
-// The filter stays registered, because H5Zunregister() flushes every open file, and a simulation's
-// ranks would have to do so together.
-void registerOwnFilter()
-{
-  const H5Z_class2_t own = ownFilterClass();
-  check(H5Zregister(&own), "registering a filter");
-}
-
 Dataset::Dataset(const Node& node)
   : Node(node)
   , values_(node)
@@ -401,31 +396,6 @@ void Dataset::readAll(void* values) const
 {
   check(H5Dread(*this, typeOf(layout_.type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values),
     "reading '" + path() + "'");
-}
-
-Index Dataset::chunkBytes(const Dims& corner) const
-{
-  hsize_t bytes = 0;
-  if (H5Dget_chunk_storage_size(*this, corner.data(), &bytes) < 0)
-  {
-    // This search is slower, but tells a chunk that is absent from a failure.
-    haddr_t address = 0;
-    unsigned skipped = 0;
-    check(H5Dget_chunk_info_by_coord(*this, corner.data(), &skipped, &address, &bytes),
-      "finding a chunk of '" + path() + "'");
-  }
-  if (bytes > static_cast<hsize_t>(fileBytes()))
-  {
-    refuse("has a chunk that is larger than the file");
-  }
-  return static_cast<Index>(bytes);
-}
-
-bool Dataset::readChunk(const Dims& corner, void* bytes) const
-{
-  std::uint32_t skipped = 0;
-  check(H5Dread_chunk(*this, H5P_DEFAULT, corner.data(), &skipped, bytes), "reading a chunk");
-  return skipped == 0;
 }
 
 } // namespace vkern::h5

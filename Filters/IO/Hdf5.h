@@ -96,8 +96,6 @@ class Node : public Id
 public:
   using Id::Id;
 
-  static Node openFile(const std::string& path);
-
   Node root() const;
 
   /// Returns the one object of this type that all nodes of an open file share. It must hold no
@@ -200,9 +198,6 @@ struct Layout
   std::size_t unlimitedAxes = 0;
 };
 
-/// Lets HDF5 decode this project's own filter, and gives new datasets its name.
-void registerOwnFilter();
-
 class Dataset : public Node
 {
 public:
@@ -226,12 +221,6 @@ public:
   /// These pass the values of a dataset with one axis through its filters.
   void write(Index first, const void* values, Index count) const;
   void readAll(void* values) const;
-
-  /// Chunks are read without HDF5's filters. A chunk that was never written has no bytes.
-  Index chunkBytes(const Dims& corner) const;
-
-  /// Returns whether the filters were applied.
-  bool readChunk(const Dims& corner, void* bytes) const;
 
 private:
   Dataset(const Node& node, Layout layout)

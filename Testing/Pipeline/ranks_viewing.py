@@ -83,6 +83,19 @@ class Viewing(ranks.TestCase):
             for grid in leaves(output(spread)):
                 np.testing.assert_allclose(positions_of(grid), points[slices_of(grid)], atol=1e-5)
 
+    def test_a_later_filter_gets_the_ghost_layers_of_a_downsampled_grid(self):
+        def gradient_of(Input, **properties):
+            coarse = simple.VolumeDownsample(Input=Input, Factor=2, **properties)
+            return simple.Gradient(Input=coarse, ScalarArray=["POINTS", "v"])
+
+        shape = (20, 30, 40)
+        spread, whole = self.both(gradient_of, ranks.Split(shape, {"v": support.field(shape)}))
+        found, expected = (
+            simple.VolumeReduce(Input=each, Array=["POINTS", "Gradient"])
+            for each in (spread, whole)
+        )
+        self.assert_table(output(found), alone(expected), ["Backend"])
+
     def test_downsample_sparse_arrays(self):
         for split in splits(SHAPE, lambda shape, seed: {"v": sparse.patchy(shape)}, range(4)):
             operation = OPERATIONS[split.seed]
