@@ -6,12 +6,12 @@ from typing import Any
 
 import xarray
 
-from ._description import CELLS, FIELD, POINTS
+from ._description import CELLS, FIELD, POINTS, extent_of
 from ._geometry import coordinates_of, require_same_extent
 from ._history import History, histories_in
 from ._index import whole
 from ._lazy import Stack
-from ._nodes import blaming, numbers, readable, text
+from ._nodes import blaming, readable, text
 from ._steps import Step, type_of
 
 _SUFFIXES = {POINTS: "_point", CELLS: "_cell", FIELD: "_field"}
@@ -118,5 +118,5 @@ class Assembly:
     def _attributes(self) -> dict[str, Any]:
         grid = self._steps[0].grid
         with blaming(grid):
-            found = {"Type": type_of(grid), "WholeExtent": numbers(grid, "WholeExtent", 6)}
+            found = {"Type": type_of(grid), "WholeExtent": extent_of(grid)}
             return found | ({"Name": readable(text(grid, "Name"))} if "Name" in grid.attrs else {})

@@ -8,7 +8,19 @@ import numpy as np
 
 from ._forms import fills_in, open_values
 from ._index import Shape
-from ._nodes import Node, blaming, child, has, links_in, number, numbers, path_of, require, text
+from ._nodes import (
+    Node,
+    blaming,
+    child,
+    has,
+    links_in,
+    number,
+    numbers,
+    path_of,
+    require,
+    text,
+    true_key,
+)
 from ._values import Values
 
 STORED = "%stored"
@@ -44,9 +56,13 @@ class Description:
             return open_values(child(file, self.path), self.shape, self.dtype)
 
 
+def extent_of(grid: Node) -> list[int]:
+    return numbers(grid, true_key(grid, "WholeExtent"), 6)
+
+
 def points_of(grid: Node) -> Shape:
     """Returns the numbers of points on z, y and x."""
-    ends = numbers(grid, "WholeExtent", 6)
+    ends = extent_of(grid)
     points = tuple(ends[low + 1] - ends[low] + 1 for low in (4, 2, 0))
     return points if min(points) > 0 else (0, 0, 0)
 

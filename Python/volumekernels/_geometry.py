@@ -4,10 +4,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._description import AXIS_LINKS, cells_of, describe, points_of, shown_axes
+from ._description import AXIS_LINKS, cells_of, describe, extent_of, points_of, shown_axes
 from ._layers import ImagePositions, StoredPositions
 from ._lazy import Stack
-from ._nodes import Node, blaming, numbers, path_of, readable, require
+from ._nodes import Node, blaming, numbers, path_of, readable, require, true_key
 from ._steps import Step, type_of
 
 Positions: TypeAlias = ImagePositions | StoredPositions
@@ -20,7 +20,7 @@ def require_same_extent(steps: list[Step]) -> None:
     forms = []
     for step in steps:
         with blaming(step.grid):
-            forms.append((type_of(step.grid), numbers(step.grid, "WholeExtent", 6)))
+            forms.append((type_of(step.grid), extent_of(step.grid)))
         if forms[-1] != forms[0]:
             raise ValueError(
                 f"'{step.grid.file.filename}': this grid changes its type or extent, so open one "
@@ -77,12 +77,11 @@ def _identity_of(layer: Positions) -> object:
 
 def _of_image(grid: Node, of_cells: bool) -> list[Positions]:
     direction = np.reshape(numbers(grid, "Direction", 9), (3, 3))[::-1, ::-1]
-    origin, spacing = numbers(grid, "Origin", 3)[::-1], numbers(grid, "Spacing", 3)[::-1]
+    origin = numbers(grid, true_key(grid, "Origin"), 3)[::-1]
+    spacing = numbers(grid, "Spacing", 3)[::-1]
     firsts = tuple(
         first + 0.5 * (of_cells and count > 1)
-        for first, count in zip(
-            numbers(grid, "WholeExtent", 6)[4::-2], points_of(grid), strict=True
-        )
+        for first, count in zip(extent_of(grid)[4::-2], points_of(grid), strict=True)
     )
     return [
         ImagePositions(start, tuple(row * spacing), firsts, frozenset(np.flatnonzero(row).tolist()))

@@ -82,6 +82,11 @@ def number(node: Node, key: str) -> Any:
     return numbers(node, key, 1)[0]
 
 
+def true_key(dataset: Node, key: str) -> str:
+    """The root has some attributes as VTKHDF's reader needs them, and its own beside those."""
+    return f"True{key}" if f"True{key}" in dataset.attrs else key
+
+
 def encoding_of(node: Node) -> str:
     """Returns the form of a group, or an empty text for a dataset."""
     return text(node, "Encoding") if isinstance(node, h5py.Group) else ""

@@ -4,7 +4,19 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ._nodes import Node, as_text, blaming, child, has, links_in, number, readable, require, text
+from ._nodes import (
+    Node,
+    as_text,
+    blaming,
+    child,
+    has,
+    links_in,
+    number,
+    readable,
+    require,
+    text,
+    true_key,
+)
 
 _GRID_TYPES = ("ImageData", "StructuredPoints", "UniformGrid", "RectilinearGrid", "StructuredGrid")
 _DEEPEST_NESTING = 64
@@ -23,7 +35,7 @@ class Step:
 
 
 def type_of(dataset: Node) -> str:
-    return text(dataset, "Class") or text(dataset, "Type")
+    return text(dataset, true_key(dataset, "Type"))
 
 
 def steps_of(file: Node, group: str | None) -> tuple[list[Step], bool]:

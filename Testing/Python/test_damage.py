@@ -76,7 +76,7 @@ class Damage(reading.TestCase):
 
         for change, cause in (
             (lambda root: root.attrs.modify("VolumeKernelsVersion", 3), "Install a later"),
-            (lambda root: root.attrs.modify("WholeExtent", [0, 9] * 3), "size of its grid"),
+            (lambda root: root.attrs.create("TrueWholeExtent", [0, 9] * 3), "size of its grid"),
             (in_array("Encoding", np.bytes_("Octree")), "encoding 'Octree'"),
             (in_array("BlockSize", 5), "BlockSize"),
             (in_array("BlockCount", 2**40), "Keys.*size of its grid"),

@@ -80,6 +80,7 @@ class Engine(reading.TestCase):
     def test_axes_are_indexes_where_the_grid_allows(self):
         image = self.open("image")
         self.assertEqual(image.v.dims, ("z", "y", "x", "v_component"))
+        self.assertEqual(image.WholeExtent, [-2, 6, 1, 7, 3, 8])
         self.assertEqual(image.c.dims, ("z_cell", "y_cell", "x_cell"))
         self.assert_same_bits(image.v.sel(x=0.5, y=16, z=309), image.v.values[0, 1, 1])
         flat = self.open("flat rectilinear")
