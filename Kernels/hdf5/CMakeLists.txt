@@ -1,7 +1,6 @@
 # The decoding HDF5 filters. They need neither CUDA nor HDF5, and of Highway only its headers.
 list(TRANSFORM decoder_sources PREPEND ../)
-add_library(VolumeKernelsHdf5 SHARED
-  Library.cxx ../core/Overlaps.cxx ../exec/NoGpu.cxx ${decoder_sources} ${decoder_objects})
+add_library(VolumeKernelsHdf5 SHARED Library.cxx ../exec/NoGpu.cxx ${decoder_sources} ${decoder_objects})
 target_link_libraries(VolumeKernelsHdf5 PRIVATE Threads::Threads)
 target_include_directories(VolumeKernelsHdf5 PUBLIC ..)
 target_include_directories(VolumeKernelsHdf5 SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
