@@ -18,6 +18,7 @@ else()
 endif()
 
 add_subdirectory(Kernels)
+add_subdirectory(Python)
 
 set(BUILD_SHARED_LIBS ON)
 set(CMAKE_INSTALL_LIBDIR lib)

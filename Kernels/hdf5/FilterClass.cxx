@@ -16,10 +16,14 @@ template <int Id>
 std::size_t runFilter(unsigned flags, std::size_t valueCount, const unsigned* values,
   std::size_t bytes, std::size_t* capacity, void** buffer)
 {
-  Buffer decoded;
+  // Aligned memory would not reuse the last chunk's, and each of its pages would fault again.
+  std::unique_ptr<void, decltype(&std::free)> decoded(nullptr, std::free);
   Index decodedBytes = 0;
   const auto roomFor = [&](Index count)
-  { return (decoded = allocate(decodedBytes = count)).get(); };
+  {
+    decoded.reset(std::malloc(decodedBytes = count));
+    return decoded ? decoded.get() : throw std::bad_alloc();
+  };
   if ((flags & kReverse) == 0 || !tryDecoding(Id, values, valueCount, *buffer, bytes, roomFor))
   {
     return 0;

@@ -20,6 +20,9 @@ foreach(plugin IN LISTS plugins)
   install(FILES "${link}" DESTINATION bin/plugins COMPONENT Plugin)
 endforeach()
 
+# This folder lies outside the plugins' own, because ParaView would take the filters for plugins.
+install(TARGETS VolumeKernelsHdf5 VolumeKernelsHdf5Zfp DESTINATION lib/volumekernels-hdf5 COMPONENT Plugin)
+
 install(FILES ../../README.md ../../LICENSE DESTINATION ${manual_folder} COMPONENT Plugin)
 install(DIRECTORY ../../docs ../../Examples DESTINATION ${manual_folder} COMPONENT Plugin
   PATTERN __pycache__ EXCLUDE)

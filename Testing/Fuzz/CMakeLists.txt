@@ -15,6 +15,8 @@ function(add_fuzz_target name)
 endfunction()
 
 add_fuzz_target(Block)
+add_fuzz_target(Filter)
+target_sources(FilterFuzzer PRIVATE ../../Kernels/hdf5/Library.cxx)
 add_fuzz_target(Pyramid)
 add_fuzz_target(RangeTable)
 add_fuzz_target(Stream)

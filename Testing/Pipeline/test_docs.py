@@ -22,7 +22,8 @@ def anchors_in(page):
 
 class Manual(files.TestCase):
     def test_examples_for_paraview(self):
-        examples = [each for page in PAGES for each in examples_in(page) if "h5py" not in each]
+        pages = [page for page in PAGES if page.name != "python.md"]  # Testing/Python runs those.
+        examples = [each for page in pages for each in examples_in(page)]
         self.assertGreater(len(examples), 5)
         for example in examples:
             with self.subTest(example), contextlib.chdir(self.folder):
