@@ -22,8 +22,10 @@ def anchors_in(page):
 
 class Manual(files.TestCase):
     def test_examples_for_paraview(self):
-        pages = [page for page in PAGES if page.stem != "vdb" or hasattr(simple, "SparseVDBReader")]
-        examples = [each for page in pages for each in examples_in(page) if "h5py" not in each]
+        # Testing/Python runs the examples that need no ParaView.
+        left_out = ["python"] + ["vdb"] * (not hasattr(simple, "SparseVDBReader"))
+        pages = [page for page in PAGES if page.stem not in left_out]
+        examples = [each for page in pages for each in examples_in(page)]
         self.assertGreater(len(examples), 5)
         for example in examples:
             with self.subTest(example), contextlib.chdir(self.folder):

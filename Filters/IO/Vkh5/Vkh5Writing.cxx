@@ -74,6 +74,13 @@ void writeFile(const std::string& path, vtkDataObject* data, const Progress& pro
   std::optional<double> time = all.times.empty() ? std::nullopt : std::optional(all.times.front());
   time = isStep ? prepareStep(output, all.root, time) : time;
   const h5::Node& file = output.file();
+  if (output.isNew())
+  {
+    // This is all that xarray's other engines show of the file.
+    file.root().set("comment",
+      "To see the arrays, pip install the VolumeKernels repository, and call "
+      "xarray.open_dataset(path, engine='volumekernels').");
+  }
   numberShared(all.shared, all.root,
     file.hasChild(kSharedEncoding) ? file.child(kSharedEncoding).childCount() : 0);
   output.addChunks([&](Index end)
