@@ -7,17 +7,21 @@ include(Kernels/cmake/Cuda.cmake)
 include(CTest)
 find_package(ParaView 5.11 REQUIRED)
 
-option(VOLUMEKERNELS_USE_OPENVDB "Build the .vdb and .nvdb writers if OpenVDB and NanoVDB are found" ON)
-find_path(NANOVDB_INCLUDE_DIR nanovdb/util/OpenToNanoVDB.h)
+option(VOLUMEKERNELS_USE_OPENVDB "Read and write .vdb and .nvdb if OpenVDB, NanoVDB and Blosc are found" ON)
+find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h)
 find_library(OPENVDB_LIBRARY openvdb)
+find_path(BLOSC_INCLUDE_DIR blosc.h)
+find_library(BLOSC_LIBRARY blosc)
 find_package(TBB QUIET)
-if(VOLUMEKERNELS_USE_OPENVDB AND NANOVDB_INCLUDE_DIR AND OPENVDB_LIBRARY AND TBB_FOUND)
+if(VOLUMEKERNELS_USE_OPENVDB AND NANOVDB_INCLUDE_DIR AND OPENVDB_LIBRARY AND TBB_FOUND
+    AND BLOSC_INCLUDE_DIR AND BLOSC_LIBRARY)
   set(VOLUMEKERNELS_HAS_OPENVDB ON)
 else()
-  message(NOTICE "VolumeKernels: OpenVDB was not found or is switched off. No .vdb or .nvdb writers.")
+  message(NOTICE "VolumeKernels: OpenVDB was not found or is switched off. No .vdb or .nvdb files.")
 endif()
 
 add_subdirectory(Kernels)
+add_subdirectory(Python)
 
 set(BUILD_SHARED_LIBS ON)
 set(CMAKE_INSTALL_LIBDIR lib)
@@ -37,6 +41,9 @@ paraview_plugin_scan(
   ENABLE_BY_DEFAULT ON)
 paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib ADD_INSTALL_RPATHS OFF)
 
+if(PARAVIEW_USE_PYTHON)
+  add_subdirectory(Plugin/Archive)
+endif()
 add_subdirectory(Plugin/Packaging)
 
 if(BUILD_TESTING)

@@ -1,5 +1,5 @@
 if(VOLUMEKERNELS_HAS_OPENVDB)
-  set(vdb_classes IO/Vdb/vtkSparseVDBWriter)
+  set(vdb_classes IO/Vdb/vtkSparseVDBReader IO/Vdb/vtkSparseVDBWriter)
 endif()
 
 vtk_module_add_module(VolumeKernels::Filters
@@ -14,9 +14,9 @@ vtk_module_add_module(VolumeKernels::Filters
     Compression/vtkZFPDecompress
     Core/vtkManyArraysFilter
     Core/vtkVolumeKernelsFilter
+    IO/H5Zfp/vtkH5ZFPReader
     IO/Vkh5/vtkVKH5Reader
     IO/Vkh5/vtkVKH5Writer
-    IO/Zfp/vtkH5ZFPReader
     IO/Zfp/vtkZFPReader
     IO/Zfp/vtkZFPWriter
     IO/vtkVolumeKernelsReader
@@ -77,25 +77,52 @@ vtk_module_add_module(VolumeKernels::Filters
     Grid/SharedFacePoints.cxx
     Grid/Volume.cxx
     IO/AtomicFile.cxx
+    IO/H5Zfp/Attributes.cxx
+    IO/H5Zfp/AxisRoles.cxx
+    IO/H5Zfp/Catalog.cxx
+    IO/H5Zfp/Coordinates.cxx
+    IO/H5Zfp/Field.cxx
+    IO/H5Zfp/Geometry.cxx
+    IO/H5Zfp/Hyperslab.cxx
+    IO/H5Zfp/MaskAndScale.cxx
+    IO/H5Zfp/Objects.cxx
+    IO/H5Zfp/RawChunks.cxx
+    IO/H5Zfp/Selection.cxx
+    IO/H5Zfp/Storage.cxx
+    IO/H5Zfp/ZfpChunks.cxx
+    IO/H5Zfp/ZfpFilter.cxx
     IO/Hdf5.cxx
     IO/Hdf5Input.cxx
     IO/Hdf5Output.cxx
     IO/InputFile.cxx
+    IO/Journal.cxx
+    IO/OutputFile.cxx
     IO/Vkh5/Vkh5Array.cxx
+    IO/Vkh5/Vkh5ArrayWriting.cxx
+    IO/Vkh5/Vkh5ChunkWriting.cxx
     IO/Vkh5/Vkh5Chunks.cxx
+    IO/Vkh5/Vkh5Grids.cxx
+    IO/Vkh5/Vkh5Object.cxx
     IO/Vkh5/Vkh5Pieces.cxx
+    IO/Vkh5/Vkh5Plain.cxx
+    IO/Vkh5/Vkh5Planning.cxx
     IO/Vkh5/Vkh5Pyramid.cxx
     IO/Vkh5/Vkh5PyramidChunks.cxx
     IO/Vkh5/Vkh5Ranges.cxx
     IO/Vkh5/Vkh5Reading.cxx
+    IO/Vkh5/Vkh5Root.cxx
+    IO/Vkh5/Vkh5Series.cxx
     IO/Vkh5/Vkh5Shared.cxx
     IO/Vkh5/Vkh5Sparse.cxx
-    IO/Vkh5/Vkh5SubExtents.cxx
+    IO/Vkh5/Vkh5Storing.cxx
     IO/Vkh5/Vkh5Values.cxx
     IO/Vkh5/Vkh5Writing.cxx
     IO/Vkh5/Vkh5Zfp.cxx
+    IO/Vkh5/Vkh5ZfpGroups.cxx
+    IO/Vkh5/Vkh5ZfpWriting.cxx
+    IO/Vkh5/ZfpFilterValues.cxx
     IO/Zfp/StreamParts.cxx
-    IO/Zfp/ZfpFilterValues.cxx
+    IO/Zfp/StreamSteps.cxx
     Sparse/ActiveTuples.cxx
     Sparse/EmptyVoxels.cxx
     Sparse/GridMerge.cxx
@@ -119,13 +146,25 @@ vtk_module_add_module(VolumeKernels::Filters
     Viewing/SurfaceGrids.cxx)
 
 # The wrappers that VTK generates include each class by its bare name.
-set(class_folders Analysis Compression Core IO IO/Vdb IO/Vkh5 IO/Zfp Sparse Viewing)
+set(class_folders Analysis Compression Core IO IO/H5Zfp IO/Vdb IO/Vkh5 IO/Zfp Sparse Viewing)
 list(TRANSFORM class_folders REPLACE ".+" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\0>")
 vtk_module_include(VolumeKernels::Filters PUBLIC ${class_folders})
 vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)
 
 if(VOLUMEKERNELS_HAS_OPENVDB)
-  vtk_module_sources(VolumeKernels::Filters PRIVATE IO/Vdb/VdbFile.cxx)
-  vtk_module_link(VolumeKernels::Filters PRIVATE "${OPENVDB_LIBRARY}" TBB::tbb)
-  vtk_module_include(VolumeKernels::Filters SYSTEM PRIVATE "${NANOVDB_INCLUDE_DIR}")
+  vtk_module_sources(VolumeKernels::Filters PRIVATE
+    IO/Vdb/BlocksToGrids.cxx
+    IO/Vdb/Decompression.cxx
+    IO/Vdb/FileCursor.cxx
+    IO/Vdb/NanoVdbInput.cxx
+    IO/Vdb/NanoVdbTree.cxx
+    IO/Vdb/OpenVdbInput.cxx
+    IO/Vdb/OpenVdbTree.cxx
+    IO/Vdb/TreeToBlocks.cxx
+    IO/Vdb/VdbInput.cxx
+    IO/Vdb/VdbLattices.cxx
+    IO/Vdb/VdbOutput.cxx
+    IO/Vdb/VdbTransform.cxx)
+  vtk_module_link(VolumeKernels::Filters PRIVATE "${OPENVDB_LIBRARY}" "${BLOSC_LIBRARY}" TBB::tbb)
+  vtk_module_include(VolumeKernels::Filters SYSTEM PRIVATE "${NANOVDB_INCLUDE_DIR}" "${BLOSC_INCLUDE_DIR}")
 endif()

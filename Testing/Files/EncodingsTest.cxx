@@ -2,6 +2,7 @@
 #include "Arrays/PlainArray.h"
 #include "Arrays/vtkOnDemandArray.h"
 #include "IO/Vkh5/Vkh5Dataset.h"
+#include "IO/Vkh5/Vkh5Root.h"
 #include "encoding/EncodedSource.h"
 
 #include <gtest/gtest.h>
@@ -82,8 +83,7 @@ TEST_F(UnknownEncoding, IsNotOpened)
     const auto isEncoded = [&](const std::string& name)
     { return arrays.child(name).has("Encoding"); };
     const h5::Node array = arrays.child(filtered(arrays.childNames(), isEncoded).at(0));
-    array.remove("Encoding");
-    array.setText("Encoding", "Wavelets");
+    array.set("Encoding", "Wavelets");
     edited = array.path();
   }
   EXPECT_EQ(errorOf(open), "'" + edited + "' has the unknown encoding 'Wavelets'");

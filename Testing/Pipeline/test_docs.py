@@ -22,7 +22,10 @@ def anchors_in(page):
 
 class Manual(files.TestCase):
     def test_examples_for_paraview(self):
-        examples = [each for page in PAGES for each in examples_in(page) if "h5py" not in each]
+        # Testing/Python runs the examples that need no ParaView.
+        left_out = ["python"] + ["vdb"] * (not hasattr(simple, "SparseVDBReader"))
+        pages = [page for page in PAGES if page.stem not in left_out]
+        examples = [each for page in pages for each in examples_in(page)]
         self.assertGreater(len(examples), 5)
         for example in examples:
             with self.subTest(example), contextlib.chdir(self.folder):
@@ -36,20 +39,6 @@ class Manual(files.TestCase):
                 for view in simple.GetViews():  # A view that has rendered would break sys.exit().
                     simple.Delete(view)
                 self.assertEqual(support.take_messages(), "")
-
-    def test_examples_for_h5py(self):
-        if not files.has_module("h5py"):
-            self.skipTest("there is no h5py")
-        compressed = support.compress(support.image(support.field((9, 10, 11)), "Density"))
-        self.save(compressed, "a.vkh5")
-        examples = examples_in(ROOT / "docs" / "vkh5.md")
-        self.assertEqual(len(examples), 2)
-        for example in examples:
-            program = f"import os, h5py, read_vkh5\nos.chdir(folder)\n{example}result = values"
-            self.assert_same_bits(
-                support.point_array(compressed, "Density"),
-                files.elsewhere(program, folder=str(self.folder)),
-            )
 
     def test_links(self):
         for page in PAGES:
