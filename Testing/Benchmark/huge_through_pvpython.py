@@ -51,12 +51,12 @@ def look_at(path: Path, gyroid: generated.Gyroid, bound: float, renders: bool) -
         if pictures.screen_of(view).std(0).max() < 10:
             sys.exit("the picture is blank")
     centre = np.full(3, 0.47 * gyroid.side)
-    for name, make in (
-        ("Slice across z", lambda: surfaces.cut(reader, centre, (0, 0, 1), Backend="Auto")),
-        ("Contour at 1.45", lambda: surfaces.contour(reader, 1.45, Backend="Auto")),
+    for name, make, settings in (
+        ("Slice across z", surfaces.cut, (centre, (0, 0, 1))),
+        ("Contour at 1.45", surfaces.contour, (1.45,)),
     ):
         with step(name):
-            proxy = make()
+            proxy = make(reader, *settings, Backend="Auto")
             surface = support.output(proxy)
         if not gyroid.largest_error_on(surface) <= 2 * bound:
             sys.exit("wrong result")

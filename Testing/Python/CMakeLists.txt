@@ -16,7 +16,7 @@ if(PARAVIEW_USE_MPI)
     LABELS python TIMEOUT 300 FIXTURES_SETUP PythonFiles DEPENDS Python.write ENVIRONMENT "${writing}")
 endif()
 
-foreach(script IN ITEMS arrays damage filter manual xarray)
+foreach(script IN ITEMS arrays damage filter manual vtkhdf xarray)
   add_test(NAME Python.${script}
     COMMAND sh -c [[exec "${VOLUMEKERNELS_TEST_PYTHON:-/usr/bin/python3}" "$0" -v]]
       "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")

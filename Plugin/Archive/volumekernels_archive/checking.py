@@ -39,7 +39,7 @@ def grids_in(data: Any) -> Iterator[Any]:
 
 
 def shape_of(grid: Any, of_cells: int) -> NDArray[Any]:
-    return np.maximum(np.diff(grid.GetExtent())[::-2] + 1 - of_cells, 1)
+    return np.asarray(np.maximum(np.diff(grid.GetExtent())[::-2] + 1 - of_cells, 1))
 
 
 def values_of(array: Any, grid: Any, of_cells: int) -> NDArray[Any]:
@@ -76,15 +76,15 @@ def require_same_places(given: Any, stored: Any, corner: NDArray[Any]) -> None:
             ],
             1,
         )
-        one = np.array(list(map(given.GetPoint, np.ravel_multi_index(places, tuple(shape)))))
-        ids = np.ravel_multi_index(places + corner[:, None], tuple(whole))
+        one = np.array(list(map(given.GetPoint, np.ravel_multi_index(tuple(places), tuple(shape)))))
+        ids = np.ravel_multi_index(tuple(places + corner[:, None]), tuple(whole))
         is_same = np.allclose(one, list(map(stored.GetPoint, ids)), 1e-9, 1e-9 * given.GetLength())
     if not is_same:
         raise ArchiveError("the archive has its points elsewhere than the input")
 
 
 def errors_in(given: Any, stored: Any, is_part: bool) -> Iterator[tuple[Key, float]]:
-    corner = np.zeros(3, int)
+    corner: NDArray[Any] = np.zeros(3, int)
     if is_part:
         first = max(stored.FindPoint(given.GetPoint(0)), 0)
         corner = np.array(np.unravel_index(first, tuple(shape_of(stored, 0))))
