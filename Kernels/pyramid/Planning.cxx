@@ -127,7 +127,11 @@ Statistics::Statistics(const std::vector<Piece>& parts, const Shape& shape, cons
     findDistributions(values, extrema, fills, distributionsFor(request, type, roundsAlone), ranks);
   const auto isLong = [](const Distribution& one)
   { return std::max(-one.lowest, one.highest) > kLargestShortLabel; };
-  hasLongLabels = !isFloating(type) && anyOf(distributions, isLong) && haveLongRuns(values, ranks);
+
+  // As doubles, large integers that differ a little would look equal.
+  const auto exact = [](const Piece& part) { return partOf(part.values, {}, part.box); };
+  hasLongLabels =
+    !isFloating(type) && anyOf(distributions, isLong) && haveLongRuns(mapped(parts, exact), ranks);
 }
 
 Statistics::Statistics(const SlabStatistics& found, ScalarType type, const Request& request)

@@ -229,21 +229,10 @@ class Travel(files.TestCase):
         self.assertEqual(reduced(reader, "gaps", AutoFill=0)["FillValues"].split("; ")[-1], "0")
         self.assertEqual(reduced(reader, "bound")["FillValues"], "")
 
-    def test_guards_within_sparse_arrays_and_pieces(self):
-        if not files.has_module("h5py"):
-            self.skipTest("there is no h5py")
+    def test_guards_within_the_sparse_arrays_and_pieces_of_version_1(self):
         values = with_land()[:, :, :25].repeat(3, 0)
-        for data in (sparse.to_sparse(image(values), AutoBackground=0), sparse.split(values)):
-            path = self.save(compress(data, FillValues=[-9999]), "a.vkh5")
-            program = """
-                import h5py
-                def clear(name, node):
-                    if "FillValues" in node.attrs:
-                        node.attrs["FillValues"] = np.zeros(0)
-                with h5py.File(path, "r+") as file:
-                    file.visititems(clear)
-            """
-            files.elsewhere(program, path=str(path))
+        for kind in ("sparse", "pieces"):
+            path = Path(__file__).parents[1] / f"Samples/FillValuesInGuards/v1_{kind}.vkh5"
             self.assert_missing(files.open_file(path), values)
 
     def test_a_zfp_stream_never_turns_them_into_data(self):
