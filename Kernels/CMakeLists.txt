@@ -12,7 +12,9 @@ set(decoder_sources
   core/Crc32.cxx
   core/Overlaps.cxx
   core/View.cxx
+  exec/BriefThreads.cxx
   exec/Copy.cxx
+  exec/Machine.cxx
   exec/Memory.cxx
   hdf5/FilterClass.cxx
   hdf5/OwnChunk.cxx
@@ -66,7 +68,6 @@ add_library(VolumeKernelsCore STATIC
   exec/Cache.cxx
   exec/FreeMemory.cxx
   exec/HostCache.cxx
-  exec/Machine.cxx
   exec/Stage.cxx
   exec/Storage.cxx
   exec/Threads.cxx

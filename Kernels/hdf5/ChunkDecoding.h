@@ -1,4 +1,4 @@
-// Decodes one chunk of an HDF5 dataset on the calling thread. No byte of it is trusted.
+// Decodes one chunk of an HDF5 dataset. No byte of it is trusted.
 #pragma once
 
 #include "core/View.h"

@@ -1,6 +1,7 @@
 #include "hdf5/Library.h"
 
 #include "core/Error.h"
+#include "exec/Machine.h"
 
 int H5PLget_plugin_type()
 {
@@ -20,6 +21,7 @@ const void* volumekernels_zfp_filter()
 const char* volumekernels_decode(int filter, const unsigned* values, std::size_t valueCount,
   const void* stored, std::size_t bytes, void* decoded, std::int64_t room)
 {
+  const vkern::OneThread alone; // The caller spreads the chunks over threads of its own.
   const auto roomFor = [&](vkern::Index needed)
   {
     return needed == room

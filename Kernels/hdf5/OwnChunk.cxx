@@ -1,4 +1,5 @@
 // Decodes the chunks of this project's own filter.
+#include "exec/Machine.h"
 #include "hdf5/ChunkDecoding.h"
 #include "pyramid/Codec.h"
 #include "pyramid/format/StoredChunk.h"
@@ -10,6 +11,9 @@ namespace
 {
 
 constexpr std::size_t kValueCount = 5;
+
+// HDF5 asks for one chunk at a time. Starting a thread takes as long as decoding 5,000 values.
+constexpr Index kValuesPerThread = 1 << 16;
 
 void requireFit(bool fits)
 {
@@ -37,7 +41,9 @@ void decodePyramid(const Shape& shape, const PaddedBytes& stored, const RoomFor&
     MemoryKind::Host, pyramid::Capacity(header.coding, header.geometry, inside.size).decoderBytes);
   std::uint32_t isDamaged = 0;
   pyramid::decode(header.coding, header.geometry,
-    { inside.size, interleaved(values, shape).front().crop(inside) },
+    { inside.size, interleaved(values, shape).front().crop(inside), {}, 0,
+      static_cast<int>(
+        std::clamp<Index>(product(inside.size) / kValuesPerThread, 1, threadCount())) },
     { coded.data(), &extent, &isDamaged }, workspace.get(), {});
   if (isDamaged != 0)
   {

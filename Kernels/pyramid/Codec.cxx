@@ -111,6 +111,7 @@ void decode(const Coding& coding, Geometry geometry, const Decoding& decoding,
   job.decoded = decoding.decoded;
   job.shown = { decoding.origin, decoding.decoded.size };
   job.finestLevel = decoding.level;
+  job.threads = decoding.threads;
   job.coded = chunks;
   dispatch(job.decoded.space,
     [&](auto target) { decodeOn<decltype(target)::value>(job, coding, stream); });

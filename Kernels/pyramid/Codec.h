@@ -46,6 +46,10 @@ struct Decoding
   View decoded;
   Index3 origin{};
   int level = 0;
+
+  /// So many threads share each chunk on the CPU. Callers that have several chunks at once do
+  /// better to give each thread its own.
+  int threads = 1;
 };
 
 /// Whatever the bytes are, nothing outside the chunks is read. Each

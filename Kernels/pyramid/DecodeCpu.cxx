@@ -27,6 +27,21 @@ __attribute__((noinline, flatten)) void decodeGroup(
   }
 }
 
+/// Each lane with a literal is decoded a second time.
+template <class Real>
+bool hasManyLiterals(const Chunk<Real>& chunk)
+{
+  int lanes = 0;
+  for (int group = 0; group < chunk.job.geometry.groupsAt(0); ++group)
+  {
+    for (int lane = 0; lane < chunk.space.groups[group].lanes; ++lane)
+    {
+      lanes += chunk.space.group(group).lanes[lane].hasLiterals;
+    }
+  }
+  return lanes > 2 * kLanes;
+}
+
 template <int Dims, class Real>
 void decodeChunks(const Job& job, const Constants<Real>& constants)
 {
@@ -42,10 +57,9 @@ void decodeChunks(const Job& job, const Constants<Real>& constants)
     decodeGroup(chunk, job.geometry.halvingsGroup(), false);
     refineLevels<Dims, false>(
       chunk, constants, [&](int group) { decodeGroup(chunk, group, false); });
-    for (int group = 0; group < job.geometry.halvingsGroup(); ++group)
-    {
-      decodeGroup(chunk, group, true);
-    }
+    forEachOnBriefThreads(job.geometry.halvingsGroup(),
+      job.threads > 1 && !chunk.space.isDamaged && hasManyLiterals(chunk) ? job.threads : 1,
+      [&](int group) { decodeGroup(chunk, group, true); });
     chunk.restoreFirst();
   }
 }

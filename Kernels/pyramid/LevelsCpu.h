@@ -1,6 +1,7 @@
-// Refines the levels of a chunk on one core.
+// Refines the levels of a chunk on the CPU.
 #pragma once
 
+#include "exec/BriefThreads.h"
 #include "pyramid/CodecKernels.h"
 #include "pyramid/prediction/Refinement.h"
 
@@ -26,15 +27,17 @@ void refineLevels(const Chunk<Real>& chunk, const Constants<Real>& constants, On
     isPlain(chunk.job, constants) && !chunk.space.halvesSteps && !chunk.space.hasLabels;
   for (int level = kGeometry.levels() - 1; level >= 0; --level)
   {
-    for (int part = 0; part < kGeometry.groupsAt(level); ++part)
-    {
-      const int group = kGeometry.firstGroupAt(level) + part;
-      Encodes ? void() : onGroup(group);
-      isShort
-        ? refineGroup<Dims, kHasPlainKernel<Real, Dims>, Encodes>(chunk, level, part, constants)
-        : refineGroup<Dims, false, Encodes>(chunk, level, part, constants);
-      Encodes ? onGroup(group) : void();
-    }
+    // Only the finest level has enough work to be worth a thread.
+    forEachOnBriefThreads(kGeometry.groupsAt(level), level == 0 ? chunk.job.threads : 1,
+      [&](int part)
+      {
+        const int group = kGeometry.firstGroupAt(level) + part;
+        Encodes ? void() : onGroup(group);
+        isShort
+          ? refineGroup<Dims, kHasPlainKernel<Real, Dims>, Encodes>(chunk, level, part, constants)
+          : refineGroup<Dims, false, Encodes>(chunk, level, part, constants);
+        Encodes ? onGroup(group) : void();
+      });
   }
 }
 

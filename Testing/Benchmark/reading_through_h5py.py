@@ -25,21 +25,21 @@ FORMS: dict[str, dict[str, object]] = {
     "Lossless": {"Mode": "Lossless"},
 }
 
-# The readers take turns, so that a busy machine slows them alike. h5py reads on one thread.
+# The readers take turns, so that a busy machine slows them alike.
 TIMING = """
     import os, time
     sys.path.append(package)
     os.environ["HDF5_PLUGIN_PATH"] = package + "/volumekernels/hdf5"
     import h5py, volumekernels
 
-    def seconds(path, wrap, clock):
+    def seconds(path, wrap):
         with h5py.File(path) as file:
-            start = clock()
+            start = time.perf_counter()
             wrap(file["VTKHDF/PointData/v"])[...]
-            return clock() - start
+            return time.perf_counter() - start
 
-    readers = [(each, lambda dataset: dataset, time.process_time) for each in (*peers, path)]
-    readers.append((path, volumekernels.Array, time.perf_counter))
+    readers = [(each, lambda dataset: dataset) for each in (*peers, path)]
+    readers.append((path, volumekernels.Array))
     result = np.min([[seconds(*reader) for reader in readers] for _ in range(7)], axis=0)"""
 
 GZIP = """

@@ -210,6 +210,7 @@ struct Job
   View decoded;
   Box shown;
   int finestLevel = 0;
+  int threads = 1; // that share each chunk on the CPU
 
   std::byte* spaces = nullptr;
   Index spaceBytes = 0;
