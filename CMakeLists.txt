@@ -41,7 +41,7 @@ paraview_plugin_scan(
   ENABLE_BY_DEFAULT ON)
 paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib ADD_INSTALL_RPATHS OFF)
 
-if(PARAVIEW_USE_PYTHON)
+if(PARAVIEW_USE_PYTHON AND TARGET VTK::netcdf)
   add_subdirectory(Plugin/Archive)
 endif()
 add_subdirectory(Plugin/Packaging)

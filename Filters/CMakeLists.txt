@@ -89,6 +89,7 @@ vtk_module_add_module(VolumeKernels::Filters
     IO/H5Zfp/RawChunks.cxx
     IO/H5Zfp/Selection.cxx
     IO/H5Zfp/Storage.cxx
+    IO/H5Zfp/TimeUnits.cxx
     IO/H5Zfp/ZfpChunks.cxx
     IO/H5Zfp/ZfpFilter.cxx
     IO/Hdf5.cxx

@@ -40,6 +40,13 @@
           Give NaN for _FillValue and missing_value, and apply scale_factor and add_offset.
         </Documentation>
       </IntVectorProperty>
+      <StringVectorProperty name="TimeUnits" command="SetTimeUnits" number_of_elements="1"
+        default_values="" panel_visibility="advanced">
+        <Documentation>
+          Convert times to these units, such as "days since 2000-01-01". By default they are those
+          of the first file.
+        </Documentation>
+      </StringVectorProperty>
     </Proxy>
   </ProxyGroup>
 
@@ -60,6 +67,7 @@
           <Property name="ComponentAxis"/>
           <Property name="ReadCoordinates"/>
           <Property name="MaskAndScale"/>
+          <Property name="TimeUnits"/>
           <Property name="Backend"/>
         </ExposedProperties>
       </SubProxy>

@@ -41,6 +41,9 @@ class Assembly:
             for history in self._histories
             if history.kind != FIELD and not history.label("Units")
         }
+        for name, coordinate in self._coordinates.items():
+            if name != "time" and (note := self._note(f"{name[0]}_units")):
+                coordinate.attrs.setdefault("units", note)
         variables = {}
         for name, history in self._named().items():
             masks = (
@@ -61,7 +64,7 @@ class Assembly:
         return {"time": ("time", times, notes) if self._time else ((), times[0], notes)}
 
     def _note(self, name: str) -> str:
-        """Returns a text that ParaView's NetCDF reader left in the field data. It then makes no
+        """Returns a text that a reader of NetCDF left in the field data. It then makes no
         variable, unless it changes in time."""
         history = self._fields.get(name)
         if not history or not all(array.is_one_text for array in history.arrays.values()):

@@ -197,7 +197,7 @@ class Files(ranks.TestCase):
 
     def test_the_ranges_of_all_ranks_chunks_are_stored(self):
         shape = (128, 128, 256)
-        for split in splits(shape, lambda shape, seed: {"v": support.field(shape)}, (0, 2)):
+        for split in splits(shape, lambda shape, seed: {"v": support.field(shape)}, (0, 37)):
             spread, whole = self.both(simple.ZFPCompress, split)
             path = self.save(spread, f"{split.seed}.vkh5")
             decoded = values_of(alone(whole), "v", split.on_cells)

@@ -27,6 +27,13 @@ class Manual(files.TestCase):
         pages = [page for page in PAGES if page.stem not in left_out]
         examples = [each for page in pages for each in examples_in(page)]
         self.assertGreater(len(examples), 5)
+        self.needs("h5py")
+        program = """
+            import h5py
+            with h5py.File(path, "w") as file:
+                zfp = dict(compression=32013, compression_opts=(5, 0))
+                file.create_dataset("temp", data=np.ones((2, 4, 5, 6)), **zfp)"""
+        files.elsewhere(program, path=str(self.folder / "ocean.nc"))
         for example in examples:
             with self.subTest(example), contextlib.chdir(self.folder):
                 # A Wavelet stands in for a simulation's channel.

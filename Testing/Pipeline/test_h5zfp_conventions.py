@@ -115,6 +115,38 @@ class Conventions(files.TestCase):
             self.assertEqual(units("time_units").GetValue(0), "days since 2000-01-01")
             self.assertEqual(units("z_units").GetValue(0), "m")
 
+    def test_a_series_counts_its_times_as_the_first_file_does(self):
+        expected = self.write(
+            """
+            import cftime
+            units = ["days since 1500-3-1", "Hours since 1900-02-28T23:30:00.5Z",
+                     "minutes since 2000-03-01 06:00 -02:30", "seconds since 2100-12-30 0:0:0"]
+            result = {}
+            for calendar in "standard proleptic_gregorian julian noleap 366_day 360_day".split():
+                for number, own in enumerate(units):
+                    time = ("time", [0.0, 1, 2], {"units": own, "calendar": calendar})
+                    data = xarray.Dataset({"T": (("time", *"zyx"), v + number)}, {"time": time})
+                    zfp = {"T": dict(hdf5plugin.Zfp(reversible=True))}
+                    data.to_netcdf(f"{calendar}{number}.nc", engine="h5netcdf", encoding=zfp)
+                dates = [cftime.num2date([0, 1, 2], own, calendar) for own in units]
+                result[calendar] = cftime.date2num(np.concatenate(dates), units[0], calendar)
+            data.time.attrs["units"] = "months since 2200-01-01"
+            data.to_netcdf("months.nc", engine="h5netcdf", encoding=zfp)""",
+            WITH_XARRAY,
+        )
+        for calendar, times in expected.items():
+            names = [str(self.folder / f"{calendar}{number}.nc") for number in range(4)]
+            reader = simple.OpenDataFile(names)
+            np.testing.assert_allclose(reader.TimestepValues, times, 0, 1e-8, err_msg=calendar)
+            data = output(reader, time=reader.TimestepValues[7])
+            found = vtk_to_numpy(data.GetPointData().GetArray("T"))
+            np.testing.assert_array_equal(found, (VALUES[1] + 2).ravel())
+            text = data.GetFieldData().GetAbstractArray
+            self.assertEqual(text("time_units").GetValue(0), "days since 1500-3-1")
+            self.assertEqual(text("time_calendar").GetValue(0), calendar)
+        simple.OpenDataFile([names[0], str(self.folder / "months.nc")]).UpdatePipeline()
+        self.assertIn("'months since 2200-01-01' cannot be converted", support.take_messages())
+
     def test_curvilinear_grids_named_axes_and_scalar_times(self):
         expected = self.write(
             """

@@ -15,6 +15,7 @@ from support import compress, compress_by_default, field, grid, image, output, s
 from test_vkh5 import blobs, sparse, with_gaps
 from test_vkh5_pyramid import tiled
 from vtkmodules import vtkCommonDataModel as model
+from vtkmodules.vtkCommonCore import vtkStringArray
 
 SHAPE = (9, 10, 11)
 KINDS = (model.vtkImageData, model.vtkRectilinearGrid, model.vtkStructuredGrid)
@@ -171,7 +172,12 @@ class Series(files.TestCase):
             self.assertEqual((found, list(reader.TimestepValues)), ([0, 1, 2, 3], times))
 
     def test_a_step_that_cannot_follow_changes_nothing(self):
-        first = image(field(SHAPE))
+        first, in_hours = image(field(SHAPE)), image(field(SHAPE))
+        for data, text in ((first, "days"), (in_hours, "hours")):
+            units = vtkStringArray()
+            units.SetName("time_units")
+            units.InsertNextValue(text)
+            data.GetFieldData().AddArray(units)
         series, alone = self.append(first, time=2), self.save(first, "alone.vkh5")
         (self.folder / "text.vkh5").write_text("notes" * 1000)
         before = {path: path.read_bytes() for path in self.folder.iterdir()}
@@ -180,6 +186,7 @@ class Series(files.TestCase):
             (first, series.name, np.nan, "no finite number"),
             (image(field((9, 10, 12))), series.name, 3, "another extent"),
             (step_of(KINDS[1], 0), series.name, 3, "another type of grid"),
+            (in_hours, series.name, 3, "'time_units' is not that of the steps before"),
             (first, alone.name, 3, "one dataset and no series"),
             (first, "text.vkh5", 3, "opening it as HDF5"),
         ):

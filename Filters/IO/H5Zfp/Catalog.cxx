@@ -142,6 +142,19 @@ Catalog::Catalog(std::string file)
   }
 }
 
+std::vector<std::string> Catalog::dataNames() const
+{
+  std::vector<std::string> names;
+  for (const auto& [identity, variable] : variables_)
+  {
+    if (!variable.isCoordinate)
+    {
+      names.push_back(shownName(variable.location.path));
+    }
+  }
+  return names;
+}
+
 Variable& Catalog::describe(hid_t dataset, const std::function<Location()>& locate)
 {
   const std::string identity = identityOf(dataset);
@@ -159,6 +172,7 @@ Variable& Catalog::describe(hid_t dataset, const std::function<Location()>& loca
   }
   variable.units = textOf(dataset, "units");
   variable.standardName = textOf(dataset, "standard_name");
+  variable.calendar = textOf(dataset, "calendar");
   variable.meaning = meaningOf(dataset, variable);
   const std::optional<ScalarType> type =
     numberTypeOf(h5::Id(H5Dget_type(dataset), "reading its type"));

@@ -28,6 +28,9 @@ public:
 
   const std::vector<Entry>& entries() const { return entries_; }
 
+  /// Returns the names of all datasets that are no coordinates, scalars and strings among them.
+  std::vector<std::string> dataNames() const;
+
 private:
   Variable& describe(hid_t dataset, const std::function<Location()>& locate);
 

@@ -1,6 +1,7 @@
 #include "IO/H5Zfp/Coordinates.h"
 
 #include "IO/H5Zfp/Hyperslab.h"
+#include "IO/H5Zfp/TimeUnits.h"
 #include "core/Collections.h"
 #include "core/Error.h"
 
@@ -170,9 +171,12 @@ void Domain::include(const Domain& other)
 
 std::vector<double> Domain::times() const
 {
-  return timeTicks
-    ? timeTicks->values
-    : generated(steps > 1 ? steps : 0, [](Index step) { return static_cast<double>(step); });
+  if (!timeTicks)
+  {
+    return generated(steps > 1 ? steps : 0, [](Index step) { return static_cast<double>(step); });
+  }
+  const Variable& own = *timeTicks->variable;
+  return convertTimes(timeTicks->values, own.units, timeUnits, own.calendar);
 }
 
 Domain Coordinates::domainOf(const Field& field, const Settings& settings)

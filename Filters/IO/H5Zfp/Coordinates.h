@@ -35,6 +35,9 @@ struct Domain
 
   Index steps = 1;
   std::shared_ptr<const Ticks> timeTicks{};
+
+  /// Are those in which times() counts. The reader chooses them.
+  std::string timeUnits{};
 };
 
 /// Reads each coordinate of a file once.

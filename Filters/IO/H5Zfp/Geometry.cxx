@@ -124,14 +124,14 @@ vtkSmartPointer<vtkPoints> newPoints(const Box& box, const Domain& domain, Index
   return points;
 }
 
-void addUnits(vtkDataSet* grid, const std::string& name, const Variable* coordinate)
+void addText(vtkDataSet* grid, const std::string& name, const std::string& text)
 {
-  if (coordinate && !coordinate->units.empty())
+  if (!text.empty())
   {
-    vtkNew<vtkStringArray> units;
-    units->SetName((name + "_units").c_str());
-    units->InsertNextValue(coordinate->units);
-    grid->GetFieldData()->AddArray(units);
+    vtkNew<vtkStringArray> array;
+    array->SetName(name.c_str());
+    array->InsertNextValue(text);
+    grid->GetFieldData()->AddArray(array);
   }
 }
 
@@ -183,9 +183,14 @@ vtkSmartPointer<vtkDataSet> newGrid(const Domain& domain, Index step, const Box&
   for (int axis = 0; axis < 3; ++axis)
   {
     const Variable* own = domain.curvilinear[axis];
-    addUnits(grid, { "xyz"[axis] }, own ? own : variableOf(domain.ticks[axis]));
+    const Variable* coordinate = own ? own : variableOf(domain.ticks[axis]);
+    addText(grid, "xyz"[axis] + std::string("_units"), coordinate ? coordinate->units : "");
   }
-  addUnits(grid, "time", variableOf(domain.timeTicks));
+  if (const Variable* time = variableOf(domain.timeTicks))
+  {
+    addText(grid, "time_units", domain.timeUnits);
+    addText(grid, "time_calendar", time->calendar);
+  }
   return grid;
 }
 

@@ -46,6 +46,7 @@ struct Variable
   MaskAndScale maskAndScale;
   std::string units;
   std::string standardName;
+  std::string calendar;
 
   /// Is false for text, for records, and for a NetCDF dimension that has no variable.
   bool holdsNumbers = false;

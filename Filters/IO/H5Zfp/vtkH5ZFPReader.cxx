@@ -72,7 +72,28 @@ h5zfp::Selection vtkH5ZFPReader::Select()
 {
   h5zfp::Contents& contents = this->Kept.get(
     this->FileName, [&] { return std::make_shared<h5zfp::Contents>(this->FileName); });
-  return { contents, this->GetPointDataArraySelection(), this->CurrentSettings() };
+  vtkDataArraySelection* arrays = this->GetPointDataArraySelection();
+  h5zfp::Selection selection(contents, arrays, this->CurrentSettings());
+  const std::vector<std::string> names =
+    vkern::mapped(selection.fields, std::mem_fn(&h5zfp::Field::name));
+  const std::set<std::string> selected(names.begin(), names.end());
+  this->Unselected = vkern::filtered(contents.catalog.dataNames(),
+    [&](const std::string& name) { return selected.count(name) == 0; });
+
+  const auto& times = selection.domain.timeTicks;
+  this->UnitsOfTimes = times ? times->variable->units : "";
+  if (!this->UnitsOfTimes.empty() && !this->TimeUnits.empty())
+  {
+    this->UnitsOfTimes = this->TimeUnits;
+  }
+  else if (!this->UnitsOfTimes.empty() && this->Series.size() > 1)
+  {
+    // Each file that xarray writes counts from its own first day.
+    this->UnitsOfTimes =
+      this->UnitsOfSeries.emplace(this->Series.front(), this->UnitsOfTimes).first->second;
+  }
+  selection.domain.timeUnits = this->UnitsOfTimes;
+  return selection;
 }
 
 vtkSmartPointer<vtkDataObject> vtkH5ZFPReader::ReadOutline(vtkInformation* information)

@@ -10,6 +10,7 @@
 #ifndef __VTK_WRAP__
 #include "IO/Zfp/KeptForFile.h"
 
+#include <map>
 #include <set>
 
 namespace vkern::h5zfp
@@ -25,7 +26,7 @@ class VOLUMEKERNELSFILTERS_EXPORT vtkH5ZFPReader : public vtkVolumeKernelsReader
 public:
   static vtkH5ZFPReader* New();
   vtkTypeMacro(vtkH5ZFPReader, vtkVolumeKernelsReader);
-  vkernPrintSelfMacro(TimeAxis, ComponentAxis, ReadCoordinates, MaskAndScale);
+  vkernPrintSelfMacro(TimeAxis, ComponentAxis, ReadCoordinates, MaskAndScale, TimeUnits);
 
   /// Claims a file that holds ZFP, and one that begins as HDF5 but that HDF5 cannot open.
   int CanReadFile(const char* name) override;
@@ -50,6 +51,17 @@ public:
   /// If this is off, arrays hold their stored numbers, and carry their fill values.
   vtkSetMacro(MaskAndScale, bool);
 
+  /// Times are converted to these units, such as "days since 2000-01-01". By default they are those
+  /// of the file, or of the first file of its series.
+  vtkSetStdStringFromCharMacro(TimeUnits);
+
+  ///@{
+  /// These describe the file after a request for information: the units of the announced times, and
+  /// the datasets that are neither selected nor coordinates.
+  std::string GetUnitsOfTimes() const { return this->UnitsOfTimes; }
+  std::vector<std::string> GetUnselectedDatasets() const { return this->Unselected; }
+  ///@}
+
 protected:
   vtkH5ZFPReader() = default;
   ~vtkH5ZFPReader() override = default;
@@ -65,6 +77,11 @@ private:
   int ComponentAxis = AXIS_AUTO;
   bool ReadCoordinates = true;
   bool MaskAndScale = true;
+  std::string TimeUnits;
+
+  std::map<std::string, std::string> UnitsOfSeries; // by the name of its first file
+  std::string UnitsOfTimes;
+  std::vector<std::string> Unselected;
 
   vkern::KeptForFile<vkern::h5zfp::Contents> Kept;
   std::set<std::string> GivenWarnings;

@@ -55,6 +55,23 @@ void linkUnchanged(Object& group, const h5::Node& earlier)
   }
 }
 
+/// One time axis cannot count in two ways. What is unchanged in `step` must be a link by now.
+void requireSameTimeUnits(Object& step, const h5::Node& earlier)
+{
+  constexpr const char* kFields = "FieldData";
+  Object* fields = step.child(kFields);
+  for (const std::string name : { "time_units", "time_calendar" })
+  {
+    const Object* own = fields ? fields->child(name) : nullptr;
+    if (own && own->sameAs.empty() && earlier.hasChild(kFields) &&
+      earlier.child(kFields).hasChild(name))
+    {
+      throw InputError(
+        "the step's '" + name + "' is not that of the steps before. Save it in another file");
+    }
+  }
+}
+
 /// Keeps /VTKHDF in step with the steps of a lone grid, for as long as VTKHDF can describe them.
 class TimeAxis
 {
@@ -202,7 +219,8 @@ double prepareStep(const h5::Output& output, Object& step, std::optional<double>
   const h5::Node file = rootOf(output.file()).root();
   if (!isSeries(file))
   {
-    throw InputError("it holds one dataset and no series. Delete it, or choose another name");
+    throw InputError("it holds one dataset and no series. To start a series, save its first step "
+                     "with Append too, under another name");
   }
   const std::vector<double> times = timesIn(file);
   if (time && *time <= times.back())
@@ -220,6 +238,7 @@ double prepareStep(const h5::Output& output, Object& step, std::optional<double>
                      "Save it in another file");
   }
   linkUnchanged(step, last);
+  requireSameTimeUnits(step, last);
   return time.value_or(std::floor(times.back()) + 1);
 }
 

@@ -11,6 +11,7 @@ from vtkmodules.vtkCommonCore import vtkDoubleArray
 
 from . import messages
 from .messages import ArchiveError
+from .steps import Step
 
 ASSOCIATIONS = ("POINTS", "CELLS")
 GHOSTS, DUPLICATE = "vtkGhostType", 1
@@ -123,7 +124,7 @@ def slabs_of(reader: Any) -> list[list[int]]:
     return slabs if len(slabs) > 1 else []
 
 
-def errors_at(time: float | None, reader: Any, archive: Any) -> dict[Key, float]:
+def errors_at(step: Step, reader: Any, archive: Any) -> dict[Key, float]:
     """Returns the largest error of each array. Raises ArchiveError if anything else differs."""
     errors: dict[Key, float] = {}
     for slab in slabs_of(reader) or [[]]:
@@ -131,7 +132,9 @@ def errors_at(time: float | None, reader: Any, archive: Any) -> dict[Key, float]
             simple.ExtractSubset(Input=each, VOI=slab) if slab else each
             for each in (reader, archive)
         ]
-        given, stored = (list(grids_in(output_of(proxy, time))) for proxy in proxies)
+        given, stored = (
+            list(grids_in(data)) for data in map(output_of, proxies, (step.own_time, step.time))
+        )
 
         # A series has the partitions of a lattice as one grid.
         are_parts = len(stored) == 1 and len(given) > 1

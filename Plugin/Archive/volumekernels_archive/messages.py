@@ -15,19 +15,25 @@ class ArchiveError(Exception):
     """The archive cannot be made. The text is for the user."""
 
 
+said: set[str] = set()  # Each file is opened several times.
+
+
 def capture() -> None:
     vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_OFF)
     vtkOutputWindow.SetInstance(vtkStringOutputWindow())
 
 
 def check() -> None:
-    """Prints the warnings since the last call, and raises the first error."""
+    """Prints the new warnings since the last call, and raises the first error."""
     _, *parts = HEADING.split(vtkOutputWindow.GetInstance().GetOutput())
     capture()
-    for kind, text in zip(parts[::2], parts[1::2], strict=True):
-        if kind == "ERROR":
-            raise ArchiveError(text.strip())
-        say(f"Warning: {text.strip()}")
+    for kind, text in zip(parts[::2], map(str.strip, parts[1::2]), strict=True):
+        # The reader of .vtk files only warns of one that is cut short.
+        if kind == "ERROR" or text.startswith("Error"):
+            raise ArchiveError(text)
+        if text not in said:
+            said.add(text)
+            say(f"Warning: {text}")
 
 
 def say(text: str, is_result: bool = False) -> None:

@@ -71,9 +71,14 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, dict[str, Any]]:
     parser.add_argument("-f", "--force", action="store_true", help="replace FILE if it exists")
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
     parser.add_argument(
-        "--dimensions",
-        metavar="'(z, y, x)'",
-        help="those of the NetCDF variables to take, by default the largest",
+        "--variables",
+        nargs="+",
+        action="extend",
+        metavar="NAME",
+        help="those to take from NetCDF or HDF5, by default all on the largest grid",
+    )
+    parser.add_argument(
+        "--number-steps", action="store_true", help="give the steps the times 0, 1, 2 and so on"
     )
     add_settings(parser.add_argument_group("settings of ZFPCompress"))
     options = parser.parse_args(arguments)
