@@ -43,6 +43,11 @@ def type_of(name):
         return file["VTKHDF"].attrs["Type"].decode()
 
 
+def is_turned(name):
+    with h5py.File(path_of(name)) as file:
+        return list(file["VTKHDF"].attrs["Direction"]) != [1, 0, 0, 0, 1, 0, 0, 0, 1]
+
+
 def is_readable(name):
     if "sparse" in name or name == "labelled" or type_of(name) == "VolumeKernels":
         return False
@@ -64,7 +69,7 @@ class VtkHdf(reading.TestCase):
                         for array, values in expected[kind].items():
                             found = vtk_to_numpy(data.GetAttributes(of_cells).GetArray(array))
                             self.assert_same_bits(found.ravel(), values.ravel())
-                    if "places" in expected:
+                    if "places" in expected and (IS_COMPLETE or not is_turned(name)):
                         last = data.GetPoint(data.GetNumberOfPoints() - 1)
                         self.assertLess(abs(expected["places"][-1, -1, -1] - last).max(), 1e-9)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import re
 import signal
 import sys
 import tempfile
@@ -128,7 +129,7 @@ def main() -> int:
         try:
             archive(given, settings)
         except (ArchiveError, OSError, KeyboardInterrupt) as error:
-            cause = str(error).rstrip(".") or "Stopped"
+            cause = re.sub(r"\.VolumeKernels-\w+\.part/", "", str(error)).rstrip(".") or "Stopped"
             say(f"volumekernels-archive: {cause}. Nothing was written.")
             return 1
         except Exception:
