@@ -115,6 +115,7 @@ void vtkZFPCompress::Execute(vkern::Job& job, vtkDataObject* volume, vtkInformat
   const std::vector<vkern::Request> requests = this->GetRequests(job);
   vkern::PieceLayoutCache layouts(volume, job.grids);
   std::vector<vkern::ReportRow> rows;
+  rows.reserve(job.arrays.size());
   for (const vkern::VolumeArray& array : job.arrays)
   {
     rows.push_back(vkern::compressArray(

@@ -20,7 +20,11 @@ struct Output::State : DriverFile
     , isDurable(isDurable)
   {
     output.lock();
-    if (output.bytes() > 0 && !(journal = Journal::atEndOf(InputFile(path))).changes.empty())
+    if (output.bytes() > 0)
+    {
+      journal = Journal::atEndOf(InputFile(path));
+    }
+    if (!journal.changes.empty())
     {
       complete(output.bytes() - static_cast<Index>(journal.stored().size()));
     }
@@ -182,8 +186,12 @@ Output::~Output()
   {
     State& state = *state_;
     state.failure = nullptr;
-    state.quietly([&]
-      { state.output.bytes() > state.earlierBytes ? state.output.truncate(state.earlierBytes) : void(); });
+    state.quietly(
+      [&]
+      {
+        state.output.bytes() > state.earlierBytes ? state.output.truncate(state.earlierBytes)
+                                                  : void();
+      });
   }
 }
 

@@ -107,8 +107,9 @@ vtkVolumeKernelsSeriesReader::Steps vtkVolumeKernelsSeriesReader::StepsOfStoredT
   for (int file = 0; file < static_cast<int>(this->GetNumberOfFileNames()); ++file)
   {
     const auto [problem, times] = this->Open(file);
-    const auto taken = std::find_if(times.begin(), times.end(), [&](double time)
-      { return problem.empty() && !steps.emplace(time, Step{ file, time }).second; });
+    const auto taken =
+      std::find_if(times.begin(), times.end(), [&, opens = problem.empty()](double time)
+        { return opens && !steps.emplace(time, Step{ file, time }).second; });
     if (!problem.empty())
     {
       errors.push_back(problem);

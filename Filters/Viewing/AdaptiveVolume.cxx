@@ -73,7 +73,7 @@ void AdaptiveVolume::update(
   const VolumeArray array = selectArray(grids, algorithm, 0, "The colouring");
   const Lattice lattice(marked, grids);
   requireShowable(lattice, array);
-  levels_.emplace(lattice, array);
+  levels_ = std::make_shared<Levels>(lattice, array);
   vtkDataObject* input = algorithm->GetInputDataObject(0, 0);
   origin_ = { std::max(input->GetMTime(), input->GetUpdateTime()), array.name, array.isOnCells,
     wish.bytes };

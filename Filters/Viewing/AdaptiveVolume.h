@@ -34,7 +34,7 @@ public:
   bool isStale(const Wish& wish) const;
 
   /// The other methods may be called only if there is a volume.
-  bool hasVolume() const { return levels_.has_value(); }
+  bool hasVolume() const { return levels_ != nullptr; }
   const std::array<double, 6>& bounds() const { return levels_->bounds(); }
   const Shown& overview() const { return overview_; }
   const Shown& detail() const { return detail_; }
@@ -43,7 +43,7 @@ private:
   Level overviewFor(const Wish& wish) const;
   Level detailFor(const Wish& wish) const;
 
-  std::optional<Levels> levels_;
+  std::shared_ptr<const Levels> levels_;
   Shown overview_;
   Shown detail_;
 

@@ -88,7 +88,7 @@ Level Levels::levelOf(const Box& part, Index factor) const
   {
     const Index cells = size_[axis] - 1;
     Index side = factor;
-    while (side > cells) // A thin volume keeps two points.
+    while (side > cells && side > 1) // A thin volume keeps two points.
     {
       side /= 2;
     }

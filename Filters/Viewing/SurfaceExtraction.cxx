@@ -49,8 +49,8 @@ vtkSmartPointer<vtkCellArray> vtkCellsOf(contour::MeshCells& cells)
 } // namespace
 
 SurfaceExtraction::Operand::Operand(
-  const VolumeArray& values, const MissingValues& missing, const Ranks& ranks)
-  : array(values)
+  VolumeArray values, const MissingValues& missing, const Ranks& ranks)
+  : array(std::move(values))
   , finder(
       missing.asked, missing.carriedBy(array),
       sourceOf(array.pieces.front().array, array.pieces.front().size)->shape(),
@@ -106,9 +106,11 @@ void SurfaceExtraction::slice(
 
 void SurfaceExtraction::contour(const std::vector<double>& isovalues, vtkPolyData* output)
 {
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): Only a slice has no scalars.
+  const VolumeArray& array = scalars_.value();
   // Auto measures a plain array on the host, and sends the GPU only the blocks that matter.
   const std::vector<contour::Array> scalars =
-    read(scalars_.value(), job_->backend == Backend::Gpu && job_->grids.size() == 1);
+    read(array, job_->backend == Backend::Gpu && job_->grids.size() == 1);
   const auto count = static_cast<Index>(scalars.size());
   std::deque<BoxRanges> ranges;
   std::vector<contour::Field> fields;

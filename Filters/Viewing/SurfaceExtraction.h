@@ -29,7 +29,7 @@ private:
   /// An array that the kernels read.
   struct Operand
   {
-    Operand(const VolumeArray& values, const MissingValues& missing, const Ranks& ranks);
+    Operand(VolumeArray values, const MissingValues& missing, const Ranks& ranks);
 
     VolumeArray array;
     FillFinder finder;

@@ -37,7 +37,7 @@ struct Batch
 
   /// Returns zeros for the kernels to overwrite, and calls `consume` with them when they are done.
   template <class T, class Consume>
-  T* output(Index count, Consume consume) const
+  T* output(Index count, const Consume& consume) const
   {
     const Index bytes = count * Index{ sizeof(T) };
     void* written = stage.output(bytes, [=](void* host) { consume(static_cast<const T*>(host)); });

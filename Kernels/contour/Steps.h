@@ -11,6 +11,7 @@ namespace contour
 {
 
 template <Step Which>
+// NOLINTNEXTLINE(modernize-avoid-c-style-cast): The cast is clang's own, for the argument.
 inline constexpr bool kIsByRows = Which == Step::Classify || Which == Step::Connect;
 
 /// The rows of a plane count as one item here, of which `y` chooses one.

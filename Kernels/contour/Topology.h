@@ -222,8 +222,8 @@ VKERN_INLINE void connect(const Job& job, int visit, int y, int z)
   }
   const auto originAt = [&](int x, int axis)
   {
-    using Byte = std::uint8_t;
-    return Origin{ visit, Byte(x), Byte(y), Byte(z), Byte(axis) };
+    const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
+    return Origin{ visit, byte(x), byte(y), byte(z), byte(axis) };
   };
   const NumberedRow numbered = numberedRowOf(job, visit, y, z);
   Index point = own.firstPoint - job.visits[0].firstPoint + numbered.firstPoint;

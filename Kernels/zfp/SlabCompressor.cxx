@@ -85,7 +85,8 @@ void SlabCompressor::endPass(const Ranks& ranks)
     {
       return;
     }
-    const SlabStatistics found = *std::exchange(statistics_, std::nullopt);
+    const SlabStatistics found = std::move(*statistics_);
+    statistics_.reset();
     if (!encoder_ || (found.fills != fills_ && !isLossless_))
     {
       startEncoder(found, ranks);

@@ -171,10 +171,23 @@ def predicted_bytes():
     return bytes_of(cells("Prediction")[0][0])
 
 
-def what_is_clipped():
+def own_section():
+    return shown("ProxyPanel", within=shown("PropertiesFrame"))
+
+
+def room_for(name):
+    """The widgets for a plane and for isovalues are wider than the dock in stock filters too."""
+    if name not in ("VolumeSlice", "VolumeContour"):
+        return 0
+    attach(name.removeprefix("Volume"), simple.Wavelet())
+    settle()
+    return own_section().width()
+
+
+def what_is_clipped(room=0):
     """In the filter's own section. That of Display is wider than the dock for any source."""
-    section = shown("ProxyPanel", within=shown("PropertiesFrame"))
-    room = DOCK.findChild(QtWidgets.QScrollArea).viewport().width()
+    section = own_section()
+    room = max(room, DOCK.findChild(QtWidgets.QScrollArea).viewport().width())
     clipped = ["the section"] * (section.width() > room)
     for label in section.findChildren(QtWidgets.QLabel):
         if label.isVisible() and label.heightForWidth(label.width()) > label.height():

@@ -25,9 +25,10 @@ class Generated(gui.TestCase):
     def test_each_fits_the_dock(self):
         sparse = simple.ToSparseBlocks(Input=self.wavelet, Criterion="Range")
         for name in gui.FILTERS:
+            room = gui.room_for(name)
             gui.attach(name, sparse)
             gui.settle()
-            self.assertEqual((gui.what_is_clipped(), bool(shown("Backend"))), ([], True), name)
+            self.assertEqual((gui.what_is_clipped(room), bool(shown("Backend"))), ([], True), name)
 
     def test_the_menu_needs_no_icons(self):
         menu = gui.menu()

@@ -319,10 +319,11 @@ class AllFilters(gui.TestCase):
     def test_each_names_its_device(self):
         sparse = simple.ToSparseBlocks(Input=simple.Wavelet())
         for name in gui.FILTERS:
+            room = gui.room_for(name)
             gui.attach(name, sparse).UpdatePipeline()
             settle()
             self.assertRegex(shown("RanOn").text(), "^Ran on (GPU: |CPU.*: )")
-            self.assertEqual(gui.what_is_clipped(), [], name)
+            self.assertEqual(gui.what_is_clipped(room), [], name)
 
 
 class Viewing(gui.TestCase):

@@ -88,7 +88,7 @@ public:
 
   /// Returns what `parser` makes of those bytes. An InputError from it counts as damage.
   template <class Parser>
-  auto parse(Index chunk, Parser parser, Index count = INT64_MAX) const
+  auto parse(Index chunk, const Parser& parser, Index count = INT64_MAX) const
   {
     const PaddedBytes bytes = read(chunk, count);
     try

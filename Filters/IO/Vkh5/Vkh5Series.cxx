@@ -76,9 +76,9 @@ void requireSameTimeUnits(Object& step, const h5::Node& earlier)
 class TimeAxis
 {
 public:
-  TimeAxis(h5::Output& output, const h5::Node& root, Index step)
+  TimeAxis(h5::Output& output, h5::Node root, Index step)
     : output_(output)
-    , root_(root)
+    , root_(std::move(root))
     , step_(step)
   {
   }

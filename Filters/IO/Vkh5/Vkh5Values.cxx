@@ -12,7 +12,7 @@ constexpr const char* kTypeNames[] = { "int32", "int64", "float32", "float64", "
   "uint8", "uint16", "uint32", "uint64" };
 
 template <class Test>
-const Encoding* encodingWhere(Test test)
+const Encoding* encodingWhere(const Test& test)
 {
   const auto* found = std::find_if(std::begin(kEncodings), std::end(kEncodings), test);
   return found == std::end(kEncodings) ? nullptr : *found;

@@ -40,10 +40,12 @@ Buffer expanded(const Source& source, const Progress& progress = {});
 
 /// `owner` keeps the values alive.
 template <class T>
-Object writeRow(const T* values, Index count, std::shared_ptr<const void> owner, Plan& plan)
+Object writeRow(const T* values, Index count, const std::shared_ptr<const void>& owner, Plan& plan)
 {
-  const Components row = interleaved(const_cast<T*>(values), { scalarTypeOf<T>(), { count, 1, 1 } });
-  return writeValues(std::make_shared<PlainSource>(row, std::const_pointer_cast<void>(owner)), plan);
+  const Components row =
+    interleaved(const_cast<T*>(values), { scalarTypeOf<T>(), { count, 1, 1 } });
+  return writeValues(
+    std::make_shared<PlainSource>(row, std::const_pointer_cast<void>(owner)), plan);
 }
 
 template <class T>

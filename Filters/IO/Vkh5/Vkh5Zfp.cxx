@@ -87,7 +87,11 @@ ZfpChunks zfpChunksOf(const h5::Dataset& dataset, const Index3& size, const Box&
       chunk.format.size == withoutUnitAxes(side, size, 1);
   };
   zfp::PatchedChunk bare{ chunked.shape.type, {} };
-  if (!isPatched && !fits(bare = { bare.type, h5::chunkFormatOf(dataset, side) }))
+  if (!isPatched)
+  {
+    bare.format = h5::chunkFormatOf(dataset, side);
+  }
+  if (!isPatched && !fits(bare))
   {
     dataset.refuse("has streams of the wrong dimension");
   }

@@ -148,7 +148,7 @@ private:
   VKERN_INLINE void codeRow(Predictor<Real, Count, Side, LooksUp>& predictor, int row,
     SymbolRow<Real, Count>& symbols, StencilOf stencilOf, InSlice inSlice, Keep keep)
   {
-    const auto code = [&](auto isOrdinary)
+    const auto code = [&]([[maybe_unused]] auto isOrdinary)
     {
       predictor.predictRow(quantizer_.hasLabels(), stencilOf,
         [&](int i, int lane, const Prediction<Real>& prediction)
