@@ -151,6 +151,8 @@ set(class_folders Analysis Compression Core IO IO/H5Zfp IO/Vdb IO/Vkh5 IO/Zfp Sp
 list(TRANSFORM class_folders REPLACE ".+" "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/\\0>")
 vtk_module_include(VolumeKernels::Filters PUBLIC ${class_folders})
 vtk_module_link(VolumeKernels::Filters PRIVATE VolumeKernels::Core)
+target_precompile_headers(Filters PRIVATE "${PROJECT_SOURCE_DIR}/Kernels/cmake/Precompiled.h"
+  <vtkDataObjectAlgorithm.h> <vtkDoubleArray.h> <vtkImageData.h> <vtkInformation.h> <vtkPointData.h>)
 
 if(VOLUMEKERNELS_HAS_OPENVDB)
   vtk_module_sources(VolumeKernels::Filters PRIVATE

@@ -176,6 +176,8 @@ target_compile_definitions(VolumeKernelsSettings
   INTERFACE VKERN_WITH_CUDA=$<BOOL:${VOLUMEKERNELS_HAS_CUDA}>)
 target_include_directories(VolumeKernelsCore SYSTEM PRIVATE "${HIGHWAY_INCLUDE_DIR}")
 target_link_libraries(VolumeKernelsCore PUBLIC VolumeKernelsSettings PRIVATE Threads::Threads)
+target_precompile_headers(VolumeKernelsCore PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/cmake/Precompiled.h>")
 
 # The CPU kernels are compiled once per instruction set; simd/Target.h chooses among them.
 set(cpu_targets SCALAR)

@@ -58,7 +58,7 @@ def problems_in(file: Path) -> Iterator[str]:
         for pattern, users in LIBRARIES.items():
             if re.match(pattern, header) and not folder.startswith(users):
                 yield f"includes <{header}>, which is only for {' and '.join(users)}"
-    if folder not in ROWS and folder not in ("Plugin/Archive", "Plugin/UI"):
+    if folder not in ROWS and folder not in ("Kernels/cmake", "Plugin/Archive", "Plugin/UI"):
         yield f"lies in a folder that {Path(__file__).name} does not list"
         return
     for header in re.findall(r'^#include "(.+)"', text, re.MULTILINE):

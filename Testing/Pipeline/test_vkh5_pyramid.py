@@ -1,6 +1,7 @@
 """Arrays of the pyramid codec in .vkh5 files: their chunks, and the parts that share them."""
 
 import itertools
+import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -77,8 +78,10 @@ class Pyramid(files.TestCase):
     def test_numpy_decodes_as_the_plugin_does(self) -> None:
         self.needs("h5py")
         paths, expected = [], []
-        for shape in SHAPES:
-            for values, settings in codings(shape):
+        for turn, shape in enumerate(SHAPES):
+            # NumPy takes a second for each large array.
+            stride = 4 if np.prod(shape) > 10000 and not os.environ.get("VOLUMEKERNELS_HUGE") else 1
+            for values, settings in list(codings(shape))[turn % stride :: stride]:
                 compressed = compress_by_default(image(values), **settings)
                 paths.append(str(self.save(compressed, f"{shape} {len(paths)}.vkh5")))
                 expected.append(result_of(compressed, name="v"))
