@@ -179,7 +179,9 @@ def room_for(name):
     """The widgets for a plane and for isovalues are wider than the dock in stock filters too."""
     if name not in ("VolumeSlice", "VolumeContour"):
         return 0
-    attach(name.removeprefix("Volume"), simple.Wavelet())
+    wavelet = simple.Wavelet()
+    wavelet.UpdatePipeline()
+    attach(name.removeprefix("Volume"), wavelet)
     settle()
     return own_section().width()
 

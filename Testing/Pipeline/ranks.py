@@ -151,9 +151,11 @@ class Split:
 
 
 def splits(shape, arrays_for, seeds=range(8)):
-    """Of all kinds. `arrays_for` is given the shape of the points or cells, and the seed. Of many
-    seeds, one and four ranks take every second one, and two and three ranks the others."""
-    is_whole = len(seeds) < 4 or os.environ.get("VOLUMEKERNELS_HUGE")
+    """Of all kinds. `arrays_for` is given the shape of the points or cells, and the seed. Of a
+    range of seeds, one and four ranks take every second one, and two and three ranks the others."""
+    is_whole = (
+        not isinstance(seeds, range) or len(seeds) < 4 or os.environ.get("VOLUMEKERNELS_HUGE")
+    )
     for seed in seeds if is_whole else seeds[COUNT // 2 % 2 :: 2]:
         on_cells = seed % 3 == 1
         entries = tuple(max(length - on_cells, 1) for length in shape)

@@ -18,7 +18,16 @@ LINK = "VTKHDF/PointData/v"
 POINTWISE = {"Mode": "Pointwise Bound"}
 
 # Chunks that are full, or one value long, or end within a lane or a row, with each number of axes.
-SHAPES = ((65, 66, 67), (5, 2, 3), (1, 259, 257), (70, 1, 9), (1, 1, 33300), (1, 515, 1), (1, 1, 1))
+SHAPES = (
+    (65, 66, 67),
+    (5, 2, 3),
+    (17, 18, 33),
+    (1, 259, 257),
+    (70, 1, 9),
+    (1, 1, 33300),
+    (1, 515, 1),
+    (1, 1, 1),
+)
 
 
 def with_literals(values: NDArray[Any]) -> NDArray[Any]:
@@ -80,7 +89,7 @@ class Pyramid(files.TestCase):
         paths, expected = [], []
         for turn, shape in enumerate(SHAPES):
             # NumPy takes a second for each large array.
-            stride = 4 if np.prod(shape) > 10000 and not os.environ.get("VOLUMEKERNELS_HUGE") else 1
+            stride = 4 if np.prod(shape) > 20000 and not os.environ.get("VOLUMEKERNELS_HUGE") else 1
             for values, settings in list(codings(shape))[turn % stride :: stride]:
                 compressed = compress_by_default(image(values), **settings)
                 paths.append(str(self.save(compressed, f"{shape} {len(paths)}.vkh5")))
