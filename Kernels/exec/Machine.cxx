@@ -107,7 +107,12 @@ Index deviceBudget()
 
 Index deviceWorkspace()
 {
-  return std::min(deviceBudget() / 2, kLargestWorkspace);
+  return std::min(deviceBudget() / 3, kLargestWorkspace);
+}
+
+Index deviceRoomForArrays()
+{
+  return deviceBudget() - 3 * deviceWorkspace() / 2;
 }
 
 } // namespace vkern

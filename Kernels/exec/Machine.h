@@ -41,7 +41,11 @@ public:
 /// this rank's share of what was free at the start. It starts the GPU.
 Index deviceBudget();
 
-/// Returns the part of the budget for the tiles in flight. The rest is for whole arrays.
+/// Returns the bytes that the tiles in flight may plan with. They take up to half as much again,
+/// because the pool rounds sizes up and the plans leave out small buffers.
 Index deviceWorkspace();
+
+/// Returns the part of the budget that the tiles leave for whole arrays.
+Index deviceRoomForArrays();
 
 } // namespace vkern

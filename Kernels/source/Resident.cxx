@@ -55,7 +55,7 @@ std::shared_ptr<Resident> Resident::create(const Shape& shape, Kind kind)
 bool Resident::makeRoom(Index bytes, Kind kind)
 {
   const std::scoped_lock lock(listMutex);
-  const Index room = deviceBudget() - deviceWorkspace() - bytes;
+  const Index room = deviceRoomForArrays() - bytes;
   eraseIf(listed, &std::weak_ptr<Resident>::expired);
   std::vector<std::tuple<bool, Index, std::shared_ptr<Resident>>> candidates;
   for (const std::weak_ptr<Resident>& entry : listed)
@@ -78,7 +78,7 @@ bool Resident::makeRoom(Index bytes, Kind kind)
 
 Index Resident::roomForCopies()
 {
-  return deviceBudget() - deviceWorkspace() - resultBytes;
+  return deviceRoomForArrays() - resultBytes;
 }
 
 std::shared_ptr<const PlainSource> Resident::current() const
