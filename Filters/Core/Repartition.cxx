@@ -187,8 +187,8 @@ void repartition(vtkDataObject* data, int ghostLayers, const Ranks& ranks)
   }
   const DistributedBlocks grids = gridsOf(data, ranks);
   const bool hasEmptyRank = static_cast<int>(grids.size()) < ranks.count();
-  if (grids.empty() || (!hasEmptyRank && ghostLayers == 0) ||
-    !haveOnlyNumbers(grids, false) || !haveOnlyNumbers(grids, true))
+  if (grids.empty() || (!hasEmptyRank && ghostLayers == 0) || !haveOnlyNumbers(grids, false) ||
+    !haveOnlyNumbers(grids, true))
   {
     return;
   }

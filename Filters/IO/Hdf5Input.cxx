@@ -110,7 +110,8 @@ FileRange locateChunk(const Dataset& dataset, const Dims& corner)
   std::uint32_t skipped = 0;
   std::uint8_t untouched = 0;
   reading.located = &range;
-  const herr_t status = H5Dread_chunk(dataset.values(), H5P_DEFAULT, dataset.positionOf(corner).data(), &skipped, &untouched);
+  const herr_t status = H5Dread_chunk(
+    dataset.values(), H5P_DEFAULT, dataset.positionOf(corner).data(), &skipped, &untouched);
   reading.located = nullptr;
   return status >= 0 && skipped == 0 ? range : FileRange();
 }

@@ -1,8 +1,8 @@
 // Reads VTK's arrays in a .vkh5 file: their values, and their labels.
 #pragma once
 
-#include "exec/TileLoop.h"
 #include "IO/Hdf5.h"
+#include "exec/TileLoop.h"
 
 #include <vtkSmartPointer.h>
 

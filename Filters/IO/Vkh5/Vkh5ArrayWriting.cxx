@@ -36,12 +36,14 @@ std::uint64_t fingerprintOf(const Bytes& bytes)
 }
 
 /// The result does not depend on how the array is split. Collective.
-std::uint64_t fingerprintOf(const std::vector<Piece>& pieces, const Shape& shape, const Ranks& ranks)
+std::uint64_t fingerprintOf(
+  const std::vector<Piece>& pieces, const Shape& shape, const Ranks& ranks)
 {
   std::atomic<std::uint64_t> sum{ 0 };
   for (const Piece& piece : disjoint(pieces))
   {
-    const Tiling tiles = tilesFor(Backend::Cpu, shape.withSize(piece.box.size), piece.values->grain());
+    const Tiling tiles =
+      tilesFor(Backend::Cpu, shape.withSize(piece.box.size), piece.values->grain());
     forEachTile(Backend::Cpu, piece.values->rank() == kHere ? tiles.count() : 0, {},
       [&](Index tile, Stage& stage)
       {
@@ -73,8 +75,8 @@ struct Summary
 {
   auto fields()
   {
-    return std::tie(
-      rank, shape, used, fills, hasPromise, promise.bound, promise.settings, ranges.components, ranges.squaredMagnitude);
+    return std::tie(rank, shape, used, fills, hasPromise, promise.bound, promise.settings,
+      ranges.components, ranges.squaredMagnitude);
   }
 
   int rank = 0;
@@ -172,8 +174,8 @@ Object writeNumbers(const ArrayInPieces& array, Plan& plan, std::uint64_t* finge
     *fingerprint = fingerprintOf(pieces, shape, array.ranks);
   }
   const Packing packing = packingOf(array.link, shape);
-  const bool isAlone = !array.ranks.areSeveral() && own.size() == 1 &&
-    own.front().values->shape().size == shape.size;
+  const bool isAlone =
+    !array.ranks.areSeveral() && own.size() == 1 && own.front().values->shape().size == shape.size;
   Object node = isAlone ? writeValues(own.front().values, plan, packing)
                         : writeValues(pieces, shape, array.ranks, plan, packing);
   if (!node.isDataset())
@@ -256,7 +258,7 @@ Object writeArray(const ArrayInPieces& array, Plan& plan, bool needsFingerprint)
   }
   std::uint64_t fingerprint = 0;
   Object node = product(array.size) == 0 ? Object()
-    : strings ? writeStrings(strings, plan, fingerprint)
+    : strings                            ? writeStrings(strings, plan, fingerprint)
               : writeNumbers(array, plan, needsFingerprint ? &fingerprint : nullptr);
   if (model)
   {

@@ -37,8 +37,8 @@ struct Encoding
 
   /// Returns a dataset with just the chunks that the boxes touch. Without this function, each part
   /// of a source is saved with the whole source.
-  Object (*writeParts)(
-    const std::shared_ptr<const Source>& source, const std::vector<Box>& boxes, Plan& plan) = nullptr;
+  Object (*writeParts)(const std::shared_ptr<const Source>& source, const std::vector<Box>& boxes,
+    Plan& plan) = nullptr;
 };
 
 extern const Encoding kZfpEncoding;

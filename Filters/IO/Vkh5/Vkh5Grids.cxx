@@ -94,7 +94,8 @@ void addGeometry(Object& node, vtkDataSet* model, const Lattice& points, const W
 /// Adds the `arrays` of the grid `model`. `counterpart` returns the same array of a piece.
 void addArrays(Object& node, vtkDataSet* model, const std::vector<vtkAbstractArray*>& arrays,
   bool ofCells, const Lattice& lattice, const Axes& axes, Plan& plan,
-  const std::function<vtkSmartPointer<vtkAbstractArray>(vtkDataSet*, vtkAbstractArray*)>& counterpart)
+  const std::function<vtkSmartPointer<vtkAbstractArray>(vtkDataSet*, vtkAbstractArray*)>&
+    counterpart)
 {
   if (arrays.empty())
   {
@@ -189,8 +190,8 @@ std::optional<Object> writeJoinedGrid(const DistributedBlocks& pieces, const Wri
   }
   const auto latticeOf = [&](const BlockOwnership& ownership)
   {
-    return Lattice{ ownership.whole.value_or(Box()), filtered(ownership.pieces, &OwnedPiece::isHere),
-      pieces.ranks() };
+    return Lattice{ ownership.whole.value_or(Box()),
+      filtered(ownership.pieces, &OwnedPiece::isHere), pieces.ranks() };
   };
   const Lattice points = latticeOf(ownerships[0]);
   Object node;
@@ -212,7 +213,8 @@ std::optional<Object> writeJoinedGrid(const DistributedBlocks& pieces, const Wri
     const bool needsGhosts = ownership.hasMarks() && ownership.whole && anyOf(pieces, ghostsOf);
     const vtkSmartPointer<vtkAbstractArray> noGhosts = newGhostArray(0);
     std::vector<vtkAbstractArray*> arrays = arraysIn(attributesOf(model, ofCells));
-    eraseIf(arrays, [&](vtkAbstractArray* array) { return !needsGhosts && array == ghostsOf(model); });
+    eraseIf(
+      arrays, [&](vtkAbstractArray* array) { return !needsGhosts && array == ghostsOf(model); });
     arrays.insert(arrays.end(), needsGhosts && !ghostsOf(model), noGhosts);
     addArrays(node, model, arrays, ofCells, latticeOf(ownership), longAxesOf(points.whole.size),
       writing.plan,

@@ -47,16 +47,14 @@ std::vector<Part> partsIn(const h5::Node& group, const Box& box)
     const h5::Node node = group.child(std::to_string(number));
     const Box stored = boxOf(node, kStoredBox);
     const Box used = boxOf(node, kUsedBox).intersection(box);
-    if (!used.isEmpty() &&
-      (!stored.contains(used) || encodingNameOf(node) == kPiecesEncoding))
+    if (!used.isEmpty() && (!stored.contains(used) || encodingNameOf(node) == kPiecesEncoding))
     {
       node.refuse("does not hold its piece");
     }
     if (!used.isEmpty())
     {
       const bool isShared = encodingNameOf(node) == kSharedEncoding;
-      parts.push_back(
-        { isShared ? h5::Node(sharedDatasetOf(node)) : node, stored, used });
+      parts.push_back({ isShared ? h5::Node(sharedDatasetOf(node)) : node, stored, used });
     }
   }
   // One that has it all is best, though another shares a face with it.
@@ -126,15 +124,14 @@ std::vector<std::vector<Box>> firstHeldOf(const std::vector<Box>& boxes)
 std::vector<Piece> disjoint(const std::vector<Piece>& pieces)
 {
   auto piece = pieces.begin();
-  return flatMapped(firstHeldOf(mapped(pieces, &Piece::placed)),
-    [&](const std::vector<Box>& held)
+  return flatMapped(firstHeldOf(mapped(pieces, &Piece::placed)), [&](const std::vector<Box>& held)
     { return mapped(held, [&own = *piece++](const Box& box) { return own.intersection(box); }); });
 }
 
 std::vector<RankBox> chunksWithRanks(const ChunkGrid& grid, const std::vector<Piece>& pieces)
 {
-  std::vector<RankBox> chunks = generated(
-    grid.count(), [&](Index chunk) { return RankBox{ grid[chunk].intersection({ {}, grid.size }) }; });
+  std::vector<RankBox> chunks = generated(grid.count(),
+    [&](Index chunk) { return RankBox{ grid[chunk].intersection({ {}, grid.size }) }; });
   for (const Piece& piece : pieces)
   {
     for (const Index chunk : grid.touching(piece.placed()))

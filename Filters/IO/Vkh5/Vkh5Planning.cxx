@@ -25,7 +25,8 @@ namespace
 
 std::string typeNameOf(vtkDataObject* data)
 {
-  return std::string(vtkDataObjectTypes::GetClassNameFromTypeId(data->GetDataObjectType())).substr(3);
+  return std::string(vtkDataObjectTypes::GetClassNameFromTypeId(data->GetDataObjectType()))
+    .substr(3);
 }
 
 class Planner
@@ -83,8 +84,8 @@ private:
   /// Blocks that are null have a group without a type.
   Object& writeBlock(Object& blocks, vtkDataObject* block, vtkInformation* notes, int depth)
   {
-    Object& node =
-      blocks.add(std::to_string(blocks.children.size()), block ? write(block, depth + 1) : Object());
+    Object& node = blocks.add(
+      std::to_string(blocks.children.size()), block ? write(block, depth + 1) : Object());
     node.merging = block ? node.merging : Merging::GivingWay;
     if (notes && notes->Has(vtkCompositeDataSet::NAME()))
     {
@@ -236,8 +237,9 @@ Object writeDataset(vtkDataObject* data, const Writing& writing, const Ranks& ra
     const std::optional<Object> grid = writeJoinedGrid(pieces, writing);
     if (!grid)
     {
-      throw InputError("the ranks' pieces of a grid do not tile it, or do not have the same arrays. "
-                       "Make them partitions of their own");
+      throw InputError(
+        "the ranks' pieces of a grid do not tile it, or do not have the same arrays. "
+        "Make them partitions of their own");
     }
     for (vtkDataSet* own : pieces.here())
     {

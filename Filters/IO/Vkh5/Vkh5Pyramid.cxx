@@ -100,8 +100,8 @@ std::optional<Object> writeJoined(
     return piece.values != own.front().values || piece.origin != Index3{} ||
       piece.values->shape().size != size;
   };
-  const auto codings =
-    ranks.allGatherV(mapped(own, [](const Piece& piece) { return codingChecksumOf(*piece.values); }));
+  const auto codings = ranks.allGatherV(
+    mapped(own, [](const Piece& piece) { return codingChecksumOf(*piece.values); }));
   if (ranks.any(anyOf(own, isApart)) || std::set(codings.begin(), codings.end()).size() > 1)
   {
     return std::nullopt;

@@ -91,7 +91,8 @@ Object writeSparse(const std::shared_ptr<const Source>& source, Plan& plan)
   group.set("FillValues", Fills()); // the format requires it, and writeArray() adds the numbers
   group.add("Background",
     writeValues(std::make_shared<PlainSource>(
-                  format.backgroundViews(), std::const_pointer_cast<Source>(source)), plan));
+                  format.backgroundViews(), std::const_pointer_cast<Source>(source)),
+      plan));
   if (topology.blocks() > 0)
   {
     group.add("Keys", writeRow(topology.keys.data(), topology.keys.count(), source, plan));
@@ -168,7 +169,7 @@ std::shared_ptr<const Source> joinSparse(const std::vector<Piece>& pieces)
 
 } // namespace
 
-const Encoding kSparseEncoding{ sparse::SparseArray::kEncoding, "Sparse", nullptr,
-  writeSparse, readSparse, fillsOfValuesIn, joinSparse };
+const Encoding kSparseEncoding{ sparse::SparseArray::kEncoding, "Sparse", nullptr, writeSparse,
+  readSparse, fillsOfValuesIn, joinSparse };
 
 } // namespace vkern::vkh5

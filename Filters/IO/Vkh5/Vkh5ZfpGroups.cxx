@@ -1,4 +1,5 @@
-// Version 1 of the format has patched ZFP as a group, with a dataset and patches for each component.
+// Version 1 of the format has patched ZFP as a group, with a dataset and patches for each
+// component.
 #include "IO/Vkh5/Vkh5Values.h"
 #include "IO/Vkh5/Vkh5Zfp.h"
 
@@ -106,9 +107,9 @@ ZfpChunks componentIn(const h5::Node& part, ScalarType type, const Index3& size,
 
 ZfpChunks zfpChunksInGroup(const h5::Node& group, const Index3& size, const Box& box)
 {
-  const std::vector<ZfpChunks> components = generated(group.childNames().size(),
-    [&](std::size_t number)
-    { return componentIn(group.child(std::to_string(number)), typeOf(group), size, box); });
+  const std::vector<ZfpChunks> components =
+    generated(group.childNames().size(), [&](std::size_t number)
+      { return componentIn(group.child(std::to_string(number)), typeOf(group), size, box); });
   const auto isUnlike = [&](const ZfpChunks& other)
   { return other.chunked.grid.side != components.front().chunked.grid.side; };
   if (components.empty() || anyOf(components, isUnlike))
