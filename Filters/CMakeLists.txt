@@ -104,6 +104,7 @@ vtk_module_add_module(VolumeKernels::Filters
     IO/Vkh5/Vkh5Chunks.cxx
     IO/Vkh5/Vkh5Grids.cxx
     IO/Vkh5/Vkh5Object.cxx
+    IO/Vkh5/Vkh5Outline.cxx
     IO/Vkh5/Vkh5Pieces.cxx
     IO/Vkh5/Vkh5Plain.cxx
     IO/Vkh5/Vkh5Planning.cxx
