@@ -160,6 +160,13 @@ std::vector<std::string> wordsOf(hid_t object, const char* name, const char* sep
   return words;
 }
 
+std::string inLowerCase(std::string text)
+{
+  std::transform(text.begin(), text.end(), text.begin(),
+    [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; });
+  return text;
+}
+
 std::vector<std::string> textsIn(hid_t dataset)
 {
   return Values(dataset).texts();

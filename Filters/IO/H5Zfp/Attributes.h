@@ -29,6 +29,9 @@ std::string textOf(hid_t object, const char* name);
 /// Returns the words of all strings, which any of `separators` divide.
 std::vector<std::string> wordsOf(hid_t object, const char* name, const char* separators);
 
+/// Changes only ASCII letters, whatever the locale.
+std::string inLowerCase(std::string text);
+
 /// Returns the values of a dataset if they are strings.
 std::vector<std::string> textsIn(hid_t dataset);
 

@@ -15,11 +15,9 @@ std::string groupOf(const std::string& path)
   return path.substr(0, path.rfind('/') + 1);
 }
 
-bool isAmong(std::string word, std::initializer_list<const char*> words)
+bool isAmong(const std::string& word, std::initializer_list<const char*> words)
 {
-  std::transform(word.begin(), word.end(), word.begin(),
-    [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; });
-  return anyOf(words, [&](const char* known) { return word == known; });
+  return anyOf(words, [lower = inLowerCase(word)](const char* known) { return lower == known; });
 }
 
 Meaning meaningOfName(const std::string& name)

@@ -1,5 +1,6 @@
 #include "IO/H5Zfp/TimeUnits.h"
 
+#include "IO/H5Zfp/Attributes.h"
 #include "core/Error.h"
 
 #include <cmath>
@@ -37,13 +38,6 @@ std::optional<double> dayNumberOf(int year, int month, int day, const std::strin
     { "366_day", noLeap + years }, { "360_day", 360.0 * year + 30 * month + day } };
   const auto found = numbers.find(calendar);
   return found == numbers.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::string inLowerCase(std::string text)
-{
-  std::transform(text.begin(), text.end(), text.begin(),
-    [](unsigned char letter) { return std::tolower(letter); });
-  return text;
 }
 
 /// Months and years are left out, as their lengths are ambiguous.

@@ -30,6 +30,15 @@ void addInFreeRole(vtkDataArray* array, vtkPointData* arrays)
   }
 }
 
+std::vector<std::string> unselectedIn(
+  const h5zfp::Catalog& catalog, const std::vector<h5zfp::Field>& fields)
+{
+  const std::vector<std::string> names = vkern::mapped(fields, std::mem_fn(&h5zfp::Field::name));
+  const std::set<std::string> selected(names.begin(), names.end());
+  return vkern::filtered(
+    catalog.dataNames(), [&](const std::string& name) { return selected.count(name) == 0; });
+}
+
 } // namespace
 
 vtkStandardNewMacro(vtkH5ZFPReader);
@@ -68,43 +77,50 @@ h5zfp::Settings vtkH5ZFPReader::CurrentSettings()
     this->ReadCoordinates, this->MaskAndScale, warnOnce };
 }
 
+h5zfp::Contents& vtkH5ZFPReader::Open()
+{
+  return this->Kept.get(
+    this->FileName, [&] { return std::make_shared<h5zfp::Contents>(this->FileName); });
+}
+
+std::string vtkH5ZFPReader::ChooseTimeUnits(const std::string& own)
+{
+  if (own.empty())
+  {
+    return own;
+  }
+  if (!this->TimeUnits.empty())
+  {
+    return this->TimeUnits;
+  }
+  // Each file that xarray writes counts from its own first day.
+  return this->Series.size() > 1
+    ? this->UnitsOfSeries.emplace(this->Series.front(), own).first->second
+    : own;
+}
+
 h5zfp::Selection vtkH5ZFPReader::Select()
 {
-  h5zfp::Contents& contents = this->Kept.get(
-    this->FileName, [&] { return std::make_shared<h5zfp::Contents>(this->FileName); });
-  vtkDataArraySelection* arrays = this->GetPointDataArraySelection();
-  h5zfp::Selection selection(contents, arrays, this->CurrentSettings());
-  const std::vector<std::string> names =
-    vkern::mapped(selection.fields, std::mem_fn(&h5zfp::Field::name));
-  const std::set<std::string> selected(names.begin(), names.end());
-  this->Unselected = vkern::filtered(contents.catalog.dataNames(),
-    [&](const std::string& name) { return selected.count(name) == 0; });
-
-  const auto& times = selection.domain.timeTicks;
-  this->UnitsOfTimes = times ? times->variable->units : "";
-  if (!this->UnitsOfTimes.empty() && !this->TimeUnits.empty())
+  h5zfp::Selection selection(
+    this->Open(), this->GetPointDataArraySelection(), this->CurrentSettings());
+  if (const auto& times = selection.domain.timeTicks)
   {
-    this->UnitsOfTimes = this->TimeUnits;
+    selection.domain.timeUnits = this->ChooseTimeUnits(times->variable->units);
   }
-  else if (!this->UnitsOfTimes.empty() && this->Series.size() > 1)
-  {
-    // Each file that xarray writes counts from its own first day.
-    this->UnitsOfTimes =
-      this->UnitsOfSeries.emplace(this->Series.front(), this->UnitsOfTimes).first->second;
-  }
-  selection.domain.timeUnits = this->UnitsOfTimes;
   return selection;
 }
 
 vtkSmartPointer<vtkDataObject> vtkH5ZFPReader::ReadOutline(vtkInformation* information)
 {
   const vkern::h5::Session session;
-  const h5zfp::Domain domain = this->Select().domain;
+  const h5zfp::Selection selection = this->Select();
   if (information)
   {
-    AnnounceTimes(domain.times(), information);
+    AnnounceTimes(selection.domain.times(), information);
+    this->UnitsOfTimes = selection.domain.timeUnits;
+    this->Unselected = unselectedIn(this->Open().catalog, selection.fields);
   }
-  return h5zfp::newOutline(domain);
+  return h5zfp::newOutline(selection.domain);
 }
 
 vtkSmartPointer<vtkDataObject> vtkH5ZFPReader::Read(

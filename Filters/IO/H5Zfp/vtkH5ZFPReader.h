@@ -71,6 +71,8 @@ protected:
 
 private:
   vkern::h5zfp::Settings CurrentSettings();
+  vkern::h5zfp::Contents& Open();
+  std::string ChooseTimeUnits(const std::string& own);
   vkern::h5zfp::Selection Select();
 
   int TimeAxis = AXIS_AUTO;
