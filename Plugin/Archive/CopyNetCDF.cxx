@@ -107,9 +107,14 @@ void copy(const char* sourcePath, const char* targetPath, bool isOutline)
   }
   for (int number = 0; number < variables; ++number)
   {
-    isOutline&& Variable(source, number).dimensions.size() > 1
-      ? copyWithoutValues(source, number, target)
-      : check(nc_copy_var(source, number, target));
+    if (isOutline && Variable(source, number).dimensions.size() > 1)
+    {
+      copyWithoutValues(source, number, target);
+    }
+    else
+    {
+      check(nc_copy_var(source, number, target));
+    }
   }
   check(nc_close(target));
 }

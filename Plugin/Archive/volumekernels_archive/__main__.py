@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import os
 import re
 import signal
 import sys
@@ -15,9 +16,9 @@ from paraview import simple
 from vtkmodules.vtkCommonCore import vtkStringArray
 
 from volumekernels_archive import checking, inputs, messages, options, table
-from volumekernels_archive.messages import ArchiveError, say
+from volumekernels_archive.messages import ArchiveError, say, with_progress
 from volumekernels_archive.readers import Readers
-from volumekernels_archive.steps import Step, steps_of, with_progress
+from volumekernels_archive.steps import Step, steps_of
 
 # The report's errors are measured in another order of operations.
 SLACK = 1 + 1e-6
@@ -38,7 +39,7 @@ def labelled(data: Any, step: Step, names_file: bool) -> Any:
     if names_file and not fields.HasArray("SourceFile"):
         name = vtkStringArray()
         name.SetName("SourceFile")
-        name.InsertNextValue(bytes(Path(step.path.name)))
+        name.InsertNextValue(os.fsencode(step.path.name))
         fields.AddArray(name)
     return copy
 

@@ -1,7 +1,10 @@
-"""Turns VTK's errors, which raise nothing in Python, into exceptions."""
+"""Prints progress, and turns VTK's errors, which raise nothing in Python, into exceptions."""
 
 import re
 import sys
+import time
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
 
@@ -15,6 +18,7 @@ class ArchiveError(Exception):
     """The archive cannot be made. The text is for the user."""
 
 
+Item = TypeVar("Item")
 said: set[str] = set()  # Each file is opened several times.
 
 
@@ -39,3 +43,15 @@ def check() -> None:
 def say(text: str, is_result: bool = False) -> None:
     """pvpython sends sys.stdout and sys.stderr through VTK's output window, which is captured."""
     print(text, file=sys.__stdout__ if is_result else sys.__stderr__, flush=True)
+
+
+def with_progress(work: str, items: Sequence[Item], is_quiet: bool) -> Iterator[Item]:
+    """Prints at most a line a second."""
+    start, shown = time.monotonic(), -1
+    for done, item in enumerate(items):
+        seconds = time.monotonic() - start
+        if int(seconds) > shown and not is_quiet:
+            left = f", {seconds / done * (len(items) - done):.0f} s to go" if done else ""
+            say(f"{work} {done + 1} of {len(items)}{left}")
+            shown = int(seconds)
+        yield item

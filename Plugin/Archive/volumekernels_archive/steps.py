@@ -1,17 +1,14 @@
 """Puts the steps of all files on one time axis."""
 
 import itertools
-import time
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from .inputs import Listed
-from .messages import ArchiveError, say
+from .messages import ArchiveError, with_progress
 from .readers import Readers
 
-Item = TypeVar("Item")
 REMEDY = "Archive them apart, or give --number-steps"
 
 
@@ -21,18 +18,6 @@ class Step:
     own_time: float | None  # in its file
     time: float | None  # in the archive
     keeps_units: bool = False  # The archive's time is the file's own.
-
-
-def with_progress(work: str, items: Sequence[Item], is_quiet: bool) -> Iterator[Item]:
-    """Prints at most a line a second."""
-    start, shown = time.monotonic(), -1
-    for done, item in enumerate(items):
-        seconds = time.monotonic() - start
-        if int(seconds) > shown and not is_quiet:
-            left = f", {seconds / done * (len(items) - done):.0f} s to go" if done else ""
-            say(f"{work} {done + 1} of {len(items)}{left}")
-            shown = int(seconds)
-        yield item
 
 
 def times_of(reader: Any) -> list[float]:
@@ -60,11 +45,9 @@ def steps_of(
     )
     if are_numbered or (not timed and len(steps) > 1):
         return [replace(step, time=number, keeps_units=False) for number, step in enumerate(steps)]
-    for step in steps if timed else []:
-        if step.time is None:
-            raise ArchiveError(
-                f"'{timed[0].path}' has a time, but '{step.path}' has none. {REMEDY}"
-            )
+    untimed = [step.path for step in steps if step.time is None]
+    if timed and untimed:
+        raise ArchiveError(f"'{timed[0].path}' has a time, but '{untimed[0]}' has none. {REMEDY}")
     for one, other in itertools.pairwise(timed):
         if one.time == other.time:
             raise ArchiveError(
