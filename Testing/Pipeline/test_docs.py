@@ -9,6 +9,11 @@ from support import simple
 
 ROOT = files.EXAMPLES.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+OCEAN = """
+    import h5py
+    with h5py.File(path, "w") as file:
+        zfp = dict(compression=32013, compression_opts=(5, 0))
+        file.create_dataset("temp", data=np.ones((2, 4, 5, 6)), **zfp)"""
 
 
 def examples_in(page):
@@ -24,16 +29,13 @@ class Manual(files.TestCase):
     def test_examples_for_paraview(self):
         # Testing/Python runs the examples that need no ParaView.
         left_out = ["python"] + ["vdb"] * (not hasattr(simple, "SparseVDBReader"))
+        if files.has_module("h5py"):
+            files.elsewhere(OCEAN, path=str(self.folder / "ocean.nc"))
+        else:
+            left_out.append("hdf5")
         pages = [page for page in PAGES if page.stem not in left_out]
         examples = [each for page in pages for each in examples_in(page)]
         self.assertGreater(len(examples), 5)
-        self.needs("h5py")
-        program = """
-            import h5py
-            with h5py.File(path, "w") as file:
-                zfp = dict(compression=32013, compression_opts=(5, 0))
-                file.create_dataset("temp", data=np.ones((2, 4, 5, 6)), **zfp)"""
-        files.elsewhere(program, path=str(self.folder / "ocean.nc"))
         for example in examples:
             with self.subTest(example), contextlib.chdir(self.folder):
                 # A Wavelet stands in for a simulation's channel.

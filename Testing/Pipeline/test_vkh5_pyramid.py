@@ -182,7 +182,7 @@ class Pyramid(files.TestCase):
         path = self.save(block, "part.vkh5")
         chunks = self.stored_chunks(path, "Shared/0")
         self.assertEqual(len(chunks), 9)
-        self.assertLess(path.stat().st_size, sum(size for _, size in chunks) + 16000)
+        self.assertLess(path.stat().st_size, sum(size for _, size in chunks) + 12500)
         self.assertEqual(
             [contents(each) for each in blocks_of(output(open_file(path)))],
             [contents(each) for each in blocks_of(output(block))],
